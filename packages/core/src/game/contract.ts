@@ -1,0 +1,54 @@
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export type Action = { kind: string; [param: string]: Json };
+
+export type Awaitable<T> = T | Promise<T>;
+
+export interface Observation<State> {
+  /** Any JSON that the game already has. */
+  state: State;
+  /** What the player was just told. */
+  text?: string;
+  /** What is on offer, if the game knows; otherwise the definition's templates say. */
+  actions?: Action[];
+  /** The game refused the last action. */
+  rejected?: boolean;
+  /** Won or lost. */
+  over?: boolean;
+  /** Errors that the game logged since the last observation. */
+  errors?: string[];
+}
+
+export interface ResetOptions {
+  seed: number;
+  setup?: Json;
+}
+
+/** Whatever `act` throws is the game's crash, unless it is a `TaskError`. */
+export interface Game<State> {
+  reset(options: ResetOptions): Awaitable<Observation<State>>;
+  act(action: Action): Awaitable<Observation<State>>;
+  /** For effects that arrive late. */
+  observe?(): Awaitable<Observation<State>>;
+  /** Without `save` and `load`, the agent returns by reset and replay. */
+  save?(): Awaitable<Json>;
+  load?(saved: Json): Awaitable<Observation<State>>;
+  /** A PNG. */
+  screenshot?(): Awaitable<Uint8Array>;
+  /** Asked after a hang, before `close`: where the game is stuck, such as a stack or its last log lines. */
+  explainHang?(): Awaitable<string | undefined>;
+  /** Also called while an `act` still hangs, so it must not wait for one. */
+  close?(): Awaitable<void>;
+}
+
+export interface GameContext {
+  /** Aborts when this connection is finished with: at the end, on a timeout, after a crash or a hang. */
+  signal: AbortSignal;
+  workerIndex: number;
+  /** The runner's fixtures, such as Playwright's `page`. */
+  fixtures: Record<string, unknown>;
+  /** The project's folder, which relative paths start from. */
+  root: string;
+}
+
+export type Connect<State> = (context: GameContext) => Awaitable<Game<State>>;

@@ -1,0 +1,63 @@
+export type TaskErrorKind =
+  /** A setting, a definition or a task is wrong. */
+  | 'settings'
+  /** The game could not be reached, or spoke the protocol wrongly. */
+  | 'adapter'
+  | 'observation'
+  | 'model'
+  /** The user's own function threw. */
+  | 'predicate'
+  | 'forbidden'
+  /** One of our files cannot be read or written. */
+  | 'store'
+  | 'aborted'
+  | 'internal'
+  /** An optional method that this game lacks; callers do without it. */
+  | 'unsupported'
+  /** The game does not know the action, which counts as a refusal. */
+  | 'no-such-action';
+
+const BRAND = Symbol.for('gametask.TaskError');
+
+/** A failure that is not the game's fault. It ends a run as `error`, never as `bug`. */
+export class TaskError extends Error {
+  override readonly name: string = 'TaskError';
+  readonly kind: TaskErrorKind;
+
+  constructor(kind: TaskErrorKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+}
+
+/** Goes by a brand, since a runner may load the package twice. */
+export function isTaskError(error: unknown, kind?: TaskErrorKind): error is TaskError {
+  const branded = typeof error === 'object' && error !== null && BRAND in error;
+  return branded && (kind === undefined || (error as unknown as TaskError).kind === kind);
+}
+
+export function messageOf(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  return typeof message === 'string' ? message : String(error);
+}
+
+/** Runs a function that the user wrote, so that its throw is reported under its name. */
+export function callUser<T>(name: string, call: () => T): T {
+  try {
+    return call();
+  } catch (cause) {
+    if (isTaskError(cause)) throw cause;
+    throw new TaskError('predicate', `${name} threw: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** As `callUser`, for a yes or no. A promise is always truthy, so it would pass everything. */
+export function askUser(name: string, predicate: () => unknown): boolean {
+  const answer = callUser(name, predicate);
+  if (answer instanceof Promise) {
+    answer.catch(() => {});
+    throw new TaskError('predicate', `${name} returned a promise; it must return true or false`);
+  }
+  return Boolean(answer);
+}
