@@ -1,0 +1,1 @@
+.ci/apt open-adventure libxml2-utils
