@@ -1,0 +1,4 @@
+import type { ExampleGame } from '../examples/catalogue.ts';
+
+/** The example games that every benchmark plays. Their states differ, and no benchmark looks inside one. */
+export const games: ExampleGame<unknown>[] = [];
