@@ -1,0 +1,39 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeExit } from '../crash.ts';
+import { type Command, cannotStart, gameEnvironment, workingFolder } from './command.ts';
+import { type Family, watchFamily } from './family.ts';
+
+const LAST_OUTPUT_MS = 1000;
+
+export interface Launched {
+  child: ChildProcessWithoutNullStreams;
+  family: Family;
+  /** Says how the program ended, once all its output has been read. */
+  exited: Promise<string>;
+}
+
+export async function launch(options: Command, root: string): Promise<Launched> {
+  const cwd = workingFolder(options, root);
+  const child = spawn(options.command, options.args ?? [], {
+    cwd,
+    env: gameEnvironment(options.env),
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  if (child.pid === undefined) throw cannotStart(options, cwd, (await once(child, 'error'))[0]);
+
+  const family = watchFamily(child.pid);
+  // Writing to a dead game fails, and its exit tells that better.
+  child.stdin.on('error', () => {});
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const exited = once(child, 'exit').then(async ([code, signal]) => {
+    // Its children may hold its pipes open.
+    await family.end();
+    await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    return describeExit(code, signal);
+  });
+  return { child, family, exited };
+}
