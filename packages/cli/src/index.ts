@@ -1,1 +1,14 @@
-export {};
+#!/usr/bin/env node
+import { isTaskError } from '@gametask/core/game/errors';
+import { Command } from 'commander';
+import { commands } from './commands.ts';
+
+const program = new Command('gametask').description(
+  'Tools around game tasks, which themselves run in Vitest or Playwright.',
+);
+for (const command of commands) program.addCommand(command());
+
+program.parseAsync().catch((error: unknown) => {
+  console.error(isTaskError(error) ? `gametask: ${error.message}` : error);
+  process.exitCode = 2;
+});

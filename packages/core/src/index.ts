@@ -1,2 +1,14 @@
+export type { ActionTemplate } from './actions/templates.ts';
 export type { Action, Connect, Game, GameContext, Json, Observation } from './game/contract.ts';
+export { defineGame, type GameDefinition } from './game/definition.ts';
 export { TaskError } from './game/errors.ts';
+export type { Change } from './game/snapshot.ts';
+export type { Step } from './game/step.ts';
+export * from './oracles/public.ts';
+export type { Profile } from './perception/profile.ts';
+export * from './report/public.ts';
+export * from './routes/public.ts';
+export { defineConfig } from './settings/schema.ts';
+export type { Host } from './task/host.ts';
+export { play, type Task } from './task/play.ts';
+export type { Run, Verdict } from './task/run.ts';

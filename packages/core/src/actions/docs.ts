@@ -1,0 +1,42 @@
+import { dirname, relative } from 'node:path';
+import { TaskError } from '../game/errors.ts';
+import type { Session } from '../game/session.ts';
+import { readText } from '../settings/files.ts';
+
+export interface Doc {
+  /** From the project's folder. */
+  file: string;
+  text: string;
+}
+
+const MAX_CHARACTERS = 20_000_000;
+
+/** Reads the files that `patterns` name, from beside the game's definition or else from the project's folder. */
+export async function readDocs<State>(
+  { game, settings, notes }: Session<State>,
+  patterns: readonly string[] = game.docs ?? [],
+  setting = 'docs',
+): Promise<Doc[]> {
+  if (patterns.length === 0) return [];
+  const { glob, isDynamicPattern } = await import('tinyglobby');
+  const beside = game.source ? dirname(game.source) : settings.root;
+  const files = new Set<string>();
+  for (const pattern of patterns) {
+    const from = (cwd: string): Promise<string[]> =>
+      glob(pattern, { cwd, absolute: true, ignore: ['**/node_modules/**'] });
+    let found = await from(beside);
+    if (found.length === 0) found = await from(settings.root);
+    if (found.length === 0 && !isDynamicPattern(pattern))
+      throw new TaskError('settings', `${setting}: there is no file "${pattern}"`);
+    if (found.length === 0) notes.add(`${setting}: no file matches "${pattern}"`);
+    for (const file of found.sort()) files.add(file);
+  }
+  let characters = 0;
+  return [...files].map((file) => {
+    const text = readText(file).replace(/\r\n?/g, '\n');
+    characters += text.length;
+    if (characters > MAX_CHARACTERS)
+      throw new TaskError('settings', `${setting}: the files hold more than the limit of 20 MB`);
+    return { file: relative(settings.root, file), text };
+  });
+}

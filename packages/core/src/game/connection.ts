@@ -1,0 +1,117 @@
+import type { Settings } from '../settings/schema.ts';
+import type { Host } from '../task/host.ts';
+import type { Awaitable, Connect, Game } from './contract.ts';
+import { TIMED_OUT, withDeadline } from './deadline.ts';
+import { isTaskError, messageOf, TaskError } from './errors.ts';
+import type { Fault } from './step.ts';
+
+type OptionalMethod = 'observe' | 'save' | 'load' | 'screenshot';
+
+export type Answer<T> = { value: T; fault?: undefined } | { value?: undefined; fault: Fault };
+
+const CLEAN_UP_MS = 5000;
+
+/** One live game. Every call to it has a deadline, and each failure is laid on either the game or the adapter. */
+export class Connection<State> {
+  private readonly unsupported = new Set<OptionalMethod>();
+  private readonly game: Game<State>;
+  private readonly ended: AbortController;
+  private readonly signal: AbortSignal | undefined;
+
+  private constructor(game: Game<State>, ended: AbortController, signal: AbortSignal | undefined) {
+    this.game = game;
+    this.ended = ended;
+    this.signal = signal;
+  }
+
+  static async open<State>(connect: Connect<State>, settings: Settings<State>, host: Host): Promise<Connection<State>> {
+    const ended = new AbortController();
+    const context = {
+      signal: host.signal ? AbortSignal.any([ended.signal, host.signal]) : ended.signal,
+      workerIndex: host.workerIndex ?? 0,
+      fixtures: host.fixtures ?? {},
+      root: settings.root,
+    };
+    try {
+      const game = await starting('connect', () => connect(context), settings.startTimeout, host.signal);
+      for (const method of ['reset', 'act'] as const) {
+        if (typeof game?.[method] === 'function') continue;
+        throw new TaskError('adapter', `connect must return a game with reset and act, but "${method}" is missing`);
+      }
+      return new Connection(game, ended, host.signal);
+    } catch (error) {
+      ended.abort();
+      throw error;
+    }
+  }
+
+  /** A game that will not start has proved nothing about itself, so a failure here is an error, not a bug. */
+  start<T>(name: string, call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<T> {
+    return starting(name, () => call(this.game), timeout, this.signal);
+  }
+
+  async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<Answer<T>> {
+    try {
+      const began = performance.now();
+      const pending = call(this.game);
+      // Nothing can stop a loop in our own thread, but one that ran past the deadline was still a hang.
+      const blocked = performance.now() - began > timeout;
+      const value = await withDeadline(pending, blocked ? 0 : timeout, this.signal);
+      return value === TIMED_OUT || blocked ? { fault: await this.hang(timeout) } : { value };
+    } catch (error) {
+      if (isTaskError(error)) throw error;
+      return { fault: { kind: 'crash', message: messageOf(error), stack: (error as Error | undefined)?.stack } };
+    }
+  }
+
+  supports(method: OptionalMethod): boolean {
+    return typeof this.game[method] === 'function' && !this.unsupported.has(method);
+  }
+
+  /** Undefined if the game lacks the method, which a game on the wire only tells when asked. */
+  async optional<T>(
+    method: OptionalMethod,
+    call: (game: Required<Game<State>>) => Awaitable<T>,
+    timeout: number,
+  ): Promise<Answer<T> | undefined> {
+    if (!this.supports(method)) return undefined;
+    try {
+      return await this.call((game) => call(game as Required<Game<State>>), timeout);
+    } catch (error) {
+      if (!isTaskError(error, 'unsupported')) throw error;
+      this.unsupported.add(method);
+      return undefined;
+    }
+  }
+
+  async close(): Promise<void> {
+    await quietly(() => this.game.close?.());
+    this.ended.abort();
+  }
+
+  private async hang(timeout: number): Promise<Fault> {
+    const stack = await quietly(() => this.game.explainHang?.());
+    return { kind: 'hang', message: `no answer within ${timeout} ms (actionTimeout)`, stack };
+  }
+}
+
+async function starting<T>(name: string, call: () => Awaitable<T>, timeout: number, signal?: AbortSignal): Promise<T> {
+  try {
+    const value = await withDeadline(call(), timeout, signal);
+    if (value !== TIMED_OUT) return value;
+  } catch (cause) {
+    if (isTaskError(cause)) throw cause;
+    throw new TaskError('adapter', `${name} failed: ${messageOf(cause)}`, { cause });
+  }
+  throw new TaskError('adapter', `${name} did not finish within ${timeout} ms (startTimeout)`);
+}
+
+/** For a game that may already be dead, where a second failure would only hide the first. */
+async function quietly<T>(call: () => Awaitable<T>): Promise<T | undefined> {
+  try {
+    const value = await withDeadline(call(), CLEAN_UP_MS);
+    return value === TIMED_OUT ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}

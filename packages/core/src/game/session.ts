@@ -1,0 +1,235 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { forbids } from '../actions/forbid.ts';
+import { actionsOnOffer } from '../actions/templates.ts';
+import { Referee } from '../oracles/referee.ts';
+import { Perception } from '../perception/perception.ts';
+import type { Settings } from '../settings/schema.ts';
+import type { Goal } from '../task/goal.ts';
+import type { Host } from '../task/host.ts';
+import type { Usage } from '../task/run.ts';
+import { Budgets } from './budget.ts';
+import { Checkpoints } from './checkpoints.ts';
+import { type Answer, Connection } from './connection.ts';
+import type { Action, Json, Observation } from './contract.ts';
+import { aborted } from './deadline.ts';
+import type { GameDefinition } from './definition.ts';
+import { isTaskError, TaskError } from './errors.ts';
+import { checkObservation, isAction } from './observation.ts';
+import { snapshot } from './snapshot.ts';
+import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type Step } from './step.ts';
+
+export interface StepOptions {
+  by: PlayerName;
+  reason?: string;
+  /** In place of `actionTimeout`. Only for shrinking a hang that was seen under the full deadline. */
+  timeout?: number;
+}
+
+// An in-process game never yields by itself, which would starve timers, signals and other tests.
+const YIELD_EVERY_MS = 50;
+
+/** A game under test. Every player's action goes through `step`, and so meets the same guards, budgets and oracles. */
+export class Session<State> {
+  readonly game: GameDefinition<State>;
+  readonly settings: Settings<State>;
+  readonly host: Host;
+  readonly usage: Usage = { actions: 0, modelCalls: 0, inputTokens: 0, outputTokens: 0 };
+  readonly actionsBy: Partial<Record<PlayerName, number>> = {};
+  readonly budgets: Budgets;
+  readonly checkpoints: Checkpoints<State> = new Checkpoints(this);
+  readonly perception: Perception<State>;
+  readonly referee: Referee<State>;
+  /** Things that a reader of the report should know, which are not findings. */
+  readonly notes = new Set<string>();
+  readonly began = performance.now();
+  /** What is being played for, if anything. */
+  goal: Goal<State> | undefined;
+  resets = 0;
+
+  private connection: Connection<State> | undefined;
+  private latest: Step<State> | undefined;
+  private readonly listeners = new Set<(step: Step<State>) => void>();
+  private yielded = this.began;
+
+  constructor(game: GameDefinition<State>, settings: Settings<State>, host: Host) {
+    this.game = game;
+    this.settings = settings;
+    this.host = host;
+    this.budgets = new Budgets(this.usage, host.deadline);
+    this.perception = new Perception(game, settings);
+    this.referee = new Referee(this);
+  }
+
+  get current(): Step<State> {
+    if (!this.latest) throw new TaskError('internal', 'the game has not been reset yet');
+    return this.latest;
+  }
+
+  get canReset(): boolean {
+    return this.game.reset !== 'impossible';
+  }
+
+  /** Hears every step, resets included, once the oracles have judged it. Returns the way to stop listening. */
+  onStep(listener: (step: Step<State>) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Starts a fresh game, on a new connection if the last one crashed or hung. */
+  async reset(by: PlayerName = 'return', seed: number = this.settings.seed): Promise<Step<State>> {
+    await this.breathe();
+    if (this.resets++ > 0 && !this.canReset) throw new TaskError('internal', 'this game cannot be reset');
+    const { setup, startTimeout } = this.settings;
+    this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
+    const began = performance.now();
+    const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
+    const value = await this.connection.start('reset', (game) => game.reset(options), startTimeout);
+    return this.record(undefined, RESET, { by }, { value }, began);
+  }
+
+  /** The guarded step. A crash or hang comes back as a step with a `fault`, after which only `reset` works. */
+  async step(action: Action, options: StepOptions): Promise<Step<State>> {
+    await this.breathe();
+    const before = this.current;
+    if (!isAction(action)) throw new TaskError('settings', 'an action must be an object with a string "kind"');
+    if (!this.allows(action)) throw new TaskError('forbidden', `"${actionText(action)}" is forbidden (forbid)`);
+    if (before.fault) throw new TaskError('internal', `cannot act after a ${before.fault.kind}`);
+    this.budgets.check();
+    this.usage.actions++;
+    this.actionsBy[options.by] = (this.actionsBy[options.by] ?? 0) + 1;
+    // The game gets a copy of its own, so that nothing it does to one can change a route.
+    const kept = snapshot(action, undefined).state as Action;
+    const began = performance.now();
+    const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
+    const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
+    if (answer.fault) await this.close();
+    return this.record(before, kept, options, answer, began);
+  }
+
+  allows(action: Action, at: Step<State> = this.current): boolean {
+    return isPassive(action) || !forbids(this.settings.forbid, action, at.state);
+  }
+
+  /** What may be done at a step: the game's list or else the templates', without the forbidden. */
+  offered(at: Step<State> = this.current): Action[] {
+    if (at.over || at.fault) return [];
+    return actionsOnOffer(this.game, at).filter((action) => this.allows(action, at));
+  }
+
+  supports(method: 'observe' | 'save' | 'load' | 'screenshot'): boolean {
+    return this.connection?.supports(method) ?? false;
+  }
+
+  /** Undefined if the game cannot save now. */
+  async save(): Promise<Json | undefined> {
+    if (!this.supports('load')) return undefined;
+    const answer = await this.connection?.optional('save', (game) => game.save(), this.settings.actionTimeout);
+    return answer?.value === undefined ? undefined : structuredClone(answer.value);
+  }
+
+  /** Puts the game back at the step where `saved` was taken. False if that did not work; reset then. */
+  async load(saved: Json, at: Step<State>): Promise<boolean> {
+    await this.breathe();
+    this.connection ??= await this.reset().then(() => this.connection);
+    const { actionTimeout } = this.settings;
+    const answer = await this.connection?.optional('load', (game) => game.load(structuredClone(saved)), actionTimeout);
+    if (answer?.fault) await this.close();
+    if (!answer?.value) return false;
+    const loaded = checkObservation<State>(answer.value, 'load');
+    const state = snapshot(loaded.state, at.state as Json).state as State;
+    this.latest = { ...at, state, actions: loaded.actions ? copyActions(loaded.actions, at) : at.actions };
+    return this.perception.sameState(this.latest, at);
+  }
+
+  /** A PNG, if the game can take one now. */
+  async screenshot(): Promise<Uint8Array | undefined> {
+    const answer = await this.connection?.optional(
+      'screenshot',
+      (game) => game.screenshot(),
+      this.settings.actionTimeout,
+    );
+    return answer?.value;
+  }
+
+  async close(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    await connection?.close();
+  }
+
+  private async send(action: Action, timeout: number): Promise<Answer<unknown>> {
+    const connection = this.connection;
+    if (!connection) throw new TaskError('internal', 'the game is closed');
+    const { state, actions, over } = this.current;
+    const unchanged = { value: { state, actions, over } };
+    if (action.kind === OBSERVE) {
+      await sleep(Number(action.ms ?? 0));
+      return (await connection.optional('observe', (game) => game.observe(), timeout)) ?? unchanged;
+    }
+    if (action.kind === RELOAD.kind) {
+      const saved = await connection.optional('save', (game) => game.save(), timeout);
+      if (!saved || saved.fault) return saved ?? unchanged;
+      return (
+        (await connection.optional('load', (game) => game.load(structuredClone(saved.value)), timeout)) ?? unchanged
+      );
+    }
+    try {
+      return await connection.call((game) => game.act(snapshot(action, undefined).state as Action), timeout);
+    } catch (error) {
+      if (!isTaskError(error, 'no-such-action')) throw error;
+      return { value: { state, actions, over, rejected: true, text: error.message } };
+    }
+  }
+
+  private record(
+    before: Step<State> | undefined,
+    action: Action,
+    { by, reason }: StepOptions,
+    { value, fault }: Answer<unknown>,
+    began: number,
+  ): Step<State> {
+    const ms = performance.now() - began;
+    const seen: Observation<State> =
+      fault && before ? { state: before.state } : checkObservation<State>(value, before ? 'act' : 'reset');
+    const copy = snapshot(seen.state, before?.state as Json | undefined);
+    const state = copy.state as State;
+    const step: Step<State> = {
+      number: before ? before.number + 1 : 0,
+      before,
+      action,
+      passive: isPassive(action),
+      by,
+      reason,
+      state,
+      previous: before ? before.state : state,
+      first: before ? before.first : state,
+      changes: copy.changes,
+      text: seen.text ?? '',
+      actions: seen.actions && copyActions(seen.actions, before),
+      rejected: seen.rejected ?? false,
+      over: seen.over ?? false,
+      errors: seen.errors ?? [],
+      fault,
+      ms,
+      violations: [],
+    };
+    this.latest = step;
+    this.perception.learn(step);
+    this.referee.judge(step);
+    for (const listener of this.listeners) listener(step);
+    this.host.onStep?.(step, this.usage);
+    return step;
+  }
+
+  private async breathe(): Promise<void> {
+    if (performance.now() - this.yielded > YIELD_EVERY_MS) {
+      await nextTurn();
+      this.yielded = performance.now();
+    }
+    if (this.host.signal?.aborted) throw aborted(this.host.signal);
+  }
+}
+
+function copyActions<State>(actions: Action[], like: Step<State> | undefined): Action[] {
+  return snapshot(actions, like?.actions as Json | undefined, false).state as Action[];
+}

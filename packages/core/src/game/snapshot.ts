@@ -1,0 +1,178 @@
+import type { Json } from './contract.ts';
+import { TaskError } from './errors.ts';
+import { fieldKey, identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
+
+/** One value that differs between two states. A whole added or removed subtree is one change. */
+export interface Change {
+  /** `npcs[b7].hp`: list items go by their id or name where they have one. */
+  path: string;
+  /** `npcs[].hp`: the path without which item it was. */
+  field: string;
+  /** Property names and indexes in the new state, or in the old one for the last key of a removal. */
+  keys: Key[];
+  before: Json | undefined;
+  after: Json | undefined;
+}
+
+const MAX_DEPTH = 100;
+const MAX_SIZE = 20_000_000;
+const SIZE_OF_A_VALUE = 10;
+
+/**
+ * Copies, checks and diffs a state in one pass. Games change their state object in place, so it must be copied;
+ * unchanged subtrees are shared with `previous`, which makes old states cheap to keep. NaN survives, for the oracles.
+ */
+export function snapshot(raw: unknown, previous: Json | undefined, diff = true): { state: Json; changes: Change[] } {
+  const walk = new Walk();
+  const state = walk.copy(raw, previous, 0, diff && previous !== undefined) ?? null;
+  return { state, changes: walk.changes };
+}
+
+class Walk {
+  readonly changes: Change[] = [];
+  private size = 0;
+  // By depth: the key being copied, the name of a list item, and the object that holds it.
+  private readonly keys: Key[] = [];
+  private readonly names: (Key | undefined)[] = [];
+  private readonly holders: object[] = [];
+
+  copy(raw: unknown, old: Json | undefined, depth: number, report: boolean): Json | undefined {
+    this.size += typeof raw === 'string' ? raw.length + SIZE_OF_A_VALUE : SIZE_OF_A_VALUE;
+    if (this.size > MAX_SIZE) throw new TaskError('observation', 'state is larger than the limit of about 20 MB');
+    let value: Json | undefined;
+    if (typeof raw === 'object' && raw !== null) {
+      if (depth >= MAX_DEPTH) throw this.tooDeep();
+      this.holders[depth] = raw;
+      if (Array.isArray(raw)) {
+        if (Array.isArray(old)) return this.list(raw, old, depth, report);
+        value = this.list(raw, undefined, depth, false);
+      } else {
+        if (Object.getPrototypeOf(raw) !== Object.prototype) {
+          const plain = this.plain(raw, depth);
+          if (plain !== raw) return this.copy(plain, old, depth, report);
+        }
+        if (isRecord(old)) return this.record(raw as JsonRecord, old, depth, report);
+        value = this.record(raw as JsonRecord, undefined, depth, false);
+      }
+    } else {
+      if (raw === old || Object.is(raw, old)) return old;
+      if (typeof raw === 'bigint') throw this.notJson('a BigInt', depth);
+      value = typeof raw === 'function' || typeof raw === 'symbol' ? undefined : (raw as Json | undefined);
+    }
+    if (report && value !== old) this.note(depth, old, value);
+    return value;
+  }
+
+  private record(raw: JsonRecord, old: JsonRecord | undefined, depth: number, report: boolean): JsonRecord {
+    this.names[depth] = undefined;
+    let fresh: JsonRecord | undefined = old ? undefined : {};
+    let kept = 0;
+    for (const key of Object.keys(raw)) {
+      this.keys[depth] = key;
+      const before = old && Object.hasOwn(old, key) ? old[key] : undefined;
+      const after = this.copy(raw[key], before, depth + 1, report);
+      if (before !== undefined) kept++;
+      if (Object.is(after, before)) continue;
+      fresh ??= { ...old };
+      if (after === undefined) delete fresh[key];
+      else if (key === '__proto__') Object.defineProperty(fresh, key, { value: after, enumerable: true });
+      else fresh[key] = after;
+    }
+    const oldKeys = old ? Object.keys(old) : [];
+    for (const key of kept === oldKeys.length ? [] : oldKeys) {
+      if (Object.hasOwn(raw, key)) continue;
+      fresh ??= { ...old };
+      delete fresh[key];
+      this.keys[depth] = key;
+      if (report) this.note(depth + 1, old?.[key], undefined);
+    }
+    return fresh ?? (old as JsonRecord);
+  }
+
+  private list(raw: unknown[], old: Json[] | undefined, depth: number, report: boolean): Json[] {
+    const partners = old && pairItems(raw, old);
+    const fresh: Json[] = [];
+    let same = old?.length === raw.length;
+    for (let index = 0; index < raw.length; index++) {
+      const item = raw[index] ?? null;
+      this.keys[depth] = index;
+      this.names[depth] = (partners && typeof item === 'string' ? item : identityOf(item)) ?? index;
+      const after = this.copy(item, old?.[partners?.[index] ?? index], depth + 1, report) ?? null;
+      same &&= Object.is(after, old?.[index]);
+      fresh.push(after);
+    }
+    if (!old) return fresh;
+    if (same) return old;
+    const paired = new Set(partners);
+    for (let index = partners ? 0 : raw.length; report && index < old.length; index++) {
+      if (paired.has(index)) continue;
+      const item = old[index];
+      this.keys[depth] = index;
+      this.names[depth] = (partners && typeof item === 'string' ? item : identityOf(item)) ?? index;
+      this.note(depth + 1, item, undefined);
+    }
+    return fresh;
+  }
+
+  private plain(raw: object, depth: number): unknown {
+    if ('toJSON' in raw && typeof raw.toJSON === 'function') return raw.toJSON();
+    const type = Object.prototype.toString.call(raw).slice('[object '.length, -1);
+    // JSON would turn these into {}, and every rule about them would then hold.
+    if (['Map', 'Set', 'WeakMap', 'WeakSet', 'Promise'].includes(type)) throw this.notJson(`a ${type}`, depth);
+    return raw;
+  }
+
+  private note(depth: number, before: Json | undefined, after: Json | undefined): void {
+    const { path, field } = this.where(depth);
+    this.changes.push({ path, field, keys: this.keys.slice(0, depth), before, after });
+  }
+
+  private where(depth: number): { path: string; field: string } {
+    let path = '';
+    let field = '';
+    for (let level = 0; level < depth; level++) {
+      const name = this.names[level];
+      const dot = level > 0 ? '.' : '';
+      path += name === undefined ? `${dot}${this.keys[level]}` : `[${name}]`;
+      field += name === undefined ? dot + fieldKey(this.keys[level] as string) : '[]';
+    }
+    return { path, field };
+  }
+
+  private named(depth: number): string {
+    return depth === 0 ? 'state' : `state.${this.where(depth).path}`;
+  }
+
+  private notJson(what: string, depth: number): TaskError {
+    return new TaskError('observation', `${this.named(depth)} is ${what}, which is not JSON; return plain data`);
+  }
+
+  private tooDeep(): TaskError {
+    const loop = this.holders.findIndex((holder, depth) => this.holders.indexOf(holder) < depth);
+    if (loop >= 0) return this.notJson('circular', loop);
+    return new TaskError('observation', `${this.named(3)} is nested deeper than the limit of ${MAX_DEPTH} levels`);
+  }
+}
+
+/**
+ * For each new item, the index of the same old one (-1 for none), so that removing one item does not change all
+ * after it. Undefined means "by position": items with no identity, and rows of text that keep their length.
+ */
+function pairItems(raw: unknown[], old: Json[]): number[] | undefined {
+  const resized = raw.length !== old.length;
+  if (!resized && raw.every((item, index) => identityOf(item) === identityOf(old[index]))) return undefined;
+  const nameOf = (item: unknown): Key | undefined => (typeof item === 'string' ? item : identityOf(item));
+  const places = new Map<Key, number[]>();
+  for (let index = old.length - 1; index >= 0; index--) {
+    const name = nameOf(old[index]);
+    if (name === undefined) return undefined;
+    if (!places.get(name)?.push(index)) places.set(name, [index]);
+  }
+  const partners: number[] = [];
+  for (const item of raw) {
+    const name = nameOf(item);
+    if (name === undefined) return undefined;
+    partners.push(places.get(name)?.pop() ?? -1);
+  }
+  return partners;
+}

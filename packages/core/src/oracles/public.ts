@@ -1,0 +1,2 @@
+export type { Finding } from '../proof/finding.ts';
+export type { Violation } from './oracle.ts';

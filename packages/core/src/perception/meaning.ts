@@ -1,0 +1,75 @@
+import type { Action, Json } from '../game/contract.ts';
+import { canonical } from '../game/hash.ts';
+import { isRecord, type JsonRecord, type Key } from '../game/paths.ts';
+import type { Step } from '../game/step.ts';
+
+export const ID_KEYS: readonly string[] = ['id', 'uid', 'uuid', 'key'];
+const NAME_KEYS = ['name', 'type', 'kind', 'species', 'label', 'title', 'text'];
+
+/** Ids that a person chose (`captain`) outlast names; ids with digits in them are usually handed out anew. */
+export function isGeneratedId(value: Json | undefined): value is Key {
+  return typeof value === 'number' || (typeof value === 'string' && /\d/.test(value));
+}
+
+export function nameOf(entity: JsonRecord): string | undefined {
+  for (const key of NAME_KEYS) if (typeof entity[key] === 'string') return entity[key];
+  return undefined;
+}
+
+const indexes = new WeakMap<object, Map<Key, JsonRecord>>();
+
+/** The named things in a state, by id or by the key that they are stored under. */
+export function entitiesIn(state: unknown): Map<Key, JsonRecord> {
+  if (typeof state !== 'object' || state === null) return new Map();
+  const known = indexes.get(state);
+  if (known) return known;
+  const entities = new Map<Key, JsonRecord>();
+  const visit = (value: Json | undefined, storedAs: string | undefined): void => {
+    if (Array.isArray(value)) for (const item of value) visit(item, undefined);
+    else if (isRecord(value)) {
+      const id = (value.id ?? value.uid ?? value.uuid ?? value.key ?? storedAs) as Key | undefined;
+      if (id !== undefined && !entities.has(id) && nameOf(value) !== undefined) entities.set(id, value);
+      for (const key in value) if (typeof value[key] === 'object') visit(value[key], key);
+    }
+  };
+  visit(state as Json, undefined);
+  indexes.set(state, entities);
+  return entities;
+}
+
+// A bare number is more often an amount or a coordinate than an id.
+const POINTS_AT_A_THING = /id$|target|entity|enemy|foe|npc|mob|unit|item|card|object/i;
+
+export function pointsAtEntity(param: string, value: Json | undefined): value is Key {
+  return param !== 'kind' && isGeneratedId(value) && (typeof value === 'string' || POINTS_AT_A_THING.test(param));
+}
+
+export function meaningOf(action: Action, state: unknown): Action {
+  let meaning = action;
+  for (const param in action) {
+    const value = action[param];
+    const entity = pointsAtEntity(param, value) ? entitiesIn(state).get(value) : undefined;
+    if (entity) meaning = { ...meaning, [param]: nameOf(entity) as string };
+  }
+  return meaning;
+}
+
+/** `action` if it still means the same; else the action that now has that meaning; else `action` after all. */
+export function rebind<State>(action: Action, meaning: Action, now: Step<State>): Action {
+  if (meaning === action) return action;
+  const wanted = canonical(meaning);
+  const same = (candidate: Action): boolean =>
+    candidate.kind === action.kind && canonical(meaningOf(candidate, now.state)) === wanted;
+  if (now.actions) {
+    const fitting = now.actions.filter(same);
+    return fitting.find((candidate) => canonical(candidate) === canonical(action)) ?? fitting[0] ?? action;
+  }
+  if (same(action)) return action;
+  const rebound = { ...action };
+  for (const param in action) {
+    if (action[param] === meaning[param]) continue;
+    const found = [...entitiesIn(now.state)].find(([, entity]) => nameOf(entity) === meaning[param]);
+    if (found) rebound[param] = found[0];
+  }
+  return rebound;
+}

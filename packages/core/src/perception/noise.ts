@@ -1,0 +1,139 @@
+import type { Json } from '../game/contract.ts';
+import { pathMatcher, splitPath } from '../game/paths.ts';
+import { type Change, snapshot } from '../game/snapshot.ts';
+import type { Step } from '../game/step.ts';
+import { tokensIn } from './words.ts';
+
+interface FieldRecord {
+  /** Steps in which it changed, in all and by kind of action. */
+  changed: number;
+  byKind: Map<string, number>;
+  lastStep: number;
+  /** Times that it changed though the game refused the action. */
+  unprovoked: number;
+  /** A number that has only ever gone up. */
+  rising: boolean;
+  differsOnReset: boolean;
+}
+
+const BOOKKEEPING =
+  /^(?:(?:server|game|wall|world|play|elapsed|current|last|total) )?(?:ticks?|timestamp|clock|uptime|elapsed|latency|ping|fps|frames?|now|rng|seed|nonce|chat|logs?|history|telemetry|debug|messages|time)(?: (?:ms|count|state|log|seconds))?$|^(?:session|connection|request|trace)(?: id)$|^(?:created|updated|started|saved) at$|^(?:turn|move|step|action)s? (?:count|counter|taken|number)$|^(?:turns|moves|steps)$/;
+const ENOUGH_STEPS = 8;
+const ENOUGH_KINDS = 3;
+
+/** Finds the fields that move by themselves (clocks, other players, connection ids) from their names and behaviour. */
+export class Noise {
+  /** Goes up whenever the set changes, which makes older state keys void. */
+  version = 0;
+  private readonly declared: (path: string) => boolean;
+  private readonly records = new Map<string, FieldRecord>();
+  private readonly stepsByKind = new Map<string, number>();
+  private readonly answers = new Map<string, boolean>();
+  private readonly needed = new Set<string>();
+  private learned = new Set<string>();
+  private firstReset: Json | undefined;
+  private steps = 0;
+  private nextReview = 2;
+
+  constructor(declared: readonly string[]) {
+    this.declared = pathMatcher(declared);
+  }
+
+  /** Whether a field, such as `others[].x`, is noise or lies under some. */
+  covers(field: string): boolean {
+    let answer = this.answers.get(field);
+    if (answer === undefined) {
+      const parent = field.replace(/(?:\[\]|\.?[^.[\]]*)$/, '');
+      answer =
+        this.declared(field) ||
+        (!this.isNeeded(field) &&
+          (this.learned.has(field) ||
+            BOOKKEEPING.test(tokensIn(splitPath(field).at(-1) ?? '').join(' ')) ||
+            (parent !== '' && parent !== field && this.covers(parent))));
+      this.answers.set(field, answer);
+    }
+    return answer;
+  }
+
+  /** A field that the goal depends on matters, however it behaves. */
+  keep(field: string): void {
+    if (this.needed.has(field)) return;
+    const wasNoise = this.covers(field);
+    this.needed.add(field);
+    if (wasNoise) this.forget();
+  }
+
+  learn<State>(step: Step<State>): void {
+    if (!step.before) {
+      this.compareResets(step.state as Json);
+      return;
+    }
+    // Replays repeat what is known, and would make the few things that they do look like all that happens.
+    if (step.fault || step.passive || step.by === 'return' || step.by === 'proof') return;
+    const { kind } = step.action;
+    this.steps++;
+    this.stepsByKind.set(kind, (this.stepsByKind.get(kind) ?? 0) + 1);
+    for (const change of step.changes) {
+      const record = this.recordOf(change);
+      record.rising &&= typeof change.after === 'number' && change.after > (change.before as number);
+      if (record.lastStep === this.steps) continue;
+      record.lastStep = this.steps;
+      record.changed++;
+      record.byKind.set(kind, (record.byKind.get(kind) ?? 0) + 1);
+      if (step.rejected) record.unprovoked++;
+    }
+    if (this.steps >= this.nextReview) this.review();
+  }
+
+  private isNeeded(field: string): boolean {
+    if (this.needed.has(field)) return true;
+    return [...this.needed].some((needed) => needed.startsWith(`${field}.`) || needed.startsWith(`${field}[`));
+  }
+
+  private compareResets(state: Json): void {
+    this.firstReset ??= state;
+    if (state === this.firstReset) return;
+    for (const change of snapshot(state, this.firstReset).changes) {
+      if (change.before !== undefined && change.after !== undefined) this.recordOf(change).differsOnReset = true;
+    }
+    this.review();
+  }
+
+  private recordOf({ field }: Change): FieldRecord {
+    let record = this.records.get(field);
+    if (!record) {
+      record = { changed: 0, byKind: new Map(), lastStep: 0, unprovoked: 0, rising: true, differsOnReset: false };
+      this.records.set(field, record);
+    }
+    return record;
+  }
+
+  private review(): void {
+    this.nextReview = this.steps + Math.ceil(this.steps / 4);
+    const learned = new Set(
+      [...this.records].filter(([, record]) => this.movesByItself(record)).map(([field]) => field),
+    );
+    if (learned.size === this.learned.size && [...learned].every((field) => this.learned.has(field))) return;
+    this.learned = learned;
+    this.forget();
+  }
+
+  private movesByItself({ changed, byKind, unprovoked, rising, differsOnReset }: FieldRecord): boolean {
+    // A random spawn point differs between resets too, but then answers to actions.
+    if (differsOnReset && changed === 0) return true;
+    if (rising && changed === this.steps && changed >= ENOUGH_STEPS / 2) return true;
+    if (this.steps < ENOUGH_STEPS || byKind.size < ENOUGH_KINDS) return false;
+    // It changes about as often whatever is done. One kind of action that never moves it shows that actions matter.
+    const rate = changed / this.steps;
+    for (const [kind, count] of this.stepsByKind) {
+      const expected = count * rate;
+      if (expected >= 3 && (byKind.get(kind) ?? 0) < expected / 4) return false;
+    }
+    return unprovoked >= 2 || rate > 0.75 || (byKind.size > ENOUGH_KINDS && byKind.size >= this.stepsByKind.size * 0.7);
+  }
+
+  private forget(): void {
+    this.answers.clear();
+    this.version++;
+  }
+}

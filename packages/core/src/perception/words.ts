@@ -1,0 +1,56 @@
+import { stemmer } from 'stemmer';
+
+const STOP_WORDS = new Set(
+  `a about after again all also an and any are as at be been before being but by can cannot could did do does for from had
+  has have he her here him his how i if into is it its just let ll may me more must my no not now of off once one only or our
+  re s she should so some t than that the their them then there these they this those to too until ve very was we were what
+  when where which while who will with would you your yours true false null`.split(/\s+/),
+);
+
+const stems = new Map<string, string>();
+const MAX_STEMS = 50_000;
+
+/** Splits prose and identifiers (`turnIn`, `iron_ore`) alike. Scripts written without spaces go by the character. */
+export function tokensIn(text: string): string[] {
+  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
+  return spaced.match(/[\p{sc=Han}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Katakana}]+|\d+/gu) ?? [];
+}
+
+export function stemOf(token: string): string {
+  let stem = stems.get(token);
+  if (stem === undefined) {
+    if (stems.size > MAX_STEMS) stems.clear();
+    stem = stemmer(token.replace(/([lr])ves$/, '$1f'));
+    stems.set(token, stem);
+  }
+  return stem;
+}
+
+/** The stems of the words that carry meaning, in order. */
+export function wordsIn(text: string): string[] {
+  return tokensIn(text)
+    .filter((token) => !STOP_WORDS.has(token))
+    .map(stemOf);
+}
+
+const NOUN_PHRASE = /\b(?:an?|the|some|your|several|two|three)((?: +[\p{L}-]+){1,4})/giu;
+const ENDS_PHRASE = /^(?:in|on|near|under|behind|over|inside|nearby|below|above|beside|through|.+ly)$/;
+
+/** Guesses at the things that a text names: the words of each phrase after an article. */
+export function nounsIn(text: string): string[] {
+  const nouns = new Set<string>();
+  for (const [, phrase = ''] of text.replace(/\s+/g, ' ').matchAll(NOUN_PHRASE)) {
+    for (const word of phrase.trim().toLowerCase().split(' ')) {
+      if (STOP_WORDS.has(word) || ENDS_PHRASE.test(word)) break;
+      nouns.add(word);
+    }
+  }
+  return [...nouns];
+}
+
+export function sentencesIn(text: string): string[] {
+  return text
+    .split(/(?<=[.!?。])\s+|\n\s*(?=[\n|#*-]|\d+\.)/)
+    .map((sentence) => sentence.trim())
+    .filter(Boolean);
+}

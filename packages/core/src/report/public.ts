@@ -1,0 +1,1 @@
+export type { TraceStep } from './trace.ts';

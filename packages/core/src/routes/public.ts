@@ -1,0 +1,1 @@
+export type { RouteFacts } from './facts.ts';

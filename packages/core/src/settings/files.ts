@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+
+/** Loads a user's module, in TypeScript or JavaScript, on any supported Node. */
+export async function importFile(file: string): Promise<Record<string, unknown>> {
+  const { createJiti } = await import('jiti');
+  return createJiti(file, { nativeModules: ['gametask'] }).import(file);
+}
+
+/** A text file without its BOM. */
+export function readText(file: string): string {
+  return new TextDecoder().decode(readFileSync(file));
+}

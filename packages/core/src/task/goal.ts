@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { askUser, TaskError } from '../game/errors.ts';
+import type { Step } from '../game/step.ts';
+import { userFunction } from '../settings/section.ts';
+
+export interface GoalInput<State> {
+  goal: string;
+  done: (state: State, step: Step<State>) => boolean;
+  /** A number that rises as the goal comes nearer, in place of what is inferred from `done`. */
+  progress?: (state: State) => number;
+}
+
+export const goalShape = { goal: z.string().min(1), done: userFunction, progress: userFunction.optional() };
+
+export class Goal<State> {
+  readonly text: string;
+  readonly done: GoalInput<State>['done'];
+  readonly progress: GoalInput<State>['progress'];
+  /** Where play for this goal began: the reset, or a later step in a scripted test. */
+  readonly start: Step<State>;
+
+  constructor({ goal, done, progress }: GoalInput<State>, start: Step<State>) {
+    this.text = goal;
+    this.done = done;
+    this.progress = progress;
+    this.start = start;
+  }
+
+  reached(step: Step<State>): boolean {
+    if (step.fault || step.number < this.start.number) return false;
+    return askUser('done', () => this.done(step.state, this.asSeen(step)));
+  }
+
+  /** For `done`, the first state is the one in which this goal was set. */
+  asSeen(step: Step<State>): Step<State> {
+    return this.start.number === 0 ? step : { ...step, first: this.start.state };
+  }
+
+  /** A test whose goal holds already would pass whatever the game did. */
+  checkNotReached(): void {
+    const { start } = this;
+    const unmoved = {
+      ...start,
+      previous: start.state,
+      first: start.state,
+      action: { kind: '$reset' },
+      text: start.number > 0 ? '' : start.text,
+    };
+    if (askUser('done', () => this.done(start.state, unmoved))) {
+      throw new TaskError('predicate', 'done held before any action, so the task would test nothing');
+    }
+  }
+}

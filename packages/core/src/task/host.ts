@@ -1,0 +1,22 @@
+import type { Action } from '../game/contract.ts';
+import type { PlayerName, Step } from '../game/step.ts';
+import type { Usage } from './run.ts';
+
+/** What a test runner, or any other caller, tells `play` about where it runs. */
+export interface Host {
+  signal?: AbortSignal;
+  /** A `performance.now()` by which to have stopped playing, ahead of the runner's own timeout. */
+  deadline?: number;
+  workerIndex?: number;
+  fixtures?: Record<string, unknown>;
+  /** The project's folder. The default is the current one. */
+  root?: string;
+  configPath?: string;
+  /** Which test this is. `file` is absolute, and `repeat` counts earlier tests in it with the same titles. */
+  test?: { project?: string; file: string; titles: string[]; line?: number; repeat?: number; retry?: number };
+  /** The runner's snapshot mode: write what is missing, rewrite all, or (in CI) write nothing. */
+  update?: 'new' | 'all' | 'none';
+  onStep?: (step: Step<unknown>, usage: Usage) => void;
+  /** Wraps the game's part of each step, so that a runner can show it as a step of its own. */
+  aroundStep?: <T>(action: Action, by: PlayerName, act: () => Promise<T>) => Promise<T>;
+}

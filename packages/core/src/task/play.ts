@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import type { GameDefinition } from '../game/definition.ts';
+import { probe, replaySavedRepros } from '../probes/probe.ts';
+import { keepRoute, reachByRoute } from '../routes/reach.ts';
+import type { SettingsInput } from '../settings/schema.ts';
+import { Goal, type GoalInput, goalShape } from './goal.ts';
+import type { Host } from './host.ts';
+import type { Run } from './run.ts';
+import { Trial } from './trial.ts';
+
+export interface Task<State> extends GoalInput<NoInfer<State>>, SettingsInput<NoInfer<State>> {
+  game: GameDefinition<State>;
+}
+
+/** Plays a task, probes around its route and proves what it finds. It resolves for every verdict. */
+export async function play<State>(task: Task<State>, host: Host = {}): Promise<Run> {
+  const trial = new Trial('task', task?.goal, task?.game);
+  let keep: Parameters<typeof trial.finish>[0];
+  await trial.guard(async () => {
+    const session = await trial.open(task, host, { game: z.unknown(), ...goalShape });
+    const goal = new Goal(task, session.current);
+    goal.checkNotReached();
+    session.goal = goal;
+    await replaySavedRepros(session);
+    const attempt = await reachByRoute(session, goal, { forwardOnly: !session.canReset, index: 0 });
+    trial.attempt = attempt;
+    keep = (verdict) => keepRoute(session, attempt, verdict);
+    await probe(session, goal, attempt);
+  });
+  return trial.finish(keep);
+}

@@ -1,0 +1,114 @@
+import type * as z from 'zod';
+import type { GameDefinition } from '../game/definition.ts';
+import { isTaskError, messageOf } from '../game/errors.ts';
+import { Session } from '../game/session.ts';
+import { actionsTo } from '../game/step.ts';
+import { Memory } from '../memory/memory.ts';
+import { modelFacts } from '../model/facts.ts';
+import { oracleFacts } from '../oracles/facts.ts';
+import type { Finding } from '../proof/finding.ts';
+import { findingsSoFar, proveFindings } from '../proof/prove.ts';
+import { type Recorder, startRecording } from '../report/facts.ts';
+import { checkIsDefinition, resolveSettings } from '../settings/resolve.ts';
+import type { SettingsInput } from '../settings/schema.ts';
+import type { Attempt } from './attempt.ts';
+import type { Host } from './host.ts';
+import type { Run, Verdict } from './run.ts';
+
+/** One session from its settings to its Run. Tasks, hunts and scripted tests differ only in what they do between. */
+export class Trial<State> {
+  attempt: Attempt<State> | undefined;
+  goal: string;
+  private readonly kind: Run['kind'];
+  private readonly game: GameDefinition<State>;
+  private session: Session<State> | undefined;
+  private recorder: Recorder<State> | undefined;
+  private error: Run['error'];
+
+  constructor(kind: Run['kind'], goal: string, game: GameDefinition<State>) {
+    this.kind = kind;
+    this.goal = goal;
+    this.game = game;
+  }
+
+  /** Checks the settings and resets the game. `own` describes the keys of `task` that are not settings. */
+  async open(task: SettingsInput<State>, host: Host, own?: z.ZodRawShape): Promise<Session<State>> {
+    checkIsDefinition(this.game);
+    this.session = new Session(this.game, await resolveSettings(this.game, task, host, own), host);
+    this.recorder = startRecording(this.session);
+    Memory.of(this.session);
+    await this.session.reset();
+    return this.session;
+  }
+
+  /** Runs a phase, and keeps its failure for the verdict. */
+  async guard(phase: () => Promise<unknown>): Promise<void> {
+    try {
+      await phase();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  fail(error: unknown): void {
+    const origin = isTaskError(error) ? error.cause : error;
+    const kind = isTaskError(error) ? error.kind : 'internal';
+    this.error ??= { kind, message: messageOf(error), stack: (origin as Error | undefined)?.stack };
+  }
+
+  /** The Run as it stands, with its findings not yet proved. */
+  soFar(): Run {
+    return this.toRun(this.session ? findingsSoFar(this.session) : []);
+  }
+
+  /** Proves the findings and closes the game. `keep` stores what should outlive the run, given its verdict. */
+  async finish(keep?: (verdict: Verdict) => Promise<void>): Promise<Run> {
+    const { session } = this;
+    if (!session) return this.toRun([]);
+    let findings: Finding[] | undefined;
+    await this.guard(async () => {
+      findings = await proveFindings(session);
+    });
+    findings ??= findingsSoFar(session);
+    await session.close();
+    const verdict = this.verdict(findings);
+    await this.guard(async () => keep?.(verdict));
+    await Memory.of(session).store();
+    return this.toRun(findings);
+  }
+
+  private verdict(findings: Finding[]): Verdict {
+    if (findings.some(({ status }) => status === 'confirmed')) return 'bug';
+    if (this.error) return 'error';
+    if (this.attempt?.routeFacts?.stale) return 'stale';
+    return this.attempt && !this.attempt.completed && this.kind !== 'hunt' ? 'gave-up' : 'passed';
+  }
+
+  private toRun(findings: Finding[]): Run {
+    const { session, attempt } = this;
+    const run: Run = {
+      version: 1,
+      kind: this.kind,
+      game: String(this.game?.name ?? ''),
+      goal: String(this.goal ?? ''),
+      seed: session?.settings.seed ?? 1,
+      setup: session?.settings.setup,
+      verdict: this.verdict(findings),
+      completed: attempt?.completed ?? false,
+      route: attempt?.completed ? actionsTo(attempt.last) : [],
+      findings,
+      usage: { actions: 0, modelCalls: 0, inputTokens: 0, outputTokens: 0, ...session?.usage },
+      actionsBy: { ...session?.actionsBy },
+      coverage: session
+        ? Memory.of(session).coverage()
+        : { states: 0, transitions: 0, newStates: 0, places: [], actionKinds: {} },
+      stop: attempt?.stop,
+      error: this.error,
+      notes: [...(session?.notes ?? [])],
+      ms: session ? Math.round(performance.now() - session.began) : 0,
+      ...attempt?.routeFacts,
+      ...(session && { ...modelFacts(session), ...oracleFacts(session) }),
+    };
+    return this.recorder?.complete(run, attempt?.last) ?? JSON.parse(JSON.stringify(run));
+  }
+}
