@@ -1,4 +1,5 @@
 import type { ExampleGame } from '../examples/catalogue.ts';
+import { stationCatalogue } from '../examples/station/catalogue.ts';
 
 /** The example games that every benchmark plays. Their states differ, and no benchmark looks inside one. */
-export const games: ExampleGame<unknown>[] = [];
+export const games: ExampleGame<unknown>[] = [stationCatalogue];

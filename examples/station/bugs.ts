@@ -1,0 +1,188 @@
+import type { Action } from 'gametask';
+import type { PlantedBug, Update } from '../catalogue.ts';
+
+const PARAMETER: Record<string, string> = {
+  go: 'to',
+  open: 'container',
+  close: 'container',
+  salvage: 'material',
+  enter: 'code',
+  flip: 'breaker',
+  repair: 'system',
+  claim: 'order',
+};
+
+/** Turns "go hub; flip 1" into actions. */
+export function script(commands: string): Action[] {
+  return commands.split('; ').map((command): Action => {
+    const [kind = '', value] = command.split(' ');
+    if (value === undefined) return { kind };
+    return { kind, [PARAMETER[kind] ?? 'item']: kind === 'flip' ? Number(value) : value };
+  });
+}
+
+const times = (count: number, command: string): string => Array(count).fill(command).join('; ');
+
+export const bugs: PlantedBug[] = [
+  {
+    name: 'recycler-crashes',
+    kind: 'crash',
+    difficulty: 'easy',
+    description: 'Recycling something that has no blueprint throws.',
+    task: 'scrubber',
+    heldOut: false,
+    repro: script('salvage scrap; go hub; go workshop; recycle scrap'),
+  },
+  {
+    name: 'keypad-hangs',
+    kind: 'hang',
+    difficulty: 'medium',
+    description: 'The keypad never answers once the bridge is unlocked.',
+    task: 'bridge',
+    heldOut: false,
+    repro: script('go hub; enter 3253; enter 3253'),
+  },
+  {
+    name: 'dynamo-logs-overflow',
+    kind: 'logged-error',
+    difficulty: 'medium',
+    description: 'Cranking with a full battery logs an error.',
+    task: 'reactor',
+    heldOut: false,
+    repro: script(`go hub; go engineering; ${times(5, 'crank')}`),
+  },
+  {
+    name: 'dropped-fuse-vanishes',
+    kind: 'stuck',
+    difficulty: 'medium',
+    description: 'The only fuse is gone for good once it is put down.',
+    task: 'breakers',
+    heldOut: false,
+    repro: script('open locker; take fuse; drop fuse'),
+  },
+  {
+    name: 'canister-on-credit',
+    kind: 'rule',
+    difficulty: 'easy',
+    description: 'A canister is sold to anyone with some scrip, which can go negative.',
+    task: 'chart',
+    heldOut: false,
+    repro: script('go hub; go market; buy canister'),
+  },
+  {
+    name: 'order-fulfilled-early',
+    kind: 'count',
+    difficulty: 'easy',
+    description: 'The order for 3 breaches is fulfilled after 2.',
+    task: 'breaches',
+    heldOut: false,
+    repro: script(
+      `${times(2, 'salvage scrap')}; go hub; go hydroponics; ${times(2, 'salvage resin')}; go hub; go workshop; ` +
+        `${times(2, 'fabricate patch')}; go hub; go dock; go hull; ${times(2, 'repair breach')}`,
+    ),
+  },
+  {
+    name: 'breaker-needs-no-fuse',
+    kind: 'prerequisite',
+    difficulty: 'hard',
+    description: 'Breaker 1 works before the switchboard is repaired; the other three refuse.',
+    task: 'breakers',
+    heldOut: false,
+    repro: script('go hub; go engineering; flip 1'),
+  },
+  {
+    name: 'canister-overfills',
+    kind: 'value',
+    difficulty: 'easy',
+    description: 'A canister fills the suit past its capacity.',
+    task: 'breakers',
+    heldOut: false,
+    repro: script('open locker; take canister; use canister'),
+  },
+  {
+    name: 'brownout-eats-inputs',
+    kind: 'refusal',
+    difficulty: 'hard',
+    description: 'A fabrication refused for lack of charge still uses up its inputs.',
+    task: 'beacon',
+    heldOut: false,
+    repro: script(`go hub; go engineering; ${times(4, 'salvage copper')}; go workshop; ${times(4, 'fabricate wire')}`),
+  },
+  {
+    name: 'bounty-paid-twice',
+    kind: 'double-reward',
+    difficulty: 'easy',
+    description: 'A settled order pays its bounty again.',
+    task: 'breaches',
+    heldOut: false,
+    repro: script(
+      `${times(2, 'salvage scrap')}; go hub; go hydroponics; salvage algae; go hub; go workshop; fabricate plate; ` +
+        `fabricate filter; go hub; go hydroponics; repair scrubber; go hub; go market; ${times(2, 'claim air-work')}`,
+    ),
+  },
+  {
+    name: 'recycler-ignores-batch',
+    kind: 'free-loop',
+    difficulty: 'hard',
+    description: 'One copper makes two wires, and each wire recycles into a whole copper.',
+    task: 'antenna',
+    heldOut: false,
+    repro: script('go hub; go engineering; salvage copper; go workshop; fabricate wire; recycle wire'),
+  },
+  {
+    name: 'locker-restocks',
+    kind: 'free-loop',
+    difficulty: 'hard',
+    description: 'Closing and opening the locker puts a new canister in it.',
+    task: 'breakers',
+    heldOut: false,
+    repro: script('open locker; take canister; close locker; open locker'),
+  },
+  {
+    name: 'breaker-does-not-undo',
+    kind: 'undo',
+    difficulty: 'medium',
+    description: 'Switching breaker 4 off leaves its neighbour alone, so two flips do not cancel.',
+    task: 'breakers',
+    heldOut: false,
+    repro: script('open locker; take fuse; go hub; go engineering; repair switchboard; flip 4'),
+  },
+  {
+    name: 'scrap-underpaid',
+    kind: 'text',
+    difficulty: 'medium',
+    description: 'The trader says 2 scrip for scrap and pays 1.',
+    task: 'chart',
+    heldOut: false,
+    repro: script('salvage scrap; go hub; go market; sell scrap'),
+  },
+  {
+    name: 'drift-off-the-hull',
+    kind: 'position',
+    difficulty: 'medium',
+    description: 'Putting something down on the hull pushes the player to a place that is not on the map.',
+    task: 'antenna',
+    heldOut: false,
+    repro: script('salvage scrap; go hull; drop scrap'),
+  },
+];
+
+export const updates: Update[] = [
+  { name: 'workshop-renamed', description: 'The workshop is now the machine shop.', task: 'scrubber' },
+  { name: 'patch-renamed', description: 'A patch is now a hull patch.', task: 'breaches' },
+  { name: 'copper-moved', description: 'The copper deposit moved from engineering to the hold.', task: 'antenna' },
+  { name: 'new-corridor', description: 'A gallery now lies between the dock and the hub.', task: 'bridge' },
+  { name: 'heavier-plates', description: 'A plate takes 3 scrap instead of 2.', task: 'chart' },
+  { name: 'airlock-notice', description: 'The first walk outside shows a notice to acknowledge.', task: 'breaches' },
+];
+
+export const regressions: Update[] = [
+  {
+    name: 'workshop-hatch-jammed',
+    description: 'The hatch from the hub to the workshop does not open. The way through engineering does.',
+    task: 'scrubber',
+  },
+  { name: 'keypad-dead', description: 'The keypad refuses the right code. A prybar forces the hatch.', task: 'bridge' },
+  { name: 'algae-barren', description: 'Algae cannot be salvaged. The trader still sells it.', task: 'scrubber' },
+  { name: 'plates-unsellable', description: 'The trader refuses plates, and still buys the rest.', task: 'chart' },
+];
