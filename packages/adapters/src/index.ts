@@ -1,5 +1,14 @@
+export { type InProcessOptions, inProcess } from './in-process.ts';
+export { http } from './network/http.ts';
+export type { HttpOptions } from './network/http-client.ts';
+export { type RestOptions, type RestRequest, rest } from './network/rest.ts';
+export type { ServerOptions } from './network/server.ts';
+export { tcp } from './network/tcp.ts';
+export { websocket } from './network/websocket.ts';
 export type { Command } from './process/command.ts';
 export { type Served, serve } from './serve.ts';
 export { type StdioOptions, stdio } from './stdio.ts';
 export { type TerminalOptions, type TerminalTurn, terminal } from './terminal/terminal.ts';
+export { type WaitingOptions, withWaiting } from './waiting.ts';
 export { respond } from './wire/respond.ts';
+export { type WorkerOptions, worker } from './worker/worker.ts';

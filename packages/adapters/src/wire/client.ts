@@ -19,13 +19,13 @@ export class RpcClient {
   answered = false;
   /** Once set, every call fails with it. */
   failure: Error | undefined;
-  readonly #send: (text: string) => void;
+  readonly #send: (text: string, id: number) => void;
   readonly #pending = new Map<unknown, Pending>();
   #lastId = 0;
   /** An answer found behind log text may have been a debug print, with the real one still to come. */
   #mayRepeat: unknown;
 
-  constructor(send: (text: string) => void) {
+  constructor(send: (text: string, id: number) => void) {
     this.#send = send;
   }
 
@@ -38,8 +38,18 @@ export class RpcClient {
       if (this.failure) return reject(this.failure);
       const id = ++this.#lastId;
       this.#pending.set(id, { method, resolve, reject });
-      this.#send(writeJson({ jsonrpc: '2.0', id, method, params }));
+      this.#send(writeJson({ jsonrpc: '2.0', id, method, params }), id);
     });
+  }
+
+  awaits(id: number): boolean {
+    return this.#pending.has(id);
+  }
+
+  /** Fails one call, where `fail` ends the connection. */
+  reject(id: number, error: Error): void {
+    this.#pending.get(id)?.reject(error);
+    this.#pending.delete(id);
   }
 
   fail(error: Error): void {

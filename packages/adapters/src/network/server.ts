@@ -1,0 +1,161 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GameContext } from '@gametask/core/game/contract';
+import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import { deathOf } from '../crash.ts';
+import { type Command, checkCommand } from '../process/command.ts';
+import { type Launched, launch } from '../process/launch.ts';
+import { GameLog, type LogOptions } from '../process/log.ts';
+import { catchUp } from '../wire/game.ts';
+import { readLog } from '../wire/line-transport.ts';
+
+const START_TIMEOUT_MS = 20_000;
+const RETRY_MS = 15;
+/** A dying server's sockets close before its exit is known. */
+const EXIT_WAIT_MS = 1000;
+const DROPPED = new Set([undefined, 'ECONNRESET', 'EPIPE', 'ECONNREFUSED']);
+
+export interface ServerOptions extends LogOptions {
+  /** With `start`, `{port}` here and in its `args` and `env` stands for a free port. */
+  url: string;
+  /** Starts the server for each connection. Without it, the server must be running. */
+  start?: Command;
+  /** How many milliseconds `start` may take to listen. 20,000 by default. */
+  startTimeout?: number;
+}
+
+/** The far end of a network adapter, which may be a process of ours. */
+export interface Server {
+  url: URL;
+  /** The address without its credentials and query, for messages. */
+  name: string;
+  log: GameLog;
+  process: Launched | undefined;
+  /** Opens a connection, trying again while a server of ours starts. Ends that server if it cannot. */
+  reach<T>(open: () => Promise<T>): Promise<T>;
+  /** Says whose fault a lost connection is: a crash of the game, or a `TaskError`. */
+  blame(loss: { cause?: unknown; answered: boolean; waiting: boolean }): Promise<Error>;
+  close(): Promise<void>;
+}
+
+export async function startServer(
+  adapter: string,
+  schemes: string[],
+  options: ServerOptions,
+  { root, signal }: GameContext,
+): Promise<Server> {
+  const { start, startTimeout = START_TIMEOUT_MS } = options;
+  const port = start && String(options.url).includes('{port}') ? String(await freePort()) : undefined;
+  const fill = (text: string): string => (port ? String(text).replaceAll('{port}', port) : text);
+  const url = checkedUrl(adapter, schemes, fill(options.url));
+  const name = `${url.protocol}//${url.host}${url.pathname.replace(/\/$/, '')}`;
+  const log = new GameLog(options);
+
+  let launched: Launched | undefined;
+  let exit: string | undefined;
+  if (start) {
+    checkCommand(`${adapter}: start`, start);
+    if (!port && (await listens(url))) {
+      throw new TaskError('adapter', `${name} is already in use. Stop that server, or write {port} for a free port`);
+    }
+    const env = Object.fromEntries(Object.entries(start.env ?? {}).map(([key, value]) => [key, value && fill(value)]));
+    launched = await launch({ ...start, args: start.args?.map(fill), env }, root);
+    readLog(launched.child.stdout, 'stdout', log);
+    readLog(launched.child.stderr, 'stderr', log);
+    void launched.exited.then((how) => (exit = how));
+  }
+  const close = async (): Promise<void> => launched?.family.end();
+
+  async function retry<T>(open: () => Promise<T>): Promise<T> {
+    for (const deadline = performance.now() + startTimeout; ; await sleep(RETRY_MS)) {
+      if (signal.aborted) throw new TaskError('aborted', `stopped while waiting for ${name}`);
+      try {
+        return await open();
+      } catch (cause) {
+        if (isTaskError(cause)) throw cause;
+        if (!start || codeOf(cause) !== 'ECONNREFUSED') throw unreachable(cause);
+        if (exit) throw new TaskError('adapter', `"${start.command}" ${exit} before it listened.${log.lastLines()}`);
+        if (performance.now() > deadline) {
+          const message = `"${start.command}" did not listen on ${name} within ${startTimeout} ms (startTimeout).`;
+          throw new TaskError('adapter', message + log.lastLines());
+        }
+      }
+    }
+  }
+
+  function unreachable(cause: unknown): TaskError {
+    const reason = codeOf(cause) === 'ECONNREFUSED' ? 'nothing listens there' : messageOf(cause ?? 'it hung up');
+    return new TaskError('adapter', `cannot reach the game at ${name}: ${reason}${log.lastLines()}`, { cause });
+  }
+
+  return {
+    url,
+    name,
+    log,
+    process: launched,
+    close,
+    async reach(open) {
+      // The opening itself may never end, as when a server accepts and says nothing.
+      signal.addEventListener('abort', close);
+      try {
+        return await retry(open);
+      } catch (error) {
+        await close();
+        throw error;
+      } finally {
+        signal.removeEventListener('abort', close);
+      }
+    },
+    async blame({ cause, answered, waiting }) {
+      if (isTaskError(cause)) return cause;
+      if (launched) await Promise.race([launched.exited, sleep(EXIT_WAIT_MS, undefined, { ref: false })]);
+      await catchUp(log);
+      if (exit && answered) return deathOf(exit, log);
+      if (!answered || !DROPPED.has(codeOf(cause))) return unreachable(cause);
+      if (waiting && codeOf(cause) !== 'ECONNREFUSED') return deathOf('closed the connection without answering', log);
+      if (!(await listens(url))) return deathOf('stopped listening', log);
+      return new TaskError('adapter', `${name} closed the connection between two actions.${log.lastLines()}`);
+    },
+  };
+}
+
+function checkedUrl(adapter: string, schemes: string[], text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && schemes.includes(url.protocol.slice(0, -1)) && portOf(url)) return url;
+  const hint = String(text).includes('{port}') ? '; {port} needs start' : '';
+  throw new TaskError('settings', `${adapter}: url must look like ${schemes[0]}://127.0.0.1:8080${hint}`);
+}
+
+function portOf(url: URL): number | undefined {
+  return url.port ? Number(url.port) : { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 }[url.protocol];
+}
+
+function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export async function openSocket(url: URL): Promise<Socket> {
+  const socket = connect({ host: url.hostname.replace(/^\[|\]$/g, ''), port: portOf(url) ?? 0, noDelay: true });
+  await once(socket, 'connect');
+  return socket;
+}
+
+export async function knock(url: URL): Promise<void> {
+  (await openSocket(url)).destroy();
+}
+
+function listens(url: URL): Promise<boolean> {
+  return knock(url).then(
+    () => true,
+    (error) => codeOf(error) !== 'ECONNREFUSED',
+  );
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Connect, Game, Observation } from '@gametask/core/game/contract';
+import { askUser, isTaskError, TaskError } from '@gametask/core/game/errors';
+
+export interface WaitingOptions<State> {
+  /** How many milliseconds the action `{ kind: 'wait' }` lasts. Without it, there is no such action. */
+  wait?: number;
+  /** After each action the game is observed until this holds. `previous` is the state one look earlier. */
+  settled?(state: State, previous: State): boolean;
+  /** Milliseconds between two looks. 25 by default. */
+  interval?: number;
+  /** After this many milliseconds, play goes on with the game as it is. 2,000 by default. */
+  settleTimeout?: number;
+}
+
+/** For a game whose effects arrive late. It needs the game's `observe`. */
+export function withWaiting<State>(connect: Connect<State>, options: WaitingOptions<State>): Connect<State> {
+  const { wait, settled, interval = 25, settleTimeout = 2000 } = options;
+  return async (context) => {
+    const game = await connect(context);
+
+    async function lookAfter(ms: number): Promise<Observation<State>> {
+      await sleep(ms, undefined, { signal: context.signal }).catch(() => {
+        throw new TaskError('aborted', 'stopped while waiting for the game');
+      });
+      try {
+        if (game.observe) return await game.observe();
+      } catch (error) {
+        if (!isTaskError(error, 'unsupported')) throw error;
+      }
+      throw new TaskError('settings', 'withWaiting needs a game that has observe');
+    }
+
+    async function settle(first: Observation<State>): Promise<Observation<State>> {
+      let seen = first;
+      for (
+        const deadline = performance.now() + settleTimeout;
+        settled && !seen?.over && performance.now() < deadline;
+      ) {
+        // A game in this process may hand out the same object each time.
+        const previous = JSON.parse(JSON.stringify(seen?.state ?? null));
+        seen = merge(seen, await lookAfter(interval));
+        if (askUser('withWaiting: settled', () => settled(seen.state, previous))) break;
+      }
+      return offerWait(seen);
+    }
+
+    function offerWait(seen: Observation<State>): Observation<State> {
+      if (wait === undefined || !Array.isArray(seen?.actions) || seen.over) return seen;
+      return { ...seen, actions: [...seen.actions.filter(({ kind }) => kind !== 'wait'), { kind: 'wait' }] };
+    }
+
+    return {
+      ...methodsOf(game),
+      reset: async (resetOptions) => settle(await game.reset(resetOptions)),
+      act: async (action) =>
+        settle(await (action.kind === 'wait' && wait !== undefined ? lookAfter(wait) : game.act(action))),
+      ...(game.observe && { observe: async () => offerWait(await lookAfter(0)) }),
+      ...(game.load && { load: async (saved) => settle((await game.load?.(saved)) as Observation<State>) }),
+    };
+  };
+}
+
+function methodsOf<State>(game: Game<State>): Partial<Game<State>> {
+  return {
+    save: game.save?.bind(game),
+    screenshot: game.screenshot?.bind(game),
+    explainHang: game.explainHang?.bind(game),
+    close: game.close?.bind(game),
+  };
+}
+
+/** The later state, with all that the player was told and the game logged on the way. */
+function merge<State>(earlier: Observation<State>, later: Observation<State>): Observation<State> {
+  const told = later?.text && !earlier?.text?.endsWith(later.text) ? [earlier?.text, later.text] : [earlier?.text];
+  const text = told.filter(Boolean).join('\n');
+  const errors = [...(earlier?.errors ?? []), ...(later?.errors ?? [])];
+  return { ...later, rejected: earlier?.rejected, ...(text && { text }), ...(errors.length > 0 && { errors }) };
+}

@@ -1,0 +1,47 @@
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import type { Game } from '@gametask/core/game/contract';
+import { messageOf } from '@gametask/core/game/errors';
+import { responder } from '../wire/respond.ts';
+
+export interface WorkerData {
+  file: string;
+  url: string;
+  name: string;
+}
+
+/** The first message says whether the game loaded; the others are answers, each with the log lines before it. */
+export type WorkerMessage = { loadError?: string } | { stream: string; text: string } | string;
+
+async function importModule({ file, url }: WorkerData): Promise<Record<string, unknown>> {
+  if (!/\.[cm]?tsx?$/.test(file)) return import(url);
+  const { createJiti } = await import('jiti');
+  return createJiti(url, { interopDefault: false }).import(file);
+}
+
+async function loadGame(data: WorkerData): Promise<Game<unknown>> {
+  const exported = (await importModule(data))[data.name];
+  const isClass = typeof exported === 'function' && exported.prototype?.act;
+  const game = isClass ? Reflect.construct(exported, []) : typeof exported === 'function' ? await exported() : exported;
+  if (typeof game?.reset === 'function' && typeof game.act === 'function') return game;
+  throw new Error(`its export "${data.name}" must be a game with reset and act, or a function or class that makes one`);
+}
+
+async function main(port: MessagePort): Promise<void> {
+  const post = (message: WorkerMessage): void => port.postMessage(message);
+  // A worker's own streams wait for the event loop, so they would lag behind answers and stop in a hang.
+  for (const stream of ['stdout', 'stderr'] as const) {
+    process[stream]._writev = (chunks, done) => {
+      post({ stream, text: chunks.map(({ chunk }) => String(chunk)).join('') });
+      done();
+    };
+  }
+  try {
+    const answer = responder(await loadGame(workerData));
+    port.on('message', (text: string) => void answer(text).then(post));
+    post({});
+  } catch (error) {
+    post({ loadError: messageOf(error) });
+  }
+}
+
+if (parentPort) void main(parentPort);

@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isMainThread } from 'node:worker_threads';
+
+const PAUSE_WAIT_MS = 1000;
+const FRAMES = 10;
+
+interface CallFrame {
+  functionName: string;
+  location: { scriptId: string; lineNumber: number };
+}
+
+/** Where a busy thread is now. Undefined if it runs no code, as when it awaits a promise that never settles. */
+export async function stackOfThread(threadId: number): Promise<string | undefined> {
+  const { Session } = await import('node:inspector');
+  const session = new Session();
+  if (isMainThread) session.connect();
+  else session.connectToMainThread();
+
+  const scripts = new Map<string, string>();
+  const paused = new Promise<CallFrame[]>((resolve) => {
+    session.on('NodeWorker.attachedToWorker', ({ params: { sessionId, workerInfo } }) => {
+      // The inspector has ids of its own; the title holds the thread's.
+      if (!workerInfo.title.startsWith(`[worker ${threadId}]`)) return;
+      for (const [id, method] of ['Debugger.enable', 'Debugger.pause'].entries()) {
+        session.post('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify({ id, method }) });
+      }
+    });
+    session.on('NodeWorker.receivedMessageFromWorker', ({ params: { message } }) => {
+      const { method, params } = JSON.parse(message);
+      if (method === 'Debugger.scriptParsed') scripts.set(params.scriptId, params.url);
+      if (method === 'Debugger.paused') resolve(params.callFrames);
+    });
+  });
+  session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
+  const frames = await Promise.race([paused, sleep(PAUSE_WAIT_MS, [])]);
+  session.disconnect();
+
+  const ours = new URL('.', import.meta.url).href;
+  const lines = frames.flatMap(({ functionName, location }) => {
+    const file = scripts.get(location.scriptId) ?? '';
+    if (file.startsWith('node:') || file.startsWith(ours)) return [];
+    return `    at ${functionName || '<anonymous>'} (${file}:${location.lineNumber + 1})`;
+  });
+  return lines.length > 0 ? `The game is still running:\n${lines.slice(0, FRAMES).join('\n')}` : undefined;
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import type { Connect } from '@gametask/core/game/contract';
+import { messageOf, TaskError } from '@gametask/core/game/errors';
+import { gameCrash } from '../crash.ts';
+import { type Command, gameEnvironment, pathFrom } from '../process/command.ts';
+import { GameLog, type LogOptions } from '../process/log.ts';
+import { RpcClient } from '../wire/client.ts';
+import { reportLoss, wireGame } from '../wire/game.ts';
+import { readLog } from '../wire/line-transport.ts';
+import type { WorkerData, WorkerMessage } from './game-worker.entry.ts';
+import { stackOfThread } from './stack.ts';
+
+export interface WorkerOptions extends LogOptions, Pick<Command, 'env'> {
+  /** A JavaScript or TypeScript file, from the project's folder. */
+  module: string | URL;
+  /** The export that is a game, or a function or class that makes one. By default, the default export. */
+  export?: string;
+}
+
+/** Runs a game's module in a thread of its own, so that an endless loop is a hang that can be stopped. */
+export function worker<State>(options: WorkerOptions): Connect<State> {
+  return async ({ root, signal }) => {
+    if (!options?.module) throw new TaskError('settings', "worker: module must name the game's file");
+    const file = pathFrom(root, options.module);
+    if (!existsSync(file)) throw new TaskError('adapter', `worker: the module ${file} does not exist`);
+
+    const thread = new Worker(new URL('./game-worker.entry.js', import.meta.url), {
+      workerData: { file, url: pathToFileURL(file).href, name: options.export ?? 'default' } satisfies WorkerData,
+      env: gameEnvironment(options.env),
+      // A runner's own flags and loaders are not the game's.
+      execArgv: [],
+    });
+    const log = new GameLog(options);
+    const streams: Record<string, PassThrough> = { stdout: new PassThrough(), stderr: new PassThrough() };
+    for (const [name, stream] of Object.entries(streams)) readLog(stream, name, log);
+    const client = new RpcClient((text) => thread.postMessage(text));
+    const explain = () => stackOfThread(thread.threadId);
+    const game = wireGame<State>({ client, log, explain, close: () => thread.terminate() }, signal);
+
+    const loadError = await new Promise<string | undefined>((resolve) => {
+      thread.on('message', (message: WorkerMessage) => {
+        if (typeof message === 'string') client.receive(message);
+        else if ('stream' in message) streams[message.stream]?.write(message.text);
+        else resolve(message.loadError);
+      });
+      thread.on('error', (error) => {
+        client.fail(gameCrash(messageOf(error), error?.stack));
+        resolve(messageOf(error));
+      });
+      thread.on('exit', (code) => {
+        reportLoss({ client, log }, `exited with code ${code}`, file);
+        resolve(`it exited with code ${code}`);
+      });
+    });
+    if (loadError === undefined) return game;
+    await game.close?.();
+    throw new TaskError('adapter', `worker: cannot load ${file}: ${loadError}${log.lastLines()}`);
+  };
+}
