@@ -1,13 +1,12 @@
 import type { Action, Json } from '../game/contract.ts';
-import type { GameDefinition } from '../game/definition.ts';
 import { askUser, callUser, TaskError } from '../game/errors.ts';
+import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
-import { nounsIn } from '../perception/words.ts';
 
 /** What a template may look at besides the state. */
 export interface Scene {
   text: string;
-  /** The things named in the latest text that the game did not refuse, which the state may not list. */
+  /** The things that the text has named at this place, which the state may not list. */
   nouns: string[];
 }
 
@@ -28,7 +27,7 @@ export type ActionTemplate<State> =
 const MAX_EXPANSION = 100_000;
 const expansions = new WeakMap<object, Action[]>();
 
-export function actionsOnOffer<State>(game: GameDefinition<State>, step: Step<State>): readonly Action[] {
+export function actionsOnOffer<State>({ game, perception }: Session<State>, step: Step<State>): readonly Action[] {
   if (step.actions) return step.actions;
   if (!game.actions) {
     throw new TaskError(
@@ -38,7 +37,7 @@ export function actionsOnOffer<State>(game: GameDefinition<State>, step: Step<St
   }
   let actions = expansions.get(step);
   if (!actions) {
-    const scene = sceneAt(step);
+    const scene = { text: step.text, nouns: perception.nouns(step) };
     actions = game.actions.flatMap((template) => expand(template, step.state, scene));
     expansions.set(step, actions);
   }
@@ -59,21 +58,4 @@ function expand<State>(template: ActionTemplate<State>, state: State, scene: Sce
     actions = actions.flatMap((action) => [...new Set<Json>(values)].map((value) => ({ ...action, [param]: value })));
   }
   return when ? actions.filter((action) => askUser(`actions "${kind}" when`, () => when(state, action))) : actions;
-}
-
-const RECENT_TEXTS = 4;
-const LOOK_BACK = 200;
-
-function sceneAt<State>(last: Step<State>): Scene {
-  return {
-    text: last.text,
-    get nouns(): string[] {
-      const texts = new Set<string>();
-      let step: Step<State> | undefined = last;
-      for (; step && texts.size < RECENT_TEXTS && step.number > last.number - LOOK_BACK; step = step.before) {
-        if (!step.rejected && step.text) texts.add(step.text);
-      }
-      return nounsIn([...texts].join('. '));
-    },
-  };
 }

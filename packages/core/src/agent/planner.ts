@@ -27,6 +27,12 @@ export class Planner<State> implements Player<State> {
     });
   }
 
+  /** Resolves once the docs are read. */
+  readonly ready: Promise<void> = Promise.resolve();
+
+  /** Sentences, such as a model draws from the docs, whose words make actions more relevant. */
+  recommend(_texts: readonly string[]): void {}
+
   /** The actions on offer, best first. */
   rank(step: Step<State>): Action[] {
     const wanted = new Set(wordsIn(this.goal?.text ?? ''));

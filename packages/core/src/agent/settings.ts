@@ -16,6 +16,7 @@ export const agentSettings = {
     shortlist: z.boolean().default(true),
     reflection: z.boolean().default(true),
     runMemory: z.boolean().default(true),
-    storedMemory: z.boolean().default(true),
+    /** By default, earlier runs steer only hunts and the recording of a route. */
+    storedMemory: z.boolean().optional(),
   }).prefault({}),
 };

@@ -113,7 +113,7 @@ export class Session<State> {
   /** What may be done at a step: the game's list or else the templates', without the forbidden. */
   offered(at: Step<State> = this.current): Action[] {
     if (at.over || at.fault) return [];
-    return actionsOnOffer(this.game, at).filter((action) => this.allows(action, at));
+    return actionsOnOffer(this, at).filter((action) => this.allows(action, at));
   }
 
   supports(method: 'observe' | 'save' | 'load' | 'screenshot'): boolean {

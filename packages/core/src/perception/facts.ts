@@ -1,6 +1,6 @@
 import type { Json } from '../game/contract.ts';
 import { hashText, scramble } from '../game/hash.ts';
-import { fieldKey, identityOf, isRecord, type JsonRecord, pathMatcher } from '../game/paths.ts';
+import { fieldKey, identityOf, isRecord, type JsonRecord } from '../game/paths.ts';
 import { ID_KEYS, isGeneratedId, nameOf } from './meaning.ts';
 import type { Noise } from './noise.ts';
 
@@ -22,13 +22,13 @@ interface Reading {
 
 /** Reads states into facts and keys. Steps share unchanged subtrees, so each subtree is read once. */
 export class Facts {
-  private readonly noise: Noise;
+  private readonly noise: Pick<Noise, 'version' | 'covers'>;
   private readonly hidden: (path: string) => boolean;
   private readonly readings = new WeakMap<object, Reading>();
 
-  constructor(noise: Noise, hide: readonly string[]) {
+  constructor(noise: Pick<Noise, 'version' | 'covers'>, hidden: (path: string) => boolean) {
     this.noise = noise;
-    this.hidden = pathMatcher(hide);
+    this.hidden = hidden;
   }
 
   key(state: unknown): number {
@@ -97,6 +97,6 @@ export class Facts {
   }
 }
 
-function stableName(entity: JsonRecord, id: string | number | undefined): string | number | undefined {
+export function stableName(entity: JsonRecord, id: string | number | undefined): string | number | undefined {
   return id === undefined || isGeneratedId(id) ? (nameOf(entity) ?? id) : id;
 }

@@ -1,25 +1,41 @@
 import type { Action } from '../game/contract.ts';
 import type { GameDefinition } from '../game/definition.ts';
+import { pathMatcher, valueAt } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
-import type { Step } from '../game/step.ts';
-import { actionText } from '../game/step.ts';
+import { actionText, type Step } from '../game/step.ts';
 import type { Settings } from '../settings/schema.ts';
+import { type Body, BodyReader, type Vital } from './body.ts';
 import { type Fact, Facts } from './facts.ts';
 import { meaningOf, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
+import { nounsIn } from './words.ts';
+
+const NOUNS_A_PLACE = 30;
 
 /** What a state amounts to, once the noise is left out. It learns from every step of a session. */
 export class Perception<State> {
   readonly noise: Noise;
+  /** Whether the profile keeps a path from the players. */
+  readonly hidden: (path: string) => boolean;
   private readonly reader: Facts;
+  private readonly bodyReader: BodyReader<State>;
+  private readonly bodies = new WeakMap<Step<State>, Body>();
+  private readonly nounsByPlace = new Map<string | undefined, string[]>();
+  private readonly heard = new WeakSet<Step<State>>();
 
-  constructor(game: GameDefinition<State>, _settings: Settings<State>) {
-    this.noise = new Noise(game.profile?.noise ?? []);
-    this.reader = new Facts(this.noise, game.profile?.hide ?? []);
+  constructor({ profile = {} }: GameDefinition<State>, settings: Settings<State>) {
+    this.noise = new Noise(profile.noise ?? []);
+    this.hidden = pathMatcher(profile.hide ?? []);
+    this.reader = new Facts(settings.agent.perception ? this.noise : { version: 0, covers: () => false }, this.hidden);
+    this.bodyReader = new BodyReader(profile, this.hidden);
   }
 
   learn(step: Step<State>): void {
     this.noise.learn(step);
+    for (const { path, keys, before, after } of step.over ? step.changes : []) {
+      const ranOut = typeof before === 'number' && typeof after === 'number' && before > 0 && after <= 0;
+      if (ranOut) this.bodyReader.diedOf(path, Math.max(before, Number(valueAt(step.first, keys)) || 0));
+    }
   }
 
   /** The changes that were the action's doing. */
@@ -39,6 +55,34 @@ export class Perception<State> {
   /** Every value that a player can see and that is not noise. */
   facts(step: Step<State>): Fact[] {
     return this.reader.list(step.state);
+  }
+
+  body(step: Step<State>): Body {
+    if (!this.bodies.has(step)) this.bodies.set(step, this.bodyReader.read(step.state));
+    return this.bodies.get(step) as Body;
+  }
+
+  /** The room or zone, if the state names one. */
+  place(step: Step<State>): string | undefined {
+    return this.body(step).place;
+  }
+
+  vitals(step: Step<State>): Vital[] {
+    return this.body(step).vitals;
+  }
+
+  /** The things that the game's text has named at this place, latest first. */
+  nouns(last: Step<State>): string[] {
+    const unheard: Step<State>[] = [];
+    for (let step: Step<State> | undefined = last; step && !this.heard.has(step); step = step.before)
+      unheard.push(step);
+    for (const step of unheard.reverse()) {
+      this.heard.add(step);
+      if (step.rejected || !step.text) continue;
+      const nouns = new Set([...nounsIn(step.text), ...(this.nounsByPlace.get(this.place(step)) ?? [])]);
+      this.nounsByPlace.set(this.place(step), [...nouns].slice(0, NOUNS_A_PLACE));
+    }
+    return this.nounsByPlace.get(this.place(last)) ?? [];
   }
 
   /** The action with each id replaced by the name or type of what it points to. */

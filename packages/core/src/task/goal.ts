@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { askUser, TaskError } from '../game/errors.ts';
 import type { Step } from '../game/step.ts';
 import { userFunction } from '../settings/section.ts';
+import { Hints } from './hints.ts';
 
 export interface GoalInput<State> {
   goal: string;
@@ -18,12 +19,14 @@ export class Goal<State> {
   readonly progress: GoalInput<State>['progress'];
   /** Where play for this goal began: the reset, or a later step in a scripted test. */
   readonly start: Step<State>;
+  readonly hints: Hints<State>;
 
   constructor({ goal, done, progress }: GoalInput<State>, start: Step<State>) {
     this.text = goal;
     this.done = done;
     this.progress = progress;
     this.start = start;
+    this.hints = new Hints((state, step) => done(state, this.asSeen(step)), String(done));
   }
 
   reached(step: Step<State>): boolean {

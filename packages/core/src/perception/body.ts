@@ -1,0 +1,126 @@
+import type { Json } from '../game/contract.ts';
+import { callUser } from '../game/errors.ts';
+import { isRecord, type JsonRecord } from '../game/paths.ts';
+import type { Profile } from './profile.ts';
+import { isNamed, names } from './vocabulary.ts';
+
+/** Something that the player must not run out of. For hunger and the like, `value` is the room that is left. */
+export interface Vital {
+  path: string;
+  value: number;
+  max: number;
+}
+
+/** Where the player is, and how it fares. */
+export interface Body {
+  place: string | undefined;
+  position: number[] | undefined;
+  vitals: Vital[];
+  /** The paths that all of the above was read from. */
+  paths: string[];
+}
+
+interface Found<T> {
+  value: T;
+  paths: string[];
+  rank: number;
+}
+
+const MAX_DEPTH = 3;
+const MAX_KEYS = 60;
+const AXES = [['x', 'y', 'z'], ['x', 'y'], ['x', 'z'], ['row', 'col'], ['row', 'column'], ['r', 'c'], ['x']];
+
+export function positionOf(thing: JsonRecord): { value: number[]; paths: string[] } | undefined {
+  const axes = AXES.find((keys) => keys.every((key) => typeof thing[key] === 'number'));
+  if (axes) return { value: axes.map((key) => thing[key] as number), paths: axes };
+  for (const [key, value] of Object.entries(thing)) {
+    if (typeof value !== 'object' || !isNamed('position', key)) continue;
+    const inner = isRecord(value) ? positionOf(value)?.value : value;
+    if (isPoint(inner)) return { value: inner, paths: [key] };
+  }
+  return undefined;
+}
+
+function isPoint(value: unknown): value is number[] {
+  return Array.isArray(value) && [2, 3].includes(value.length) && value.every((part) => typeof part === 'number');
+}
+
+/** Finds the player in a state by the usual names, looking only near the top, so its cost does not grow with the world. */
+export class BodyReader<State> {
+  private readonly profile: Profile<State>;
+  private readonly hidden: (path: string) => boolean;
+  private readonly highest = new Map<string, number>();
+  private readonly fatal = new Set<string>();
+
+  constructor(profile: Profile<State>, hidden: (path: string) => boolean) {
+    this.profile = profile;
+    this.hidden = hidden;
+  }
+
+  /** The game ended as this number ran out, so it is a vital whatever its name. */
+  diedOf(path: string, lastValue: number): void {
+    this.fatal.add(path);
+    this.highest.set(path, Math.max(lastValue, this.highest.get(path) ?? 0));
+  }
+
+  read(state: State): Body {
+    const places: Found<string>[] = [];
+    const positions: Found<number[]>[] = [];
+    const vitals: Vital[] = [];
+    const visit = (thing: JsonRecord, prefix: string, depth: number, own: boolean): void => {
+      const rank = own ? 0 : depth + 1;
+      const position = own || depth === 0 ? positionOf(thing) : undefined;
+      if (position) positions.push({ value: position.value, paths: position.paths.map((key) => prefix + key), rank });
+      for (const key of Object.keys(thing).slice(0, MAX_KEYS)) {
+        const value = thing[key] as Json;
+        const path = prefix + key;
+        if (this.hidden(path)) continue;
+        const label = isRecord(value) ? (value.id ?? value.name ?? value.title) : value;
+        if ((own || depth < 2) && isNamed('place', key) && ['string', 'number'].includes(typeof label)) {
+          const vague = /screen|view|page|map|floor|deck|region/i.test(key) ? 2 : 0;
+          places.push({ value: String(label), paths: [path], rank: rank + vague });
+        }
+        if (isPoint(value) && isNamed('self', key)) positions.push({ value, paths: [path], rank });
+        const vital = this.vital(thing, key, path);
+        if (vital) vitals.push(vital);
+        else if (isRecord(value) && depth + 1 < MAX_DEPTH && !names('rival', key) && !names('inventory', key)) {
+          visit(value, `${path}.`, depth + 1, isNamed('self', key) || (own && !isNamed('place', key)));
+        }
+      }
+    };
+    if (isRecord(state)) visit(state, '', 0, false);
+    const [place] = places.sort((a, b) => a.rank - b.rank);
+    const [position] = positions.sort((a, b) => a.rank - b.rank);
+    const { place: placeOf, vitals: vitalsOf } = this.profile;
+    const given = placeOf && callUser('profile.place', () => placeOf(state));
+    return {
+      place: placeOf ? (typeof given === 'string' ? given : JSON.stringify(given)) : place?.value,
+      position: placeOf ? undefined : position?.value,
+      vitals: vitalsOf
+        ? callUser('profile.vitals', () =>
+            Object.entries(vitalsOf(state)).map(([path, [value, max]]) => ({ path, value, max })),
+          )
+        : vitals,
+      paths: [...(place?.paths ?? []), ...(position?.paths ?? []), ...vitals.map(({ path }) => path)],
+    };
+  }
+
+  private vital(holder: JsonRecord, key: string, path: string): Vital | undefined {
+    const hazard = isNamed('hazard', key);
+    if (!hazard && !isNamed('vital', key) && !this.fatal.has(path)) return undefined;
+    const raw = holder[key];
+    const value = isRecord(raw) ? (raw.current ?? raw.cur ?? raw.value ?? raw.now ?? raw.level) : raw;
+    if (typeof value !== 'number') return undefined;
+    const limitKey = Object.keys(holder).find(
+      (other) => names('limit', other) && other.toLowerCase().includes(key.toLowerCase()),
+    );
+    const stated = isRecord(raw) ? (raw.max ?? raw.capacity) : holder[limitKey ?? 'max'];
+    this.highest.set(path, Math.max(value, this.highest.get(path) ?? 0));
+    const max = typeof stated === 'number' ? stated : hazard ? 100 : (this.highest.get(path) as number);
+    return max > 0 ? { path, value: hazard ? max - value : value, max } : undefined;
+  }
+}
+
+export function bucket(value: number, max: number): 'low' | 'medium' | 'high' {
+  return value < max * 0.3 ? 'low' : value < max * 0.7 ? 'medium' : 'high';
+}

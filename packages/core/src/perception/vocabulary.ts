@@ -1,0 +1,52 @@
+import { tokensIn } from './words.ts';
+
+/** The names that game developers commonly give to things. Inference starts from these; a profile overrides it. */
+const NAMES = {
+  self: 'player hero me self you avatar character agent bot ship crew pc protagonist my our own ally party robot',
+  rival:
+    'enemy enemies foe foes opponent monster monsters mob mobs boss npc npcs rival other others target their players',
+  place:
+    'zone room location loc place area scene region module deck site at here where position pos floor map sector passage knot node station port town city chamber screen view page',
+  position: 'pos position coords coordinates location loc at tile cell',
+  vital:
+    'hp health life lives hitpoints hull oxygen o2 air energy stamina fuel food power battery sanity hearts charge',
+  hazard: 'hunger thirst fatigue heat radiation stress',
+  limit: 'max maximum cap capacity limit total required need needed goal target of',
+  objective:
+    'quest quests objective objectives mission missions task tasks goal goals journal todo order orders contract contracts hint',
+  inventory:
+    'inventory inv bag backpack pack items carrying carried holding held hand cargo stock resources equipment equipped gold coins money credits cash wallet pocket pockets supplies materials',
+  effects: 'effects effect buffs debuffs status statuses conditions ailments auras',
+  nearby:
+    'nearby near visible npcs enemies enemy foe foes monsters mobs entities objects exits ground here room dialogue dialog shop menu combat opponent',
+} as const;
+
+export type Role = keyof typeof NAMES;
+
+const roles = new Map<string, Set<Role>>();
+for (const [role, names] of Object.entries(NAMES)) {
+  for (const name of names.split(' ')) roles.set(name, (roles.get(name) ?? new Set()).add(role as Role));
+}
+
+const answers = new Map<string, Set<Role>>();
+const MAX_ANSWERS = 20_000;
+
+/** Whether any word of a key or a path is a name for the role. */
+export function names(role: Role, keyOrPath: string): boolean {
+  let found = answers.get(keyOrPath);
+  if (!found) {
+    if (answers.size > MAX_ANSWERS) answers.clear();
+    const words = [keyOrPath.toLowerCase(), ...tokensIn(keyOrPath)];
+    found = new Set(words.flatMap((word) => [...(roles.get(word) ?? [])]));
+    answers.set(keyOrPath, found);
+  }
+  return found.has(role);
+}
+
+/** As `names`, for a key that is that name and little else: `currentRoom` and `zoneId`, but not `roomsSeen`. */
+export function isNamed(role: Role, key: string): boolean {
+  if (!names(role, key)) return false;
+  const words = tokensIn(key).filter((word) => !/^(?:current|cur|id|name|points|level|left|remaining)$/.test(word));
+  const own = words.length > 1 ? words.filter((word) => !roles.get(word)?.has('self')) : words;
+  return roles.get(own.join(''))?.has(role) ?? false;
+}
