@@ -1,7 +1,8 @@
 import type { Action, Connect, Observation, ResetOptions } from '@gametask/core/game/contract';
 import { callUser, TaskError } from '@gametask/core/game/errors';
+import { isRecord } from '@gametask/core/game/paths';
 import { catchUp, closeOnAbort, withLoggedErrors } from '../wire/game.ts';
-import { excerpt, isRecord, parseJson } from '../wire/json.ts';
+import { excerpt, parseJson } from '../wire/json.ts';
 import { type HttpOptions, openHttp, type Reply } from './http-client.ts';
 
 /** What an API answers to a move that the rules do not allow. */

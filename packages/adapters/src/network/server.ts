@@ -10,7 +10,7 @@ import { GameLog, type LogOptions } from '../process/log.ts';
 import { catchUp } from '../wire/game.ts';
 import { readLog } from '../wire/line-transport.ts';
 
-const START_TIMEOUT_MS = 20_000;
+const LISTEN_TIMEOUT_MS = 30_000;
 const RETRY_MS = 15;
 /** A dying server's sockets close before its exit is known. */
 const EXIT_WAIT_MS = 1000;
@@ -21,8 +21,8 @@ export interface ServerOptions extends LogOptions {
   url: string;
   /** Starts the server for each connection. Without it, the server must be running. */
   start?: Command;
-  /** How many milliseconds `start` may take to listen. 20,000 by default. */
-  startTimeout?: number;
+  /** How many milliseconds `start` may take to listen. 30,000 by default. */
+  listenTimeout?: number;
 }
 
 /** The far end of a network adapter, which may be a process of ours. */
@@ -45,7 +45,7 @@ export async function startServer(
   options: ServerOptions,
   { root, signal }: GameContext,
 ): Promise<Server> {
-  const { start, startTimeout = START_TIMEOUT_MS } = options;
+  const { start, listenTimeout = LISTEN_TIMEOUT_MS } = options;
   const port = start && String(options.url).includes('{port}') ? String(await freePort()) : undefined;
   const fill = (text: string): string => (port ? String(text).replaceAll('{port}', port) : text);
   const url = checkedUrl(adapter, schemes, fill(options.url));
@@ -68,7 +68,7 @@ export async function startServer(
   const close = async (): Promise<void> => launched?.family.end();
 
   async function retry<T>(open: () => Promise<T>): Promise<T> {
-    for (const deadline = performance.now() + startTimeout; ; await sleep(RETRY_MS)) {
+    for (const deadline = performance.now() + listenTimeout; ; await sleep(RETRY_MS)) {
       if (signal.aborted) throw new TaskError('aborted', `stopped while waiting for ${name}`);
       try {
         return await open();
@@ -77,7 +77,7 @@ export async function startServer(
         if (!start || codeOf(cause) !== 'ECONNREFUSED') throw unreachable(cause);
         if (exit) throw new TaskError('adapter', `"${start.command}" ${exit} before it listened.${log.lastLines()}`);
         if (performance.now() > deadline) {
-          const message = `"${start.command}" did not listen on ${name} within ${startTimeout} ms (startTimeout).`;
+          const message = `"${start.command}" did not listen on ${name} within ${listenTimeout} ms (listenTimeout).`;
           throw new TaskError('adapter', message + log.lastLines());
         }
       }

@@ -77,9 +77,7 @@ export class Pty {
     const text = this.unread;
     this.#output = '';
     const reply = text.slice(0, -PROMPT_WINDOW) + text.slice(-PROMPT_WINDOW).replace(this.#prompt, '');
-    if (line === undefined) return reply.trim();
-    const [first = ''] = reply.split('\n', 1);
-    return (early + (first.replace(/ +$/, '').endsWith(line.trim()) ? reply.slice(first.length) : reply)).trim();
+    return (line === undefined ? reply : early + withoutEcho(reply, line.trim())).trim();
   }
 
   #atPrompt(line: string | undefined): boolean {
@@ -87,6 +85,15 @@ export class Pty {
     if (line !== undefined && !this.#output.includes('\n')) return false;
     return this.#prompt.test(plain(this.#output.slice(-PROMPT_WINDOW)));
   }
+}
+
+/** A line typed just before a line editor takes over the terminal is echoed by both. */
+function withoutEcho(reply: string, typed: string): string {
+  const lines = reply.split('\n');
+  const first = lines.findIndex((line, index) =>
+    index === 0 ? !line.trimEnd().endsWith(typed) : line.trim() !== typed,
+  );
+  return first < 0 ? '' : lines.slice(first).join('\n');
 }
 
 function plain(output: string): string {

@@ -1,13 +1,13 @@
 import { inspect } from 'node:util';
 import type { Action, Awaitable, Connect, Game, Observation, ResetOptions } from '@gametask/core/game/contract';
 import { callUser, TaskError } from '@gametask/core/game/errors';
+import { isRecord } from '@gametask/core/game/paths';
 import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { isTrace } from '../process/error-lines.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
 import { awaitUser } from '../user-code.ts';
 import { closeOnAbort } from '../wire/game.ts';
-import { isRecord } from '../wire/json.ts';
 import { execFailure, Pty } from './pty.ts';
 
 /** A terminal drops what is typed past its line buffer, which is 1,024 bytes on macOS. */

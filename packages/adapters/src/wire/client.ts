@@ -1,6 +1,7 @@
 import { messageOf, TaskError } from '@gametask/core/game/errors';
+import { isRecord } from '@gametask/core/game/paths';
 import { gameCrash } from '../crash.ts';
-import { excerpt, isRecord, parseJson, writeJson } from './json.ts';
+import { excerpt, parseJson, writeJson } from './json.ts';
 
 export const NOT_SUPPORTED = -32601;
 export const NO_SUCH_ACTION = -32602;

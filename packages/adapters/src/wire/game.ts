@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Game, Json, Observation } from '@gametask/core/game/contract';
 import { isTaskError, TaskError } from '@gametask/core/game/errors';
+import { isRecord } from '@gametask/core/game/paths';
 import { deathOf } from '../crash.ts';
 import type { GameLog } from '../process/log.ts';
 import type { RpcClient } from './client.ts';
-import { isRecord } from './json.ts';
 
 const CATCH_UP_TURNS = 8;
 

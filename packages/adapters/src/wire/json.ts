@@ -20,16 +20,22 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Writes NaN and Infinity as Python does, where `JSON.stringify` would hide them as null. */
+/** `JSON.stringify` would hide NaN as null and a Map as {}. This writes NaN as Python does, and refuses a Map. */
 export function writeJson(value: unknown): string {
   const text = JSON.stringify(value);
-  if (!text.includes('null')) return text;
-  const mark = (_: string, item: unknown) => (typeof item === 'number' && !Number.isFinite(item) ? MARK + item : item);
-  return JSON.stringify(value, mark).replace(MARKED, '$1');
+  if (!losesInJson(value)) return text;
+  const marked = JSON.stringify(value, (key, item) => {
+    if (item instanceof Map || item instanceof Set) throw new TypeError(`"${key}" is a ${item.constructor.name}`);
+    return typeof item === 'number' && !Number.isFinite(item) ? MARK + item : item;
+  });
+  return marked.replace(MARKED, '$1');
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+function losesInJson(value: unknown): boolean {
+  if (typeof value === 'number') return !Number.isFinite(value);
+  if (typeof value !== 'object' || value === null) return false;
+  if (value instanceof Map || value instanceof Set || 'toJSON' in value) return true;
+  return (Array.isArray(value) ? value : Object.values(value)).some(losesInJson);
 }
 
 export function excerpt(text: string): string {

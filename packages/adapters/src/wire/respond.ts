@@ -1,7 +1,8 @@
 import type { Action, Game, Json, ResetOptions } from '@gametask/core/game/contract';
 import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import { isRecord } from '@gametask/core/game/paths';
 import { NO_SUCH_ACTION, NOT_SUPPORTED } from './client.ts';
-import { isRecord, parseJson, writeJson } from './json.ts';
+import { parseJson, writeJson } from './json.ts';
 
 const NOT_JSON = -32700;
 const NOT_A_REQUEST = -32600;
