@@ -1,1 +1,2 @@
+export { secret } from './secrets.ts';
 export type { TraceStep } from './trace.ts';
