@@ -1,11 +1,16 @@
 import type { Session } from '../game/session.ts';
+import type { KnownFinding } from '../proof/finding.ts';
 
 /** The oracles' part of a Run, besides its findings. */
 export interface OracleFacts {
   /** The names of the user's rules that were checked. */
   rules?: string[];
+  /** Findings in the triage file that this run met or tried. They are not among `findings`. */
+  known?: KnownFinding[];
+  /** By kind of probe, how many were made and the actions that they took. */
+  probes?: Record<string, { tries: number; actions: number }>;
 }
 
-export function oracleFacts<State>(session: Session<State>): OracleFacts {
-  return { rules: Object.keys(session.settings.always ?? {}) };
+export function oracleFacts<State>({ settings }: Session<State>): OracleFacts {
+  return { rules: Object.keys({ ...settings.always, ...settings.eventually }) };
 }

@@ -1,12 +1,83 @@
+import type { Doc } from '../actions/docs.ts';
+import type { Action } from '../game/contract.ts';
+import type { GameDefinition } from '../game/definition.ts';
+import { hashText } from '../game/hash.ts';
+import type { Step } from '../game/step.ts';
+import type { Perception } from '../perception/perception.ts';
+import type { Settings } from '../settings/schema.ts';
+
+/** The kinds that the built-in oracles report. A user's oracle may add its own. */
+export const FINDING_KINDS = [
+  'crash',
+  'hang',
+  'rule',
+  'schema',
+  'may-change',
+  'count',
+  'stuck',
+  'slow',
+  'prerequisite',
+  'value',
+  'refusal',
+  'double-reward',
+  'free-loop',
+  'undo',
+  'text',
+  'position',
+  'effect',
+  'design',
+] as const;
+
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
 /** What an oracle reports. */
 export interface Violation {
   kind: string;
+  /** Confirmed means that a stated expectation was broken, and fails the test. A guess is suspected. */
   status: 'confirmed' | 'suspected';
   title: string;
   /** Violations with one kind and cause are one finding. The default is the title. */
   cause?: string;
   expected?: string;
   observed?: string;
+  /** The state's paths that it is about. */
+  paths?: string[];
   /** The game's own stack or log. */
   stack?: string;
+  /** A model's explanation, which is only its claim. */
+  claim?: string;
+}
+
+export interface Grounds<State> {
+  /** Asked when play is over, since later steps may explain this one. True withdraws the report. */
+  unless?: () => boolean;
+  /** A step, perhaps of an earlier game, that set the expectation. A replay goes there first. */
+  witness?: Step<State>;
+}
+
+export type Report<State> = (violation: Violation, grounds?: Grounds<State>) => void;
+
+/** Hears every step, the reset included. `step.before` is its history: play may have gone back since the last call. */
+export type Check<State> = (step: Step<State>, report: Report<State>) => void;
+
+export interface OracleContext<State> {
+  readonly game: GameDefinition<State>;
+  readonly settings: Settings<State>;
+  readonly perception: Perception<State>;
+  /** The design documents. Empty in a hunt in player mode. */
+  docs(): readonly Doc[];
+  /** What may be done at a step. */
+  offered(at: Step<State>): Action[];
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: most oracles suit any game
+export interface Oracle<State = any> {
+  name: string;
+  /** Called once for each run. Nothing in return means that there is nothing to check. */
+  watch(context: OracleContext<State>): Check<State> | undefined;
+}
+
+/** The same in every run that meets the same cause. */
+export function idOf({ kind, cause, title }: Violation): string {
+  return `${kind}-${(hashText(cause ?? title) % 36 ** 6).toString(36).padStart(6, '0')}`;
 }

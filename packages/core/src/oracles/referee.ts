@@ -1,47 +1,96 @@
-import { askUser } from '../game/errors.ts';
-import { hashText } from '../game/hash.ts';
+import type { Doc } from '../actions/docs.ts';
+import { callUser } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
-import type { Violation } from './oracle.ts';
+import { builtInOracles } from './built-in.ts';
+import { type Check, type Grounds, idOf, type Oracle, type OracleContext, type Violation } from './oracle.ts';
 
-export interface Sighting<State> {
+export interface Sighting<State> extends Grounds<State> {
   id: string;
   violation: Violation;
   step: Step<State>;
+  /** False if no oracle reported it, so that a replay cannot show it again. */
+  byOracle: boolean;
 }
+
+const MOST_OF_A_KIND = 25;
 
 /** Puts every step before the oracles and keeps what they report. */
 export class Referee<State> {
+  /** By id, the earliest step in any game at which it was seen. */
   readonly sightings = new Map<string, Sighting<State>>();
+  docs: readonly Doc[] = [];
+  /** Off while a finding is being proved, when the oracles still mark steps but nothing new is kept. */
+  recording = true;
   private readonly session: Session<State>;
+  private readonly counts = new Map<string, number>();
+  private checks: Check<State>[] | undefined;
 
   constructor(session: Session<State>) {
     this.session = session;
   }
 
   judge(step: Step<State>): void {
-    const { always = {}, ignoreErrors } = this.session.settings;
-    const confirm = (kind: string, title: string, stack?: string): void =>
-      this.report({ kind, status: 'confirmed', title, stack }, step);
-    if (step.fault) {
-      confirm(step.fault.kind, step.fault.message, step.fault.stack);
-      return;
-    }
-    for (const line of step.errors) {
-      const ignored = ignoreErrors.some((noise) =>
-        typeof noise === 'string' ? line.includes(noise) : noise.test(line),
-      );
-      if (!ignored) confirm('crash', line);
-    }
-    for (const [name, rule] of Object.entries(always)) {
-      if (!step.passive && !askUser(`always "${name}"`, () => rule(step.state, step))) confirm('rule', name);
-    }
+    const report = (violation: Violation, grounds?: Grounds<State>): void => this.keep(violation, step, true, grounds);
+    for (const check of this.started()) check(step, report);
   }
 
-  /** Also for what is noticed outside a step's oracles: a stall, a missed milestone, a model's suspicion. */
-  report(violation: Violation, step: Step<State>): void {
-    const id = `${violation.kind}-${hashText(violation.cause ?? violation.title).toString(36)}`;
-    step.violations.push(violation);
-    if (!this.sightings.has(id)) this.sightings.set(id, { id, violation, step });
+  /** Adds an oracle to a run that is under way. */
+  add(oracle: Oracle<State>): void {
+    const check = oracle.watch(this.context());
+    if (check) this.started().push(check);
   }
+
+  /** For what is noticed outside a step's oracles: a stall, a missed milestone, a model's suspicion. */
+  report(violation: Violation, step: Step<State>, grounds?: Grounds<State>): void {
+    this.keep(violation, step, false, grounds);
+  }
+
+  /** The sightings that later play has not explained. */
+  standing(): Sighting<State>[] {
+    return [...this.sightings.values()].filter(({ unless }) => !unless?.());
+  }
+
+  private keep(violation: Violation, step: Step<State>, byOracle: boolean, grounds?: Grounds<State>): void {
+    if (this.session.settings.mute.includes(violation.kind) || grounds?.unless?.()) return;
+    step.violations.push(violation);
+    if (!this.recording) return;
+    const id = idOf(violation);
+    const known = this.sightings.get(id);
+    if (known && !known.unless?.() && rank(known.violation, known.step) <= rank(violation, step)) return;
+    if (!known) {
+      const group = `${violation.kind} ${violation.status}`;
+      const count = this.counts.get(group) ?? 0;
+      if (count >= MOST_OF_A_KIND) {
+        this.session.notes.add(
+          `Only the first ${MOST_OF_A_KIND} findings of the kind "${violation.kind}" are reported.`,
+        );
+        return;
+      }
+      this.counts.set(group, count + 1);
+    }
+    this.sightings.set(id, { id, violation, step, byOracle, ...grounds });
+  }
+
+  private started(): Check<State>[] {
+    if (this.checks) return this.checks;
+    const context = this.context();
+    const own = (this.session.settings.oracles ?? []).map((oracle): Check<State> | undefined => {
+      const name = `oracle "${oracle.name}"`;
+      const check = callUser(name, () => oracle.watch(context));
+      return check && ((step, report) => callUser(name, () => check(step, report)));
+    });
+    this.checks = [...builtInOracles.map((oracle) => oracle.watch(context)), ...own].filter((check) => !!check);
+    return this.checks;
+  }
+
+  private context(): OracleContext<State> {
+    const { session } = this;
+    const { game, settings, perception } = session;
+    return { game, settings, perception, docs: () => this.docs, offered: (at) => session.offered(at) };
+  }
+}
+
+function rank({ status }: Violation, { number }: Step<unknown>): number {
+  return status === 'confirmed' ? number : number + 2 ** 32;
 }

@@ -12,12 +12,18 @@ export interface Finding extends Violation {
   seenAt: number;
   /** Absent if it was not replayed. */
   proof?: { attempts: number; recurred: number };
-  /** The state's paths that the finding is about. */
-  paths?: string[];
-  /** A model's explanation, which is only its claim. */
-  claim?: string;
   /** The file that `gametask replay` runs, from the project's folder. */
   reproFile?: string;
   /** A scripted test to paste into the suite. */
   spec?: string;
+}
+
+/** A finding that a person has ruled on. */
+export interface KnownFinding {
+  id: string;
+  title: string;
+  decision: 'accepted' | 'dismissed';
+  reason: string;
+  /** False for an accepted bug whose repro no longer shows it. */
+  recurred: boolean;
 }

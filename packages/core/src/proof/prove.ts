@@ -5,7 +5,7 @@ import type { Finding } from './finding.ts';
 
 /** The findings as they stand, without touching the game. */
 export function findingsSoFar<State>(session: Session<State>): Finding[] {
-  return [...session.referee.sightings.values()].map(({ id, violation, step }) => ({
+  return session.referee.standing().map(({ id, violation, step }) => ({
     ...violation,
     id,
     repro: actionsTo(step),

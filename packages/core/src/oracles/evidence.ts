@@ -1,0 +1,20 @@
+import type { Json } from '../game/contract.ts';
+import type { Change } from '../game/snapshot.ts';
+
+const VALUE_LENGTH = 60;
+const MOST_CHANGES = 4;
+
+export function shown(value: Json | undefined): string {
+  if (value === undefined) return 'nothing';
+  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
+  return text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}...` : text;
+}
+
+/** `player.gold 10 -> 5, quest.status "active" -> "complete"`. */
+export function changesText(changes: readonly Pick<Change, 'path' | 'before' | 'after'>[]): string {
+  const told = changes
+    .slice(0, MOST_CHANGES)
+    .map(({ path, before, after }) => `${path} ${shown(before)} -> ${shown(after)}`);
+  if (changes.length > MOST_CHANGES) told.push(`and ${changes.length - MOST_CHANGES} more`);
+  return told.join(', ') || 'no change';
+}

@@ -1,0 +1,19 @@
+import type { Oracle } from './oracle.ts';
+
+/** No answer within `actionTimeout`. */
+export const hang: Oracle = {
+  name: 'hang',
+  watch:
+    ({ perception }) =>
+    (step, report) => {
+      if (step.fault?.kind !== 'hang') return;
+      report({
+        kind: 'hang',
+        status: 'confirmed',
+        title: `the game hung on "${perception.label(step.action, step)}"`,
+        cause: step.action.kind,
+        observed: step.fault.message,
+        stack: step.fault.stack,
+      });
+    },
+};
