@@ -12,12 +12,11 @@ const MOST_VALUES = 4;
 export const always: Oracle = {
   name: 'always',
   watch({ settings, perception }) {
-    const rules: Record<string, Rule> = settings.always ?? {};
-    if (Object.keys(rules).length === 0) return undefined;
-    const stateRules = Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, withoutMove(rule)]));
     return (step, report) => {
-      if (step.fault) return;
-      for (const { subject } of checkRules('always', step.passive ? stateRules : rules, step.state, step)) {
+      // A scripted test may add rules at any step.
+      const rules: Record<string, Rule> | undefined = settings.always;
+      if (!rules || step.fault) return;
+      for (const { subject } of checkRules('always', step.passive ? stateRules(rules) : rules, step.state, step)) {
         const violation: Violation = {
           kind: 'rule',
           status: 'confirmed',
@@ -36,6 +35,10 @@ export const always: Oracle = {
     };
   },
 };
+
+function stateRules(rules: Record<string, Rule>): Record<string, Rule> {
+  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, withoutMove(rule)]));
+}
 
 /** Where no move was made, a rule about moves has nothing to say. It shows itself to be one by what it reads. */
 function withoutMove(rule: Rule): Rule {

@@ -12,7 +12,7 @@ export const hang: Oracle = {
         status: 'confirmed',
         title: `the game hung on "${perception.label(step.action, step)}"`,
         cause: step.action.kind,
-        observed: step.fault.message,
+        observed: [step.fault.message, step.fault.stack?.split('\n', 1)[0]].filter(Boolean).join('; '),
         stack: step.fault.stack,
       });
     },
