@@ -1,11 +1,40 @@
 import type { Session } from '../game/session.ts';
+import type { ModelClient } from './client.ts';
+
+/** How the model was used, beyond the calls and tokens in `usage`. */
+export interface ModelUse {
+  /** In the currency of `model.prices`, if they are set. */
+  cost?: number;
+  /** The input tokens that the provider read from its cache. */
+  cachedTokens: number;
+  retries: number;
+  invalidAnswers: number;
+  /** How often the planner took over from the model. */
+  leadLost: number;
+  /** What the server turned out not to take, such as `no temperature`. */
+  adaptations: string[];
+}
 
 /** The model's part of a Run. */
 export interface ModelFacts {
   /** The model that was named, if any. */
   model?: string;
+  /** Absent if nothing needed the model. */
+  modelUse?: ModelUse;
 }
 
+/** Kept apart from the client, so that a run with no model loads none of it. */
+export const modelRecords = new WeakMap<object, { client: ModelClient; leadLost: number }>();
+
 export function modelFacts<State>(session: Session<State>): ModelFacts {
-  return { model: session.settings.model.name };
+  const model = session.settings.model.name;
+  const record = modelRecords.get(session);
+  if (!record) return { model };
+  const { meter, retries, invalidAnswers, dialect } = record.client;
+  const { cost, cachedTokens } = meter;
+  const { leadLost } = record;
+  return {
+    model,
+    modelUse: { cost, cachedTokens, retries, invalidAnswers, leadLost, adaptations: dialect.describe() },
+  };
 }

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import type { Answer, Question } from './question.ts';
+
+const MAX_CHARACTERS = 1_000_000;
+const MAX_CANDIDATES = 20;
+
+/** Finds the answer in what a model wrote: bare, fenced, or after its reasoning. The last one that fits wins. */
+export function readAnswer<Value>(
+  written: string,
+  { schema, tidy }: Pick<Question<Value>, 'schema' | 'tidy'>,
+): Answer<Value> {
+  if (written.length > MAX_CHARACTERS) return { problem: `the answer is longer than ${MAX_CHARACTERS} characters` };
+  const text = withoutThinking(written.trim());
+  const { values, unclosed } = jsonIn(text);
+  if (values.length === 0 && (!tidy || !text || unclosed)) return { problem: 'the answer holds no complete JSON' };
+  let problem: string | undefined;
+  for (const value of values.length > 0 ? values.slice(-MAX_CANDIDATES).reverse() : [text]) {
+    const result = schema.safeParse(tidy ? tidy(value) : value);
+    if (result.success) return { value: result.data };
+    problem ??= result.error.issues
+      .slice(0, 3)
+      .map(({ path, message }) => `${z.core.toDotPath(path) || 'the answer'}: ${message}`)
+      .join('; ');
+  }
+  return { problem: problem as string };
+}
+
+/** Some chat templates open the tag themselves, and a cut-off answer never closes it. */
+function withoutThinking(text: string): string {
+  // A tag inside a JSON answer is quoted text.
+  if (parsed(text) !== undefined) return text;
+  const final = text.split(/<\/think(?:ing)?>/).at(-1) as string;
+  return (final.split(/<think(?:ing)?>/)[0] as string).trim();
+}
+
+/** The outermost objects and lists, in one pass. */
+function jsonIn(text: string): { values: unknown[]; unclosed: boolean } {
+  const values: unknown[] = [];
+  let start = 0;
+  let depth = 0;
+  let quoted = false;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (quoted) {
+      if (character === '\\') index++;
+      else quoted = character !== '"';
+    } else if (character === '"') quoted = depth > 0;
+    else if (character === '{' || character === '[') {
+      if (depth++ === 0) start = index;
+    } else if ((character === '}' || character === ']') && depth > 0 && --depth === 0) {
+      const value = parsed(text.slice(start, index + 1));
+      if (value !== undefined) values.push(value);
+    }
+  }
+  return { values, unclosed: depth > 0 };
+}
+
+export function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
