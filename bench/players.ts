@@ -1,0 +1,86 @@
+// The players that the completion benchmarks compare, each given the same number of actions.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Action, play, type Run, type Task } from 'gametask';
+import { seededRandom } from '../packages/core/src/game/random.ts';
+import { Session } from '../packages/core/src/game/session.ts';
+import { resolveSettings } from '../packages/core/src/settings/resolve.ts';
+import { median, percent } from './table.ts';
+
+export const ACTIONS = 2000;
+
+export interface Outcome {
+  completed: boolean;
+  /** All that were spent, returns included. */
+  actions: number;
+  routeLength: number;
+}
+
+/** Runs with an empty store, so that no run learns from an earlier one. An `error` verdict stops the benchmark. */
+async function afresh<State>(task: Task<State>, run: (task: Task<State>) => Promise<Run>): Promise<Run> {
+  const outputDir = await mkdtemp(join(tmpdir(), 'gametask-bench-'));
+  try {
+    const result = await run({ explore: 0, budget: { actions: ACTIONS }, outputDir, ...task });
+    if (result.error) throw new Error(`${task.game.name}, "${task.goal}": ${result.error.message}`);
+    if (result.usage.modelCalls > 0) throw new Error('This benchmark measures the planner: unset GAMETASK_MODEL');
+    return result;
+  } finally {
+    await rm(outputDir, { recursive: true });
+  }
+}
+
+function outcomeOf({ completed, usage, route }: Run): Outcome {
+  return { completed, actions: usage.actions, routeLength: route.length };
+}
+
+export async function playWithPlanner<State>(task: Task<State>): Promise<Outcome> {
+  return outcomeOf(await afresh(task, play));
+}
+
+/** The guarded step alone, with no player. */
+export async function openSession<State>({ game, setup, seed }: Task<State>): Promise<Session<State>> {
+  return new Session(game, await resolveSettings(game, { setup, seed }, {}), {});
+}
+
+/** Picks evenly among the actions on offer, and starts again when the game is over. */
+export async function playAtRandom<State>(task: Task<State>): Promise<Outcome> {
+  const session = await openSession(task);
+  const random = seededRandom(session.settings.seed);
+  try {
+    await session.reset();
+    for (let actions = 1; actions <= ACTIONS; actions++) {
+      if (session.current.over) await session.reset();
+      const offered = session.offered();
+      const step = await session.step(offered[Math.floor(random() * offered.length)] as Action, { by: 'script' });
+      if (task.done(step.state, step)) return { completed: true, actions, routeLength: step.number };
+    }
+    return { completed: false, actions: ACTIONS, routeLength: 0 };
+  } finally {
+    await session.close();
+  }
+}
+
+export function completionOf(outcomes: Outcome[]): string {
+  const wins = outcomes.filter(({ completed }) => completed).length;
+  return `${wins}/${outcomes.length} (${percent(wins, outcomes.length)})`;
+}
+
+export function summarise(outcomes: Outcome[]): Record<string, string | number> {
+  const wins = outcomes.filter(({ completed }) => completed);
+  const middle = (values: number[]): string | number => (wins.length > 0 ? median(values) : '-');
+  return {
+    completed: completionOf(outcomes),
+    'median actions to win': middle(wins.map(({ actions }) => actions)),
+    'median route': middle(wins.map(({ routeLength }) => routeLength)),
+  };
+}
+
+export async function overSeeds<State>(
+  task: Task<State>,
+  player: (task: Task<State>) => Promise<Outcome>,
+): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const seed of [1, 2, 3, 4, 5]) outcomes.push(await player({ ...task, seed }));
+  return outcomes;
+}

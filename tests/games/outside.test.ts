@@ -1,0 +1,50 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { play } from 'gametask';
+import { afterAll, expect, test } from 'vitest';
+import { openSession } from '../../bench/players.ts';
+import { intoTheCave } from '../../examples/adventure/adventure.task.ts';
+import { pkmn } from '../../examples/pkmn/pkmn.game.ts';
+
+const outputDir = mkdtempSync(join(tmpdir(), 'gametask-outside-'));
+afterAll(() => rmSync(outputDir, { recursive: true }));
+
+const winABattle = { game: pkmn, goal: 'win a battle', done: (s) => s.winner === 'Player' };
+
+async function statesAlong(task, actions) {
+  const session = await openSession(task);
+  try {
+    const states = [(await session.reset()).state];
+    for (const action of actions) states.push((await session.step(action, { by: 'script' })).state);
+    return states;
+  } finally {
+    await session.close();
+  }
+}
+
+test.each([winABattle, intoTheCave])('the planner can $goal, by a route that works in a fresh game', async (task) => {
+  const run = await play({ ...task, explore: 0, outputDir });
+  expect(run).toMatchObject({ verdict: 'passed', completed: true, usage: { modelCalls: 0 } });
+  expect(task.done((await statesAlong(task, run.route)).at(-1))).toBe(true);
+});
+
+test('the cave counts only with the lamp carried and lit', async () => {
+  const lines = 'in, take lamp, take keys, out, s, s, s, open grate, down, light lamp, drop lamp'.split(', ');
+  const states = await statesAlong(
+    intoTheCave,
+    lines.map((kind) => ({ kind })),
+  );
+  expect(states.slice(-3).map(intoTheCave.done)).toEqual([false, true, false]);
+  expect(states.at(-2)).toMatchObject({ sights: ['The grate is open.'], inventory: ['Set of keys', 'Brass lantern'] });
+});
+
+test("adventure's offer of a hint stays out of the state", async () => {
+  const lines = ['s', 's', 's', ...Array(6).fill('down')];
+  const states = await statesAlong(
+    intoTheCave,
+    lines.map((kind) => ({ kind })),
+  );
+  for (const state of states.slice(3))
+    expect(state).toEqual({ ...states[3], sights: ['The grate is locked.'], inventory: [] });
+});
