@@ -1,59 +1,207 @@
+import { readDocs } from '../actions/docs.ts';
 import type { Action } from '../game/contract.ts';
 import { type Random, seededRandom } from '../game/random.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
-import { wordsIn } from '../perception/words.ts';
+import { Memory } from '../memory/memory.ts';
 import type { Goal } from '../task/goal.ts';
+import { Appraisal, type Prospect } from './planning/appraisal.ts';
+import { Archive, type Cell } from './planning/archive.ts';
+import type { Option, Place } from './planning/atlas.ts';
+import { Experience } from './planning/experience.ts';
 import type { Move, Player } from './player.ts';
 
-/** The player that needs no model. It learns from every step of the session, whoever took it. */
+const SEARCH_SPELL = 40;
+const WORTH_PURSUING = 0.012;
+
+/**
+ * The player that needs no model. It follows the most valuable prospect on its map; when that stalls it searches
+ * exact states, and when a life leads nowhere it returns to a promising one. It learns from every step, whoever took it.
+ */
 export class Planner<State> implements Player<State> {
-  /** Actions since the last sign of progress: a nearer goal, or something not seen before. */
-  sinceProgress = 0;
+  /** Resolves once the docs are read. */
+  readonly ready: Promise<void>;
+  /** Stops learning from the session. */
   readonly stop: () => void;
   private readonly session: Session<State>;
-  private readonly goal: Goal<State> | undefined;
+  private readonly start: Step<State>;
+  private readonly forwardOnly: boolean;
   private readonly random: Random;
-  private readonly tries = new Map<string, number>();
+  private readonly experience: Experience<State>;
+  private readonly appraisal: Appraisal<State>;
+  private readonly archive: Archive<State>;
+  private pursuit: { target: Option | Place; due: number } | undefined;
+  private returningTo: Cell<State> | undefined;
+  private restartAfter: number;
+  private lastRestart = 0;
 
-  constructor(session: Session<State>, goal: Goal<State> | undefined, _forwardOnly: boolean) {
+  constructor(
+    session: Session<State>,
+    goal: Goal<State> | undefined,
+    forwardOnly: boolean,
+    remembers = Memory.of(session).steers,
+  ) {
     this.session = session;
-    this.goal = goal;
-    this.random = seededRandom(session.settings.seed);
-    const seen = new Set<number>();
-    this.stop = session.onStep((step) => {
-      this.sinceProgress = seen.size < seen.add(session.perception.key(step)).size ? 0 : this.sinceProgress + 1;
-      if (step.before) this.tries.set(this.edge(step.action, step.before), this.count(step.action, step.before) + 1);
-    });
+    this.start = session.current;
+    this.forwardOnly = forwardOnly || !session.canReset;
+    this.random = seededRandom(session.settings.seed + session.usage.actions);
+    this.experience = new Experience(session, goal);
+    this.appraisal = new Appraisal(session, this.experience, remembers);
+    this.archive = new Archive(session, this.experience);
+    this.restartAfter = session.settings.agent.stallActions * 8;
+    this.catchUp(session.current);
+    this.stop = session.onStep((step) => this.learn(step));
+    this.ready = this.readDocs(goal);
+    // Whoever awaits it still gets the error.
+    this.ready.catch(() => {});
   }
 
-  /** Resolves once the docs are read. */
-  readonly ready: Promise<void> = Promise.resolve();
+  /** Actions since the last sign of progress: a nearer goal, or something not seen before. */
+  get sinceProgress(): number {
+    return this.experience.sinceProgress;
+  }
+
+  /** The step that came nearest to the goal. */
+  get furthest(): Step<State> {
+    return this.archive.furthest();
+  }
 
   /** Sentences, such as a model draws from the docs, whose words make actions more relevant. */
-  recommend(_texts: readonly string[]): void {}
+  recommend(texts: readonly string[]): void {
+    for (const text of texts) this.experience.relevance.advise(text);
+  }
 
-  /** The actions on offer, best first. */
+  /** The actions on offer, best first. Its head is the shortlist. */
   rank(step: Step<State>): Action[] {
-    const wanted = new Set(wordsIn(this.goal?.text ?? ''));
-    const score = (action: Action): number =>
-      wordsIn(this.session.perception.label(action, step)).filter((word) => wanted.has(word)).length / 2 -
-      this.count(action, step) +
-      this.random();
-    const scored = this.session.offered(step).map((action) => ({ action, score: score(action) }));
-    return scored.sort((a, b) => b.score - a.score).map(({ action }) => action);
+    this.catchUp(step);
+    return this.prospects().map(({ option }) => option.action);
   }
 
   async next(step: Step<State>): Promise<Move<State>> {
-    const [action] = this.rank(step);
-    return action ? { action, by: 'planner' } : { stop: { reason: 'over', message: 'no action is left' } };
+    await this.ready;
+    this.catchUp(step);
+    const { archive, experience, session } = this;
+    const { stallActions, reflection } = session.settings.agent;
+    if (experience.offered.length === 0) return this.startOver();
+    const cell = archive.current;
+    if (!this.forwardOnly && !cell.saved && (await session.checkpoints.mark()))
+      Object.assign(cell, { step, saved: true });
+    const stalledFor = reflection ? experience.sinceProgress : 0;
+    if (
+      !this.forwardOnly &&
+      Math.min(stalledFor, experience.now - this.lastRestart) > this.restartAfter &&
+      !this.searchPays
+    ) {
+      this.restartAfter *= 1.3;
+      return this.startOver();
+    }
+    const prospects = this.prospects();
+    const best = prospects[0] as Prospect;
+    const searching =
+      stalledFor >= stallActions &&
+      (best.value < WORTH_PURSUING || Math.floor((stalledFor - stallActions) / SEARCH_SPELL) % 3 > 0);
+    return (
+      (searching || (reflection && best.value < WORTH_PURSUING / 4) ? this.search(prospects) : undefined) ??
+      this.pursue(best)
+    );
   }
 
-  private edge(action: Action, at: Step<State>): string {
-    return `${this.session.perception.key(at)} ${this.session.perception.label(action, at)}`;
+  private newStates = 0;
+
+  /** While a search still finds new states often, starting over would only lose its place. */
+  private get searchPays(): boolean {
+    return this.newStates > 0.15 && this.archive.current.saved;
   }
 
-  private count(action: Action, at: Step<State>): number {
-    return this.tries.get(this.edge(action, at)) ?? 0;
+  private prospects(): Prospect[] {
+    return this.appraisal.prospects((option) => this.archive.uses(option));
+  }
+
+  private pursue({ option, target, distance, reason }: Prospect): Move<State> {
+    const { now } = this.experience;
+    if (this.pursuit?.target !== target) this.pursuit = { target, due: now + distance };
+    if (distance === 0) this.pursuit = undefined;
+    const aim = 'habit' in target ? target.habit.label : target.name;
+    return {
+      action: option.action,
+      by: 'planner',
+      reason: distance === 0 ? reason : `on the way to "${aim}": ${reason}`,
+    };
+  }
+
+  private search(prospects: Prospect[]): Move<State> | undefined {
+    const { archive } = this;
+    this.pursuit = undefined;
+    const choice = archive.choose(!this.forwardOnly, this.random);
+    if (!choice) return undefined;
+    if (choice.cell !== archive.current && !choice.first) return this.returnTo(choice.cell);
+    const untried = archive.untried(archive.current);
+    const found = prospects.find(({ option }) =>
+      choice.first ? option.habit === choice.first : untried.some(({ habit }) => habit === option.habit),
+    );
+    if (!found) archive.current.options = [];
+    return found && { action: found.option.action, by: 'planner', reason: 'searching for a state not seen yet' };
+  }
+
+  private startOver(): Move<State> {
+    const { session, experience } = this;
+    const { fault, over } = session.current;
+    if (
+      this.forwardOnly ||
+      this.start.over ||
+      (this.archive.current.step === this.start && experience.offered.length === 0)
+    ) {
+      const message = fault
+        ? `the game could not go on after a ${fault.kind}`
+        : over
+          ? 'the game ended'
+          : 'no action is on offer';
+      return { stop: { reason: fault ? 'fault' : 'over', message } };
+    }
+    this.lastRestart = experience.now;
+    const cell = this.archive.fallback(
+      Math.max(this.start.number, Math.min(150, session.budgets.actionsLeft / 6)),
+      this.random,
+    );
+    return cell ? this.returnTo(cell) : { returnTo: this.start };
+  }
+
+  private returnTo(cell: Cell<State>): Move<State> {
+    cell.returns++;
+    this.pursuit = undefined;
+    this.returningTo = cell;
+    return { returnTo: cell.step };
+  }
+
+  private learn(step: Step<State>): void {
+    if (step.by === 'proof') return;
+    this.catchUp(step.before ?? step);
+    if (!step.before) return;
+    this.archive.record(step, this.experience.learn(step));
+    if (step.by !== 'return') this.newStates += (Number(this.archive.isNew) - this.newStates) / 50;
+    const { pursuit, experience } = this;
+    if (!pursuit || !('habit' in pursuit.target) || experience.offered.includes(pursuit.target)) return;
+    if (experience.now >= pursuit.due) {
+      pursuit.target.absences++;
+      pursuit.target.absentAt = experience.now;
+      this.pursuit = undefined;
+    }
+  }
+
+  private catchUp(step: Step<State>): void {
+    if (this.experience.step === step) return;
+    // A loaded game is a copy of the step at which it was saved.
+    const original = this.returningTo?.step;
+    this.archive.record(
+      step,
+      this.experience.resume(step, original && original.before === step.before ? original : step),
+    );
+  }
+
+  private async readDocs(goal: Goal<State> | undefined): Promise<void> {
+    const docs = await readDocs(this.session);
+    if (docs.length === 0 || !goal) return;
+    const { DocIndex } = await import('../actions/doc-index.ts');
+    this.experience.relevance.useDocs(new DocIndex(docs), goal.text);
   }
 }

@@ -48,3 +48,8 @@ export function pathMatcher(patterns: readonly string[]): (path: string) => bool
 export function splitPath(path: string): string[] {
   return [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].map(([whole, item]) => (item === undefined ? whole : item || '*'));
 }
+
+/** `npcs[b7]` for `npcs[b7].hp`, and the empty path for one at the top. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf(path.endsWith(']') ? '[' : '.')));
+}

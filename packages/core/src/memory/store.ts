@@ -61,7 +61,7 @@ export function mergeInto(
     const key = edgeKey(edge.from, edge.action);
     const known = all.edges.get(key) ?? edge;
     const most = (tally: 'tries' | 'effects' | 'endings' | 'bugs'): number => Math.max(known[tally], edge[tally]);
-    const to = known.to > edge.to ? known.to : edge.to;
+    const to = [known.to, edge.to].sort()[1] as string;
     all.edges.set(key, {
       ...edge,
       to,

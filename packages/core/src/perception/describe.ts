@@ -1,6 +1,6 @@
 import type { Json } from '../game/contract.ts';
 import { callUser } from '../game/errors.ts';
-import { isRecord, type JsonRecord } from '../game/paths.ts';
+import { isRecord, type JsonRecord, parentOf } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import { bucket, positionOf } from './body.ts';
@@ -117,7 +117,7 @@ function groupsOf(facts: Fact[]): { prefix: string; holder: JsonRecord | undefin
   for (const fact of facts) {
     const { holder, path, value } = fact;
     if (value === null || value === '') continue;
-    const prefix = path.replace(holder ? /\.?[^.\]]*$/ : /\[[^[]*$/, '');
+    const prefix = parentOf(path);
     // A thing's name is in its path already.
     if (holder && prefix.endsWith(`[${value}]`) && Object.keys(holder).length > 2) continue;
     const group = groups.get(holder ?? prefix) ?? { prefix, holder, members: [] };

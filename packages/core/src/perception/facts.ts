@@ -1,6 +1,6 @@
 import type { Json } from '../game/contract.ts';
 import { hashText, scramble } from '../game/hash.ts';
-import { fieldKey, identityOf, isRecord, type JsonRecord } from '../game/paths.ts';
+import { fieldKey, identityOf, isRecord, type JsonRecord, type Key, valueAt } from '../game/paths.ts';
 import { ID_KEYS, isGeneratedId, nameOf } from './meaning.ts';
 import type { Noise } from './noise.ts';
 
@@ -39,15 +39,48 @@ export class Facts {
     return this.factsOf(state as Json, '', '', undefined);
   }
 
+  /** The facts of the parts that differ, on each side. Its cost follows the change, not the state. */
+  differences(before: unknown, after: unknown): { lost: Fact[]; gained: Fact[] } {
+    const lost: Fact[] = [];
+    const gained: Fact[] = [];
+    const compare = (old: Json, fresh: Json, path: string, field: string): void => {
+      const descended = new Set<Json>();
+      const side = (own: Json, other: Json, into: Fact[]): void => {
+        const twin = (key: Key): Json | undefined => valueAt(other, [key]);
+        const visit = (child: Json, childPath: string, childField: string, key: Key): void => {
+          const partner = twin(key);
+          if (descended.has(child) || this.hidden(childPath)) return;
+          if (
+            typeof key === 'string' &&
+            isTable(child, key) &&
+            isTable(partner, key) &&
+            Array.isArray(child) === Array.isArray(partner)
+          ) {
+            descended.add(partner);
+            compare(child, partner, childPath, childField);
+          } else
+            for (const fact of this.factsOf(child, childPath, childField, isRecord(own) ? own : undefined))
+              into.push(fact);
+        };
+        if (typeof own === 'object' && own !== null) this.eachChild(own, path, field, visit, twin);
+        else into.push({ path, field, value: own, holder: undefined });
+      };
+      if (old === fresh) return;
+      side(old, fresh, lost);
+      side(fresh, old, gained);
+    };
+    compare(before as Json, after as Json, '', '');
+    return { lost, gained };
+  }
+
   private keyOf(value: Json, path: string, field: string): number {
     if (typeof value !== 'object' || value === null) return hashText(`${path}=${value}`);
     const known = this.readings.get(value);
     if (known?.version === this.noise.version && known.path === path) return known.key;
     // A sum, so that the order of keys and of named things does not count.
     let key = 0;
-    this.eachChild(value, path, field, (child, childPath, childField, index) => {
-      const part = this.keyOf(child, childPath, childField);
-      key = (key + ((index < 0 ? part : part + scramble(index + part)) % 2 ** 52)) % 2 ** 52;
+    this.eachChild(value, path, field, (child, childPath, childField) => {
+      key = (key + this.keyOf(child, childPath, childField)) % 2 ** 52;
     });
     key = (key + scramble(key) * 2 ** 19) % 2 ** 52;
     this.readings.set(value, { version: this.noise.version, path, key });
@@ -69,34 +102,45 @@ export class Facts {
     return facts;
   }
 
+  /** Visits the children that are not noise, and not the very same value as their `twin`. */
   private eachChild(
     value: Json[] | JsonRecord,
     path: string,
     field: string,
-    visit: (child: Json, path: string, field: string, index: number) => void,
+    visit: (child: Json, path: string, field: string, key: Key) => void,
+    twin?: (key: Key) => Json | undefined,
   ): void {
     if (Array.isArray(value)) {
       const itemField = `${field}[]`;
       if (this.noise.covers(itemField)) return;
       value.forEach((item, index) => {
-        const name = typeof item === 'string' ? item : isRecord(item) ? stableName(item, identityOf(item)) : undefined;
-        // The order of a row of marks is the state; the order of a list of names hardly ever is.
-        visit(item, `${path}[${name ?? index}]`, itemField, typeof item === 'string' && item.length <= 2 ? index : -1);
+        if (item !== twin?.(index)) visit(item, `${path}[${itemName(item, index)}]`, itemField, index);
       });
       return;
     }
     const dot = field === '' ? '' : '.';
     for (const key of Object.keys(value)) {
       const child = value[key] as Json;
+      if (child === twin?.(key)) continue;
       const generic = fieldKey(key);
       if (ID_KEYS.includes(key) && isGeneratedId(child) && nameOf(value) !== undefined) continue;
-      if (this.noise.covers(field + dot + generic)) continue;
-      const name = generic === '*' && isRecord(child) ? stableName(child, key) : key;
-      visit(child, path + dot + name, field + dot + generic, -1);
+      if (!this.noise.covers(field + dot + generic))
+        visit(child, path + dot + keyName(child, key), field + dot + generic, key);
     }
   }
 }
 
-export function stableName(entity: JsonRecord, id: string | number | undefined): string | number | undefined {
-  return id === undefined || isGeneratedId(id) ? (nameOf(entity) ?? id) : id;
+function isTable(value: Json | undefined, key: string): value is Json[] | JsonRecord {
+  return typeof value === 'object' && value !== null && keyName(value, key) === key;
+}
+
+/** The order of a row of marks is the state; the order of a list of names hardly ever is. */
+export function itemName(item: unknown, index: Key): Key {
+  if (typeof item === 'string') return item.length > 2 ? item : index;
+  const id = identityOf(item);
+  return (isRecord(item) && (id === undefined || isGeneratedId(id)) ? (nameOf(item) ?? id) : id) ?? index;
+}
+
+export function keyName(child: unknown, key: string): string {
+  return (isRecord(child) && fieldKey(key) === '*' && nameOf(child)) || key;
 }

@@ -1,5 +1,5 @@
 import type { Json } from '../game/contract.ts';
-import { pathMatcher, splitPath } from '../game/paths.ts';
+import { parentOf, pathMatcher, splitPath } from '../game/paths.ts';
 import { type Change, snapshot } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
 import { tokensIn } from './words.ts';
@@ -43,13 +43,13 @@ export class Noise {
   covers(field: string): boolean {
     let answer = this.answers.get(field);
     if (answer === undefined) {
-      const parent = field.replace(/(?:\[\]|\.?[^.[\]]*)$/, '');
+      const parent = parentOf(field);
       answer =
         this.declared(field) ||
         (!this.isNeeded(field) &&
           (this.learned.has(field) ||
             BOOKKEEPING.test(tokensIn(splitPath(field).at(-1) ?? '').join(' ')) ||
-            (parent !== '' && parent !== field && this.covers(parent))));
+            (parent !== '' && this.covers(parent))));
       this.answers.set(field, answer);
     }
     return answer;

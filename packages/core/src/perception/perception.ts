@@ -57,6 +57,10 @@ export class Perception<State> {
     return this.reader.list(step.state);
   }
 
+  differences(before: Step<State>, after: Step<State>): { lost: Fact[]; gained: Fact[] } {
+    return this.reader.differences(before.state, after.state);
+  }
+
   body(step: Step<State>): Body {
     if (!this.bodies.has(step)) this.bodies.set(step, this.bodyReader.read(step.state));
     return this.bodies.get(step) as Body;

@@ -1,6 +1,6 @@
-import { fieldKey, identityOf, isRecord } from '../game/paths.ts';
+import { fieldKey } from '../game/paths.ts';
 import type { Step } from '../game/step.ts';
-import { stableName } from '../perception/facts.ts';
+import { itemName, keyName } from '../perception/facts.ts';
 
 /** A plain value that `done` looked at. Paths are those of facts. */
 export interface Read {
@@ -57,13 +57,9 @@ export class Hints<State> {
           const child: unknown = Reflect.get(target, key);
           if (typeof key === 'symbol' || typeof child === 'function' || key === 'toJSON') return child;
           const dot = path === '' ? '' : '.';
-          if (Array.isArray(target) && key !== 'length') {
-            const name =
-              typeof child === 'string' ? child : isRecord(child) ? stableName(child, identityOf(child)) : key;
-            return watch(child, `${path}[${name ?? key}]`, `${field}[]`);
-          }
-          const name = isRecord(child) && fieldKey(key) === '*' ? stableName(child, key) : key;
-          return watch(child, path + dot + name, field + dot + fieldKey(key));
+          if (Array.isArray(target) && key !== 'length')
+            return watch(child, `${path}[${itemName(child, key)}]`, `${field}[]`);
+          return watch(child, path + dot + keyName(child, key), field + dot + fieldKey(key));
         },
       });
     };

@@ -1,0 +1,46 @@
+import { wordsIn } from '../perception/words.ts';
+
+/** English verbs that mean much the same in a game. The first of each names the group. */
+const GROUPS = [
+  'go move walk travel head run venture enter visit reach trip climb sail fly drive journey goto return',
+  'take get grab pick pickup collect retrieve recover fetch lift loot acquire obtain carry',
+  'gather mine chop harvest forage fish dig salvage cut reap scavenge',
+  'attack kill fight defeat slay hit strike shoot destroy hunt beat battle smash stab',
+  'talk speak ask greet chat tell report',
+  'give deliver hand bring offer',
+  'put place insert store deposit stash rest sit',
+  'open ajar',
+  'close shut',
+  'craft make build forge brew cook assemble fabricate smelt construct combine bake',
+  'repair fix mend patch restore',
+  'buy purchase order hire',
+  'examine look inspect read search study',
+  'equip wield wear',
+  'eat consume gobble drink quaff',
+  'plant sow',
+  'light ignite kindle lit',
+  'drop discard ditch toss throw',
+  'wait sleep pass',
+];
+
+const groups = new Map(
+  GROUPS.flatMap((group) => wordsIn(group).map((word, _, [name]) => [word, name as string] as const)),
+);
+
+export function verbGroup(stem: string): string {
+  return groups.get(stem) ?? stem;
+}
+
+const among = (words: string): ((stem: string) => boolean) => {
+  const stems = new Set(wordsIn(words));
+  return (stem) => stems.has(stem);
+};
+
+/** Actions that usually throw something away or undo progress. */
+export const isWasteful = among(
+  'drop discard sell abandon quit restart reset delete destroy trash unequip remove undo cancel decline surrender forfeit resign concede jettison throw close lock eat extinguish off flee retreat logout scrap',
+);
+
+export const isHealing = among(
+  'heal rest sleep potion medkit bandage elixir eat drink inn recover refill recharge refuel breathe cure food ration tonic medicine aid camp',
+);

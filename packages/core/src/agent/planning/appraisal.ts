@@ -1,0 +1,211 @@
+import { adviceOn } from '../../actions/advice.ts';
+import { hashText, scramble } from '../../game/hash.ts';
+import type { Session } from '../../game/session.ts';
+import { Memory } from '../../memory/memory.ts';
+import { edgeKey } from '../../memory/store.ts';
+import type { Vital } from '../../perception/body.ts';
+import type { Habit, Luck, Option, Place, Way } from './atlas.ts';
+import type { Experience } from './experience.ts';
+import { Wants } from './wants.ts';
+
+/** The best reason to take an option that is on offer: itself, or what lies beyond it. */
+export interface Prospect {
+  option: Option;
+  target: Option | Place;
+  distance: number;
+  value: number;
+  reason: string;
+}
+
+type Motive = [value: number, reason: string];
+
+const DISTANCE_COST = 0.3;
+const RELEVANCE_BOOST = 5;
+
+/** Puts a value on everything within reach. The rules of relevance are all here. */
+export class Appraisal<State> {
+  private readonly session: Session<State>;
+  private readonly experience: Experience<State>;
+  private readonly wants: Wants<State>;
+  private readonly remembers: boolean;
+  private readonly relevances = new Map<Habit, number>();
+  private readonly tastes = new WeakMap<Habit, number>();
+  private vitals: Vital[] = [];
+
+  constructor(session: Session<State>, experience: Experience<State>, remembers: boolean) {
+    this.session = session;
+    this.experience = experience;
+    this.wants = new Wants(experience);
+    this.remembers = remembers;
+  }
+
+  /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
+  prospects(repeats: (option: Option) => number): Prospect[] {
+    const { atlas, offered, itinerary, step } = this.experience;
+    this.wants.update();
+    this.relevances.clear();
+    this.vitals = this.session.perception.vitals(step);
+    const instructed = itinerary.next(
+      step,
+      offered.map(({ habit }) => habit),
+    );
+    const best = new Map<Option, Prospect>();
+    const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
+      const value = worth / (1 + DISTANCE_COST * distance);
+      if (value > (best.get(first)?.value ?? -1)) best.set(first, { option: first, target, distance, value, reason });
+    };
+    for (const [target, way] of atlas.ways(
+      offered,
+      (option) => this.safety(option) > 0.1 && this.presence(option) > 0.3,
+    )) {
+      if (!('habit' in target)) {
+        consider(target, way, this.revisit(target));
+        continue;
+      }
+      let [value, reason] = this.motive(target);
+      const fit = way.distance === 0 ? instructed?.fits.get(target.habit) : undefined;
+      if (fit)
+        [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
+      value *= this.safety(target) * (way.distance === 0 ? 0.35 ** repeats(target) : this.presence(target));
+      consider(target, way, [value, reason]);
+    }
+    const { advice } = this.session.game;
+    for (const prospect of advice ? best.values() : []) {
+      const leaning = adviceOn(advice ?? [], prospect.option.action, step.state);
+      if (leaning === 'avoid') prospect.value *= 1e-4;
+      if (leaning === 'prefer')
+        Object.assign(prospect, { value: prospect.value + 20 * 0.2 ** repeats(prospect.option), reason: 'advice' });
+    }
+    return [...best.values()].sort((a, b) => b.value - a.value);
+  }
+
+  private motive(option: Option): Motive {
+    const { habit } = option;
+    const { experience, wants } = this;
+    const relevance = this.relevance(habit);
+    const boost = 1 + RELEVANCE_BOOST * relevance;
+    const wasteful = habit.wasteful && !habit.verbs.some((verb) => experience.relevance.inGoal(verb));
+    const manner = (wasteful ? 0.08 : 1) * this.taste(habit);
+    if (option.tries === 0 && habit.uses === 0)
+      return strongest([this.promise(option) * boost * manner, 'not tried yet'], this.healing(option));
+
+    const stuck = option.failures > 0 && (wants.lacking(option).length > 0 || wants.shortOf(habit).length > 0);
+    const news = experience.newsSince(option.triedAt);
+    const named = (word: string): boolean => (experience.wordNews.get(word) ?? -1) > option.triedAt;
+    const mentioned = option.failures > 0 && (option.refusalWords.some(named) || habit.nouns.some(named));
+    // An action that did nothing last time gets another chance only once something has changed.
+    const chance = stuck
+      ? 0.02
+      : option.failures === 0
+        ? 1
+        : (mentioned ? 1 : news > 0 ? 0.15 : 0.01) / option.failures ** 0.7;
+    const patience = (option.dry * option.payoffs) / Math.max(1, option.tries - option.dry);
+    const known = option.tries > 0 ? chance : (0.6 * (habit.hits + 0.5)) / (habit.tries + 0.5);
+    const retry = option.leadsTo
+      ? 0
+      : (mentioned && !stuck ? 0.7 : 0.03 * news) / (1 + option.dry) ** (mentioned ? 0.6 : 1.2);
+    const [value, reason] = strongest(
+      [option.tries === 0 ? this.promise(option) * boost * manner : 0, 'not tried here'],
+      [retry * boost * manner, 'things have changed since the last try'],
+      [
+        option.payoffs > 0 && option.scoreChange > 0 ? (5 * chance) / (1 + (patience / 1.5) ** 3) : 0,
+        'it brings the goal nearer',
+      ],
+      [(3 * wants.chainedGain(habit) * known) / (1 + option.dry / 25) ** 2, 'it yields what is needed'],
+      [(wants.hoardingGain(habit) * known * manner) / (1 + option.dry / 8) ** 2, 'it adds to the stock'],
+      [
+        option.leadsTo
+          ? 0
+          : (0.35 * Math.max(option.lastNovelty, option.failures ? 0 : 0.3 * relevance) * boost * manner) /
+            (1 + option.dry / 3) ** 2,
+        'it is still changing things',
+      ],
+      [
+        option.productive && !experience.done.has(option) ? 0.6 * boost * manner * chance * this.taste(habit) ** 4 : 0,
+        'it helped before',
+      ],
+      [(0.004 * boost * manner) / (1 + option.dry + option.tries / 4), 'little else is left'],
+    );
+    const setback =
+      option.scoreChange < -0.01 * option.tries && !option.leadsTo && reason !== 'it yields what is needed' ? 0.3 : 1;
+    return strongest([value * setback, reason], this.healing(option));
+  }
+
+  /** The chance that a first try turns up something, going by its verb, its noun and the same action elsewhere. */
+  private promise({ habit, place }: Option): number {
+    const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
+      (hits + prior * weight) / (tries + weight);
+    const byWords = rate(habit.verbLuck, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
+    const promise = rate(habit, Math.max(byWords, 0.02), 2);
+    if (!this.remembers) return promise;
+    const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
+    if (!earlier?.tries) return promise;
+    const deadEnd = earlier.effects === 0 || (earlier.endings === earlier.tries && !this.session.goal);
+    return promise * (deadEnd ? 0.1 : this.session.goal ? 1 : 0.6);
+  }
+
+  private healing({ habit, triesWhenLow }: Option): Motive {
+    let value = 0;
+    for (const vital of this.vitals) {
+      const share = vital.value / vital.max;
+      if (share >= this.experience.caution) continue;
+      const record = habit.vitals.get(vital.path);
+      const urgency = 12 * (1 - share);
+      const heals = record && record.sum > 0 ? Math.min(1, 0.2 + (3 * record.best) / vital.max) : 0;
+      const sounds =
+        (habit.soundsHealing || habit.nouns.some((noun) => vital.path.toLowerCase().includes(noun))) && !habit.wasteful;
+      value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.5 : 0)) / (1 + triesWhenLow) ** 3);
+    }
+    return [value, 'a vital is low'];
+  }
+
+  private safety({ habit, deaths }: Option): number {
+    let safety = 0.1 ** deaths * 0.001 ** habit.faults;
+    for (const { path, value } of this.vitals) {
+      const { worst = 0, sum = 0 } = habit.vitals.get(path) ?? {};
+      if (sum < 0 && value + worst * 1.2 <= 0) safety *= 0.05;
+    }
+    return safety;
+  }
+
+  /** How likely it is to be on offer. Hope comes back with time, as foes and crops do. */
+  private presence({ absences, absentAt }: Option): number {
+    if (absences === 0) return 1;
+    const waited = this.experience.now - absentAt + 3 * this.experience.newsSince(absentAt);
+    return Math.min(1, waited / (6 * 2 ** absences)) ** 2 / absences;
+  }
+
+  /** A place may offer more once the world has changed, as a quest giver does. */
+  private revisit(place: Place): Motive {
+    const news = this.experience.newsSince(place.seenAt);
+    const idle = 0.002 * Math.min(1, (this.experience.now - place.seenAt) / 50);
+    if (news === 0 || place.position) return [idle, 'not seen for a while'];
+    let relevance = this.experience.relevance.of([], place.words);
+    for (const { habit, leadsTo } of place.options.values())
+      if (!leadsTo) relevance = Math.max(relevance, this.relevance(habit));
+    return [(0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.dryVisits / 2), 'it may offer more now'];
+  }
+
+  private relevance(habit: Habit): number {
+    if (!this.session.settings.agent.shortlist) return 0;
+    let relevance = this.relevances.get(habit);
+    if (relevance === undefined) {
+      relevance = this.experience.relevance.of(habit.verbs, habit.nouns);
+      this.relevances.set(habit, relevance);
+    }
+    return relevance;
+  }
+
+  /** Breaks ties, differently for each seed and life, and the same within one so that a chosen way is kept to. */
+  private taste(habit: Habit): number {
+    if (!this.tastes.has(habit)) this.tastes.set(habit, hashText(habit.label) % 2 ** 31);
+    const mixed = scramble(
+      (this.tastes.get(habit) as number) ^ scramble(this.session.settings.seed * 7919 + this.experience.lives),
+    );
+    return 0.85 + 0.3 * (mixed / 2 ** 32);
+  }
+}
+
+function strongest(...motives: Motive[]): Motive {
+  return motives.reduce((best, motive) => (motive[0] > best[0] ? motive : best));
+}

@@ -1,0 +1,186 @@
+import { hashText } from '../../game/hash.ts';
+import type { Random } from '../../game/random.ts';
+import type { Session } from '../../game/session.ts';
+import type { Step } from '../../game/step.ts';
+import type { Habit, Option } from './atlas.ts';
+import type { Experience, Lesson } from './experience.ts';
+import type { Atom } from './stock.ts';
+
+/** One exact state, noise aside. */
+export interface Cell<State> {
+  /** The shortest known way there. */
+  step: Step<State>;
+  score: number;
+  /** 2 for a value never seen, 1 for a pair of values never seen together, and else 0. */
+  novelty: number;
+  options: Option[];
+  readonly exits: Map<Habit, { to: Cell<State>; uses: number }>;
+  saved: boolean;
+  returns: number;
+}
+
+const MAX_CELLS = 5000;
+const MAX_PAIRS = 500_000;
+const MAX_TRACKED = 60;
+const WALK_CELLS = 400;
+
+/** The graph of exact states, with those worth coming back to. This is what solves puzzles. */
+export class Archive<State> {
+  current!: Cell<State>;
+  /** Whether the last step reached a state not seen before. */
+  isNew = true;
+  private cells = new Map<number, Cell<State>>();
+  private readonly session: Session<State>;
+  private readonly experience: Experience<State>;
+  private readonly pairs = new Set<number>();
+  /** The atoms that have changed lately, which are the ones that tell states apart. */
+  private readonly moving = new Set<Atom>();
+  private version = -1;
+
+  constructor(session: Session<State>, experience: Experience<State>) {
+    this.session = session;
+    this.experience = experience;
+  }
+
+  record(step: Step<State>, lesson: Lesson): void {
+    this.rekey();
+    const key = this.keyOf(step, this.experience.offered);
+    const from = this.current;
+    let cell = this.cells.get(key);
+    this.isNew = !cell;
+    if (!cell) {
+      const novelty = Math.max(lesson.novelty >= 0.5 ? 2 : 0, Number(this.hasNewPair(lesson)));
+      cell = {
+        step,
+        score: lesson.score,
+        novelty,
+        options: this.experience.offered,
+        exits: new Map(),
+        saved: false,
+        returns: 0,
+      };
+      this.cells.set(key, cell);
+    } else if (step.number < cell.step.number && !cell.saved) cell.step = step;
+    const { option } = lesson;
+    if (option) from.exits.set(option.habit, { to: cell, uses: (from.exits.get(option.habit)?.uses ?? 0) + 1 });
+    this.current = cell;
+    if (this.cells.size > MAX_CELLS) this.thin();
+  }
+
+  uses({ habit }: Option): number {
+    return this.current.exits.get(habit)?.uses ?? 0;
+  }
+
+  /** What has not been tried from a cell, without what has never done anything. */
+  untried({ options, exits }: Cell<State>): Option[] {
+    return options.filter((option) => !exits.has(option.habit) && worthTrying(option));
+  }
+
+  /** The open cell that promises most for the actions it costs to get there, and the first step if it is a walk. */
+  choose(canReturn: boolean, random: Random): { cell: Cell<State>; first?: Habit } | undefined {
+    const walks = this.walks();
+    let best: { cell: Cell<State>; first?: Habit } | undefined;
+    let bestValue = Number.NEGATIVE_INFINITY;
+    for (const cell of canReturn ? this.cells.values() : walks.keys()) {
+      const walk = walks.get(cell);
+      const back = canReturn ? (cell.saved ? 0.1 : cell.step.number + 1) : Number.POSITIVE_INFINITY;
+      const cost = Math.min(walk?.distance ?? back, back);
+      const value =
+        2 * cell.score +
+        2 * cell.novelty -
+        cell.exits.size * 0.15 -
+        cell.returns * 0.3 -
+        2.5 * Math.log1p(cost) -
+        cell.step.number * 0.002;
+      if (
+        value + 0.1 <= bestValue ||
+        !cell.options.some((option) => !cell.exits.has(option.habit) && worthTrying(option))
+      )
+        continue;
+      const jittered = value + 0.1 * random();
+      if (jittered <= bestValue) continue;
+      bestValue = jittered;
+      best = { cell, first: walk && walk.distance <= back ? walk.first : undefined };
+    }
+    return best;
+  }
+
+  /** A state to start over from, when the game has ended or this life leads nowhere. */
+  fallback(affordable: number, random: Random): Cell<State> | undefined {
+    let best: Cell<State> | undefined;
+    let bestValue = Number.NEGATIVE_INFINITY;
+    for (const cell of this.cells.values()) {
+      const cost = cell.saved ? 0 : cell.step.number;
+      if (cell.options.length === 0 || cost > affordable || (cell.novelty < 2 && cell.step.number > 0)) continue;
+      const health = Math.min(1, ...this.session.perception.vitals(cell.step).map(({ value, max }) => value / max));
+      const value = cell.score + 3 * health - cell.returns - Math.log1p(cost) / 2 + 1.5 * random();
+      if (value > bestValue) [best, bestValue] = [cell, value];
+    }
+    return best;
+  }
+
+  /** The step with the highest score, for the report of a task that was given up. */
+  furthest(): Step<State> {
+    return [...this.cells.values()].reduce((best, cell) => (cell.score > best.score ? cell : best)).step;
+  }
+
+  private walks(): Map<Cell<State>, { first: Habit | undefined; distance: number }> {
+    const walks = new Map([[this.current, { first: undefined as Habit | undefined, distance: 0 }]]);
+    for (const [cell, { first, distance }] of walks) {
+      if (walks.size > WALK_CELLS) break;
+      for (const [habit, { to }] of cell.exits)
+        if (!walks.has(to)) walks.set(to, { first: first ?? habit, distance: distance + 1 });
+    }
+    return walks;
+  }
+
+  private hasNewPair({ shift }: Lesson): boolean {
+    for (const atom of shift.changes.keys()) if (this.moving.size < MAX_TRACKED) this.moving.add(atom);
+    const known = this.pairs.size;
+    if (known > MAX_PAIRS) this.pairs.clear();
+    const mark = (atom: Atom): number => (atom.id * 1009 + Math.round(atom.amount) + 1) % 2 ** 26;
+    const place = hashText(this.experience.place.name) % 2 ** 26;
+    const changed = [
+      place,
+      ...[...shift.changes.keys()]
+        .filter((atom) => this.moving.has(atom))
+        .slice(0, 8)
+        .map(mark),
+    ];
+    for (const atom of this.moving) {
+      if (atom.amount === 0 && !atom.numeric) continue;
+      const other = mark(atom);
+      for (const one of changed) this.pairs.add(Math.min(one, other) * 2 ** 26 + Math.max(one, other));
+    }
+    return this.pairs.size !== known;
+  }
+
+  /** What is on offer counts too, since a state may not show that a drawer is open. */
+  private keyOf(step: Step<State>, options: Option[]): number {
+    const offer = step.actions ? options.reduce((sum, { habit }) => sum + (hashText(habit.label) % 2 ** 40), 0) : 0;
+    return (this.session.perception.key(step) + offer + Number(step.over || step.fault !== undefined)) % 2 ** 52;
+  }
+
+  private rekey(): void {
+    const { version } = this.session.perception.noise;
+    if (version === this.version) return;
+    this.version = version;
+    const cells = [...this.cells.values()].reverse();
+    this.cells = new Map(
+      cells.map((cell) => [this.keyOf(cell.step, cell.options), cell]).reverse() as [number, Cell<State>][],
+    );
+  }
+
+  private thin(): void {
+    const worth = ([, cell]: [number, Cell<State>]): number =>
+      cell === this.current || cell.step.number === 0 ? 1e9 : cell.score + 2 * cell.novelty - cell.step.number * 0.002;
+    const ranked = [...this.cells].sort((a, b) => worth(b) - worth(a));
+    this.cells = new Map(ranked.slice(0, MAX_CELLS * 0.7));
+    const kept = new Set(this.cells.values());
+    for (const { exits } of kept) for (const exit of exits.values()) if (!kept.has(exit.to)) exit.to = this.current;
+  }
+}
+
+function worthTrying({ habit, deaths, failures, tries }: Option): boolean {
+  return habit.faults === 0 && deaths < 3 && (failures < tries || failures < 3 || habit.uses > 0);
+}

@@ -1,0 +1,224 @@
+import { isHealing, isWasteful, verbGroup } from '../../actions/verbs.ts';
+import type { Action } from '../../game/contract.ts';
+import type { Session } from '../../game/session.ts';
+import { actionText, type Step } from '../../game/step.ts';
+import { wordsIn } from '../../perception/words.ts';
+import type { Atom } from './stock.ts';
+
+/** How often a first try at some place has turned up something new. */
+export interface Luck {
+  tries: number;
+  hits: number;
+}
+
+/** What is known of an action, by its meaning, wherever it was taken. */
+export interface Habit extends Luck {
+  readonly label: string;
+  readonly verbs: string[];
+  readonly nouns: string[];
+  readonly wasteful: boolean;
+  readonly soundsHealing: boolean;
+  readonly verbLuck: Luck;
+  readonly nounLuck: Luck;
+  /** Times that it worked without changing place, and the sum of what it then did to each atom and vital. */
+  uses: number;
+  readonly effects: Map<Atom, number>;
+  readonly vitals: Map<string, { sum: number; worst: number; best: number }>;
+  /** The usual change of position. */
+  stride: number[] | undefined;
+  faults: number;
+}
+
+/** A habit at a place. */
+export interface Option {
+  readonly habit: Habit;
+  readonly place: Place;
+  /** As last offered, with its ids. */
+  action: Action;
+  tries: number;
+  triedAt: number;
+  /** Tries since it last brought anything new, and of those the ones that did nothing at all. */
+  dry: number;
+  failures: number;
+  /** Tries that brought the goal nearer, and the sum of what all tries did to the score. */
+  payoffs: number;
+  scoreChange: number;
+  lastNovelty: number;
+  /** It once opened up something new, so it is worth doing again in a new life. */
+  productive: boolean;
+  deaths: number;
+  triesWhenLow: number;
+  leadsTo: Place | undefined;
+  /** What appeared on offer after it. */
+  readonly opens: Set<Option>;
+  /** What the game said when it last did nothing. */
+  refusal: string;
+  refusalWords: string[];
+  seenAt: number;
+  /** Times that it was sought and not found, and when last. */
+  absences: number;
+  absentAt: number;
+}
+
+export interface Place {
+  readonly name: string;
+  readonly words: string[];
+  readonly area: string | undefined;
+  readonly position: number[] | undefined;
+  readonly options: Map<string, Option>;
+  seenAt: number;
+  /** Arrivals since one last showed anything new. */
+  dryVisits: number;
+}
+
+/** The first option to take on the way to another, and how many actions lie before that other. */
+export interface Way {
+  first: Option;
+  distance: number;
+}
+
+const MAX_WAYS = 3000;
+const MAX_OPENS = 50;
+
+/** The places seen, what can be done at each, and how to get from one to another. */
+export class Atlas<State> {
+  readonly places = new Map<string, Place>();
+  readonly habits = new Map<string, Habit>();
+  private readonly session: Session<State>;
+  private readonly luck = new Map<string, Luck>();
+  /** Coordinates tell places apart once walking is seen to change them within one area. */
+  private walksByCoordinates = false;
+
+  constructor(session: Session<State>) {
+    this.session = session;
+  }
+
+  noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
+    const { perception } = this.session;
+    const [start, end] = [perception.body(from), perception.body(step)];
+    const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
+    if (start.place !== end.place || !stride?.some(Boolean)) return;
+    habit.stride = stride;
+    const walks = habit.verbs.some(
+      (verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down|kei|press)$/.test(verb),
+    );
+    this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
+  }
+
+  placeAt(step: Step<State>): Place {
+    const body = this.session.perception.body(step);
+    const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
+    const name = [body.place, position].filter((part) => part !== undefined).join('@');
+    let place = this.places.get(name);
+    if (!place) {
+      const words = wordsIn(body.place ?? '').slice(0, 8);
+      place = { name, words, area: body.place, position, options: new Map(), seenAt: -1, dryVisits: 0 };
+      this.places.set(name, place);
+    }
+    return place;
+  }
+
+  optionFor(action: Action, step: Step<State>, place: Place): Option {
+    const meaning = this.session.perception.meaning(action, step);
+    const label = actionText(meaning);
+    let option = place.options.get(label);
+    if (!option) {
+      option = {
+        habit: this.habits.get(label) ?? this.newHabit(label, meaning),
+        place,
+        action,
+        tries: 0,
+        triedAt: -1,
+        dry: 0,
+        failures: 0,
+        payoffs: 0,
+        scoreChange: 0,
+        lastNovelty: 0,
+        productive: false,
+        deaths: 0,
+        triesWhenLow: 0,
+        leadsTo: undefined,
+        opens: new Set(),
+        refusal: '',
+        refusalWords: [],
+        seenAt: -1,
+        absences: 0,
+        absentAt: -1,
+      };
+      place.options.set(label, option);
+    }
+    return option;
+  }
+
+  /** Of several actions with one meaning, the first on offer stands for all. */
+  survey(step: Step<State>, place: Place, now: number, after?: Option): Option[] {
+    const offered: Option[] = [];
+    for (const action of this.session.offered(step)) {
+      const option = this.optionFor(action, step, place);
+      if (option.seenAt === now) continue;
+      const appeared = option.seenAt !== place.seenAt;
+      if (appeared && after?.place === place && after.opens.size < MAX_OPENS) after.opens.add(option);
+      option.action = action;
+      option.seenAt = now;
+      offered.push(option);
+    }
+    place.seenAt = now;
+    return offered;
+  }
+
+  /** The shortest known way to every option and place within reach. */
+  ways(offered: readonly Option[], usable: (option: Option) => boolean): Map<Option | Place, Way> {
+    const ways = new Map<Option | Place, Way>(offered.map((option) => [option, { first: option, distance: 0 }]));
+    const here = offered[0]?.place;
+    for (const [option, { first, distance }] of ways) {
+      if (!('habit' in option) || ways.size > MAX_WAYS) continue;
+      const { leadsTo, opens } = option;
+      if ((!leadsTo && opens.size === 0) || !usable(option)) continue;
+      const way = { first, distance: distance + 1 };
+      if (leadsTo && (leadsTo === here || ways.has(leadsTo))) continue;
+      if (leadsTo) ways.set(leadsTo, way);
+      for (const next of leadsTo?.options.values() ?? opens) {
+        // What was not there at the last look is reached through whatever opens it, or hoped for if it paid.
+        const expected =
+          !leadsTo ||
+          next.seenAt === leadsTo.seenAt ||
+          next.payoffs > 0 ||
+          next.habit.effects.size > 0 ||
+          next.productive;
+        if (expected && !ways.has(next)) ways.set(next, way);
+      }
+    }
+    return ways;
+  }
+
+  private newHabit(label: string, { kind, ...params }: Action): Habit {
+    // In `{ kind: 'command', text: 'take lamp' }` the verb is the first word of the text.
+    const carrier =
+      /^(?:command|cmd|say|type|input|text|line|do|act|click|choose|choice|press|select|option|button)$/i.test(kind);
+    const told = wordsIn(actionText({ kind: '', ...params }));
+    const verbs = carrier ? told.slice(0, 1) : wordsIn(kind);
+    const nouns = carrier ? told.slice(1) : told;
+    const luckOf = (key: string): Luck => {
+      if (!this.luck.has(key)) this.luck.set(key, { tries: 0, hits: 0 });
+      return this.luck.get(key) as Luck;
+    };
+    const habit: Habit = {
+      label,
+      verbs,
+      nouns,
+      wasteful: verbs.some(isWasteful),
+      soundsHealing: [...verbs, ...nouns].some(isHealing),
+      verbLuck: luckOf(`verb ${verbs}`),
+      nounLuck: luckOf(`noun ${nouns.length > 0 ? nouns : label}`),
+      tries: 0,
+      hits: 0,
+      uses: 0,
+      effects: new Map(),
+      vitals: new Map(),
+      stride: undefined,
+      faults: 0,
+    };
+    this.habits.set(label, habit);
+    return habit;
+  }
+}

@@ -1,0 +1,70 @@
+import { callUser, TaskError } from '../../game/errors.ts';
+import { parentOf, splitPath } from '../../game/paths.ts';
+import type { Step } from '../../game/step.ts';
+import type { Perception } from '../../perception/perception.ts';
+import { names } from '../../perception/vocabulary.ts';
+import type { Goal } from '../../task/goal.ts';
+import type { Read } from '../../task/hints.ts';
+import type { Stock } from './stock.ts';
+
+/** A number that rises as the goal nears: the user's own, or one made from what `done` reads and the counters beside it. */
+export class Progress<State> {
+  private readonly goal: Goal<State> | undefined;
+  private readonly perception: Perception<State>;
+  private readonly origins = new Map<string, number>();
+  /** The objects that hold what `done` reads, such as one quest. */
+  private readonly owners = new Set<string>();
+
+  constructor(goal: Goal<State> | undefined, perception: Perception<State>) {
+    this.goal = goal;
+    this.perception = perception;
+  }
+
+  score(step: Step<State>, stock: Stock<State>): number {
+    const { goal } = this;
+    if (!goal) return 0;
+    const { progress } = goal;
+    if (progress) {
+      const score = callUser('progress', () => progress(step.state));
+      if (!Number.isFinite(score))
+        throw new TaskError('predicate', `progress must return a number, but returned ${score}`);
+      return score;
+    }
+    const reads = goal.hints.read(step);
+    // `a && b` reads b only once a holds. A search through a list counts once, however long it is.
+    let score = new Set(reads.map(({ path, field }) => (field.includes('[]') ? field : path))).size;
+    for (const read of reads) {
+      this.perception.noise.keep(read.field);
+      score += this.nearness(read);
+      const owner = parentOf(read.path);
+      if (splitPath(owner).length > 1 && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
+    }
+    for (const owner of this.owners) {
+      for (const atom of stock.under(owner)) {
+        if (atom.numeric && !names('vital', atom.leaf) && !names('limit', atom.leaf))
+          score += 0.3 * Math.log2(1 + Math.abs(atom.amount));
+      }
+    }
+    return score;
+  }
+
+  private nearness({ path, value }: Read): number {
+    if (typeof value !== 'number' || !Number.isFinite(value)) return 0;
+    const origin = this.origins.get(path) ?? value;
+    this.origins.set(path, origin);
+    const leaf = splitPath(path).at(-1) ?? '';
+    const bound = this.goal?.hints.bound(leaf);
+    if (!bound)
+      return names('vital', leaf) || /^(?:[xyz]|\d+|length)$/.test(leaf)
+        ? 0
+        : Math.sign(value - origin) * Math.log2(1 + Math.abs(value - origin)) * 0.3;
+    const gap = (at: number): number => {
+      if (bound.operator.startsWith('>')) return Math.max(0, bound.value + Number(bound.operator === '>') - at);
+      return bound.operator.startsWith('<')
+        ? Math.max(0, at - bound.value + Number(bound.operator === '<'))
+        : Math.abs(at - bound.value);
+    };
+    // Never below zero, so that coming as far as to read it is no setback.
+    return Math.max(0, 2 - gap(value) / Math.max(1, gap(origin)));
+  }
+}
