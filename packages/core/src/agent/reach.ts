@@ -2,7 +2,6 @@ import type { Stop } from '../game/budget.ts';
 import type { Session } from '../game/session.ts';
 import type { Attempt } from '../task/attempt.ts';
 import type { Goal } from '../task/goal.ts';
-import { Planner } from './planner.ts';
 import type { Player } from './player.ts';
 
 export interface LiveOptions {
@@ -11,29 +10,58 @@ export interface LiveOptions {
   useModel?: boolean;
 }
 
+// Once the game has crashed or hung the verdict is settled, and going on is only for what else there is to find.
+const ACTIONS_AFTER_A_FAULT = 300;
+const MAX_FAULTS = { crash: 10, hang: 2 };
+const MAX_IDLE_RETURNS = 100;
+
 /** The agent's loop: from the current step until `done` holds or the budget is spent. */
 export async function reachGoal<State>(
   session: Session<State>,
   goal: Goal<State>,
-  options: LiveOptions,
+  { forwardOnly, useModel = true }: LiveOptions,
 ): Promise<Attempt<State>> {
-  const planner = new Planner(session, goal, options.forwardOnly);
-  let player: Player<State> = planner;
-  if (session.settings.model.name && options.useModel !== false) {
-    player = (await import('./model/lead.ts')).modelPlayer(session, goal, planner);
-  }
+  const { Planner } = await import('./planner.ts');
+  const planner = new Planner(session, goal, forwardOnly);
   let completed = false;
   let gaveUp: Stop | undefined;
   try {
+    await planner.ready;
+    const modelLeads = useModel && session.settings.model.name !== undefined;
+    const player: Player<State> = modelLeads
+      ? (await import('./model/lead.ts')).modelPlayer(session, goal, planner)
+      : planner;
+    const faults = { crash: 0, hang: 0 };
+    let lastAction = Number.POSITIVE_INFINITY;
+    let idleReturns = 0;
     const spent = await session.budgets.within({ ...session.settings.budget, setting: 'budget' }, async () => {
       while (!completed && !gaveUp) {
+        session.budgets.check();
         const move = await player.next(session.current);
         if ('stop' in move) gaveUp = move.stop;
-        else if ('returnTo' in move) await session.checkpoints.returnTo(move.returnTo);
-        else completed = goal.reached(await session.step(move.action, move));
+        else if ('returnTo' in move) {
+          await session.checkpoints.returnTo(move.returnTo);
+          if (++idleReturns > MAX_IDLE_RETURNS) gaveUp = { reason: 'stalled', message: 'no action is left to try' };
+        } else {
+          idleReturns = 0;
+          const step = await session.step(move.action, move);
+          completed = goal.reached(step);
+          if (step.fault) {
+            faults[step.fault.kind]++;
+            lastAction = Math.min(lastAction, session.usage.actions + ACTIONS_AFTER_A_FAULT);
+          }
+          if (
+            session.usage.actions >= lastAction ||
+            faults.crash >= MAX_FAULTS.crash ||
+            faults.hang >= MAX_FAULTS.hang
+          ) {
+            gaveUp = { reason: 'fault', message: `found no way round the ${faults.hang > 0 ? 'hang' : 'crash'}` };
+          }
+        }
       }
     });
-    return { completed, last: session.current, stop: spent ?? gaveUp };
+    if (completed) return { completed, last: session.current };
+    return { completed, last: forwardOnly ? session.current : planner.furthest, stop: spent ?? gaveUp };
   } finally {
     planner.stop();
   }

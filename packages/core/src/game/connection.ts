@@ -5,7 +5,7 @@ import { TIMED_OUT, withDeadline } from './deadline.ts';
 import { isTaskError, messageOf, TaskError } from './errors.ts';
 import type { Fault } from './step.ts';
 
-type OptionalMethod = 'observe' | 'save' | 'load' | 'screenshot';
+export type OptionalMethod = 'observe' | 'save' | 'load' | 'screenshot' | 'lateErrors';
 
 export type Answer<T> = { value: T; fault?: undefined } | { value?: undefined; fault: Fault };
 
@@ -47,7 +47,7 @@ export class Connection<State> {
 
   /** A game that will not start has proved nothing about itself, so a failure here is an error, not a bug. */
   start<T>(name: string, call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<T> {
-    return starting(name, () => call(this.game), timeout, this.signal);
+    return starting(name, () => call(this.game), timeout, this.signal, this.game);
   }
 
   async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<Answer<T>> {
@@ -95,7 +95,13 @@ export class Connection<State> {
   }
 }
 
-async function starting<T>(name: string, call: () => Awaitable<T>, timeout: number, signal?: AbortSignal): Promise<T> {
+async function starting<T>(
+  name: string,
+  call: () => Awaitable<T>,
+  timeout: number,
+  signal?: AbortSignal,
+  game?: Game<unknown>,
+): Promise<T> {
   try {
     const value = await withDeadline(call(), timeout, signal);
     if (value !== TIMED_OUT) return value;
@@ -103,7 +109,8 @@ async function starting<T>(name: string, call: () => Awaitable<T>, timeout: numb
     if (isTaskError(cause)) throw cause;
     throw new TaskError('adapter', `${name} failed: ${messageOf(cause)}`, { cause });
   }
-  throw new TaskError('adapter', `${name} did not finish within ${timeout} ms (startTimeout)`);
+  const why = await quietly(() => game?.explainHang?.());
+  throw new TaskError('adapter', `${name} did not finish within ${timeout} ms (startTimeout)${why ? `\n${why}` : ''}`);
 }
 
 /** For a game that may already be dead, where a second failure would only hide the first. */

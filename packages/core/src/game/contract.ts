@@ -37,6 +37,8 @@ export interface Game<State> {
   screenshot?(): Awaitable<Uint8Array>;
   /** Asked after a hang, before `close`: where the game is stuck, such as a stack or its last log lines. */
   explainHang?(): Awaitable<string | undefined>;
+  /** For a game whose log comes apart from its answers: errors logged since the last observation. */
+  lateErrors?(): Awaitable<string[]>;
   /** Also called while an `act` still hangs, so it must not wait for one. */
   close?(): Awaitable<void>;
 }

@@ -9,7 +9,7 @@ import type { Host } from '../task/host.ts';
 import type { Usage } from '../task/run.ts';
 import { Budgets } from './budget.ts';
 import { Checkpoints } from './checkpoints.ts';
-import { type Answer, Connection } from './connection.ts';
+import { type Answer, Connection, type OptionalMethod } from './connection.ts';
 import type { Action, Json, Observation } from './contract.ts';
 import { aborted } from './deadline.ts';
 import type { GameDefinition } from './definition.ts';
@@ -44,6 +44,8 @@ export class Session<State> {
   readonly began = performance.now();
   /** What is being played for, if anything. */
   goal: Goal<State> | undefined;
+  /** Awaited after each step, while the game still shows it. */
+  afterStep: ((step: Step<State>) => Promise<void> | undefined) | undefined;
   resets = 0;
 
   private connection: Connection<State> | undefined;
@@ -78,6 +80,7 @@ export class Session<State> {
   /** Starts a fresh game, on a new connection if the last one crashed or hung. */
   async reset(by: PlayerName = 'return', seed: number = this.settings.seed): Promise<Step<State>> {
     await this.breathe();
+    await this.settle();
     if (this.resets++ > 0 && !this.canReset) throw new TaskError('internal', 'this game cannot be reset');
     const { setup, startTimeout } = this.settings;
     this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
@@ -102,8 +105,17 @@ export class Session<State> {
     const began = performance.now();
     const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
     const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
-    if (answer.fault) await this.close();
     return this.record(before, kept, options, answer, began);
+  }
+
+  /** A game may answer its last action and only then die or log an error. If it did, that becomes a step of its own. */
+  async settle(): Promise<void> {
+    const before = this.latest;
+    if (!before || before.number === 0 || !this.supports('lateErrors')) return;
+    const began = performance.now();
+    const answer = await this.lateErrors(this.settings.actionTimeout);
+    if (answer.fault || answer.value.errors?.length)
+      await this.record(before, { kind: OBSERVE }, before, answer, began);
   }
 
   allows(action: Action, at: Step<State> = this.current): boolean {
@@ -116,7 +128,7 @@ export class Session<State> {
     return actionsOnOffer(this, at).filter((action) => this.allows(action, at));
   }
 
-  supports(method: 'observe' | 'save' | 'load' | 'screenshot'): boolean {
+  supports(method: OptionalMethod): boolean {
     return this.connection?.supports(method) ?? false;
   }
 
@@ -130,6 +142,7 @@ export class Session<State> {
   /** Puts the game back at the step where `saved` was taken. False if that did not work; reset then. */
   async load(saved: Json, at: Step<State>): Promise<boolean> {
     await this.breathe();
+    await this.settle();
     this.connection ??= await this.reset().then(() => this.connection);
     const { actionTimeout } = this.settings;
     const answer = await this.connection?.optional('load', (game) => game.load(structuredClone(saved)), actionTimeout);
@@ -163,8 +176,8 @@ export class Session<State> {
     const { state, actions, over } = this.current;
     const unchanged = { value: { state, actions, over } };
     if (action.kind === OBSERVE) {
-      await sleep(Number(action.ms ?? 0));
-      return (await connection.optional('observe', (game) => game.observe(), timeout)) ?? unchanged;
+      if (action.ms) await sleep(Number(action.ms));
+      return (await connection.optional('observe', (game) => game.observe(), timeout)) ?? this.lateErrors(timeout);
     }
     if (action.kind === RELOAD.kind) {
       const saved = await connection.optional('save', (game) => game.save(), timeout);
@@ -181,14 +194,21 @@ export class Session<State> {
     }
   }
 
-  private record(
+  private async lateErrors(timeout: number): Promise<Answer<Partial<Observation<State>>>> {
+    const { state, actions, over } = this.current;
+    const answer = await this.connection?.optional('lateErrors', (game) => game.lateErrors(), timeout);
+    return answer?.fault ? answer : { value: { state, actions: actions as Action[], over, errors: answer?.value } };
+  }
+
+  private async record(
     before: Step<State> | undefined,
     action: Action,
     { by, reason }: StepOptions,
     { value, fault }: Answer<unknown>,
     began: number,
-  ): Step<State> {
+  ): Promise<Step<State>> {
     const ms = performance.now() - began;
+    if (fault) await this.close();
     const seen: Observation<State> =
       fault && before ? { state: before.state } : checkObservation<State>(value, before ? 'act' : 'reset');
     const copy = snapshot(seen.state, before?.state as Json | undefined);
@@ -218,6 +238,7 @@ export class Session<State> {
     this.referee.judge(step);
     for (const listener of this.listeners) listener(step);
     this.host.onStep?.(step, this.usage);
+    await this.afterStep?.(step);
     return step;
   }
 

@@ -67,6 +67,7 @@ export class Trial<State> {
     if (!session) return this.toRun([]);
     let findings: Finding[] | undefined;
     await this.guard(async () => {
+      if (!this.error) await session.settle();
       findings = await proveFindings(session);
     });
     findings ??= findingsSoFar(session);

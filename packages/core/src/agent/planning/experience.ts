@@ -122,7 +122,7 @@ export class Experience<State> {
     this.bestScore = Math.max(this.bestScore, this.score);
     if (step.by !== 'return') this.sinceProgress = best || novelty >= REAL_NEWS ? 0 : this.sinceProgress + 1;
     if (moved) place.dryVisits = novelty >= REAL_NEWS ? 0 : place.dryVisits + 1;
-    const fresh = option !== undefined && option.productive && !this.done.has(option);
+    const fresh = option?.productive && !this.done.has(option);
     if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && !moved)) this.news = [...this.news.slice(-3), this.now];
     for (const [atom, change] of shift.changes) {
       if (change <= 0 || !(atom.held || shift.novel.includes(atom))) continue;
