@@ -1,1 +1,4 @@
-export {};
+export { gameHunt, gameTask } from './declare.ts';
+export { expect } from './expect.ts';
+export { test } from './fixture.ts';
+export { gametask, type PluginOptions } from './plugin.ts';

@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import type { Finding } from '../proof/finding.ts';
+import type { Run } from '../task/run.ts';
+import { pathFrom } from './folder.ts';
+import {
+  caveat,
+  confirmedIn,
+  findingHeadline,
+  findingTitle,
+  headline,
+  nextStep,
+  playedSentence,
+  proofSentence,
+  suspectedIn,
+} from './phrases.ts';
+import { stepLines } from './steps.ts';
+import { aligned, counted, oneLine, printable, shellWord } from './text.ts';
+
+export interface MessageOptions {
+  /** The project's folder. Paths are shown from the current one, so that they can be pasted. */
+  root?: string;
+  /** The default is the first confirmed finding. */
+  finding?: Finding;
+}
+
+const MAX_LISTED = 4;
+const MAX_DETAIL_LINES = 10;
+
+/** A Run on one screen: what happened, the evidence, the way there, whether to trust it, and what to do next. */
+export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0] }: MessageOptions = {}): string {
+  const shown = (file: string | undefined): string | undefined =>
+    file && printable(pathFrom(process.cwd(), resolve(root, file)));
+  const repro = shown(finding?.reproFile);
+  const blocks = [
+    ...(finding ? findingBlocks(run, finding) : verdictBlocks(run)),
+    aligned([
+      ['Replay', repro && `npx gametask replay ${shellWord(repro)}`],
+      ['Next', finding ? undefined : nextStep(run)],
+      ['Diagnosis', shown(run.diagnosis)],
+    ]),
+  ];
+  const body = blocks.filter((lines) => lines.length > 0).map((lines) => lines.map((line) => `  ${line}`).join('\n'));
+  return [finding ? findingHeadline(run, finding) : headline(run), ...body].join('\n\n');
+}
+
+function findingBlocks(run: Run, finding: Finding): string[][] {
+  const { expected, observed, claim, steps, paths } = finding;
+  return [
+    aligned([
+      ['expected', expected && oneLine(expected, 300)],
+      ['observed', observed && oneLine(observed, 300)],
+      ['model claims', claim && oneLine(claim)],
+    ]),
+    steps.length > 0 ? stepLines(steps, '<- here', paths) : ['0   (a fresh game)         <- here'],
+    [proofSentence(finding), playedSentence(run), ...asides(run, finding)],
+  ];
+}
+
+function verdictBlocks(run: Run): string[][] {
+  const mark = run.verdict === 'gave-up' ? '<- furthest' : undefined;
+  const trust = [caveat(run), playedSentence(run), ...asides(run)];
+  return [errorDetail(run), stepLines(run.trace ?? [], mark), trust.filter((line) => line !== undefined)];
+}
+
+/** The bar keeps a runner from taking a line of the game's log for a frame of the error's stack. */
+function errorDetail({ error }: Run): string[] {
+  const lines = (error?.message ?? '').split('\n').slice(1);
+  return lines.slice(-MAX_DETAIL_LINES).map((line) => `| ${oneLine(line)}`.trimEnd());
+}
+
+function asides(run: Run, shown?: Finding): string[] {
+  const others = confirmedIn(run).filter(({ id }) => id !== shown?.id);
+  const suspicions = suspectedIn(run).filter(({ id }) => id !== shown?.id).length;
+  return [
+    ...others.slice(0, MAX_LISTED).map((other) => `Also: ${findingTitle(other)}`),
+    ...(others.length > MAX_LISTED ? [`Also: ${counted(others.length - MAX_LISTED, 'more bug')}`] : []),
+    ...(shown && run.error ? [`Also an error: ${oneLine(run.error.message)}`] : []),
+    ...(suspicions > 0 ? [`Also: ${counted(suspicions, 'suspicion')}`] : []),
+    ...run.notes.slice(0, MAX_LISTED).map((note) => `Note: ${oneLine(note, 300)}`),
+  ];
+}

@@ -1,0 +1,85 @@
+import type { Json } from '../game/contract.ts';
+import { canonical } from '../game/hash.ts';
+import { pathMatcher, splitPath } from '../game/paths.ts';
+import { oneLine } from './text.ts';
+import type { TraceChange, TraceStep } from './trace.ts';
+
+/** One step, or the same step several times in a row. */
+export interface Stretch {
+  first: TraceStep;
+  last: TraceStep;
+  times: number;
+  /** From before the first to after the last. */
+  changes: TraceChange[];
+}
+
+export function fold(steps: TraceStep[]): Stretch[] {
+  const groups: TraceStep[][] = [];
+  for (const step of steps) {
+    const group = groups.at(-1);
+    const previous = group?.at(-1);
+    const repeats = previous && previous.number + 1 === step.number && stepLabel(previous) === stepLabel(step);
+    if (group && repeats) group.push(step);
+    else groups.push([step]);
+  }
+  return groups.map((group) => ({
+    first: group[0] as TraceStep,
+    last: group.at(-1) as TraceStep,
+    times: group.length,
+    changes: netChanges(group),
+  }));
+}
+
+export function netChanges(steps: TraceStep[]): TraceChange[] {
+  const net = new Map<string, TraceChange>();
+  for (const change of steps.flatMap((step) => step.changes)) {
+    net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
+  }
+  return [...net.values()].filter(({ before, after }) => canonical([before ?? []]) !== canonical([after ?? []]));
+}
+
+export function stepLabel({ player, label, rejected }: TraceStep): string {
+  return `${player ? `${player}: ` : ''}${label}${rejected ? ' (refused)' : ''}`;
+}
+
+export function valueText(value: Json | undefined, length = 60): string {
+  if (value === undefined) return '(none)';
+  const written = typeof value === 'string' && /^([[{].*\.\.\.|NaN|-?Infinity)$/s.test(value);
+  return oneLine(written ? value : JSON.stringify(value), length);
+}
+
+export function changeText({ path, before, after }: TraceChange, length?: number): string {
+  return `${oneLine(path, 80)} ${valueText(before, length)} -> ${valueText(after, length)}`;
+}
+
+const FIRST_LINES = 3;
+const LAST_LINES = 8;
+
+/**
+ * Steps as a failure message lists them. Beside each stands what it did to `paths`, or else to some plain value,
+ * and beside the last stands `mark`.
+ */
+export function stepLines(steps: TraceStep[], mark?: string, paths: string[] = []): string[] {
+  const stretches = fold(steps);
+  const long = stretches.length > FIRST_LINES + LAST_LINES + 1;
+  const shown = long ? [...stretches.slice(0, FIRST_LINES), ...stretches.slice(-LAST_LINES)] : stretches;
+  const watched = pathMatcher(paths);
+  const matters = ({ path, before, after }: TraceChange): boolean =>
+    paths.length > 0 ? watched(path) : typeof before !== 'object' && typeof after !== 'object';
+  const rows = shown.map(({ first, times, changes }, index) => {
+    const effects = changes
+      .filter(matters)
+      .slice(0, 2)
+      .map((change) => changeText({ ...change, path: splitPath(change.path).at(-1) ?? 'state' }, 20));
+    return {
+      number: String(first.number),
+      action: oneLine(stepLabel(first), 50) + (times > 1 ? `  x${times}` : ''),
+      note: mark && index === shown.length - 1 ? mark : effects.join(', '),
+    };
+  });
+  const numbers = Math.max(4, ...rows.map(({ number }) => number.length + 2));
+  const actions = Math.max(23, ...rows.map(({ action }) => action.length + 2));
+  const lines = rows.map(({ number, action, note }) => (number.padEnd(numbers) + action.padEnd(actions) + note).trimEnd());
+  if (long) lines.splice(FIRST_LINES, 0, '...');
+  return lines;
+}

@@ -1,0 +1,68 @@
+import type { GameDefinition } from '../game/definition.ts';
+import { describeRun } from '../report/message.ts';
+import { settingsShape } from '../settings/schema.ts';
+import type { Host } from '../task/host.ts';
+import { play, type Task } from '../task/play.ts';
+import type { Run } from '../task/run.ts';
+import { startClock } from './clock.ts';
+import { withDiagnosis } from './diagnoses.ts';
+import { failure, type Site } from './failure.ts';
+import { type Layers, numberIn, timeoutFor } from './limits.ts';
+import { showProgress } from './progress.ts';
+import { projectOf } from './project.ts';
+import { takeTurn } from './turn.ts';
+
+/** What `gameTask` takes. The goal is the test's title unless it is given. */
+export interface TaskOptions<State> extends Omit<Task<State>, 'goal'> {
+  goal?: string;
+  /** For the whole test, in ms, in place of what is derived from the budget. */
+  timeout?: number;
+}
+
+export interface HuntOptions<State> extends Omit<TaskOptions<State>, 'done' | 'progress'> {}
+
+export interface GameTest<State> {
+  kind: 'task' | 'hunt';
+  title: string;
+  options: TaskOptions<State> | HuntOptions<State>;
+  /** Where it was declared. */
+  site: Site;
+}
+
+export interface Outcome {
+  runs: Run[];
+  /** To throw, once the runs are attached to the test. */
+  failure?: Error;
+}
+
+const defaults = {
+  seconds: settingsShape.budget.parse({}).seconds,
+  start: settingsShape.startTimeout.parse(undefined),
+  action: settingsShape.actionTimeout.parse(undefined),
+};
+
+/**
+ * The body of a `gameTask` or `gameHunt`. It keeps its own time, from settings that are not known when the test is
+ * declared, so the runner's timeout should be off unless `options.timeout` is set.
+ */
+export async function runGameTest<State>({ kind, title, options, site }: GameTest<State>, given: Host): Promise<Outcome> {
+  const began = performance.now();
+  const { timeout, ...task } = options ?? {};
+  const project = await projectOf(given);
+  const layers = [task, task.game, project.config] as Layers;
+  const endTurn = await takeTurn(task.game as GameDefinition<State> | undefined, project, given.signal);
+  const clock =
+    timeout === undefined
+      ? startClock(given, timeoutFor(layers, defaults))
+      : startClock(given, timeout, performance.now() - began);
+  const progress = showProgress(title, clock.host, numberIn(layers, ({ report }) => report?.progressSeconds));
+  try {
+    const played = await play({ ...task, goal: task.goal ?? title } as Task<State>, progress.host);
+    const run = withDiagnosis(clock.explain(played), project, given);
+    return { runs: [run], failure: run.verdict === 'passed' ? undefined : failure(describeRun(run, project), run, site) };
+  } finally {
+    progress.stop();
+    clock.stop();
+    endTurn();
+  }
+}

@@ -1,0 +1,62 @@
+import type { Finding } from '../proof/finding.ts';
+import { describeRun } from '../report/message.ts';
+import { confirmedIn, headline } from '../report/phrases.ts';
+import { oneLine } from '../report/text.ts';
+import type { Run } from '../task/run.ts';
+import { type Watched, watcherOf } from './looks.ts';
+
+export interface MatcherResult {
+  pass: boolean;
+  message: () => string;
+}
+
+type Context = { isNot?: boolean };
+
+/** Each takes a Run or a player. None passes on a run that ended in an error, with or without `.not`. */
+export interface GameMatchers<R = void> {
+  /** The goal was reached, by a route that is not stale. */
+  toCompleteTask(): R;
+  /** No finding is confirmed. */
+  toHaveNoBugs(): R;
+}
+
+/** For `expect.extend`, in either runner. */
+export const matchers = {
+  toCompleteTask(this: Context, received: unknown): MatcherResult {
+    return judge(this, received, (run, watched) => {
+      watched.saw('outcome');
+      const pass = run.completed && !run.stale;
+      const goal = `"${oneLine(run.goal, 100)}"`;
+      if (pass) return { pass, message: () => `Expected ${goal} not to be completed, but it was` };
+      if (run.verdict === 'passed') throw new TypeError(`${goal} has no goal to complete: nothing was played for one`);
+      return { pass, message: () => watched.describe(run) };
+    });
+  },
+  toHaveNoBugs(this: Context, received: unknown): MatcherResult {
+    return judge(this, received, (run, watched) => expectNone(run, watched, confirmedIn(run), 'a bug'));
+  },
+};
+
+function expectNone(run: Run, watched: Watched, findings: Finding[], what: string): MatcherResult {
+  watched.saw(findings);
+  const [first] = findings;
+  return {
+    pass: !first,
+    message: () => (first ? watched.describe(run, first) : `Expected ${what}, but found none. ${headline(run)}`),
+  };
+}
+
+function judge({ isNot = false }: Context, received: unknown, check: (run: Run, watched: Watched) => MatcherResult): MatcherResult {
+  const watched = watcherOf(received) ?? unwatched(received);
+  const run = watched.run();
+  return run.error ? { pass: isNot, message: () => watched.describe(run) } : check(run, watched);
+}
+
+function unwatched(received: unknown): Watched {
+  const run = received as Run | undefined;
+  if (!Array.isArray(run?.findings) || typeof run.verdict !== 'string') {
+    const got = received instanceof Promise ? 'a promise; await it first' : received === null ? 'null' : typeof received;
+    throw new TypeError(`expected a Run or a player, but got ${got}`);
+  }
+  return { run: () => run, saw() {}, describe: (shown, finding) => describeRun(shown, { finding }) };
+}

@@ -1,0 +1,39 @@
+import { clearInterval, setInterval } from 'node:timers';
+import { actionText, type Step } from '../game/step.ts';
+import { redact } from '../report/secrets.ts';
+import { counted, duration, oneLine } from '../report/text.ts';
+import type { Host } from '../task/host.ts';
+import type { Usage } from '../task/run.ts';
+
+const DEFAULT_SECONDS = 10;
+
+const DOING: Record<Step<unknown>['by'], string> = {
+  script: 'the script',
+  route: 'replaying',
+  planner: 'the planner',
+  model: 'the model',
+  probe: 'probing',
+  return: 'going back',
+  proof: 'proving',
+};
+
+/** Prints a line now and then, on a timer, so that a slow model or a silent game also shows. */
+export function showProgress(title: string, host: Host, seconds = DEFAULT_SECONDS): { host: Host; stop(): void } {
+  if (seconds === 0) return { host, stop() {} };
+  const began = performance.now();
+  let latest: [Step<unknown>, Usage] | undefined;
+  const timer = setInterval(() => {
+    const parts = [duration(performance.now() - began), ...(latest ? doing(...latest) : ['starting the game'])];
+    process.stderr.write(`  ... ${oneLine(redact(title), 60)}: ${parts.join(', ')}\n`);
+  }, seconds * 1000).unref();
+  const onStep = (step: Step<unknown>, usage: Usage): void => {
+    latest = [step, usage];
+    host.onStep?.(step, usage);
+  };
+  return { host: { ...host, onStep }, stop: () => clearInterval(timer) };
+}
+
+function doing(step: Step<unknown>, { actions, modelCalls }: Usage): string[] {
+  const last = step.number > 0 ? `${DOING[step.by]}: ${oneLine(redact(actionText(step.action)), 50)}` : 'a fresh game';
+  return [counted(actions, 'action'), ...(modelCalls > 0 ? [counted(modelCalls, 'model call')] : []), last];
+}

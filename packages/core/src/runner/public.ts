@@ -1,0 +1,2 @@
+export type { Player, PlayOptions } from '../task/playthrough.ts';
+export { type Agent, createAgent, type StartOptions } from './agent.ts';

@@ -1,0 +1,62 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import chalk from 'chalk';
+import { messageOf } from '../game/errors.ts';
+import { writeReport } from '../report/files.ts';
+import { pathFrom } from '../report/folder.ts';
+import { annotations, jobSummary } from '../report/github.ts';
+import { junitXml } from '../report/junit.ts';
+import { inFileOrder, type Suite } from '../report/suite.ts';
+import { type SummaryRow, summarise } from '../report/summary.ts';
+import { printable } from '../report/text.ts';
+import type { Host } from '../task/host.ts';
+import { projectOf } from './project.ts';
+
+export interface ReportOptions extends Pick<Host, 'root' | 'configPath' | 'update'> {
+  /** Whether the runner's own GitHub reporter already annotates failures. */
+  runnerAnnotates?: boolean;
+}
+
+export interface Reported {
+  /** To print after the runner's own summary. */
+  text: string;
+  /** False if a report could not be written, which should fail the run. */
+  written: boolean;
+}
+
+/** Writes every report of a suite. Its tests name their files by absolute path. */
+export async function reportSuite(given: Suite, options: ReportOptions): Promise<Reported> {
+  const { root, outputDir } = await projectOf(options);
+  const suite = { ...given, tests: inFileOrder(given.tests.map((test) => ({ ...test, file: pathFrom(root, test.file) }))) };
+  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE, CI_PROJECT_DIR, WORKSPACE } = process.env;
+  const workspace = GITHUB_WORKSPACE || CI_PROJECT_DIR || WORKSPACE || process.cwd();
+  const suffix = suite.shard ? `${suite.runner}-${suite.shard.index}-of-${suite.shard.count}` : suite.runner;
+  const rows = summarise(suite);
+  const files = new Map([[join(outputDir, `junit-${suffix}.xml`), junitXml(suite, root, workspace)]]);
+
+  const problems: string[] = [];
+  const written: string[] = [];
+  for (const [file, content] of files) {
+    const problem = writeReport(file, content);
+    if (problem) problems.push(problem);
+    else written.push(pathFrom(process.cwd(), file));
+  }
+  if (GITHUB_STEP_SUMMARY && rows.length > 0) {
+    try {
+      appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(suite, rows));
+    } catch (error) {
+      problems.push(`could not write the job summary: ${messageOf(error)}`);
+    }
+  }
+  const commands = GITHUB_ACTIONS === 'true' ? annotations(suite, root, workspace, !options.runnerAnnotates) : [];
+  const closing = [...rows, { label: 'Reports', lines: rows.length > 0 ? written : [] }, { label: 'Error', lines: problems }];
+  return { text: [...commands, ...closing.flatMap(terminalLines)].join('\n'), written: problems.length === 0 };
+}
+
+const COLOURS: Record<string, (text: string) => string> = { Error: chalk.red, Suspicions: chalk.yellow };
+
+/** In the columns of Vitest's own summary. */
+function terminalLines({ label, lines }: SummaryRow): string[] {
+  const colour = COLOURS[label] ?? String;
+  return lines.map((line, index) => `${chalk.dim((index === 0 ? label : '').padStart(11))}  ${colour(printable(line))}`);
+}

@@ -1,0 +1,11 @@
+import { type GameMatchers, matchers } from '@gametask/core/runner/matchers';
+import { expect } from 'vitest';
+
+declare module 'vitest' {
+  // With no type parameters, this merges in both Vitest 4 and 5.
+  interface Matchers extends GameMatchers {}
+}
+
+expect.extend(matchers);
+
+export { expect };

@@ -1,0 +1,38 @@
+import { beginSuite } from '@gametask/core/runner/suite-folder';
+import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node';
+import { recordsOf, unhandledRecord } from './records.ts';
+
+export class GameReporter implements Reporter {
+  readonly isGameReporter = true;
+  private readonly configPath: string | undefined;
+  private readonly endSuite = beginSuite();
+  private vitest!: Vitest;
+
+  constructor(configPath: string | undefined) {
+    this.configPath = configPath;
+  }
+
+  onInit(vitest: Vitest): void {
+    this.vitest = vitest;
+  }
+
+  async onTestRunEnd(modules: readonly TestModule[], unhandled: readonly SerializedError[]): Promise<void> {
+    this.endSuite();
+    const { config, logger } = this.vitest;
+    const { reportSuite } = await import('@gametask/core/runner/reports');
+    const loose = config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled;
+    const tests = [...modules.flatMap(recordsOf), ...loose.map((error) => unhandledRecord(error, config.root))];
+    const reporters = config.reporters.map((reporter) => (Array.isArray(reporter) ? reporter[0] : undefined));
+    const { text, written } = await reportSuite(
+      { runner: 'vitest', shard: config.shard, tests },
+      {
+        root: config.root,
+        configPath: this.configPath,
+        update: config.snapshotOptions.updateSnapshot,
+        runnerAnnotates: reporters.includes('github-actions'),
+      },
+    );
+    if (!written) process.exitCode = 1;
+    if (text) logger.log(`${text}\n`);
+  }
+}
