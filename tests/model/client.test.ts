@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { readAnswer } from '../../packages/core/src/model/answer.ts';
 import { type ClientOptions, ModelClient } from '../../packages/core/src/model/client.ts';
 import { modelSettings } from '../../packages/core/src/model/settings.ts';
-import { clip, estimateTokens } from '../../packages/core/src/model/tokens.ts';
+import { clipTokens, estimateTokens } from '../../packages/core/src/model/tokens.ts';
 import { completion, httpError, type Script, stalledBody } from '../support/model-server.ts';
 import { serve, tempFolder } from './support.ts';
 
@@ -101,7 +101,7 @@ describe('a server that refuses part of a request', () => {
 
   const filling = {
     ...question,
-    prompt: (room: number) => ({ system: 'Play.', user: clip('word '.repeat(50_000), room - 100) }),
+    prompt: (room: number) => ({ system: 'Play.', user: clipTokens('word '.repeat(50_000), room - 100) }),
   };
   const usage = { prompt_tokens: 4096, completion_tokens: 5 };
   test.each([
@@ -155,7 +155,7 @@ describe('answers', () => {
     const property = fc.property(text, (move) => {
       expect(readAnswer(JSON.stringify({ move }), question)).toEqual({ value: { move } });
       expect(readAnswer(move, question).value).toBeUndefined();
-      expect(estimateTokens(clip(move, 2).replace(/…$/, ''))).toBeLessThanOrEqual(2);
+      expect(estimateTokens(clipTokens(move, 2).replace(/…$/, ''))).toBeLessThanOrEqual(2);
     });
     fc.assert(property, { seed: 1 });
   });
@@ -187,7 +187,7 @@ describe('outages', () => {
 
   test.each([
     [httpError(401, 'Incorrect API key: sk-secr***1234'), 'the key in OPENAI_API_KEY was refused'],
-    [httpError(404, 'no model for sk-secret-1234'), 'no model for [key]'],
+    [httpError(404, 'no model for sk-secret-1234'), 'no model for [secret]'],
     [httpError(429, { message: 'pay up', code: 'insufficient_quota' }), 'pay up'],
     [httpError(429, 'later', { 'retry-after': '3600' }), 'no time to wait 3600 s'],
     [httpError(307, 'moved', { location: '/elsewhere' }), '307'],
@@ -213,8 +213,10 @@ describe('outages', () => {
 });
 
 describe('caps', () => {
+  const capsOf = (modelCalls: number, tokens: number) => vi.fn().mockReturnValue({ modelCalls, tokens });
+
   test('retries count, and reaching the cap by them is still an outage', async () => {
-    const caps = () => ({ modelCalls: 2, tokens: 1e6 });
+    const caps = capsOf(2, 1e6);
     const { client, requests } = await connect(() => httpError(500, 'down', soon), {}, { caps });
     await expect(client.ask(question)).rejects.toThrow('500 down; then spent all 2 model calls (budget.modelCalls)');
     expect(requests).toHaveLength(2);
@@ -227,7 +229,7 @@ describe('caps', () => {
     const talkative: Script = ({ body }) =>
       completion({ content: '{"move":"a"}' }, { usage: { prompt_tokens: 50, completion_tokens: body.max_tokens } });
     const { client } = await connect(talkative, settings, {
-      caps: () => ({ modelCalls: 9, tokens }),
+      caps: capsOf(9, tokens),
       outputDir: tempFolder(),
     });
     await client.ask(question);

@@ -1,6 +1,7 @@
 import type { OpenAI } from 'openai';
 import * as z from 'zod';
 import { isRecord } from '../game/paths.ts';
+import { redact } from '../report/secrets.ts';
 import type { RequestBody } from './endpoint.ts';
 import type { Prompt, Question } from './question.ts';
 import type { ModelSettings } from './settings.ts';
@@ -102,7 +103,7 @@ export function requestBody(
   // JSON mode is refused unless the prompt holds the word.
   const shape = format === 'schema' ? 'Answer in JSON.' : `Answer in JSON, to this schema: ${JSON.stringify(schema)}`;
   const images = settings.images && !quirks.has('no images') ? (prompt.images ?? []) : [];
-  const messages = messagesOf({ ...prompt, system: `${prompt.system}\n\n${shape}`, images }, quirks);
+  const messages = messagesOf({ ...prompt, system: `${redact(prompt.system)}\n\n${shape}`, images }, quirks);
   return {
     model: settings.name as string,
     messages,
@@ -122,7 +123,7 @@ export function withOutputLimit(body: RequestBody, quirks: ReadonlySet<Quirk>, t
 }
 
 function messagesOf({ system, examples = [], user, images = [] }: Prompt, quirks: ReadonlySet<Quirk>) {
-  const turns = [...examples.flatMap((example) => [example.user, JSON.stringify(example.answer)]), user];
+  const turns = [...examples.flatMap((example) => [example.user, JSON.stringify(example.answer)]), user].map(redact);
   const messages: OpenAI.ChatCompletionMessageParam[] = [];
   if (quirks.has('no system role')) turns[0] = `${system}\n\n${turns[0]}`;
   else messages.push({ role: 'system', content: system });

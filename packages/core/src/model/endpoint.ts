@@ -1,6 +1,8 @@
 import type { OpenAI } from 'openai';
 import * as z from 'zod';
 import { messageOf, TaskError } from '../game/errors.ts';
+import { hideCredential, redact } from '../report/secrets.ts';
+import { oneLine } from '../report/text.ts';
 import { parsed } from './answer.ts';
 import type { ModelSettings } from './settings.ts';
 
@@ -60,6 +62,7 @@ export class Endpoint {
     const variable = settings.azure ? 'AZURE_OPENAI_API_KEY' : 'OPENAI_API_KEY';
     this.settings = settings;
     this.key = (settings.apiKey ?? process.env[variable] ?? '').trim();
+    hideCredential(this.key);
     this.keyName = settings.apiKey === undefined ? variable : 'model.apiKey';
     this.url = settings.azure
       ? `${settings.azure.endpoint.replace(/\/+$/, '')}/openai`
@@ -143,8 +146,7 @@ export class Endpoint {
   }
 
   private quote(text: string): string {
-    const safe = this.key.length < 4 ? text : text.replaceAll(this.key, '[key]');
-    return safe.slice(0, 400).replace(/\s+/g, ' ');
+    return oneLine(redact(text), 400);
   }
 }
 

@@ -12,10 +12,10 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { messageOf, TaskError } from '../game/errors.ts';
-import { hashText } from '../game/hash.ts';
+import { suiteFolder } from '../runner/suite-folder.ts';
 
 export interface Amount {
   calls: number;
@@ -23,7 +23,6 @@ export interface Amount {
 }
 
 const KEPT_MS = 7 * 24 * 3600 * 1000;
-const ledgers = new Map<string, Ledger>();
 
 /**
  * What all workers of one test run have spent. Each appends a line, and the order of the lines decides who was first,
@@ -34,15 +33,9 @@ export class Ledger {
   private readonly sum: Amount = { calls: 0, tokens: 0 };
   private bytesRead = 0;
 
-  private constructor(file: string) {
-    this.file = file;
-  }
-
-  static of(outputDir: string): Ledger {
-    const folder = join(outputDir, 'model');
-    const file = join(folder, `suite-${hashText(suiteId()).toString(36)}.v1.log`);
-    if (!ledgers.has(file)) ledgers.set(file, new Ledger(file));
-    return ledgers.get(file) as Ledger;
+  constructor(outputDir: string) {
+    const shared = suiteFolder();
+    this.file = shared ? join(shared, 'model.v1.log') : join(outputDir, 'model', `suite-${suiteId()}.v1.log`);
   }
 
   /** Adds an amount, which may be negative, and returns the total as it stood with that line. */
@@ -58,7 +51,7 @@ export class Ledger {
   }
 
   private begin(): void {
-    const folder = join(this.file, '..');
+    const folder = dirname(this.file);
     this.bytesRead = 0;
     mkdirSync(folder, { recursive: true });
     for (const name of readdirSync(folder).filter((entry) => entry.startsWith('suite-'))) {
@@ -83,13 +76,12 @@ export class Ledger {
   }
 }
 
-/** The runners' plugins name each run. Without one, a run is the process that started the workers. */
+/** Without a runner's plugin, a run is the process that started the workers. */
 function suiteId(): string {
-  const { GAMETASK_SUITE_ID, VITEST_WORKER_ID, TEST_WORKER_INDEX } = process.env;
-  if (GAMETASK_SUITE_ID) return GAMETASK_SUITE_ID;
+  const { VITEST_WORKER_ID, TEST_WORKER_INDEX } = process.env;
   const pid = isMainThread && (VITEST_WORKER_ID ?? TEST_WORKER_INDEX) !== undefined ? process.ppid : process.pid;
   // Containers hand out the same pid every time; the start time tells their runs apart.
   const stat = `/proc/${pid}/stat`;
   const started = existsSync(stat) ? readFileSync(stat, 'utf8').split(') ').at(-1)?.split(' ')[19] : '';
-  return `${pid} ${started}`;
+  return `${pid}-${started}`;
 }

@@ -1,6 +1,6 @@
 import { BudgetSpent } from '../game/budget.ts';
 import type { Completion } from './endpoint.ts';
-import { Ledger } from './ledger.ts';
+import { type Amount, Ledger } from './ledger.ts';
 import type { ModelSettings } from './settings.ts';
 
 export interface ModelUsage {
@@ -10,7 +10,7 @@ export interface ModelUsage {
 }
 
 export interface MeterOptions {
-  /** The task's caps, read before each call. */
+  /** The task's caps, read before each call. Another object is another task, whose count starts afresh. */
   caps?: () => { modelCalls: number; tokens: number };
   /** Where calls and tokens are counted. */
   usage?: ModelUsage;
@@ -33,6 +33,7 @@ export class Meter {
   cachedTokens = 0;
   /** Held for requests that are in flight, or that timed out and may have been billed all the same. */
   private heldTokens = 0;
+  private task: { caps: object; calls: number; tokens: number } | undefined;
   private readonly settings: ModelSettings;
   private readonly caps: NonNullable<MeterOptions['caps']>;
   private readonly ledger: Ledger | undefined;
@@ -41,15 +42,15 @@ export class Meter {
     this.settings = settings;
     this.caps = caps ?? (() => UNCAPPED);
     this.usage = usage ?? { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
-    this.ledger = settings.suite && Ledger.of(outputDir);
+    this.ledger = settings.suite && new Ledger(outputDir);
   }
 
   get callsLeft(): number {
-    return this.caps().modelCalls - this.usage.modelCalls;
+    return this.caps().modelCalls - this.spent().calls;
   }
 
   get tokensLeft(): number {
-    return this.caps().tokens - this.usage.inputTokens - this.usage.outputTokens - this.heldTokens;
+    return this.caps().tokens - this.spent().tokens;
   }
 
   get cost(): number | undefined {
@@ -77,6 +78,14 @@ export class Meter {
     this.usage.outputTokens += output;
     this.cachedTokens += Math.min(cached, input);
     this.ledger?.add({ calls: 0, tokens: input + output - hold.input - hold.output });
+  }
+
+  private spent(): Amount {
+    const caps = this.caps();
+    const calls = this.usage.modelCalls;
+    const tokens = this.usage.inputTokens + this.usage.outputTokens + this.heldTokens;
+    if (this.task?.caps !== caps) this.task = { caps, calls, tokens };
+    return { calls: calls - this.task.calls, tokens: tokens - this.task.tokens };
   }
 
   private holdInSuite(input: number, output: number): number {

@@ -5,7 +5,7 @@ export function estimateTokens(text: string): number {
 }
 
 /** The start of a text, within a number of tokens. */
-export function clip(text: string, tokens: number): string {
+export function clipTokens(text: string, tokens: number): string {
   let kept = text.slice(0, Math.max(0, tokens * 3));
   for (let size = estimateTokens(kept); size > tokens && kept; size = estimateTokens(kept)) {
     kept = kept.slice(0, Math.floor((kept.length * tokens) / size));
