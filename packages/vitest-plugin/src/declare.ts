@@ -20,7 +20,10 @@ export interface Declare<Kind> extends Record<keyof Flags, Declare<Kind>> {
   /** One test for each row. The title takes `$name`, `%s` and `%#`. */
   each<Row>(
     rows: readonly Row[],
-  ): <State>(title: string, options: OptionsOf<Kind, State> | ((row: Row, index: number) => OptionsOf<Kind, State>)) => void;
+  ): <State>(
+    title: string,
+    options: OptionsOf<Kind, State> | ((row: Row, index: number) => OptionsOf<Kind, State>),
+  ) => void;
   skipIf(condition: unknown): Declare<Kind>;
   runIf(condition: unknown): Declare<Kind>;
 }
@@ -39,18 +42,28 @@ function declarer(kind: GameTest<unknown>['kind'], flags: Flags): unknown {
     function declareEach(title: string, options: Options | ((row: unknown, index: number) => Options)): void {
       const site = siteOf(declareEach);
       for (const [index, row] of rows.entries()) {
-        register(kind, flags, titleFor(title, row, index), typeof options === 'function' ? options(row, index) : options, site);
+        register(
+          kind,
+          flags,
+          titleFor(title, row, index),
+          typeof options === 'function' ? options(row, index) : options,
+          site,
+        );
       }
     };
   const skipIf = (condition: unknown): unknown => declarer(kind, condition ? { ...flags, skip: true } : flags);
-  for (const flag of FLAGS) Object.defineProperty(declare, flag, { get: () => declarer(kind, { ...flags, [flag]: true }) });
+  for (const flag of FLAGS)
+    Object.defineProperty(declare, flag, { get: () => declarer(kind, { ...flags, [flag]: true }) });
   return Object.assign(declare, { each, skipIf, runIf: (condition: unknown) => skipIf(!condition) });
 }
 
 function register(kind: GameTest<unknown>['kind'], flags: Flags, title: string, given: Options, site: Site): void {
   const { retry, ...options } = given ?? {};
   // With no timeout given, the test keeps its own: the budget may be in a config file that is not read yet.
-  test(title, { ...flags, ...(retry !== undefined && { retry }), timeout: options.timeout ?? 0 }, async ({ task, signal }) => {
+  test(title, { ...flags, ...(retry !== undefined && { retry }), timeout: options.timeout ?? 0 }, async ({
+    task,
+    signal,
+  }) => {
     const meta = beginAttempt(task);
     const { runGameTest } = await import('@gametask/core/runner/game-test');
     const { runs, failure } = await runGameTest({ kind, title, options, site }, hostOf({ task, signal }));

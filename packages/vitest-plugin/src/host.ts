@@ -53,7 +53,11 @@ export function hostOf({ task, signal }: Pick<TestContext, 'task' | 'signal'>): 
 /** Starts an attempt's record, keeping the runs of those before it. */
 export function beginAttempt(task: Readonly<RunnerTestCase>): GameMeta {
   const { runs = [], earlierRuns = [] } = task.meta.gametask ?? {};
-  task.meta.gametask = { runs: [], earlierRuns: [...earlierRuns, ...runs], firstError: task.result?.errors?.length ?? 0 };
+  task.meta.gametask = {
+    runs: [],
+    earlierRuns: [...earlierRuns, ...runs],
+    firstError: task.result?.errors?.length ?? 0,
+  };
   return task.meta.gametask;
 }
 

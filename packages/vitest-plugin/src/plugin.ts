@@ -20,7 +20,8 @@ export function gametask({ config }: PluginOptions = {}): Plugin {
       project.provide('gametask', { configPath });
       // This runs once for each project, and setting reporters in `config` would drop the user's.
       const { reporters } = vitest.config;
-      if (!reporters.some((reporter) => 'isGameReporter' in Object(reporter))) reporters.push(new GameReporter(configPath));
+      if (!reporters.some((reporter) => 'isGameReporter' in Object(reporter)))
+        reporters.push(new GameReporter(configPath));
     },
   };
 }

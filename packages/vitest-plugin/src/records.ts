@@ -36,7 +36,11 @@ export function unhandledRecord(error: SerializedError, root: string): TestRecor
   return outsideTest({ file }, ['(unhandled error)'], [error]);
 }
 
-function outsideTest(place: Pick<TestRecord, 'project' | 'file'>, titles: string[], errors: SerializedError[]): TestRecord {
+function outsideTest(
+  place: Pick<TestRecord, 'project' | 'file'>,
+  titles: string[],
+  errors: SerializedError[],
+): TestRecord {
   return { ...place, titles, outcome: 'failed', outsideTest: true, ms: 0, errors: errors.map(errorOf), runs: [] };
 }
 

@@ -31,7 +31,9 @@ const MAX_FINDINGS = 20;
 export function diagnose(run: Run, test?: TestPlace): string {
   const [bug, ...otherBugs] = confirmedIn(run);
   const listed = (findings: Finding[]): string[] =>
-    findings.slice(0, MAX_FINDINGS).map((finding) => findingSection(finding, `### ${prose(findingTitle(finding))}`, '####'));
+    findings
+      .slice(0, MAX_FINDINGS)
+      .map((finding) => findingSection(finding, `### ${prose(findingTitle(finding))}`, '####'));
   return `${paragraphs(
     `# ${prose(headline(run))}`,
     headed('## Task', taskFacts(run, test)),
@@ -51,7 +53,9 @@ function taskFacts(run: Run, test: TestPlace | undefined): string {
   return bullets([
     `**Verdict:** ${run.verdict}`,
     run.kind === 'task' && `**Goal:** ${prose(run.goal)} (${reached})`,
-    ...(run.plays ?? []).map(({ goal, completed }) => `**Goal:** ${prose(goal)} (${completed ? 'reached' : 'not reached'})`),
+    ...(run.plays ?? []).map(
+      ({ goal, completed }) => `**Goal:** ${prose(goal)} (${completed ? 'reached' : 'not reached'})`,
+    ),
     test && `**Test:** ${prose([test.project, ...test.titles].filter(Boolean).join(' > '))}, in ${place}`,
     `**Game:** ${prose(run.game)}, ${prose(playedSentence(run))}`,
     run.setup !== undefined && `**Setup:** ${code(JSON.stringify(run.setup), 2000)}`,
@@ -62,7 +66,9 @@ function taskFacts(run: Run, test: TestPlace | undefined): string {
 function analysis(run: Run, bug: Finding | undefined): string {
   if (bug) {
     const last = bug.steps.at(-1);
-    const when = last ? `It shows on ${code(stepLabel(last))}, step ${last.number} of the steps below.` : 'It shows in a fresh game.';
+    const when = last
+      ? `It shows on ${code(stepLabel(last))}, step ${last.number} of the steps below.`
+      : 'It shows in a fresh game.';
     return paragraphs(
       `The ${code(bug.kind)} oracle confirmed this: ${prose(bug.title)}. ${when} ${proofSentence(bug)}`,
       bug.claim && `A model's claim, which nothing has checked: ${prose(bug.claim)}`,
@@ -119,7 +125,9 @@ function effort({ usage, actionsBy, coverage, ms }: Run): string {
 function stepTable(steps: TraceStep[]): string {
   const row = ({ first, last, times, changes }: Stretch): string[] => [
     times > 1 ? `${first.number}-${last.number}` : String(first.number),
-    code(stepLabel(first), 100) + (times > 1 ? ` x${times}` : '') + (first.by === 'model' && first.reason ? `<br>${prose(first.reason, 160)}` : ''),
+    code(stepLabel(first), 100) +
+      (times > 1 ? ` x${times}` : '') +
+      (first.by === 'model' && first.reason ? `<br>${prose(first.reason, 160)}` : ''),
     prose(last.text ?? '', 160),
     [
       ...changes.slice(0, 5).map((change) => code(changeText(change, 40))),
@@ -127,6 +135,7 @@ function stepTable(steps: TraceStep[]): string {
     ].join('<br>'),
   ];
   const rows = fold(steps).map(row);
-  if (rows.length > FIRST_ROWS + LAST_ROWS) rows.splice(FIRST_ROWS, rows.length - FIRST_ROWS - LAST_ROWS, ['...', '', '', '']);
+  if (rows.length > FIRST_ROWS + LAST_ROWS)
+    rows.splice(FIRST_ROWS, rows.length - FIRST_ROWS - LAST_ROWS, ['...', '', '', '']);
   return table(['Step', 'Action', 'The game said', 'What changed'], rows);
 }

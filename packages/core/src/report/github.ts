@@ -19,7 +19,11 @@ export function jobSummary(suite: Suite, rows: SummaryRow[]): string {
     bullets(rows.flatMap(({ label, lines }) => lines.map((line) => `**${label}:** ${prose(line)}`))),
     ...failed.slice(0, MAX_FAILURES).map((test) => {
       const place = code(test.line ? `${test.file}:${test.line}` : test.file);
-      return headed(`### ${standingOf(test)}: ${prose(redact(test.titles.join(' > ')))}`, place, fenced(failureText(test)));
+      return headed(
+        `### ${standingOf(test)}: ${prose(redact(test.titles.join(' > ')))}`,
+        place,
+        fenced(failureText(test)),
+      );
     }),
     failed.length > MAX_FAILURES && `And ${counted(failed.length - MAX_FAILURES, 'more failure')}.`,
   )}\n`;
@@ -30,7 +34,9 @@ export function annotations(suite: Suite, root: string, workspace: string, withF
   return gameTests(suite).flatMap((test) => {
     const file = pathFrom(workspace, resolve(root, test.file));
     const where = `file=${property(file)},line=${test.line ?? 1},title=${property(test.titles.join(' > '))}`;
-    const warnings = test.runs.flatMap((run) => suspectedIn(run).map((finding) => `Suspicion: ${findingTitle(finding)}`));
+    const warnings = test.runs.flatMap((run) =>
+      suspectedIn(run).map((finding) => `Suspicion: ${findingTitle(finding)}`),
+    );
     return [
       ...(withFailures && test.outcome === 'failed' ? [`::error ${where}::${data(failureText(test))}`] : []),
       ...warnings.map((warning) => `::warning ${where}::${data(warning)}`),

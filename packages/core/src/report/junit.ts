@@ -41,7 +41,9 @@ function addOutcome(testCase: TestCase, test: TestRecord): void {
   const standing = standingOf(test);
   const message = attribute(test.errors[0]?.message.trim().split('\n')[0] ?? 'failed');
   const type = standing === 'failed' ? attribute(test.errors[0]?.name ?? 'Error') : standing;
-  const texts = test.errors.map(({ message, stack = '' }) => (stack.includes(message) ? stack : `${message}\n${stack}`));
+  const texts = test.errors.map(({ message, stack = '' }) =>
+    stack.includes(message) ? stack : `${message}\n${stack}`,
+  );
   if (standing === 'error' || test.outsideTest) testCase.error(message, type, body(texts));
   else testCase.failure(message, type).stacktrace(body(texts));
 }

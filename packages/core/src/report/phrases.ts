@@ -14,7 +14,8 @@ export function headline(run: Run): string {
   if (bug) return findingHeadline(run, bug);
   if (run.error) return `Error in ${goal}: ${oneLine(run.error.message.split('\n')[0] ?? '', 400)} (${run.error.kind})`;
   if (run.verdict === 'stale') return `Stale route in ${goal}: it no longer fits the game`;
-  if (run.verdict === 'gave-up') return `Gave up on ${goal}: ${oneLine(run.stop?.message ?? 'the goal was not reached')}`;
+  if (run.verdict === 'gave-up')
+    return `Gave up on ${goal}: ${oneLine(run.stop?.message ?? 'the goal was not reached')}`;
   return run.completed ? `Completed ${goal} in ${counted(run.route.length, 'step')}` : `No bug in ${goal}`;
 }
 
@@ -57,7 +58,9 @@ export function caveat({ verdict, error, coverage, usage }: Run): string | undef
     return `Saw ${effort}. This does not show that the game is broken.`;
   }
   if (verdict === 'stale') return 'No bug was confirmed, but this run may not change the route.';
-  return verdict === 'error' && error ? `This is not a bug in the game: ${CULPRITS[error.kind] ?? CULPRITS.internal}.` : undefined;
+  return verdict === 'error' && error
+    ? `This is not a bug in the game: ${CULPRITS[error.kind] ?? CULPRITS.internal}.`
+    : undefined;
 }
 
 const CULPRITS: Partial<Record<NonNullable<Run['error']>['kind'], string>> = {

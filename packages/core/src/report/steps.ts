@@ -79,7 +79,9 @@ export function stepLines(steps: TraceStep[], mark?: string, paths: string[] = [
   });
   const numbers = Math.max(4, ...rows.map(({ number }) => number.length + 2));
   const actions = Math.max(23, ...rows.map(({ action }) => action.length + 2));
-  const lines = rows.map(({ number, action, note }) => (number.padEnd(numbers) + action.padEnd(actions) + note).trimEnd());
+  const lines = rows.map(({ number, action, note }) =>
+    (number.padEnd(numbers) + action.padEnd(actions) + note).trimEnd(),
+  );
   if (long) lines.splice(FIRST_LINES, 0, '...');
   return lines;
 }

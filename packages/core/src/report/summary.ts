@@ -32,7 +32,9 @@ export function summarise(suite: Suite): SummaryRow[] {
   const listed = (label: string, linesOf: (run: Run) => string[]): SummaryRow => ({
     label,
     lines: shortened(
-      tests.flatMap(({ titles, runs }) => runs.flatMap(linesOf).map((line) => `${oneLine(titles.at(-1) ?? '', 50)}: ${line}`)),
+      tests.flatMap(({ titles, runs }) =>
+        runs.flatMap(linesOf).map((line) => `${oneLine(titles.at(-1) ?? '', 50)}: ${line}`),
+      ),
     ),
   });
   const flaky = tests.filter(({ outcome, retries }) => outcome === 'passed' && retries);
@@ -42,7 +44,12 @@ export function summarise(suite: Suite): SummaryRow[] {
     { label: 'Spent', lines: [spent(tests.flatMap(allRuns))] },
     listed('Suspicions', (run) => suspectedIn(run).map(findingTitle)),
     { label: 'Retried', lines: shortened(flaky.map(({ titles }) => oneLine(titles.join(' > ')))) },
-    { label: 'Notes', lines: shortened([...new Set(tests.flatMap(({ runs }) => runs.flatMap(({ notes }) => notes)))].map((note) => oneLine(note, 300))) },
+    {
+      label: 'Notes',
+      lines: shortened(
+        [...new Set(tests.flatMap(({ runs }) => runs.flatMap(({ notes }) => notes)))].map((note) => oneLine(note, 300)),
+      ),
+    },
   ];
   return rows.filter(({ lines }) => lines.length > 0);
 }
@@ -54,5 +61,7 @@ export function spent(runs: Run[]): string {
 }
 
 function shortened(lines: string[]): string[] {
-  return lines.length > MAX_LISTED + 1 ? [...lines.slice(0, MAX_LISTED), `and ${lines.length - MAX_LISTED} more`] : lines;
+  return lines.length > MAX_LISTED + 1
+    ? [...lines.slice(0, MAX_LISTED), `and ${lines.length - MAX_LISTED} more`]
+    : lines;
 }

@@ -39,7 +39,9 @@ export function traceOf<State>(session: Session<State>, last: Step<State>): Trac
 
 /** A very long list loses its middle, which shows as a jump in the steps' numbers. */
 export function bounded<T>(steps: T[]): T[] {
-  return steps.length <= FIRST_STEPS + LAST_STEPS ? steps : [...steps.slice(0, FIRST_STEPS), ...steps.slice(-LAST_STEPS)];
+  return steps.length <= FIRST_STEPS + LAST_STEPS
+    ? steps
+    : [...steps.slice(0, FIRST_STEPS), ...steps.slice(-LAST_STEPS)];
 }
 
 export function traceStep<State>({ perception }: Session<State>, step: Step<State>): TraceStep {

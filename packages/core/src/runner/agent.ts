@@ -98,9 +98,7 @@ export class Script {
       const unseen = playthrough?.unseenIn(run);
       if (!unseen) return [];
       const finding = 'verdict' in unseen ? undefined : unseen;
-      const repeated = finding
-        ? proved.some(({ text, id }) => id === finding.id && said(text))
-        : errors.length > 0;
+      const repeated = finding ? proved.some(({ text, id }) => id === finding.id && said(text)) : errors.length > 0;
       // With its bugs expected, what is left to tell is why the run failed besides them.
       const rest = finding ? run : withoutBugs(run);
       return repeated ? [] : [failure(describeRun(rest, { ...project, finding }), rest, site)];
@@ -112,7 +110,11 @@ export class Script {
     return { runs, failure: failures[0], revise };
   }
 
-  private async start<State>(game: GameDefinition<State>, options: StartOptions<State>, site: Site): Promise<Player<State>> {
+  private async start<State>(
+    game: GameDefinition<State>,
+    options: StartOptions<State>,
+    site: Site,
+  ): Promise<Player<State>> {
     if (this.ended) throw new TaskError('settings', 'agent.start was called after its test had ended');
     const seat: Seat = { name: options.name, site, trial: new Trial('script', this.title, game) };
     this.seats.push(seat);
@@ -150,7 +152,8 @@ export class Script {
       // Proofs reset their games, so every player must have stopped first.
       for (const { playthrough } of this.seats) await playthrough?.stop();
       const runs: Run[] = [];
-      for (const { playthrough, trial } of this.seats) runs.push(await (playthrough?.finish(testFailed) ?? trial.finish()));
+      for (const { playthrough, trial } of this.seats)
+        runs.push(await (playthrough?.finish(testFailed) ?? trial.finish()));
       return runs.length > 1 ? this.interleave(runs) : runs;
     } finally {
       this.progress?.stop();
@@ -167,7 +170,13 @@ export class Script {
       return seat.name && !shared ? seat.name : `${seat.name ?? 'player'} ${number}`;
     };
     const numbered = bounded(this.moves.map((move, index) => ({ ...move, number: index + 1 })));
-    const trace = plain(numbered.map(({ seat, session, step, number }) => ({ ...traceStep(session, step), number, player: nameOf(seat) })));
+    const trace = plain(
+      numbered.map(({ seat, session, step, number }) => ({
+        ...traceStep(session, step),
+        number,
+        player: nameOf(seat),
+      })),
+    );
     return runs.map((run, index) => ({ ...run, trace, player: redact(nameOf(this.seats[index] as Seat)) }));
   }
 }

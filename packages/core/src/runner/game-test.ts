@@ -45,7 +45,10 @@ const defaults = {
  * The body of a `gameTask` or `gameHunt`. It keeps its own time, from settings that are not known when the test is
  * declared, so the runner's timeout should be off unless `options.timeout` is set.
  */
-export async function runGameTest<State>({ kind, title, options, site }: GameTest<State>, given: Host): Promise<Outcome> {
+export async function runGameTest<State>(
+  { kind, title, options, site }: GameTest<State>,
+  given: Host,
+): Promise<Outcome> {
   const began = performance.now();
   const { timeout, ...task } = options ?? {};
   const project = await projectOf(given);
@@ -55,11 +58,18 @@ export async function runGameTest<State>({ kind, title, options, site }: GameTes
     timeout === undefined
       ? startClock(given, timeoutFor(layers, defaults))
       : startClock(given, timeout, performance.now() - began);
-  const progress = showProgress(title, clock.host, numberIn(layers, ({ report }) => report?.progressSeconds));
+  const progress = showProgress(
+    title,
+    clock.host,
+    numberIn(layers, ({ report }) => report?.progressSeconds),
+  );
   try {
     const played = await play({ ...task, goal: task.goal ?? title } as Task<State>, progress.host);
     const run = withDiagnosis(clock.explain(played), project, given);
-    return { runs: [run], failure: run.verdict === 'passed' ? undefined : failure(describeRun(run, project), run, site) };
+    return {
+      runs: [run],
+      failure: run.verdict === 'passed' ? undefined : failure(describeRun(run, project), run, site),
+    };
   } finally {
     progress.stop();
     clock.stop();

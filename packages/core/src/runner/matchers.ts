@@ -46,7 +46,11 @@ function expectNone(run: Run, watched: Watched, findings: Finding[], what: strin
   };
 }
 
-function judge({ isNot = false }: Context, received: unknown, check: (run: Run, watched: Watched) => MatcherResult): MatcherResult {
+function judge(
+  { isNot = false }: Context,
+  received: unknown,
+  check: (run: Run, watched: Watched) => MatcherResult,
+): MatcherResult {
   const watched = watcherOf(received) ?? unwatched(received);
   const run = watched.run();
   return run.error ? { pass: isNot, message: () => watched.describe(run) } : check(run, watched);
@@ -55,7 +59,8 @@ function judge({ isNot = false }: Context, received: unknown, check: (run: Run, 
 function unwatched(received: unknown): Watched {
   const run = received as Run | undefined;
   if (!Array.isArray(run?.findings) || typeof run.verdict !== 'string') {
-    const got = received instanceof Promise ? 'a promise; await it first' : received === null ? 'null' : typeof received;
+    const got =
+      received instanceof Promise ? 'a promise; await it first' : received === null ? 'null' : typeof received;
     throw new TypeError(`expected a Run or a player, but got ${got}`);
   }
   return { run: () => run, saw() {}, describe: (shown, finding) => describeRun(shown, { finding }) };

@@ -27,7 +27,10 @@ export interface Reported {
 /** Writes every report of a suite. Its tests name their files by absolute path. */
 export async function reportSuite(given: Suite, options: ReportOptions): Promise<Reported> {
   const { root, outputDir } = await projectOf(options);
-  const suite = { ...given, tests: inFileOrder(given.tests.map((test) => ({ ...test, file: pathFrom(root, test.file) }))) };
+  const suite = {
+    ...given,
+    tests: inFileOrder(given.tests.map((test) => ({ ...test, file: pathFrom(root, test.file) }))),
+  };
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE, CI_PROJECT_DIR, WORKSPACE } = process.env;
   const workspace = GITHUB_WORKSPACE || CI_PROJECT_DIR || WORKSPACE || process.cwd();
   const suffix = suite.shard ? `${suite.runner}-${suite.shard.index}-of-${suite.shard.count}` : suite.runner;
@@ -49,7 +52,11 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
     }
   }
   const commands = GITHUB_ACTIONS === 'true' ? annotations(suite, root, workspace, !options.runnerAnnotates) : [];
-  const closing = [...rows, { label: 'Reports', lines: rows.length > 0 ? written : [] }, { label: 'Error', lines: problems }];
+  const closing = [
+    ...rows,
+    { label: 'Reports', lines: rows.length > 0 ? written : [] },
+    { label: 'Error', lines: problems },
+  ];
   return { text: [...commands, ...closing.flatMap(terminalLines)].join('\n'), written: problems.length === 0 };
 }
 
@@ -58,5 +65,7 @@ const COLOURS: Record<string, (text: string) => string> = { Error: chalk.red, Su
 /** In the columns of Vitest's own summary. */
 function terminalLines({ label, lines }: SummaryRow): string[] {
   const colour = COLOURS[label] ?? String;
-  return lines.map((line, index) => `${chalk.dim((index === 0 ? label : '').padStart(11))}  ${colour(printable(line))}`);
+  return lines.map(
+    (line, index) => `${chalk.dim((index === 0 ? label : '').padStart(11))}  ${colour(printable(line))}`,
+  );
 }

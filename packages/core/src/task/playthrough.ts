@@ -92,7 +92,13 @@ export class Playthrough<State> {
       play: (goal, options) => this.alone('play', () => this.play(goal, options)),
       waitFor: (holds, options) => this.alone('waitFor', () => this.waitFor(holds, options)),
     };
-    this.player = watch(player, this.watched(() => this.runOf(this.worst()), () => this.plays));
+    this.player = watch(
+      player,
+      this.watched(
+        () => this.runOf(this.worst()),
+        () => this.plays,
+      ),
+    );
   }
 
   /** Stops taking moves, and waits for one that the test did not await. */
@@ -111,7 +117,11 @@ export class Playthrough<State> {
     const run = await trial.finish(async (verdict) => {
       for (const { attempt } of testFailed ? [] : this.plays) await keepRoute(session, attempt, verdict);
     });
-    const plays = this.plays.map(({ goal, attempt }) => ({ goal, completed: attempt.completed, ...attempt.routeFacts }));
+    const plays = this.plays.map(({ goal, attempt }) => ({
+      goal,
+      completed: attempt.completed,
+      ...attempt.routeFacts,
+    }));
     const goal = run.verdict === 'gave-up' || run.verdict === 'stale' ? worst?.goal : undefined;
     return { ...run, ...plain({ goal, plays, trace: traceOf(session, this.ended as Step<State>) }) };
   }
@@ -159,7 +169,13 @@ export class Playthrough<State> {
       }
     });
     const run = this.runOf(play);
-    return watch(run, this.watched(() => run, () => [play]));
+    return watch(
+      run,
+      this.watched(
+        () => run,
+        () => [play],
+      ),
+    );
   }
 
   private async waitFor(
@@ -193,7 +209,12 @@ export class Playthrough<State> {
   /** The play that decides the verdict. */
   private worst(): Play<State> | undefined {
     const failed = this.plays.filter(({ attempt }) => !attempt.completed || attempt.routeFacts?.stale);
-    return failed.find(({ attempt }) => attempt.routeFacts?.stale) ?? failed.find(({ seen }) => !seen) ?? failed[0] ?? this.plays.at(-1);
+    return (
+      failed.find(({ attempt }) => attempt.routeFacts?.stale) ??
+      failed.find(({ seen }) => !seen) ??
+      failed[0] ??
+      this.plays.at(-1)
+    );
   }
 
   private runOf(play: Play<State> | undefined): Run {
