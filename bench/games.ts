@@ -2,4 +2,4 @@ import type { ExampleGame } from '../examples/catalogue.ts';
 import { stationCatalogue } from '../examples/station/catalogue.ts';
 
 /** The example games that every benchmark plays. Their states differ, and no benchmark looks inside one. */
-export const games: ExampleGame<unknown>[] = [stationCatalogue];
+export const games = [stationCatalogue] as ExampleGame<unknown>[];

@@ -6,7 +6,7 @@ import { type Action, play, type Run, type Task } from 'gametask';
 import { seededRandom } from '../packages/core/src/game/random.ts';
 import { Session } from '../packages/core/src/game/session.ts';
 import { resolveSettings } from '../packages/core/src/settings/resolve.ts';
-import { median, percent } from './table.ts';
+import { median, percent, printTable } from './table.ts';
 
 export const ACTIONS = 2000;
 
@@ -39,7 +39,10 @@ export async function playWithPlanner<State>(task: Task<State>): Promise<Outcome
 }
 
 /** The guarded step alone, with no player. */
-export async function openSession<State>({ game, setup, seed }: Task<State>): Promise<Session<State>> {
+export async function openSession<State>(task: Task<State>): Promise<Session<State>> {
+  // The built package and its source declare the same types twice.
+  const game = task.game as unknown as Session<State>['game'];
+  const { setup, seed } = task;
   return new Session(game, await resolveSettings(game, { setup, seed }, {}), {});
 }
 
@@ -83,4 +86,22 @@ export async function overSeeds<State>(
   const outcomes: Outcome[] = [];
   for (const seed of [1, 2, 3, 4, 5]) outcomes.push(await player({ ...task, seed }));
   return outcomes;
+}
+
+/** Prints a row a game, and their total, for the planner beside the random player. */
+export async function compareOn(tasks: Task<unknown>[]): Promise<void> {
+  const results: { game: string; planner: Outcome[]; random: Outcome[] }[] = [];
+  for (const task of tasks) {
+    const planner = await overSeeds(task, playWithPlanner);
+    results.push({ game: task.game.name, planner, random: await overSeeds(task, playAtRandom) });
+  }
+  const all = { game: 'all', planner: results.flatMap((r) => r.planner), random: results.flatMap((r) => r.random) };
+  console.log(`The planner on 5 seeds, with ${ACTIONS} actions a task.\n`);
+  printTable(
+    [...results, all].map(({ game, planner, random }) => ({
+      game,
+      ...summarise(planner),
+      'random player': completionOf(random),
+    })),
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { defineQuest } from '../examples/textworld/textworld.game.ts';
+import { defineQuest, type QuestState } from '../examples/textworld/textworld.game.ts';
 import { type Outcome, playAtRandom, playWithPlanner, summarise } from './players.ts';
 import { printTable } from './table.ts';
 
@@ -43,7 +43,7 @@ export default async function textworld(): Promise<void> {
     for (let seed = firstSeed; seed < firstSeed + QUESTS; seed++) {
       const { goal, steps } = JSON.parse(readFileSync(join(folder, `${seed}.quest.json`), 'utf8'));
       const game = defineQuest(python, join(folder, `${seed}.z8`));
-      outcomes.push({ seed, steps, ...(await playTask({ game, goal, done: (s) => s.won })) });
+      outcomes.push({ seed, steps, ...(await playTask({ game, goal, done: (s: QuestState) => s.won })) });
     }
     const rows = BANDS.map(([least, most]) => ({
       quests: `${least} to ${most} steps`,

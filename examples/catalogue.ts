@@ -1,5 +1,7 @@
 // What an example game tells tests and benchmarks about itself. No player or oracle may read any of it.
-import type { Action, defineGame, Game, Json, Observation, ResetOptions } from 'gametask';
+import type { Action, Game, GameDefinition, Json, Observation } from 'gametask';
+
+export type ResetOptions = Parameters<Game<unknown>['reset']>[0];
 
 /** One version of a game. With nothing set it is the clean build. An unknown name is an error. */
 export interface Build {
@@ -79,7 +81,7 @@ export interface ExampleGame<State> {
   name: string;
   engine(build?: Build): Engine<State>;
   /** The definition that a team would write, connected to `engine(build)` in process. */
-  define(build?: Build): ReturnType<typeof defineGame<State>>;
+  define(build?: Build): GameDefinition<State>;
   tasks: ExampleTask<State>[];
   bugs: PlantedBug[];
   /** Harmless: renamed, moved, rebalanced, an extra dialogue. */

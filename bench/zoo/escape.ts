@@ -1,5 +1,5 @@
 // A text escape room: verbs and nouns, with things that appear only once something else has been done.
-import { defineGame, type Game, type Task } from 'gametask';
+import { type ActionTemplate, defineGame, type Game, type Task } from 'gametask';
 
 type Escape = { room: string; visible: string[]; held: string[]; free: boolean };
 
@@ -74,7 +74,7 @@ function escapeRoom(): Game<Escape> {
   };
 }
 
-const actions = [
+const actions: ActionTemplate<Escape>[] = [
   { kind: 'walk', params: { noun: (s: Escape) => DOORS[s.room] ?? [] } },
   ...['examine', 'get'].map((kind) => ({ kind, params: { noun: (s: Escape) => s.visible } })),
   { kind: 'use', params: { noun: (s: Escape) => s.held, on: (s: Escape) => s.visible } },

@@ -1,4 +1,5 @@
 import { gameTask } from 'gametask/vitest';
-import { pkmn } from './pkmn.game.ts';
+import { winABattle } from './pkmn.task.ts';
 
-gameTask('win a battle', { game: pkmn, done: (s) => s.winner === 'Player' });
+const { goal, ...task } = winABattle;
+gameTask(goal, task);

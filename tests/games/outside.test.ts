@@ -5,12 +5,10 @@ import { play } from 'gametask';
 import { afterAll, expect, test } from 'vitest';
 import { openSession } from '../../bench/players.ts';
 import { intoTheCave } from '../../examples/adventure/adventure.task.ts';
-import { pkmn } from '../../examples/pkmn/pkmn.game.ts';
+import { winABattle } from '../../examples/pkmn/pkmn.task.ts';
 
 const outputDir = mkdtempSync(join(tmpdir(), 'gametask-outside-'));
 afterAll(() => rmSync(outputDir, { recursive: true }));
-
-const winABattle = { game: pkmn, goal: 'win a battle', done: (s) => s.winner === 'Player' };
 
 async function statesAlong(task, actions) {
   const session = await openSession(task);
