@@ -1,0 +1,40 @@
+import type { Item, Recipe } from './types.ts';
+
+export const items: Item[] = [
+  { id: 'dagger', name: 'Dagger', type: 'weapon', value: 10, attack: 2 },
+  { id: 'cutlass', name: 'Cutlass', type: 'weapon', value: 70, attack: 5 },
+  { id: 'sword', name: 'Iron Sword', type: 'weapon', value: 60, attack: 7 },
+  { id: 'tunic', name: 'Tunic', type: 'armour', value: 8, defence: 1 },
+  { id: 'leather', name: 'Leather Armour', type: 'armour', value: 80, defence: 3 },
+  { id: 'mail', name: 'Iron Mail', type: 'armour', value: 100, defence: 5 },
+  { id: 'potion', name: 'Healing Potion', type: 'consumable', value: 12, heals: 25 },
+  { id: 'bread', name: 'Bread', type: 'consumable', value: 4, heals: 8 },
+  { id: 'elixir', name: 'Elixir of Might', type: 'consumable', value: 24, grants: 'might' },
+  { id: 'moonleaf', name: 'Moonleaf', type: 'material', value: 4 },
+  { id: 'timber', name: 'Timber', type: 'material', value: 4 },
+  { id: 'ore', name: 'Iron Ore', type: 'material', value: 10 },
+  { id: 'ingot', name: 'Iron Ingot', type: 'material', value: 20 },
+  { id: 'reed', name: 'Marsh Reed', type: 'material', value: 6 },
+  { id: 'herring', name: 'Herring', type: 'material', value: 4 },
+  { id: 'oil', name: 'Lamp Oil', type: 'material', value: 14 },
+  { id: 'pelt', name: 'Wolf Pelt', type: 'material', value: 16 },
+  { id: 'silk', name: 'Spider Silk', type: 'material', value: 12 },
+  { id: 'scarf', name: 'Red Scarf', type: 'material', value: 6 },
+  { id: 'lantern', name: 'Lantern', type: 'tool', value: 30 },
+  { id: 'ticket', name: 'Ferry Ticket', type: 'tool', value: 10 },
+  { id: 'letter', name: 'Sealed Letter', type: 'quest', value: 0 },
+  { id: 'parcel', name: 'Damp Parcel', type: 'quest', value: 0 },
+  { id: 'flare', name: 'Signal Flare', type: 'quest', value: 0 },
+  { id: 'key', name: 'Den Key', type: 'quest', value: 0 },
+  { id: 'ledger', name: 'Stolen Ledger', type: 'quest', value: 0 },
+  { id: 'relic', name: 'Silver Relic', type: 'quest', value: 0 },
+];
+
+export const recipes: Recipe[] = [
+  { item: 'ingot', station: 'anvil', needs: { ore: 2 } },
+  { item: 'sword', station: 'anvil', needs: { ingot: 2, timber: 1 } },
+  { item: 'mail', station: 'anvil', needs: { ingot: 3, pelt: 2 } },
+  { item: 'potion', station: 'cauldron', needs: { moonleaf: 2 } },
+  { item: 'elixir', station: 'cauldron', needs: { moonleaf: 2, reed: 2 } },
+  { item: 'oil', station: 'cauldron', needs: { herring: 3 } },
+];

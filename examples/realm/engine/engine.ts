@@ -1,0 +1,85 @@
+import type { Action, Json, Observation, ResetOptions } from 'gametask';
+import { contentWith, UPDATE_NAMES } from '../content/updates.ts';
+import { BUG_NAMES, type BugName } from './bugs.ts';
+import { offeredActions, perform } from './commands.ts';
+import { newWorld } from './setup.ts';
+import type { RealmState } from './state.ts';
+import { view } from './view.ts';
+import { type Host, here, type Scene, type World } from './world.ts';
+
+const SAVE_VERSION = 1;
+
+/** Which build of the game to run. With neither list it is the clean release. */
+export interface Build {
+  bugs?: readonly string[];
+  updates?: readonly string[];
+}
+
+export interface Engine {
+  reset(options: ResetOptions): Observation<RealmState>;
+  act(action: Action): Observation<RealmState>;
+  observe(): Observation<RealmState>;
+  save(): Json;
+  load(saved: Json): Observation<RealmState>;
+}
+
+export function knownNames<Name extends string>(
+  what: string,
+  names: readonly string[],
+  known: readonly Name[],
+): Name[] {
+  const unknown = names.find((name) => !known.includes(name as Name));
+  if (unknown !== undefined) throw new Error(`Realm has no ${what} "${unknown}". It has: ${known.join(', ')}.`);
+  return names as Name[];
+}
+
+/** Reads a list such as `a, b` from an environment variable or a query string. */
+export const nameList = (text: string | null | undefined): string[] => text?.match(/[^,\s]+/g) ?? [];
+
+/** The rules, with no input or output of their own. `onBug` hears of each planted bug as it takes effect. */
+export function createEngine(build: Build, host: Host, onBug?: (name: BugName) => void): Engine {
+  const bugs = new Set(knownNames('bug', build.bugs ?? [], BUG_NAMES));
+  const content = contentWith(knownNames('update', build.updates ?? [], UPDATE_NAMES));
+  let world: World | undefined;
+  let connectionId = '';
+
+  function scene(): Scene {
+    if (!world) throw new Error('No character is logged in: call reset first');
+    return { world, content };
+  }
+
+  function observe(): Observation<RealmState> {
+    const now = scene();
+    return { state: view(now, connectionId), actions: offeredActions(now), over: now.world.lives === 0 };
+  }
+
+  function bug(name: BugName): boolean {
+    if (bugs.has(name)) onBug?.(name);
+    return bugs.has(name);
+  }
+
+  return {
+    observe,
+    reset({ seed, setup }) {
+      world = newWorld(content, seed, setup);
+      connectionId = crypto.randomUUID();
+      const { name, description } = here(scene());
+      return { ...observe(), text: `Welcome to Realm. You are in ${name}. ${description}` };
+    },
+    act(action) {
+      const lines: string[] = [];
+      const errors: string[] = [];
+      const say = (line: string): void => void lines.push(line);
+      const logError = (line: string): void => void errors.push(line);
+      const refusal = perform({ ...scene(), host, bug, say, logError }, action);
+      return { ...observe(), text: refusal ?? lines.join(' '), rejected: refusal !== undefined, errors };
+    },
+    save: () => ({ version: SAVE_VERSION, world: structuredClone(scene().world) }),
+    load(saved) {
+      const file = saved as { version?: number; world: World } | null;
+      if (file?.version !== SAVE_VERSION) throw new Error(`This is not a Realm save of version ${SAVE_VERSION}`);
+      world = structuredClone(file.world);
+      return observe();
+    },
+  };
+}
