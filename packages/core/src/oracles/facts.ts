@@ -1,4 +1,5 @@
 import type { Session } from '../game/session.ts';
+import { Docket } from '../proof/docket.ts';
 import type { KnownFinding } from '../proof/finding.ts';
 
 /** The oracles' part of a Run, besides its findings. */
@@ -11,6 +12,7 @@ export interface OracleFacts {
   probes?: Record<string, { tries: number; actions: number }>;
 }
 
-export function oracleFacts<State>({ settings }: Session<State>): OracleFacts {
-  return { rules: Object.keys({ ...settings.always, ...settings.eventually }) };
+export function oracleFacts<State>(session: Session<State>): OracleFacts {
+  const { always, eventually } = session.settings;
+  return { rules: Object.keys({ ...always, ...eventually }), known: Docket.known(session) };
 }

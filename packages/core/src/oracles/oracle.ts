@@ -53,6 +53,8 @@ export interface Grounds<State> {
   unless?: () => boolean;
   /** A step, perhaps of an earlier game, that set the expectation. A replay goes there first. */
   witness?: Step<State>;
+  /** Report it only if every replay shows it again. */
+  mustRecur?: boolean;
 }
 
 export type Report<State> = (violation: Violation, grounds?: Grounds<State>) => void;

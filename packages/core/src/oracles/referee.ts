@@ -3,6 +3,7 @@ import { callUser } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import { builtInOracles } from './built-in.ts';
+import { OffMenu } from './menu.ts';
 import { type Check, type Grounds, idOf, type Oracle, type OracleContext, type Violation } from './oracle.ts';
 
 export interface Sighting<State> extends Grounds<State> {
@@ -22,6 +23,9 @@ export class Referee<State> {
   docs: readonly Doc[] = [];
   /** Off while a finding is being proved, when the oracles still mark steps but nothing new is kept. */
   recording = true;
+  /** Off where a repro is replayed, when no report is withdrawn. */
+  doubting = true;
+  readonly offMenu = new OffMenu();
   private readonly session: Session<State>;
   private readonly counts = new Map<string, number>();
   private checks: Check<State>[] | undefined;
@@ -31,6 +35,7 @@ export class Referee<State> {
   }
 
   judge(step: Step<State>): void {
+    this.offMenu.hear(step, () => !step.rejected && this.session.perception.meaningful(step).length > 0);
     const report = (violation: Violation, grounds?: Grounds<State>): void => this.keep(violation, step, true, grounds);
     for (const check of this.started()) check(step, report);
   }
@@ -51,17 +56,22 @@ export class Referee<State> {
     return [...this.sightings.values()].filter(({ unless }) => !unless?.());
   }
 
-  private keep(violation: Violation, step: Step<State>, byOracle: boolean, grounds?: Grounds<State>): void {
-    if (this.session.settings.mute.includes(violation.kind) || grounds?.unless?.()) return;
-    step.violations.push(violation);
+  private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): void {
+    const tainted = this.offMenu.taints(step);
+    const violation: Violation = tainted ? { ...reported, status: 'suspected' } : reported;
+    const grounds = tainted ? { ...given, unless: () => !this.offMenu.guarded || given?.unless?.() === true } : given;
+    if (this.session.settings.mute.includes(violation.kind)) return;
+    const doubted = this.doubting && grounds?.unless?.();
+    if (!doubted) step.violations.push(violation);
     if (!this.recording) return;
     const id = idOf(violation);
     const known = this.sightings.get(id);
-    if (known && !known.unless?.() && rank(known.violation, known.step) <= rank(violation, step)) return;
+    if (known && (doubted || (rank(known.violation, known.step) <= rank(violation, step) && !known.unless?.()))) return;
     if (!known) {
-      const group = `${violation.kind} ${violation.status}`;
+      const group = `${violation.kind} ${violation.status} ${Boolean(doubted)}`;
       const count = this.counts.get(group) ?? 0;
       if (count >= MOST_OF_A_KIND) {
+        if (doubted) return;
         this.session.notes.add(
           `Only the first ${MOST_OF_A_KIND} findings of the kind "${violation.kind}" are reported.`,
         );

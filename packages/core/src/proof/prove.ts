@@ -1,19 +1,136 @@
+import type { Action } from '../game/contract.ts';
+import { isTaskError } from '../game/errors.ts';
+import { canonical } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
-import { actionsTo } from '../game/step.ts';
-import { traceOf } from '../report/trace.ts';
+import { type Step, stepsTo } from '../game/step.ts';
+import { idOf } from '../oracles/oracle.ts';
+import type { Sighting } from '../oracles/referee.ts';
+import { pathFrom } from '../report/folder.ts';
+import { describeFinding, describeRepro } from './describe.ts';
+import { Docket } from './docket.ts';
 import type { Finding } from './finding.ts';
+import { minimize, type Target } from './minimize.ts';
+import { violationAt } from './replay.ts';
+import type { Repro } from './repro-file.ts';
+import { movesTo, retrace } from './retrace.ts';
+import { saveRepros } from './saved.ts';
+import { scriptedSpec } from './spec.ts';
+
+/** All of a run's proofs together get this many times `proof.seconds`. */
+const PROOFS_IN_FULL = 3;
+const SHORTEST_HANG_MS = 100;
+const HANG_MARGIN = 10;
 
 /** The findings as they stand, without touching the game. */
 export function findingsSoFar<State>(session: Session<State>): Finding[] {
-  return session.referee.standing().map(({ id, violation, step }) => ({
-    ...violation,
-    id,
-    repro: actionsTo(step),
-    steps: traceOf(session, step),
-    seenAt: step.number,
-  }));
+  const docket = Docket.of(session);
+  return unsettled(session).map(({ violation, step }) => docket.ruled(describeFinding(session, violation, step)));
 }
 
+/** Replays and shrinks each finding, and writes its repro. The confirmed come first. */
 export async function proveFindings<State>(session: Session<State>): Promise<Finding[]> {
-  return findingsSoFar(session);
+  const docket = Docket.of(session);
+  const sightings = unsettled(session);
+  const end = performance.now() + session.settings.proof.seconds * 1000 * PROOFS_IN_FULL;
+  session.referee.recording = false;
+  const cases: { finding: Finding; repro: Repro }[] = [];
+  for (const sighting of sightings) {
+    const earlier = new Set(cases.map(({ finding }) => finding.id));
+    const echoes = (step: Step<State>): boolean =>
+      sighting.violation.status === 'suspected' && step.violations.some((other) => earlier.has(idOf(other)));
+    if (echoes(sighting.step)) continue;
+    const { step, proof } = await prove(session, sighting, end);
+    // What needs another finding on its way is a symptom of that one.
+    if (proof?.recurred && stepsTo(step).some(echoes)) continue;
+    if (sighting.mustRecur && (!proof || proof.recurred < proof.attempts)) continue;
+    const violation = violationAt(step, sighting.id) ?? sighting.violation;
+    const { status } = sighting.violation;
+    const finding = { ...describeFinding(session, violation, step), status, seenAt: sighting.step.number, proof };
+    cases.push({ finding, repro: describeRepro(session, finding, { ...sighting, step }) });
+  }
+  for (const { finding, repro, committed } of docket.replayed.values()) {
+    if (docket.settles(finding.id) || sightings.some(({ id }) => id === finding.id)) continue;
+    if (committed || !session.goal) cases.push({ finding, repro });
+    else {
+      session.notes.add(`Only a repro saved on this machine shows "${finding.title}", so it does not fail the task.`);
+      cases.push({ finding: { ...finding, status: 'suspected' }, repro });
+    }
+  }
+  const files = await saveRepros(
+    session,
+    cases.map(({ repro }) => repro),
+  );
+  return cases
+    .map(({ finding, repro }, index) => ({
+      ...docket.ruled(finding),
+      reproFile: files[index] && pathFrom(session.settings.root, files[index]),
+      spec: repro.judged && !repro.witness ? scriptedSpec(session, repro) : undefined,
+    }))
+    .sort((a, b) => Number(a.status === 'suspected') - Number(b.status === 'suspected'));
+}
+
+function unsettled<State>(session: Session<State>): Sighting<State>[] {
+  const docket = Docket.of(session);
+  const suspected = ({ violation }: Sighting<State>): number => Number(violation.status === 'suspected');
+  return session.referee
+    .standing()
+    .filter(({ id }) => !docket.settles(id))
+    .sort((a, b) => suspected(a) - suspected(b) || a.step.number - b.step.number);
+}
+
+async function prove<State>(
+  session: Session<State>,
+  { id, step: seen, byOracle, violation }: Sighting<State>,
+  end: number,
+): Promise<{ step: Step<State>; proof?: Finding['proof'] }> {
+  const { replays, actions, seconds } = session.settings.proof;
+  if (!byOracle || !session.canReset || replays === 0) return { step: seen };
+  const shows = (step: Step<State>): boolean => violationAt(step, id) !== undefined;
+  const timeout = violation.kind === 'hang' ? shortDeadline(session, seen) : undefined;
+  const target: Target<State> = { best: seen, shows, timeout };
+  const limited = async (limit: { actions?: number }, work: () => Promise<void>): Promise<void> => {
+    const left = Math.min(seconds, (end - performance.now()) / 1000);
+    try {
+      if (left > 0) await session.budgets.within({ ...limit, seconds: left, setting: 'proof' }, work);
+    } catch (error) {
+      // The finding was seen, whatever goes wrong now.
+      if (!isTaskError(error) || isTaskError(error, 'aborted')) throw error;
+      session.notes.add(`The proof of "${violation.title}" was cut short: ${error.message}`);
+    }
+  };
+  const recurs = async (last: Step<State>, hurry: typeof timeout): Promise<boolean> => {
+    session.budgets.check();
+    const moves = movesTo(session, last);
+    if (shows(await session.reset('proof'))) return true;
+    return (await retrace(session, moves, { by: 'proof', until: shows, timeout: hurry })) !== undefined;
+  };
+  const recurrence = async (last: Step<State>): Promise<NonNullable<Finding['proof']>> => {
+    const proof = { attempts: 0, recurred: 0 };
+    await limited({}, async () => {
+      while (proof.attempts < replays) {
+        // A hang that was shrunk under the short deadline must also outlast the real one.
+        const again = await recurs(last, proof.attempts === 0 && last !== seen ? undefined : timeout);
+        proof.attempts++;
+        proof.recurred += Number(again);
+        if (!again && timeout && last !== seen && proof.attempts === 1) return;
+      }
+    });
+    return proof;
+  };
+
+  await limited({ actions }, async () => {
+    if (seen.number > 1 && (await recurs(seen, timeout))) await minimize(session, target);
+  });
+  const shrunk = canonical(target.best.action) !== canonical(seen.action) || target.best.number < seen.number;
+  let step = shrunk ? target.best : seen;
+  let proof = await recurrence(step);
+  if (shrunk && proof.attempts > 0 && proof.recurred === 0) [step, proof] = [seen, await recurrence(seen)];
+  return { step, proof: proof.attempts > 0 ? proof : undefined };
+}
+
+/** Far longer than any answer on the way took, and only for the kind of action that hung. */
+function shortDeadline<State>(session: Session<State>, hung: Step<State>): (action: Action) => number | undefined {
+  const slowest = stepsTo(hung).reduce((most, { ms, fault }) => (fault ? most : Math.max(most, ms)), 0);
+  const ms = Math.min(session.settings.actionTimeout, Math.max(SHORTEST_HANG_MS, slowest * HANG_MARGIN));
+  return ({ kind }) => (kind === hung.action.kind ? ms : undefined);
 }

@@ -1,0 +1,67 @@
+import type { Session } from '../game/session.ts';
+import type { Step } from '../game/step.ts';
+
+const atlases = new WeakMap<object, unknown>();
+const MOST_SPOTS = 5000;
+
+/** A way from one spot to the next. */
+export interface Road {
+  to: string;
+  action: Step<unknown>['action'];
+  meaning: Step<unknown>['action'];
+}
+
+/** Which action leads from where to where, as far as this run has seen. */
+export class Atlas<State> {
+  private readonly session: Session<State>;
+  private readonly roads = new Map<string, Map<string, Road>>();
+
+  private constructor(session: Session<State>) {
+    this.session = session;
+  }
+
+  static of<State>(session: Session<State>): Atlas<State> {
+    if (!atlases.has(session)) atlases.set(session, new Atlas(session));
+    return atlases.get(session) as Atlas<State>;
+  }
+
+  /** The room, or else the coordinates. */
+  spot(step: Step<State>): string {
+    const { place, position } = this.session.perception.body(step);
+    return place ?? position?.join() ?? '';
+  }
+
+  /** Says whether the step went somewhere. */
+  learn(step: Step<State>): boolean {
+    if (!step.before || step.passive || step.fault) return false;
+    const [from, to] = [this.spot(step.before), this.spot(step)];
+    if (from === to) return false;
+    if (!this.roads.has(from) && this.roads.size < MOST_SPOTS) this.roads.set(from, new Map());
+    const roads = this.roads.get(from);
+    // Dying moves a player too. An action that names where it leads is the surer road.
+    if (!step.over && (!roads?.has(to) || Object.values(step.action).includes(to))) {
+      roads?.set(to, { to, action: step.action, meaning: this.session.perception.meaning(step.action, step.before) });
+    }
+    return true;
+  }
+
+  /** The spots that can be reached, nearest first, each with its distance and the first road to take. */
+  *around(from: string, closed?: ReadonlySet<Road>): Generator<{ spot: string; distance: number; first: Road }> {
+    const seen = new Set([from]);
+    const queue: { spot: string; distance: number; first?: Road }[] = [{ spot: from, distance: 0 }];
+    for (const { spot, distance, first } of queue) {
+      for (const road of this.roads.get(spot)?.values() ?? []) {
+        if (seen.has(road.to) || closed?.has(road)) continue;
+        seen.add(road.to);
+        const next = { spot: road.to, distance: distance + 1, first: first ?? road };
+        queue.push(next);
+        yield next;
+      }
+    }
+  }
+
+  toward(from: string, to: string, closed?: ReadonlySet<Road>): Road | undefined {
+    for (const { spot, first } of this.around(from, closed)) if (spot === to) return first;
+    return undefined;
+  }
+}

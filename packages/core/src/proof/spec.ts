@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Session } from '../game/session.ts';
+import { pathFrom } from '../report/folder.ts';
+import { redactJson } from '../report/secrets.ts';
+import { readText } from '../settings/files.ts';
+import type { Repro } from './repro-file.ts';
+
+/** A scripted test that fails for as long as the bug is there. It is written to stand beside the task's own spec. */
+export function scriptedSpec<State>({ game, host, settings }: Session<State>, repro: Repro): string {
+  const { seed, setup, finding, moves } = redactJson(repro);
+  const name = exportedName(game.source) ?? 'game';
+  const from = game.source && pathFrom(host.test ? dirname(host.test.file) : settings.root, game.source);
+  const inSpec = !from || game.source === host.test?.file;
+  const ownRules = Object.entries(settings.always ?? {}).filter(
+    ([rule, test]) => finding.expected === rule && game.always?.[rule] !== test,
+  );
+  const options = [
+    `seed: ${seed}`,
+    ...(setup === undefined ? [] : [`setup: ${literal(setup)}`]),
+    ...ownRules.map(([rule, test]) => `always: { ${literal(rule)}: ${String(test)} }`),
+  ];
+  const lines: { code: string; times: number }[] = [];
+  for (const { action } of moves) {
+    const code = `await player.act(${literal(action)});`;
+    const last = lines.at(-1);
+    if (last?.code === code) last.times++;
+    else lines.push({ code, times: 1 });
+  }
+  const runner = host.fixtures?.page ? 'playwright' : 'vitest';
+  return [
+    `import { expect, test } from 'gametask/${runner}';`,
+    ...(inSpec ? [] : [`import { ${name} } from ${literal(from.startsWith('../') ? from : `./${from}`)};`]),
+    '',
+    `test(${literal(`no longer: ${finding.title}`)}, async ({ agent }) => {`,
+    `  const player = await agent.start(${name}, { ${options.join(', ')} });`,
+    ...lines.map(({ code, times }) => `  ${times > 1 ? `for (let i = 0; i < ${times}; i++) ` : ''}${code}`),
+    `  expect(player).toHaveNoBugs(${finding.status === 'suspected' ? '{ suspected: true }' : ''});`,
+    '});',
+    '',
+  ].join('\n');
+}
+
+function exportedName(source: string | undefined): string | undefined {
+  if (!source || !existsSync(source)) return undefined;
+  return /const ([\w$]+)[^=\n]*= *define[A-Z]\w*[<(]/.exec(readText(source))?.[1];
+}
+
+function literal(value: unknown): string {
+  if (typeof value === 'string') {
+    const escaped = JSON.stringify(value)
+      .slice(1, -1)
+      .replace(/\\.|'/g, (part) => ({ '\\"': '"', "'": "\\'" })[part] ?? part);
+    return `'${escaped}'`;
+  }
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  // Only as a computed key is `__proto__` an ordinary property.
+  const keyOf = (key: string): string =>
+    key === '__proto__' ? `[${literal(key)}]` : /^[a-z_$][\w$]*$/i.test(key) ? key : literal(key);
+  const fields = Object.entries(value).map(([key, item]) => `${keyOf(key)}: ${literal(item)}`);
+  return fields.length > 0 ? `{ ${fields.join(', ')} }` : '{}';
+}
