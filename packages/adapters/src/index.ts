@@ -1,3 +1,6 @@
+export { type BoardgameOptions, type BoardgameState, boardgame } from './engines/boardgame.ts';
+export { type GodotOptions, godot } from './engines/godot.ts';
+export { type InkOptions, type InkState, ink } from './engines/ink.ts';
 export { type InProcessOptions, inProcess } from './in-process.ts';
 export { http } from './network/http.ts';
 export type { HttpOptions } from './network/http-client.ts';
@@ -6,6 +9,7 @@ export type { ServerOptions } from './network/server.ts';
 export { tcp } from './network/tcp.ts';
 export { websocket } from './network/websocket.ts';
 export type { Command } from './process/command.ts';
+export { restarting } from './restarting.ts';
 export { type Served, serve } from './serve.ts';
 export { type StdioOptions, stdio } from './stdio.ts';
 export { type TerminalOptions, type TerminalTurn, terminal } from './terminal/terminal.ts';

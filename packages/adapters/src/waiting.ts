@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Connect, Game, Observation } from '@gametask/core/game/contract';
+import type { Connect, Observation } from '@gametask/core/game/contract';
 import { askUser, isTaskError, TaskError } from '@gametask/core/game/errors';
+import { forward } from './forward.ts';
 
 export interface WaitingOptions<State> {
   /** How many milliseconds the action `{ kind: 'wait' }` lasts. Without it, there is no such action. */
@@ -51,22 +52,13 @@ export function withWaiting<State>(connect: Connect<State>, options: WaitingOpti
     }
 
     return {
-      ...methodsOf(game),
+      ...forward(() => game),
       reset: async (resetOptions) => settle(await game.reset(resetOptions)),
       act: async (action) =>
         settle(await (action.kind === 'wait' && wait !== undefined ? lookAfter(wait) : game.act(action))),
       ...(game.observe && { observe: async () => offerWait(await lookAfter(0)) }),
       ...(game.load && { load: async (saved) => settle((await game.load?.(saved)) as Observation<State>) }),
     };
-  };
-}
-
-function methodsOf<State>(game: Game<State>): Partial<Game<State>> {
-  return {
-    save: game.save?.bind(game),
-    screenshot: game.screenshot?.bind(game),
-    explainHang: game.explainHang?.bind(game),
-    close: game.close?.bind(game),
   };
 }
 

@@ -79,6 +79,14 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
       if (isRecord(result) && typeof result.png === 'string') return Buffer.from(result.png, 'base64');
       throw new TaskError('adapter', 'the game must answer screenshot with { png: base64 }');
     },
+    async lateErrors() {
+      // Whatever the game did right after its last answer comes before this one.
+      const seen = await ask('observe').catch(async (error) => {
+        if (!isTaskError(error, 'unsupported')) throw error;
+        await catchUp(log);
+      });
+      return seen?.errors ?? log.takeErrors();
+    },
     explainHang: async () => `${(await link.explain?.()) ?? 'The game sent no answer.'}${log.lastLines()}`,
     close: closeOnAbort(signal, () => {
       client.fail(new TaskError('aborted', 'the connection to the game was closed'));

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Connect } from '@gametask/core/game/contract';
+import { TaskError } from '@gametask/core/game/errors';
+import { tcp } from '../network/tcp.ts';
+import { type Command, pathFrom } from '../process/command.ts';
+import type { LogOptions } from '../process/log.ts';
+import { restarting } from '../restarting.ts';
+
+/** A healthy engine prints ERROR lines too. These are script errors, `push_error` and missing nodes. */
+const GAME_ERRORS = /^(?:(?:USER )?SCRIPT ERROR|USER ERROR|ERROR: (?:call|get_node)):/;
+
+export interface GodotOptions extends LogOptions, Pick<Command, 'args' | 'env'> {
+  /** The folder that holds project.godot. */
+  project: string | URL;
+  /** `godot3-server` by default. */
+  command?: string;
+  /** How many physics frames an action lasts. 6 by default. */
+  frames?: number;
+}
+
+/** Plays a Godot 3 project, frame by frame, through the bridge that ships in this package. */
+export function godot<State>(options: GodotOptions): Connect<State> {
+  return (context) => {
+    const { command = 'godot3-server', frames = 6, args = [], env, logErrors = GAME_ERRORS } = options;
+    const project = pathFrom(context.root, options.project ?? '.');
+    const settings = join(project, 'project.godot');
+    if (!existsSync(settings)) throw new TaskError('adapter', `godot: there is no project.godot in ${project}`);
+
+    const bridge = fileURLToPath(new URL('../packages/adapters/godot/bridge.gd', import.meta.url));
+    const connect = tcp<State>({
+      url: 'tcp://127.0.0.1:{port}',
+      logErrors,
+      start: {
+        command,
+        args: ['--path', project, '--fixed-fps', '60', '-s', bridge, ...args],
+        env: { ...env, GAMETASK_PORT: '{port}', GAMETASK_FRAMES: String(frames) },
+      },
+    });
+    // Autoloads keep their state when the scene is reloaded.
+    return (/^\[autoload\]/m.test(readFileSync(settings, 'utf8')) ? restarting(connect) : connect)(context);
+  };
+}

@@ -1,0 +1,11 @@
+import type { Game } from '@gametask/core/game/contract';
+
+const METHODS = ['reset', 'act', 'observe', 'save', 'load', 'screenshot', 'lateErrors', 'explainHang', 'close'];
+
+/** For wrappers: the methods that `current()` has now, each calling whichever game it returns later. */
+export function forward<State>(current: () => Game<State>): Game<State> {
+  const methods = () => current() as unknown as Record<string, ((argument: unknown) => unknown) | undefined>;
+  const present = METHODS.filter((name) => typeof methods()[name] === 'function');
+  const entries = present.map((name) => [name, (argument: unknown) => methods()[name]?.(argument)]);
+  return Object.fromEntries(entries);
+}
