@@ -9,26 +9,31 @@ const dead = new Set();
 bot.on('entityHurt', ({ id }) => (hits[id] = (hits[id] ?? 0) + 1)).on('entityDead', ({ id }) => dead.add(id));
 await once(bot, 'spawn');
 
+const distanceTo = (position) => Math.round(bot.entity.position.xzDistanceTo(position));
+
 function observe() {
   const alive = Object.values(bot.entities).filter(({ id, name }) => name === 'zombie' && !dead.has(id));
-  const distanceTo = (position) => Math.round(bot.entity.position.xzDistanceTo(position));
   const zombies = alive.map(({ id, position }) => ({ id, distance: distanceTo(position), hits: hits[id] ?? 0 }));
   return { state: { kills: dead.size, health: bot.health, zombies } };
 }
 
+// Both actions run after the zombie: an attack for five swings, an approach for a second or until it is close.
 async function act({ kind, target }) {
   const zombie = bot.entities[target];
   if (!zombie) return { ...observe(), rejected: true };
-  await bot.lookAt(zombie.position, true);
-  if (kind === 'attack') bot.attack(zombie);
-  bot.setControlState('forward', kind === 'approach');
-  await bot.waitForTicks(kind === 'approach' ? 8 : 1);
+  for (let tick = 0; tick < (kind === 'attack' ? 5 : 20) && !dead.has(target); tick++) {
+    if (kind === 'approach' && distanceTo(zombie.position) <= 1) break;
+    await bot.lookAt(zombie.position, true);
+    if (kind === 'attack') bot.attack(zombie);
+    for (const control of ['forward', 'sprint']) bot.setControlState(control, true);
+    await bot.waitForTicks(1);
+  }
   bot.clearControlStates();
   return observe();
 }
 
 async function reset() {
-  bot.chat('/summonMany 6 zombie');
+  for (let count = 0; count < 6; count++) bot.chat('/summon zombie');
   while (observe().state.zombies.length < 6) await bot.waitForTicks(1);
   return observe();
 }

@@ -68,7 +68,7 @@ func restart(params):
 	var path = ProjectSettings.get_setting("application/run/main_scene")
 	var scene = load(path) if path else null
 	if not scene:
-		var message = "cannot load the main scene \"%s\"" % path
+		var message = "cannot load the main scene \"%s\". A fresh checkout needs one run with -e --quit" % path
 		answer({"error": {"code": -32000, "message": message, "data": {"adapterFault": true}}})
 		return 0
 	var main = scene.instance()
