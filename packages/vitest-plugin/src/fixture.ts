@@ -1,9 +1,9 @@
 import type { Agent } from '@gametask/core/runner/agent';
 import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
-import { test as base, type TestAPI } from 'vitest';
+import { test as base, type TestAPI, type TestContext } from 'vitest';
 import { beginAttempt, hostOf, workerConfig } from './host.ts';
 
-const withAgent = base.extend<{ agent: Agent }>({
+const fixtures: { agent: (context: TestContext, use: (agent: Agent) => Promise<void>) => Promise<void> } = {
   agent: async ({ task, signal }, use) => {
     const meta = beginAttempt(task);
     const { Script } = await import('@gametask/core/runner/agent');
@@ -17,10 +17,14 @@ const withAgent = base.extend<{ agent: Agent }>({
     }
     if (failure) throw failure;
   },
-});
+};
 
 /** Vitest's `test` with the `agent` fixture. */
-export const test: TestAPI<{ agent: Agent }> = patient(withAgent, false);
+export const test =
+  // A config file imports this module for the plugin, and `extend` throws there.
+  ('__vitest_worker__' in globalThis ? patient(base.extend<{ agent: Agent }>(fixtures), false) : base) as TestAPI<{
+    agent: Agent;
+  }>;
 
 /**
  * Vitest's 5 s are too few to play a game, and a test's timeout is fixed when it is declared. So the default is raised

@@ -3,8 +3,10 @@ import type { Step } from '../game/step.ts';
 import type { RouteFacts } from '../routes/facts.ts';
 import type { Run } from '../task/run.ts';
 import { pathFrom, reportFolder } from './folder.ts';
+import { Camera, type Frame } from './frames.ts';
+import { STEPS_IN_GRAPH, type StateGraph, stateGraph } from './graph.ts';
 import { redactJson } from './secrets.ts';
-import { type TraceStep, traceOf } from './trace.ts';
+import { slim, type TraceStep, traceOf } from './trace.ts';
 
 /** One `play` of a scripted test. */
 export interface PlayFacts extends RouteFacts {
@@ -14,8 +16,11 @@ export interface PlayFacts extends RouteFacts {
 
 /** What only reports need from a Run. */
 export interface ReportFacts {
-  /** The steps to the goal, or to the furthest point reached. */
+  /** Every step to the goal with all that it changed, or a slimmed trace to the furthest point reached. */
   trace?: TraceStep[];
+  /** Screenshots, in the order in which they were taken. */
+  frames?: Frame[];
+  graph?: StateGraph;
   /** Where this run's files go, from the project's folder. */
   folder?: string;
   /** The diagnosis, from the project's folder, once a runner has written it. */
@@ -32,15 +37,31 @@ export interface Recorder<State> {
 
 /** Called before the session's first reset. */
 export function startRecording<State>(session: Session<State>): Recorder<State> {
+  const camera = new Camera(session);
+  const seen: Step<State>[] = [];
+  session.onStep((step) => {
+    if (step.by !== 'proof' && step.by !== 'return' && seen.length < STEPS_IN_GRAPH) seen.push(step);
+  });
   return {
-    complete: (run, last) =>
-      plain({
+    complete(run, reached) {
+      const last = scriptEnds.get(session) ?? reached;
+      const trace = last && traceOf(session, last as Step<State>);
+      const facts = plain({
         ...run,
-        trace: last && traceOf(session, last),
+        findings: run.findings.map((finding) => ({ ...finding, steps: slim(finding.steps) })),
+        // Milestones are checked against a completed trace, so that one stays whole.
+        trace: trace && !run.completed ? slim(trace) : trace,
+        graph: stateGraph(session, seen, last as Step<State> | undefined),
         folder: pathFrom(session.settings.root, reportFolder(session)),
-      }),
+      });
+      const frames = camera.frames(last as Step<State> | undefined);
+      return frames.length > 0 ? { ...facts, frames } : facts;
+    },
   };
 }
+
+/** Where a script stopped, which may be past the goal of its last play. */
+export const scriptEnds = new WeakMap<object, Step<unknown>>();
 
 /** As JSON would give it back, and with no secret in it. */
 export function plain<T>(data: T): T {

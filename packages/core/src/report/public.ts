@@ -1,3 +1,4 @@
+export * from '../runner/public.ts';
 export { diagnose } from './diagnosis.ts';
 export { describeRun } from './message.ts';
 export { secret } from './secrets.ts';

@@ -10,7 +10,7 @@ export interface TraceChange {
   after?: Json;
 }
 
-/** A step as reports show it. Long texts and values are cut short. */
+/** A step as reports show it. */
 export interface TraceStep {
   number: number;
   action: Action;
@@ -34,36 +34,44 @@ const FIRST_STEPS = 100;
 const LAST_STEPS = 2400;
 
 export function traceOf<State>(session: Session<State>, last: Step<State>): TraceStep[] {
-  return bounded(stepsTo(last)).map((step) => traceStep(session, step));
-}
-
-/** A very long list loses its middle, which shows as a jump in the steps' numbers. */
-export function bounded<T>(steps: T[]): T[] {
-  return steps.length <= FIRST_STEPS + LAST_STEPS
-    ? steps
-    : [...steps.slice(0, FIRST_STEPS), ...steps.slice(-LAST_STEPS)];
+  return stepsTo(last).map((step) => traceStep(session, step));
 }
 
 export function traceStep<State>({ perception }: Session<State>, step: Step<State>): TraceStep {
-  const changes = perception.meaningful(step);
   return {
     number: step.number,
     action: step.action,
     label: perception.label(step.action, step.before ?? step),
     by: step.by,
-    reason: step.reason && clip(redact(step.reason), MAX_TEXT),
-    text: step.text ? clip(redact(step.text), MAX_TEXT) : undefined,
+    reason: step.reason,
+    text: step.text || undefined,
     rejected: step.rejected || undefined,
-    changes: changes
-      .slice(0, MAX_CHANGES)
-      .map(({ path, before, after }) => ({ path, before: brief(before), after: brief(after) })),
-    moreChanges: changes.length > MAX_CHANGES ? changes.length - MAX_CHANGES : undefined,
+    changes: perception
+      .meaningful(step)
+      .map(({ path, before, after }) => ({ path, before: spelt(before), after: spelt(after) })),
   };
 }
 
+/** Cuts long texts and values. A very long trace also loses its middle, which shows as a jump in the numbers. */
+export function slim(steps: TraceStep[]): TraceStep[] {
+  const long = steps.length > FIRST_STEPS + LAST_STEPS;
+  return (long ? [...steps.slice(0, FIRST_STEPS), ...steps.slice(-LAST_STEPS)] : steps).map((step) => ({
+    ...step,
+    reason: step.reason && clip(redact(step.reason), MAX_TEXT),
+    text: step.text && clip(redact(step.text), MAX_TEXT),
+    changes: step.changes
+      .slice(0, MAX_CHANGES)
+      .map(({ path, before, after }) => ({ path, before: brief(before), after: brief(after) })),
+    moreChanges: step.changes.length > MAX_CHANGES ? step.changes.length - MAX_CHANGES : step.moreChanges,
+  }));
+}
+
+/** JSON would turn NaN into null, and NaN is often the very evidence. */
+function spelt(value: Json | undefined): Json | undefined {
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}
+
 function brief(value: Json | undefined): Json | undefined {
-  // JSON would turn NaN into null, and NaN is often the very evidence.
-  if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   if (typeof value === 'string') return clip(redact(value), MAX_VALUE);
   if (typeof value !== 'object' || value === null) return value;
   const text = JSON.stringify(redactJson(value));

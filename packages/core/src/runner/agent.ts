@@ -8,7 +8,7 @@ import { plain } from '../report/facts.ts';
 import { describeRun } from '../report/message.ts';
 import { confirmedIn } from '../report/phrases.ts';
 import { redact } from '../report/secrets.ts';
-import { bounded, traceStep } from '../report/trace.ts';
+import { traceStep } from '../report/trace.ts';
 import type { SettingsInput } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
 import { type Player, Playthrough } from '../task/playthrough.ts';
@@ -169,11 +169,10 @@ export class Script {
       const shared = this.seats.some((other) => other !== seat && other.name === seat.name);
       return seat.name && !shared ? seat.name : `${seat.name ?? 'player'} ${number}`;
     };
-    const numbered = bounded(this.moves.map((move, index) => ({ ...move, number: index + 1 })));
     const trace = plain(
-      numbered.map(({ seat, session, step, number }) => ({
+      this.moves.map(({ seat, session, step }, index) => ({
         ...traceStep(session, step),
-        number,
+        number: index + 1,
         player: nameOf(seat),
       })),
     );

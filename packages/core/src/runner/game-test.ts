@@ -1,4 +1,5 @@
 import type { GameDefinition } from '../game/definition.ts';
+import type { Hunt } from '../hunt/hunt.ts';
 import { describeRun } from '../report/message.ts';
 import { settingsShape } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
@@ -19,7 +20,7 @@ export interface TaskOptions<State> extends Omit<Task<State>, 'goal'> {
   timeout?: number;
 }
 
-export interface HuntOptions<State> extends Omit<TaskOptions<State>, 'done' | 'progress'> {}
+export interface HuntOptions<State> extends Omit<Hunt<State>, 'title'>, Pick<TaskOptions<State>, 'timeout'> {}
 
 export interface GameTest<State> {
   kind: 'task' | 'hunt';
@@ -64,7 +65,10 @@ export async function runGameTest<State>(
     numberIn(layers, ({ report }) => report?.progressSeconds),
   );
   try {
-    const played = await play({ ...task, goal: task.goal ?? title } as Task<State>, progress.host);
+    const played =
+      kind === 'task'
+        ? await play({ ...task, goal: (task as Partial<Task<State>>).goal ?? title } as Task<State>, progress.host)
+        : await (await import('../hunt/hunt.ts')).hunt({ title, ...task } as Hunt<State>, progress.host);
     const run = withDiagnosis(clock.explain(played), project, given);
     return {
       runs: [run],

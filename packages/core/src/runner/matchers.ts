@@ -1,3 +1,4 @@
+import type { FindingKind } from '../oracles/oracle.ts';
 import type { Finding } from '../proof/finding.ts';
 import { describeRun } from '../report/message.ts';
 import { confirmedIn, headline } from '../report/phrases.ts';
@@ -12,16 +13,51 @@ export interface MatcherResult {
 
 type Context = { isNot?: boolean };
 
+/** These also fail on a suspicion of their kind, since asking states the expectation. */
+const KINDS = {
+  toHaveNoCrashes: 'crash',
+  toHaveNoHangs: 'hang',
+  toKeepRules: 'rule',
+  toFitStateSchema: 'schema',
+  toChangeOnlyAllowedPaths: 'may-change',
+  toCountCorrectly: 'count',
+  toNeverGetStuck: 'stuck',
+  toHaveNoSlowdowns: 'slow',
+  toEnforcePrerequisites: 'prerequisite',
+  toHaveValidValues: 'value',
+  toRefuseCleanly: 'refusal',
+  toPayRewardsOnce: 'double-reward',
+  toHaveNoFreeLoops: 'free-loop',
+  toUndoCleanly: 'undo',
+  toHaveTruthfulText: 'text',
+  toStayInBounds: 'position',
+  toHaveConsistentEffects: 'effect',
+  toFollowDesign: 'design',
+} as const satisfies Record<string, FindingKind>;
+
+type Matcher = (this: Context, received: unknown) => MatcherResult;
+
+const byKind = Object.entries(KINDS).map(([name, kind]): [string, Matcher] => [
+  name,
+  function (received) {
+    return toHaveNoFindings.call(this, received, kind);
+  },
+]);
+
 /** Each takes a Run or a player. None passes on a run that ended in an error, with or without `.not`. */
-export interface GameMatchers<R = void> {
+export interface GameMatchers<R = void> extends Record<keyof typeof KINDS, () => R> {
   /** The goal was reached, by a route that is not stale. */
   toCompleteTask(): R;
   /** No finding is confirmed. */
   toHaveNoBugs(): R;
+  /** No finding has this kind, not even a suspected one. For the kinds of your own oracles. */
+  toHaveNoFindings(kind?: string): R;
 }
 
 /** For `expect.extend`, in either runner. */
 export const matchers = {
+  ...(Object.fromEntries(byKind) as Record<keyof typeof KINDS, Matcher>),
+  toHaveNoFindings,
   toCompleteTask(this: Context, received: unknown): MatcherResult {
     return judge(this, received, (run, watched) => {
       watched.saw('outcome');
@@ -36,6 +72,13 @@ export const matchers = {
     return judge(this, received, (run, watched) => expectNone(run, watched, confirmedIn(run), 'a bug'));
   },
 };
+
+function toHaveNoFindings(this: Context, received: unknown, kind?: string): MatcherResult {
+  return judge(this, received, (run, watched) => {
+    const findings = run.findings.filter((finding) => kind === undefined || finding.kind === kind);
+    return expectNone(run, watched, findings, kind ? `a finding of kind "${kind}"` : 'a finding');
+  });
+}
 
 function expectNone(run: Run, watched: Watched, findings: Finding[], what: string): MatcherResult {
   watched.saw(findings);

@@ -3,9 +3,8 @@ import { askUser, isTaskError, TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import { OBSERVE, type Step } from '../game/step.ts';
 import type { Finding } from '../proof/finding.ts';
-import { plain } from '../report/facts.ts';
+import { plain, scriptEnds } from '../report/facts.ts';
 import { confirmedIn } from '../report/phrases.ts';
-import { traceOf } from '../report/trace.ts';
 import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import { type Watched, watch } from '../runner/looks.ts';
 import { type Settings, type SettingsInput, settingsShape } from '../settings/schema.ts';
@@ -105,6 +104,7 @@ export class Playthrough<State> {
   async stop(): Promise<void> {
     await this.busy?.catch(() => {});
     this.ended ??= this.session.current;
+    scriptEnds.set(this.session, this.ended);
   }
 
   /** Proves the findings, stores the routes of a test that passed, and closes the game. */
@@ -122,8 +122,8 @@ export class Playthrough<State> {
       completed: attempt.completed,
       ...attempt.routeFacts,
     }));
-    const goal = run.verdict === 'gave-up' || run.verdict === 'stale' ? worst?.goal : undefined;
-    return { ...run, ...plain({ goal, plays, trace: traceOf(session, this.ended as Step<State>) }) };
+    const goal = run.verdict === 'gave-up' || run.verdict === 'stale' ? (worst?.goal ?? run.goal) : run.goal;
+    return { ...run, ...plain({ goal, plays }) };
   }
 
   /** What in the final Run the test has not been told of: a finding, the run itself, or nothing. */
