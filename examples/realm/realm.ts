@@ -1,6 +1,6 @@
-import type { Action, Game, Json } from 'gametask';
-import type { BugName } from './engine/bugs.ts';
-import { type Build, createEngine } from './engine/engine.ts';
+import type { Action, Observation } from 'gametask';
+import type { Build, Engine } from '../catalogue.ts';
+import { createEngine } from './engine/engine.ts';
 import { busyWait } from './engine/host.ts';
 import type { RealmState } from './engine/state.ts';
 import type { Host } from './engine/world.ts';
@@ -8,12 +8,16 @@ import type { Host } from './engine/world.ts';
 export type { RealmSetup } from './engine/setup.ts';
 export type { RealmState };
 
-export interface RealmOptions extends Build {
-  /** False leaves out `save` and `load`, as on a live server. */
-  saves?: boolean;
-  /** Hears of each planted bug as it takes effect. Observations never tell. */
-  onBug?: (name: BugName) => void;
-}
+/** A regression is an edit to the content, with no line of code to report it. These say when a step ran into one. */
+const FELT: Record<string, (action: Action, after: Observation<RealmState>) => boolean | undefined> = {
+  'forest-road-gone': ({ to }, { state, rejected }) => rejected && to === 'forest' && state.zone.id === 'town',
+  'flare-not-in-bag': ({ kind, item }, { state }) =>
+    kind === 'use' && item === 'flare' && state.quests.signal.status === 'active',
+  'iron-vein-gone': ({ kind, item }, { state }) => kind === 'gather' && item === 'ore' && state.zone.id === 'mine',
+  'letter-skips-fisher': (_, { state }) => state.quests.letter.status === 'active',
+  'log-turn-in-gone': ({ quest }, { state, rejected }) =>
+    rejected && (quest === 'cull' || quest === 'wolves') && state.quests[quest].ready,
+};
 
 class Frozen extends Error {}
 
@@ -29,31 +33,25 @@ const guest: Host = {
 };
 
 /** Realm in the caller's process. A hang is a promise that never settles, and an exit is an exception. */
-export function createRealm({ saves = true, onBug, ...build }: RealmOptions = {}): Game<RealmState> {
-  const { reset, act, save, load } = createEngine(build, guest, onBug);
+export function createRealm({ saves = true, ...build }: Build = {}): Engine<RealmState> {
+  const triggered = new Set<string>();
+  const { reset, act, save, load } = createEngine(build, guest, (name) => triggered.add(name));
   return {
-    reset,
+    reset(options) {
+      triggered.clear();
+      return reset(options);
+    },
     act(action) {
       try {
-        return act(action);
+        const observation = act(action);
+        for (const name of build.updates ?? []) if (FELT[name]?.(action, observation)) triggered.add(name);
+        return observation;
       } catch (error) {
-        if (error instanceof Frozen) return new Promise(() => {});
+        if (error instanceof Frozen) return new Promise<never>(() => {});
         throw error;
       }
     },
+    triggered: () => [...triggered],
     ...(saves && { save, load }),
   };
-}
-
-/** The planted bugs that these actions set off in a fresh game, in order. A crash or a hang ends the replay. */
-export function triggeredBugs(actions: readonly Action[], options: Build & { seed?: number; setup?: Json }): BugName[] {
-  const triggered = new Set<BugName>();
-  const engine = createEngine(options, { ...guest, stall() {} }, (name) => triggered.add(name));
-  engine.reset({ seed: options.seed ?? 1, setup: options.setup });
-  try {
-    for (const action of actions) engine.act(action);
-  } catch (error) {
-    if (triggered.size === 0) throw error;
-  }
-  return [...triggered];
 }

@@ -1,52 +1,52 @@
-import type { RealmSetup, RealmState } from './realm.ts';
+import type { ExampleTask } from '../catalogue.ts';
+import type { RealmState } from './realm.ts';
+import { collect, finish, wear } from './solver.ts';
 
-export interface RealmTask {
-  name: string;
-  /** Small is about 10 steps, medium about 20, large more than 20. */
-  size: 'small' | 'medium' | 'large';
-  goal: string;
-  setup?: RealmSetup;
-  done(state: RealmState): boolean;
+type Task = ExampleTask<RealmState>;
+
+/** The goal of completing one quest, and the solver's way there. */
+function completing(quest: keyof RealmState['quests']): Pick<Task, 'done' | 'next'> {
+  return { done: (state) => state.quests[quest].status === 'complete', next: finish(quest) };
 }
 
-const completed =
-  (quest: keyof RealmState['quests']): RealmTask['done'] =>
-  (state) =>
-    state.quests[quest].status === 'complete';
+function wearing(armour: string): Pick<Task, 'done' | 'next'> {
+  return { done: (state) => state.player.equipment.armour === armour, next: wear(armour) };
+}
 
-export const tasks: RealmTask[] = [
-  { name: 'cull', size: 'small', goal: 'kill 6 NPCs', done: completed('cull') },
-  { name: 'herbs', size: 'small', goal: 'bring the healer her moonleaf', done: completed('herbs') },
-  { name: 'letter', size: 'small', goal: "deliver the merchant's post", done: completed('letter') },
-  { name: 'signal', size: 'small', goal: 'fire the signal flare for the ferryman', done: completed('signal') },
-  { name: 'wolves', size: 'medium', goal: "finish the ranger's wolf bounty", done: completed('wolves') },
-  { name: 'blade', size: 'medium', goal: 'forge an iron sword for the smith', done: completed('blade') },
+export const tasks: Task[] = [
+  { name: 'cull', size: 'simple', goal: 'kill 6 NPCs', ...completing('cull') },
+  { name: 'herbs', size: 'simple', goal: 'bring the healer her moonleaf', ...completing('herbs') },
+  { name: 'letter', size: 'simple', goal: "deliver the merchant's post", ...completing('letter') },
+  { name: 'signal', size: 'simple', goal: 'fire the signal flare for the ferryman', ...completing('signal') },
+  { name: 'wolves', size: 'medium', goal: "finish the ranger's wolf bounty", ...completing('wolves') },
+  { name: 'blade', size: 'medium', goal: 'forge an iron sword for the smith', ...completing('blade') },
   {
     name: 'elixirs',
     size: 'medium',
     goal: 'brew 3 elixirs of might',
     done: ({ player }) => player.inventory.some(({ id, count }) => id === 'elixir' && count >= 3),
+    next: collect('elixir', 3),
   },
   {
     name: 'leather',
     size: 'medium',
     goal: 'earn enough gold to buy leather armour, and wear it',
-    setup: { gold: 30 },
-    done: ({ player }) => player.equipment.armour === 'leather',
+    setup: { gold: 20, completed: ['cull'] },
+    ...wearing('leather'),
   },
   {
     name: 'mail',
-    size: 'large',
+    size: 'hard',
     goal: 'craft iron mail and wear it',
-    done: ({ player }) => player.equipment.armour === 'mail',
+    ...wearing('mail'),
   },
-  { name: 'chief', size: 'large', goal: 'defeat the bandit chief and return the ledger', done: completed('chief') },
-  { name: 'beacon', size: 'large', goal: 'relight the lighthouse on Gull Rock', done: completed('beacon') },
+  { name: 'chief', size: 'hard', goal: 'defeat the bandit chief and return the ledger', ...completing('chief') },
+  { name: 'beacon', size: 'hard', goal: 'relight the lighthouse on Gull Rock', ...completing('beacon') },
   {
     name: 'crypt',
-    size: 'large',
+    size: 'hard',
     goal: 'recover the relic from the crypt for the healer',
     setup: { level: 3 },
-    done: completed('crypt'),
+    ...completing('crypt'),
   },
 ];

@@ -1,4 +1,4 @@
-/** The planted bugs. Each has one `turn.bug(name)` in the engine and an entry in `../catalogue.ts`. */
+/** The planted bugs. Each has one `turn.bug(name)` in the engine and an entry in `../bugs.ts`. */
 export const BUG_NAMES = [
   'cull-early',
   'quickbar-hang',

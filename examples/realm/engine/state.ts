@@ -77,7 +77,17 @@ export interface RealmState {
   quests: Record<'cull' | 'wolves', Bounty> &
     Record<'herbs' | 'letter' | 'signal' | 'blade' | 'chief' | 'beacon' | 'crypt', Errand>;
   recipes: { item: string; name: string; station: string; needs: Counts }[];
-  map: { id: string; name: string; level: number; x: number; y: number; roads: string[]; visited: boolean }[];
+  map: {
+    id: string;
+    name: string;
+    level: number;
+    x: number;
+    y: number;
+    roads: string[];
+    residents: string[];
+    resources: string[];
+    visited: boolean;
+  }[];
   online: OtherPlayer[];
   chat: ChatLine[];
 }

@@ -155,13 +155,15 @@ export function view(scene: Scene, connectionId: string): RealmState {
       station,
       needs: { ...needs },
     })),
-    map: content.zones.map(({ id, name, level, onMap, exits }) => ({
+    map: content.zones.map(({ id, name, level, onMap, exits, nodes = [] }) => ({
       id,
       name,
       level,
       x: onMap.x,
       y: onMap.y,
       roads: exits.map((exit) => exit.to),
+      residents: content.npcs.filter((npc) => npc.zone === id).map((npc) => npc.id),
+      resources: nodes.map((node) => node.item),
       visited: world.visited.includes(id),
     })),
     online: otherPlayers(scene),
