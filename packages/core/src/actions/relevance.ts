@@ -3,7 +3,7 @@ import type { Fact } from '../perception/facts.ts';
 import { names } from '../perception/vocabulary.ts';
 import { wordsIn } from '../perception/words.ts';
 import type { DocIndex } from './doc-index.ts';
-import { verbGroup } from './verbs.ts';
+import { isCommonVerb, verbGroup } from './verbs.ts';
 
 const WEIGHTS = {
   goal: 1,
@@ -16,10 +16,13 @@ const WEIGHTS = {
   said: 0.35,
 };
 const PASSAGES = 4;
+const MAX_AIMS = 20;
 const SAID_HALF_LIFE = 25;
 
 /** How much each word bears on the goal. Weight spreads from the goal to the docs, the state and what the game says. */
 export class Relevance {
+  /** The goal and the objectives that bear on it, in their own words, with their weights. */
+  readonly aims = new Map<string, number>();
   private readonly lasting = new Map<string, number>();
   private readonly said = new Map<string, number>();
   private readonly goalWords: Set<string>;
@@ -31,6 +34,7 @@ export class Relevance {
   constructor(goal: string, doneWords: string) {
     this.add(goal, WEIGHTS.goal);
     this.add(doneWords, WEIGHTS.done);
+    this.aims.set(goal, WEIGHTS.goal).set(doneWords, WEIGHTS.done);
     this.goalWords = new Set(this.lasting.keys());
   }
 
@@ -66,8 +70,9 @@ export class Relevance {
       if (!objective || this.looked.has(text)) continue;
       this.looked.add(text);
       const linked = wordsIn(text).some(
-        (word) => this.goalWords.has(word) && verbGroup(word) === word && !/^\d/.test(word),
+        (word) => this.goalWords.has(word) && !isCommonVerb(word) && !/^\d/.test(word),
       );
+      if (linked && this.aims.size < MAX_AIMS) this.aims.set(text, WEIGHTS.linked);
       this.add(text, linked ? WEIGHTS.linked : WEIGHTS.objective);
       for (const passage of (linked && this.docs?.search(text, 2)) || []) this.add(passage.text, WEIGHTS.furtherDocs);
     }
@@ -83,13 +88,21 @@ export class Relevance {
     return this.goalWords.has(verbGroup(word));
   }
 
-  /** From 0 to 1. What an action is done to counts for more than its verb. */
+  /** The words of the goal, of `done` and of what is closely tied to them. */
+  centralWords(least: number): string[] {
+    return [...this.lasting].flatMap(([word, weight]) => (weight >= least ? [word] : []));
+  }
+
+  /** As `of`, but only by what does not change from step to step. */
+  central(verbs: readonly string[], nouns: readonly string[], topics: readonly string[]): number {
+    const weight = (word: string): number => this.lasting.get(verbGroup(word)) ?? 0;
+    const byTopic = nouns.every((noun) => /^\d/.test(noun)) ? 0.7 * blend(verbs, topics, weight) : 0;
+    return Math.max(blend(verbs, nouns, weight), byTopic);
+  }
+
+  /** From 0 to 1. */
   of(verbs: readonly string[], nouns: readonly string[]): number {
-    const verb = Math.max(0, ...verbs.map((word) => this.weight(word)));
-    if (nouns.length === 0) return verb * 0.8;
-    const weights = nouns.map((word) => this.weight(word));
-    const noun = (Math.max(...weights) + weights.reduce((sum, weight) => sum + weight) / weights.length) / 2;
-    return noun * (0.7 + 0.3 * verb) + 0.08 * verb * (1 - noun);
+    return blend(verbs, nouns, (word) => this.weight(word));
   }
 
   private weight(stem: string): number {
@@ -104,4 +117,13 @@ export class Relevance {
       this.lasting.set(word, Math.max(/^\d/.test(word) ? weight / 2 : weight, this.lasting.get(word) ?? 0));
     }
   }
+}
+
+/** What an action is done to counts for more than its verb. */
+function blend(verbs: readonly string[], nouns: readonly string[], weight: (word: string) => number): number {
+  const verb = Math.max(0, ...verbs.map(weight));
+  if (nouns.length === 0) return verb * 0.8;
+  const weights = nouns.map(weight);
+  const noun = (Math.max(...weights) + weights.reduce((sum, each) => sum + each) / weights.length) / 2;
+  return noun * (0.7 + 0.3 * verb) + 0.08 * verb * (1 - noun);
 }

@@ -31,6 +31,8 @@ export function verbGroup(stem: string): string {
   return groups.get(stem) ?? stem;
 }
 
+export const isCommonVerb = (stem: string): boolean => groups.has(stem);
+
 const among = (words: string): ((stem: string) => boolean) => {
   const stems = new Set(wordsIn(words));
   return (stem) => stems.has(stem);
@@ -38,9 +40,36 @@ const among = (words: string): ((stem: string) => boolean) => {
 
 /** Actions that usually throw something away or undo progress. */
 export const isWasteful = among(
-  'drop discard sell abandon quit restart reset delete destroy trash unequip remove undo cancel decline surrender forfeit resign concede jettison throw close lock eat extinguish off flee retreat logout scrap',
+  'drop discard sell abandon quit restart reset delete destroy trash unequip remove undo cancel decline surrender forfeit resign concede jettison recycle dismantle throw close lock eat extinguish off flee retreat logout scrap',
 );
 
 export const isHealing = among(
   'heal rest sleep potion medkit bandage elixir eat drink inn recover refill recharge refuel breathe cure food ration tonic medicine aid camp',
 );
+
+export const isPaying = among('buy purchase order hire upgrade');
+
+/** Actions that usually leave the player with the thing that they name. */
+export const isAcquiring = (stem: string): boolean => ['take', 'gather', 'craft', 'bui'].includes(verbGroup(stem));
+
+const DIRECTIONS = [
+  'north south',
+  'east west',
+  'up down',
+  'left right',
+  'in out',
+  'n s',
+  'e w',
+  'ne sw',
+  'nw se',
+  'northeast southwest',
+  'northwest southeast',
+];
+const opposites = new Map(
+  DIRECTIONS.map((pair) => pair.split(' ')).flatMap(([a = '', b = '']) => [[a, b] as const, [b, a] as const]),
+);
+
+/** `go south` for `go north`. */
+export function reversed(label: string): string {
+  return label.toLowerCase().replace(/[a-z]+$/, (word) => opposites.get(word) ?? '?');
+}

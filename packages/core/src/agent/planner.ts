@@ -11,8 +11,8 @@ import type { Option, Place } from './planning/atlas.ts';
 import { Experience } from './planning/experience.ts';
 import type { Move, Player } from './player.ts';
 
-const SEARCH_SPELL = 40;
-const WORTH_PURSUING = 0.012;
+const WORTH_PURSUING = 0.04;
+const URGENT = 1;
 
 /**
  * The player that needs no model. It follows the most valuable prospect on its map; when that stalls it searches
@@ -34,6 +34,10 @@ export class Planner<State> implements Player<State> {
   private returningTo: Cell<State> | undefined;
   private restartAfter: number;
   private lastRestart = 0;
+  private spell = { searching: false, left: 0 };
+  /** The share of recent steps that reached a state not seen before. */
+  private newStates = 0;
+  private expanding: Cell<State> | undefined;
 
   constructor(
     session: Session<State>,
@@ -82,39 +86,48 @@ export class Planner<State> implements Player<State> {
     this.catchUp(step);
     const { archive, experience, session } = this;
     const { stallActions, reflection } = session.settings.agent;
-    if (experience.offered.length === 0) return this.startOver();
+    if (experience.offered.length === 0) {
+      // After a loss in a small game, the best thing is to try the next most promising branch.
+      const branch = this.forwardOnly || this.compactness < 0.2 ? undefined : archive.choose(true, this.random)?.cell;
+      if (!branch) return this.startOver();
+      this.expanding = branch;
+      return this.returnTo(branch);
+    }
     const cell = archive.current;
     if (!this.forwardOnly && !cell.saved && (await session.checkpoints.mark()))
       Object.assign(cell, { step, saved: true });
-    const stalledFor = reflection ? experience.sinceProgress : 0;
-    if (
-      !this.forwardOnly &&
-      Math.min(stalledFor, experience.now - this.lastRestart) > this.restartAfter &&
-      !this.searchPays
-    ) {
+    const prospects = this.prospects();
+    const best = prospects[0] as Prospect;
+    if (!reflection) return this.pursue(best);
+    const stalledFor = Math.min(experience.sinceProgress, experience.now - this.lastRestart);
+    const urgent = best.value > URGENT && experience.sinceProgress < 4 * stallActions;
+    if (!this.forwardOnly && stalledFor > this.restartAfter && !urgent && this.newStates * this.compactness < 0.1) {
       this.restartAfter *= 1.3;
       return this.startOver();
     }
-    const prospects = this.prospects();
-    const best = prospects[0] as Prospect;
-    const searching =
-      stalledFor >= stallActions &&
-      (best.value < WORTH_PURSUING || Math.floor((stalledFor - stallActions) / SEARCH_SPELL) % 3 > 0);
-    return (
-      (searching || (reflection && best.value < WORTH_PURSUING / 4) ? this.search(prospects) : undefined) ??
-      this.pursue(best)
-    );
+    // The two ways of playing take turns in spells, and the search's grow for as long as neither helps.
+    if (this.expanding === archive.current) return this.search(prospects) ?? this.pursue(best);
+    if (experience.sinceProgress === 0 && best.value > WORTH_PURSUING)
+      this.spell = { searching: false, left: 2 * stallActions };
+    const exhausted = !this.spell.searching && best.value < WORTH_PURSUING / 4;
+    if ((--this.spell.left < 0 && !urgent) || exhausted) {
+      const searching = !this.spell.searching;
+      this.spell = {
+        searching,
+        left: searching ? Math.max(stallActions, experience.sinceProgress) * this.compactness : 2 * stallActions,
+      };
+    }
+    const mustHeal = best.reason.startsWith('a vital') && best.value > URGENT;
+    return (this.spell.searching && !mustHeal ? this.search(prospects) : undefined) ?? this.pursue(best);
   }
 
-  private newStates = 0;
-
-  /** While a search still finds new states often, starting over would only lose its place. */
-  private get searchPays(): boolean {
-    return this.newStates > 0.15 && this.archive.current.saved;
+  /** Above 1 where there are few things to do, as in a puzzle, and a search of exact states can get somewhere. */
+  private get compactness(): number {
+    return Math.min(5, (20 / this.experience.atlas.habits.size) ** 2);
   }
 
   private prospects(): Prospect[] {
-    return this.appraisal.prospects((option) => this.archive.uses(option));
+    return this.appraisal.prospects((option) => this.archive.uses(option), this.pursuit?.target);
   }
 
   private pursue({ option, target, distance, reason }: Prospect): Move<State> {
@@ -132,7 +145,11 @@ export class Planner<State> implements Player<State> {
   private search(prospects: Prospect[]): Move<State> | undefined {
     const { archive } = this;
     this.pursuit = undefined;
-    const choice = archive.choose(!this.forwardOnly, this.random);
+    const arrived = this.expanding === archive.current && archive.untried(archive.current).length > 0;
+    const choice: ReturnType<typeof archive.choose> = arrived
+      ? { cell: archive.current }
+      : archive.choose(!this.forwardOnly, this.random);
+    this.expanding = choice?.cell === archive.current ? undefined : choice?.cell;
     if (!choice) return undefined;
     if (choice.cell !== archive.current && !choice.first) return this.returnTo(choice.cell);
     const untried = archive.untried(archive.current);

@@ -2,6 +2,7 @@ import type { Json } from '../game/contract.ts';
 import { parentOf, pathMatcher, splitPath } from '../game/paths.ts';
 import { type Change, snapshot } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
+import { names } from './vocabulary.ts';
 import { tokensIn } from './words.ts';
 
 interface FieldRecord {
@@ -18,6 +19,7 @@ interface FieldRecord {
 
 const BOOKKEEPING =
   /^(?:(?:server|game|wall|world|play|elapsed|current|last|total) )?(?:ticks?|timestamp|clock|uptime|elapsed|latency|ping|fps|frames?|now|rng|seed|nonce|chat|logs?|history|telemetry|debug|messages|time)(?: (?:ms|count|state|log|seconds))?$|^(?:session|connection|request|trace)(?: id)$|^(?:created|updated|started|saved) at$|^(?:turn|move|step|action)s? (?:count|counter|taken|number)$|^(?:turns|moves|steps)$/;
+const DIRECTION = /(?:up|down|left|right|north|south|east|west)$/i;
 const ENOUGH_STEPS = 8;
 const ENOUGH_KINDS = 3;
 
@@ -33,6 +35,7 @@ export class Noise {
   private learned = new Set<string>();
   private firstReset: Json | undefined;
   private steps = 0;
+  private accepted = 0;
   private nextReview = 2;
 
   constructor(declared: readonly string[]) {
@@ -70,8 +73,11 @@ export class Noise {
     }
     // Replays repeat what is known, and would make the few things that they do look like all that happens.
     if (step.fault || step.passive || step.by === 'return' || step.by === 'proof') return;
-    const { kind } = step.action;
+    const kind = step.action.kind.replace(DIRECTION, '');
+    // Where a refusal takes no time, it says nothing of what moves with time.
+    if (step.rejected && step.changes.length === 0) return;
     this.steps++;
+    this.accepted += Number(!step.rejected);
     this.stepsByKind.set(kind, (this.stepsByKind.get(kind) ?? 0) + 1);
     for (const change of step.changes) {
       const record = this.recordOf(change);
@@ -110,19 +116,31 @@ export class Noise {
 
   private review(): void {
     this.nextReview = this.steps + Math.ceil(this.steps / 4);
+    const records = [...this.records];
+    const certain = records.filter(([, record]) => this.isBookkeeping(record));
+    const restless = records.filter(([field, record]) => this.ignoresActions(field, record));
+    // In a puzzle, every action moves the board. What is restless is noise only if actions do something besides.
+    const suspects = new Set([...certain, ...restless]);
+    const explained = new Set(records.flatMap((entry) => (suspects.has(entry) ? [] : [...entry[1].byKind.keys()])));
+    const besides = explained.size > this.stepsByKind.size / 2;
     const learned = new Set(
-      [...this.records].filter(([, record]) => this.movesByItself(record)).map(([field]) => field),
+      [...certain, ...restless.filter(([, { unprovoked }]) => besides || unprovoked >= 2)].map(([field]) => field),
     );
     if (learned.size === this.learned.size && [...learned].every((field) => this.learned.has(field))) return;
     this.learned = learned;
     this.forget();
   }
 
-  private movesByItself({ changed, byKind, unprovoked, rising, differsOnReset }: FieldRecord): boolean {
+  private isBookkeeping({ changed, rising, differsOnReset }: FieldRecord): boolean {
     // A random spawn point differs between resets too, but then answers to actions.
     if (differsOnReset && changed === 0) return true;
-    if (rising && changed === this.steps && changed >= ENOUGH_STEPS / 2) return true;
-    if (this.steps < ENOUGH_STEPS || byKind.size < ENOUGH_KINDS) return false;
+    return rising && changed >= this.accepted && changed >= ENOUGH_STEPS / 2;
+  }
+
+  private ignoresActions(field: string, { changed, byKind, unprovoked }: FieldRecord): boolean {
+    // Every kind of blow moves a foe's health.
+    const kinds = names('vital', field) || names('inventory', field) ? 2 * ENOUGH_KINDS : ENOUGH_KINDS;
+    if (this.steps < ENOUGH_STEPS || byKind.size < kinds) return false;
     // It changes about as often whatever is done. One kind of action that never moves it shows that actions matter.
     const rate = changed / this.steps;
     for (const [kind, count] of this.stepsByKind) {

@@ -2,7 +2,7 @@ import type { Action } from '../game/contract.ts';
 import type { GameDefinition } from '../game/definition.ts';
 import { pathMatcher, valueAt } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
-import { actionText, type Step } from '../game/step.ts';
+import { actionText, type Step, stepsTo } from '../game/step.ts';
 import type { Settings } from '../settings/schema.ts';
 import { type Body, BodyReader, type Vital } from './body.ts';
 import { type Fact, Facts } from './facts.ts';
@@ -11,6 +11,7 @@ import { Noise } from './noise.ts';
 import { nounsIn } from './words.ts';
 
 const NOUNS_A_PLACE = 30;
+const LOOK_BACK = 200;
 
 /** What a state amounts to, once the noise is left out. It learns from every step of a session. */
 export class Perception<State> {
@@ -34,7 +35,11 @@ export class Perception<State> {
     this.noise.learn(step);
     for (const { path, keys, before, after } of step.over ? step.changes : []) {
       const ranOut = typeof before === 'number' && typeof after === 'number' && before > 0 && after <= 0;
-      if (ranOut) this.bodyReader.diedOf(path, Math.max(before, Number(valueAt(step.first, keys)) || 0));
+      const earlier = ranOut
+        ? stepsTo(step, Math.max(0, step.number - LOOK_BACK)).map(({ previous }) => Number(valueAt(previous, keys)))
+        : [0];
+      // One that has been at zero before did not cause the end.
+      if (Math.min(...earlier) > 0) this.bodyReader.diedOf(path, Math.max(...earlier));
     }
   }
 

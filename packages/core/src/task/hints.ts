@@ -39,6 +39,15 @@ export class Hints<State> {
     return operator ? { operator, value: Number(value) } : undefined;
   }
 
+  /** `every` stops at the first item that fails, so the further it reads, the more are in order. */
+  itemsPassed(reads: readonly Read[]): number {
+    const list = /\bevery\(/.test(this.source)
+      ? reads.find(({ field }) => field.includes('[]'))?.field.split('[]')[0]
+      : undefined;
+    if (list === undefined) return 0;
+    return new Set(reads.flatMap(({ path }) => (path.startsWith(`${list}[`) ? [path.split(']')[0]] : []))).size;
+  }
+
   pathsRead(step: Step<State>): string[] {
     return this.read(step).map(({ path }) => path);
   }

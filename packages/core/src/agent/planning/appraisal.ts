@@ -6,7 +6,7 @@ import { edgeKey } from '../../memory/store.ts';
 import type { Vital } from '../../perception/body.ts';
 import type { Habit, Luck, Option, Place, Way } from './atlas.ts';
 import type { Experience } from './experience.ts';
-import { Wants } from './wants.ts';
+import { Means } from './means.ts';
 
 /** The best reason to take an option that is on offer: itself, or what lies beyond it. */
 export interface Prospect {
@@ -19,14 +19,15 @@ export interface Prospect {
 
 type Motive = [value: number, reason: string];
 
-const DISTANCE_COST = 0.3;
+const DISTANCE_COST = 0.5;
+const SERVES_THE_GOAL = 5;
 const RELEVANCE_BOOST = 5;
 
 /** Puts a value on everything within reach. The rules of relevance are all here. */
 export class Appraisal<State> {
   private readonly session: Session<State>;
   private readonly experience: Experience<State>;
-  private readonly wants: Wants<State>;
+  private readonly means: Means<State>;
   private readonly remembers: boolean;
   private readonly relevances = new Map<Habit, number>();
   private readonly tastes = new WeakMap<Habit, number>();
@@ -35,14 +36,14 @@ export class Appraisal<State> {
   constructor(session: Session<State>, experience: Experience<State>, remembers: boolean) {
     this.session = session;
     this.experience = experience;
-    this.wants = new Wants(experience);
+    this.means = new Means(experience);
     this.remembers = remembers;
   }
 
   /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
-  prospects(repeats: (option: Option) => number): Prospect[] {
+  prospects(repeats: (option: Option) => number, pursued?: Option | Place): Prospect[] {
     const { atlas, offered, itinerary, step } = this.experience;
-    this.wants.update();
+    if (this.session.settings.agent.shortlist) this.means.update();
     this.relevances.clear();
     this.vitals = this.session.perception.vitals(step);
     const instructed = itinerary.next(
@@ -51,13 +52,14 @@ export class Appraisal<State> {
     );
     const best = new Map<Option, Prospect>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
-      const value = worth / (1 + DISTANCE_COST * distance);
+      const value = (worth * (target === pursued ? 1.5 : 1)) / (1 + DISTANCE_COST * distance);
       if (value > (best.get(first)?.value ?? -1)) best.set(first, { option: first, target, distance, value, reason });
     };
-    for (const [target, way] of atlas.ways(
-      offered,
-      (option) => this.safety(option) > 0.1 && this.presence(option) > 0.3,
-    )) {
+    const usable = (option: Option): boolean =>
+      this.safety(option) > 0.1 &&
+      this.presence(option) > 0.3 &&
+      (option.leadsTo !== undefined || (option.failures === 0 && this.means.lacks(option).length === 0));
+    for (const [target, way] of atlas.ways(offered, usable)) {
       if (!('habit' in target)) {
         consider(target, way, this.revisit(target));
         continue;
@@ -80,62 +82,76 @@ export class Appraisal<State> {
   }
 
   private motive(option: Option): Motive {
-    const { habit } = option;
-    const { experience, wants } = this;
+    const { habit, tries, failures, dry, leadsTo } = option;
+    const { experience, means } = this;
     const relevance = this.relevance(habit);
-    const boost = 1 + RELEVANCE_BOOST * relevance;
-    const wasteful = habit.wasteful && !habit.verbs.some((verb) => experience.relevance.inGoal(verb));
-    const manner = (wasteful ? 0.08 : 1) * this.taste(habit);
-    if (option.tries === 0 && habit.uses === 0)
-      return strongest([this.promise(option) * boost * manner, 'not tried yet'], this.healing(option));
+    const spends =
+      [...(habit.carried ?? [])].some(([atom, change]) => change < 0 && means.reserved.has(atom)) ||
+      (habit.pays && experience.currency !== undefined && means.reserved.has(experience.currency));
+    const manner =
+      (experience.squanders(habit) ? (habit.verb.tries === 0 ? 0.15 : 0.05) : 1) *
+      (spends ? 0.3 : 1) *
+      this.taste(habit);
+    const interest = (1 + RELEVANCE_BOOST * relevance ** 1.5) * manner;
+    if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
+    const serves = SERVES_THE_GOAL * (means.ready.get(option) ?? 0) * this.taste(habit) ** 0.2;
+    if (tries === 0 && habit.uses === 0) {
+      const promise = this.promise(option);
+      return strongest(
+        [promise * interest, 'not tried yet'],
+        [serves * Math.min(1, 2 * promise), 'it may serve the goal'],
+        this.healing(option),
+      );
+    }
 
-    const stuck = option.failures > 0 && (wants.lacking(option).length > 0 || wants.shortOf(habit).length > 0);
+    const feasible = means.lacks(option).length === 0;
     const news = experience.newsSince(option.triedAt);
     const named = (word: string): boolean => (experience.wordNews.get(word) ?? -1) > option.triedAt;
-    const mentioned = option.failures > 0 && (option.refusalWords.some(named) || habit.nouns.some(named));
+    const affordable = habit.pays && feasible && experience.currency?.words.some(named);
+    const mentioned = failures > 0 && (affordable || option.refusalWords.some(named) || [...habit.verb.toll.keys()].some(({ words }) => words.some(named)) || habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
     // An action that did nothing last time gets another chance only once something has changed.
-    const chance = stuck
-      ? 0.02
-      : option.failures === 0
-        ? 1
-        : (mentioned ? 1 : news > 0 ? 0.15 : 0.01) / option.failures ** 0.7;
-    const patience = (option.dry * option.payoffs) / Math.max(1, option.tries - option.dry);
-    const known = option.tries > 0 ? chance : (0.6 * (habit.hits + 0.5)) / (habit.tries + 0.5);
-    const retry = option.leadsTo
-      ? 0
-      : (mentioned && !stuck ? 0.7 : 0.03 * news) / (1 + option.dry) ** (mentioned ? 0.6 : 1.2);
+    const chance = failures === 0 ? 1 : (mentioned ? 1 : news > 0 ? 0.2 : 0.01) / failures ** 0.7;
+    const retry = (mentioned ? (habit.uses === 0 ? 0.3 + this.promise(option) : 0.1) : 0.04 * news * this.promise(option)) / (1 + dry) ** (mentioned ? 0.6 : 1.2);
+    const strikes = habit.damage > 0 ? Math.min(1, 0.3 + (3 * habit.damage) / habit.uses) / (1 + dry / 10) ** 2 : 0;
     const [value, reason] = strongest(
-      [option.tries === 0 ? this.promise(option) * boost * manner : 0, 'not tried here'],
-      [retry * boost * manner, 'things have changed since the last try'],
+      [tries === 0 ? this.promise(option) * interest : 0, 'not tried here'],
+      [retry * interest, 'things have changed since the last try'],
+      [(this.hoarding(habit) * chance * manner) / (1 + dry / 10), 'it adds to the stock'],
+      [strikes * 0.4 * chance * interest, 'it wears a foe down'],
+      [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],
       [
-        option.payoffs > 0 && option.scoreChange > 0 ? (5 * chance) / (1 + (patience / 1.5) ** 3) : 0,
-        'it brings the goal nearer',
-      ],
-      [(3 * wants.chainedGain(habit) * known) / (1 + option.dry / 25) ** 2, 'it yields what is needed'],
-      [(wants.hoardingGain(habit) * known * manner) / (1 + option.dry / 8) ** 2, 'it adds to the stock'],
-      [
-        option.leadsTo
-          ? 0
-          : (0.35 * Math.max(option.lastNovelty, option.failures ? 0 : 0.3 * relevance) * boost * manner) /
-            (1 + option.dry / 3) ** 2,
-        'it is still changing things',
-      ],
-      [
-        option.productive && !experience.done.has(option) ? 0.6 * boost * manner * chance * this.taste(habit) ** 4 : 0,
+        option.productive && !experience.done.has(option) ? 0.4 * interest * chance * this.taste(habit) ** 6 : 0,
         'it helped before',
       ],
-      [(0.004 * boost * manner) / (1 + option.dry + option.tries / 4), 'little else is left'],
+      [(0.004 * interest) / (1 + dry + tries / 4), 'little else is left'],
     );
-    const setback =
-      option.scoreChange < -0.01 * option.tries && !option.leadsTo && reason !== 'it yields what is needed' ? 0.3 : 1;
-    return strongest([value * setback, reason], this.healing(option));
+    const setback = option.scoreChange < -0.01 * tries ? 0.3 : 1;
+    const [healing, why] = this.healing(option);
+    const possible = feasible ? 1 : 0.03;
+    return strongest(
+      [value * setback * possible, reason],
+      [serves * chance, 'it serves the goal'],
+      [healing * possible * (failures > 0 ? chance : 1), why],
+    );
+  }
+
+  /** The worth of having more in store, which falls with how much there is already. */
+  private hoarding({ carried }: Habit): number {
+    let [gain, loss] = [0, 0];
+    for (const [atom, change] of carried ?? []) {
+      const worth = 0.08 + 0.3 * this.experience.relevance.of([], atom.words);
+      const batches = Math.max(0, atom.amount) / Math.max(1, Math.abs(change));
+      if (change > 0) gain = Math.max(gain, worth / (1 + batches / 2));
+      else loss = Math.max(loss, worth / (1 + batches));
+    }
+    return Math.max(0, gain - loss / 2);
   }
 
   /** The chance that a first try turns up something, going by its verb, its noun and the same action elsewhere. */
   private promise({ habit, place }: Option): number {
     const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
       (hits + prior * weight) / (tries + weight);
-    const byWords = rate(habit.verbLuck, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
+    const byWords = rate(habit.verb, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
     const promise = rate(habit, Math.max(byWords, 0.02), 2);
     if (!this.remembers) return promise;
     const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
@@ -148,22 +164,22 @@ export class Appraisal<State> {
     let value = 0;
     for (const vital of this.vitals) {
       const share = vital.value / vital.max;
-      if (share >= this.experience.caution) continue;
+      if (share >= this.experience.caution && vital.value > 1.5 * (this.experience.worstBlows.get(vital.path) ?? 0))
+        continue;
       const record = habit.vitals.get(vital.path);
-      const urgency = 12 * (1 - share);
-      const heals = record && record.sum > 0 ? Math.min(1, 0.2 + (3 * record.best) / vital.max) : 0;
-      const sounds =
-        (habit.soundsHealing || habit.nouns.some((noun) => vital.path.toLowerCase().includes(noun))) && !habit.wasteful;
-      value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.5 : 0)) / (1 + triesWhenLow) ** 3);
+      const urgency = 30 * (1 - share);
+      const heals = record?.best ? Math.min(1, 0.2 + (3 * record.best) / vital.max) : 0;
+      const sounds = habit.soundsHealing && !record?.best;
+      value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.3 : 0)) / (1 + triesWhenLow) ** 3);
     }
     return [value, 'a vital is low'];
   }
 
-  private safety({ habit, deaths }: Option): number {
-    let safety = 0.1 ** deaths * 0.001 ** habit.faults;
+  private safety({ habit, deaths, tries }: Option): number {
+    let safety = (1 - deaths / (tries + 0.1)) ** 2 * 0.001 ** habit.faults;
     for (const { path, value } of this.vitals) {
-      const { worst = 0, sum = 0 } = habit.vitals.get(path) ?? {};
-      if (sum < 0 && value + worst * 1.2 <= 0) safety *= 0.05;
+      const { worst = 0, best = 0, sum = 0 } = habit.vitals.get(path) ?? {};
+      if (sum < 0 && !best && value + worst * 1.2 <= 0) safety *= 0.05;
     }
     return safety;
   }

@@ -2,6 +2,7 @@ import { hashText } from '../../game/hash.ts';
 import type { Random } from '../../game/random.ts';
 import type { Session } from '../../game/session.ts';
 import type { Step } from '../../game/step.ts';
+import { Facts } from '../../perception/facts.ts';
 import type { Habit, Option } from './atlas.ts';
 import type { Experience, Lesson } from './experience.ts';
 import type { Atom } from './stock.ts';
@@ -11,6 +12,10 @@ export interface Cell<State> {
   /** The shortest known way there. */
   step: Step<State>;
   score: number;
+  /** The harm done to others on the way, and the player's own health, from 0 to 1. */
+  damage: number;
+  health: number;
+  ended: boolean;
   /** 2 for a value never seen, 1 for a pair of values never seen together, and else 0. */
   novelty: number;
   options: Option[];
@@ -32,6 +37,7 @@ export class Archive<State> {
   private cells = new Map<number, Cell<State>>();
   private readonly session: Session<State>;
   private readonly experience: Experience<State>;
+  private readonly reader: Facts;
   private readonly pairs = new Set<number>();
   /** The atoms that have changed lately, which are the ones that tell states apart. */
   private readonly moving = new Set<Atom>();
@@ -40,6 +46,18 @@ export class Archive<State> {
   constructor(session: Session<State>, experience: Experience<State>) {
     this.session = session;
     this.experience = experience;
+    const { noise, hidden } = session.perception;
+    const vitals = session.perception.vitals(session.current);
+    // Health is how good a visit to a state is, not which state it is.
+    this.reader = new Facts(
+      {
+        get version(): number {
+          return noise.version;
+        },
+        covers: (field) => noise.covers(field) || vitals.some(({ path }) => path === field),
+      },
+      hidden,
+    );
   }
 
   record(step: Step<State>, lesson: Lesson): void {
@@ -48,11 +66,17 @@ export class Archive<State> {
     const from = this.current;
     let cell = this.cells.get(key);
     this.isNew = !cell;
+    const health = Math.min(1, ...this.session.perception.vitals(step).map(({ value, max }) => value / max));
     if (!cell) {
       const novelty = Math.max(lesson.novelty >= 0.5 ? 2 : 0, Number(this.hasNewPair(lesson)));
+      const damage = lesson.option ? from.damage + lesson.damage : 0;
+      const ended = step.over || step.fault !== undefined;
       cell = {
         step,
         score: lesson.score,
+        damage,
+        health,
+        ended,
         novelty,
         options: this.experience.offered,
         exits: new Map(),
@@ -60,7 +84,12 @@ export class Archive<State> {
         returns: 0,
       };
       this.cells.set(key, cell);
-    } else if (step.number < cell.step.number && !cell.saved) cell.step = step;
+    } else if (health > cell.health + 0.1 || (health >= cell.health && step.number < cell.step.number && !cell.saved)) {
+      // What was fatal when weak may not be now.
+      for (const [habit, { to }] of health > cell.health + 0.1 ? cell.exits : [])
+        if (to.ended) cell.exits.delete(habit);
+      Object.assign(cell, { step, health, saved: false });
+    }
     const { option } = lesson;
     if (option) from.exits.set(option.habit, { to: cell, uses: (from.exits.get(option.habit)?.uses ?? 0) + 1 });
     this.current = cell;
@@ -68,7 +97,8 @@ export class Archive<State> {
   }
 
   uses({ habit }: Option): number {
-    return this.current.exits.get(habit)?.uses ?? 0;
+    const exit = this.current.exits.get(habit);
+    return exit?.to.ended ? 10 * exit.uses : (exit?.uses ?? 0);
   }
 
   /** What has not been tried from a cell, without what has never done anything. */
@@ -86,12 +116,11 @@ export class Archive<State> {
       const back = canReturn ? (cell.saved ? 0.1 : cell.step.number + 1) : Number.POSITIVE_INFINITY;
       const cost = Math.min(walk?.distance ?? back, back);
       const value =
-        2 * cell.score +
-        2 * cell.novelty -
-        cell.exits.size * 0.15 -
-        cell.returns * 0.3 -
-        2.5 * Math.log1p(cost) -
-        cell.step.number * 0.002;
+        promiseOf(cell) +
+        1.5 * cell.novelty -
+        cell.exits.size * 0.05 -
+        cell.returns * (cell.saved ? 0 : 0.3) -
+        2.5 * Math.log1p(cost);
       if (
         value + 0.1 <= bestValue ||
         !cell.options.some((option) => !cell.exits.has(option.habit) && worthTrying(option))
@@ -112,8 +141,7 @@ export class Archive<State> {
     for (const cell of this.cells.values()) {
       const cost = cell.saved ? 0 : cell.step.number;
       if (cell.options.length === 0 || cost > affordable || (cell.novelty < 2 && cell.step.number > 0)) continue;
-      const health = Math.min(1, ...this.session.perception.vitals(cell.step).map(({ value, max }) => value / max));
-      const value = cell.score + 3 * health - cell.returns - Math.log1p(cost) / 2 + 1.5 * random();
+      const value = promiseOf(cell) + 2 * cell.health - cell.returns - Math.log1p(cost) / 2 + 1.5 * random();
       if (value > bestValue) [best, bestValue] = [cell, value];
     }
     return best;
@@ -158,7 +186,7 @@ export class Archive<State> {
   /** What is on offer counts too, since a state may not show that a drawer is open. */
   private keyOf(step: Step<State>, options: Option[]): number {
     const offer = step.actions ? options.reduce((sum, { habit }) => sum + (hashText(habit.label) % 2 ** 40), 0) : 0;
-    return (this.session.perception.key(step) + offer + Number(step.over || step.fault !== undefined)) % 2 ** 52;
+    return (this.reader.key(step.state) + offer + Number(step.over || step.fault !== undefined)) % 2 ** 52;
   }
 
   private rekey(): void {
@@ -182,5 +210,13 @@ export class Archive<State> {
 }
 
 function worthTrying({ habit, deaths, failures, tries }: Option): boolean {
-  return habit.faults === 0 && deaths < 3 && (failures < tries || failures < 3 || habit.uses > 0);
+  return (
+    habit.faults === 0 &&
+    (deaths < 3 || deaths < tries) &&
+    (failures < tries || failures < (habit.stride ? 2 : 4) || habit.uses > 0)
+  );
+}
+
+function promiseOf<State>({ score, damage, health, step }: Cell<State>): number {
+  return 2 * score + 5 * Math.log1p(damage) + 3 * health - step.number * 0.003;
 }

@@ -1,4 +1,4 @@
-import { isHealing, isWasteful, verbGroup } from '../../actions/verbs.ts';
+import { isAcquiring, isHealing, isPaying, isWasteful, reversed, verbGroup } from '../../actions/verbs.ts';
 import type { Action } from '../../game/contract.ts';
 import type { Session } from '../../game/session.ts';
 import { actionText, type Step } from '../../game/step.ts';
@@ -11,18 +11,28 @@ export interface Luck {
   hits: number;
 }
 
+/** What one use of an action did to each atom. What it used up is taken to be what it needs. */
+export type Effect = Map<Atom, number>;
+
 /** What is known of an action, by its meaning, wherever it was taken. */
 export interface Habit extends Luck {
   readonly label: string;
   readonly verbs: string[];
   readonly nouns: string[];
+  /** The names of its parameters. */
+  readonly topics: string[];
   readonly wasteful: boolean;
+  readonly acquires: boolean;
+  readonly pays: boolean;
   readonly soundsHealing: boolean;
-  readonly verbLuck: Luck;
+  /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
+  readonly verb: Luck & { toll: Effect };
   readonly nounLuck: Luck;
-  /** Times that it worked without changing place, and the sum of what it then did to each atom and vital. */
+  /** Times that it worked without changing place, and what it last did to the player's holdings. */
   uses: number;
-  readonly effects: Map<Atom, number>;
+  carried: Effect | undefined;
+  /** The harm that it has done to others, in all. */
+  damage: number;
   readonly vitals: Map<string, { sum: number; worst: number; best: number }>;
   /** The usual change of position. */
   stride: number[] | undefined;
@@ -49,6 +59,8 @@ export interface Option {
   deaths: number;
   triesWhenLow: number;
   leadsTo: Place | undefined;
+  /** The different things that it has done, latest first. */
+  effects: Effect[];
   /** What appeared on offer after it. */
   readonly opens: Set<Option>;
   /** What the game said when it last did nothing. */
@@ -79,18 +91,46 @@ export interface Way {
 
 const MAX_WAYS = 3000;
 const MAX_OPENS = 50;
+const MAX_EFFECTS = 6;
 
 /** The places seen, what can be done at each, and how to get from one to another. */
 export class Atlas<State> {
   readonly places = new Map<string, Place>();
   readonly habits = new Map<string, Habit>();
   private readonly session: Session<State>;
-  private readonly luck = new Map<string, Luck>();
+  private readonly byWord = new Map<string, Set<Option>>();
+  private readonly sources = new Map<Atom, Set<Option>>();
+  private readonly openers = new Map<Option, Set<Option>>();
+  private readonly byName = new Map<string, Place>();
+  private readonly luck = new Map<string, Habit['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
 
   constructor(session: Session<State>) {
     this.session = session;
+  }
+
+  about(word: string): Iterable<Option> {
+    return this.byWord.get(verbGroup(word)) ?? [];
+  }
+
+  sourcesOf(atom: Atom): Iterable<Option> {
+    return this.sources.get(atom) ?? [];
+  }
+
+  openersOf(option: Option): Iterable<Option> {
+    return this.openers.get(option) ?? [];
+  }
+
+  noteEffect(option: Option, effect: Effect): void {
+    const alike = (other: Effect): boolean =>
+      other.size === effect.size && [...effect].every(([atom, change]) => (other.get(atom) ?? 0) * change > 0);
+    option.effects = [effect, ...option.effects.filter((other) => !alike(other))].slice(0, MAX_EFFECTS);
+    const carried = new Map([...effect].filter(([atom]) => atom.held));
+    const { verb, nouns } = option.habit;
+    verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && atom.numeric && !atom.held && !atom.words.some((word) => nouns.includes(word))));
+    if (carried.size > 0) option.habit.carried = carried;
+    for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
   }
 
   noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
@@ -108,12 +148,13 @@ export class Atlas<State> {
   placeAt(step: Step<State>): Place {
     const body = this.session.perception.body(step);
     const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
-    const name = [body.place, position].filter((part) => part !== undefined).join('@');
+    const name = placeName(body.place, position);
     let place = this.places.get(name);
     if (!place) {
       const words = wordsIn(body.place ?? '').slice(0, 8);
       place = { name, words, area: body.place, position, options: new Map(), seenAt: -1, dryVisits: 0 };
       this.places.set(name, place);
+      if (!position && words.length > 0) this.byName.set(words.join(), place);
     }
     return place;
   }
@@ -138,6 +179,7 @@ export class Atlas<State> {
         deaths: 0,
         triesWhenLow: 0,
         leadsTo: undefined,
+        effects: [],
         opens: new Set(),
         refusal: '',
         refusalWords: [],
@@ -146,6 +188,8 @@ export class Atlas<State> {
         absentAt: -1,
       };
       place.options.set(label, option);
+      const { verbs, nouns, topics } = option.habit;
+      for (const word of [...verbs, ...nouns, ...topics]) file(this.byWord, verbGroup(word), option);
     }
     return option;
   }
@@ -157,7 +201,11 @@ export class Atlas<State> {
       const option = this.optionFor(action, step, place);
       if (option.seenAt === now) continue;
       const appeared = option.seenAt !== place.seenAt;
-      if (appeared && after?.place === place && after.opens.size < MAX_OPENS) after.opens.add(option);
+      if (appeared && after?.place === place && after !== option && after.opens.size < MAX_OPENS) {
+        after.opens.add(option);
+        file(this.openers, option, after);
+      }
+      if (option.tries === 0) option.leadsTo ??= this.likelyDestination(option, after);
       option.action = action;
       option.seenAt = now;
       offered.push(option);
@@ -179,16 +227,24 @@ export class Atlas<State> {
       if (leadsTo) ways.set(leadsTo, way);
       for (const next of leadsTo?.options.values() ?? opens) {
         // What was not there at the last look is reached through whatever opens it, or hoped for if it paid.
-        const expected =
-          !leadsTo ||
-          next.seenAt === leadsTo.seenAt ||
-          next.payoffs > 0 ||
-          next.habit.effects.size > 0 ||
-          next.productive;
+        const expected = !leadsTo || next.seenAt === leadsTo.seenAt || next.payoffs > 0 || next.effects.length > 0;
         if (expected && !ways.has(next)) ways.set(next, way);
       }
     }
     return ways;
+  }
+
+  /** An exit that names a known place, steps onto one, or is the way just come, need not be tried to be known. */
+  private likelyDestination({ habit, place }: Option, after: Option | undefined): Place | undefined {
+    if (habit.stride && place.position) {
+      const position = place.position.map((part, axis) => Math.round(part + (habit.stride?.[axis] ?? 0)));
+      return this.places.get(placeName(place.area, position));
+    }
+    if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
+    const named = habit.verbs.some((verb) => verbGroup(verb) === 'go')
+      ? this.byName.get(habit.nouns.join())
+      : undefined;
+    return named === place ? undefined : named;
   }
 
   private newHabit(label: string, { kind, ...params }: Action): Habit {
@@ -198,22 +254,26 @@ export class Atlas<State> {
     const told = wordsIn(actionText({ kind: '', ...params }));
     const verbs = carrier ? told.slice(0, 1) : wordsIn(kind);
     const nouns = carrier ? told.slice(1) : told;
-    const luckOf = (key: string): Luck => {
-      if (!this.luck.has(key)) this.luck.set(key, { tries: 0, hits: 0 });
-      return this.luck.get(key) as Luck;
+    const luckOf = (key: string): Habit['verb'] => {
+      if (!this.luck.has(key)) this.luck.set(key, { tries: 0, hits: 0, toll: new Map() });
+      return this.luck.get(key) as Habit['verb'];
     };
     const habit: Habit = {
       label,
       verbs,
       nouns,
+      topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
       wasteful: verbs.some(isWasteful),
+      acquires: verbs.some(isAcquiring),
+      pays: verbs.some(isPaying),
       soundsHealing: [...verbs, ...nouns].some(isHealing),
-      verbLuck: luckOf(`verb ${verbs}`),
+      verb: luckOf(`verb ${verbs}`),
       nounLuck: luckOf(`noun ${nouns.length > 0 ? nouns : label}`),
       tries: 0,
       hits: 0,
       uses: 0,
-      effects: new Map(),
+      carried: undefined,
+      damage: 0,
       vitals: new Map(),
       stride: undefined,
       faults: 0,
@@ -221,4 +281,12 @@ export class Atlas<State> {
     this.habits.set(label, habit);
     return habit;
   }
+}
+
+function placeName(area: string | undefined, position: number[] | undefined): string {
+  return [area, position].filter((part) => part !== undefined).join('@');
+}
+
+function file<Key>(index: Map<Key, Set<Option>>, key: Key, option: Option): void {
+  index.set(key, (index.get(key) ?? new Set()).add(option));
 }

@@ -1,24 +1,28 @@
 import { Itinerary } from '../../actions/itinerary.ts';
 import { Relevance } from '../../actions/relevance.ts';
+import { verbGroup } from '../../actions/verbs.ts';
 import { hashText } from '../../game/hash.ts';
 import type { Session } from '../../game/session.ts';
 import { type Step, stepsTo } from '../../game/step.ts';
 import { Memory } from '../../memory/memory.ts';
 import { wordsIn } from '../../perception/words.ts';
 import type { Goal } from '../../task/goal.ts';
-import { Atlas, type Habit, type Option, type Place } from './atlas.ts';
+import { Atlas, type Effect, type Habit, type Option, type Place } from './atlas.ts';
+import { Needs } from './needs.ts';
 import { Progress } from './progress.ts';
-import { type Shift, Stock } from './stock.ts';
+import { type Atom, type Shift, Stock } from './stock.ts';
 
 /** What a step was worth. */
 export interface Lesson {
   option: Option | undefined;
   novelty: number;
   score: number;
+  /** The harm done to others, as shares of their health. */
+  damage: number;
   shift: Shift;
 }
 
-const MAX_EFFECTS = 24;
+const LARGEST_EFFECT = 30;
 const REAL_NEWS = 0.15;
 
 /** All that the planner has learned, and where it now stands. */
@@ -27,12 +31,14 @@ export class Experience<State> {
   readonly stock: Stock<State>;
   readonly relevance: Relevance;
   readonly itinerary: Itinerary<State>;
-  /** When something by each name last turned up. */
+  /** When there was last more of something by each name, and when there was first any. */
+  readonly firstNews = new Map<string, number>();
   readonly wordNews = new Map<string, number>();
-  /** Options that were refused with a reason. */
-  readonly blocked = new Set<Option>();
-  /** Habits that have brought the goal nearer lately. */
-  readonly payers = new Set<Habit>();
+  readonly needs = new Needs();
+  /** Options that have brought the goal nearer, with the effect by which they did. */
+  readonly payers = new Map<Option, Effect>();
+  /** What buying uses up. */
+  currency: Atom | undefined;
   /** Counts the steps seen. All times here are in it. */
   now = 0;
   /** The last few times that the world, and not only the place, changed for the better. */
@@ -42,6 +48,8 @@ export class Experience<State> {
   bestScore = Number.NEGATIVE_INFINITY;
   /** The share of a vital below which it needs seeing to. Each death raises it. */
   caution = 0.45;
+  /** By vital, the most that one step has cost. */
+  readonly worstBlows = new Map<string, number>();
   lives = 0;
   /** What has been done on the way to the current step. */
   done = new Set<Option>();
@@ -71,12 +79,12 @@ export class Experience<State> {
     this.done = new Set(stepsTo(sameAs).flatMap((earlier) => this.taken.get(earlier) ?? []));
     this.itinerary.record(step, sameAs, undefined);
     const shift = this.stock.moveTo(step);
-    this.relevance.see(shift.gained);
+    this.see(shift);
     this.hear(step);
     this.arrive(step);
     this.lifeBest = this.score;
     this.bestScore = Math.max(this.bestScore, this.score);
-    return { option: undefined, novelty: 0, score: this.score, shift };
+    return { option: undefined, novelty: 0, score: this.score, damage: 0, shift };
   }
 
   learn(step: Step<State>): Lesson {
@@ -99,7 +107,14 @@ export class Experience<State> {
     const vitalsMoved = option ? this.learnVitals(option, from, step) : false;
     const before = new Set(this.offered);
     const newText = this.hear(step);
-    this.relevance.see(shift.novel.length > 0 ? shift.gained : []);
+    this.see(shift);
+    if (moved) this.stock.noteScenery(shift);
+    const damage = moved
+      ? 0
+      : [...shift.changes].reduce(
+          (sum, [atom, change]) => sum + (atom.foe && change < 0 ? -change / atom.highest : 0),
+          0,
+        );
     const changed = !step.rejected && (moved || shift.changes.size > 0 || vitalsMoved);
     this.itinerary.record(
       step,
@@ -125,20 +140,34 @@ export class Experience<State> {
     const fresh = option?.productive && !this.done.has(option);
     if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && !moved)) this.news = [...this.news.slice(-3), this.now];
     for (const [atom, change] of shift.changes) {
-      if (change <= 0 || !(atom.held || shift.novel.includes(atom))) continue;
+      if (change <= 0 || (moved && !shift.novel.includes(atom))) continue;
       for (const word of atom.words) this.wordNews.set(word, this.now);
+      for (const word of atom.records === 1 && atom.amount === change && shift.novel.includes(atom) ? atom.words : []) this.firstNews.set(word, this.now);
     }
     if (option) {
-      this.taken.set(step, option);
+      if (worked) this.taken.set(step, option);
       if (worked) this.done.add(option);
+      option.habit.damage += damage;
       this.review(option, step, { worked, moved, novelty, nearer, scoreChange: this.score - scoreBefore, shift });
     }
-    return { option, novelty, score: this.score, shift };
+    return { option, novelty, score: this.score, damage, shift };
   }
 
   /** How many times the world has changed since `time`, up to 4. */
   newsSince(time: number): number {
     return this.news.filter((at) => at > time).length;
+  }
+
+  /** Whether it throws something away, and the goal did not ask for that. */
+  squanders({ wasteful, verbs }: Habit): boolean {
+    return wasteful && !verbs.some((verb) => this.relevance.inGoal(verb));
+  }
+
+  private see({ novel, gained }: Shift): void {
+    if (novel.length === 0) return;
+    this.relevance.see(gained);
+    this.needs.see(gained);
+    for (const atom of novel) if (atom.held) this.needs.learnName(atom.words);
   }
 
   private arrive(step: Step<State>, after?: Option): void {
@@ -148,7 +177,11 @@ export class Experience<State> {
     this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);
     this.score = this.progress.score(step, this.stock) + this.itinerary.at(step);
     if (this.place.options.size === known) return;
-    for (const { habit } of this.offered) Memory.of(this.session).offered(this.place.area ?? '', habit.label);
+    for (const { habit } of this.offered) {
+      Memory.of(this.session).offered(this.place.area ?? '', habit.label);
+      if (!habit.verbs.some((verb) => verbGroup(verb) === 'go')) this.needs.learnName(habit.nouns);
+      if (habit.nouns.every((noun) => /^\d/.test(noun))) this.needs.learnName(habit.topics);
+    }
   }
 
   private hear({ text, rejected }: Step<State>): boolean {
@@ -172,6 +205,7 @@ export class Experience<State> {
         worst: Math.min(worst, change),
         best: Math.max(best, change),
       });
+      this.worstBlows.set(path, Math.min(max / 2, Math.max(-change, this.worstBlows.get(path) ?? 0)));
       restored ||= change > 0;
     }
     return restored;
@@ -184,7 +218,7 @@ export class Experience<State> {
   ): void {
     const { worked, moved, novelty, nearer, scoreChange, shift } = outcome;
     const { habit } = option;
-    for (const luck of option.tries === 0 ? [habit, habit.verbLuck, habit.nounLuck] : []) {
+    for (const luck of option.tries === 0 ? [habit, habit.verb, habit.nounLuck] : []) {
       luck.tries++;
       luck.hits += worked ? Math.max(novelty, 0.1) : novelty;
     }
@@ -196,14 +230,10 @@ export class Experience<State> {
     option.failures = worked ? 0 : option.failures + 1;
     option.scoreChange += scoreChange;
     option.payoffs += Number(nearer && !moved);
-    if (nearer && !moved) this.payers.add(habit);
-    else if (worked && option.dry > 10) this.payers.delete(habit);
     option.productive ||= worked && !moved && (nearer || novelty >= 0.9);
     option.leadsTo = moved && !step.over ? this.place : undefined;
     option.refusal = worked ? '' : step.text.slice(0, 300);
-    option.refusalWords = wordsIn(option.refusal).filter((word) => !habit.verbs.includes(word) && !/^\d/.test(word));
-    if (option.refusal) this.blocked.add(option);
-    else this.blocked.delete(option);
+    option.refusalWords = wordsIn(option.refusal).filter((word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word));
     if (step.fault) habit.faults++;
     if (step.over) {
       const ranOut = this.session.perception.vitals(step).some(({ value }) => value <= 0);
@@ -212,9 +242,11 @@ export class Experience<State> {
     }
     if (!worked || moved) return;
     habit.uses++;
-    for (const [atom, change] of shift.changes) {
-      if (habit.effects.size < MAX_EFFECTS || habit.effects.has(atom) || atom.held)
-        habit.effects.set(atom, (habit.effects.get(atom) ?? 0) + change);
-    }
+    const effect: Effect = new Map([...shift.changes].filter(([atom], index) => atom.held || index < LARGEST_EFFECT));
+    this.atlas.noteEffect(option, effect);
+    if (nearer) this.payers.set(option, effect);
+    if (habit.pays)
+      this.currency =
+        [...effect].find(([atom, change]) => atom.held && atom.numeric && change < 0)?.[0] ?? this.currency;
   }
 }

@@ -33,6 +33,7 @@ export class Progress<State> {
     const reads = goal.hints.read(step);
     // `a && b` reads b only once a holds. A search through a list counts once, however long it is.
     let score = new Set(reads.map(({ path, field }) => (field.includes('[]') ? field : path))).size;
+    score += goal.hints.itemsPassed(reads) / 2;
     for (const read of reads) {
       this.perception.noise.keep(read.field);
       score += this.nearness(read);
@@ -40,8 +41,8 @@ export class Progress<State> {
       if (splitPath(owner).length > 1 && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
     }
     for (const owner of this.owners) {
-      for (const atom of stock.under(owner)) {
-        if (atom.numeric && !names('vital', atom.leaf) && !names('limit', atom.leaf))
+      for (const atom of stock.numbersUnder(owner)) {
+        if (!names('vital', atom.leaf) && !names('limit', atom.leaf))
           score += 0.3 * Math.log2(1 + Math.abs(atom.amount));
       }
     }

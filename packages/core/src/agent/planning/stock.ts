@@ -2,7 +2,7 @@ import { parentOf, splitPath } from '../../game/paths.ts';
 import type { Step } from '../../game/step.ts';
 import type { Fact } from '../../perception/facts.ts';
 import type { Perception } from '../../perception/perception.ts';
-import { names } from '../../perception/vocabulary.ts';
+import { isNamed, names } from '../../perception/vocabulary.ts';
 import { wordsIn } from '../../perception/words.ts';
 
 /** One countable thing about a state: a number, or how many times a value stands at a path. */
@@ -13,8 +13,10 @@ export interface Atom {
   readonly numeric: boolean;
   /** What it is called: `iron`, `ore`. */
   readonly words: string[];
-  /** Part of an inventory or a purse. */
+  /** The player's own: part of an inventory, a purse or a tally. */
   readonly held: boolean;
+  /** The health of someone else. */
+  readonly foe: boolean;
   amount: number;
   highest: number;
   lowest: number;
@@ -30,16 +32,19 @@ export interface Shift {
   gained: Fact[];
 }
 
-const COUNT_KEY = /^(?:count|qty|quantity|amount|n|num|stack)$/;
+const UNTELLING_KEY = /^(?:count|qty|quantity|amount|n|num|stack|id|name|type|kind|key|item|owned|length|\d+)$/i;
 const LONGEST_VALUE = 200;
+const LONGEST_NAME = 40;
 const MAX_ATOMS = 200_000;
 
 /** The current state as amounts of atoms, kept up to date from differences. */
 export class Stock<State> {
+  readonly holdings: Atom[] = [];
   private readonly perception: Perception<State>;
   private readonly atoms = new Map<string, Atom>();
   private readonly byOwner = new Map<string, Atom[]>();
-  readonly holdings: Atom[] = [];
+  /** Fields that come and go with the place, such as what is nearby. */
+  private readonly scenery = new Set<string>();
   private at: Step<State> | undefined;
   private version = -1;
 
@@ -47,8 +52,17 @@ export class Stock<State> {
     this.perception = perception;
   }
 
-  under(owner: string): readonly Atom[] {
+  numbersUnder(owner: string): readonly Atom[] {
     return this.byOwner.get(owner) ?? [];
+  }
+
+  /** Whether an atom stays as it is wherever the player goes. */
+  lasts(atom: Atom): boolean {
+    return (atom.held || !this.scenery.has(atom.field)) && !this.perception.noise.covers(atom.field);
+  }
+
+  noteScenery({ changes }: Shift): void {
+    for (const [atom, change] of changes) if (atom.amount === 0 || atom.amount === change) this.scenery.add(atom.field);
   }
 
   moveTo(step: Step<State>): Shift {
@@ -80,12 +94,13 @@ export class Stock<State> {
     const novel: Atom[] = [];
     let novelty = 0;
     for (const [atom, change] of changes) {
-      atom.amount += change;
+      // Rounded, so that sums of fractions come back to zero.
+      atom.amount = Math.round((atom.amount + change) * 1e6) / 1e6;
       if (change === 0) changes.delete(atom);
       // Having less of something is nothing new, but wearing a foe down is.
-      const lower = atom.amount < atom.lowest && atom.amount > 0 && atom.numeric && !atom.held;
-      if (atom.amount > atom.highest || lower) {
-        novelty += 1 / (1 + atom.records++ / 2) ** 1.5;
+      if (atom.amount > atom.highest || (atom.foe && atom.amount > 0 && atom.amount < atom.lowest)) {
+        const fading = 1 / (1 + atom.records++) ** (atom.foe ? 0.7 : 2);
+        novelty = Math.max(novelty, fading);
         novel.push(atom);
       }
       atom.highest = Math.max(atom.highest, atom.amount);
@@ -101,35 +116,32 @@ export class Stock<State> {
     if (atom || this.atoms.size >= MAX_ATOMS) return atom;
     const keys = splitPath(path);
     const leaf = keys.at(-1) ?? '';
-    const plain = numeric && !COUNT_KEY.test(leaf);
-    const name = plain
-      ? leaf
-      : `${
-          keys
-            .slice(1)
-            .filter((part) => !COUNT_KEY.test(part))
-            .slice(-2)
-            .join(' ') || leaf
-        } ${typeof value === 'string' && value.length < 40 ? value : ''}`;
-    const held =
-      names('inventory', field) &&
-      !names('place', keys[0] ?? '') &&
-      !/shop|store|market|price|cost|rooms|ground|recipe/i.test(field);
-    const words = [...new Set(wordsIn(name))].filter((word) => word !== 'id' && word !== 'name');
+    const telling = keys.findLast((part) => !UNTELLING_KEY.test(part)) ?? leaf;
+    const name = typeof value === 'string' && value.length < LONGEST_NAME ? value : telling;
+    const [top = ''] = keys;
+    const elsewhere = names('rival', field) || names('trade', field) || isNamed('place', top) || names('world', top);
+    const ownNumber = numeric && (keys.length === 1 || (keys.length === 2 && isNamed('self', top)));
+    // Of a stack such as `{ id, qty, weight }`, only the name and the count say what is held.
+    const detail = field.includes('[].') && !UNTELLING_KEY.test(leaf);
     atom = {
       id: this.atoms.size,
       field,
       leaf,
       numeric,
-      words,
-      held,
+      words: wordsIn(name),
+      held:
+        !elsewhere &&
+        !detail &&
+        !names('limit', leaf) &&
+        (ownNumber || (names('inventory', field) && value !== null && value !== false)),
+      foe: numeric && isNamed('vital', leaf) && !names('self', top) && keys.length > 1,
       amount: 0,
       highest: 0,
       lowest: Number.POSITIVE_INFINITY,
       records: 0,
     };
     this.atoms.set(key, atom);
-    if (held) this.holdings.push(atom);
+    if (atom.held) this.holdings.push(atom);
     for (let owner = parentOf(path); numeric && owner !== ''; owner = parentOf(owner)) {
       if (!this.byOwner.get(owner)?.push(atom)) this.byOwner.set(owner, [atom]);
     }

@@ -1,0 +1,229 @@
+import { verbGroup } from '../../actions/verbs.ts';
+import { names } from '../../perception/vocabulary.ts';
+import type { Effect, Option } from './atlas.ts';
+import type { Experience } from './experience.ts';
+import type { Need } from './needs.ts';
+import type { Atom } from './stock.ts';
+
+/** A need, with the atoms that would meet it. */
+interface Lack extends Need {
+  atoms: Atom[];
+}
+
+const MAX_DEPTH = 12;
+const PASSED_ON = 0.96;
+const WORTH_CHASING = 0.15;
+const CENTRAL = 0.6;
+
+/**
+ * Works backwards from the goal to something that can be done now. An action that is wanted but lacks something makes
+ * whatever yields that thing wanted in turn, down a crafting chain or round a farm's cycle.
+ */
+export class Means<State> {
+  /** The options that serve the goal and lack nothing, each with a weight up to 1. */
+  readonly ready = new Map<Option, number>();
+  /** What is being saved up. */
+  readonly reserved = new Set<Atom>();
+  private readonly experience: Experience<State>;
+  private readonly visited = new Map<Option | string, number>();
+  private readonly neededWords = new Map<string, number>();
+
+  constructor(experience: Experience<State>) {
+    this.experience = experience;
+  }
+
+  update(): void {
+    const { relevance, atlas, needs, done, now } = this.experience;
+    for (const collection of [this.ready, this.reserved, this.visited, this.neededWords]) collection.clear();
+    relevance.need(this.neededWords, now);
+    for (const [option, effect] of this.experience.payers)
+      this.pursue(option, effect, this.patience(option), new Map());
+    for (const [text, weight] of relevance.aims) {
+      for (const need of needs.inText(text)) {
+        const lack = this.lackOf({ ...need, amount: need.amount ?? 1 });
+        if (lack && (lack.atoms.length > 0 || needs.listedFor(need.words).length > 0))
+          this.obtain(lack, weight * 0.8, new Map());
+      }
+    }
+    for (const word of relevance.centralWords(CENTRAL)) {
+      for (const option of atlas.about(word)) {
+        const { habit } = option;
+        const weight =
+          relevance.central(habit.verbs, habit.nouns, habit.topics) * (this.experience.squanders(habit) ? 0 : 1);
+        if (weight >= CENTRAL * 0.8 && !option.leadsTo)
+          this.pursue(option, undefined, done.has(option) ? weight / (3 + option.dry) : weight * 0.9, new Map());
+      }
+    }
+  }
+
+  /** What an option is known to take and the player lacks. */
+  lacks(option: Option, effect?: Effect): Lack[] {
+    const { stock, offered, step } = this.experience;
+    const { habit, failures } = option;
+    // A name that nothing is known to yield, as in "after 3 nights", may be no thing at all.
+    const lacks = this.told(option).flatMap((need) => {
+      const lack = need.amount === undefined ? undefined : this.lackOf(need, option);
+      return lack && (lack.atoms.length > 0 || this.obtainable(lack)) ? [lack] : [];
+    });
+    // A game that lists an action allows it, but it may then do less than it did before.
+    if (!effect && step.actions && failures === 0 && offered.includes(option)) return lacks;
+    const usedUp = (known: Effect): Lack[] =>
+      [...known]
+        .filter(([atom, change]) => atom.amount < -change && !atom.foe && stock.lasts(atom))
+        .map(([atom, change]) => ({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] }));
+    const effects = effect
+      ? [effect]
+      : option.effects.length > 0
+        ? option.effects
+        : habit.carried
+          ? [habit.carried]
+          : [];
+    const [fewest = []] = effects.map(usedUp).sort((a, b) => a.length - b.length);
+    return [...lacks, ...fewest, ...(failures > 0 && habit.uses === 0 ? usedUp(habit.verb.toll) : [])];
+  }
+
+  /** What the refusal of an option and the state's lists say that it takes. */
+  private told({ habit, failures, refusal }: Option): Need[] {
+    if (failures === 0) return [];
+    const { needs } = this.experience;
+    const listed = habit.acquires ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays) : [];
+    return [...needs.inText(refusal).filter(({ words }) => words.join() !== habit.nouns.join()), ...listed];
+  }
+
+  private obtainable({ words }: Need): boolean {
+    const name = words.join();
+    return [...this.experience.atlas.about(words[0] ?? '')].some(({ habit }) => habit.acquires && habit.nouns.join() === name);
+  }
+
+  /** Whether an effect only turns back into `atom` what was made of it, or bought with it, in the first place. */
+  private unmakes(effect: Effect, atom: Atom): boolean {
+    const gain = effect.get(atom) ?? 0;
+    return [...effect].some(([input, change]) => {
+      const sources = change < 0 && input.held ? [...this.experience.atlas.sourcesOf(input)] : [];
+      return sources.length > 0 && input.amount <= 2 * -change && sources.every(({ effects }) => effects.every((made) => -(made.get(atom) ?? 0) >= gain));
+    });
+  }
+
+  private pursue(
+    option: Option,
+    effect: Effect | undefined,
+    weight: number,
+    chain: Map<Atom, number>,
+    depth = 0,
+  ): void {
+    if (
+      weight < WORTH_CHASING ||
+      depth > MAX_DEPTH ||
+      weight <= (this.visited.get(option) ?? 0) ||
+      option.habit.faults > 0
+    )
+      return;
+    // Buying a thing in order to sell it for less is no way to make money.
+    for (const [atom, change] of effect ?? []) if (-change >= (chain.get(atom) ?? Number.POSITIVE_INFINITY)) return;
+    this.visited.set(option, weight);
+    const { atlas, offered, place } = this.experience;
+    const passed = weight * PASSED_ON;
+    const lacks = this.lacks(option, effect);
+    for (const lack of lacks) this.obtain(lack, passed, chain, depth + 1);
+    for (const [atom, change] of effect ?? []) if (change < 0 && atom.held && lacks.length > 0) this.reserved.add(atom);
+        for (const need of this.told(option)) {
+      const atoms = this.atomsFor(need, option);
+      for (const atom of atoms) this.reserved.add(atom);
+      const vague = need.amount === undefined || atoms.length === 0;
+      if (vague && !atoms.some(({ amount }) => amount > 0)) this.obtain({ ...need, atoms }, passed * 0.9, chain, depth + 1);
+    }
+    for (const word of option.refusalWords) this.needWord(word, passed * 0.7);
+    if (lacks.length > 0) return;
+    this.ready.set(option, weight);
+    if (option.seenAt === option.place.seenAt || (option.place === place && offered.includes(option))) return;
+    for (const opener of atlas.openersOf(option))
+      this.pursue(opener, undefined, (passed * 0.7) / (1 + option.absences), chain, depth + 1);
+  }
+
+  private obtain({ words, amount, atoms }: Lack, weight: number, chain: Map<Atom, number>, depth = 0): void {
+    const key = `${words} ${atoms.map(({ id }) => id)}`;
+    if (weight <= (this.visited.get(key) ?? 0)) return;
+    this.visited.set(key, weight);
+    const { atlas, needs, done } = this.experience;
+    for (const word of words) this.needWord(word, weight);
+    let known = false;
+    for (const atom of atoms) {
+      this.reserved.add(atom);
+      const sources = [...atlas.sourcesOf(atom)].flatMap((option) => {
+        const yielding = option.effects.filter((effect) => (effect.get(atom) ?? 0) > 0 && !this.unmakes(effect, atom));
+        const [effect] = yielding.sort((a, b) => this.lacks(option, a).length - this.lacks(option, b).length);
+        return effect ? [{ option, effect, gain: effect.get(atom) as number }] : [];
+      });
+      const most = Math.min((amount ?? 1) - atom.amount, Math.max(...sources.map(({ gain }) => gain)));
+      for (const { option, effect, gain } of sources) {
+        const spends = [...effect].some(
+          ([other, change]) => change < 0 && other.held && (option.habit.pays || this.reserved.has(other)),
+        );
+        const merit = (0.6 + 0.4 * Math.min(1, gain / most)) * (spends ? 0.8 : 1) * (option.habit.wasteful ? 0.8 : 1);
+        known ||= option.failures === 0;
+        this.pursue(option, effect, (weight * merit) / (1 + option.dry / 60), new Map(chain).set(atom, gain), depth);
+      }
+      for (const option of known ? [] : this.guessesFor(atom))
+        this.pursue(option, undefined, weight * 0.5, chain, depth);
+    }
+    for (const option of words[0] === undefined ? [] : atlas.about(words.at(-1) as string)) {
+      const { habit } = option;
+      const named = words.every((word) => habit.nouns.includes(word))
+        ? words.length / habit.nouns.length
+        : words.every((word) => habit.topics.includes(word))
+          ? 0.7
+          : 0;
+      const plausible = amount === undefined || atoms.length === 0 ? !this.experience.squanders(habit) : habit.acquires;
+      if (!plausible || option.leadsTo || (done.has(option) && amount !== undefined && atoms.length > 0)) continue;
+      const merit =
+        (habit.acquires || atoms.length === 0 ? 0.9 : 0.5) *
+        (habit.pays ? 0.7 : 1) *
+        (0.4 + 0.6 * named) *
+        Math.sign(named);
+      this.pursue(option, undefined, (weight * merit) / (done.has(option) ? 2 + option.dry / 6 : 1), chain, depth);
+    }
+    for (const need of known ? [] : needs.listedFor(words)) {
+      const lack = this.lackOf(need);
+      if (lack) this.obtain(lack, weight * (need.words.length === 0 ? 0.6 : 0.9), chain, depth + 1);
+    }
+  }
+
+  /** Untried options that may well yield an atom: money comes of selling, and a verb does what it did before. */
+  private guessesFor(atom: Atom): Option[] {
+    const { atlas } = this.experience;
+    const verbs = [...atlas.sourcesOf(atom)].flatMap(({ habit }) =>
+      habit.nouns.join() === atom.words.join() ? [] : habit.verbs,
+    );
+    if (this.money().includes(atom)) verbs.push('sell', 'work', 'trade', 'loot', 'claim');
+    return verbs.flatMap((verb) => [...atlas.about(verb)]).filter(({ tries }) => tries === 0);
+  }
+
+  private lackOf(need: Need, option?: Option): Lack | undefined {
+    const atoms = this.atomsFor(need, option);
+    return atoms.some(({ amount }) => amount >= (need.amount ?? 1)) || (atoms.length === 0 && need.words.length === 0)
+      ? undefined
+      : { ...need, atoms };
+  }
+
+  private atomsFor({ words }: Need, option?: Option): Atom[] {
+    if (words.length === 0) return this.money(option);
+    const name = words.join();
+    return this.experience.stock.holdings.filter((atom) => atom.words.join() === name);
+  }
+
+  /** What buying has been seen to use up, or else what is named as money. */
+  private money(option?: Option): Atom[] {
+    const { stock, currency } = this.experience;
+    if (currency && (option?.habit.pays ?? true)) return [currency];
+    return stock.holdings.filter(({ leaf, numeric }) => numeric && names('money', leaf)).slice(0, 1);
+  }
+
+  /** Falls once an option has gone unpaid for longer than it usually takes to pay. */
+  private patience({ dry, payoffs, tries }: Option): number {
+    return 1 / (1 + ((dry * payoffs) / Math.max(1, tries - dry) / 2) ** 3);
+  }
+
+  private needWord(word: string, weight: number): void {
+    this.neededWords.set(verbGroup(word), Math.max(weight, this.neededWords.get(verbGroup(word)) ?? 0));
+  }
+}
