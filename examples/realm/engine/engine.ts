@@ -1,5 +1,5 @@
 import type { Action, Json, Observation, ResetOptions } from 'gametask';
-import { contentWith, UPDATE_NAMES } from '../content/updates.ts';
+import { contentWith, UPDATE_NAMES, type UpdateName } from '../content/updates.ts';
 import { BUG_NAMES, type BugName } from './bugs.ts';
 import { offeredActions, perform } from './commands.ts';
 import { newWorld } from './setup.ts';
@@ -23,23 +23,23 @@ export interface Engine {
   load(saved: Json): Observation<RealmState>;
 }
 
-export function knownNames<Name extends string>(
-  what: string,
-  names: readonly string[],
-  known: readonly Name[],
-): Name[] {
+function knownNames<Name extends string>(what: string, names: readonly string[], known: readonly Name[]): Name[] {
   const unknown = names.find((name) => !known.includes(name as Name));
   if (unknown !== undefined) throw new Error(`Realm has no ${what} "${unknown}". It has: ${known.join(', ')}.`);
   return names as Name[];
 }
 
-/** Reads a list such as `a, b` from an environment variable or a query string. */
-export const nameList = (text: string | null | undefined): string[] => text?.match(/[^,\s]+/g) ?? [];
+export function checkBuild({ bugs = [], updates = [] }: Build): { bugs: BugName[]; updates: UpdateName[] } {
+  return { bugs: knownNames('bug', bugs, BUG_NAMES), updates: knownNames('update', updates, UPDATE_NAMES) };
+}
+
+/** Reads a list such as `a, b` from an environment variable. */
+export const nameList = (text: string | undefined): string[] => text?.match(/[^,\s]+/g) ?? [];
 
 /** The rules, with no input or output of their own. `onBug` hears of each planted bug as it takes effect. */
 export function createEngine(build: Build, host: Host, onBug?: (name: BugName) => void): Engine {
-  const bugs = new Set(knownNames('bug', build.bugs ?? [], BUG_NAMES));
-  const content = contentWith(knownNames('update', build.updates ?? [], UPDATE_NAMES));
+  const { bugs, updates } = checkBuild(build);
+  const content = contentWith(updates);
   let world: World | undefined;
   let connectionId = '';
 
@@ -54,8 +54,8 @@ export function createEngine(build: Build, host: Host, onBug?: (name: BugName) =
   }
 
   function bug(name: BugName): boolean {
-    if (bugs.has(name)) onBug?.(name);
-    return bugs.has(name);
+    if (bugs.includes(name)) onBug?.(name);
+    return bugs.includes(name);
   }
 
   return {
