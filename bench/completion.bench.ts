@@ -1,7 +1,16 @@
 import type { Task } from 'gametask';
 import type { Build } from '../examples/catalogue.ts';
 import { games } from './games.ts';
-import { ACTIONS, completionOf, type Outcome, overSeeds, playAtRandom, playWithPlanner, summarise } from './players.ts';
+import {
+  ACTIONS,
+  completionOf,
+  type Outcome,
+  overSeeds,
+  playAtRandom,
+  playForwardOnly,
+  playWithPlanner,
+  summarise,
+} from './players.ts';
 import { printTable } from './table.ts';
 
 interface Variant {
@@ -15,6 +24,7 @@ const SIZES = ['simple', 'medium', 'hard'];
 const PLAYERS: Record<string, Variant> = {
   'planner, save and load': { player: playWithPlanner, build: { saves: true } },
   'planner, reset and replay': { player: playWithPlanner, build: { saves: false } },
+  'planner, forward only': { player: playForwardOnly, build: { saves: false } },
   random: { player: playAtRandom, build: { saves: false } },
 };
 

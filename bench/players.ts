@@ -2,7 +2,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Action, play, type Run, type Task } from 'gametask';
+import { type Action, createAgent, play, type Run, type Task } from 'gametask';
 import { seededRandom } from '../packages/core/src/game/random.ts';
 import { Session } from '../packages/core/src/game/session.ts';
 import { resolveSettings } from '../packages/core/src/settings/resolve.ts';
@@ -36,6 +36,20 @@ function outcomeOf({ completed, usage, route }: Run): Outcome {
 
 export async function playWithPlanner<State>(task: Task<State>): Promise<Outcome> {
   return outcomeOf(await afresh(task, play));
+}
+
+/** As in a scripted test: one life, with no reset and no load. */
+export async function playForwardOnly<State>(task: Task<State>): Promise<Outcome> {
+  const run = await afresh(task, async ({ game, goal, done, ...settings }) => {
+    const agent = createAgent();
+    try {
+      const player = await agent.start(game, settings);
+      return await player.play(goal, { done });
+    } finally {
+      await agent.end();
+    }
+  });
+  return outcomeOf(run);
 }
 
 /** The guarded step alone, with no player. */
