@@ -1,18 +1,27 @@
+import type { MilestoneResult } from '../milestones/result.ts';
 import type { Finding } from '../proof/finding.ts';
+import type { RouteReport } from '../routes/facts.ts';
 import type { Run } from '../task/run.ts';
 import { bullets, code, fenced, headed, paragraphs, prose, table } from './markdown.ts';
 import {
   caveat,
   confirmedIn,
+  diffLines,
+  effortLines,
   findingTitle,
   headline,
+  knownLines,
+  milestoneSentence,
   nextStep,
   playedSentence,
+  playsOf,
   proofSentence,
+  replayCommand,
+  routeSentence,
   suspectedIn,
 } from './phrases.ts';
 import { changeText, fold, netChanges, type Stretch, stepLabel } from './steps.ts';
-import { clip, counted, duration, grouped, shellWord } from './text.ts';
+import { clip, counted } from './text.ts';
 import type { TraceStep } from './trace.ts';
 
 /** Which test a Run belongs to. `file` is from the project's folder. */
@@ -27,23 +36,40 @@ const FIRST_ROWS = 15;
 const LAST_ROWS = 35;
 const MAX_FINDINGS = 20;
 
-/** A Run as a ticket in markdown, which makes sense with no other file beside it. */
-export function diagnose(run: Run, test?: TestPlace): string {
+/** A Run as a ticket in markdown, which makes sense with no other file beside it. `failedWith` is the test's own error. */
+export function diagnose(run: Run, test?: TestPlace, failedWith?: string): string {
   const [bug, ...otherBugs] = confirmedIn(run);
   const listed = (findings: Finding[]): string[] =>
     findings
       .slice(0, MAX_FINDINGS)
       .map((finding) => findingSection(finding, `### ${prose(findingTitle(finding))}`, '####'));
+  const ownFailure = run.verdict === 'passed' ? failedWith : undefined;
+  const { error, trace = [] } = run;
+  const routes = playsOf(run).flatMap(({ storedRoute }) =>
+    storedRoute?.repair || storedRoute?.absorbed.length ? [storedRoute] : [],
+  );
   return `${paragraphs(
-    `# ${prose(headline(run))}`,
+    `# ${prose(ownFailure ? `"${run.goal}" failed: ${ownFailure.split('\n')[0]}` : headline(run))}`,
     headed('## Task', taskFacts(run, test)),
     headed('## Analysis', analysis(run, bug)),
     bug && findingSection(bug, '## Evidence', '##'),
-    run.error && headed(bug ? '## Error' : '## Evidence', fenced(clip(run.error.stack ?? run.error.message, 8000))),
+    ownFailure &&
+      headed('## Evidence', 'No oracle confirmed a bug. The test failed by itself:', fenced(clip(ownFailure, 8000))),
+    error &&
+      headed(
+        bug ? '## Error' : '## Evidence',
+        fenced(clip([error.message, error.stack].filter(Boolean).join('\n\n'), 8000)),
+      ),
+    headed('## Route', ...routes.map(routeSection)),
+    headed('## Milestones', ...playsOf(run).map(({ milestones }) => milestones && milestoneSection(milestones))),
     headed('## Other bugs', ...listed(otherBugs)),
     headed('## Suspicions', ...listed(suspectedIn(run))),
-    headed('## What was tried', effort(run), run.trace?.length ? stepTable(run.trace) : undefined),
-    headed('## Notes', bullets(run.notes.map((note) => prose(note)))),
+    headed(
+      '## What was tried',
+      bullets(effortLines(run).map((line) => prose(line, 1200))),
+      trace.length > 0 && paragraphs(traceCaption(run), stepTable(trace)),
+    ),
+    headed('## Notes', bullets([...knownLines(run), ...run.notes].map((note) => prose(note)))),
   )}\n`;
 }
 
@@ -59,7 +85,6 @@ function taskFacts(run: Run, test: TestPlace | undefined): string {
     test && `**Test:** ${prose([test.project, ...test.titles].filter(Boolean).join(' > '))}, in ${place}`,
     `**Game:** ${prose(run.game)}, ${prose(playedSentence(run))}`,
     run.setup !== undefined && `**Setup:** ${code(JSON.stringify(run.setup), 2000)}`,
-    !!run.rules?.length && `**Rules checked:** ${run.rules.map((rule) => prose(rule)).join('; ')}`,
   ]);
 }
 
@@ -70,18 +95,19 @@ function analysis(run: Run, bug: Finding | undefined): string {
       ? `It shows on ${code(stepLabel(last))}, step ${last.number} of the steps below.`
       : 'It shows in a fresh game.';
     return paragraphs(
-      `The ${code(bug.kind)} oracle confirmed this: ${prose(bug.title)}. ${when} ${proofSentence(bug)}`,
+      `The ${code(bug.kind)} oracle confirmed that ${prose(bug.title)}. ${when} ${proofSentence(bug)}`,
+      run.kind === 'task' && (run.completed ? 'The goal can still be reached.' : 'The goal was not reached.'),
       bug.claim && `A model's claim, which nothing has checked: ${prose(bug.claim)}`,
     );
   }
   const next = nextStep(run);
   const moved = run.verdict === 'gave-up' ? netChanges(run.trace ?? []).slice(0, 15) : [];
   return paragraphs(
-    run.error && prose(run.error.message, 2000),
+    run.modelUse?.analysis && `The model's claim, which nothing has checked: ${prose(run.modelUse.analysis, 2000)}`,
     run.verdict === 'gave-up' && run.stop && `Play stopped: ${prose(run.stop.message)}.`,
     caveat(run),
     headed('From the start to the furthest point:', bullets(moved.map((change) => code(changeText(change))))),
-    next && `Next: ${next}.`,
+    next && `Next: ${prose(next)}.`,
   );
 }
 
@@ -102,24 +128,31 @@ function findingSection(finding: Finding, heading: string, level: string): strin
     headed(
       `${level} Steps to reproduce`,
       steps.length > 0 && stepTable(steps),
-      reproFile && fenced(`npx gametask replay ${shellWord(reproFile)}`, 'sh'),
+      reproFile && fenced(replayCommand(reproFile), 'sh'),
       spec && paragraphs('As a test to keep:', fenced(spec, 'ts')),
     ),
   );
 }
 
-function effort({ usage, actionsBy, coverage, ms }: Run): string {
-  const shares = Object.entries(actionsBy).map(([player, count]) => `${player} ${grouped(count)}`);
-  const kinds = Object.entries(coverage.actionKinds);
-  const untried = kinds.filter(([, count]) => count === 0).map(([kind]) => code(kind));
-  const tokens = counted(usage.inputTokens + usage.outputTokens, 'token');
-  return bullets([
-    `${counted(usage.actions, 'action')} in ${duration(ms)}${shares.length > 0 ? ` (${shares.join(', ')})` : ''}`,
-    usage.modelCalls > 0 && `${counted(usage.modelCalls, 'model call')}, ${tokens}`,
-    `${counted(coverage.states, 'state')} and ${counted(coverage.transitions, 'transition')} seen`,
-    coverage.places.length > 0 && `Places: ${prose(coverage.places.join(', '))}`,
-    untried.length > 0 && `Offered but never taken: ${untried.slice(0, 30).join(', ')}`,
-  ]);
+function traceCaption({ kind, completed }: Run): string {
+  if (kind === 'script') return "The test's steps:";
+  return completed ? 'The way to the goal:' : 'The way to the furthest point reached:';
+}
+
+function routeSection(route: RouteReport): string {
+  const diff = route.repair?.diff ?? [];
+  return paragraphs(
+    `${prose(routeSentence(route))} Its file is ${code(route.file)}.`,
+    diff.length > 0 && fenced(diffLines(diff).join('\n'), 'diff'),
+    bullets(route.absorbed.map((line) => `Held through ${prose(line)}`)),
+  );
+}
+
+function milestoneSection(result: MilestoneResult): string {
+  const items = result.milestones.map(({ name, step }) =>
+    step === undefined ? `[ ] ${prose(name)}` : `[x] ${prose(name)} (step ${step})`,
+  );
+  return paragraphs(prose(milestoneSentence(result)), bullets(items));
 }
 
 function stepTable(steps: TraceStep[]): string {

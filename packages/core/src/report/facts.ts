@@ -5,7 +5,8 @@ import type { Run } from '../task/run.ts';
 import { pathFrom, reportFolder } from './folder.ts';
 import { Camera, type Frame } from './frames.ts';
 import { STEPS_IN_GRAPH, type StateGraph, stateGraph } from './graph.ts';
-import { redactJson } from './secrets.ts';
+import { plain } from './secrets.ts';
+import { withoutOwnFrames } from './stack.ts';
 import { slim, type TraceStep, traceOf } from './trace.ts';
 
 /** One `play` of a scripted test. */
@@ -25,6 +26,8 @@ export interface ReportFacts {
   folder?: string;
   /** The diagnosis, from the project's folder, once a runner has written it. */
   diagnosis?: string;
+  /** By file, the text of each repro, so that a report can be made on another machine. */
+  repros?: Record<string, string>;
   /** In a scripted test: the player's name if there were several, and what the agent was asked to do. */
   player?: string;
   plays?: PlayFacts[];
@@ -48,22 +51,28 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
       const trace = last && traceOf(session, last as Step<State>);
       const facts = plain({
         ...run,
-        findings: run.findings.map((finding) => ({ ...finding, steps: slim(finding.steps) })),
+        findings: run.findings.map((finding) => ({
+          ...finding,
+          steps: slim(finding.steps),
+          stack: withoutOwnFrames(finding.stack),
+        })),
+        error:
+          run.error?.kind === 'internal'
+            ? run.error
+            : run.error && { ...run.error, stack: withoutOwnFrames(run.error.stack) },
         // Milestones are checked against a completed trace, so that one stays whole.
         trace: trace && !run.completed ? slim(trace) : trace,
         graph: stateGraph(session, seen, last as Step<State> | undefined),
-        folder: pathFrom(session.settings.root, reportFolder(session)),
       });
+      // A short secret may also be a word in a path, and these must still lead to their files.
+      const folder = pathFrom(session.settings.root, reportFolder(session));
+      for (const [index, finding] of facts.findings.entries()) finding.reproFile &&= run.findings[index]?.reproFile;
+      if (facts.storedRoute && run.storedRoute) facts.storedRoute.file = run.storedRoute.file;
       const frames = camera.frames(last as Step<State> | undefined);
-      return frames.length > 0 ? { ...facts, frames } : facts;
+      return frames.length > 0 ? { ...facts, folder, frames } : { ...facts, folder };
     },
   };
 }
 
 /** Where a script stopped, which may be past the goal of its last play. */
 export const scriptEnds = new WeakMap<object, Step<unknown>>();
-
-/** As JSON would give it back, and with no secret in it. */
-export function plain<T>(data: T): T {
-  return redactJson(JSON.parse(JSON.stringify(data)));
-}

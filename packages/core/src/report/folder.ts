@@ -5,13 +5,22 @@ import type { Host } from '../task/host.ts';
 import { redact, redactJson } from './secrets.ts';
 import { slug } from './text.ts';
 
+/** `seat` counts the players that the same test started earlier. */
+export type SeatedHost = Host & { seat?: number };
+
 const folders = new WeakMap<object, string>();
 
 /** Where a session's diagnosis and repros go. It is absolute, the same in every run of the test, and not yet made. */
 export function reportFolder<State>(session: Session<State>): string {
   const { game, goal, host, settings } = session;
+  const { seat } = host as SeatedHost;
   let folder = folders.get(session);
-  folder ??= folderFor(settings, host.test, goal?.text ?? game.name, [game.name, settings.seed, settings.setup]);
+  folder ??= folderFor(settings, host.test, goal?.text ?? game.name, [
+    game.name,
+    settings.seed,
+    settings.setup,
+    ...(seat ? [seat] : []),
+  ]);
   folders.set(session, folder);
   return folder;
 }

@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import builder, { type TestCase } from 'junit-report-builder';
 import { pathFrom } from './folder.ts';
-import { findingTitle, headline, playersOf, suspectedIn } from './phrases.ts';
-import { redact } from './secrets.ts';
-import { allRuns, type Suite, standingOf, type TestRecord, totalUsage } from './suite.ts';
+import { headline, knownLines, playersOf, playsOf, warningsIn } from './phrases.ts';
+import { allRuns, costOf, type Suite, standingOf, type TestRecord, totalUsage } from './suite.ts';
 import { clip, oneLine, printable } from './text.ts';
 
 const MAX_BODY = 50_000;
@@ -58,19 +57,24 @@ function addRuns(testCase: TestCase, test: TestRecord, attachment: (file: string
     seed: [...new Set(runs.map(({ seed }) => seed))].join(', '),
     playedBy: [...new Set(runs.flatMap(playersOf))].join(', '),
     ...totalUsage(allRuns(test)),
+    cost: costOf(allRuns(test)) ?? '',
+    route: runs
+      .flatMap(playsOf)
+      .flatMap(({ storedRoute }) => storedRoute?.status ?? [])
+      .join(', '),
     findings: runs.flatMap(({ findings }) => findings.map(({ id }) => id)).join(', '),
   };
   for (const [name, value] of Object.entries(properties)) {
     if (value !== '') testCase.property(`gametask.${name}`, attribute(String(value)));
   }
   const files = runs.flatMap((run) => [run.diagnosis, ...run.findings.map(({ reproFile }) => reproFile)]);
-  // Each line is made one, so that no text from a game can begin a line and pose as an attachment.
+  // No text from a game may pose as an attachment, which would make a CI server publish that file.
   const said = [
     ...earlierRuns.map((run) => `Earlier attempt: ${headline(run)}`),
     ...runs.flatMap((run) => [
       headline(run),
-      ...suspectedIn(run).map((finding) => `Suspicion: ${findingTitle(finding)}`),
-      ...run.notes.map((note) => `Note: ${oneLine(note, 600)}`),
+      ...warningsIn(run),
+      ...[...knownLines(run), ...run.notes].map((note) => `Note: ${oneLine(note, 600)}`),
     ]),
   ].map((line) => line.replaceAll('[[ATTACHMENT', '[ [ATTACHMENT'));
   const attached = files.flatMap((file) => (file ? [`[[ATTACHMENT|${attachment(file)}]]`] : []));
@@ -79,14 +83,13 @@ function addRuns(testCase: TestCase, test: TestRecord, attachment: (file: string
 
 const seconds = (ms: number): number => Math.round(ms) / 1000;
 
-/** The builder takes text that looks like an entity for one, and leaves it unescaped. */
 function attribute(text: string): string {
-  return oneLine(redact(text), 1000);
+  return oneLine(text, 1000);
 }
 
 /** The builder splits only the first `]]>` of a CDATA section, and does that one twice if we have split it. */
 function body(texts: string[]): string {
   let seen = 0;
-  const text = clip(printable(redact(texts.join('\n\n'))), MAX_BODY);
+  const text = clip(printable(texts.join('\n\n')), MAX_BODY);
   return text.replaceAll(']]>', (end) => (seen++ === 0 ? end : ']]]]><![CDATA[>'));
 }

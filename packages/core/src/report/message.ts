@@ -1,20 +1,26 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../proof/finding.ts';
+import type { RouteDiffLine } from '../routes/facts.ts';
 import type { Run } from '../task/run.ts';
 import { pathFrom } from './folder.ts';
 import {
   caveat,
   confirmedIn,
+  diffLines,
   findingHeadline,
   findingTitle,
   headline,
+  milestoneSentence,
   nextStep,
   playedSentence,
   proofSentence,
+  repairsIn,
+  replayCommand,
+  routeSentence,
   suspectedIn,
 } from './phrases.ts';
 import { stepLines } from './steps.ts';
-import { aligned, counted, oneLine, printable, shellWord } from './text.ts';
+import { aligned, counted, oneLine, printable } from './text.ts';
 
 export interface MessageOptions {
   /** The project's folder. Paths are shown from the current one, so that they can be pasted. */
@@ -24,6 +30,7 @@ export interface MessageOptions {
 }
 
 const MAX_LISTED = 4;
+const MAX_DIFF_LINES = 14;
 const MAX_DETAIL_LINES = 10;
 
 /** A Run on one screen: what happened, the evidence, the way there, whether to trust it, and what to do next. */
@@ -34,7 +41,8 @@ export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0
   const blocks = [
     ...(finding ? findingBlocks(run, finding) : verdictBlocks(run)),
     aligned([
-      ['Replay', repro && `npx gametask replay ${shellWord(repro)}`],
+      ['Replay', repro && replayCommand(repro)],
+      ['Route', !finding && run.storedRoute?.repair ? shown(run.storedRoute.file) : undefined],
       ['Next', finding ? undefined : nextStep(run)],
       ['Diagnosis', shown(run.diagnosis)],
     ]),
@@ -59,7 +67,28 @@ function findingBlocks(run: Run, finding: Finding): string[][] {
 function verdictBlocks(run: Run): string[][] {
   const mark = run.verdict === 'gave-up' ? '<- furthest' : undefined;
   const trust = [caveat(run), playedSentence(run), ...asides(run)];
-  return [errorDetail(run), stepLines(run.trace ?? [], mark), trust.filter((line) => line !== undefined)];
+  const { storedRoute, milestones, modelUse } = run;
+  const evidence = [
+    storedRoute?.repair && routeSentence(storedRoute),
+    milestones && !milestones.passed && milestoneSentence(milestones),
+    modelUse?.analysis && `The model claims: ${oneLine(modelUse.analysis)}`,
+  ];
+  const diff = storedRoute?.repair?.diff ?? [];
+  return [
+    [...errorDetail(run), ...evidence.filter((line) => typeof line === 'string')],
+    diff.length > 0 ? changedLines(diff) : stepLines(run.trace ?? [], mark),
+    trust.filter((line) => line !== undefined),
+  ];
+}
+
+/** The old and new steps, each with a line of what stayed around it. */
+export function changedLines(diff: RouteDiffLine[]): string[] {
+  const near = (index: number): boolean =>
+    diff.slice(Math.max(0, index - 1), index + 2).some(({ change }) => change !== 'same');
+  const lines = diffLines(diff).flatMap((line, index) =>
+    near(index) ? [line] : index > 0 && !near(index - 1) ? [] : ['  ...'],
+  );
+  return lines.length > MAX_DIFF_LINES ? [...lines.slice(0, MAX_DIFF_LINES - 1), '  ...'] : lines;
 }
 
 /** The bar keeps a runner from taking a line of the game's log for a frame of the error's stack. */
@@ -75,6 +104,7 @@ function asides(run: Run, shown?: Finding): string[] {
     ...others.slice(0, MAX_LISTED).map((other) => `Also: ${findingTitle(other)}`),
     ...(others.length > MAX_LISTED ? [`Also: ${counted(others.length - MAX_LISTED, 'more bug')}`] : []),
     ...(shown && run.error ? [`Also an error: ${oneLine(run.error.message)}`] : []),
+    ...(shown ? repairsIn(run).map((route) => `Also: ${routeSentence(route)}`) : []),
     ...(suspicions > 0 ? [`Also: ${counted(suspicions, 'suspicion')}`] : []),
     ...run.notes.slice(0, MAX_LISTED).map((note) => `Note: ${oneLine(note, 300)}`),
   ];

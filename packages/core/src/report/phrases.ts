@@ -1,6 +1,8 @@
-import type { Finding } from '../proof/finding.ts';
+import type { MilestoneResult } from '../milestones/result.ts';
+import type { Finding, KnownFinding } from '../proof/finding.ts';
+import type { RouteDiffLine, RouteFacts, RouteReport } from '../routes/facts.ts';
 import type { Run } from '../task/run.ts';
-import { counted, oneLine } from './text.ts';
+import { counted, duration, grouped, money, oneLine, shellWord } from './text.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
 
@@ -76,9 +78,88 @@ const CULPRITS: Partial<Record<NonNullable<Run['error']>['kind'], string>> = {
   internal: 'gametask itself failed',
 };
 
-export function nextStep({ verdict, stop, model }: Run): string | undefined {
-  if (verdict === 'stale') return 'run the test locally or with -u, then review and commit the route';
+export function nextStep({ verdict, stop, model, storedRoute }: Run): string | undefined {
+  if (verdict === 'stale')
+    return oneLine(storedRoute?.advice ?? 'run with -u, then review and commit the route', 300).replace(/\.$/, '');
   if (verdict !== 'gave-up') return undefined;
   const limited = stop && ['actions', 'seconds', 'modelCalls', 'tokens'].includes(stop.reason);
   return `check done, ${limited ? 'raise the limit, ' : ''}${model ? 'or add docs or progress' : 'add progress, or name a model'}`;
+}
+
+export function replayCommand(file: string): string {
+  return `npx gametask replay ${shellWord(file)}`;
+}
+
+/** Each goal's route and milestones: a task has one goal, and a script may have several. */
+export const playsOf = (run: Run): RouteFacts[] => run.plays ?? [run];
+
+/** The stored routes that broke, whether or not another way was found. */
+export function repairsIn(run: Run): RouteReport[] {
+  return playsOf(run).flatMap(({ storedRoute }) => (storedRoute?.repair ? [storedRoute] : []));
+}
+
+export function routeSentence({ status, saved, repair }: RouteReport): string {
+  const kept = saved ? 'saved' : 'not saved';
+  if (repair) {
+    const outcome = repair.by ? `Repaired by the ${repair.by}, and ${kept}.` : 'No other way was found.';
+    return `The route broke: ${oneLine(repair.reason, 300).replace(/[^.!?]$/, '$&.')} ${outcome}`;
+  }
+  if (status === 'recorded') return `A new route was found, and ${kept}.`;
+  if (status === 'missing') return 'There is no stored route.';
+  return status === 'hint' ? 'The stored route served as a hint.' : 'The stored route was followed.';
+}
+
+export function diffLines(diff: RouteDiffLine[]): string[] {
+  return diff.map(({ change, text }) => `${{ same: ' ', removed: '-', added: '+' }[change]} ${oneLine(text, 100)}`);
+}
+
+/** What a person should look at even if the test passed. */
+export function warningsIn(run: Run): string[] {
+  return [
+    ...suspectedIn(run).map((finding) => `Suspicion: ${findingTitle(finding)}`),
+    ...repairsIn(run).map((route) => [routeSentence(route), ...diffLines(route.repair?.diff ?? [])].join('\n')),
+  ];
+}
+
+export function milestoneSentence({ milestones, missing, endMatches, blame }: MilestoneResult): string {
+  const reached = `Reached ${milestones.length - missing.length} of ${counted(milestones.length, 'milestone')}`;
+  const short = missing.length > 0 ? `; missed ${oneLine(missing.join('; '))}` : endMatches ? '' : '; the end differs';
+  const fault = blame?.on === 'unknown' ? 'Whose fault is not known' : `The ${blame?.on} is at fault`;
+  return `${reached}${short}.${blame ? ` ${fault}: ${oneLine(blame.evidence, 300)}` : ''}`;
+}
+
+export const fixedIn = ({ known = [] }: Run): KnownFinding[] =>
+  known.filter(({ decision, recurred }) => decision === 'accepted' && !recurred);
+
+export function knownLines(run: Run): string[] {
+  const fixed = fixedIn(run);
+  return (run.known ?? []).map((known) =>
+    fixed.includes(known)
+      ? `Known bug no longer happens: ${oneLine(known.title)} (${known.id})`
+      : `Already ${known.decision}: ${oneLine(known.title)} (${oneLine(known.reason)})`,
+  );
+}
+
+export function effortLines(run: Run): string[] {
+  const { usage, coverage, modelUse } = run;
+  const shares = Object.entries(run.actionsBy).map(([player, count]) => `${player} ${grouped(count)}`);
+  const probes = Object.entries(run.probes ?? {}).map(([name, { tries }]) => `${name} ${grouped(tries)}`);
+  const untried = Object.keys(coverage.actionKinds).filter((kind) => coverage.actionKinds[kind] === 0);
+  const model = [
+    counted(usage.modelCalls, 'model call'),
+    counted(usage.inputTokens + usage.outputTokens, 'token'),
+    modelUse?.cost !== undefined && `cost ${money(modelUse.cost)}`,
+    modelUse?.invalidAnswers && counted(modelUse.invalidAnswers, 'invalid answer'),
+    modelUse?.retries && counted(modelUse.retries, 'retry', 'retries'),
+  ];
+  const lines = [
+    `${counted(usage.actions, 'action')} in ${duration(run.ms)}${shares.length > 0 ? ` (${shares.join(', ')})` : ''}`,
+    usage.modelCalls > 0 && model.filter(Boolean).join(', '),
+    `${counted(coverage.states, 'state')} and ${counted(coverage.transitions, 'transition')} seen`,
+    coverage.places.length > 0 && `Places: ${oneLine(coverage.places.join(', '), 600)}`,
+    probes.length > 0 && `Probes: ${probes.join(', ')}`,
+    untried.length > 0 && `Offered but never taken: ${oneLine(untried.join(', '), 600)}`,
+    !!run.rules?.length && `Rules checked: ${oneLine(run.rules.join('; '), 1000)}`,
+  ];
+  return lines.filter((line) => typeof line === 'string');
 }

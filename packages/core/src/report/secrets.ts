@@ -75,6 +75,11 @@ export function redactJson<T>(value: T): T {
   return currentPattern() ? mapStrings(value, redact) : value;
 }
 
+/** As JSON would give it back, and with no secret in it. */
+export function plain<T>(data: T): T {
+  return redactJson(JSON.parse(JSON.stringify(data)));
+}
+
 /** Puts marked secrets back into an action or setup that was stored, or that a model wrote. */
 export function revealJson<T>(value: T): T {
   if (registry.values.size === 0) return value;

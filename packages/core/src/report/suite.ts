@@ -1,5 +1,6 @@
 import type { Run, Usage, Verdict } from '../task/run.ts';
 import type { TestPlace } from './diagnosis.ts';
+import { money } from './text.ts';
 
 /** One test as its runner saw it, whether or not it played a game. */
 export interface TestRecord extends TestPlace {
@@ -55,4 +56,10 @@ export function totalUsage(runs: Run[]): Usage {
 export function inFileOrder(tests: TestRecord[]): TestRecord[] {
   const key = ({ file, project = '' }: TestRecord): string => `${file}\n${project}`;
   return tests.toSorted((a, b) => (key(a) === key(b) ? (a.line ?? 0) - (b.line ?? 0) : key(a) < key(b) ? -1 : 1));
+}
+
+/** Undefined unless the model's prices are set. */
+export function costOf(runs: Run[]): string | undefined {
+  const costs = runs.flatMap(({ modelUse }) => modelUse?.cost ?? []);
+  return costs.length > 0 ? money(costs.reduce((sum, cost) => sum + cost)) : undefined;
 }

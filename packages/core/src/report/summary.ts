@@ -1,10 +1,12 @@
 import type { Run } from '../task/run.ts';
-import { findingTitle, playersOf, suspectedIn } from './phrases.ts';
-import { allRuns, gameTests, STANDINGS, type Standing, type Suite, standingOf, totalUsage } from './suite.ts';
+import { changedLines } from './message.ts';
+import { findingTitle, fixedIn, playersOf, playsOf, repairsIn, routeSentence, suspectedIn } from './phrases.ts';
+import { allRuns, costOf, gameTests, STANDINGS, type Standing, type Suite, standingOf, totalUsage } from './suite.ts';
 import { counted, grouped, oneLine } from './text.ts';
 
 export interface SummaryRow {
   label: string;
+  /** An entry's further lines, if it has any, are a diff. */
   lines: string[];
 }
 
@@ -19,10 +21,10 @@ const WORDS: Record<Standing, (count: number) => string> = {
   passed: (count) => `${count} passed`,
 };
 
-/** The closing summary, for the terminal and for CI's own pages. It is empty if no test played a game. */
-export function summarise(suite: Suite): SummaryRow[] {
+/** The closing summary, for the terminal and for CI's own pages. It says nothing of tests that played no game. */
+export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
   const tests = gameTests(suite);
-  if (tests.length === 0) return [];
+  if (tests.length === 0) return obsolete.length > 0 ? [{ label: 'Obsolete', lines: shortened(obsolete) }] : [];
   const verdicts = STANDINGS.flatMap((standing) => {
     const count = tests.filter((test) => standingOf(test) === standing).length;
     return count > 0 ? [WORDS[standing](count)] : [];
@@ -42,6 +44,16 @@ export function summarise(suite: Suite): SummaryRow[] {
     { label: 'Game tests', lines: [`${verdicts.join(' | ')} (${tests.length})`] },
     { label: 'Played by', lines: played.length > 0 ? [played.join(', ')] : [] },
     { label: 'Spent', lines: [spent(tests.flatMap(allRuns))] },
+    { label: 'Routes', lines: routeCounts(tests.flatMap(({ runs }) => runs)) },
+    listed('Repairs', (run) =>
+      repairsIn(run).flatMap((route) =>
+        route.repair?.by ? [[routeSentence(route), ...changedLines(route.repair.diff)].join('\n  ')] : [],
+      ),
+    ),
+    { label: 'Obsolete', lines: shortened(obsolete) },
+    listed('Fixed', (run) =>
+      fixedIn(run).map(({ title, id }) => `known bug no longer happens: ${oneLine(title)} (${id})`),
+    ),
     listed('Suspicions', (run) => suspectedIn(run).map(findingTitle)),
     { label: 'Retried', lines: shortened(flaky.map(({ titles }) => oneLine(titles.join(' > ')))) },
     {
@@ -54,10 +66,24 @@ export function summarise(suite: Suite): SummaryRow[] {
   return rows.filter(({ lines }) => lines.length > 0);
 }
 
-export function spent(runs: Run[]): string {
+function routeCounts(runs: Run[]): string[] {
+  const states = runs.flatMap(playsOf).flatMap(({ storedRoute: route }) => {
+    if (!route || route.status === 'missing') return [];
+    if (route.status === 'hint') return ['used as a hint'];
+    const unsaved = !route.saved && (route.status === 'recorded' || route.status === 'repaired');
+    return [unsaved ? `${route.status === 'recorded' ? 'found' : 'repaired'} but not saved` : route.status];
+  });
+  const counts = [...new Set(states)]
+    .sort()
+    .map((state) => `${states.filter((other) => other === state).length} ${state}`);
+  return counts.length > 0 ? [counts.join(' | ')] : [];
+}
+
+function spent(runs: Run[]): string {
   const { actions, modelCalls, inputTokens, outputTokens } = totalUsage(runs);
+  const cost = costOf(runs);
   const split = modelCalls > 0 ? ` (${grouped(inputTokens)} in, ${grouped(outputTokens)} out)` : '';
-  return `${counted(actions, 'action')}, ${counted(modelCalls, 'model call')}, ${counted(inputTokens + outputTokens, 'token')}${split}`;
+  return `${counted(actions, 'action')}, ${counted(modelCalls, 'model call')}, ${counted(inputTokens + outputTokens, 'token')}${split}${cost ? `, cost ${cost}` : ''}`;
 }
 
 function shortened(lines: string[]): string[] {

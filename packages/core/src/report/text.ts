@@ -55,3 +55,8 @@ export function aligned(rows: [label: string, value: string | undefined][]): str
   const width = Math.max(0, ...present.map(([label]) => label.length)) + 2;
   return present.map(([label, value]) => label.padEnd(width) + value);
 }
+
+/** In whatever currency the model's prices were given. */
+export function money(amount: number): string {
+  return amount.toFixed(amount < 1 ? 4 : 2);
+}

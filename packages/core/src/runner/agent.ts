@@ -4,11 +4,12 @@ import { TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import type { Finding } from '../proof/finding.ts';
-import { plain } from '../report/facts.ts';
+import type { SeatedHost } from '../report/folder.ts';
 import { describeRun } from '../report/message.ts';
-import { confirmedIn } from '../report/phrases.ts';
-import { redact } from '../report/secrets.ts';
-import { traceStep } from '../report/trace.ts';
+import { confirmedIn, headline } from '../report/phrases.ts';
+import { plain, redact } from '../report/secrets.ts';
+import { oneLine } from '../report/text.ts';
+import { slim, traceStep } from '../report/trace.ts';
 import type { SettingsInput } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
 import { type Player, Playthrough } from '../task/playthrough.ts';
@@ -84,9 +85,10 @@ export class Script {
     await Promise.all(this.starting);
     const project = await projectOf(this.host);
     const runs = (await this.finish(errors.length > 0)).map((run) =>
-      withDiagnosis(this.clock.explain(run), project, this.host, errors.length > 0),
+      withDiagnosis(this.clock.explain(run), project, this.host, errors[0] && redact(errors[0])),
     );
-    const said = (text: string): boolean => errors.some((error) => redact(error).includes(text));
+    const said = (text: string): boolean =>
+      errors.some((error) => oneLine(redact(error), 20_000).includes(oneLine(text, 20_000)));
     const proved = this.told.map(({ text, player, finding: id, run: then }) => {
       const run = runs[this.seats.findIndex(({ playthrough }) => playthrough === player)] as Run;
       const finding = run.findings.find((other) => other.id === id);
@@ -98,10 +100,20 @@ export class Script {
       const unseen = playthrough?.unseenIn(run);
       if (!unseen) return [];
       const finding = 'verdict' in unseen ? undefined : unseen;
-      const repeated = finding ? proved.some(({ text, id }) => id === finding.id && said(text)) : errors.length > 0;
       // With its bugs expected, what is left to tell is why the run failed besides them.
       const rest = finding ? run : withoutBugs(run);
-      return repeated ? [] : [failure(describeRun(rest, { ...project, finding }), rest, site)];
+      const repeated = finding
+        ? proved.some(({ text, id }) => id === finding.id && said(text))
+        : rest.error
+          ? said(rest.error.message.split('\n')[0] ?? '') || (rest.error.kind === 'aborted' && errors.length > 0)
+          : said(headline(rest));
+      const expected = finding ? 'expect(player).not.toHaveNoBugs()' : 'expect(run).not.toCompleteTask()';
+      const hint =
+        finding || rest.verdict === 'gave-up'
+          ? [`no matcher looked at this; if it is expected, write ${expected}`]
+          : [];
+      const message = describeRun({ ...rest, notes: [...hint, ...rest.notes] }, { ...project, finding });
+      return repeated ? [] : [failure(message, rest, site)];
     });
     const revise = (text: string): string => {
       const known = proved.find((message) => text.includes(message.text));
@@ -125,7 +137,8 @@ export class Script {
     try {
       if (!this.turns.has(game?.name)) this.turns.set(game?.name, takeTurn(game, project, this.clock.host.signal));
       await this.turns.get(game?.name);
-      const session = await seat.trial.open(options, this.progress.host, { name: z.string().min(1).optional() });
+      const host: SeatedHost = { ...this.progress.host, seat: this.seats.indexOf(seat) };
+      const session = await seat.trial.open(options, host, { name: z.string().min(1).optional() });
       session.onStep((step) => {
         if (!this.ended && step.number > 0) this.moves.push({ seat, session, step });
       });
@@ -176,7 +189,15 @@ export class Script {
         player: nameOf(seat),
       })),
     );
-    return runs.map((run, index) => ({ ...run, trace, player: redact(nameOf(this.seats[index] as Seat)) }));
+    return runs.map((run, index) => {
+      const seat = this.seats[index] as Seat;
+      // What could not be replayed alone may have needed the other players' moves.
+      const findings = run.findings.map((finding) => {
+        const at = this.moves.findIndex((move) => move.seat === seat && move.step.number === finding.seenAt);
+        return finding.proof?.recurred || at < 0 ? finding : { ...finding, steps: slim(trace.slice(0, at + 1)) };
+      });
+      return { ...run, findings, trace, player: redact(nameOf(seat)) };
+    });
   }
 }
 

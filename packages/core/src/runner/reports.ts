@@ -2,14 +2,17 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import chalk from 'chalk';
 import { messageOf } from '../game/errors.ts';
-import { writeReport } from '../report/files.ts';
+import { removeReport, writeReport } from '../report/files.ts';
 import { pathFrom } from '../report/folder.ts';
 import { annotations, jobSummary } from '../report/github.ts';
+import { htmlReport } from '../report/html/page.ts';
 import { junitXml } from '../report/junit.ts';
-import { inFileOrder, type Suite } from '../report/suite.ts';
+import { redactJson } from '../report/secrets.ts';
+import { gameTests, inFileOrder, type Suite } from '../report/suite.ts';
 import { type SummaryRow, summarise } from '../report/summary.ts';
 import { printable } from '../report/text.ts';
 import type { Host } from '../task/host.ts';
+import { restoreFiles } from './diagnoses.ts';
 import { projectOf } from './project.ts';
 
 export interface ReportOptions extends Pick<Host, 'root' | 'configPath' | 'update'> {
@@ -26,10 +29,18 @@ export interface Reported {
 
 /** Writes every report of a suite. Its tests name their files by absolute path. */
 export async function reportSuite(given: Suite, options: ReportOptions): Promise<Reported> {
-  const { root, outputDir } = await projectOf(options);
+  const project = await projectOf(options);
+  const { root, outputDir } = project;
   const suite = {
     ...given,
-    tests: inFileOrder(given.tests.map((test) => ({ ...test, file: pathFrom(root, test.file) }))),
+    tests: inFileOrder(
+      given.tests.map((test) => ({
+        ...test,
+        file: pathFrom(root, test.file),
+        titles: redactJson(test.titles),
+        errors: redactJson(test.errors),
+      })),
+    ),
   };
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE, CI_PROJECT_DIR, WORKSPACE } = process.env;
   const workspace = GITHUB_WORKSPACE || CI_PROJECT_DIR || WORKSPACE || process.cwd();
@@ -37,7 +48,11 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
   const rows = summarise(suite);
   const files = new Map([[join(outputDir, `junit-${suffix}.xml`), junitXml(suite, root, workspace)]]);
 
-  const problems: string[] = [];
+  const page = join(outputDir, `report-${suffix}.html`);
+  if (gameTests(suite).length > 0) files.set(page, htmlReport(suite, rows));
+  else removeReport(page);
+
+  const problems = restoreFiles(suite.tests, project);
   const written: string[] = [];
   for (const [file, content] of files) {
     const problem = writeReport(file, content);
@@ -60,12 +75,17 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
   return { text: [...commands, ...closing.flatMap(terminalLines)].join('\n'), written: problems.length === 0 };
 }
 
-const COLOURS: Record<string, (text: string) => string> = { Error: chalk.red, Suspicions: chalk.yellow };
+const COLOURS: Record<string, (text: string) => string> = {
+  Error: chalk.red,
+  Suspicions: chalk.yellow,
+  Repairs: chalk.yellow,
+  Obsolete: chalk.yellow,
+};
 
 /** In the columns of Vitest's own summary. */
 function terminalLines({ label, lines }: SummaryRow): string[] {
   const colour = COLOURS[label] ?? String;
-  return lines.map(
-    (line, index) => `${chalk.dim((index === 0 ? label : '').padStart(11))}  ${colour(printable(line))}`,
-  );
+  return lines
+    .flatMap((entry) => entry.split('\n'))
+    .map((line, index) => `${chalk.dim((index === 0 ? label : '').padStart(11))}  ${colour(printable(line))}`);
 }

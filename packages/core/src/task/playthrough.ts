@@ -3,8 +3,9 @@ import { askUser, isTaskError, TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import { OBSERVE, type Step } from '../game/step.ts';
 import type { Finding } from '../proof/finding.ts';
-import { plain, scriptEnds } from '../report/facts.ts';
+import { scriptEnds } from '../report/facts.ts';
 import { confirmedIn } from '../report/phrases.ts';
+import { plain } from '../report/secrets.ts';
 import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import { type Watched, watch } from '../runner/looks.ts';
 import { type Settings, type SettingsInput, settingsShape } from '../settings/schema.ts';
@@ -117,13 +118,13 @@ export class Playthrough<State> {
     const run = await trial.finish(async (verdict) => {
       for (const { attempt } of testFailed ? [] : this.plays) await keepRoute(session, attempt, verdict);
     });
-    const plays = this.plays.map(({ goal, attempt }) => ({
-      goal,
-      completed: attempt.completed,
-      ...attempt.routeFacts,
-    }));
-    const goal = run.verdict === 'gave-up' || run.verdict === 'stale' ? (worst?.goal ?? run.goal) : run.goal;
-    return { ...run, ...plain({ goal, plays }) };
+    const plays = this.plays.map(({ goal, attempt: { completed, routeFacts } }) => {
+      const facts = plain({ goal, completed, ...routeFacts });
+      if (facts.storedRoute && routeFacts?.storedRoute) facts.storedRoute.file = routeFacts.storedRoute.file;
+      return facts;
+    });
+    const failedPlay = worst && (run.verdict === 'gave-up' || run.verdict === 'stale');
+    return { ...run, plays, goal: failedPlay ? plain(worst.goal) : run.goal };
   }
 
   /** What in the final Run the test has not been told of: a finding, the run itself, or nothing. */

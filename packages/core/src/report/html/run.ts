@@ -1,0 +1,96 @@
+import type { MilestoneResult } from '../../milestones/result.ts';
+import type { Finding } from '../../proof/finding.ts';
+import type { RouteReport } from '../../routes/facts.ts';
+import type { Run } from '../../task/run.ts';
+import type { Frame } from '../frames.ts';
+import {
+  caveat,
+  effortLines,
+  headline,
+  knownLines,
+  milestoneSentence,
+  nextStep,
+  playedSentence,
+  playsOf,
+  proofSentence,
+  replayCommand,
+  routeSentence,
+} from '../phrases.ts';
+import { clip, counted } from '../text.ts';
+import { graphFigure } from './graph.ts';
+import { type Content, html, type Markup } from './markup.ts';
+import { picture, timeline } from './timeline.ts';
+
+/** `shown` are the screenshots that the page has room for. */
+export function runSection(run: Run, shown: Set<Frame>): Markup {
+  const framesOf = (id?: string): Frame[] =>
+    run.frames?.filter((frame) => frame.finding === id && shown.has(frame)) ?? [];
+  const next = nextStep(run);
+  const { trace, error, graph } = run;
+  return html`<section class="run"><h3>${run.player && `${run.player}: `}${headline(run)}</h3>
+<p class="dim">${run.game}, ${playedSentence(run)}${run.setup !== undefined && html`, setup <code>${clip(JSON.stringify(run.setup), 300)}</code>`}</p>${[
+    caveat(run) && html`<p>${caveat(run)}${next && ` Next: ${next}.`}</p>`,
+    run.modelUse?.analysis && html`<p><b>The model's claim:</b> ${run.modelUse.analysis}</p>`,
+    error &&
+      html`<pre tabindex="0">${clip(error.stack?.includes(error.message) ? error.stack : error.message, 8000)}</pre>`,
+    run.findings.map((finding) =>
+      findingCard(finding, framesOf(finding.id), finding.reproFile && run.repros?.[finding.reproFile]),
+    ),
+    playsOf(run).map(({ storedRoute, milestones }) => [
+      storedRoute && routePart(storedRoute),
+      milestones && milestonePart(milestones),
+    ]),
+    graph && html`<h4>State graph</h4>${graphFigure(run, graph)}`,
+    !!trace?.length &&
+      html`<details${run.verdict !== 'bug' && trace.length <= 40 && html` open`}><summary>Timeline, ${counted(trace.at(-1)?.number ?? 0, 'step')}</summary>${timeline(trace, framesOf())}</details>`,
+    list('What was tried', effortLines(run)),
+    list('Notes', [...knownLines(run), ...run.notes]),
+  ]}</section>`;
+}
+
+function findingCard(finding: Finding, frames: Frame[], repro: string | undefined): Markup {
+  const { status, kind, title, id, stack, steps, reproFile, spec } = finding;
+  const facts = [
+    ['Expected', finding.expected],
+    ['Observed', finding.observed],
+    ["A model's claim", finding.claim],
+    ['Proof', proofSentence(finding)],
+  ];
+  const download = repro && `data:application/json;base64,${Buffer.from(repro).toString('base64')}`;
+  return html`<article class="finding ${status}"><h4><span class="tag ${status}">${status} ${kind}</span> ${clip(title, 400)} <small>${id}</small></h4>
+<dl>${facts.map(([label, text]) => text && html`<dt>${label}</dt><dd>${clip(text, 2000)}</dd>`)}</dl>${[
+    frames.length > 0 && html`<div class="film">${frames.map(picture)}</div>`,
+    stack && html`<pre tabindex="0">${clip(stack, 8000)}</pre>`,
+    steps.length > 0 &&
+      html`<details${status === 'confirmed' && steps.length <= 40 && html` open`}><summary>Repro, ${counted(finding.repro.length, 'step')}</summary>${timeline(steps.slice(-300), [], true)}</details>`,
+    spec && html`<details><summary>As a test to keep</summary><pre tabindex="0">${spec}</pre></details>`,
+    reproFile &&
+      html`<p><code class="command">${replayCommand(reproFile)}</code> ${download && html`<a download="${reproFile.split('/').at(-1)}" href="${download}">Download the repro</a>`}</p>`,
+  ]}</article>`;
+}
+
+function routePart(route: RouteReport): Content {
+  const lines = route.repair?.diff.map(({ change, text }) =>
+    change === 'same'
+      ? html`<span>  ${text}</span>`
+      : change === 'added'
+        ? html`<ins>+ ${text}</ins>`
+        : html`<del>- ${text}</del>`,
+  );
+  return html`<h4>Route</h4><p>${routeSentence(route)} <code>${route.file}</code></p>${[
+    !!lines?.length && html`<pre class="diff" tabindex="0">${lines}</pre>`,
+    route.absorbed.length > 0 && html`<ul>${route.absorbed.map((line) => html`<li>Held through ${line}</li>`)}</ul>`,
+  ]}`;
+}
+
+function milestonePart(result: MilestoneResult): Content {
+  const items = result.milestones.map(
+    ({ name, step }) =>
+      html`<li>${name} ${step === undefined ? html`<span class="tag bug">missed</span>` : html`<small>step ${step}</small>`}</li>`,
+  );
+  return html`<h4>Milestones</h4><p>${milestoneSentence(result)}</p><ol>${items}</ol>`;
+}
+
+function list(heading: string, lines: string[]): Content {
+  return lines.length > 0 && html`<h4>${heading}</h4><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+}
