@@ -27,7 +27,7 @@ func _init():
 	server.stop()
 	request = read_request()
 	if request:
-		seed(int(request.get("params", {}).get("seed", 0)))
+		seed_from(request.get("params", {}))
 
 
 # Runs before each physics frame. Returning true ends the engine.
@@ -60,11 +60,17 @@ func begin(method, params):
 	return 0
 
 
+# The engine's first draw is the same for all small seeds.
+func seed_from(params):
+	seed(int(params.get("seed", 0)))
+	randi()
+
+
 func restart(params):
 	if current_scene:
 		current_scene.free()
 	paused = false
-	seed(int(params.get("seed", 0)))
+	seed_from(params)
 	var path = ProjectSettings.get_setting("application/run/main_scene")
 	var scene = load(path) if path else null
 	if not scene:
@@ -81,8 +87,10 @@ func restart(params):
 
 func act(action):
 	var frames = int(max(1, action.get("frames", frames_per_action)))
-	var handled = current_scene and current_scene.has_method("gametask_act") and current_scene.gametask_act(action)
-	if handled or action.kind == "wait":
+	var hooked = current_scene and current_scene.has_method("gametask_act")
+	var handled = current_scene.gametask_act(action) if hooked else false
+	# A script error makes the hook return null. That is the game's fault, not a refusal.
+	if handled == null or handled or action.kind == "wait":
 		return frames
 	if InputMap.has_action(action.kind):
 		held_input = action.kind

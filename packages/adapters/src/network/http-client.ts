@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { GameContext } from '@gametask/core/game/contract';
 import { TaskError } from '@gametask/core/game/errors';
+import { hideHeaders } from '@gametask/core/report/secrets';
 import { deathOf } from '../crash.ts';
 import { readBody } from '../wire/body.ts';
 import { catchUp } from '../wire/game.ts';
@@ -32,6 +33,7 @@ export interface HttpClient {
 
 /** On node:http, whose kept-alive round trips are about four times as fast as those of `fetch`. */
 export async function openHttp(adapter: string, options: HttpOptions, context: GameContext): Promise<HttpClient> {
+  hideHeaders(options.headers ?? {});
   const server = await startServer(adapter, ['http', 'https'], options, context);
   await server.reach(() => knock(server.url));
   const { Agent, request } = server.url.protocol === 'https:' ? await import('node:https') : await import('node:http');
@@ -43,6 +45,7 @@ export async function openHttp(adapter: string, options: HttpOptions, context: G
     cookies,
     hangUp: () => agent.destroy(),
     async send(method, url, body, ownHeaders) {
+      hideHeaders(ownHeaders ?? {});
       const headers = {
         accept: 'application/json',
         ...(body !== undefined && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) }),

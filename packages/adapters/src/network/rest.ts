@@ -83,6 +83,11 @@ export function rest<State, Created = Record<string, string>, Body = State>(
       },
       act: async (action) => observation(await call('act', () => options.act(action, created))),
       ...(options.observe && { observe: () => observation() }),
+      async lateErrors() {
+        if (options.observe) await call('observe', () => options.observe?.(created));
+        await catchUp(server.log);
+        return server.log.takeErrors();
+      },
       explainHang: () => `${server.name} sent no answer.${server.log.lastLines()}`,
       close: closeOnAbort(context.signal, () => {
         hangUp();

@@ -3,6 +3,7 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GameContext } from '@gametask/core/game/contract';
 import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import { hideCredential } from '@gametask/core/report/secrets';
 import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { type Launched, launch } from '../process/launch.ts';
@@ -51,6 +52,7 @@ export async function startServer(
   const url = checkedUrl(adapter, schemes, fill(options.url));
   const name = `${url.protocol}//${url.host}${url.pathname.replace(/\/$/, '')}`;
   const log = new GameLog(options);
+  if (url.password) hideCredential(decodeURIComponent(url.password));
 
   let launched: Launched | undefined;
   let exit: string | undefined;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Connect } from '@gametask/core/game/contract';
+import { hideHeaders } from '@gametask/core/report/secrets';
 import { RpcClient } from '../wire/client.ts';
 import { wireGame } from '../wire/game.ts';
 import { MESSAGE_LIMIT } from '../wire/json.ts';
@@ -14,6 +15,7 @@ const HANDSHAKE_MS = 10_000;
 export function websocket<State>(options: HttpOptions): Connect<State> {
   return async (context) => {
     const { WebSocket } = await import('ws');
+    hideHeaders(options.headers ?? {});
     const server = await startServer('websocket', ['ws', 'wss'], options, context);
     const settings = { headers: options.headers, maxPayload: MESSAGE_LIMIT, handshakeTimeout: HANDSHAKE_MS };
     const socket = await server.reach(async () => {

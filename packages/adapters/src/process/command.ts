@@ -19,7 +19,13 @@ export function pathFrom(root: string, path: string | URL): string {
 
 export function gameEnvironment(added: Command['env']): Record<string, string> {
   // Python holds its output back on a pipe, which would look like a hang.
-  const merged = { PYTHONUNBUFFERED: '1', ...process.env, OPENAI_API_KEY: undefined, ...added };
+  const merged = {
+    PYTHONUNBUFFERED: '1',
+    ...process.env,
+    OPENAI_API_KEY: undefined,
+    AZURE_OPENAI_API_KEY: undefined,
+    ...added,
+  };
   return Object.fromEntries(Object.entries(merged).filter((entry) => entry[1] !== undefined)) as Record<string, string>;
 }
 

@@ -1,46 +1,68 @@
 /** What a runtime prints for an exception, which no game says as part of play. */
-const TRACE_START =
-  /^(?:Traceback \(most recent call last\)|Exception in thread |Unhandled (?:[Ee]xception|[Rr]ejection)[.:]|Uncaught \S*(?:Error|Exception|exception)|thread '.*' (?:\(\d+\) )?panicked at|(?:USER )?SCRIPT ERROR:|stack traceback:|(?:==\d+==)ERROR: |terminate called |PHP Fatal error:)/;
-const EXCEPTION = /^(?:[\w$]+\.)*(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S/;
+const TRACE_START = anyOf(
+  /^Traceback \(most recent call last\)/,
+  /^Exception in thread /,
+  /^Unhandled (?:[Ee]xception|[Rr]ejection)[.:]/,
+  /^Uncaught \S*(?:Error|[Ee]xception)/,
+  /^thread '.*' (?:\(\d+\) )?panicked at/,
+  /^panic: runtime error/,
+  /^(?:USER )?SCRIPT ERROR:/,
+  /^stack traceback:/,
+  /^==\d+==ERROR: /,
+  /^terminate called /,
+  /^PHP Fatal error:/,
+);
 const FRAME = /^\s+(?:[Aa]t:? \S|File ".*", line \d)/;
+const EXCEPTION = anyOf(
+  /^(?:[\w$]+\.)*(?:[A-Z]\w*(?:Error|Exception)|Exception|Error(?= \[))(?: \[\w+\])?: (?!(?:none|null)$)\S/,
+  /^(?:[\w$]+\.)+[A-Z]\w*(?:Error|Exception)$/,
+);
+/** A game has levels too, so a number counts only as pino and bunyan write it, beside a `msg`. */
+const STRUCTURED = anyOf(
+  /^\{.*"(?:level|levelname|severity)": ?"(?:error|ERROR|fatal|FATAL|critical|CRITICAL)"/,
+  /^\{.*"level": ?[56]0,.*"msg":/,
+  /^(?:\w+=(?:"[^"]*"|[^\s"]*) )*(?:level|lvl)="?(?:error|ERROR|fatal|FATAL)"? \w+=/,
+);
 
-const ANY_LEVEL = /\b(?:trace|debug|verbose|info|notice|warn|warning|err|error|severe|critical|crit|fatal|panic)\b/i;
-const ERROR_LEVEL = /^(?:err|error|severe|critical|crit|fatal|panic)$/i;
-/** What loggers put before the level: times, numbers, [tags], and a logger's name between dashes or bars. */
-const PREAMBLE = /^(?:[\s\d:.,/+|TZ-]|[AP]M\b|\[[^\]]*\]|\([^)]*\)|(?<= [-|] )[\w.]+(?= +[-|] ))*$/;
-const NOTHING_WRONG = /^(?:\W*(?:count|rate|level)\b|\W*(?:none|null|nil|false|no|0|undefined|ok|success)\W*$)/i;
+const LEVEL = /\b(?:trace|debug|verbose|info|notice|warn|warning|(error)|(severe|fatal|panic)|(critical))\b/i;
+/** What loggers put before the level: times, numbers and [tags]. A name may follow a time. */
+const PREAMBLE = /^(?:[\s\d:.,/+|TZ-]|[AP]M\b|\[[^\]]*\]|\([^)]*\))*$/;
+const NAME_AFTER_TIME = /(?<=\d:\d\d\S* (?:[-|] )?)[a-z_][\w.]* (?:[-|] )?$/;
+const NOTHING_WRONG = /^(?:\W*(?:count|rate|level)\b|\W*(?:none|null|nil|false|no|[\d.]+%?|ok|success)\W*$)/i;
 
-export function isTrace(lines: string[]): boolean {
-  return lines.some((line) => TRACE_START.test(line) || FRAME.test(line));
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'));
+}
+
+export function isTrace(error: string): boolean {
+  return error.split('\n').some((line) => TRACE_START.test(line) || FRAME.test(line));
 }
 
 /** A line counts by its level or its exception, never because it mentions the word "error". */
 export function isErrorLine(line: string): boolean {
-  if (line.startsWith('{'))
-    return /"(?:level|levelname|severity)": ?(?:"(?:error|fatal|critical)"|[56]0\b)/i.test(line);
-  if (TRACE_START.test(line)) return true;
-  const exception = EXCEPTION.exec(line);
-  if (exception) return !NOTHING_WRONG.test(line.slice(exception[0].length - 1));
+  return TRACE_START.test(line) || EXCEPTION.test(line) || STRUCTURED.test(line) || hasErrorLevel(line);
+}
 
+function hasErrorLevel(line: string): boolean {
   // Only the first level on a line is the logger's; a later one belongs to the message.
-  const level = ANY_LEVEL.exec(line);
-  if (!level || !ERROR_LEVEL.test(level[0])) return false;
-  const before = line.slice(0, level.index);
-  const after = line.slice(level.index + level[0].length);
-  if (/(?:^|\s)(?:level|lvl)="?$/.test(before)) return true;
+  const match = LEVEL.exec(line);
+  const [level = '', error, fatal, critical] = match ?? [];
+  if (!match || !(error || fatal || critical)) return false;
+  const before = line.slice(0, match.index);
+  const after = line.slice(match.index + level.length);
   if (NOTHING_WRONG.test(after)) return false;
 
-  const plainError = /^error$/i.test(level[0]);
   const timed = /\d:\d\d/.test(before);
-  const bracket = before.lastIndexOf('[');
-  if (bracket > before.lastIndexOf(']')) {
-    const closesTag = /^ *\]/.test(after) && /^\[(?:.*\/|[\d:. ]*)$/.test(before.slice(bracket));
-    return closesTag && PREAMBLE.test(before.slice(0, bracket)) && (timed || !/^crit/i.test(level[0]));
+  const shouted = level === level.toUpperCase();
+  const tag = /\[([^[\]]*)$/.exec(before);
+  if (!PREAMBLE.test(tag ? before.slice(0, tag.index) : before.replace(NAME_AFTER_TIME, ''))) return false;
+  if (tag) {
+    const alone = /^ *\]/.test(after) && /^(?:.*\/|[\d:. ]*)$/.test(tag[1] ?? '');
+    return (alone && (timed || !critical)) || (timed && shouted && PREAMBLE.test(tag[1] ?? ''));
   }
-  if (!PREAMBLE.test(before)) return false;
-  const shouted = level[0] === level[0].toUpperCase();
-  if (plainError) return after.startsWith(':') || (shouted && /^\s/.test(after));
-  // Games also speak of critical hits and fatal blows, so these levels need a logger's punctuation.
-  if (/^crit/i.test(level[0])) return shouted && (/^:[\w.]+:/.test(after) || (timed && /^(?::| +[-|[])/.test(after)));
-  return /^(?::| error\b)/i.test(after) || (shouted && timed && /^ +(?![A-Z]+\b)/.test(after));
+  if (error) return after.startsWith(':') || (shouted && /^\s/.test(after));
+  // Games also speak of critical hits, fatal blows and panic, so these levels need a logger's punctuation.
+  if (critical) return shouted && (/^:[\w.]+:/.test(after) || (timed && /^(?::| +[-|[])/.test(after)));
+  if (/^ error\b/i.test(after)) return true;
+  return (shouted || level === 'fatal') && (after.startsWith(':') || (timed && /^ +(?![ A-Z]+\b)/.test(after)));
 }

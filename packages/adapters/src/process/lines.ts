@@ -1,25 +1,28 @@
 import type { Readable } from 'node:stream';
 
+export type Ending = 'newline' | 'limit' | 'end of stream';
+
 export interface LineReader {
   /** What has come since the last newline. */
   unfinished(): string;
 }
 
 /** A line longer than `limit` characters is delivered once, cut short, and its rest is dropped. */
-export function readLines(stream: Readable, limit: number, onLine: (line: string, cut: boolean) => void): LineReader {
+export function readLines(stream: Readable, limit: number, onLine: (line: string, ending: Ending) => void): LineReader {
   let held = '';
   let dropping = false;
+
+  function deliver(ending: Ending): void {
+    const line = held.slice(held.startsWith('\uFEFF') ? 1 : 0, ending === 'limit' ? limit : undefined);
+    held = '';
+    onLine(line.endsWith('\r') ? line.slice(0, -1) : line, ending);
+  }
 
   function add(piece: string, ends: boolean): void {
     if (!dropping) {
       held += piece;
-      const cut = held.length > limit;
-      if (cut || ends) {
-        const line = cut ? held.slice(0, limit) : held;
-        held = '';
-        dropping = cut;
-        onLine(line.slice(line.startsWith('\uFEFF') ? 1 : 0, line.endsWith('\r') ? -1 : undefined), cut);
-      }
+      dropping = held.length > limit;
+      if (dropping || ends) deliver(dropping ? 'limit' : 'newline');
     }
     if (ends) dropping = false;
   }
@@ -33,6 +36,6 @@ export function readLines(stream: Readable, limit: number, onLine: (line: string
     }
     add(chunk.slice(start), false);
   });
-  stream.on('end', () => held && add('', true));
+  stream.on('end', () => held && deliver('end of stream'));
   return { unfinished: () => held };
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { isErrorLine } from './error-lines.ts';
+import { isErrorLine, isTrace } from './error-lines.ts';
 
 const TAIL_LINES = 30;
 const LINE_CHARS = 1000;
@@ -50,6 +50,18 @@ export class GameLog {
     const error = [line];
     this.#errors.set(key, error);
     this.#open.set(stream, error);
+  }
+
+  get holdsTrace(): boolean {
+    return this.#errors.size > 0 && [...this.#errors.values()].some((lines) => isTrace(lines.join('\n')));
+  }
+
+  /** Drops the errors that name `word`, among those logged since the line count was `since`. */
+  forget(word: string, since: number): void {
+    const recent = this.#tail.slice(Math.max(0, this.#tail.length - (this.count - since)));
+    for (const [key, [headline = '']] of this.#errors) {
+      if (headline.includes(word) && recent.includes(headline)) this.#errors.delete(key);
+    }
   }
 
   /** The errors since the last call, each as its headline and then its trace. */

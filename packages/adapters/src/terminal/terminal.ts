@@ -97,7 +97,7 @@ function terminalGame<State>(options: TerminalOptions<State>, root: string, sign
     }
     state = parsed.state;
     // "Error: unknown command" is how many of these games talk to their player, so only traces count by default.
-    const logged = log.takeErrors().filter((error) => options.logErrors || isTrace(error.split('\n')));
+    const logged = log.takeErrors().filter((error) => options.logErrors || isTrace(error));
     const errors = [...(parsed.errors ?? []), ...logged];
     return { text, ...parsed, ...(pty.exit && { over: true }), ...(errors.length > 0 && { errors }) };
   }
@@ -132,6 +132,10 @@ function terminalGame<State>(options: TerminalOptions<State>, root: string, sign
         throw new TaskError('no-such-action', `a line has at most ${LINE_BYTES} bytes and no control characters`);
       }
       return observe(await type(line), action);
+    },
+    lateErrors() {
+      checkAlive();
+      return [];
     },
     explainHang() {
       const printed = pty?.unread.slice(-1000).trim();

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Game, Json, Observation } from '@gametask/core/game/contract';
 import { isTaskError, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
@@ -7,6 +7,8 @@ import type { GameLog } from '../process/log.ts';
 import type { RpcClient } from './client.ts';
 
 const CATCH_UP_TURNS = 8;
+/** How long to wait for a game that may be one that ignores the methods it lacks. */
+const BARRIER_MS = 250;
 
 export interface Link {
   client: RpcClient;
@@ -59,34 +61,69 @@ export function closeOnAbort(signal: AbortSignal, close: () => Promise<unknown>)
 
 export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
   const { client, log } = link;
+  let unansweredOptional = 0;
+  let optionalMethods: 'answered' | 'ignored' | undefined;
 
-  async function ask(method: string, params?: object): Promise<Observation<State>> {
-    const observation = (await client.call(method, params)) as Observation<State>;
+  async function required(method: string, params: object): Promise<unknown> {
+    const result = await client.call(method, params);
+    // It has skipped an earlier request. Asking again would only look like a hang.
+    if (unansweredOptional > 0) optionalMethods = 'ignored';
     if (method === 'reset') link.onReset?.();
+    return result;
+  }
+
+  async function optional(method: string, params?: object): Promise<unknown> {
+    if (optionalMethods === 'ignored' && !client.failure) {
+      throw new TaskError('unsupported', `the game does not answer ${method}`);
+    }
+    const linesBefore = log.count;
+    unansweredOptional++;
+    try {
+      return await client.call(method, params);
+    } catch (error) {
+      if (isTaskError(error, 'unsupported')) {
+        // To complain of a method that it lacks is no fault of the game's.
+        await catchUp(log);
+        log.forget(method, linesBefore);
+      }
+      throw error;
+    } finally {
+      unansweredOptional--;
+      optionalMethods = 'answered';
+    }
+  }
+
+  /** One more round trip: whatever the game did right after its last answer, such as dying, comes before this one. */
+  async function errorsAfterBarrier(): Promise<string[]> {
+    const asked = optional('observe').catch(() => undefined);
+    const patience = optionalMethods === 'answered' ? [] : [sleep(BARRIER_MS, undefined, { ref: false })];
+    const seen = await Promise.race([asked, ...patience]);
+    await catchUp(log);
+    if (client.failure) throw client.failure;
+    return isRecord(seen) && Array.isArray(seen.errors) ? seen.errors.map(String) : [];
+  }
+
+  async function observation(answer: Promise<unknown>): Promise<Observation<State>> {
+    const seen = (await answer) as Observation<State>;
     await catchUp(log);
     if (isTaskError(client.failure)) throw client.failure;
-    return withLoggedErrors(observation, log);
+    // A trace may be the start of a death, which should be one finding however the two race.
+    if (log.holdsTrace) await errorsAfterBarrier();
+    return withLoggedErrors(seen, log);
   }
 
   return {
-    reset: (options) => ask('reset', options),
-    act: (action) => ask('act', { action }),
-    observe: () => ask('observe'),
-    save: () => client.call('save') as Promise<Json>,
-    load: (saved) => ask('load', { saved }),
+    reset: (options) => observation(required('reset', options)),
+    act: (action) => observation(required('act', { action })),
+    observe: () => observation(optional('observe')),
+    save: () => optional('save') as Promise<Json>,
+    load: (saved) => observation(optional('load', { saved })),
     async screenshot() {
-      const result = await client.call('screenshot');
+      const result = await optional('screenshot');
       if (isRecord(result) && typeof result.png === 'string') return Buffer.from(result.png, 'base64');
       throw new TaskError('adapter', 'the game must answer screenshot with { png: base64 }');
     },
-    async lateErrors() {
-      // Whatever the game did right after its last answer comes before this one.
-      const seen = await ask('observe').catch(async (error) => {
-        if (!isTaskError(error, 'unsupported')) throw error;
-        await catchUp(log);
-      });
-      return seen?.errors ?? log.takeErrors();
-    },
+    lateErrors: async () => [...(await errorsAfterBarrier()), ...log.takeErrors()],
     explainHang: async () => `${(await link.explain?.()) ?? 'The game sent no answer.'}${log.lastLines()}`,
     close: closeOnAbort(signal, () => {
       client.fail(new TaskError('aborted', 'the connection to the game was closed'));

@@ -18,9 +18,9 @@ export function tooLarge(): TaskError {
 
 /** Reads one answer a line, with log lines between. Returns what it can say about a missing answer. */
 export function readAnswers(stream: Readable, client: RpcClient, log: GameLog): () => string | undefined {
-  const reader = readLines(stream, MESSAGE_LIMIT, (line, cut) => {
-    if (cut && line.startsWith('{')) return client.fail(tooLarge());
-    const logged = cut ? line : client.receive(line);
+  const reader = readLines(stream, MESSAGE_LIMIT, (line, ending) => {
+    if (ending === 'limit' && line.startsWith('{')) return client.fail(tooLarge());
+    const logged = ending === 'newline' || isWholeAnswer(line) ? client.receive(line) : line;
     if (logged !== undefined) log.add('answers', logged);
   });
 

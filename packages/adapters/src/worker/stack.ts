@@ -17,22 +17,31 @@ export async function stackOfThread(threadId: number): Promise<string | undefine
   else session.connectToMainThread();
 
   const scripts = new Map<string, string>();
-  const paused = new Promise<CallFrame[]>((resolve) => {
-    session.on('NodeWorker.attachedToWorker', ({ params: { sessionId, workerInfo } }) => {
-      // The inspector has ids of its own; the title holds the thread's.
-      if (!workerInfo.title.startsWith(`[worker ${threadId}]`)) return;
-      for (const [id, method] of ['Debugger.enable', 'Debugger.pause'].entries()) {
-        session.post('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify({ id, method }) });
-      }
-    });
+  let frames: CallFrame[] = [];
+  let sessionId = '';
+  const tell = (method: string): void =>
+    session.post('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify({ id: 1, method }) });
+  session.on('NodeWorker.attachedToWorker', ({ params }) => {
+    // The inspector has ids of its own; the title holds the thread's.
+    if (!params.workerInfo.title.startsWith(`[worker ${threadId}]`)) return;
+    sessionId = params.sessionId;
+    tell('Debugger.enable');
+    tell('Debugger.pause');
+  });
+  const resumed = new Promise<void>((resolve) => {
     session.on('NodeWorker.receivedMessageFromWorker', ({ params: { message } }) => {
       const { method, params } = JSON.parse(message);
       if (method === 'Debugger.scriptParsed') scripts.set(params.scriptId, params.url);
-      if (method === 'Debugger.paused') resolve(params.callFrames);
+      if (method === 'Debugger.resumed') resolve();
+      if (method !== 'Debugger.paused') return;
+      frames = params.callFrames;
+      // A paused thread cannot be terminated.
+      tell('Debugger.resume');
     });
   });
   session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
-  const frames = await Promise.race([paused, sleep(PAUSE_WAIT_MS, [])]);
+  await Promise.race([resumed, sleep(PAUSE_WAIT_MS)]);
+  if (sessionId) tell('Debugger.disable');
   session.disconnect();
 
   const ours = new URL('.', import.meta.url).href;
