@@ -23,7 +23,7 @@ export async function open(connect) {
 }
 
 export function playTask(task, host) {
-  return play({ explore: 0, outputDir: tempFolder(), ...task }, host);
+  return play({ explore: 0, proof: { replays: 1, actions: 0 }, outputDir: tempFolder(), ...task }, host);
 }
 
 /** Plays a game whose only action is `kind`, until it has counted `steps` of them. */
