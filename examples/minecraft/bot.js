@@ -17,12 +17,12 @@ function observe() {
   return { state: { kills: dead.size, health: bot.health, zombies } };
 }
 
-// Both actions run after the zombie: an attack for five swings, an approach for a second or until it is close.
+// Both actions run after the zombie: an attack for ten swings, an approach until it is close or five seconds have passed.
 async function act({ kind, target }) {
   const zombie = bot.entities[target];
   if (!zombie) return { ...observe(), rejected: true };
-  for (let tick = 0; tick < (kind === 'attack' ? 5 : 20) && !dead.has(target); tick++) {
-    if (kind === 'approach' && distanceTo(zombie.position) <= 1) break;
+  for (let tick = 0; tick < (kind === 'attack' ? 10 : 100) && !dead.has(target); tick++) {
+    if (kind === 'approach' && distanceTo(zombie.position) <= 2) break;
     await bot.lookAt(zombie.position, true);
     if (kind === 'attack') bot.attack(zombie);
     for (const control of ['forward', 'sprint']) bot.setControlState(control, true);

@@ -118,13 +118,13 @@ describe('godot', () => {
     await expect(game.act({ kind: 'fly' })).rejects.toMatchObject({ kind: 'no-such-action' });
   });
 
-  test('resets and seeds autoloads', async () => {
+  test('seeds the game and resets its autoloads', async () => {
     const game = await open(connect);
     const { state } = await game.reset({ seed: 1 });
     await game.act({ kind: 'earn' });
     expect((await game.reset({ seed: 1 })).state).toEqual(state);
-    const other = (await game.reset({ seed: 2, setup: { gold: 9 } })).state.Wallet;
-    expect([other.gold, other.luck === state.Wallet.luck]).toEqual([9, false]);
+    const other = (await game.reset({ seed: 2, setup: { gold: 9 } })).state;
+    expect([other.Wallet.gold, other.Main.luck === state.Main.luck]).toEqual([9, false]);
   });
 
   test("carries any value, and reports the game's errors but not the engine's noise", async () => {

@@ -14,8 +14,7 @@ var frames_left = 0
 var held_input = ""
 
 
-# The first request is read before the autoloads start, so that they get its seed too.
-func _init():
+func _initialize():
 	var server = TCP_Server.new()
 	if server.listen(int(OS.get_environment("GAMETASK_PORT")), "127.0.0.1") != OK:
 		printerr("gametask bridge: cannot listen on GAMETASK_PORT")
@@ -26,8 +25,6 @@ func _init():
 	peer.set_no_delay(true)
 	server.stop()
 	request = read_request()
-	if request:
-		seed_from(request.get("params", {}))
 
 
 # Runs before each physics frame. Returning true ends the engine.
@@ -60,17 +57,13 @@ func begin(method, params):
 	return 0
 
 
-# The engine's first draw is the same for all small seeds.
-func seed_from(params):
-	seed(int(params.get("seed", 0)))
-	randi()
-
-
 func restart(params):
 	if current_scene:
 		current_scene.free()
 	paused = false
-	seed_from(params)
+	seed(int(params.get("seed", 0)))
+	# The engine's first draw is the same for all small seeds.
+	randi()
 	var path = ProjectSettings.get_setting("application/run/main_scene")
 	var scene = load(path) if path else null
 	if not scene:

@@ -10,14 +10,14 @@ export interface StdioOptions extends Command, LogOptions {}
 
 /** Starts a game that speaks the wire protocol on its standard input and output. */
 export function stdio<State>(options: StdioOptions): Connect<State> {
-  return async ({ root, signal }) => {
+  return async (context) => {
     checkCommand('stdio', options);
-    const { child, family, exited } = await launch(options, root);
+    const { child, family, exited } = await launch(options, context);
     const log = new GameLog(options);
     const client = new RpcClient((text) => child.stdin.write(`${text}\n`));
     const explain = readAnswers(child.stdout, client, log);
     readLog(child.stderr, 'stderr', log);
     void exited.then((how) => reportLoss({ client, log }, how, `"${options.command}"`));
-    return wireGame({ client, log, explain, onReset: family.look, close: family.end }, signal);
+    return wireGame({ client, log, explain, onReset: family.look, close: family.end }, context.signal);
   };
 }

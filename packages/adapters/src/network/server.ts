@@ -44,8 +44,9 @@ export async function startServer(
   adapter: string,
   schemes: string[],
   options: ServerOptions,
-  { root, signal }: GameContext,
+  context: GameContext,
 ): Promise<Server> {
+  const { signal } = context;
   const { start, listenTimeout = LISTEN_TIMEOUT_MS } = options;
   const port = start && String(options.url).includes('{port}') ? String(await freePort()) : undefined;
   const fill = (text: string): string => (port ? String(text).replaceAll('{port}', port) : text);
@@ -62,7 +63,7 @@ export async function startServer(
       throw new TaskError('adapter', `${name} is already in use. Stop that server, or write {port} for a free port`);
     }
     const env = Object.fromEntries(Object.entries(start.env ?? {}).map(([key, value]) => [key, value && fill(value)]));
-    launched = await launch({ ...start, args: start.args?.map(fill), env }, root);
+    launched = await launch({ ...start, args: start.args?.map(fill), env }, context);
     readLog(launched.child.stdout, 'stdout', log);
     readLog(launched.child.stderr, 'stderr', log);
     void launched.exited.then((how) => (exit = how));

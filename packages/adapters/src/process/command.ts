@@ -3,6 +3,14 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { TaskError } from '@gametask/core/game/errors';
 
+const KEY_VARIABLES = ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'];
+
+/** The part of a game's context that starting a program needs. */
+export interface Place {
+  root: string;
+  withheld?: string[];
+}
+
 export interface Command {
   /** A program on the PATH, or a path from `cwd`. No shell reads it. */
   command: string;
@@ -17,15 +25,12 @@ export function pathFrom(root: string, path: string | URL): string {
   return path instanceof URL || path.startsWith('file:') ? fileURLToPath(path) : resolve(root, path);
 }
 
-export function gameEnvironment(added: Command['env']): Record<string, string> {
+export function gameEnvironment(added: Command['env'], { withheld = [] }: Place): Record<string, string> {
+  const inherited = Object.entries(process.env).filter(
+    ([name, value = '']) => !KEY_VARIABLES.includes(name) && !(value && withheld.includes(value)),
+  );
   // Python holds its output back on a pipe, which would look like a hang.
-  const merged = {
-    PYTHONUNBUFFERED: '1',
-    ...process.env,
-    OPENAI_API_KEY: undefined,
-    AZURE_OPENAI_API_KEY: undefined,
-    ...added,
-  };
+  const merged = { PYTHONUNBUFFERED: '1', ...Object.fromEntries(inherited), ...added };
   return Object.fromEntries(Object.entries(merged).filter((entry) => entry[1] !== undefined)) as Record<string, string>;
 }
 

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeExit } from '../crash.ts';
-import { type Command, cannotStart, gameEnvironment, workingFolder } from './command.ts';
+import { type Command, cannotStart, gameEnvironment, type Place, workingFolder } from './command.ts';
 import { type Family, watchFamily } from './family.ts';
 
 const LAST_OUTPUT_MS = 1000;
@@ -14,11 +14,11 @@ export interface Launched {
   exited: Promise<string>;
 }
 
-export async function launch(options: Command, root: string): Promise<Launched> {
-  const cwd = workingFolder(options, root);
+export async function launch(options: Command, place: Place): Promise<Launched> {
+  const cwd = workingFolder(options, place.root);
   const child = spawn(options.command, options.args ?? [], {
     cwd,
-    env: gameEnvironment(options.env),
+    env: gameEnvironment(options.env, place),
     detached: process.platform !== 'win32',
     windowsHide: true,
   });

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import type { IPty } from '@lydell/node-pty';
 import { describeExit } from '../crash.ts';
-import { type Command, cannotStart, gameEnvironment, workingFolder } from '../process/command.ts';
+import { type Command, cannotStart, gameEnvironment, type Place, workingFolder } from '../process/command.ts';
 import { type Family, watchFamily } from '../process/family.ts';
 
 /** A reply keeps this many characters of its end. */
@@ -24,14 +24,14 @@ export class Pty {
   #output = '';
   #onChange = (): void => {};
 
-  static async start(options: Command, prompt: string | RegExp, root: string): Promise<Pty> {
-    const cwd = workingFolder(options, root);
+  static async start(options: Command, prompt: string | RegExp, place: Place): Promise<Pty> {
+    const cwd = workingFolder(options, place.root);
     const { spawn } = await import('@lydell/node-pty').catch((cause) => {
       throw new TaskError('adapter', `terminal needs the package @lydell/node-pty: ${messageOf(cause)}`, { cause });
     });
     try {
       // A wide, dumb terminal keeps programs from wrapping and redrawing lines.
-      const settings = { name: 'dumb', cols: 2000, rows: 1000, cwd, env: gameEnvironment(options.env) };
+      const settings = { name: 'dumb', cols: 2000, rows: 1000, cwd, env: gameEnvironment(options.env, place) };
       return new Pty(spawn(options.command, options.args ?? [], settings), prompt);
     } catch (error) {
       throw cannotStart(options, cwd, error as Error);

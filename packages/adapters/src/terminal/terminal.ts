@@ -1,5 +1,13 @@
 import { inspect } from 'node:util';
-import type { Action, Awaitable, Connect, Game, Observation, ResetOptions } from '@gametask/core/game/contract';
+import type {
+  Action,
+  Awaitable,
+  Connect,
+  Game,
+  GameContext,
+  Observation,
+  ResetOptions,
+} from '@gametask/core/game/contract';
 import { callUser, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
 import { deathOf } from '../crash.ts';
@@ -39,16 +47,16 @@ export interface TerminalOptions<State> extends Command, LogOptions {
 
 /** Plays a program that only reads and prints text. Each reset starts it anew. */
 export function terminal<State = { text: string }>(options: TerminalOptions<State>): Connect<State> {
-  return ({ root, signal }) => {
+  return (context) => {
     checkCommand('terminal', options);
     if (!(options.prompt instanceof RegExp) && (typeof options.prompt !== 'string' || options.prompt.trim() === '')) {
       throw new TaskError('settings', 'terminal: prompt must be the text or RegExp that the game shows when it waits');
     }
-    return terminalGame(options, root, signal);
+    return terminalGame(options, context);
   };
 }
 
-function terminalGame<State>(options: TerminalOptions<State>, root: string, signal: AbortSignal): Game<State> {
+function terminalGame<State>(options: TerminalOptions<State>, context: GameContext): Game<State> {
   let starting: Promise<Pty> | undefined;
   let pty: Pty;
   let log: GameLog;
@@ -106,7 +114,7 @@ function terminalGame<State>(options: TerminalOptions<State>, root: string, sign
     async reset(resetOptions) {
       await stop();
       if (closed) checkAlive();
-      starting = Pty.start(options, options.prompt, root);
+      starting = Pty.start(options, options.prompt, context);
       pty = await starting;
       log = new GameLog(options);
       state = undefined;
@@ -117,7 +125,7 @@ function terminalGame<State>(options: TerminalOptions<State>, root: string, sign
       const text = texts.filter(Boolean).join('\n');
       if (pty.exit && !closed) {
         const message = `"${options.command}" ${pty.exit.how} before it was ready to play.${log.lastLines()}`;
-        throw execFailure(options, root, text) ?? new TaskError('adapter', message);
+        throw execFailure(options, context.root, text) ?? new TaskError('adapter', message);
       }
       pty.family.look();
       return observe(text);
@@ -141,7 +149,7 @@ function terminalGame<State>(options: TerminalOptions<State>, root: string, sign
       const printed = pty?.unread.slice(-1000).trim();
       return `The prompt ${inspect(options.prompt)} did not come. ${printed ? `The game printed:\n${printed}` : 'The game printed nothing.'}`;
     },
-    close: closeOnAbort(signal, () => {
+    close: closeOnAbort(context.signal, () => {
       closed = true;
       return stop();
     }),

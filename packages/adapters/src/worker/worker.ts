@@ -22,14 +22,15 @@ export interface WorkerOptions extends LogOptions, Pick<Command, 'env'> {
 
 /** Runs a game's module in a thread of its own, so that an endless loop is a hang that can be stopped. */
 export function worker<State>(options: WorkerOptions): Connect<State> {
-  return async ({ root, signal }) => {
+  return async (context) => {
+    const { root, signal } = context;
     if (!options?.module) throw new TaskError('settings', "worker: module must name the game's file");
     const file = pathFrom(root, options.module);
     if (!existsSync(file)) throw new TaskError('adapter', `worker: the module ${file} does not exist`);
 
     const thread = new Worker(new URL('./game-worker.entry.js', import.meta.url), {
       workerData: { file, url: pathToFileURL(file).href, name: options.export ?? 'default' } satisfies WorkerData,
-      env: gameEnvironment(options.env),
+      env: gameEnvironment(options.env, context),
       // A runner's own flags and loaders are not the game's.
       execArgv: [],
     });
