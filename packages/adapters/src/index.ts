@@ -1,3 +1,4 @@
+export * from './browser/public.ts';
 export { type BoardgameOptions, type BoardgameState, boardgame } from './engines/boardgame.ts';
 export { type GodotOptions, godot } from './engines/godot.ts';
 export { type InkOptions, type InkState, ink } from './engines/ink.ts';

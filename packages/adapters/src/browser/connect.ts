@@ -1,0 +1,29 @@
+import type { Game, GameContext } from '@gametask/core/game/contract';
+import { pathFrom } from '../process/command.ts';
+import { serveFolder } from './folder.ts';
+import { FreezeWatch } from './freeze.ts';
+import { BrowserGame } from './game.ts';
+import { type BrowserOptions, checkOptions } from './options.ts';
+import { takeSeat } from './seat.ts';
+
+/** One server a folder for the life of the process, so that a game keeps its origin when it is connected again. */
+const servers = new Map<string, Promise<{ url: string }>>();
+
+export async function connectBrowser<State>(
+  options: BrowserOptions<State>,
+  context: GameContext,
+): Promise<Game<State>> {
+  checkOptions(options, context);
+  const { fixtures, root, signal } = context;
+  const folder = options.folder === undefined ? undefined : pathFrom(root, options.folder);
+  if (folder && !servers.has(folder)) servers.set(folder, serveFolder(folder));
+  const served = folder ? await servers.get(folder) : undefined;
+  const headed = fixtures.headed === true || options.launch?.headless === false;
+  const seat = await takeSeat(context, { headless: !headed, ...options.launch });
+  const leave = (): unknown => seat.leave().catch(() => {});
+  if (signal.aborted) leave();
+  signal.addEventListener('abort', leave);
+  const start = options.url === undefined && seat.firstUrl.startsWith('http') ? seat.firstUrl : undefined;
+  const base = served?.url ?? start ?? (fixtures.baseURL as string | undefined);
+  return new BrowserGame(options, { seat, context, base, headed, freeze: await FreezeWatch.attach(seat.page) });
+}

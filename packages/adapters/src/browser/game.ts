@@ -1,0 +1,246 @@
+import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/game/contract';
+import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
+import { askUser, isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import type { Response } from '@playwright/test';
+import { gameCrash } from '../crash.ts';
+import { awaitUser } from '../user-code.ts';
+import type { FreezeWatch } from './freeze.ts';
+import { Guard, type Refusal } from './guard.ts';
+import { inputs } from './input.ts';
+import type { BrowserOptions } from './options.ts';
+import type { Hooks, Sight } from './page/driver.ts';
+import { NUMBER_TAG } from './page/script.ts';
+import { PageLog } from './page-log.ts';
+import type { Seat } from './seat.ts';
+import { BLANK_PATH, restoreStorage } from './storage.ts';
+import { explained, Tab } from './tab.ts';
+
+const STEP_MS = 500;
+// Fixed, so that one commit gives one verdict on any day. In the past, so that a login's token has not expired.
+const START_DATE = Date.UTC(2025, 2, 3, 12);
+const ANSWER_MS = 300;
+const FAILED_REQUEST = /Failed to fetch|Network ?Error|Load failed|xhr poll error|websocket error/i;
+
+export interface Surroundings {
+  seat: Seat;
+  freeze: FreezeWatch | undefined;
+  context: GameContext;
+  /** What a relative `url` starts from. */
+  base: string | undefined;
+  headed: boolean;
+}
+
+/** A game in a page. */
+export class BrowserGame<State> implements Game<State> {
+  private readonly options: BrowserOptions<State>;
+  private readonly around: Surroundings;
+  private readonly log: PageLog;
+  private readonly tab: Tab;
+  private readonly stepMs: number;
+  private guard: Guard | undefined;
+  private origin: string | undefined;
+  private background: string[] = [];
+  private last: { json?: string; state: State } = { state: null as State };
+
+  constructor(options: BrowserOptions<State>, around: Surroundings) {
+    this.options = options;
+    this.around = around;
+    this.stepMs = options.stepMs ?? STEP_MS;
+    this.log = new PageLog(around.seat.page, options);
+    this.tab = new Tab(around.seat.page, this.log, this.stepMs);
+  }
+
+  reset(reset: ResetOptions): Promise<Observation<State>> {
+    return this.tab.drive(async () => {
+      const { seat } = this.around;
+      const { prepare, forget = [] } = this.options;
+      const url = await this.address(reset);
+      await this.install(url.origin, reset.seed);
+      await restoreStorage(seat, url.origin, forget).catch((cause: unknown) => {
+        throw new TaskError('adapter', `browser: cannot clear the storage of ${url.origin}: ${messageOf(cause)}`);
+      });
+      // Whatever the last game said as it unloaded is not about this one.
+      this.log.takeErrors();
+      this.guard?.takeRefusals();
+      await this.open(url);
+      if (prepare) {
+        await this.tab.look(0);
+        await this.tab.call('release');
+        await awaitUser('browser: prepare', () => prepare(seat.page, reset));
+      }
+      return this.observation(await this.tab.look(prepare ? this.stepMs : 0));
+    });
+  }
+
+  act(action: Action): Promise<Observation<State>> {
+    return this.step(async () => {
+      const outcome = await this.perform(action);
+      if (typeof outcome === 'number') return this.observation(await this.tab.look(outcome));
+      return { ...this.observation(await this.tab.look(0)), rejected: true, text: outcome };
+    });
+  }
+
+  observe(): Promise<Observation<State>> {
+    return this.step(async () => this.observation(await this.tab.look(0)));
+  }
+
+  lateErrors(): string[] {
+    return this.errors(this.guard?.takeRefusals() ?? []);
+  }
+
+  screenshot(): Promise<Uint8Array> {
+    return this.around.seat.page.screenshot({ scale: 'css', caret: 'initial' });
+  }
+
+  async explainHang(): Promise<string | undefined> {
+    const pending = await withDeadline(this.tab.call('pending'), ANSWER_MS);
+    if (pending === TIMED_OUT) return this.around.freeze?.stack();
+    if (pending.length > 0) return `the page is waiting for ${pending.join(', ')}`;
+    return this.options.settled && 'the page responds, but "settled" has not held';
+  }
+
+  async close(): Promise<void> {
+    const { seat, freeze } = this.around;
+    this.log.stop();
+    try {
+      // Only the runner's own page outlives the connection.
+      if (!seat.borrowed || this.log.death || seat.page.isClosed()) return;
+      if (this.tab.busy) {
+        await freeze?.thaw();
+        await withDeadline(seat.page.goto('about:blank'), 2000);
+      }
+      await Promise.all([this.tab.uninstall(), this.guard?.stop()]);
+      await freeze?.devtools.detach();
+    } finally {
+      await seat.leave();
+    }
+  }
+
+  private async address(reset: ResetOptions): Promise<URL> {
+    const { url = '' } = this.options;
+    const { base, context } = this.around;
+    const given = typeof url === 'string' ? url : await awaitUser('browser: url', () => url(reset, context));
+    const address = URL.canParse(given, base) ? new URL(given, base) : undefined;
+    if (address && /^https?:$/.test(address.protocol)) return address;
+    const hint = 'give an http or https address, or a "folder" to serve';
+    throw new TaskError('settings', `browser: url: "${given}" cannot be opened; ${hint}`);
+  }
+
+  private async install(origin: string, seed: number): Promise<void> {
+    const { allow = [], clock, controls, grid, keys = [], texts = ['test'], state, ready, settled } = this.options;
+    const { seat, freeze, headed } = this.around;
+    if (!this.guard || origin !== this.origin) {
+      await (this.guard?.stop() ?? (freeze && this.log.follow(freeze.devtools)));
+      this.guard = new Guard(seat.page, [origin, ...allow], freeze?.devtools);
+      this.origin = origin;
+      await this.guard.start();
+    }
+    await this.tab.install(
+      {
+        seed,
+        date: clock === 'real' ? null : (clock?.getTime() ?? START_DATE),
+        pages: this.guard.pages.source,
+        requests: this.guard.requests.source,
+        blankPath: BLANK_PATH,
+        background: this.background,
+        paced: headed,
+        holds: keys.length > 0 || grid !== undefined,
+        controls,
+        grid,
+        texts,
+      },
+      { state, ready, settled } as Hooks,
+    );
+  }
+
+  private async open(url: URL): Promise<void> {
+    const { page } = this.around.seat;
+    let problem: string | undefined;
+    // An error status with no body makes `goto` throw, without the status.
+    const onResponse = (response: Response): void => {
+      const isPage = response.request().isNavigationRequest() && response.frame() === page.mainFrame();
+      if (isPage && response.status() >= 400) problem = `it answered ${response.status()}`;
+    };
+    try {
+      await page.on('response', onResponse).goto(url.href, { timeout: 0 });
+    } catch (error) {
+      const redirect = this.guard?.takeRefusals().find(({ type }) => type === 'page');
+      problem ??= redirect
+        ? `it leads to ${redirect.origin}, which is not in "allow"`
+        : messageOf(error).split('\n')[0];
+    }
+    page.off('response', onResponse);
+    if (problem) throw new TaskError('adapter', `browser: cannot open ${url.origin}${url.pathname}: ${problem}`);
+  }
+
+  private async perform(action: Action): Promise<number | string> {
+    const { page } = this.around.seat;
+    const { perform = {}, holdMs } = this.options;
+    const { stepMs, tab } = this;
+    const own = Object.hasOwn(perform, action.kind) && perform[action.kind];
+    if (own) {
+      await tab.call('take');
+      const done = await awaitUser(`browser: perform.${action.kind}`, () => own(page, action));
+      return done === false ? `"${action.kind}" was refused` : stepMs;
+    }
+    const input = Object.hasOwn(inputs, action.kind) && inputs[action.kind];
+    if (input) return input({ page, call: tab.call, stepMs, holdMs }, action);
+    const kinds = [...Object.keys(inputs), ...Object.keys(perform)].join(', ');
+    throw new TaskError('no-such-action', `a page has no action "${action.kind}"; the kinds are ${kinds}`);
+  }
+
+  /** Only a dead renderer is the game's crash. Whatever else Playwright throws is the adapter's failure. */
+  private async step(work: () => Promise<Observation<State>>): Promise<Observation<State>> {
+    try {
+      return await this.tab.drive(work);
+    } catch (cause) {
+      if (this.log.death || /(?:Target|Page) crashed/.test(messageOf(cause)))
+        throw gameCrash("the page's renderer crashed");
+      if (isTaskError(cause)) throw cause;
+      throw new TaskError('adapter', `browser: ${messageOf(cause).split('\n')[0]}`, { cause });
+    }
+  }
+
+  private errors(refusals: Refusal[]): string[] {
+    // A request that we refused is not the game's failure.
+    const errors = this.log.takeErrors().filter((error) => refusals.length === 0 || !FAILED_REQUEST.test(error));
+    const missing = [...(this.guard?.missingScripts ?? [])];
+    const undefinedName = errors.find((error) => /is not defined|Can't find variable|dynamically imported/.test(error));
+    if (missing.length === 0 || !undefinedName) return errors;
+    const why = `the page threw "${undefinedName.split('\n')[0]}" after its scripts from ${missing.join(', ')} were blocked`;
+    throw new TaskError('settings', `browser: ${why}; list that origin in "allow"`);
+  }
+
+  private observation(sight: Sight): Observation<State> {
+    const { keys = [], over, perform } = this.options;
+    const refusals = this.guard?.takeRefusals() ?? [];
+    const errors = this.errors(refusals);
+    // A game that has just thrown may have no state, and that error is then the news.
+    if (sight.failure && errors.length === 0)
+      throw new TaskError('predicate', `browser: state ${explained(sight.failure)}`);
+    const changed = sight.state !== this.last.json;
+    if (sight.state !== undefined && changed) this.last = { json: sight.state, state: decode(sight.state) };
+    this.background = sight.background;
+    const { state } = this.last;
+    const left = refusals.find(({ type }) => type === 'page');
+    const actions = [...sight.actions, ...keys.map((key) => ({ kind: 'press', key }))];
+    if (sight.running || actions.length === 0) actions.push({ kind: 'wait' });
+    return {
+      state,
+      text: [...this.log.takeDialogs(), sight.text, left && `leaving for ${left.origin} was blocked`]
+        .filter(Boolean)
+        .join('\n'),
+      // The definition's templates speak only for a game that lists no actions.
+      actions: perform ? undefined : actions,
+      rejected: left !== undefined && !changed,
+      over: over && !sight.failure && askUser('browser: over', () => over(state)),
+      errors,
+    };
+  }
+}
+
+function decode<State>(json: string): State {
+  const revive = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' && value.startsWith(NUMBER_TAG) ? Number(value.slice(NUMBER_TAG.length)) : value;
+  return JSON.parse(json, json.includes(NUMBER_TAG) ? revive : undefined);
+}

@@ -1,0 +1,79 @@
+import type { Names } from './names.ts';
+
+/** The state of a game that has no `state` function: what a screen reader would find. */
+export interface PageState {
+  /** The visible text. */
+  lines: string[];
+  /** Numbers by their labels: "Gold: 12" gives `values.Gold`. Meters and progress bars count too. */
+  values: Record<string, number>;
+  /** Inputs, toggles and tabs by their names. Passwords are left out. */
+  fields: Record<string, string | boolean>;
+}
+
+export interface Reader {
+  lines(): string[];
+  pageState(): PageState;
+  /** JSON that keeps NaN and Infinity, which are worth finding, and turns a Map or Set into plain data. */
+  encode(state: unknown): string | undefined;
+}
+
+export function pageReader(names: Names, numberTag: string): Reader {
+  const MAX_LINES = 2000;
+  const NUMBER = /(?<![\p{L}\d])(?:-?\d+(?:,\d{3})*(?:\.\d+)?|NaN)(?![\p{L}\d])/gu;
+  const labelIn = (text = ''): string =>
+    text
+      .match(/\p{L}[\p{L}' ]{0,40}/gu)
+      ?.at(-1)
+      ?.trim() ?? '';
+
+  function lines(): string[] {
+    const hosts: Element[] = [];
+    names.walk((element) => hosts.push(...(element.shadowRoot?.children ?? [])));
+    const shown = [document.body, ...hosts.filter((element) => element.checkVisibility())];
+    // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown, in its lines
+    const text = shown.map((element) => (element as HTMLElement | null)?.innerText ?? '').join('\n');
+    return (text.match(/\S(?:.*\S)?/g) ?? []).slice(-MAX_LINES);
+  }
+
+  function valuesIn(text: string[]): Map<string, number> {
+    const values = new Map<string, number>();
+    text.forEach((line, index) => {
+      const words = line.split(NUMBER);
+      let last = '';
+      (line.match(NUMBER) ?? []).forEach((number, place) => {
+        const above = words.length === 2 && !text[index - 1]?.match(NUMBER) ? text[index - 1] : '';
+        const after = words[place + 1]?.match(/^\s*(\p{L}+)/u)?.[1];
+        const isMaximum = last && /^\s*(?:\/|of)\s*$/.test(words[place] ?? '');
+        last = isMaximum ? `${last} max` : labelIn(words[place]) || after || labelIn(above);
+        if (last && !values.has(last)) values.set(last, Number(number.replaceAll(',', '')));
+      });
+    });
+    return values;
+  }
+
+  function pageState(): PageState {
+    const text = lines();
+    const values = valuesIn(text);
+    const fields = new Map<string, string | boolean>();
+    names.walk((element) => {
+      const input = element as HTMLInputElement;
+      const isMeter = element.matches('progress, meter, [aria-valuenow]');
+      const toggle = element.ariaChecked ?? element.ariaPressed ?? element.ariaSelected ?? element.ariaExpanded;
+      const isField = element.matches('input:not([type=password], [type=button], [type=submit]), select, textarea');
+      if (!(isMeter || isField || toggle) || !element.checkVisibility({ visibilityProperty: true })) return;
+      if (isMeter) values.set(names.of(element), Number(element.ariaValueNow ?? input.value));
+      else if (toggle) fields.set(names.of(element), toggle === 'true');
+      else fields.set(names.of(element), /^(?:checkbox|radio)$/.test(input.type) ? input.checked : input.value);
+    });
+    return { lines: text, values: Object.fromEntries(values), fields: Object.fromEntries(fields) };
+  }
+
+  function plain(_key: string, value: unknown): unknown {
+    if (typeof value === 'number') return Number.isFinite(value) ? value : numberTag + value;
+    if (typeof value === 'bigint') return String(value);
+    if (value instanceof Map) return Object.fromEntries(value);
+    return value instanceof Set || ArrayBuffer.isView(value) ? [...(value as Set<unknown>)] : value;
+  }
+
+  return { lines, pageState, encode: (state) => JSON.stringify(state, plain) };
+}
