@@ -44,7 +44,7 @@ export const zones: Zone[] = [
   {
     id: 'forest', name: 'Whisperwood Forest', terrain: 'woods', level: 1, onMap: { x: 2, y: 1 },
     description: 'Pale leaves glimmer under the pines.',
-    exits: [{ to: 'town', x: 16, y: 16 }, { to: 'camp', x: 27, y: 16 }, { to: 'ridge', x: 2, y: 9 }, { to: 'marsh', x: 30, y: 8 }],
+    exits: [{ to: 'town', x: 16, y: 16 }, { to: 'camp', x: 27, y: 16 }, { to: 'ridge', x: 2, y: 10 }, { to: 'marsh', x: 30, y: 10 }],
     foes: [{ foe: 'wolf', x: 20, y: 4 }, { foe: 'wolf', x: 25, y: 6 }, { foe: 'wolf', x: 23, y: 12 }],
     nodes: [{ item: 'moonleaf', name: 'Moonleaf Patch', x: 11, y: 13 }, { item: 'timber', name: 'Fallen Pine', x: 6, y: 14 }],
     services: [{ id: 'cauldron', name: 'Cauldron', x: 12, y: 5 }],
@@ -52,7 +52,7 @@ export const zones: Zone[] = [
   {
     id: 'ridge', name: 'Windy Ridge', terrain: 'rock', level: 2, onMap: { x: 1, y: 1 },
     description: 'The whole coast lies below. A cliff path drops to the harbour.',
-    exits: [{ to: 'forest', x: 30, y: 9 }, { to: 'mine', x: 14, y: 2 }, { to: 'harbour', x: 10, y: 16, drop: true }],
+    exits: [{ to: 'forest', x: 30, y: 10 }, { to: 'mine', x: 14, y: 2 }, { to: 'harbour', x: 10, y: 16, drop: true }],
   },
   {
     id: 'mine', name: 'Old Mine', terrain: 'cave', level: 2, onMap: { x: 1, y: 0 },
@@ -64,7 +64,7 @@ export const zones: Zone[] = [
   {
     id: 'marsh', name: 'Sallow Marsh', terrain: 'swamp', level: 2, onMap: { x: 3, y: 1 },
     description: 'Mist lies on black water. Steps lead down into a barrow.',
-    exits: [{ to: 'forest', x: 2, y: 8 }, { to: 'crypt', x: 24, y: 2, needs: 'lantern' }],
+    exits: [{ to: 'forest', x: 2, y: 10 }, { to: 'crypt', x: 24, y: 2, needs: 'lantern' }],
     foes: [{ foe: 'bogling', x: 14, y: 6 }, { foe: 'bogling', x: 23, y: 12 }],
     nodes: [{ item: 'reed', name: 'Reed Bed', x: 12, y: 13 }],
   },

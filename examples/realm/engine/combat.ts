@@ -57,6 +57,7 @@ function die(turn: Turn): void {
   const { world, say } = turn;
   world.lives -= 1;
   world.effects = { might: 0, poison: 0 };
+  world.dialogue = null;
   disengage(turn);
   if (inBag(world, 'key') > 0 && turn.bug('key-lost-on-death')) removeItem(world, 'key');
   say(world.lives > 0 ? 'You have died.' : 'You have died for the last time. Game over.');

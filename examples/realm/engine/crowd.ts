@@ -23,7 +23,7 @@ export interface ChatLine {
 
 const NAMES = (
   'Thornwick xXShadeXx Mirabel Grumbold Kestrel noobslayer Ysra Pipkin Dunmore ' +
-  'Valka Oakheart Zed Lumi Barnaby Ashfall Nyx Torvald Quill'
+  'Valka Oakheart Zed Lumi Barnaby Ashfall Nyx Torvald Quill Hob Sable Fennick Wisp Corvin Juniper'
 ).split(' ');
 const CLASSES = ['warrior', 'ranger', 'mage', 'cleric'];
 const GUILDS = ['Dawn Patrol', 'Salt and Iron', 'The Late Shift', 'Moss Collectors'];

@@ -1,4 +1,5 @@
-import type { Action, Json, Observation, ResetOptions } from 'gametask';
+import type { Action, Json, Observation } from 'gametask';
+import type { ResetOptions } from '../../catalogue.ts';
 import { contentWith, UPDATE_NAMES, type UpdateName } from '../content/updates.ts';
 import { BUG_NAMES, type BugName } from './bugs.ts';
 import { offeredActions, perform } from './commands.ts';
