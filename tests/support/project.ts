@@ -22,7 +22,7 @@ export function userEnv(extra: Record<string, string> = {}) {
   return { ...Object.fromEntries(kept), NO_COLOR: '1', OPENAI_BASE_URL: 'http://127.0.0.1:9/v1', ...extra };
 }
 
-export const PLUGIN_CONFIG = (test = {}) => `import { gametask } from 'gametask/vitest';
+export const pluginConfig = (test = {}) => `import { gametask } from 'gametask/vitest';
 export default { plugins: [gametask()], test: { server: { deps: { external: [/\\/dist\\//] } }, ...${JSON.stringify(test)} } };
 `;
 
@@ -45,8 +45,8 @@ export function makeProject(files: Record<string, string>, name = 'gametask-proj
     read: (file: string) => readFileSync(path(file), 'utf8'),
     has: (file: string) => existsSync(path(file)),
     remove: () => rmSync(root, { recursive: true, force: true }),
-    vitest: (args: string[] = ['run'], env: Record<string, string> = {}) =>
-      execa(process.execPath, [join(REPO, 'node_modules/vitest/vitest.mjs'), ...args], {
+    vitest: (args: string[] = ['run'], env: Record<string, string> = {}, [command, ...first] = [process.execPath]) =>
+      execa(command, [...first, join(REPO, 'node_modules/vitest/vitest.mjs'), ...args], {
         cwd: root,
         env: userEnv(env),
         extendEnv: false,

@@ -4,7 +4,7 @@ import { test as base, type TestAPI, type TestContext } from 'vitest';
 import { beginAttempt, hostOf, workerConfig } from './host.ts';
 
 const fixtures: { agent: (context: TestContext, use: (agent: Agent) => Promise<void>) => Promise<void> } = {
-  agent: async ({ task, signal }, use) => {
+  agent: async ({ task, signal, onTestFinished }, use) => {
     const meta = beginAttempt(task);
     const { Script } = await import('@gametask/core/runner/agent');
     const script = new Script(hostOf({ task, signal }), task.timeout);
@@ -15,7 +15,11 @@ const fixtures: { agent: (context: TestContext, use: (agent: Agent) => Promise<v
     for (const error of errors) {
       for (const [key, value] of Object.entries(error)) if (typeof value === 'string') error[key] = revise(value);
     }
-    if (failure) throw failure;
+    if (!failure) return;
+    // Thrown from here, it would be reported twice and would keep other fixtures from cleaning up.
+    onTestFinished(() => {
+      throw failure;
+    });
   },
 };
 

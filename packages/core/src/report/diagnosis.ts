@@ -22,7 +22,7 @@ import {
 } from './phrases.ts';
 import { changeText, fold, netChanges, type Stretch, stepLabel } from './steps.ts';
 import { clip, counted } from './text.ts';
-import type { TraceStep } from './trace.ts';
+import { byInterest, type TraceStep } from './trace.ts';
 
 /** Which test a Run belongs to. `file` is from the project's folder. */
 export interface TestPlace {
@@ -101,7 +101,7 @@ function analysis(run: Run, bug: Finding | undefined): string {
     );
   }
   const next = nextStep(run);
-  const moved = run.verdict === 'gave-up' ? netChanges(run.trace ?? []).slice(0, 15) : [];
+  const moved = run.verdict === 'gave-up' ? byInterest(netChanges(run.trace ?? [])).slice(0, 15) : [];
   return paragraphs(
     run.modelUse?.analysis && `The model's claim, which nothing has checked: ${prose(run.modelUse.analysis, 2000)}`,
     run.verdict === 'gave-up' && run.stop && `Play stopped: ${prose(run.stop.message)}.`,
@@ -127,7 +127,7 @@ function findingSection(finding: Finding, heading: string, level: string): strin
     stack && fenced(clip(stack, 8000)),
     headed(
       `${level} Steps to reproduce`,
-      steps.length > 0 && stepTable(steps),
+      steps.length > 0 && stepTable(steps, finding.paths),
       reproFile && fenced(replayCommand(reproFile), 'sh'),
       spec && paragraphs('As a test to keep:', fenced(spec, 'ts')),
     ),
@@ -155,7 +155,7 @@ function milestoneSection(result: MilestoneResult): string {
   return paragraphs(prose(milestoneSentence(result)), bullets(items));
 }
 
-function stepTable(steps: TraceStep[]): string {
+function stepTable(steps: TraceStep[], paths?: string[]): string {
   const row = ({ first, last, times, changes }: Stretch): string[] => [
     times > 1 ? `${first.number}-${last.number}` : String(first.number),
     code(stepLabel(first), 100) +
@@ -163,8 +163,10 @@ function stepTable(steps: TraceStep[]): string {
       (first.by === 'model' && first.reason ? `<br>${prose(first.reason, 160)}` : ''),
     prose(last.text ?? '', 160),
     [
-      ...changes.slice(0, 5).map((change) => code(changeText(change, 40))),
-      ...(changes.length > 5 ? [`and ${changes.length - 5} more`] : []),
+      ...byInterest(changes, paths)
+        .slice(0, 4)
+        .map((change) => code(changeText(change, 40))),
+      ...(changes.length > 4 ? [`and ${changes.length - 4} more`] : []),
     ].join('<br>'),
   ];
   const rows = fold(steps).map(row);

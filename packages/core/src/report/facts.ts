@@ -13,6 +13,7 @@ import { slim, type TraceStep, traceOf } from './trace.ts';
 export interface PlayFacts extends RouteFacts {
   goal: string;
   completed: boolean;
+  lastStep: number;
 }
 
 /** What only reports need from a Run. */
@@ -42,18 +43,22 @@ export interface Recorder<State> {
 export function startRecording<State>(session: Session<State>): Recorder<State> {
   const camera = new Camera(session);
   const seen: Step<State>[] = [];
+  let latest: Step<State> | undefined;
   session.onStep((step) => {
-    if (step.by !== 'proof' && step.by !== 'return' && seen.length < STEPS_IN_GRAPH) seen.push(step);
+    if (step.by === 'proof' || step.by === 'return') return;
+    if (seen.length < STEPS_IN_GRAPH) seen.push(step);
+    latest = step;
   });
   return {
     complete(run, reached) {
-      const last = scriptEnds.get(session) ?? reached;
+      // Play that came no nearer to its goal, or ended in an error, is shown as far as it went.
+      const last = scriptEnds.get(session) ?? (reached?.number || run.kind === 'hunt' ? reached : latest);
       const trace = last && traceOf(session, last as Step<State>);
       const facts = plain({
         ...run,
         findings: run.findings.map((finding) => ({
           ...finding,
-          steps: slim(finding.steps),
+          steps: slim(finding.steps, finding.paths),
           stack: withoutOwnFrames(finding.stack),
         })),
         error:

@@ -7,7 +7,10 @@ import { clip, oneLine, printable } from './text.ts';
 
 const MAX_BODY = 50_000;
 
-/** JUnit XML with one suite for each file and project. Attachments are named from `workspace`, as CI servers want. */
+/**
+ * JUnit XML that fits Jenkins's junit-10.xsd, with one suite for each file and project. Attachments are named from
+ * `workspace`, as CI servers want.
+ */
 export function junitXml({ runner, tests }: Suite, root: string, workspace: string): string {
   const report = (builder as unknown as typeof builder.default).newBuilder().name(runner);
   const files = new Map<string, TestRecord[]>();
@@ -19,19 +22,21 @@ export function junitXml({ runner, tests }: Suite, root: string, workspace: stri
   for (const [name, members] of files) {
     const suite = report.testSuite().name(name);
     suite.time(seconds(members.reduce((sum, { ms }) => sum + ms, 0)));
+    for (const [property, value] of propertiesOf(members)) suite.property(property, value);
     const taken = new Map<string, number>();
     for (const test of members) {
       // GitLab shows only the first of several tests with one name.
       const title = attribute(test.titles.join(' > '));
       const count = (taken.get(title) ?? 0) + 1;
       taken.set(title, count);
-      const testCase = suite.testCase().className(name).file(attribute(test.file));
+      const testCase = suite.testCase().className(name);
       testCase.name(count > 1 ? `${title} (${count})` : title).time(seconds(test.ms));
       addOutcome(testCase, test);
-      addRuns(testCase, test, (file) => pathFrom(workspace, resolve(root, file)));
+      testCase.standardOutput(output(test, (file) => pathFrom(workspace, resolve(root, file))));
     }
   }
-  return `${report.build()}\n`;
+  // The schema allows this count on a suite, but not on the root.
+  return `${report.build().replace(/(<testsuites [^>]*?) skipped="\d+"/, '$1')}\n`;
 }
 
 function addOutcome(testCase: TestCase, test: TestRecord): void {
@@ -43,32 +48,34 @@ function addOutcome(testCase: TestCase, test: TestRecord): void {
   const texts = test.errors.map(({ message, stack = '' }) =>
     stack.includes(message) ? stack : `${message}\n${stack}`,
   );
-  if (standing === 'error' || test.outsideTest) testCase.error(message, type, body(texts));
-  else testCase.failure(message, type).stacktrace(body(texts));
+  const body = cdata(inert(texts.join('\n\n')));
+  if (standing === 'error' || test.outsideTest) testCase.error(message, type, body);
+  else testCase.failure(message, type).stacktrace(body);
 }
 
-function addRuns(testCase: TestCase, test: TestRecord, attachment: (file: string) => string): void {
-  if (test.retries) testCase.property('retries', String(test.retries));
-  const { runs, earlierRuns = [] } = test;
-  if (runs.length === 0) return;
+function propertiesOf(tests: TestRecord[]): [string, string][] {
+  const played = tests.filter(({ runs }) => runs.length > 0);
+  if (played.length === 0) return [];
+  const runs = played.flatMap((test) => test.runs);
+  const distinct = (values: (string | number)[]): string => [...new Set(values)].join(', ');
   const properties = {
-    verdict: standingOf(test),
-    game: [...new Set(runs.map(({ game }) => game))].join(', '),
-    seed: [...new Set(runs.map(({ seed }) => seed))].join(', '),
-    playedBy: [...new Set(runs.flatMap(playersOf))].join(', '),
-    ...totalUsage(allRuns(test)),
-    cost: costOf(allRuns(test)) ?? '',
-    route: runs
-      .flatMap(playsOf)
-      .flatMap(({ storedRoute }) => storedRoute?.status ?? [])
-      .join(', '),
-    findings: runs.flatMap(({ findings }) => findings.map(({ id }) => id)).join(', '),
+    verdict: distinct(played.map(standingOf)),
+    game: distinct(runs.map(({ game }) => game)),
+    seed: distinct(runs.map(({ seed }) => seed)),
+    playedBy: distinct(runs.flatMap(playersOf)),
+    route: distinct(runs.flatMap(playsOf).flatMap(({ storedRoute }) => storedRoute?.status ?? [])),
+    findings: distinct(runs.flatMap(({ findings }) => findings.map(({ id }) => id))),
+    ...totalUsage(played.flatMap(allRuns)),
+    cost: costOf(played.flatMap(allRuns)) ?? '',
   };
-  for (const [name, value] of Object.entries(properties)) {
-    if (value !== '') testCase.property(`gametask.${name}`, attribute(String(value)));
-  }
-  const files = runs.flatMap((run) => [run.diagnosis, ...run.findings.map(({ reproFile }) => reproFile)]);
-  // No text from a game may pose as an attachment, which would make a CI server publish that file.
+  return Object.entries(properties).flatMap(([name, value]) =>
+    value === '' ? [] : [[`gametask.${name}`, attribute(String(value))]],
+  );
+}
+
+/** The schema has no properties on a test, so those go here, written like attachments. */
+function output(test: TestRecord, attachment: (file: string) => string): string {
+  const { runs, earlierRuns = [], retries } = test;
   const said = [
     ...earlierRuns.map((run) => `Earlier attempt: ${headline(run)}`),
     ...runs.flatMap((run) => [
@@ -76,20 +83,28 @@ function addRuns(testCase: TestCase, test: TestRecord, attachment: (file: string
       ...warningsIn(run),
       ...[...knownLines(run), ...run.notes].map((note) => `Note: ${oneLine(note, 600)}`),
     ]),
-  ].map((line) => line.replaceAll('[[ATTACHMENT', '[ [ATTACHMENT'));
-  const attached = files.flatMap((file) => (file ? [`[[ATTACHMENT|${attachment(file)}]]`] : []));
-  testCase.standardOutput(body([[...said, ...attached].join('\n')]));
+  ];
+  const properties = [...(retries ? [['retries', String(retries)] as const] : []), ...propertiesOf([test])];
+  const files = runs.flatMap((run) => [run.diagnosis, ...run.findings.map(({ reproFile }) => reproFile)]);
+  const lines = [
+    inert(said.join('\n')),
+    ...properties.map(([name, value]) => `[[PROPERTY|${name}=${inert(value)}]]`),
+    ...files.map((file) => file && `[[ATTACHMENT|${printable(attachment(file))}]]`),
+  ];
+  return cdata(lines.filter(Boolean).join('\n'));
 }
 
 const seconds = (ms: number): number => Math.round(ms) / 1000;
 
-function attribute(text: string): string {
-  return oneLine(text, 1000);
+const attribute = (text: string): string => oneLine(text, 1000);
+
+/** No text from a game may pose as an attachment, which would make a CI server publish that file. */
+function inert(text: string): string {
+  return clip(printable(text), MAX_BODY).replace(/\[\[(?=ATTACHMENT|PROPERTY)/g, '[ [');
 }
 
-/** The builder splits only the first `]]>` of a CDATA section, and does that one twice if we have split it. */
-function body(texts: string[]): string {
+/** The builder splits the first `]]>` of a CDATA section, and no other. */
+function cdata(text: string): string {
   let seen = 0;
-  const text = clip(printable(texts.join('\n\n')), MAX_BODY);
   return text.replaceAll(']]>', (end) => (seen++ === 0 ? end : ']]]]><![CDATA[>'));
 }

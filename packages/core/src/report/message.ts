@@ -19,7 +19,7 @@ import {
   routeSentence,
   suspectedIn,
 } from './phrases.ts';
-import { stepLines } from './steps.ts';
+import { HERE, stepLines } from './steps.ts';
 import { aligned, counted, oneLine, printable } from './text.ts';
 
 export interface MessageOptions {
@@ -59,7 +59,7 @@ function findingBlocks(run: Run, finding: Finding): string[][] {
       ['observed', observed && oneLine(observed, 300)],
       ['model claims', claim && oneLine(claim)],
     ]),
-    steps.length > 0 ? stepLines(steps, '<- here', paths) : ['0   (a fresh game)         <- here'],
+    steps.length > 0 ? stepLines(steps, HERE, paths) : [`0   (a fresh game)         ${HERE}`],
     [proofSentence(finding), playedSentence(run), ...asides(run, finding)],
   ];
 }
@@ -73,10 +73,14 @@ function verdictBlocks(run: Run): string[][] {
     milestones && !milestones.passed && milestoneSentence(milestones),
     modelUse?.analysis && `The model claims: ${oneLine(modelUse.analysis)}`,
   ];
+  const gaveUpAt =
+    mark && !run.player
+      ? run.plays?.find(({ goal, completed }) => goal === run.goal && !completed)?.lastStep
+      : undefined;
   const diff = storedRoute?.repair?.diff ?? [];
   return [
     [...errorDetail(run), ...evidence.filter((line) => typeof line === 'string')],
-    diff.length > 0 ? changedLines(diff) : stepLines(run.trace ?? [], mark),
+    diff.length > 0 ? changedLines(diff) : stepLines(run.trace?.slice(0, gaveUpAt) ?? [], mark),
     trust.filter((line) => line !== undefined),
   ];
 }

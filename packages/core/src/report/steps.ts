@@ -2,7 +2,7 @@ import type { Json } from '../game/contract.ts';
 import { canonical } from '../game/hash.ts';
 import { pathMatcher, splitPath } from '../game/paths.ts';
 import { oneLine } from './text.ts';
-import type { TraceChange, TraceStep } from './trace.ts';
+import { byInterest, type TraceChange, type TraceStep } from './trace.ts';
 
 /** One step, or the same step several times in a row. */
 export interface Stretch {
@@ -52,6 +52,8 @@ export function changeText({ path, before, after }: TraceChange, length?: number
   return `${oneLine(path, 80)} ${valueText(before, length)} -> ${valueText(after, length)}`;
 }
 
+export const HERE = '<- here';
+
 const FIRST_LINES = 3;
 const LAST_LINES = 8;
 
@@ -60,16 +62,15 @@ const LAST_LINES = 8;
  * and beside the last stands `mark`.
  */
 export function stepLines(steps: TraceStep[], mark?: string, paths: string[] = []): string[] {
-  const stretches = fold(steps);
+  const stretches = mark === HERE ? [...fold(steps.slice(0, -1)), ...fold(steps.slice(-1))] : fold(steps);
   const long = stretches.length > FIRST_LINES + LAST_LINES + 1;
   const shown = long ? [...stretches.slice(0, FIRST_LINES), ...stretches.slice(-LAST_LINES)] : stretches;
   const watched = pathMatcher(paths);
   const matters = ({ path, before, after }: TraceChange): boolean =>
     paths.length > 0 ? watched(path) : typeof before !== 'object' && typeof after !== 'object';
   const rows = shown.map(({ first, times, changes }, index) => {
-    const effects = changes
-      .filter(matters)
-      .slice(0, 2)
+    const effects = byInterest(changes.filter(matters))
+      .slice(0, paths.length > 0 ? 2 : 1)
       .map((change) => changeText({ ...change, path: splitPath(change.path).at(-1) ?? 'state' }, 20));
     return {
       number: String(first.number),

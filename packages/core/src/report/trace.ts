@@ -1,4 +1,5 @@
 import type { Action, Json } from '../game/contract.ts';
+import { pathMatcher } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import { type PlayerName, type Step, stepsTo } from '../game/step.ts';
 import { redact, redactJson } from './secrets.ts';
@@ -53,17 +54,32 @@ export function traceStep<State>({ perception }: Session<State>, step: Step<Stat
 }
 
 /** Cuts long texts and values. A very long trace also loses its middle, which shows as a jump in the numbers. */
-export function slim(steps: TraceStep[]): TraceStep[] {
+export function slim(steps: TraceStep[], paths?: string[]): TraceStep[] {
   const long = steps.length > FIRST_STEPS + LAST_STEPS;
   return (long ? [...steps.slice(0, FIRST_STEPS), ...steps.slice(-LAST_STEPS)] : steps).map((step) => ({
     ...step,
     reason: step.reason && clip(redact(step.reason), MAX_TEXT),
     text: step.text && clip(redact(step.text), MAX_TEXT),
-    changes: step.changes
+    changes: byInterest(step.changes, paths)
       .slice(0, MAX_CHANGES)
       .map(({ path, before, after }) => ({ path, before: brief(before), after: brief(after) })),
     moreChanges: step.changes.length > MAX_CHANGES ? step.changes.length - MAX_CHANGES : step.moreChanges,
   }));
+}
+
+const COORDINATE = /(?:^|\.)[xyz]$/;
+
+/** Changes to `paths` first, then plain values near the top of the state, and coordinates last. */
+export function byInterest(changes: TraceChange[], paths: string[] = []): TraceChange[] {
+  if (changes.length < 2) return changes;
+  const watched = pathMatcher(paths);
+  const dullness = ({ path, before, after }: TraceChange): number => {
+    if (watched(path)) return 0;
+    const moving = COORDINATE.test(path) || (typeof after === 'number' && !Number.isInteger(after));
+    return 1 + Number(path.includes('[')) + 2 * Number(typeof (after ?? before) === 'object') + 4 * Number(moving);
+  };
+  const ranked = changes.map((change) => ({ change, rank: dullness(change) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ change }) => change);
 }
 
 /** JSON would turn NaN into null, and NaN is often the very evidence. */

@@ -118,8 +118,8 @@ export class Playthrough<State> {
     const run = await trial.finish(async (verdict) => {
       for (const { attempt } of testFailed ? [] : this.plays) await keepRoute(session, attempt, verdict);
     });
-    const plays = this.plays.map(({ goal, attempt: { completed, routeFacts } }) => {
-      const facts = plain({ goal, completed, ...routeFacts });
+    const plays = this.plays.map(({ goal, attempt: { completed, last, routeFacts } }) => {
+      const facts = plain({ goal, completed, lastStep: last.number, ...routeFacts });
       if (facts.storedRoute && routeFacts?.storedRoute) facts.storedRoute.file = routeFacts.storedRoute.file;
       return facts;
     });

@@ -4,7 +4,7 @@ import { counted, oneLine } from '../text.ts';
 import type { TraceStep } from '../trace.ts';
 import { html, type Markup } from './markup.ts';
 
-const MAX_CHANGES = 8;
+const MAX_CHANGES = 6;
 
 export function timeline(steps: TraceStep[], frames: Frame[] = [], marked = false): Markup {
   const shots = new Map(frames.map((frame) => [frame.step, frame]));
