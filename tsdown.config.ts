@@ -17,6 +17,6 @@ export default defineConfig({
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,
-  dts: true,
+  dts: { eager: true },
   logLevel: 'warn',
 });

@@ -8,6 +8,7 @@ export * from './oracles/public.ts';
 export type { Profile } from './perception/profile.ts';
 export * from './report/public.ts';
 export * from './routes/public.ts';
+export * from './runner/public.ts';
 export { defineConfig } from './settings/schema.ts';
 export type { Host } from './task/host.ts';
 export { play, type Task } from './task/play.ts';

@@ -44,7 +44,7 @@ export const isWasteful = among(
 );
 
 export const isHealing = among(
-  'heal rest sleep potion medkit bandage elixir eat drink inn recover refill recharge refuel breathe cure food ration tonic medicine aid camp',
+  'heal rest sleep potion medkit bandage elixir eat drink inn recover refill recharge refuel breathe cure food ration tonic medicine aid',
 );
 
 export const isPaying = among('buy purchase order hire upgrade');

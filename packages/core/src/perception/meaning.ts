@@ -7,7 +7,7 @@ export const ID_KEYS: readonly string[] = ['id', 'uid', 'uuid', 'key'];
 const NAME_KEYS = ['name', 'type', 'kind', 'species', 'label', 'title', 'text'];
 
 /** Ids that a person chose (`captain`) outlast names; ids with digits in them are usually handed out anew. */
-export function isGeneratedId(value: Json | undefined): value is Key {
+export function isGeneratedId(value: Json | undefined): boolean {
   return typeof value === 'number' || (typeof value === 'string' && /\d/.test(value));
 }
 
@@ -27,7 +27,7 @@ export function entitiesIn(state: unknown): Map<Key, JsonRecord> {
   const visit = (value: Json | undefined, storedAs: string | undefined): void => {
     if (Array.isArray(value)) for (const item of value) visit(item, undefined);
     else if (isRecord(value)) {
-      const id = (value.id ?? value.uid ?? value.uuid ?? value.key ?? storedAs) as Key | undefined;
+      const id = (value.id ?? value.uid ?? value.uuid ?? value.key ?? value.item ?? storedAs) as Key | undefined;
       if (id !== undefined && !entities.has(id) && nameOf(value) !== undefined) entities.set(id, value);
       for (const key in value) if (typeof value[key] === 'object') visit(value[key], key);
     }

@@ -15,11 +15,15 @@ interface FieldRecord {
   /** A number that has only ever gone up. */
   rising: boolean;
   differsOnReset: boolean;
+  /** It belongs to a list's item that some action names. */
+  actedOn: boolean;
 }
 
 const BOOKKEEPING =
-  /^(?:(?:server|game|wall|world|play|elapsed|current|last|total) )?(?:ticks?|timestamp|clock|uptime|elapsed|latency|ping|fps|frames?|now|rng|seed|nonce|chat|logs?|history|telemetry|debug|messages|time)(?: (?:ms|count|state|log|seconds))?$|^(?:session|connection|request|trace)(?: id)$|^(?:created|updated|started|saved) at$|^(?:turn|move|step|action)s? (?:count|counter|taken|number)$|^(?:turns|moves|steps)$/;
+  /^(?:(?:server|game|wall|world|play|elapsed|current|last|total) )?(?:ticks?|timestamp|clock|uptime|elapsed|latency|ping|fps|frames?|now|rng|seed|nonce|chat|logs?|history|telemetry|debug|weather|wind speed|messages|time)(?: (?:ms|count|state|log|seconds))?$|^(?:session|connection|request|trace)(?: id)$|^(?:created|updated|started|saved) at$|^(?:turn|move|step|action)s? (?:count|counter|taken|number)$|^(?:turns|moves|steps)$/;
 const DIRECTION = /(?:up|down|left|right|north|south|east|west)$/i;
+const ITEM = /\[([^\]]*)\]/;
+const MAX_TARGETS = 10_000;
 const ENOUGH_STEPS = 8;
 const ENOUGH_KINDS = 3;
 
@@ -32,6 +36,7 @@ export class Noise {
   private readonly stepsByKind = new Map<string, number>();
   private readonly answers = new Map<string, boolean>();
   private readonly needed = new Set<string>();
+  private readonly targets = new Set<string>();
   private learned = new Set<string>();
   private firstReset: Json | undefined;
   private steps = 0;
@@ -74,19 +79,30 @@ export class Noise {
     // Replays repeat what is known, and would make the few things that they do look like all that happens.
     if (step.fault || step.passive || step.by === 'return' || step.by === 'proof') return;
     const kind = step.action.kind.replace(DIRECTION, '');
-    // Where a refusal takes no time, it says nothing of what moves with time.
-    if (step.rejected && step.changes.length === 0) return;
     this.steps++;
-    this.accepted += Number(!step.rejected);
-    this.stepsByKind.set(kind, (this.stepsByKind.get(kind) ?? 0) + 1);
+    // In most games a refusal takes no time, so rates are over accepted actions alone.
+    if (!step.rejected) {
+      this.accepted++;
+      this.stepsByKind.set(kind, (this.stepsByKind.get(kind) ?? 0) + 1);
+    }
+    if (this.targets.size < MAX_TARGETS) {
+      for (const action of step.actions === step.before.actions
+        ? [step.action]
+        : [step.action, ...(step.actions ?? [])]) {
+        for (const param in action) this.targets.add(String(action[param]));
+      }
+    }
     for (const change of step.changes) {
       const record = this.recordOf(change);
       record.rising &&= typeof change.after === 'number' && change.after > (change.before as number);
       if (record.lastStep === this.steps) continue;
       record.lastStep = this.steps;
-      record.changed++;
-      record.byKind.set(kind, (record.byKind.get(kind) ?? 0) + 1);
+      record.actedOn ||= this.targets.has(ITEM.exec(change.path)?.[1] ?? '');
       if (step.rejected) record.unprovoked++;
+      else {
+        record.changed++;
+        record.byKind.set(kind, (record.byKind.get(kind) ?? 0) + 1);
+      }
     }
     if (this.steps >= this.nextReview) this.review();
   }
@@ -108,7 +124,15 @@ export class Noise {
   private recordOf({ field }: Change): FieldRecord {
     let record = this.records.get(field);
     if (!record) {
-      record = { changed: 0, byKind: new Map(), lastStep: 0, unprovoked: 0, rising: true, differsOnReset: false };
+      record = {
+        changed: 0,
+        byKind: new Map(),
+        lastStep: 0,
+        unprovoked: 0,
+        rising: true,
+        differsOnReset: false,
+        actedOn: false,
+      };
       this.records.set(field, record);
     }
     return record;
@@ -126,6 +150,12 @@ export class Noise {
     const learned = new Set(
       [...certain, ...restless.filter(([, { unprovoked }]) => besides || unprovoked >= 2)].map(([field]) => field),
     );
+    // A crowd that moves by itself, and that no action is ever aimed at, is noise in all its fields.
+    for (const [field] of restless) {
+      const list = field.slice(0, field.indexOf('[].') + 2);
+      const bystanders = list.length > 1 && learned.has(field) && !names('inventory', list) && !names('nearby', list);
+      if (bystanders && !records.some(([other, { actedOn }]) => actedOn && other.startsWith(list))) learned.add(list);
+    }
     if (learned.size === this.learned.size && [...learned].every((field) => this.learned.has(field))) return;
     this.learned = learned;
     this.forget();
@@ -137,16 +167,18 @@ export class Noise {
     return rising && changed >= this.accepted && changed >= ENOUGH_STEPS / 2;
   }
 
-  private ignoresActions(field: string, { changed, byKind, unprovoked }: FieldRecord): boolean {
+  private ignoresActions(field: string, { changed, byKind, unprovoked, rising }: FieldRecord): boolean {
     // Every kind of blow moves a foe's health.
     const kinds = names('vital', field) || names('inventory', field) ? 2 * ENOUGH_KINDS : ENOUGH_KINDS;
-    if (this.steps < ENOUGH_STEPS || byKind.size < kinds) return false;
-    // It changes about as often whatever is done. One kind of action that never moves it shows that actions matter.
-    const rate = changed / this.steps;
-    for (const [kind, count] of this.stepsByKind) {
-      const expected = count * rate;
-      if (expected >= 3 && (byKind.get(kind) ?? 0) < expected / 4) return false;
-    }
+    if (this.accepted < ENOUGH_STEPS || byKind.size < kinds) return false;
+    // It changes about as often whatever is done.
+    const rate = changed / this.accepted;
+    const unmoved = [...this.stepsByKind].filter(
+      ([kind, count]) => count * rate >= 3 && (byKind.get(kind) ?? 0) < (count * rate) / 4,
+    );
+    // Some actions take no time. But where a single value ignores one kind of action, actions matter to it.
+    const crowd = kinds === ENOUGH_KINDS && byKind.size > kinds && (rising || /\[\]|\*/.test(field));
+    if (unmoved.length > (crowd ? byKind.size / 3 : 0)) return false;
     return unprovoked >= 2 || rate > 0.75 || (byKind.size > ENOUGH_KINDS && byKind.size >= this.stepsByKind.size * 0.7);
   }
 

@@ -13,6 +13,7 @@ const NAMES = {
   price: 'price prices cost costs asks',
   recipe: 'recipe recipes blueprint blueprints inputs ingredients requires needs',
   trade: 'shop store market merchant vendor wares exchange price prices cost costs recipe recipes blueprints',
+  mode: 'dialogue dialog conversation menu modal notice popup prompt',
   world: 'world rooms zones places areas locations modules ground floor chests containers',
   hazard: 'hunger thirst fatigue heat radiation stress',
   limit: 'max maximum cap capacity limit total required need needed goal target of',

@@ -90,7 +90,8 @@ export class Appraisal<State> {
       (habit.pays && experience.currency !== undefined && means.reserved.has(experience.currency));
     const manner =
       (experience.squanders(habit) ? (habit.verb.tries === 0 ? 0.15 : 0.05) : 1) *
-      (spends ? 0.3 : 1) *
+      (spends || (habit.pays && relevance < 0.5) ? 0.3 : 1) *
+      (habit.soundsHealing && relevance < 0.5 && this.vitals.length > 0 ? 0.2 : 1) *
       this.taste(habit);
     const interest = (1 + RELEVANCE_BOOST * relevance ** 1.5) * manner;
     if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
@@ -99,7 +100,10 @@ export class Appraisal<State> {
       const promise = this.promise(option);
       return strongest(
         [promise * interest, 'not tried yet'],
-        [serves * Math.min(1, 2 * promise), 'it may serve the goal'],
+        [
+          serves * (habit.failures === 0 ? Math.min(1, 2 * promise) : promise / (1 + habit.failures) ** 2),
+          'it may serve the goal',
+        ],
         this.healing(option),
       );
     }
@@ -108,10 +112,24 @@ export class Appraisal<State> {
     const news = experience.newsSince(option.triedAt);
     const named = (word: string): boolean => (experience.wordNews.get(word) ?? -1) > option.triedAt;
     const affordable = habit.pays && feasible && experience.currency?.words.some(named);
-    const mentioned = failures > 0 && (affordable || option.refusalWords.some(named) || [...habit.verb.toll.keys()].some(({ words }) => words.some(named)) || habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
+    const mentioned =
+      failures > 0 &&
+      (affordable ||
+        option.refusalWords.some(named) ||
+        [...habit.verb.toll.keys()].some(({ words }) => words.some(named)) ||
+        habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
     // An action that did nothing last time gets another chance only once something has changed.
-    const chance = failures === 0 ? 1 : (mentioned ? 1 : news > 0 ? 0.2 : 0.01) / failures ** 0.7;
-    const retry = (mentioned ? (habit.uses === 0 ? 0.3 + this.promise(option) : 0.1) : 0.04 * news * this.promise(option)) / (1 + dry) ** (mentioned ? 0.6 : 1.2);
+    const nearer = experience.nearerAt > habit.failedAt && serves > 0;
+    const lately = experience.newsSince(habit.failedAt) > 0 ? 1 : 0.3;
+    const chance =
+      failures === 0
+        ? 1
+        : nearer
+          ? 0.9
+          : ((mentioned ? 1 : news > 0 ? 0.2 : 0.01) * lately) / Math.max(failures, habit.failures) ** 0.7;
+    const retry =
+      (mentioned ? (habit.uses === 0 ? 0.3 + this.promise(option) : 0.1) : 0.04 * news * this.promise(option)) /
+      (1 + dry) ** (mentioned ? 0.6 : 1.2);
     const strikes = habit.damage > 0 ? Math.min(1, 0.3 + (3 * habit.damage) / habit.uses) / (1 + dry / 10) ** 2 : 0;
     const [value, reason] = strongest(
       [tries === 0 ? this.promise(option) * interest : 0, 'not tried here'],
@@ -130,7 +148,7 @@ export class Appraisal<State> {
     const possible = feasible ? 1 : 0.03;
     return strongest(
       [value * setback * possible, reason],
-      [serves * chance, 'it serves the goal'],
+      [serves * chance * (tries === 0 && habit.failures > 0 ? 0.1 : 1), 'it serves the goal'],
       [healing * possible * (failures > 0 ? chance : 1), why],
     );
   }
@@ -168,8 +186,8 @@ export class Appraisal<State> {
         continue;
       const record = habit.vitals.get(vital.path);
       const urgency = 30 * (1 - share);
-      const heals = record?.best ? Math.min(1, 0.2 + (3 * record.best) / vital.max) : 0;
-      const sounds = habit.soundsHealing && !record?.best;
+      const heals = record?.best && record.sum > 0 ? Math.min(1, (3 * record.best) / vital.max) ** 1.5 : 0;
+      const sounds = habit.soundsHealing && vital.max > 5;
       value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.3 : 0)) / (1 + triesWhenLow) ** 3);
     }
     return [value, 'a vital is low'];
@@ -206,7 +224,11 @@ export class Appraisal<State> {
     if (!this.session.settings.agent.shortlist) return 0;
     let relevance = this.relevances.get(habit);
     if (relevance === undefined) {
-      relevance = this.experience.relevance.of(habit.verbs, habit.nouns);
+      const { verbs, nouns, aliases } = habit;
+      relevance = Math.max(
+        this.experience.relevance.of(verbs, nouns),
+        aliases.length > 0 ? 0.9 * this.experience.relevance.of(verbs, aliases) : 0,
+      );
       this.relevances.set(habit, relevance);
     }
     return relevance;

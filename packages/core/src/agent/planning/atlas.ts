@@ -2,6 +2,7 @@ import { isAcquiring, isHealing, isPaying, isWasteful, reversed, verbGroup } fro
 import type { Action } from '../../game/contract.ts';
 import type { Session } from '../../game/session.ts';
 import { actionText, type Step } from '../../game/step.ts';
+import { entitiesIn, nameOf } from '../../perception/meaning.ts';
 import { wordsIn } from '../../perception/words.ts';
 import type { Atom } from './stock.ts';
 
@@ -19,6 +20,11 @@ export interface Habit extends Luck {
   readonly label: string;
   readonly verbs: string[];
   readonly nouns: string[];
+  /** Other words for what it is done to: `Bandit Camp` for `camp`. */
+  readonly aliases: string[];
+  /** Tries in a row, at any place, that did nothing. */
+  failures: number;
+  failedAt: number;
   /** The names of its parameters. */
   readonly topics: string[];
   readonly wasteful: boolean;
@@ -52,6 +58,7 @@ export interface Option {
   failures: number;
   /** Tries that brought the goal nearer, and the sum of what all tries did to the score. */
   payoffs: number;
+  unpaid: number;
   scoreChange: number;
   lastNovelty: number;
   /** It once opened up something new, so it is worth doing again in a new life. */
@@ -89,6 +96,8 @@ export interface Way {
   distance: number;
 }
 
+const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
+const LONGEST_TALK = 12;
 const MAX_WAYS = 3000;
 const MAX_OPENS = 50;
 const MAX_EFFECTS = 6;
@@ -128,7 +137,12 @@ export class Atlas<State> {
     option.effects = [effect, ...option.effects.filter((other) => !alike(other))].slice(0, MAX_EFFECTS);
     const carried = new Map([...effect].filter(([atom]) => atom.held));
     const { verb, nouns } = option.habit;
-    verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && atom.numeric && !atom.held && !atom.words.some((word) => nouns.includes(word))));
+    verb.toll = new Map(
+      [...effect].filter(
+        ([atom, change]) =>
+          change < 0 && atom.numeric && !atom.held && !atom.words.some((word) => nouns.includes(word)),
+      ),
+    );
     if (carried.size > 0) option.habit.carried = carried;
     for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
   }
@@ -161,11 +175,15 @@ export class Atlas<State> {
 
   optionFor(action: Action, step: Step<State>, place: Place): Option {
     const meaning = this.session.perception.meaning(action, step);
-    const label = actionText(meaning);
+    // "Yes" to one person is not "yes" to another.
+    const speaker = REPLY.test(action.kind) && !action.to && !action.npc ? speakerAt(step) : undefined;
+    const label = speaker ? `${actionText(meaning)} (${speaker})` : actionText(meaning);
     let option = place.options.get(label);
     if (!option) {
       option = {
-        habit: this.habits.get(label) ?? this.newHabit(label, meaning),
+        habit:
+          this.habits.get(label) ??
+          this.newHabit(label, meaning, `${speaker ?? ''} ${namesBehind(action, step.state)}`),
         place,
         action,
         tries: 0,
@@ -173,6 +191,7 @@ export class Atlas<State> {
         dry: 0,
         failures: 0,
         payoffs: 0,
+        unpaid: 0,
         scoreChange: 0,
         lastNovelty: 0,
         productive: false,
@@ -188,8 +207,8 @@ export class Atlas<State> {
         absentAt: -1,
       };
       place.options.set(label, option);
-      const { verbs, nouns, topics } = option.habit;
-      for (const word of [...verbs, ...nouns, ...topics]) file(this.byWord, verbGroup(word), option);
+      const { verbs, nouns, topics, aliases } = option.habit;
+      for (const word of [...verbs, ...nouns, ...topics, ...aliases]) file(this.byWord, verbGroup(word), option);
     }
     return option;
   }
@@ -247,7 +266,7 @@ export class Atlas<State> {
     return named === place ? undefined : named;
   }
 
-  private newHabit(label: string, { kind, ...params }: Action): Habit {
+  private newHabit(label: string, { kind, ...params }: Action, alias: string): Habit {
     // In `{ kind: 'command', text: 'take lamp' }` the verb is the first word of the text.
     const carrier =
       /^(?:command|cmd|say|type|input|text|line|do|act|click|choose|choice|press|select|option|button)$/i.test(kind);
@@ -262,11 +281,16 @@ export class Atlas<State> {
       label,
       verbs,
       nouns,
+      aliases: wordsIn(alias).slice(0, 12),
+      failures: 0,
+      failedAt: -1,
       topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
       wasteful: verbs.some(isWasteful),
       acquires: verbs.some(isAcquiring),
       pays: verbs.some(isPaying),
-      soundsHealing: [...verbs, ...nouns].some(isHealing),
+      soundsHealing:
+        [...verbs, ...nouns].some(isHealing) &&
+        !verbs.some((verb) => isAcquiring(verb) || (isWasteful(verb) && verb !== 'eat') || verbGroup(verb) === 'go'),
       verb: luckOf(`verb ${verbs}`),
       nounLuck: luckOf(`noun ${nouns.length > 0 ? nouns : label}`),
       tries: 0,
@@ -289,4 +313,20 @@ function placeName(area: string | undefined, position: number[] | undefined): st
 
 function file<Key>(index: Map<Key, Set<Option>>, key: Key, option: Option): void {
   index.set(key, (index.get(key) ?? new Set()).add(option));
+}
+
+function speakerAt<State>(last: Step<State>): string | undefined {
+  for (let step = last; step.before && step.number > last.number - LONGEST_TALK; step = step.before) {
+    const { kind, ...params } = step.action;
+    if (!step.rejected && !REPLY.test(kind) && wordsIn(kind).some((verb) => verbGroup(verb) === 'talk'))
+      return Object.values(params).join(' ');
+  }
+  return undefined;
+}
+
+function namesBehind({ kind: _, ...params }: Action, state: unknown): string {
+  const entities = Object.values(params).map((value) =>
+    typeof value === 'string' ? entitiesIn(state).get(value) : undefined,
+  );
+  return entities.map((entity) => (entity ? nameOf(entity) : '')).join(' ');
 }

@@ -50,6 +50,8 @@ export class Experience<State> {
   caution = 0.45;
   /** By vital, the most that one step has cost. */
   readonly worstBlows = new Map<string, number>();
+  /** When the goal last came nearer. */
+  nearerAt = -1;
   lives = 0;
   /** What has been done on the way to the current step. */
   done = new Set<Option>();
@@ -58,6 +60,7 @@ export class Experience<State> {
   step!: Step<State>;
 
   private readonly session: Session<State>;
+  private readonly goal: Goal<State> | undefined;
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
   private readonly taken = new WeakMap<Step<State>, Option>();
@@ -69,6 +72,7 @@ export class Experience<State> {
     this.stock = new Stock(session.perception);
     this.progress = new Progress(goal, session.perception);
     this.relevance = new Relevance(goal?.text ?? '', goal?.hints.words ?? '');
+    this.goal = goal;
     this.itinerary = new Itinerary(goal?.text ?? '');
   }
 
@@ -132,7 +136,9 @@ export class Experience<State> {
       1,
       (step.rejected ? 0 : shift.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty,
     );
-    this.lifeBest = Math.max(this.lifeBest, this.score);
+    // A new stage starts its counters afresh.
+    this.lifeBest = shift.novelty >= 1 && !moved ? this.score : Math.max(this.lifeBest, this.score);
+    if (nearer) this.nearerAt = this.now;
     const best = this.score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, this.score);
     if (step.by !== 'return') this.sinceProgress = best || novelty >= REAL_NEWS ? 0 : this.sinceProgress + 1;
@@ -142,7 +148,8 @@ export class Experience<State> {
     for (const [atom, change] of shift.changes) {
       if (change <= 0 || (moved && !shift.novel.includes(atom))) continue;
       for (const word of atom.words) this.wordNews.set(word, this.now);
-      for (const word of atom.records === 1 && atom.amount === change && shift.novel.includes(atom) ? atom.words : []) this.firstNews.set(word, this.now);
+      for (const word of atom.records === 1 && atom.amount === change && shift.novel.includes(atom) ? atom.words : [])
+        this.firstNews.set(word, this.now);
     }
     if (option) {
       if (worked) this.taken.set(step, option);
@@ -164,8 +171,8 @@ export class Experience<State> {
   }
 
   private see({ novel, gained }: Shift): void {
-    if (novel.length === 0) return;
     this.relevance.see(gained);
+    if (novel.length === 0) return;
     this.needs.see(gained);
     for (const atom of novel) if (atom.held) this.needs.learnName(atom.words);
   }
@@ -175,6 +182,7 @@ export class Experience<State> {
     this.place = this.atlas.placeAt(step);
     const known = this.place.options.size;
     this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);
+    for (const path of this.goal?.hints.pathsRead(step) ?? []) this.relevance.noteRead(path);
     this.score = this.progress.score(step, this.stock) + this.itinerary.at(step);
     if (this.place.options.size === known) return;
     for (const { habit } of this.offered) {
@@ -228,12 +236,17 @@ export class Experience<State> {
     option.lastNovelty = worked ? novelty : 0;
     option.dry = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.dry + 1;
     option.failures = worked ? 0 : option.failures + 1;
+    habit.failures = worked ? 0 : habit.failures + 1;
+    if (!worked) habit.failedAt = this.now;
     option.scoreChange += scoreChange;
+    option.unpaid = nearer ? 0 : option.unpaid + 1;
     option.payoffs += Number(nearer && !moved);
     option.productive ||= worked && !moved && (nearer || novelty >= 0.9);
     option.leadsTo = moved && !step.over ? this.place : undefined;
     option.refusal = worked ? '' : step.text.slice(0, 300);
-    option.refusalWords = wordsIn(option.refusal).filter((word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word));
+    option.refusalWords = wordsIn(option.refusal).filter(
+      (word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word),
+    );
     if (step.fault) habit.faults++;
     if (step.over) {
       const ranOut = this.session.perception.vitals(step).some(({ value }) => value <= 0);

@@ -12,7 +12,7 @@ interface Lack extends Need {
 
 const MAX_DEPTH = 12;
 const PASSED_ON = 0.96;
-const WORTH_CHASING = 0.15;
+const WORTH_CHASING = 0.08;
 const CENTRAL = 0.6;
 
 /**
@@ -42,16 +42,21 @@ export class Means<State> {
       for (const need of needs.inText(text)) {
         const lack = this.lackOf({ ...need, amount: need.amount ?? 1 });
         if (lack && (lack.atoms.length > 0 || needs.listedFor(need.words).length > 0))
-          this.obtain(lack, weight * 0.8, new Map());
+          this.obtain(lack, 0.9 * weight ** 2, new Map());
       }
     }
     for (const word of relevance.centralWords(CENTRAL)) {
       for (const option of atlas.about(word)) {
         const { habit } = option;
-        const weight =
-          relevance.central(habit.verbs, habit.nouns, habit.topics) * (this.experience.squanders(habit) ? 0 : 1);
-        if (weight >= CENTRAL * 0.8 && !option.leadsTo)
-          this.pursue(option, undefined, done.has(option) ? weight / (3 + option.dry) : weight * 0.9, new Map());
+        const byAlias = habit.aliases.length > 0 ? 0.9 * relevance.central(habit.verbs, habit.aliases, []) : 0;
+        const weight = Math.max(relevance.central(habit.verbs, habit.nouns, habit.topics), byAlias);
+        if (weight < CENTRAL * 0.8 || option.leadsTo || this.experience.squanders(habit)) continue;
+        this.pursue(
+          option,
+          undefined,
+          0.9 * weight ** 2.5 * (done.has(option) ? this.worthRepeating(option) : 1),
+          new Map(),
+        );
       }
     }
   }
@@ -82,17 +87,42 @@ export class Means<State> {
     return [...lacks, ...fewest, ...(failures > 0 && habit.uses === 0 ? usedUp(habit.verb.toll) : [])];
   }
 
+  /** Blows and toggles are for repeating. Other things are worth doing again once the goal has come nearer. */
+  private worthRepeating(option: Option): number {
+    const { habit, triedAt, dry, unpaid } = option;
+    if (habit.damage > 0) return 1 / (1 + (unpaid / 12) ** 2);
+    return this.experience.nearerAt > triedAt ? 0.7 : this.hasLastingEffect(option) ? 0.4 / (1 + dry / 3) : 0;
+  }
+
+  private hasLastingEffect({ effects }: Option): boolean {
+    return effects.some((effect) => [...effect.keys()].some((atom) => this.experience.stock.lasts(atom)));
+  }
+
+  /** It used up something that nothing is known to bring back, as accepting a quest does. */
+  private isSpent(lacks: Lack[], depth = 2): boolean {
+    return lacks.some(({ atoms: [atom] }) => {
+      if (!atom || atom.held || atom.numeric) return false;
+      return [...this.experience.atlas.sourcesOf(atom)].every(
+        (source) => depth > 0 && this.isSpent(this.lacks(source), depth - 1),
+      );
+    });
+  }
+
   /** What the refusal of an option and the state's lists say that it takes. */
   private told({ habit, failures, refusal }: Option): Need[] {
     if (failures === 0) return [];
     const { needs } = this.experience;
-    const listed = habit.acquires ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays) : [];
+    const listed = habit.acquires
+      ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays)
+      : [];
     return [...needs.inText(refusal).filter(({ words }) => words.join() !== habit.nouns.join()), ...listed];
   }
 
   private obtainable({ words }: Need): boolean {
     const name = words.join();
-    return [...this.experience.atlas.about(words[0] ?? '')].some(({ habit }) => habit.acquires && habit.nouns.join() === name);
+    return [...this.experience.atlas.about(words[0] ?? '')].some(
+      ({ habit }) => habit.acquires && habit.nouns.join() === name,
+    );
   }
 
   /** Whether an effect only turns back into `atom` what was made of it, or bought with it, in the first place. */
@@ -100,7 +130,11 @@ export class Means<State> {
     const gain = effect.get(atom) ?? 0;
     return [...effect].some(([input, change]) => {
       const sources = change < 0 && input.held ? [...this.experience.atlas.sourcesOf(input)] : [];
-      return sources.length > 0 && input.amount <= 2 * -change && sources.every(({ effects }) => effects.every((made) => -(made.get(atom) ?? 0) >= gain));
+      return (
+        sources.length > 0 &&
+        input.amount <= 2 * -change &&
+        sources.every(({ effects }) => effects.every((made) => -(made.get(atom) ?? 0) >= gain))
+      );
     });
   }
 
@@ -124,20 +158,24 @@ export class Means<State> {
     const { atlas, offered, place } = this.experience;
     const passed = weight * PASSED_ON;
     const lacks = this.lacks(option, effect);
+    if (this.isSpent(lacks)) return;
     for (const lack of lacks) this.obtain(lack, passed, chain, depth + 1);
     for (const [atom, change] of effect ?? []) if (change < 0 && atom.held && lacks.length > 0) this.reserved.add(atom);
-        for (const need of this.told(option)) {
+    for (const need of this.told(option)) {
       const atoms = this.atomsFor(need, option);
       for (const atom of atoms) this.reserved.add(atom);
       const vague = need.amount === undefined || atoms.length === 0;
-      if (vague && !atoms.some(({ amount }) => amount > 0)) this.obtain({ ...need, atoms }, passed * 0.9, chain, depth + 1);
+      if (vague && !atoms.some(({ amount }) => amount > 0))
+        this.obtain({ ...need, atoms }, passed * 0.9, chain, depth + 1);
     }
     for (const word of option.refusalWords) this.needWord(word, passed * 0.7);
     if (lacks.length > 0) return;
     this.ready.set(option, weight);
     if (option.seenAt === option.place.seenAt || (option.place === place && offered.includes(option))) return;
-    for (const opener of atlas.openersOf(option))
-      this.pursue(opener, undefined, (passed * 0.7) / (1 + option.absences), chain, depth + 1);
+    for (const opener of option.effects.length > 0 ? atlas.openersOf(option) : []) {
+      if (this.hasLastingEffect(opener))
+        this.pursue(opener, undefined, (passed * 0.7) / (1 + option.absences + opener.dry / 10), chain, depth + 1);
+    }
   }
 
   private obtain({ words, amount, atoms }: Lack, weight: number, chain: Map<Atom, number>, depth = 0): void {
@@ -160,7 +198,7 @@ export class Means<State> {
           ([other, change]) => change < 0 && other.held && (option.habit.pays || this.reserved.has(other)),
         );
         const merit = (0.6 + 0.4 * Math.min(1, gain / most)) * (spends ? 0.8 : 1) * (option.habit.wasteful ? 0.8 : 1);
-        known ||= option.failures === 0;
+        known ||= option.failures === 0 && !this.isSpent(this.lacks(option, effect));
         this.pursue(option, effect, (weight * merit) / (1 + option.dry / 60), new Map(chain).set(atom, gain), depth);
       }
       for (const option of known ? [] : this.guessesFor(atom))
@@ -195,7 +233,9 @@ export class Means<State> {
       habit.nouns.join() === atom.words.join() ? [] : habit.verbs,
     );
     if (this.money().includes(atom)) verbs.push('sell', 'work', 'trade', 'loot', 'claim');
-    return verbs.flatMap((verb) => [...atlas.about(verb)]).filter(({ tries }) => tries === 0);
+    return verbs
+      .flatMap((verb) => [...atlas.about(verb)])
+      .filter(({ tries, habit }) => tries === 0 && habit.verbs.some((verb) => verbs.includes(verb)));
   }
 
   private lackOf(need: Need, option?: Option): Lack | undefined {
@@ -219,8 +259,8 @@ export class Means<State> {
   }
 
   /** Falls once an option has gone unpaid for longer than it usually takes to pay. */
-  private patience({ dry, payoffs, tries }: Option): number {
-    return 1 / (1 + ((dry * payoffs) / Math.max(1, tries - dry) / 2) ** 3);
+  private patience({ unpaid, payoffs, tries }: Option): number {
+    return 1 / (1 + ((unpaid * payoffs) / Math.max(1, tries - unpaid) / 2) ** 3);
   }
 
   private needWord(word: string, weight: number): void {

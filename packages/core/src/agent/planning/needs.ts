@@ -1,5 +1,6 @@
 import { splitPath } from '../../game/paths.ts';
 import type { Fact } from '../../perception/facts.ts';
+import { isGeneratedId } from '../../perception/meaning.ts';
 import { names } from '../../perception/vocabulary.ts';
 import { stemOf, tokensIn, wordsIn } from '../../perception/words.ts';
 
@@ -15,8 +16,14 @@ const LONGEST_NAME = 4;
 /** Reads what things take, from what the game says ("needs 2 iron ore") and from price lists and recipes in its state. */
 export class Needs {
   private readonly known = new Set<string>();
+  private readonly aliases = new Map<string, string[]>();
   private readonly readings = new Map<string, { known: number; needs: Need[] }>();
   private readonly recipes = new Map<string, Map<string, Need>>();
+
+  /** Text says "Iron Ore" where actions and inventories say `ore`. */
+  private usual(words: string[]): string[] {
+    return this.aliases.get(words.join(' ')) ?? words;
+  }
 
   learnName(words: readonly string[]): void {
     if (words.length > 0 && !words.every((word) => /^\d/.test(word))) this.known.add(words.join(' '));
@@ -26,27 +33,49 @@ export class Needs {
   inText(text: string): Need[] {
     const reading = this.readings.get(text);
     if (reading?.known === this.known.size) return reading.needs;
-    const tokens = tokensIn(text);
     const needs = new Map<string, Need>();
-    for (let index = 0; index < tokens.length; index++) {
-      for (let length = Math.min(LONGEST_NAME, tokens.length - index); length > 0; length--) {
-        const words = tokens.slice(index, index + length).map(stemOf);
-        const name = words.join(' ');
-        if (!this.known.has(name)) continue;
-        const [before, after, next] = [tokens[index - 1], tokens[index + length], tokens[index + length + 1]];
-        const amount =
-          after === 'x' ? amountOf(next) : amountOf(before === 'x' || before === 'more' ? tokens[index - 2] : before);
-        if (!needs.has(name) || (amount ?? 0) > (needs.get(name)?.amount ?? 0)) needs.set(name, { words, amount });
-        index += length - 1;
-        break;
+    for (const phrase of text.split(/[,.;!?\n]|\b(?:and|or|but|to|for|from|in|at|with)\b/)) {
+      for (const need of this.inPhrase(tokensIn(phrase))) {
+        const name = need.words.join(' ');
+        if (!needs.has(name) || (need.amount ?? 0) > (needs.get(name)?.amount ?? 0)) needs.set(name, need);
       }
     }
     this.readings.set(text, { known: this.known.size, needs: [...needs.values()] });
     return [...needs.values()];
   }
 
+  private inPhrase(tokens: string[]): Need[] {
+    const needs: Need[] = [];
+    let count: { amount: number; at: number } | undefined;
+    for (let index = 0, lastEnd = -1; index < tokens.length; index++) {
+      const amount = amountOf(tokens[index]);
+      if (amount !== undefined) count = { amount, at: index };
+      for (let length = Math.min(LONGEST_NAME, tokens.length - index); length > 0; length--) {
+        const words = tokens.slice(index, index + length).map(stemOf);
+        if (!this.known.has(words.join(' '))) continue;
+        // In "2 iron ingots", the first name only describes the second.
+        if (lastEnd === index) needs.pop();
+        const counted = count && index - count.at <= LONGEST_NAME - 1 ? count.amount : undefined;
+        lastEnd = index + length;
+        needs.push({
+          words: this.usual(words),
+          amount: tokens[lastEnd] === 'x' ? amountOf(tokens[lastEnd + 1]) : counted,
+        });
+        index = lastEnd - 1;
+        break;
+      }
+    }
+    return needs;
+  }
+
   /** `shop[sword].price`, `prices.sword`, `recipes.sword.iron` and `recipes[sword].inputs[iron].count` all count. */
   see(facts: readonly Fact[]): void {
+    for (const { path, value, holder } of facts) {
+      const id = holder?.name === value ? (holder?.id ?? holder?.item) : undefined;
+      if (typeof id !== 'string' || isGeneratedId(id) || names('objective', path)) continue;
+      this.aliases.set(wordsIn(String(value)).join(' '), wordsIn(id));
+      this.learnName(wordsIn(String(value)));
+    }
     for (const { path, value } of facts) {
       if (
         typeof value !== 'number' ||
@@ -65,7 +94,7 @@ export class Needs {
         (things.length < 2 ||
           names('price', splitPath(path).at(-1) ?? '') ||
           names('price', splitPath(path).at(-2) ?? ''));
-      const product = wordsIn(things.at(byMoney ? -1 : -2) ?? '');
+      const product = this.usual(wordsIn(things.at(byMoney ? -1 : -2) ?? ''));
       const words = byMoney ? [] : wordsIn(things.at(-1) ?? '');
       if (product.length === 0) continue;
       this.learnName(product);

@@ -1,6 +1,7 @@
 import { callUser, TaskError } from '../../game/errors.ts';
 import { parentOf, splitPath } from '../../game/paths.ts';
 import type { Step } from '../../game/step.ts';
+import { ID_KEYS } from '../../perception/meaning.ts';
 import type { Perception } from '../../perception/perception.ts';
 import { names } from '../../perception/vocabulary.ts';
 import type { Goal } from '../../task/goal.ts';
@@ -38,11 +39,13 @@ export class Progress<State> {
       this.perception.noise.keep(read.field);
       score += this.nearness(read);
       const owner = parentOf(read.path);
+      if (ID_KEYS.some((key) => read.path.endsWith(`.${key}`))) continue;
       if (splitPath(owner).length > 1 && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
     }
     for (const owner of this.owners) {
       for (const atom of stock.numbersUnder(owner)) {
-        if (!names('vital', atom.leaf) && !names('limit', atom.leaf))
+        if (/^(?:stage|step|phase)$/i.test(atom.leaf)) score += 2 * atom.amount;
+        else if (!names('vital', atom.leaf) && !names('limit', atom.leaf))
           score += 0.3 * Math.log2(1 + Math.abs(atom.amount));
       }
     }

@@ -33,6 +33,8 @@ export interface Shift {
 }
 
 const UNTELLING_KEY = /^(?:count|qty|quantity|amount|n|num|stack|id|name|type|kind|key|item|owned|length|\d+)$/i;
+// Where others stand and look changes all the time, and is nothing to work towards.
+const DRIFTING = /\.(?:pos|position|velocity|rotation)\.[xyz]$|\.(?:facing|yaw|pitch|angle|v[xyz])$/;
 const LONGEST_VALUE = 200;
 const LONGEST_NAME = 40;
 const MAX_ATOMS = 200_000;
@@ -58,7 +60,10 @@ export class Stock<State> {
 
   /** Whether an atom stays as it is wherever the player goes. */
   lasts(atom: Atom): boolean {
-    return (atom.held || !this.scenery.has(atom.field)) && !this.perception.noise.covers(atom.field);
+    return (
+      (atom.held || !(this.scenery.has(atom.field) || names('mode', atom.field))) &&
+      !this.perception.noise.covers(atom.field)
+    );
   }
 
   noteScenery({ changes }: Shift): void {
@@ -84,6 +89,7 @@ export class Stock<State> {
       for (const fact of facts) {
         const { path, value } = fact;
         if (paths.some((own) => path.startsWith(own) && !/\w/.test(path[own.length] ?? ''))) continue;
+        if (typeof value === 'number' && DRIFTING.test(path)) continue;
         const atom = this.atomFor(fact);
         const amount = typeof value === 'number' ? (Number.isFinite(value) ? value : 0) : 1;
         if (atom) changes.set(atom, (changes.get(atom) ?? 0) + sign * amount);
@@ -122,7 +128,7 @@ export class Stock<State> {
     const elsewhere = names('rival', field) || names('trade', field) || isNamed('place', top) || names('world', top);
     const ownNumber = numeric && (keys.length === 1 || (keys.length === 2 && isNamed('self', top)));
     // Of a stack such as `{ id, qty, weight }`, only the name and the count say what is held.
-    const detail = field.includes('[].') && !UNTELLING_KEY.test(leaf);
+    const detail = field.includes('[].') && (numeric ? !UNTELLING_KEY.test(leaf) : keys.at(-2) !== value);
     atom = {
       id: this.atoms.size,
       field,
