@@ -111,6 +111,15 @@ describe('servers', () => {
     expect(theError(await playOnly('step', websocket({ url: url.replace('http', 'ws') })))).toContain('401');
   });
 
+  test('a header that the server echoes reaches no report', async () => {
+    const url = await listen(({ headers }, response) =>
+      response.writeHead(401).end('.'.repeat(180) + headers.authorization),
+    );
+    const run = await playOnly('step', http({ url, headers: { authorization: 'Bearer open-sesame-0123456789' } }));
+    expect(theError(run)).toContain('Bearer [secret]');
+    expect(JSON.stringify(run)).not.toContain('open-sesame');
+  });
+
   test('serve answers bad requests, and turns web pages away', async () => {
     const codeFor = async (text) => JSON.parse(await respond(new Counter(), text)).error.code;
     const requests = ['{', '[]', '{"id":1,"method":"constructor"}', '{"id":1,"method":"act"}'];

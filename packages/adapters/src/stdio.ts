@@ -1,15 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connect } from '@gametask/core/game/contract';
 import { type Command, checkCommand } from './process/command.ts';
 import { launch } from './process/launch.ts';
 import { GameLog, type LogOptions } from './process/log.ts';
+import type { Untyped } from './untyped.ts';
 import { RpcClient } from './wire/client.ts';
 import { reportLoss, wireGame } from './wire/game.ts';
 import { readAnswers, readLog } from './wire/line-transport.ts';
 
+/** A game that ends by itself when its input closes can write its coverage and remove its files. */
+const CLEAN_EXIT_MS = 100;
+
 export interface StdioOptions extends Command, LogOptions {}
 
 /** Starts a game that speaks the wire protocol on its standard input and output. */
-export function stdio<State>(options: StdioOptions): Connect<State> {
+export function stdio<State = Untyped>(options: StdioOptions): Connect<State> {
   return async (context) => {
     checkCommand('stdio', options);
     const { child, family, exited } = await launch(options, context);
@@ -18,6 +23,13 @@ export function stdio<State>(options: StdioOptions): Connect<State> {
     const explain = readAnswers(child.stdout, client, log);
     readLog(child.stderr, 'stderr', log);
     void exited.then((how) => reportLoss({ client, log }, how, `"${options.command}"`));
-    return wireGame({ client, log, explain, onReset: family.look, close: family.end }, context.signal);
+
+    async function close(): Promise<void> {
+      family.look();
+      child.stdin.end();
+      await Promise.race([exited, sleep(CLEAN_EXIT_MS, undefined, { ref: false })]);
+      await family.end();
+    }
+    return wireGame({ client, log, explain, onReset: family.look, close }, context.signal);
   };
 }

@@ -7,6 +7,7 @@ import { tcp } from '../network/tcp.ts';
 import { type Command, pathFrom } from '../process/command.ts';
 import type { LogOptions } from '../process/log.ts';
 import { restarting } from '../restarting.ts';
+import type { Untyped } from '../untyped.ts';
 
 /** A healthy engine prints ERROR lines too. These are script errors, `push_error` and missing nodes. */
 const GAME_ERRORS = /^(?:(?:USER )?SCRIPT ERROR|USER ERROR|ERROR: (?:call|get_node)):/;
@@ -21,7 +22,7 @@ export interface GodotOptions extends LogOptions, Pick<Command, 'args' | 'env'> 
 }
 
 /** Plays a Godot 3 project, frame by frame, through the bridge that ships in this package. */
-export function godot<State>(options: GodotOptions): Connect<State> {
+export function godot<State = Untyped>(options: GodotOptions): Connect<State> {
   return (context) => {
     const { command = 'godot3-server', frames = 6, args = [], env, logErrors = GAME_ERRORS } = options;
     const project = pathFrom(context.root, options.project ?? '.');

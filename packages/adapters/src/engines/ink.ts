@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Action, Connect, Json, Observation } from '@gametask/core/game/contract';
 import { callUser, messageOf, TaskError } from '@gametask/core/game/errors';
-import type { Story } from 'inkjs/full';
+import type { Story } from 'inkjs/engine/Story';
 import { pathFrom } from '../process/command.ts';
 
 const SLICE_MS = 20;
@@ -123,7 +123,7 @@ function plain(value: unknown): Json {
   return typeof value === 'object' && value !== null ? String(value) : (value as Json);
 }
 
-async function loadStory(file: string): Promise<InstanceType<typeof Story>> {
+async function loadStory(file: string): Promise<Story> {
   const inkjs = await import('inkjs/full').catch((cause) => {
     throw new TaskError('adapter', `ink needs the package inkjs: ${messageOf(cause)}`, { cause });
   });

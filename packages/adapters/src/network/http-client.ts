@@ -3,9 +3,9 @@ import type { GameContext } from '@gametask/core/game/contract';
 import { TaskError } from '@gametask/core/game/errors';
 import { hideHeaders } from '@gametask/core/report/secrets';
 import { deathOf } from '../crash.ts';
+import { excerpt } from '../excerpt.ts';
 import { readBody } from '../wire/body.ts';
 import { catchUp } from '../wire/game.ts';
-import { excerpt } from '../wire/json.ts';
 import { tooLarge } from '../wire/line-transport.ts';
 import { knock, type Server, type ServerOptions, startServer } from './server.ts';
 

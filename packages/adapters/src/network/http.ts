@@ -1,11 +1,12 @@
 import type { Connect } from '@gametask/core/game/contract';
+import type { Untyped } from '../untyped.ts';
 import { RpcClient } from '../wire/client.ts';
 import { wireGame } from '../wire/game.ts';
 import { type HttpOptions, openHttp } from './http-client.ts';
 import { networkLink } from './link.ts';
 
 /** The wire protocol over HTTP, one POST a request. */
-export function http<State>(options: HttpOptions): Connect<State> {
+export function http<State = Untyped>(options: HttpOptions): Connect<State> {
   return async (context) => {
     const { server, send, failure, hangUp } = await openHttp('http', options, context);
     const client: RpcClient = new RpcClient((text, id) => void post(text, id).catch(link.lost));

@@ -1,8 +1,10 @@
 import type { Action, Connect, Observation, ResetOptions } from '@gametask/core/game/contract';
 import { callUser, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
-import { catchUp, closeOnAbort, withLoggedErrors } from '../wire/game.ts';
-import { excerpt, parseJson } from '../wire/json.ts';
+import { excerpt } from '../excerpt.ts';
+import type { Untyped } from '../untyped.ts';
+import { catchUp, closeOnAbort, withErrors } from '../wire/game.ts';
+import { parseJson } from '../wire/json.ts';
 import { type HttpOptions, openHttp, type Reply } from './http-client.ts';
 
 /** What an API answers to a move that the rules do not allow. */
@@ -29,7 +31,7 @@ export interface RestOptions<State, Created, Body> extends HttpOptions {
 }
 
 /** Maps a game's own REST API. A 4xx answer to a move is a refusal, and a 500 is a crash. */
-export function rest<State, Created = Record<string, string>, Body = State>(
+export function rest<State = Untyped, Created = Record<string, string>, Body = State>(
   options: RestOptions<State, Created, Body>,
 ): Connect<State> {
   return async (context) => {
@@ -70,7 +72,7 @@ export function rest<State, Created = Record<string, string>, Body = State>(
       await catchUp(server.log);
       const text = reply && messageIn(reply);
       const told = rejected ? { ...seen, text, rejected } : { ...(text && { text }), ...seen };
-      return withLoggedErrors(told, server.log);
+      return withErrors(told, server.log.takeErrors());
     }
 
     return {

@@ -1,4 +1,5 @@
 import type { Connect } from '@gametask/core/game/contract';
+import type { Untyped } from '../untyped.ts';
 import { RpcClient } from '../wire/client.ts';
 import { wireGame } from '../wire/game.ts';
 import { readAnswers } from '../wire/line-transport.ts';
@@ -6,7 +7,7 @@ import { networkLink } from './link.ts';
 import { openSocket, type ServerOptions, startServer } from './server.ts';
 
 /** The wire protocol on a TCP socket, one message a line. */
-export function tcp<State>(options: ServerOptions): Connect<State> {
+export function tcp<State = Untyped>(options: ServerOptions): Connect<State> {
   return async (context) => {
     const server = await startServer('tcp', ['tcp'], options, context);
     const socket = await server.reach(() => openSocket(server.url));

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Connect } from '@gametask/core/game/contract';
 import { hideHeaders } from '@gametask/core/report/secrets';
+import type { Untyped } from '../untyped.ts';
 import { RpcClient } from '../wire/client.ts';
 import { wireGame } from '../wire/game.ts';
 import { MESSAGE_LIMIT } from '../wire/json.ts';
@@ -12,7 +13,7 @@ import { startServer } from './server.ts';
 const HANDSHAKE_MS = 10_000;
 
 /** The wire protocol on a WebSocket. Messages that answer no request are the game's log. */
-export function websocket<State>(options: HttpOptions): Connect<State> {
+export function websocket<State = Untyped>(options: HttpOptions): Connect<State> {
   return async (context) => {
     const { WebSocket } = await import('ws');
     hideHeaders(options.headers ?? {});

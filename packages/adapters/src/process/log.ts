@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { excerpt } from '../excerpt.ts';
 import { isErrorLine, isTrace } from './error-lines.ts';
 
 const TAIL_LINES = 30;
@@ -27,8 +28,7 @@ export class GameLog {
 
   add(stream: string, raw: string): void {
     this.count++;
-    // Joining copies the text, where a slice would keep a huge line alive.
-    const short = raw.length > LINE_CHARS ? [raw.slice(0, LINE_CHARS), '...'].join('') : raw;
+    const short = excerpt(raw, LINE_CHARS);
     const line = short.includes('\x1b') ? stripVTControlCharacters(short) : short;
     if (line.trim() === '') return;
     if (this.#tail.push(line) > 2 * TAIL_LINES) this.#tail = this.#tail.slice(-TAIL_LINES);

@@ -15,7 +15,7 @@ import { type Command, checkCommand } from '../process/command.ts';
 import { isTrace } from '../process/error-lines.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
 import { awaitUser } from '../user-code.ts';
-import { closeOnAbort } from '../wire/game.ts';
+import { closeOnAbort, withErrors } from '../wire/game.ts';
 import { execFailure, Pty } from './pty.ts';
 
 /** A terminal drops what is typed past its line buffer, which is 1,024 bytes on macOS. */
@@ -106,8 +106,7 @@ function terminalGame<State>(options: TerminalOptions<State>, context: GameConte
     state = parsed.state;
     // "Error: unknown command" is how many of these games talk to their player, so only traces count by default.
     const logged = log.takeErrors().filter((error) => options.logErrors || isTrace(error));
-    const errors = [...(parsed.errors ?? []), ...logged];
-    return { text, ...parsed, ...(pty.exit && { over: true }), ...(errors.length > 0 && { errors }) };
+    return withErrors({ text, ...parsed, ...(pty.exit && { over: true }) }, logged);
   }
 
   return {

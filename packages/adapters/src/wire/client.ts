@@ -1,7 +1,8 @@
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
 import { gameCrash } from '../crash.ts';
-import { excerpt, parseJson, writeJson } from './json.ts';
+import { excerpt } from '../excerpt.ts';
+import { parseJson, writeJson } from './json.ts';
 
 export const NOT_SUPPORTED = -32601;
 export const NO_SUCH_ACTION = -32602;
@@ -103,7 +104,8 @@ export class RpcClient {
 }
 
 function errorFrom(method: string, error: unknown): Error {
-  const { code, message = excerpt(writeJson(error)), data } = isRecord(error) ? error : { message: error };
+  const fields: Record<string, unknown> = isRecord(error) ? error : { message: error };
+  const { code, message = excerpt(writeJson(error)), data } = fields;
   const text = String(message);
   if (code === NOT_SUPPORTED) {
     const required = method === 'reset' || method === 'act';

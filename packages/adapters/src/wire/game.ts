@@ -39,11 +39,10 @@ export async function catchUp(log: GameLog): Promise<void> {
   }
 }
 
-export function withLoggedErrors<State>(observation: Observation<State>, log: GameLog): Observation<State> {
+export function withErrors<State>(observation: Observation<State>, errors: string[]): Observation<State> {
   // Core names what is wrong with a malformed observation.
-  if (!isRecord(observation) || !Array.isArray(observation.errors ?? [])) return observation;
-  const logged = log.takeErrors();
-  return logged.length > 0 ? { ...observation, errors: [...(observation.errors ?? []), ...logged] } : observation;
+  if (errors.length === 0 || !isRecord(observation) || !Array.isArray(observation.errors ?? [])) return observation;
+  return { ...observation, errors: [...((observation.errors as string[] | undefined) ?? []), ...errors] };
 }
 
 /** Returns a `close` that runs once, at the latest when the signal aborts. */
@@ -108,8 +107,8 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
     await catchUp(log);
     if (isTaskError(client.failure)) throw client.failure;
     // A trace may be the start of a death, which should be one finding however the two race.
-    if (log.holdsTrace) await errorsAfterBarrier();
-    return withLoggedErrors(seen, log);
+    const later = log.holdsTrace ? await errorsAfterBarrier() : [];
+    return withErrors(seen, [...later, ...log.takeErrors()]);
   }
 
   return {

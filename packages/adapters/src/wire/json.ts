@@ -37,7 +37,3 @@ function losesInJson(value: unknown): boolean {
   if (value instanceof Map || value instanceof Set || 'toJSON' in value) return true;
   return (Array.isArray(value) ? value : Object.values(value)).some(losesInJson);
 }
-
-export function excerpt(text: string): string {
-  return text.length > 200 ? `${text.slice(0, 200)}...` : text;
-}

@@ -1,9 +1,10 @@
 import type { Readable } from 'node:stream';
 import { TaskError } from '@gametask/core/game/errors';
+import { excerpt } from '../excerpt.ts';
 import { readLines } from '../process/lines.ts';
 import type { GameLog } from '../process/log.ts';
 import type { RpcClient } from './client.ts';
-import { excerpt, MESSAGE_LIMIT, MESSAGE_LIMIT_TEXT, parseJson } from './json.ts';
+import { MESSAGE_LIMIT, MESSAGE_LIMIT_TEXT, parseJson } from './json.ts';
 
 const LOG_LINE_LIMIT = 64 * 1024;
 const NEWLINE_WAIT_MS = 500;

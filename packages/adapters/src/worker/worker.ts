@@ -7,6 +7,7 @@ import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { gameCrash } from '../crash.ts';
 import { type Command, gameEnvironment, pathFrom } from '../process/command.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
+import type { Untyped } from '../untyped.ts';
 import { RpcClient } from '../wire/client.ts';
 import { reportLoss, wireGame } from '../wire/game.ts';
 import { readLog } from '../wire/line-transport.ts';
@@ -21,7 +22,7 @@ export interface WorkerOptions extends LogOptions, Pick<Command, 'env'> {
 }
 
 /** Runs a game's module in a thread of its own, so that an endless loop is a hang that can be stopped. */
-export function worker<State>(options: WorkerOptions): Connect<State> {
+export function worker<State = Untyped>(options: WorkerOptions): Connect<State> {
   return async (context) => {
     const { root, signal } = context;
     if (!options?.module) throw new TaskError('settings', "worker: module must name the game's file");
