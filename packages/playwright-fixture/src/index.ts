@@ -1,1 +1,5 @@
-export {};
+export { gameHunt, gameTask } from './declare.ts';
+export { expect } from './expect.ts';
+export { test } from './fixture.ts';
+// Playwright takes a reporter from a module's default export: `reporter: [['list'], ['gametask/playwright']]`.
+export { GameReporter as default } from './reporter.ts';

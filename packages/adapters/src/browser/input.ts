@@ -41,7 +41,7 @@ async function hold({ call, stepMs, holdMs }: Hands, action: Action, release: ()
   }
 }
 
-/** The kinds of action that every browser game has. All but `select` are real input, as from a keyboard or mouse. */
+/** The kinds of action that every browser game has. Clicks and keys are real input, as from a mouse or keyboard. */
 export const inputs: Record<string, (hands: Hands, action: Action) => Promise<Outcome>> = {
   async click({ page, call, stepMs }, action) {
     const point = await call('aim', action);
@@ -50,18 +50,7 @@ export const inputs: Record<string, (hands: Hands, action: Action) => Promise<Ou
     return stepMs;
   },
 
-  async fill({ page, call, stepMs }, action) {
-    const point = await call('aim', action);
-    if (typeof point === 'string') return point;
-    await page.mouse.click(point.x, point.y);
-    try {
-      await page.locator('input:focus, textarea:focus').fill(String(action.text ?? ''), { timeout: 2000 });
-    } catch (error) {
-      if (!/Malformed value|Cannot type text|Timeout/.test(messageOf(error))) throw error;
-      return `"${action.name}" does not take that text`;
-    }
-    return stepMs;
-  },
+  fill: async ({ call, stepMs }, action) => (await call('fill', action)) ?? stepMs,
 
   select: async ({ call, stepMs }, action) => (await call('select', action)) ?? stepMs,
 

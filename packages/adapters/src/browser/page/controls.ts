@@ -17,6 +17,8 @@ export interface Controls {
   offer(): Action[];
   /** Scrolls an action's control into view and says where to click, or why it cannot be used. */
   aim(action: Action): Point | string;
+  /** Types over a field's text, or says why not. */
+  fill(action: Action): string | undefined;
   /** Chooses an option as a person would, or says why not. */
   select(action: Action): string | undefined;
 }
@@ -171,6 +173,24 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
       return [...usable.flatMap(actionsOf), ...(options.grid ? gridActions(options.grid) : [])];
     },
     aim,
+    // Not by Playwright's `fill`, which would print a password in the title of its step.
+    fill(action) {
+      const point = aim(action);
+      if (typeof point === 'string') return point;
+      const field = find(action) as HTMLInputElement;
+      const text = String(action.text ?? '');
+      field.focus();
+      field.select();
+      if (!/^(?:range|date|time|month|week)/.test(field.type)) {
+        document.execCommand(text ? 'insertText' : 'delete', false, text);
+      } else {
+        // React puts its own setter on the element, and would see no change after it.
+        Reflect.set(HTMLInputElement.prototype, 'value', text, field);
+        field.dispatchEvent(new Event('input', { bubbles: true }));
+      }
+      field.dispatchEvent(new Event('change', { bubbles: true }));
+      return undefined;
+    },
     select(action) {
       const point = aim(action);
       if (typeof point === 'string') return point;

@@ -27,7 +27,7 @@ export interface Sight {
 }
 
 /** What the adapter calls. A step is one or two of these, since each call is a round trip. */
-export interface Driver extends Pick<Controls, 'aim' | 'select'>, Pick<Traffic, 'pending'> {
+export interface Driver extends Pick<Controls, 'aim' | 'fill' | 'select'>, Pick<Traffic, 'pending'> {
   /** False until `start` has succeeded in this document. */
   started: boolean;
   /** Stops the clock and marks the input that follows as the agent's own. */
@@ -206,6 +206,7 @@ export function pageDriver({ clock, traffic, controls, reader, hooks, real, ...o
     release: () => clock?.flow(true),
     pending: traffic.pending,
     aim: controls.aim,
+    fill: controls.fill,
     select: controls.select,
     async start(ms) {
       await drain(2);

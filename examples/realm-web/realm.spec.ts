@@ -1,0 +1,16 @@
+import { expect, gameTask, test } from 'gametask/playwright';
+import { realmWeb } from './realm-web.game.ts';
+
+gameTask('kill 6 NPCs', { game: realmWeb, done: (s) => s.quests.cull.status === 'complete' });
+
+test('a purchase survives a reload', async ({ agent, page }) => {
+  const player = await agent.start(realmWeb);
+  const run = await player.play('buy a healing potion', { done: (s, { first }) => s.player.gold < first.player.gold });
+  expect(run).toCompleteTask();
+  const { gold, inventory } = player.state.player;
+
+  await page.reload();
+  await player.act({ kind: 'wait' });
+
+  expect(player.state.player).toMatchObject({ gold, inventory });
+});

@@ -1,0 +1,48 @@
+import { type Site, siteOf } from './failure.ts';
+import type { HuntOptions, TaskOptions } from './game-test.ts';
+import { titleFor } from './titles.ts';
+
+const FLAGS = ['skip', 'only', 'concurrent', 'fails'] as const;
+
+export type Flags = Partial<Record<(typeof FLAGS)[number], boolean>>;
+
+type Kind = 'task' | 'hunt';
+
+type OptionsOf<K extends Kind, State> = (K extends 'task' ? TaskOptions<State> : HuntOptions<State>) & {
+  /** How often the runner tries again after a failure. */
+  retry?: number;
+};
+
+export type Options = OptionsOf<Kind, unknown>;
+
+export interface Declare<K extends Kind> extends Record<keyof Flags, Declare<K>> {
+  <State>(title: string, options: OptionsOf<K, State>): void;
+  /** One test for each row. The title takes `$name`, `%s` and `%#`. */
+  each<Row>(
+    rows: readonly Row[],
+  ): <State>(title: string, options: OptionsOf<K, State> | ((row: Row, index: number) => OptionsOf<K, State>)) => void;
+  skipIf(condition: unknown): Declare<K>;
+  runIf(condition: unknown): Declare<K>;
+}
+
+/** Always called straight from the function that the user's spec called, which is how a runner finds the user's line. */
+export type Register = (kind: Kind, flags: Flags, title: string, options: Options, site: Site) => void;
+
+/** Makes `gameTask` or `gameHunt`, with their modifiers, for a runner. */
+export function declarer<K extends Kind>(kind: K, register: Register, flags: Flags = {}): Declare<K> {
+  const declare = (title: string, options: Options): void => register(kind, flags, title, options, siteOf(declare));
+  const each = (rows: readonly unknown[]): unknown =>
+    function declareEach(title: string, options: Options | ((row: unknown, index: number) => Options)): void {
+      const site = siteOf(declareEach);
+      for (const [index, row] of rows.entries()) {
+        const given = typeof options === 'function' ? options(row, index) : options;
+        register(kind, flags, titleFor(title, row, index), given, site);
+      }
+    };
+  const skipIf = (condition: unknown): Declare<K> =>
+    declarer(kind, register, condition ? { ...flags, skip: true } : flags);
+  for (const flag of FLAGS) {
+    Object.defineProperty(declare, flag, { get: () => declarer(kind, register, { ...flags, [flag]: true }) });
+  }
+  return Object.assign(declare, { each, skipIf, runIf: (condition: unknown) => skipIf(!condition) }) as Declare<K>;
+}
