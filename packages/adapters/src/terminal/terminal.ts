@@ -14,6 +14,7 @@ import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { isTrace } from '../process/error-lines.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
+import type { Untyped } from '../untyped.ts';
 import { awaitUser } from '../user-code.ts';
 import { closeOnAbort, withErrors } from '../wire/game.ts';
 import { execFailure, Pty } from './pty.ts';
@@ -46,7 +47,7 @@ export interface TerminalOptions<State> extends Command, LogOptions {
 }
 
 /** Plays a program that only reads and prints text. Each reset starts it anew. */
-export function terminal<State = { text: string }>(options: TerminalOptions<State>): Connect<State> {
+export function terminal<State = Untyped>(options: TerminalOptions<State>): Connect<State> {
   return (context) => {
     checkCommand('terminal', options);
     if (!(options.prompt instanceof RegExp) && (typeof options.prompt !== 'string' || options.prompt.trim() === '')) {
