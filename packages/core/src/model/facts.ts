@@ -13,6 +13,8 @@ export interface ModelUse {
   leadLost: number;
   /** What the server turned out not to take, such as `no temperature`. */
   adaptations: string[];
+  /** What the model made of its last stall, which is only its claim. */
+  analysis?: string;
 }
 
 /** The model's part of a Run. */
@@ -23,8 +25,12 @@ export interface ModelFacts {
   modelUse?: ModelUse;
 }
 
+export interface ModelRecord extends Pick<ModelUse, 'leadLost' | 'analysis'> {
+  client: ModelClient;
+}
+
 /** Kept apart from the client, so that a run with no model loads none of it. */
-export const modelRecords = new WeakMap<object, { client: ModelClient; leadLost: number }>();
+export const modelRecords = new WeakMap<object, ModelRecord>();
 
 export function modelFacts<State>(session: Session<State>): ModelFacts {
   const model = session.settings.model.name;
@@ -32,9 +38,9 @@ export function modelFacts<State>(session: Session<State>): ModelFacts {
   if (!record) return { model };
   const { meter, retries, invalidAnswers, dialect } = record.client;
   const { cost, cachedTokens } = meter;
-  const { leadLost } = record;
+  const { leadLost, analysis } = record;
   return {
     model,
-    modelUse: { cost, cachedTokens, retries, invalidAnswers, leadLost, adaptations: dialect.describe() },
+    modelUse: { cost, cachedTokens, retries, invalidAnswers, leadLost, adaptations: dialect.describe(), analysis },
   };
 }

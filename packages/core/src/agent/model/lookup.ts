@@ -1,0 +1,45 @@
+import type { Json } from '../../game/contract.ts';
+import { identityOf, isRecord, splitPath } from '../../game/paths.ts';
+import type { Step } from '../../game/step.ts';
+import { nameOf } from '../../perception/meaning.ts';
+import type { Perception } from '../../perception/perception.ts';
+import { tokensIn } from '../../perception/words.ts';
+
+/** The value at a path such as `npcs[Bandit].hp`, where a thing may go by its key, id, name or index. */
+export function valueNamed(state: unknown, path: string): Json | undefined {
+  return splitPath(path).reduce(childNamed, state as Json | undefined);
+}
+
+export function childNamed(parent: Json | undefined, name: string): Json | undefined {
+  if (typeof parent !== 'object' || parent === null) return undefined;
+  if (isRecord(parent) && Object.hasOwn(parent, name)) return parent[name];
+  const wanted = name.toLowerCase();
+  const isIt = (label: unknown): boolean => label !== undefined && String(label).toLowerCase() === wanted;
+  const found = Object.values(parent).find((item) =>
+    isRecord(item) ? isIt(identityOf(item)) || isIt(nameOf(item)) : Array.isArray(parent) && item === name,
+  );
+  return found ?? (Array.isArray(parent) && /^\d+$/.test(name) ? parent[Number(name)] : undefined);
+}
+
+/**
+ * The state's own path for one that a model wrote, which may leave parts out: `kills` for `quests.cull.kills`.
+ * Undefined if none of these steps has it, or if the profile hides it.
+ */
+export function resolvePath<State>(
+  perception: Perception<State>,
+  written: string,
+  steps: readonly Step<State>[],
+): string | undefined {
+  const exact = [written, written.replace(/^(?:state|game)\./, '')].find((path) =>
+    steps.some(({ state }) => valueNamed(state, path) !== undefined),
+  );
+  if (exact !== undefined) return perception.hidden(exact) ? undefined : exact;
+  const words = tokensIn(written);
+  let best: string | undefined;
+  for (const { path } of steps.flatMap((step) => perception.facts(step))) {
+    if ((best && path.length >= best.length) || !path.toLowerCase().includes(words.at(-1) ?? '\n')) continue;
+    const own = tokensIn(path);
+    if (own.at(-1) === words.at(-1) && words.every((word) => own.includes(word))) best = path;
+  }
+  return best;
+}

@@ -1,0 +1,92 @@
+import * as z from 'zod';
+import type { Action, Json } from '../../game/contract.ts';
+import { isRecord, type JsonRecord } from '../../game/paths.ts';
+import { actionText } from '../../game/step.ts';
+
+export const MOST_STEPS = 30;
+const MOST_RULES = 4;
+const LONGEST = 400;
+
+// The lengths also bound what a server's grammar lets a small model ramble on for.
+export const phrase = z.string().max(LONGEST);
+
+export const plannedSteps = z.array(z.object({ action: phrase, until: phrase, expect: phrase })).max(MOST_STEPS);
+
+export const planSchema = z.object({
+  thought: phrase,
+  plan: plannedSteps,
+  rules: z.array(z.object({ when: phrase, action: phrase })).max(MOST_RULES),
+});
+
+export const reflectionSchema = planSchema.extend({ bug: phrase, confidence: z.number() });
+
+export type PlannedStep = z.output<typeof plannedSteps>[number];
+export type Plan = z.output<typeof planSchema>;
+export type Rule = Plan['rules'][number];
+
+const LIST_KEYS = ['plan', 'steps', 'actions', 'moves'];
+const ACTION_KEYS = ['action', 'do', 'command', 'move', 'choice', 'next_action', 'nextAction'];
+
+/** Reads the shapes that models give when no schema holds them: other names, bare strings, action objects, prose. */
+export function tidyPlan(answer: unknown): unknown {
+  const fields = isRecord(answer) ? answer : {};
+  const listed = firstOf(fields, LIST_KEYS);
+  const plan = tidySteps(listed ?? (typeof answer === 'string' ? linesOf(answer) : (answer as Json)));
+  if (listed === undefined && plan.length === 0) return answer;
+  return {
+    thought: tidyPhrase(firstOf(fields, ['thought', 'reasoning', 'reason', 'analysis'])),
+    plan,
+    rules: recordsIn(fields.rules)
+      .slice(0, MOST_RULES)
+      .map((rule) => ({ when: tidyPhrase(rule.when), action: actionIn(rule) })),
+    bug: tidyPhrase(fields.bug),
+    confidence: tidyConfidence(fields.confidence),
+  };
+}
+
+export function tidySteps(listed: Json | undefined): PlannedStep[] {
+  return [listed ?? []]
+    .flat()
+    .slice(0, MOST_STEPS)
+    .map((item) => {
+      const fields = isRecord(item) && !('kind' in item) ? item : {};
+      const times = firstOf(fields, ['times', 'repeat']);
+      return {
+        action: actionIn(item),
+        until: typeof times === 'number' ? `${times} times` : tidyPhrase(fields.until),
+        expect: tidyPhrase(firstOf(fields, ['expect', 'expected'])),
+      };
+    })
+    .filter(({ action }) => action !== '');
+}
+
+export function tidyPhrase(value: Json | undefined): string {
+  if (Array.isArray(value)) return tidyPhrase(value.filter((part) => typeof part === 'string').join(' and '));
+  return typeof value === 'string' ? value.trim().slice(0, LONGEST) : '';
+}
+
+/** From 0 to 1, though some models answer in percent. */
+export function tidyConfidence(value: Json | undefined): number {
+  const number = Number(value) || 0;
+  return Math.max(0, Math.min(1, number > 1 ? number / 100 : number));
+}
+
+export function recordsIn(value: unknown): JsonRecord[] {
+  return [value].flat().filter(isRecord);
+}
+
+function actionIn(item: Json | undefined, depth = 0): string {
+  if (!isRecord(item)) return tidyPhrase(item);
+  if (typeof item.kind === 'string') return tidyPhrase(actionText(item as Action));
+  return depth > 1 ? '' : actionIn(firstOf(item, ACTION_KEYS), depth + 1);
+}
+
+function firstOf(fields: JsonRecord, keys: readonly string[]): Json | undefined {
+  return keys.map((key) => fields[key]).find((value) => value !== undefined && value !== null);
+}
+
+/** `Action: go north`, or a bare `go north`. */
+function linesOf(prose: string): string[] {
+  const marked = [...prose.matchAll(/^action: *(.+)$/gim)].map(([, action]) => action as string);
+  return marked.length > 0 || prose.length > 60 ? marked : [prose];
+}
