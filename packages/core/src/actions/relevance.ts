@@ -2,7 +2,7 @@ import { parentOf, splitPath } from '../game/paths.ts';
 import type { Fact } from '../perception/facts.ts';
 import { names } from '../perception/vocabulary.ts';
 import { wordsIn } from '../perception/words.ts';
-import type { DocIndex } from './doc-index.ts';
+import type { DocIndex, Passage } from './doc-index.ts';
 import { isCommonVerb, verbGroup } from './verbs.ts';
 
 const WEIGHTS = {
@@ -37,6 +37,7 @@ export class Relevance {
   private readonly doneWords: string;
   private readonly goalWords: Set<string>;
   /** The text of each quest or the like, by its path. */
+  private readonly passages = new Map<string, Passage[]>();
   private readonly objectives = new Map<string, string>();
   private readonly readByDone = new Set<string>();
   private current = new Map<string, number>();
@@ -71,7 +72,8 @@ export class Relevance {
     for (const word of wordsIn(text)) this.said.set(verbGroup(word), now);
   }
 
-  see(facts: readonly Fact[]): void {
+  /** Whether the aims changed. */
+  see(facts: readonly Fact[]): boolean {
     let changed = false;
     for (const { path, value, holder } of facts) {
       if (typeof value !== 'string' || !holder || !names('objective', path)) continue;
@@ -81,7 +83,10 @@ export class Relevance {
       changed ||= this.objectives.get(owner) !== text;
       if (this.objectives.size < MAX_OBJECTIVES) this.objectives.set(owner, text);
     }
-    if (changed) this.link();
+    if (!changed) return false;
+    const before = [...this.aims.keys()].join();
+    this.link();
+    return [...this.aims.keys()].join() !== before;
   }
 
   noteRead(path: string): void {
@@ -117,7 +122,8 @@ export class Relevance {
     for (const [{ text, name }, weight] of linked) {
       add(this.current, `${name.join(' ')} ${text}`, weight);
       if (this.aims.size < MAX_AIMS) this.aims.set(text, weight);
-      for (const passage of this.docs?.search(text, 2) ?? []) add(this.current, passage.text, WEIGHTS.furtherDocs);
+      if (this.docs && !this.passages.has(text)) this.passages.set(text, this.docs.search(text, 2));
+      for (const passage of this.passages.get(text) ?? []) add(this.current, passage.text, WEIGHTS.furtherDocs);
       // One that it names, as in `requires: 'rats'`, comes first.
       const values = text.split('. ').map((value) => wordsIn(value).join());
       for (const other of all)

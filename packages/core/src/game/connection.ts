@@ -31,6 +31,7 @@ export class Connection<State> {
       workerIndex: host.workerIndex ?? 0,
       fixtures: host.fixtures ?? {},
       root: settings.root,
+      withheld: settings.model.apiKey ? [settings.model.apiKey] : [],
     };
     try {
       const game = await starting('connect', () => connect(context), settings.startTimeout, host.signal);

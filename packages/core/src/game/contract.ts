@@ -51,6 +51,8 @@ export interface GameContext {
   fixtures: Record<string, unknown>;
   /** The project's folder, which relative paths start from. */
   root: string;
+  /** Values that a game's process must not inherit, such as the model's key. */
+  withheld?: string[];
 }
 
 export type Connect<State> = (context: GameContext) => Awaitable<Game<State>>;

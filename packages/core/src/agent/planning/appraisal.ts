@@ -4,7 +4,7 @@ import type { Session } from '../../game/session.ts';
 import { Memory } from '../../memory/memory.ts';
 import { edgeKey } from '../../memory/store.ts';
 import type { Vital } from '../../perception/body.ts';
-import type { Habit, Luck, Option, Place, Way } from './atlas.ts';
+import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
 import type { Experience } from './experience.ts';
 import { Means } from './means.ts';
 
@@ -20,6 +20,8 @@ export interface Prospect {
 type Motive = [value: number, reason: string];
 
 const DISTANCE_COST = 0.5;
+const MOTIVE_LIFE = 12;
+const FEW_LIVES = 5;
 const SERVES_THE_GOAL = 5;
 const RELEVANCE_BOOST = 5;
 
@@ -31,6 +33,7 @@ export class Appraisal<State> {
   private readonly remembers: boolean;
   private readonly relevances = new Map<Habit, number>();
   private readonly tastes = new WeakMap<Habit, number>();
+  private readonly motives = new WeakMap<Option, { at: number; lives: number; motive: Motive }>();
   private vitals: Vital[] = [];
 
   constructor(session: Session<State>, experience: Experience<State>, remembers: boolean) {
@@ -42,7 +45,7 @@ export class Appraisal<State> {
 
   /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
   prospects(repeats: (option: Option) => number, pursued?: Option | Place): Prospect[] {
-    const { atlas, offered, itinerary, step } = this.experience;
+    const { atlas, offered, itinerary, step, focus } = this.experience;
     if (this.session.settings.agent.shortlist) this.means.update();
     this.relevances.clear();
     this.vitals = this.session.perception.vitals(step);
@@ -50,6 +53,7 @@ export class Appraisal<State> {
       step,
       offered.map(({ habit }) => habit),
     );
+    const calm = !this.vitals.some((vital) => this.isLow(vital));
     const best = new Map<Option, Prospect>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
       const value = (worth * (target === pursued ? 1.5 : 1)) / (1 + DISTANCE_COST * distance);
@@ -64,7 +68,15 @@ export class Appraisal<State> {
         consider(target, way, this.revisit(target));
         continue;
       }
-      let [value, reason] = this.motive(target);
+      let [value, reason] =
+        way.distance > 0 && calm && !this.means.ready.has(target) ? this.recentMotive(target) : this.motive(target);
+      if (focus && way.distance === 0 && sameTarget(target.action, focus.action) && target.failures === 0) {
+        const patience = 1 / (1 + (target.dry / 8) ** 2);
+        [value, reason] = strongest(
+          [value * (1 + patience), reason],
+          [patience * (0.5 + 4 * this.relevance(target.habit)), 'it finishes what was begun'],
+        );
+      }
       const fit = way.distance === 0 ? instructed?.fits.get(target.habit) : undefined;
       if (fit)
         [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
@@ -79,6 +91,23 @@ export class Appraisal<State> {
         Object.assign(prospect, { value: prospect.value + 20 * 0.2 ** repeats(prospect.option), reason: 'advice' });
     }
     return [...best.values()].sort((a, b) => b.value - a.value);
+  }
+
+  /** What lies far off and serves no aim changes slowly in worth, and there is much of it. */
+  private recentMotive(option: Option): Motive {
+    const { now, news, lives } = this.experience;
+    const known = this.motives.get(option);
+    const since = Math.max(now - MOTIVE_LIFE, option.habit.triedAt, news.at(-1) ?? 0);
+    if (known && known.at >= since && known.lives === lives) return known.motive;
+    const motive = this.motive(option);
+    this.motives.set(option, { at: now, lives, motive });
+    return motive;
+  }
+
+  private isLow({ path, value, max }: Vital): boolean {
+    return max > FEW_LIVES
+      ? value < max * this.experience.caution || value <= 1.5 * (this.experience.worstBlows.get(path) ?? 0)
+      : value < max && value <= 1;
   }
 
   private motive(option: Option): Motive {
@@ -101,7 +130,10 @@ export class Appraisal<State> {
       return strongest(
         [promise * interest, 'not tried yet'],
         [
-          serves * (habit.failures === 0 ? Math.min(1, 2 * promise) : promise / (1 + habit.failures) ** 2),
+          serves *
+            (habit.failures === 0
+              ? Math.min(1, 2 * promise)
+              : Math.max(this.placeRelevance(option.place) ** 3, promise / (1 + habit.failures) ** 2)),
           'it may serve the goal',
         ],
         this.healing(option),
@@ -170,7 +202,8 @@ export class Appraisal<State> {
     const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
       (hits + prior * weight) / (tries + weight);
     const byWords = rate(habit.verb, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
-    const promise = rate(habit, Math.max(byWords, 0.02), 2);
+    const promise =
+      rate(habit, Math.max(byWords, 0.02), habit.stride ? 2 : 0.6) / (habit.stride ? 1 : 1 + habit.tries / 3);
     if (!this.remembers) return promise;
     const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
     if (!earlier?.tries) return promise;
@@ -182,12 +215,11 @@ export class Appraisal<State> {
     let value = 0;
     for (const vital of this.vitals) {
       const share = vital.value / vital.max;
-      if (share >= this.experience.caution && vital.value > 1.5 * (this.experience.worstBlows.get(vital.path) ?? 0))
-        continue;
+      if (!this.isLow(vital)) continue;
       const record = habit.vitals.get(vital.path);
       const urgency = 30 * (1 - share);
       const heals = record?.best && record.sum > 0 ? Math.min(1, (3 * record.best) / vital.max) ** 1.5 : 0;
-      const sounds = habit.soundsHealing && vital.max > 5;
+      const sounds = habit.soundsHealing && vital.max > FEW_LIVES;
       value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.3 : 0)) / (1 + triesWhenLow) ** 3);
     }
     return [value, 'a vital is low'];
@@ -214,10 +246,19 @@ export class Appraisal<State> {
     const news = this.experience.newsSince(place.seenAt);
     const idle = 0.002 * Math.min(1, (this.experience.now - place.seenAt) / 50);
     if (news === 0 || place.position) return [idle, 'not seen for a while'];
-    let relevance = this.experience.relevance.of([], place.words);
+    const named = this.placeRelevance(place);
+    let relevance = named;
     for (const { habit, leadsTo } of place.options.values())
       if (!leadsTo) relevance = Math.max(relevance, this.relevance(habit));
-    return [(0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.dryVisits / 2), 'it may offer more now'];
+    const called = this.experience.aimsChangedAt > place.seenAt ? SERVES_THE_GOAL * named ** 4 : 0;
+    return [
+      Math.max(called, 0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.dryVisits / 2),
+      'it may offer more now',
+    ];
+  }
+
+  private placeRelevance({ words }: Place): number {
+    return words.length > 0 ? this.experience.relevance.of([], words) / 0.7 : 0;
   }
 
   private relevance(habit: Habit): number {

@@ -25,6 +25,7 @@ export interface Habit extends Luck {
   /** Tries in a row, at any place, that did nothing. */
   failures: number;
   failedAt: number;
+  triedAt: number;
   /** The names of its parameters. */
   readonly topics: string[];
   readonly wasteful: boolean;
@@ -213,12 +214,15 @@ export class Atlas<State> {
     return option;
   }
 
-  /** Of several actions with one meaning, the first on offer stands for all. */
+  /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
   survey(step: Step<State>, place: Place, now: number, after?: Option): Option[] {
     const offered: Option[] = [];
     for (const action of this.session.offered(step)) {
       const option = this.optionFor(action, step, place);
-      if (option.seenAt === now) continue;
+      if (option.seenAt === now) {
+        if (sameTarget(action, step.action)) option.action = action;
+        continue;
+      }
       const appeared = option.seenAt !== place.seenAt;
       if (appeared && after?.place === place && after !== option && after.opens.size < MAX_OPENS) {
         after.opens.add(option);
@@ -284,6 +288,7 @@ export class Atlas<State> {
       aliases: wordsIn(alias).slice(0, 12),
       failures: 0,
       failedAt: -1,
+      triedAt: -1,
       topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
       wasteful: verbs.some(isWasteful),
       acquires: verbs.some(isAcquiring),
@@ -329,4 +334,9 @@ function namesBehind({ kind: _, ...params }: Action, state: unknown): string {
     typeof value === 'string' ? entitiesIn(state).get(value) : undefined,
   );
   return entities.map((entity) => (entity ? nameOf(entity) : '')).join(' ');
+}
+
+export function sameTarget({ kind: _, ...one }: Action, { kind: __, ...other }: Action): boolean {
+  const [target] = Object.values(one);
+  return target !== undefined && target === Object.values(other)[0];
 }

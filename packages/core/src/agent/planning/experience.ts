@@ -5,6 +5,7 @@ import { hashText } from '../../game/hash.ts';
 import type { Session } from '../../game/session.ts';
 import { type Step, stepsTo } from '../../game/step.ts';
 import { Memory } from '../../memory/memory.ts';
+import { names } from '../../perception/vocabulary.ts';
 import { wordsIn } from '../../perception/words.ts';
 import type { Goal } from '../../task/goal.ts';
 import { Atlas, type Effect, type Habit, type Option, type Place } from './atlas.ts';
@@ -52,6 +53,10 @@ export class Experience<State> {
   readonly worstBlows = new Map<string, number>();
   /** When the goal last came nearer. */
   nearerAt = -1;
+  /** When what the goal calls for last changed, or something that it names was first held. */
+  aimsChangedAt = -1;
+  /** The last option, if it moved a number of the very thing that it was aimed at, such as its distance. */
+  focus: Option | undefined;
   lives = 0;
   /** What has been done on the way to the current step. */
   done = new Set<Option>();
@@ -153,6 +158,7 @@ export class Experience<State> {
     }
     if (option) {
       if (worked) this.taken.set(step, option);
+      if (worked && !moved && !this.done.has(option)) for (const word of [...option.habit.nouns, ...option.habit.topics]) this.wordNews.set(word, this.now);
       if (worked) this.done.add(option);
       option.habit.damage += damage;
       this.review(option, step, { worked, moved, novelty, nearer, scoreChange: this.score - scoreBefore, shift });
@@ -171,7 +177,8 @@ export class Experience<State> {
   }
 
   private see({ novel, gained }: Shift): void {
-    this.relevance.see(gained);
+    if (this.relevance.see(gained) || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
+      this.aimsChangedAt = this.now;
     if (novel.length === 0) return;
     this.needs.see(gained);
     for (const atom of novel) if (atom.held) this.needs.learnName(atom.words);
@@ -228,10 +235,16 @@ export class Experience<State> {
     const { habit } = option;
     for (const luck of option.tries === 0 ? [habit, habit.verb, habit.nounLuck] : []) {
       luck.tries++;
-      luck.hits += worked ? Math.max(novelty, 0.1) : novelty;
+      luck.hits += worked && luck !== habit ? Math.max(novelty, 0.1) : novelty;
     }
     option.tries++;
     option.triedAt = this.now;
+    habit.triedAt = this.now;
+    const [target] = Object.values(step.action).slice(1);
+    const onTarget = step.changes.some(
+      ({ path, after }) => typeof after === 'number' && path.includes(`[${target}].`) && !names('inventory', path),
+    );
+    this.focus = worked && onTarget ? option : undefined;
     option.absences = 0;
     option.lastNovelty = worked ? novelty : 0;
     option.dry = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.dry + 1;

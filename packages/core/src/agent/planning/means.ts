@@ -26,6 +26,7 @@ export class Means<State> {
   readonly reserved = new Set<Atom>();
   private readonly experience: Experience<State>;
   private readonly visited = new Map<Option | string, number>();
+  private readonly lacking = new Map<Option | Effect, Lack[]>();
   private readonly neededWords = new Map<string, number>();
 
   constructor(experience: Experience<State>) {
@@ -34,7 +35,8 @@ export class Means<State> {
 
   update(): void {
     const { relevance, atlas, needs, done, now } = this.experience;
-    for (const collection of [this.ready, this.reserved, this.visited, this.neededWords]) collection.clear();
+    for (const collection of [this.ready, this.reserved, this.visited, this.lacking, this.neededWords])
+      collection.clear();
     relevance.need(this.neededWords, now);
     for (const [option, effect] of this.experience.payers)
       this.pursue(option, effect, this.patience(option), new Map());
@@ -45,24 +47,27 @@ export class Means<State> {
           this.obtain(lack, 0.9 * weight ** 2, new Map());
       }
     }
-    for (const word of relevance.centralWords(CENTRAL)) {
-      for (const option of atlas.about(word)) {
-        const { habit } = option;
-        const byAlias = habit.aliases.length > 0 ? 0.9 * relevance.central(habit.verbs, habit.aliases, []) : 0;
-        const weight = Math.max(relevance.central(habit.verbs, habit.nouns, habit.topics), byAlias);
-        if (weight < CENTRAL * 0.8 || option.leadsTo || this.experience.squanders(habit)) continue;
-        this.pursue(
-          option,
-          undefined,
-          0.9 * weight ** 2.5 * (done.has(option) ? this.worthRepeating(option) : 1),
-          new Map(),
-        );
-      }
+    for (const option of new Set(relevance.centralWords(CENTRAL).flatMap((word) => [...atlas.about(word)]))) {
+      const { habit } = option;
+      const byAlias = habit.aliases.length > 0 ? 0.9 * relevance.central(habit.verbs, habit.aliases, []) : 0;
+      const weight = Math.max(relevance.central(habit.verbs, habit.nouns, habit.topics), byAlias);
+      if (weight < CENTRAL * 0.8 || option.leadsTo || this.experience.squanders(habit)) continue;
+      this.pursue(
+        option,
+        undefined,
+        0.9 * weight ** 2.5 * (done.has(option) ? this.worthRepeating(option) : 1),
+        new Map(),
+      );
     }
   }
 
   /** What an option is known to take and the player lacks. */
   lacks(option: Option, effect?: Effect): Lack[] {
+    if (!this.lacking.has(effect ?? option)) this.lacking.set(effect ?? option, this.findLacks(option, effect));
+    return this.lacking.get(effect ?? option) as Lack[];
+  }
+
+  private findLacks(option: Option, effect?: Effect): Lack[] {
     const { stock, offered, step } = this.experience;
     const { habit, failures } = option;
     // A name that nothing is known to yield, as in "after 3 nights", may be no thing at all.
@@ -72,10 +77,14 @@ export class Means<State> {
     });
     // A game that lists an action allows it, but it may then do less than it did before.
     if (!effect && step.actions && failures === 0 && offered.includes(option)) return lacks;
-    const usedUp = (known: Effect): Lack[] =>
-      [...known]
-        .filter(([atom, change]) => atom.amount < -change && !atom.foe && stock.lasts(atom))
-        .map(([atom, change]) => ({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] }));
+    const usedUp = (known: Effect): Lack[] => {
+      const short: Lack[] = [];
+      for (const [atom, change] of known) {
+        if (atom.amount < -change && !atom.foe && stock.lasts(atom))
+          short.push({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] });
+      }
+      return short;
+    };
     const effects = effect
       ? [effect]
       : option.effects.length > 0

@@ -32,7 +32,7 @@ export class Needs {
   /** The things with known names that a text mentions. */
   inText(text: string): Need[] {
     const reading = this.readings.get(text);
-    if (reading?.known === this.known.size) return reading.needs;
+    if (reading && reading.known === this.known.size) return reading.needs;
     const needs = new Map<string, Need>();
     for (const phrase of text.split(/[,.;!?\n]|\b(?:and|or|but|to|for|from|in|at|with)\b/)) {
       for (const need of this.inPhrase(tokensIn(phrase))) {
