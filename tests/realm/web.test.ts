@@ -1,13 +1,14 @@
 import { type Browser, chromium } from '@playwright/test';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startWeb, type WebServer } from '../../examples/realm/web/serve.ts';
+import { withChromium } from '../../packages/adapters/src/browser/chromium.ts';
 
 let browser: Browser;
 let web: WebServer;
 
 beforeAll(async () => {
   web = await startWeb({ bugs: ['quickbar-hang'], updates: [] });
-  browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+  browser = await chromium.launch(withChromium(chromium, {}));
 });
 
 afterAll(async () => {
