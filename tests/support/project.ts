@@ -17,7 +17,8 @@ export const REPO = fileURLToPath(new URL('../..', import.meta.url));
 
 /** The environment of a user's shell, with nothing of the runner or CI service around these tests. */
 export function userEnv(extra: Record<string, string> = {}) {
-  const ours = /^(CI$|CI_|GITHUB_|VITEST|GAMETASK_|npm_|FORCE_COLOR|WORKSPACE$|TEST$|NODE_ENV$)/;
+  const ours =
+    /^(CI$|CI_|GITHUB_|VITEST|GAMETASK_|npm_(?!config_(registry|cache))|FORCE_COLOR|WORKSPACE$|TEST$|NODE_ENV$)/;
   const kept = Object.entries(process.env).filter(([name]) => !ours.test(name));
   return { ...Object.fromEntries(kept), NO_COLOR: '1', OPENAI_BASE_URL: 'http://127.0.0.1:9/v1', ...extra };
 }
