@@ -9,6 +9,7 @@ import {
   playAtRandom,
   playForwardOnly,
   playWithPlanner,
+  SEEDS,
   summarise,
 } from './players.ts';
 import { printTable } from './table.ts';
@@ -44,6 +45,7 @@ export default async function completion(): Promise<void> {
   );
 
   for (const [name, { player, build, agent }] of Object.entries(variants)) {
+    console.error(`Playing: ${name}`);
     const results: Outcome[][] = [];
     for (const [index, { game, task }] of tasks.entries()) {
       const { goal, done, setup } = task;
@@ -57,7 +59,7 @@ export default async function completion(): Promise<void> {
     byPlayer.push({ player: name, ...sizes, ...summarise(results.flat()) });
   }
 
-  console.log(`${tasks.length} tasks on 5 seeds, with ${ACTIONS} actions a task and no model.\n`);
+  console.log(`${tasks.length} tasks on seeds 1 to ${SEEDS}, with ${ACTIONS} actions a task and no model.\n`);
   printTable(byPlayer);
   console.log('By task: seeds completed, and the median actions that a win took.\n');
   printTable(byTask);

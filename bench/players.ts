@@ -3,12 +3,18 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Action, createAgent, play, type Run, type Task } from 'gametask';
+import * as z from 'zod';
 import { seededRandom } from '../packages/core/src/game/random.ts';
 import { Session } from '../packages/core/src/game/session.ts';
 import { resolveSettings } from '../packages/core/src/settings/resolve.ts';
 import { median, percent, printTable } from './table.ts';
 
 export const ACTIONS = 2000;
+export const SEEDS: number = z.coerce
+  .number('SEEDS must be a number')
+  .int()
+  .positive()
+  .parse(process.env.SEEDS ?? 5);
 
 export interface Outcome {
   completed: boolean;
@@ -98,7 +104,7 @@ export async function overSeeds<State>(
   player: (task: Task<State>) => Promise<Outcome>,
 ): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const seed of [1, 2, 3, 4, 5]) outcomes.push(await player({ ...task, seed }));
+  for (let seed = 1; seed <= SEEDS; seed++) outcomes.push(await player({ ...task, seed }));
   return outcomes;
 }
 
@@ -110,7 +116,7 @@ export async function compareOn(tasks: Task<unknown>[]): Promise<void> {
     results.push({ game: task.game.name, planner, random: await overSeeds(task, playAtRandom) });
   }
   const all = { game: 'all', planner: results.flatMap((r) => r.planner), random: results.flatMap((r) => r.random) };
-  console.log(`The planner on 5 seeds, with ${ACTIONS} actions a task.\n`);
+  console.log(`The planner on seeds 1 to ${SEEDS}, with ${ACTIONS} actions a task.\n`);
   printTable(
     [...results, all].map(({ game, planner, random }) => ({
       game,
