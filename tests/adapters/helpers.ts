@@ -29,7 +29,7 @@ export function playTask(task, host) {
 /** Plays a game whose only action is `kind`, until it has counted `steps` of them. */
 export function playOnly(kind, connect, { steps = 1, host, ...task } = {}) {
   const game = defineGame({ name: 'fixture', connect, actions: [kind] });
-  return playTask({ game, goal: kind, done: (s) => s.steps >= steps, budget: { actions: 20 }, ...task }, host);
+  return playTask({ game, goal: kind, done: (s) => s.steps >= steps, budget: { actions: steps }, ...task }, host);
 }
 
 export const confirmed = (run) => run.findings.filter(({ status }) => status === 'confirmed');
