@@ -14,7 +14,7 @@ export interface MilestoneResult {
   milestones: { name: string; step?: number }[];
   /** The names of those that were not reached. */
   missing: string[];
-  /** Whether the last milestone was reached, and still held at the end. */
+  /** Whether the trace ends as the passing ones did. */
   endMatches: boolean;
   /** Present if it did not pass. */
   blame?: Blame;

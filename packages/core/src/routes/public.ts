@@ -1,1 +1,2 @@
-export type { RouteFacts } from './facts.ts';
+export * from '../milestones/public.ts';
+export type { RouteReport } from './facts.ts';

@@ -1,21 +1,72 @@
 import { reachGoal } from '../agent/reach.ts';
 import type { Session } from '../game/session.ts';
+import { acceptedMilestones } from '../milestones/accepted.ts';
 import type { Attempt, ReachOptions } from '../task/attempt.ts';
 import type { Goal } from '../task/goal.ts';
 import type { Verdict } from '../task/run.ts';
+import { readRoute, routeFileFor } from './file.ts';
+import { type Journey, updateMode } from './journey.ts';
+import { replay } from './replay.ts';
+
+const keepers = new WeakMap<object, () => Promise<void>>();
 
 /** Reaches the goal from the current step, by the stored route if there is one. */
-export function reachByRoute<State>(
+export async function reachByRoute<State>(
   session: Session<State>,
   goal: Goal<State>,
   options: ReachOptions,
 ): Promise<Attempt<State>> {
-  return reachGoal(session, goal, options);
+  const file = routeFileFor(session, options.index);
+  const old = file && readRoute(file);
+  const milestones = await acceptedMilestones(session, goal, options.index);
+  const report = file && { file: file.shownAs, status: 'missing' as const, saved: false, absorbed: [] };
+  const journey: Journey<State> = {
+    session,
+    goal,
+    forwardOnly: options.forwardOnly,
+    file,
+    old,
+    milestones,
+    facts: { storedRoute: report },
+  };
+  if (old?.edited) session.notes.add(`${file?.shownAs} was edited by hand, so it is followed but never overwritten.`);
+  const attempt = old ? await follow(journey) : await playLive(journey);
+  journey.facts.milestones = milestones?.judge(attempt);
+  attempt.routeFacts = journey.facts;
+  if (journey.keep) keepers.set(attempt, journey.keep);
+  if (process.env.GAMETASK_LEARN)
+    await (await import('../milestones/in-run.ts')).learnInRun(session, goal, attempt, options);
+  return attempt;
 }
 
-/** Stores the attempt's route, if the verdict and the snapshot mode allow. */
+/** Stores the attempt's route, if the verdict and the snapshot mode allow. The game is closed by now. */
 export async function keepRoute<State>(
-  _session: Session<State>,
-  _attempt: Attempt<State>,
-  _verdict: Verdict,
-): Promise<void> {}
+  session: Session<State>,
+  attempt: Attempt<State>,
+  verdict: Verdict,
+): Promise<void> {
+  if (verdict === 'passed' && !session.host.signal?.aborted) await keepers.get(attempt)?.();
+}
+
+async function playLive<State>(journey: Journey<State>): Promise<Attempt<State>> {
+  const { session, goal, forwardOnly } = journey;
+  const attempt = await reachGoal(session, goal, { forwardOnly });
+  return attempt.completed ? (await import('./adopt.ts')).adoptNew(journey, attempt) : attempt;
+}
+
+/** A route that fits loads none of the code for repairs. */
+async function follow<State>(journey: Journey<State>): Promise<Attempt<State>> {
+  const { session, goal, forwardOnly, old, facts } = journey;
+  if (!old || !facts.storedRoute) throw new Error('there is no route to follow');
+  const binding = !old.hint && (session.game.reset ?? 'exact') === 'exact';
+  const { broke, stop, absorbed, erratic } = await replay(session, goal, old, binding && !forwardOnly);
+  const last = session.current;
+  Object.assign(facts.storedRoute, { status: 'followed', absorbed });
+  if (stop) return { completed: false, last, stop };
+  if (last.fault)
+    return { completed: false, last, stop: { reason: 'fault', message: `the route ended in a ${last.fault.kind}` } };
+  if (broke) return (await import('./adopt.ts')).adoptRepair(journey, broke, binding && !erratic);
+  const attempt = { completed: true, last };
+  const outdated = binding && absorbed.length > 0 && updateMode(session) === 'all';
+  return outdated ? (await import('./adopt.ts')).adoptAbsorbed(journey, attempt) : attempt;
+}

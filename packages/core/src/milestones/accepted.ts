@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Session } from '../game/session.ts';
+import type { Step } from '../game/step.ts';
+import { stemFor } from '../routes/file.ts';
+import type { Attempt } from '../task/attempt.ts';
+import type { Goal } from '../task/goal.ts';
+import type { MilestoneResult } from './result.ts';
+
+/** A task's committed milestones. */
+export interface Accepted<State> {
+  passes(last: Step<State>): boolean;
+  /** Checks the attempt, and reports a goal that was reached without a milestone as a bug. */
+  judge(attempt: Attempt<State>): MilestoneResult;
+}
+
+export function milestonesFileFor<State>(session: Session<State>, index: number): string | undefined {
+  const { milestones, root } = session.settings;
+  if (milestones) return resolve(root, milestones);
+  const stem = stemFor(session, index);
+  return stem && `${stem}.milestones.json`;
+}
+
+export async function acceptedMilestones<State>(
+  session: Session<State>,
+  goal: Goal<State>,
+  index: number,
+): Promise<Accepted<State> | undefined> {
+  const path = milestonesFileFor(session, index);
+  // A file that the settings name must exist, unless it is about to be learned.
+  if (!path || process.env.GAMETASK_LEARN || !(session.settings.milestones || existsSync(path))) return undefined;
+  return (await import('./judge.ts')).judgeBy(path, session, goal);
+}

@@ -1,0 +1,18 @@
+import { blame } from './blame.ts';
+import { type Conditions, isAmount, type Milestones } from './file.ts';
+import { matchInOrder } from './match.ts';
+import type { MilestoneResult } from './result.ts';
+import { heldIn, type Trace } from './trace.ts';
+
+export function checkTrace(accepted: Milestones, trace: Trace, file: string): MilestoneResult {
+  const hits = accepted.milestones.map(({ when = {} }) => stepsReaching(when, trace));
+  const endMatches = trace.completed !== false && heldIn(trace, accepted.end ?? {}).at(-1) === true;
+  const result = matchInOrder(file, accepted.milestones, hits, endMatches);
+  return result.passed ? result : { ...result, blame: blame(accepted, trace, result, hits) };
+}
+
+/** A flag or a place must come about in its turn. An amount may have been gathered earlier. */
+function stepsReaching(when: Conditions, trace: Trace): number[] {
+  const onlyHeld = Object.values(when).every(isAmount);
+  return heldIn(trace, when).flatMap((now, step, held) => (now && (onlyHeld || !held[step - 1]) ? step : []));
+}

@@ -1,0 +1,103 @@
+import { fieldKey, splitPath } from '../game/paths.ts';
+import { Noise } from '../perception/noise.ts';
+import { wordsIn } from '../perception/words.ts';
+import type { Condition, Value } from './file.ts';
+import { type Moment, type Trace, valuesOf } from './trace.ts';
+
+/** Something that came true in a trace, at the first moment that it did. */
+export interface Event {
+  path: string;
+  condition: Condition;
+  at: number;
+  /** It held from then to the end. */
+  lasting: boolean;
+  /** How well it would tell a person what happened at that moment. */
+  telling: number;
+}
+
+const LONGEST_VALUE = 200;
+const COORDINATE = /(?:^|\.)(?:[xyz]|row|col|column)$/;
+const LOOKS_GENERATED = /\d{4}|\d\d:\d\d|^[\w-]*[a-z][-_]?\d+$/i;
+
+/** Tests whether a path means the same in another game: it is no clock, and goes through no generated id. */
+export function steadyPaths(): (path: string) => boolean {
+  const noise = new Noise([]);
+  return (path) => {
+    const throughId =
+      /\[[^\]]*\d[^\]]*\]./.test(path) || splitPath(path.replace(/\[\d+\]$/, '')).some((key) => fieldKey(key) === '*');
+    return !throughId && !noise.covers(path.replace(/\[[^\]]*\]/g, '[]'));
+  };
+}
+
+/** By a key that is the same for the same event in another trace. */
+export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal: string): Map<string, Event> {
+  const events = new Map<string, Event>();
+  const goalWords = wordsIn(goal);
+  const paths = new Set(trace.moments.slice(1).flatMap(({ shifts }) => [...shifts.keys()]));
+  for (const path of paths) {
+    if (!isSteady(path)) continue;
+    const values = valuesOf(trace, path);
+    const found = values.some((value) => typeof value === 'number')
+      ? amounts(path, values, trace.moments)
+      : states(values);
+    for (const { condition, at, lasting } of found) {
+      const { label, shifts } = trace.moments[at] as Moment;
+      const words = new Set(wordsIn(`${path} ${typeof condition === 'string' ? condition : ''}`));
+      const named = wordsIn(label)
+        .slice(1)
+        .some((word) => words.has(word));
+      const { inPassing, before } = shifts.get(path) ?? {};
+      if (inPassing && !(named && lasting)) continue;
+      const telling =
+        2 * Number(named) +
+        2 * Number(lasting) +
+        Number(before !== undefined) +
+        Number(typeof condition === 'string') +
+        Number(goalWords.some((word) => words.has(word))) -
+        splitPath(path).length / 2 -
+        (path.length + String(condition).length) / 100;
+      events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, telling });
+    }
+  }
+  return events;
+}
+
+type Found = Pick<Event, 'condition' | 'at' | 'lasting'>;
+
+/** Each text or flag that the path took on, but for the one that it began with. */
+function states(values: (Value | undefined)[]): Found[] {
+  const firsts = new Map<Value, number>();
+  values.forEach((value, at) => {
+    if (value !== undefined && !firsts.has(value)) firsts.set(value, at);
+  });
+  const settled = values.findLastIndex((value) => value !== values.at(-1)) + 1;
+  return [...firsts]
+    .filter(([value, at]) => at > 0 && value !== null && value !== '' && (value !== false || values[0] === true))
+    .filter(([value]) => typeof value !== 'string' || (value.length <= LONGEST_VALUE && !LOOKS_GENERATED.test(value)))
+    .map(([condition, at]) => ({ condition, at, lasting: at === settled }));
+}
+
+/** Gold and health vary with the way taken. Having a thing at all, a count, and running down to nothing do not. */
+function amounts(path: string, values: (Value | undefined)[], moments: Moment[]): Found[] {
+  const numbers = values.map((value) => (typeof value === 'number' ? value : 0));
+  const moves = numbers.flatMap((value, at) => {
+    const by = value - (numbers[at - 1] ?? value);
+    return by === 0 ? [] : { at, by, value, label: moments[at]?.label };
+  });
+  const [first, last] = [moves[0], moves.at(-1)];
+  const kinds = new Set(moves.map(({ label }) => label?.split(' ')[0]));
+  const isClock = moves.length >= moments.length - 1 && kinds.size > 1;
+  if (!first || !last || isClock || COORDINATE.test(path)) return [];
+  if (moves.every(({ by }) => by === 1)) {
+    const stages = moves.filter(({ label }, index) => index < moves.length - 1 && label !== moves[index + 1]?.label);
+    return [
+      ...stages.map(({ at, value }) => ({ condition: value, at, lasting: false })),
+      { condition: { atLeast: last.value }, at: last.at, lasting: true },
+    ];
+  }
+  if (values.at(-1) === 0 && moves.every(({ by }) => by < 0)) return [{ condition: 0, at: last.at, lasting: true }];
+  const gained = values[0] === undefined && first.value >= 1;
+  return gained
+    ? [{ condition: { atLeast: 1 }, at: first.at, lasting: numbers.slice(first.at).every((value) => value >= 1) }]
+    : [];
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { TaskError } from '../game/errors.ts';
+import { redactJson, revealJson } from '../report/secrets.ts';
+import { lineByLine, readStored, writeStored } from '../routes/stored-json.ts';
+import { parseOrExplain, section } from '../settings/section.ts';
+
+export type Value = string | number | boolean | null;
+export type Condition = Value | { atLeast: number };
+/** By path in the state, such as `quests.cull.status` or `inventory[key].count`. */
+export type Conditions = Record<string, Condition>;
+
+export interface Milestone {
+  name: string;
+  /** What becomes true. An amount need only be held. */
+  when?: Conditions;
+  /** In place of `when`: an image, from the file's folder. */
+  screen?: string;
+  /** It may also come before the milestone above it. */
+  anyOrder?: boolean;
+  /** The actions that reached it. This and the next two only help to say whose fault a failure is. */
+  by?: string[];
+  /** What held just before. */
+  given?: Conditions;
+  /** How often the action had to be taken. */
+  tries?: number;
+}
+
+/** What every passing trace goes through. */
+export interface Milestones {
+  goal?: string;
+  /** How many traces it was learned from. */
+  traces?: number;
+  milestones: Milestone[];
+  /** What holds, or shows, at the end. */
+  end?: Conditions;
+  endScreen?: string;
+  /** The first values of paths in `given`, for a trace that never changes them. */
+  start?: Record<string, Value>;
+}
+
+const VERSION = 1;
+const MOST_MILESTONES = 500;
+
+const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const conditions = z.record(
+  z.string(),
+  z.union([value, z.strictObject({ atLeast: z.number() })], 'expected a plain value or { "atLeast": number }'),
+);
+const milestone = section({
+  name: z.string().min(1),
+  when: conditions.optional(),
+  screen: z.string().min(1).optional(),
+  anyOrder: z.boolean().optional(),
+  by: z.array(z.string()).optional(),
+  given: conditions.optional(),
+  tries: z.int().positive().optional(),
+}).refine(
+  ({ when = {}, screen }) => Object.keys(when).length > 0 !== (screen !== undefined),
+  'expected either "when" or "screen"',
+);
+const schema = section({
+  version: z.literal(VERSION),
+  goal: z.string().optional(),
+  traces: z.int().optional(),
+  milestones: z
+    .array(milestone)
+    .min(1)
+    .max(MOST_MILESTONES)
+    .refine(
+      (list) => new Set(list.map(({ screen }) => !screen)).size < 2,
+      '"when" and "screen" cannot be mixed in one file',
+    ),
+  end: conditions.optional(),
+  endScreen: z.string().optional(),
+  start: z.record(z.string(), value).optional(),
+});
+
+export function requireMilestones(path: string, shownAs: string): Milestones {
+  const data = readStored(path, shownAs, VERSION);
+  if (!data) throw new TaskError('store', `${shownAs} does not exist; gametask learn writes it`);
+  return revealJson(parseOrExplain(schema, data, shownAs, 'store'));
+}
+
+export async function writeMilestones(path: string, milestones: Milestones): Promise<void> {
+  if (milestones.milestones.length === 0) {
+    throw new TaskError('settings', 'the traces have nothing in common, so there is no milestone to write');
+  }
+  const data = { version: VERSION, ...redactJson(milestones) };
+  parseOrExplain(schema, data, 'the learned milestones', 'store');
+  await writeStored(path, lineByLine(data));
+}
+
+export function holds(condition: Condition, actual: Value | undefined): boolean {
+  return isAmount(condition) ? typeof actual === 'number' && actual >= condition.atLeast : actual === condition;
+}
+
+export function isAmount(condition: Condition): condition is { atLeast: number } {
+  return typeof condition === 'object' && condition !== null;
+}
+
+export function conditionText(path: string, condition: Condition): string {
+  return isAmount(condition) ? `${path} is at least ${condition.atLeast}` : `${path} is ${condition}`;
+}

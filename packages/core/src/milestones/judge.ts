@@ -1,0 +1,37 @@
+import { TaskError } from '../game/errors.ts';
+import type { Session } from '../game/session.ts';
+import type { Step } from '../game/step.ts';
+import { pathFrom } from '../report/folder.ts';
+import type { Goal } from '../task/goal.ts';
+import type { Accepted } from './accepted.ts';
+import { checkTrace } from './check.ts';
+import { requireMilestones } from './file.ts';
+import type { MilestoneResult } from './result.ts';
+import { traceOfSteps } from './trace.ts';
+
+export function judgeBy<State>(path: string, session: Session<State>, goal: Goal<State>): Accepted<State> {
+  const file = pathFrom(session.settings.root, path);
+  const accepted = requireMilestones(path, file);
+  if (accepted.milestones.some(({ screen }) => screen)) {
+    throw new TaskError('settings', `${file} is about screenshots; check a folder of them with toPassMilestones`);
+  }
+  const check = (last: Step<State>, completed: boolean): MilestoneResult =>
+    checkTrace(accepted, { ...traceOfSteps(session, last, goal.start, true), completed }, file);
+  return {
+    passes: (last) => check(last, true).passed,
+    judge({ last, completed }) {
+      const result = check(last, completed);
+      if (result.passed || !completed) return result;
+      const [skipped] = result.missing;
+      const title = skipped
+        ? `the goal was reached without the milestone "${skipped}"`
+        : 'the goal was reached with a different end';
+      const expected = `${skipped ?? JSON.stringify(accepted.end)}, from ${file}`;
+      session.referee.report(
+        { kind: 'milestone', status: 'confirmed', title, expected, observed: result.blame?.evidence },
+        last,
+      );
+      return result;
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, extname, join, parse, resolve } from 'node:path';
+import { TaskError } from '../../game/errors.ts';
+import { ModelClient } from '../../model/client.ts';
+import { writeStored } from '../../routes/stored-json.ts';
+import { resolveSettings } from '../../settings/resolve.ts';
+import { essentialStates } from '../essential.ts';
+import type { Milestone, Milestones } from '../file.ts';
+import { matchInOrder } from '../match.ts';
+import type { Blame, MilestoneResult } from '../result.ts';
+import { Equivalence } from './equivalence.ts';
+import { loadScreen, type Screen } from './metrics.ts';
+
+const IMAGE = /^[^.].*\.(?:png|jpe?g|webp)$/i;
+const MOST_SCREENS = 2000;
+
+/** Learns from folders of screenshots, and copies the essential ones into a folder beside `file`. */
+export async function learnFromScreens(folders: readonly string[], file: string, root: string): Promise<Milestones> {
+  const kinds: Screen[] = [];
+  const traces: number[][] = [];
+  await withEquivalence(file, root, async (equivalence) => {
+    for (const folder of folders) {
+      const trace: number[] = [];
+      for (const path of screensIn(folder)) {
+        const screen = await loadScreen(path);
+        let kind = 0;
+        while (kind < kinds.length && !(await equivalence.same(kinds[kind] as Screen, screen))) kind++;
+        if (kind === kinds.length) kinds.push(screen);
+        trace.push(kind);
+      }
+      traces.push(trace);
+    }
+  });
+  const milestones: Milestone[] = [];
+  let endScreen: string | undefined;
+  for (const kind of essentialStates(traces)) {
+    const { path } = kinds[kind] as Screen;
+    const screen = `${basename(imageFolder(file))}/${milestones.length + 1}${extname(path)}`;
+    await writeStored(join(dirname(file), screen), readFileSync(path));
+    milestones.push({ name: parse(path).name, screen });
+    if (traces.every((trace) => trace.at(-1) === kind)) endScreen = screen;
+  }
+  return { traces: traces.length, milestones, endScreen };
+}
+
+export async function checkScreens(
+  { milestones, endScreen }: Milestones,
+  folder: string,
+  file: string,
+  shownAs: string,
+  root: string,
+): Promise<MilestoneResult> {
+  const load = (screen: string): Promise<Screen> => loadScreen(resolve(dirname(file), screen));
+  const wanted = await Promise.all(milestones.map(({ screen }) => load(screen as string)));
+  const hits: number[][] = wanted.map(() => []);
+  let endMatches = true;
+  await withEquivalence(file, root, async (equivalence) => {
+    let screen: Screen | undefined;
+    for (const [step, path] of screensIn(folder).entries()) {
+      screen = await loadScreen(path);
+      for (const [index, one] of wanted.entries()) if (await equivalence.same(one, screen)) hits[index]?.push(step);
+    }
+    if (endScreen && screen) endMatches = await equivalence.same(await load(endScreen), screen);
+  });
+  const result = matchInOrder(shownAs, milestones, hits, endMatches);
+  if (result.passed) return result;
+  const blame: Blame =
+    endScreen && endMatches
+      ? { on: 'game', evidence: `the last screen was reached without "${result.missing[0]}"` }
+      : { on: 'unknown', evidence: 'screenshots alone do not show which actions were tried' };
+  return { ...result, blame };
+}
+
+function imageFolder(file: string): string {
+  return `${file.replace(/\.json$/, '')}.screens`;
+}
+
+/** In the order of their names, with `9.png` before `10.png`. */
+function screensIn(folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => IMAGE.test(name));
+  if (names.length === 0) throw new TaskError('settings', `${folder} holds no PNG, JPEG or WebP screenshots`);
+  if (names.length > MOST_SCREENS)
+    throw new TaskError('settings', `${folder} holds more than the limit of ${MOST_SCREENS} screenshots`);
+  return names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name));
+}
+
+async function withEquivalence(
+  file: string,
+  root: string,
+  work: (equivalence: Equivalence) => Promise<void>,
+): Promise<void> {
+  const { model, budget, outputDir } = await resolveSettings(undefined, {}, { root });
+  const client = model.name ? new ModelClient(model, { outputDir, caps: () => budget }) : undefined;
+  const equivalence = new Equivalence(join(imageFolder(file), 'answers.json'), client);
+  try {
+    await work(equivalence);
+  } finally {
+    // Answers were paid for, even if a later call failed.
+    await equivalence.store();
+  }
+}

@@ -1,0 +1,139 @@
+import { isTaskError, messageOf } from '../game/errors.ts';
+import { type Step, stepsTo } from '../game/step.ts';
+import type { Attempt } from '../task/attempt.ts';
+import { diffRoutes, sharedStart } from './diff.ts';
+import type { RouteReport } from './facts.ts';
+import { writeRoute } from './file.ts';
+import type { Break } from './follow.ts';
+import { type Journey, updateMode } from './journey.ts';
+import { canReplay, check, type Polished, polish } from './polish.ts';
+import { record, runsIn } from './record.ts';
+import { Repair } from './repair.ts';
+import { isTravel } from './roads.ts';
+import type { Route } from './route.ts';
+import { checkAtTeardown } from './scripted.ts';
+import { shorten, withoutLoops } from './shorten.ts';
+
+/** Makes a route of live play's way to the goal. */
+export async function adoptNew<State>(journey: Journey<State>, live: Attempt<State>): Promise<Attempt<State>> {
+  const { session, goal, forwardOnly, facts } = journey;
+  if (!facts.storedRoute) {
+    if (forwardOnly || !canReplay(session, goal)) return live;
+    // Nothing is kept, so a short route is worth no more than what is left of the budget.
+    const { routes, budget } = session.settings;
+    const actions = Math.min(routes.shortenActions, budget.actions - session.usage.actions);
+    return ended(
+      journey,
+      live,
+      await shorten(session, goal, live.last, { actions, accept: acceptable(journey, live) }),
+    );
+  }
+  facts.storedRoute.status = 'recorded';
+  const { route, last } = await prepare(journey, live);
+  if (updateMode(session) !== 'none') planToKeep(journey, route, live.last);
+  return ended(journey, live, last);
+}
+
+/** Brings a route that held through small differences up to date with them. */
+export async function adoptAbsorbed<State>(journey: Journey<State>, followed: Attempt<State>): Promise<Attempt<State>> {
+  const { session, goal, forwardOnly, old } = journey;
+  const deeds = ({ steps }: Route): Route['steps'] => steps.filter(({ optional }) => !optional);
+  const now = { steps: record(session, stepsTo(followed.last, goal.start.number)) };
+  // Pop-ups come and go, and would change the file on every run.
+  if (!old || diffRoutes(deeds(old), deeds(now)).every(({ change }) => change === 'same')) return followed;
+  const { route } = forwardOnly ? { route: now } : await check(session, goal, followed.last);
+  planToKeep(journey, route, followed.last);
+  return followed;
+}
+
+/** Finds a way on from a break. A `binding` route has then changed; any other was only a hint. */
+export async function adoptRepair<State>(
+  journey: Journey<State>,
+  broke: Break<State>,
+  binding: boolean,
+): Promise<Attempt<State>> {
+  const { session, goal, forwardOnly, old, facts } = journey;
+  const report = facts.storedRoute as RouteReport;
+  const oldSteps = old?.steps ?? [];
+  const mode = updateMode(session);
+  report.status = binding ? 'broken' : 'hint';
+  if (binding) report.repair = { reason: broke.reason, diff: [] };
+  const callsBefore = session.usage.modelCalls;
+  const live = await new Repair(session, goal, forwardOnly, oldSteps, broke).run();
+  if (binding && (old?.edited || mode === 'none') && !(live.completed && session.settings.routes.acceptRepairs)) {
+    facts.stale = true;
+    report.advice = old?.edited
+      ? `${report.file} was edited by hand, so it was not overwritten: edit it again, or delete it.`
+      : live.completed
+        ? `If the change is meant, run the test outside CI or with -u, and commit ${report.file}.`
+        : 'No other way to the goal was found, so the game may well be broken.';
+  }
+  if (!live.completed || (!binding && mode !== 'all')) return live;
+  const { route, last } = await prepare(journey, live);
+  if (binding) {
+    const by = session.usage.modelCalls > callsBefore ? 'model' : 'planner';
+    report.status = 'repaired';
+    report.repair = { reason: broke.reason, by, diff: diffRoutes(oldSteps, route.steps) };
+  }
+  if (mode !== 'none') planToKeep(journey, route, live.last);
+  return ended(journey, live, last);
+}
+
+/** Short and checked, as far as the game allows at this point. */
+async function prepare<State>(journey: Journey<State>, live: Attempt<State>): Promise<Polished<State>> {
+  const { session, goal, forwardOnly } = journey;
+  const steps = stepsTo(live.last, goal.start.number);
+  if ((session.game.reset ?? 'exact') !== 'exact') {
+    return { route: { steps: record(session, withoutLoops(session, steps)) }, last: live.last };
+  }
+  if (forwardOnly || !canReplay(session, goal)) return { route: { steps: record(session, steps) }, last: live.last };
+  const actions = session.settings.routes.shortenActions;
+  return polish(session, goal, live.last, {
+    actions,
+    keep: unbroken(journey, steps),
+    accept: acceptable(journey, live),
+  });
+}
+
+/** How many steps came before the broken stretch and the walk that leads to it. */
+function unbroken<State>({ session, old }: Journey<State>, steps: Step<State>[]): number {
+  const shared = runsIn(steps).slice(0, sharedStart(record(session, steps), old?.steps ?? []));
+  return shared.flat().findLastIndex((step) => !isTravel(session, step)) + 1;
+}
+
+function acceptable<State>({ milestones }: Journey<State>, live: Attempt<State>): (last: Step<State>) => boolean {
+  // Shortening must neither lose a milestone that play reached, nor be asked for one that it missed.
+  return milestones?.passes(live.last) ? (last) => milestones.passes(last) : () => true;
+}
+
+function ended<State>({ facts }: Journey<State>, live: Attempt<State>, last: Step<State>): Attempt<State> {
+  if (last.number < live.last.number) facts.shortenedFrom = live.last.number;
+  return { completed: true, last };
+}
+
+function planToKeep<State>(journey: Journey<State>, route: Route, live: Step<State>): void {
+  const { session, goal, forwardOnly, file, old, facts } = journey;
+  const report = facts.storedRoute as RouteReport;
+  // A test that passes only when retried is no ground for replacing a route.
+  if (!file || old?.edited || (old && session.host.test?.retry)) return;
+  const finish = forwardOnly && canReplay(session, goal) ? checkAtTeardown(session, goal, live) : async () => route;
+  journey.keep = async () => {
+    const checked = await finish();
+    if (checked.hint && old && !old.hint) {
+      session.notes.add(`The new route did not repeat in a fresh game, so ${file.shownAs} was left as it is.`);
+      return;
+    }
+    if (checked.hint) {
+      session.notes.add(
+        `The route did not repeat in a fresh game, so it is only a hint. If no two games are alike, define reset: 'fresh'.`,
+      );
+    }
+    try {
+      report.saved = await writeRoute(session, file, goal.text, checked, old);
+    } catch (error) {
+      session.notes.add(
+        isTaskError(error) ? error.message : `${file.shownAs} could not be written: ${messageOf(error)}`,
+      );
+    }
+  };
+}

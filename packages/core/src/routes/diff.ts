@@ -1,0 +1,22 @@
+import { diffArrays } from 'diff';
+import type { RouteDiffLine } from './facts.ts';
+import { labelOf, type RouteStep } from './route.ts';
+
+export function diffRoutes(old: readonly RouteStep[], repaired: readonly RouteStep[]): RouteDiffLine[] {
+  return diffArrays(old.map(textOf), repaired.map(textOf)).flatMap(({ added, removed, value }) =>
+    value.map((text): RouteDiffLine => ({ change: added ? 'added' : removed ? 'removed' : 'same', text })),
+  );
+}
+
+/** How many steps at the start two routes share. */
+export function sharedStart(one: readonly RouteStep[], other: readonly RouteStep[]): number {
+  const index = one.findIndex((step, position) => {
+    const partner = other[position];
+    return !partner || textOf(partner) !== textOf(step);
+  });
+  return index < 0 ? one.length : index;
+}
+
+function textOf(step: RouteStep): string {
+  return (step.times ?? 1) > 1 ? `${labelOf(step)}  x${step.times}` : labelOf(step);
+}

@@ -1,0 +1,195 @@
+import type { Action } from '../game/contract.ts';
+import { canonical } from '../game/hash.ts';
+import type { Session } from '../game/session.ts';
+import { OBSERVE, type PlayerName, type Step } from '../game/step.ts';
+import { rebind } from '../perception/meaning.ts';
+import { oneLine } from '../report/text.ts';
+import type { Goal } from '../task/goal.ts';
+import { isOffered, offersAt, sameAction, waysPastPopUp } from './offers.ts';
+import { labelOf, meaningOfStep, type RouteStep } from './route.ts';
+
+/** Where a route stopped fitting. */
+export interface Break<State> {
+  /** The step that could not be taken, or the route's length if it ran out short of the goal. */
+  index: number;
+  /** The game as it was before that step. */
+  at: Step<State>;
+  reason: string;
+  /** The first step that left no sign of its work, which is where a silent failure began. */
+  doubt?: { index: number; at: Step<State> };
+}
+
+export interface FollowOptions {
+  by: PlayerName;
+  /** Takes each step as written, with no repeat added. */
+  literal?: boolean;
+  /** Why live play took a step, for the reports. */
+  reasons?: ReadonlyMap<RouteStep, string | undefined>;
+}
+
+const MOST_POP_UPS = 6;
+const FEWEST_EXTRA_REPEATS = 3;
+const LATE_EFFECT_WAIT: Action = { kind: OBSERVE, ms: 300 };
+
+/**
+ * Takes a route's steps. It may repeat a step or get past a pop-up, but it never does something else in a step's
+ * place: that would be a repair, which people must see.
+ */
+export class Follower<State> {
+  /** Whether `done` holds. Nothing else makes a route succeed. */
+  reached = false;
+  readonly absorbed: string[] = [];
+  /** Whether it has repeated a step more often than the route says. */
+  addedRepeats = false;
+  private readonly session: Session<State>;
+  private readonly goal: Pick<Goal<State>, 'reached'>;
+  private readonly options: FollowOptions;
+  /** Ids that the route holds, and what they turned out to be in this game. */
+  private readonly bindings = new Map<string, Action>();
+  private worked = true;
+  private position = 0;
+
+  constructor(session: Session<State>, goal: Pick<Goal<State>, 'reached'>, options: FollowOptions) {
+    this.session = session;
+    this.goal = goal;
+    this.options = options;
+  }
+
+  /** Resolves with nothing if the steps led to the goal, and were all needed. */
+  async follow(steps: readonly RouteStep[], from = 0): Promise<Break<State> | undefined> {
+    const { session } = this;
+    let doubt: Break<State>['doubt'];
+    for (let index = from; index < steps.length; index++) {
+      const step = steps[index] as RouteStep;
+      const at = session.current;
+      if (this.reached && step.optional) continue;
+      if (this.reached) return { index, at, reason: `the goal was reached before ${nameStep(step, index)}` };
+      this.position = index;
+      const problem = await this.take(step);
+      if (problem) return { index, at, reason: `${nameStep(step, index)}, ${problem}`, doubt };
+      if (!this.worked) doubt ??= { index, at };
+    }
+    if (!this.reached && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
+    if (this.reached) return undefined;
+    const silent = doubt
+      ? `; ${nameStep(steps[doubt.index] as RouteStep, doubt.index)}, did not have its usual effect`
+      : '';
+    return { index: steps.length, at: session.current, reason: `the route ended short of the goal${silent}`, doubt };
+  }
+
+  /** Takes one step with its repeats. Resolves with what stood in its way, if anything did. */
+  async take(step: RouteStep): Promise<string | undefined> {
+    const { session } = this;
+    const times = step.times ?? 1;
+    const most = step.changes && !this.options.literal ? times + Math.max(FEWEST_EXTRA_REPEATS, times) : times;
+    const taken: Step<State>[] = [];
+    let problem: string | undefined;
+    while (!this.reached && (taken.length < times || (taken.length < most && !showsWork(step, taken)))) {
+      // Repeats keep to the same target, even if another of its name is at hand.
+      problem = await this.attempt(step, taken[0]?.action);
+      if (problem || this.reached) break;
+      taken.push(session.current);
+    }
+    this.worked = this.reached || showsWork(step, taken);
+    if (session.current.fault) return `ended in a ${session.current.fault.kind}`;
+    if (this.reached) return undefined;
+    if (taken.length === 0 && !step.optional) return problem;
+    const extra = taken.length - times;
+    this.addedRepeats ||= extra > 0;
+    if (taken.length === 0) this.note(step, 'its pop-up did not come');
+    else if (extra !== 0) this.note(step, `${Math.abs(extra)} ${extra > 0 ? 'more' : 'fewer'} than recorded`);
+    return undefined;
+  }
+
+  private async attempt(step: RouteStep, repeated: Action | undefined): Promise<string | undefined> {
+    const { session } = this;
+    let firstProblem: string | undefined;
+    let waited = false;
+    const answered = new Set<string>();
+    for (let round = 0; round <= MOST_POP_UPS && !this.reached; round++) {
+      if (!this.canAct()) return firstProblem ?? 'came after the game had ended';
+      const at = session.current;
+      const action = repeated ?? this.bind(step, at);
+      let problem: string;
+      if (!session.allows(action)) return 'is forbidden (forbid)';
+      if (!step.force && !isOffered(session, action, at)) problem = 'is not on offer';
+      else {
+        const { rejected, text } = await this.act(action, this.options.reasons?.get(step));
+        if (!rejected || step.force) return undefined;
+        problem = `was refused${text ? `: ${oneLine(text, 120)}` : ''}`;
+      }
+      firstProblem ??= problem;
+      if (step.optional || !this.canAct()) break;
+      const situation = (way: Action): string => canonical([way, at.text, session.perception.key(at)]);
+      const way = waysPastPopUp(session, at).find(
+        (candidate) =>
+          !sameAction(candidate, action) && session.allows(candidate) && !answered.has(situation(candidate)),
+      );
+      // A foe that fell early is no pop-up, and what is offered then belongs to the next step.
+      if (way && !(repeated && this.isGone(repeated, at))) {
+        answered.add(situation(way));
+        this.note(step, `first "${session.perception.label(way, at)}", for a pop-up`);
+        await this.act(way);
+      } else if (!waited && !repeated && this.options.by === 'route' && session.supports('observe')) {
+        waited = true;
+        await this.act(LATE_EFFECT_WAIT);
+      } else break;
+    }
+    return this.reached ? undefined : firstProblem;
+  }
+
+  private isGone(action: Action, at: Step<State>): boolean {
+    const { perception } = this.session;
+    return at.before !== undefined && perception.label(action, at) !== perception.label(action, at.before);
+  }
+
+  /** The action that now means what the step meant. */
+  private bind(step: RouteStep, at: Step<State>): Action {
+    if (!step.means) return step.do;
+    const { session } = this;
+    const meaning = meaningOfStep(step);
+    const hasId = !sameAction(step.do, meaning);
+    const key = canonical(step.do);
+    const known = this.bindings.get(key) ?? step.do;
+    const fits = (action: Action): boolean =>
+      action.kind === meaning.kind && sameAction(session.perception.meaning(action, at), meaning);
+    if (hasId && fits(known) && isOffered(session, known, at)) return known;
+    const alike = offersAt(session, at)?.filter(fits) ?? [];
+    const action =
+      alike[step.nth ?? 0] ?? alike[0] ?? rebind({ ...known, ...(hasId ? {} : unknownIds(step)) }, meaning, at);
+    if (hasId && fits(action)) this.bindings.set(key, action);
+    return action;
+  }
+
+  private canAct(): boolean {
+    const { fault, over } = this.session.current;
+    return !fault && !over;
+  }
+
+  private async act(action: Action, reason?: string): Promise<Step<State>> {
+    const step = await this.session.step(action, { by: this.options.by, reason });
+    this.reached = this.goal.reached(step);
+    return step;
+  }
+
+  private note(step: RouteStep, what: string): void {
+    this.absorbed.push(`${nameStep(step, this.position)}: ${what}`);
+  }
+}
+
+function unknownIds({ means = {} }: RouteStep): Record<string, string> {
+  return Object.fromEntries(Object.keys(means).map((param) => [param, '']));
+}
+
+function nameStep(step: RouteStep, index: number): string {
+  return `step ${index + 1}, "${oneLine(labelOf(step), 80)}"`;
+}
+
+/** Half of the signs are enough, since loot may not drop and a field may be renamed. */
+export function showsWork<State>({ changes = {} }: RouteStep, taken: readonly Step<State>[]): boolean {
+  const signs = Object.entries(changes);
+  const seen = signs.filter(
+    ([field, count]) => taken.filter((step) => step.changes.some((change) => change.field === field)).length >= count,
+  );
+  return seen.length * 2 >= signs.length;
+}

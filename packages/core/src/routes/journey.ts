@@ -1,0 +1,23 @@
+import type { Session } from '../game/session.ts';
+import type { Accepted } from '../milestones/accepted.ts';
+import type { Goal } from '../task/goal.ts';
+import type { RouteFacts } from './facts.ts';
+import type { RouteFile, StoredRoute } from './file.ts';
+
+/** One play for a goal, with what is stored about it and what will be said of it. */
+export interface Journey<State> {
+  readonly session: Session<State>;
+  readonly goal: Goal<State>;
+  readonly forwardOnly: boolean;
+  readonly file: RouteFile | undefined;
+  readonly old: StoredRoute | undefined;
+  readonly milestones: Accepted<State> | undefined;
+  readonly facts: RouteFacts;
+  /** Writes the new route, once the run is known to have passed. */
+  keep?: () => Promise<void>;
+}
+
+export function updateMode<State>({ host }: Session<State>): 'new' | 'all' | 'none' {
+  const { CI } = process.env;
+  return host.update ?? (CI && CI !== 'false' && CI !== '0' ? 'none' : 'new');
+}

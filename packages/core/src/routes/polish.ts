@@ -1,0 +1,61 @@
+import type { Session } from '../game/session.ts';
+import { type Step, stepsTo } from '../game/step.ts';
+import type { Goal } from '../task/goal.ts';
+import { Follower } from './follow.ts';
+import { agreed, record, recordRuns, runsIn } from './record.ts';
+import { labelOf, type Route } from './route.ts';
+import { type ShortenOptions, shorten } from './shorten.ts';
+
+/** A route, with the end of a game that it has won. */
+export interface Polished<State> {
+  route: Route;
+  last: Step<State>;
+}
+
+/** Whether a second game can show anything about the first. */
+export function canReplay<State>(session: Session<State>, goal: Goal<State>): boolean {
+  // A `done` that remembers would hold for any route at all from now on.
+  return (session.game.reset ?? 'exact') === 'exact' && !goal.reached(goal.start);
+}
+
+/** Turns live play from a reset into a short route, checked from a fresh game. */
+export async function polish<State>(
+  session: Session<State>,
+  goal: Goal<State>,
+  live: Step<State>,
+  options: ShortenOptions<State>,
+): Promise<Polished<State>> {
+  const short = await shorten(session, goal, live, options);
+  const polished = await check(session, goal, short, live);
+  return polished.route.hint && short !== live ? check(session, goal, live) : polished;
+}
+
+/** Records the way to `last` and follows it from the goal's start in a fresh game. It is only a hint if that fails. */
+export async function check<State>(
+  session: Session<State>,
+  goal: Goal<State>,
+  last: Step<State>,
+  live: Step<State> = last,
+): Promise<Polished<State>> {
+  const since = goal.start.number;
+  const runs = runsIn(stepsTo(last, since));
+  const steps = recordRuns(session, runs);
+  const why = new Map(
+    stepsTo(live).map((step) => [session.perception.label(step.action, step.before ?? step), step.reason]),
+  );
+  const reasons = new Map(steps.map((step) => [step, why.get(labelOf(step))]));
+  for (const literal of [false, true]) {
+    const follower = new Follower(session, goal, { by: 'route', literal, reasons });
+    let fits = false;
+    await session.budgets.within({ setting: 'routes' }, async () => {
+      await session.reset('route');
+      const lead = new Follower(session, { reached: () => false }, { by: 'route', literal: true });
+      for (const step of record(session, stepsTo(goal.start))) await lead.take(step);
+      fits = !(await follower.follow(steps));
+    });
+    const again = record(session, stepsTo(session.current, since));
+    if (fits) return { route: { steps: agreed(steps, again) }, last: session.current };
+    if (!follower.addedRepeats) break;
+  }
+  return { route: { steps, hint: true }, last };
+}

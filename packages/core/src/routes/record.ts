@@ -1,0 +1,104 @@
+import type { Action } from '../game/contract.ts';
+import type { Session } from '../game/session.ts';
+import type { Change } from '../game/snapshot.ts';
+import type { Step } from '../game/step.ts';
+import { isOffered, offersAt, sameAction, waysPastPopUp } from './offers.ts';
+import { labelOf, type RouteStep } from './route.ts';
+
+const MOST_FIELDS = 3;
+/** A field that this many kinds of action change says little about any of them. */
+const TOO_MANY_KINDS = 4;
+
+/** Consecutive steps with the same action. */
+export function runsIn<State>(steps: readonly Step<State>[]): Step<State>[][] {
+  const runs: Step<State>[][] = [];
+  for (const step of steps) {
+    const run = runs.at(-1);
+    const last = run?.at(-1);
+    if (run && last && sameAction(last.action, step.action) && last.rejected === step.rejected) run.push(step);
+    else runs.push([step]);
+  }
+  return runs;
+}
+
+/** One route step for each run, saying what its action meant and how to tell that it worked. */
+export function recordRuns<State>(session: Session<State>, runs: readonly Step<State>[][]): RouteStep[] {
+  const steps = runs.flat();
+  const changers = new Map<string, Set<Step<State>>>();
+  for (const step of steps) {
+    for (const { field } of session.perception.meaningful(step))
+      changers.set(field, (changers.get(field) ?? new Set()).add(step));
+  }
+  const telling = new Set<string>();
+  for (const [field, by] of changers) {
+    const kinds = new Set([...by].map(({ action }) => action.kind)).size;
+    if (kinds < TOO_MANY_KINDS && (kinds === 1 || by.size < steps.length)) telling.add(field);
+  }
+  return runs.map((run) => {
+    const { action, rejected, before } = run[0] as Step<State>;
+    const at = before as Step<State>;
+    const offers = offersAt(session, at);
+    const answersPopUp = waysPastPopUp(session, at).some((way) => sameAction(way, action));
+    return {
+      do: action,
+      ...identify(session, action, at),
+      times: run.length > 1 ? run.length : undefined,
+      changes: answersPopUp && run.length === 1 ? undefined : signsOfWork(run, telling),
+      optional: answersPopUp || undefined,
+      force: rejected || (offers && !isOffered(session, action, at)) || undefined,
+    };
+  });
+}
+
+export function record<State>(session: Session<State>, steps: readonly Step<State>[]): RouteStep[] {
+  return recordRuns(session, runsIn(steps));
+}
+
+/** Keeps what two plays of one route agree on, which leaves out ids and changes that were chance. */
+export function agreed(first: readonly RouteStep[], second: readonly RouteStep[]): RouteStep[] {
+  const partners = second.filter(({ optional }) => !optional);
+  let next = 0;
+  return first.map((step) => {
+    const partner = step.optional ? undefined : partners[next];
+    if (!partner || labelOf(partner) !== labelOf(step)) return step;
+    next++;
+    const changes = Object.entries(step.changes ?? {}).filter(([field, count]) => partner.changes?.[field] === count);
+    return {
+      ...step,
+      do: sameAction(step.do, partner.do) ? step.do : { ...step.do, ...step.means },
+      changes: changes.length > 0 ? Object.fromEntries(changes) : undefined,
+    };
+  });
+}
+
+function identify<State>(session: Session<State>, action: Action, at: Step<State>): Pick<RouteStep, 'means' | 'nth'> {
+  const { perception } = session;
+  const meaning = perception.meaning(action, at);
+  const named = Object.entries(meaning).filter(([param, value]) => value !== action[param]);
+  if (named.length === 0) return {};
+  const alike = (offersAt(session, at) ?? []).filter((offer) => sameAction(perception.meaning(offer, at), meaning));
+  const nth = alike.findIndex((offer) => sameAction(offer, action));
+  return { means: Object.fromEntries(named) as Record<string, string>, nth: nth > 0 ? nth : undefined };
+}
+
+/** What the last repeat did that the others did not, such as a kill; or else what they all did. */
+function signsOfWork<State>(run: readonly Step<State>[], telling: Set<string>): RouteStep['changes'] {
+  const signs = new Map<string, { count: number; rank: number }>();
+  for (const change of (run.at(-1) as Step<State>).changes) {
+    const { field } = change;
+    if (!telling.has(field) || signs.has(field)) continue;
+    const count = run.filter(({ changes }) => changes.some((other) => other.field === field)).length;
+    signs.set(field, { count, rank: (count === run.length ? 2 : 0) + (isEvent(change) ? 0 : 1) });
+  }
+  const best = Math.min(...[...signs.values()].map(({ rank }) => rank));
+  const chosen = [...signs]
+    .filter(([, { rank }]) => rank === best)
+    .sort(([one], [other]) => one.length - other.length || (one < other ? -1 : 1))
+    .slice(0, MOST_FIELDS);
+  return chosen.length > 0 ? Object.fromEntries(chosen.map(([field, { count }]) => [field, count])) : undefined;
+}
+
+/** Something happened, as against an amount having moved. */
+function isEvent({ before, after }: Change): boolean {
+  return typeof before !== 'number' || typeof after !== 'number' || after === before + 1;
+}

@@ -1,0 +1,32 @@
+import type { Action } from '../game/contract.ts';
+import { actionText } from '../game/step.ts';
+
+/** One line of a route: an action, or a run of the same action. */
+export interface RouteStep {
+  do: Action;
+  /** By parameter, the name of the thing that its id pointed to. */
+  means?: Record<string, string>;
+  /** Which of several things with that name, from 0. */
+  nth?: number;
+  times?: number;
+  /** Fields that show the step has done its work, with how many of its repeats changed each. Never values. */
+  changes?: Record<string, number>;
+  /** It answered a pop-up, which may not come next time. */
+  optional?: boolean;
+  /** The game did not offer it or refused it, so neither counts against the route. */
+  force?: boolean;
+}
+
+export interface Route {
+  steps: RouteStep[];
+  /** It did not repeat when it was checked, so it is never stale. */
+  hint?: boolean;
+}
+
+export function meaningOfStep(step: RouteStep): Action {
+  return step.means ? { ...step.do, ...step.means } : step.do;
+}
+
+export function labelOf(step: RouteStep): string {
+  return actionText(meaningOfStep(step));
+}

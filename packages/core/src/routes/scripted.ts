@@ -1,0 +1,54 @@
+import type { Session } from '../game/session.ts';
+import { type Step, stepsTo } from '../game/step.ts';
+import type { Goal } from '../task/goal.ts';
+import { Follower } from './follow.ts';
+import { check } from './polish.ts';
+import { record } from './record.ts';
+import type { Route } from './route.ts';
+import { shorten } from './shorten.ts';
+
+/**
+ * A scripted test's game cannot be reset until the test is over, so its route is checked then. The test's later lines
+ * were written for the game as this play left it, so a shorter way must leave it, and the end of the test, the same.
+ */
+export function checkAtTeardown<State>(
+  session: Session<State>,
+  goal: Goal<State>,
+  live: Step<State>,
+): () => Promise<Route> {
+  let end = live;
+  let alone = stepsTo(goal.start).every(({ by }) => by === 'script');
+  const stopListening = session.onStep((step) => {
+    if (step.before !== end || step.by === 'proof' || step.by === 'return') return;
+    alone &&= step.by === 'script';
+    end = step;
+  });
+  return async () => {
+    stopListening();
+    const { perception, settings } = session;
+    try {
+      // Shortening one of several plays would change the game that the others were checked in.
+      if (alone) {
+        const reached = (step: Step<State>): boolean => goal.reached(step);
+        const short = await shorten(session, { reached }, live, {
+          actions: settings.routes.shortenActions,
+          keep: goal.start.number,
+          accept: (last) => perception.sameState(last, live),
+        });
+        const { route } = await check(session, goal, short);
+        if (short === live || (!route.hint && (await endsAlike(session, live, end)))) return route;
+      }
+      return (await check(session, goal, live)).route;
+    } finally {
+      await session.close();
+    }
+  };
+}
+
+async function endsAlike<State>(session: Session<State>, live: Step<State>, end: Step<State>): Promise<boolean> {
+  const follower = new Follower(session, { reached: () => false }, { by: 'proof', literal: true });
+  const stop = await session.budgets.within({ setting: 'routes' }, async () => {
+    for (const step of record(session, stepsTo(end, live.number))) await follower.take(step);
+  });
+  return !stop && session.perception.sameState(session.current, end);
+}
