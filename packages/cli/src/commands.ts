@@ -1,3 +1,4 @@
 import type { Command } from 'commander';
+import { learn } from './commands/learn.ts';
 
-export const commands: (() => Command)[] = [];
+export const commands: (() => Command)[] = [learn];
