@@ -106,3 +106,13 @@ test("the game gets its env but not the model's key", async () => {
   const game = await open(unruly({ env: { LEVEL: '3' } }));
   expect((await game.act({ kind: 'environment' })).state).toMatchObject({ key: null, level: '3' });
 });
+
+test('nor a key that the settings take from another variable', async () => {
+  vi.stubEnv('LEVEL', 'not-a-real-key');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const done = (s) => s.steps === 1 && s.level === undefined;
+  expect((await playOnly('environment', unruly(), { done })).verdict).toBe('gave-up');
+  expect((await playOnly('environment', unruly(), { done, model: { apiKey: 'not-a-real-key' } })).verdict).toBe(
+    'passed',
+  );
+});

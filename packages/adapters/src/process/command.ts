@@ -1,15 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { GameContext } from '@gametask/core/game/contract';
 import { TaskError } from '@gametask/core/game/errors';
 
 const KEY_VARIABLES = ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'];
-
-/** The part of a game's context that starting a program needs. */
-export interface Place {
-  root: string;
-  withheld?: string[];
-}
 
 export interface Command {
   /** A program on the PATH, or a path from `cwd`. No shell reads it. */
@@ -25,7 +20,7 @@ export function pathFrom(root: string, path: string | URL): string {
   return path instanceof URL || path.startsWith('file:') ? fileURLToPath(path) : resolve(root, path);
 }
 
-export function gameEnvironment(added: Command['env'], { withheld = [] }: Place): Record<string, string> {
+export function gameEnvironment(added: Command['env'], { withheld = [] }: GameContext): Record<string, string> {
   const inherited = Object.entries(process.env).filter(
     ([name, value = '']) => !KEY_VARIABLES.includes(name) && !(value && withheld.includes(value)),
   );

@@ -1,8 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { GameContext } from '@gametask/core/game/contract';
 import { describeExit } from '../crash.ts';
-import { type Command, cannotStart, gameEnvironment, type Place, workingFolder } from './command.ts';
+import { type Command, cannotStart, gameEnvironment, workingFolder } from './command.ts';
 import { type Family, watchFamily } from './family.ts';
 
 const LAST_OUTPUT_MS = 1000;
@@ -14,11 +15,11 @@ export interface Launched {
   exited: Promise<string>;
 }
 
-export async function launch(options: Command, place: Place): Promise<Launched> {
-  const cwd = workingFolder(options, place.root);
+export async function launch(options: Command, context: GameContext): Promise<Launched> {
+  const cwd = workingFolder(options, context.root);
   const child = spawn(options.command, options.args ?? [], {
     cwd,
-    env: gameEnvironment(options.env, place),
+    env: gameEnvironment(options.env, context),
     detached: process.platform !== 'win32',
     windowsHide: true,
   });

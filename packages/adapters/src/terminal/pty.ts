@@ -1,9 +1,10 @@
 import { constants } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
+import type { GameContext } from '@gametask/core/game/contract';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import type { IPty } from '@lydell/node-pty';
 import { describeExit } from '../crash.ts';
-import { type Command, cannotStart, gameEnvironment, type Place, workingFolder } from '../process/command.ts';
+import { type Command, cannotStart, gameEnvironment, workingFolder } from '../process/command.ts';
 import { type Family, watchFamily } from '../process/family.ts';
 
 /** A reply keeps this many characters of its end. */
@@ -24,14 +25,14 @@ export class Pty {
   #output = '';
   #onChange = (): void => {};
 
-  static async start(options: Command, prompt: string | RegExp, place: Place): Promise<Pty> {
-    const cwd = workingFolder(options, place.root);
+  static async start(options: Command, prompt: string | RegExp, context: GameContext): Promise<Pty> {
+    const cwd = workingFolder(options, context.root);
     const { spawn } = await import('@lydell/node-pty').catch((cause) => {
       throw new TaskError('adapter', `terminal needs the package @lydell/node-pty: ${messageOf(cause)}`, { cause });
     });
     try {
       // A wide, dumb terminal keeps programs from wrapping and redrawing lines.
-      const settings = { name: 'dumb', cols: 2000, rows: 1000, cwd, env: gameEnvironment(options.env, place) };
+      const settings = { name: 'dumb', cols: 2000, rows: 1000, cwd, env: gameEnvironment(options.env, context) };
       return new Pty(spawn(options.command, options.args ?? [], settings), prompt);
     } catch (error) {
       throw cannotStart(options, cwd, error as Error);
