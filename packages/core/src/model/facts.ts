@@ -17,12 +17,21 @@ export interface ModelUse {
   analysis?: string;
 }
 
+/** A sentence of the docs. `suspected` is the model's opinion; `broken` means that an accepted check failed. */
+export interface DocumentedRule {
+  file: string;
+  sentence: string;
+  result: 'untested' | 'held' | 'suspected' | 'broken';
+}
+
 /** The model's part of a Run. */
 export interface ModelFacts {
   /** The model that was named, if any. */
   model?: string;
   /** Absent if nothing needed the model. */
   modelUse?: ModelUse;
+  /** For a hunt that a model led, or that has accepted checks. */
+  documentedRules?: DocumentedRule[];
 }
 
 export interface ModelRecord extends Pick<ModelUse, 'leadLost' | 'analysis'> {
@@ -32,15 +41,17 @@ export interface ModelRecord extends Pick<ModelUse, 'leadLost' | 'analysis'> {
 /** Kept apart from the client, so that a run with no model loads none of it. */
 export const modelRecords = new WeakMap<object, ModelRecord>();
 
+export const documentedRules = new WeakMap<object, DocumentedRule[]>();
+
 export function modelFacts<State>(session: Session<State>): ModelFacts {
-  const model = session.settings.model.name;
+  const facts = { model: session.settings.model.name, documentedRules: documentedRules.get(session) };
   const record = modelRecords.get(session);
-  if (!record) return { model };
+  if (!record) return facts;
   const { meter, retries, invalidAnswers, dialect } = record.client;
   const { cost, cachedTokens } = meter;
   const { leadLost, analysis } = record;
   return {
-    model,
+    ...facts,
     modelUse: { cost, cachedTokens, retries, invalidAnswers, leadLost, adaptations: dialect.describe(), analysis },
   };
 }

@@ -33,6 +33,8 @@ export const modelSettings = {
     /** The least confidence at which the model's suspicions are reported. */
     confidence: z.number().min(0).max(1).default(0.7),
   }).prefault({}),
+  /** The committed file of accepted checks. */
+  checksFile: z.string().min(1).default('gametask.checks.json'),
 };
 
 export type ModelSettings = z.output<typeof modelSettings.model>;

@@ -17,7 +17,7 @@ import {
   templateList,
 } from './briefing.ts';
 import { CONDITION_HELP } from './condition.ts';
-import type { Plan } from './plan.ts';
+import { type Plan, STEPS_HELP } from './plan.ts';
 
 export interface Situation<State> {
   goal: string;
@@ -32,9 +32,7 @@ export interface Situation<State> {
 
 const INSTRUCTIONS = `You play a game to test it. Plan the way to the goal, as far ahead as you can foresee. You are asked again when the plan ends or something unexpected happens.
 Each step of "plan" has:
-- action: worded like those on offer. Later steps may name actions that are not on offer yet.
-- until: "" to act once, or repeat until "3 times", "gone" (its target is) or a condition.
-- expect: a condition that should hold afterwards, or "".
+${STEPS_HELP}
 ${CONDITION_HELP}
 "rules" are standing advice from the docs, taken whenever their condition holds. Give each only once.
 ${DATA_WARNING}`;

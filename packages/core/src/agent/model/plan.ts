@@ -3,7 +3,7 @@ import type { Action, Json } from '../../game/contract.ts';
 import { isRecord, type JsonRecord } from '../../game/paths.ts';
 import { actionText } from '../../game/step.ts';
 
-export const MOST_STEPS = 30;
+const MOST_STEPS = 30;
 const MOST_RULES = 4;
 const LONGEST = 400;
 
@@ -11,6 +11,10 @@ const LONGEST = 400;
 export const phrase = z.string().max(LONGEST);
 
 export const plannedSteps = z.array(z.object({ action: phrase, until: phrase, expect: phrase })).max(MOST_STEPS);
+
+export const STEPS_HELP = `- action: worded like those on offer. Later steps may name actions that are not on offer yet.
+- until: "" to act once, or repeat until "3 times", "gone" (its target is) or a condition.
+- expect: a condition that should hold afterwards, or "".`;
 
 export const planSchema = z.object({
   thought: phrase,
