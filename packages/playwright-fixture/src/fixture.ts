@@ -10,10 +10,10 @@ type WithFixtures<Added> = ReturnType<typeof base.extend<Added & object>>;
 /** Playwright's `test` with the `agent` fixture. */
 export const test: WithFixtures<{ agent: Agent }> = base.extend<{ agent: Agent }>({
   launchOptions: [
-    ({ launchOptions, playwright, browserName, channel, headless }, use) =>
+    ({ launchOptions, playwright, browserName }, use, { project }) =>
       use(
-        browserName === 'chromium' && !channel
-          ? withChromium(playwright.chromium, launchOptions, headless)
+        browserName === 'chromium' && !project.use.channel
+          ? withChromium(playwright.chromium, launchOptions)
           : launchOptions,
       ),
     { scope: 'worker', box: true },

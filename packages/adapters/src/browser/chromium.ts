@@ -8,15 +8,11 @@ const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrom
 const FLAGS = ['--disable-quic'];
 
 /** Playwright's own Chromium if it was downloaded, and otherwise the one on the PATH. */
-export function withChromium(
-  chromium: BrowserType,
-  options: LaunchOptions,
-  headless = options.headless,
-): LaunchOptions {
+export function withChromium(chromium: BrowserType, options: LaunchOptions): LaunchOptions {
   if (options.executablePath || options.channel || existsSync(chromium.executablePath())) return options;
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const executablePath = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  const gpu = headless === false ? [] : ['--disable-gpu'];
+  const gpu = options.headless === false ? [] : ['--disable-gpu'];
   return executablePath ? { ...options, executablePath, args: [...FLAGS, ...gpu, ...(options.args ?? [])] } : options;
 }
 

@@ -32,6 +32,7 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
     ...ROLES.split(' ').map((role) => `[role=${role}]`),
     ...(options.controls ? [options.controls] : []),
   ].join(', ');
+  const CARD = 'li, tr, article, fieldset, [role=listitem], [role=row]';
   const CLICKED_INPUT = /^(?:button|submit|reset|image|checkbox|radio)$/;
 
   interface Control {
@@ -54,38 +55,48 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
     );
   }
 
+  function titleOf(container: Element | null | undefined, name: string): string | undefined {
+    const title = container ? names.ofContainer(container).replace(name, '').trim() : '';
+    return title && !name.includes(title) ? title : undefined;
+  }
+
+  function groupBy(controls: Control[]): Control[][] {
+    const groups = new Map<string, Control[]>();
+    for (const control of controls) {
+      const key = JSON.stringify([control.address.kind, control.address.name, control.address.in]);
+      if (groups.get(key)?.push(control) === undefined) groups.set(key, [control]);
+    }
+    return [...groups.values()].filter((group) => group.length > 1);
+  }
+
   function list(): Control[] {
     const controls: Control[] = [];
-    const namesakes = new Map<string, Control[]>();
     names.walk((element) => {
       if (controls.length >= MAX_CONTROLS || !(element.matches(SELECTOR) || looksClickable(element))) return;
       if (!element.checkVisibility({ visibilityProperty: true }) || element.matches('[type=file], [type=color]'))
         return;
-      const control = { element, address: { kind: kindOf(element), name: names.of(element) } };
-      const key = JSON.stringify(control.address);
-      controls.push(control);
-      if (namesakes.get(key)?.push(control) === undefined) namesakes.set(key, [control]);
+      const name = names.of(element);
+      const title = titleOf(element.parentElement?.closest(CARD), name);
+      controls.push({ element, address: { kind: kindOf(element), name, ...(title && { in: title }) } });
     });
-    for (const group of namesakes.values()) if (group.length > 1) tellApart(group);
+    for (const namesakes of groupBy(controls)) place(namesakes);
+    for (const twins of groupBy(controls)) {
+      for (const [nth, { address }] of twins.entries()) if (nth > 0) address.nth = nth;
+    }
     return controls;
   }
 
-  /** Each of several "Buy" buttons goes by the largest container that holds no other, and failing that by number. */
-  function tellApart(group: Control[]): void {
+  /** Where the markup names no cards, each of several "Buy" buttons goes by a container that holds no other. */
+  function place(namesakes: Control[]): void {
     const held = new Map<Element, number>();
-    for (const { element } of group) {
+    for (const { element } of namesakes) {
       for (let at: Element | null = element; at; at = names.parentOf(at)) held.set(at, (held.get(at) ?? 0) + 1);
     }
-    const counts = new Map<string | undefined, number>();
-    for (const { element, address } of group) {
-      let container = element;
-      for (let at = names.parentOf(element); at && held.get(at) === 1; at = names.parentOf(at)) container = at;
-      const title = container === element ? '' : names.ofContainer(container);
-      const bare = title.endsWith(address.name) ? title.slice(0, -address.name.length).trim() : title;
-      if (bare) address.in = bare;
-      const nth = counts.get(address.in) ?? 0;
-      counts.set(address.in, nth + 1);
-      if (nth > 0) address.nth = nth;
+    for (const { element, address } of namesakes) {
+      const own: Element[] = [];
+      for (let at = names.parentOf(element); at && held.get(at) === 1; at = names.parentOf(at)) own.push(at);
+      const title = titleOf(own.find(names.headingIn) ?? own.at(-1), address.name);
+      if (title) address.in = title;
     }
   }
 
@@ -152,11 +163,10 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
       element !== null &&
       element !== document.body &&
       (names.ofContainer(element).startsWith(String(action.in)) || isInside(names.parentOf(element)));
-    const meant = named.filter(({ element, address }) =>
-      action.in === undefined ? true : named.length > 1 ? address.in === action.in : isInside(element),
-    );
-    const unplaced = meant.filter(({ address }) => address.in === undefined);
-    const element = (unplaced.length > 0 ? unplaced : meant)[Number(action.nth ?? 0)]?.element;
+    const exact = named.filter(({ address }) => address.in === action.in);
+    const loose =
+      action.in === undefined ? named : named.filter(({ element, address }) => !address.in && isInside(element));
+    const element = (exact.length > 0 ? exact : loose)[Number(action.nth ?? 0)]?.element;
     if (!element) return `there is no "${action.name}"${action.in ? ` in "${action.in}"` : ''} to ${action.kind}`;
     return isDisabled(element) ? `"${action.name}" is disabled` : element;
   }

@@ -3,6 +3,7 @@ export interface Names {
   of(element: Element): string;
   /** What a card, row or group is called. */
   ofContainer(element: Element): string;
+  headingIn(element: Element): Element | null;
   parentOf(element: Element): Element | null;
   /** Every element that a screen reader could reach, open shadow trees included. */
   walk(visit: (element: Element) => void): void;
@@ -11,6 +12,11 @@ export interface Names {
 export function pageNames(): Names {
   const MAX_LENGTH = 80;
   const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
+
+  const headingIn = (element: Element): Element | null =>
+    element.querySelector('h1, h2, h3, h4, h5, h6, [role=heading], legend, th');
+  // "Rope: 3 left" must be the same place when 2 are.
+  const withoutAmounts = (line: string): string => line.match(/\p{L}[^\d\p{Sc}(:×]*/u)?.[0] ?? '';
 
   function label(element: Element): string {
     const root = element.getRootNode() as Document;
@@ -61,11 +67,13 @@ export function pageNames(): Names {
       return name.slice(0, MAX_LENGTH).trim();
     },
     ofContainer(element) {
-      const heading = element.querySelector('h1, h2, h3, h4, h5, h6, [role=heading], legend, th');
       // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown, in its lines
       const firstLine = (): string => tidy((element as HTMLElement).innerText?.trim().split(/[\n\t]/)[0]);
-      return (label(element) || tidy(heading?.textContent) || firstLine()).slice(0, MAX_LENGTH).trim();
+      return (label(element) || tidy(headingIn(element)?.textContent) || withoutAmounts(firstLine()))
+        .slice(0, MAX_LENGTH)
+        .trim();
     },
+    headingIn,
     parentOf: (element) =>
       element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host ?? null,
     walk: (visit) => walk(document.body ?? document, visit),
