@@ -1,22 +1,27 @@
+import type { Awaitable } from '../game/contract.ts';
 import { TaskError } from '../game/errors.ts';
 import type { Run } from '../task/run.ts';
 import { describeMilestones } from './describe.ts';
+import { checkMilestones } from './public.ts';
+import type { MilestoneResult } from './result.ts';
 import type { TraceSource } from './source.ts';
 
-/** The whole of `toPassMilestones`. With no file, it goes by the milestones that the run's own task has. */
-export async function assertMilestones(
-  received: TraceSource,
-  file?: string,
-  root?: string,
-): Promise<{ pass: boolean; message: string }> {
-  const result = file
-    ? await (await import('./api.ts')).checkMilestones(received, file, root)
-    : (received as Run)?.milestones;
-  if (!result) {
-    throw new TaskError(
-      'settings',
-      'toPassMilestones: this has no milestones; name their file, or write one with gametask learn',
-    );
-  }
+interface Assertion {
+  pass: boolean;
+  message: string;
+}
+
+/** The whole of `toPassMilestones`. With no file, it answers at once from the milestones of the run's own task. */
+export function assertMilestones(received: TraceSource, file?: string, root?: string): Awaitable<Assertion> {
+  if (file) return checkMilestones(received, file, root).then(assertionOf);
+  const result = (received as Run | undefined)?.milestones;
+  if (result) return assertionOf(result);
+  throw new TaskError(
+    'settings',
+    'toPassMilestones: this has no milestones; name their file, or write one with gametask learn',
+  );
+}
+
+function assertionOf(result: MilestoneResult): Assertion {
   return { pass: result.passed, message: describeMilestones(result) };
 }

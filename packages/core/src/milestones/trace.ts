@@ -108,7 +108,7 @@ function shiftsAtStart(state: unknown): Map<string, Shift> {
   return shiftsIn([{ path: '', after: state as Json }]);
 }
 
-function shiftsIn(changes: readonly TraceChange[]): Map<string, Shift> {
+export function shiftsIn(changes: readonly TraceChange[]): Map<string, Shift> {
   const shifts = new Map<string, Shift>();
   const isObject = (value: Json | undefined): boolean => typeof value === 'object' && value !== null;
   const crowded = changes.filter(({ before, after }) => isObject(before) || isObject(after)).length > FEW_NEW_OBJECTS;

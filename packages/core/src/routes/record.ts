@@ -9,13 +9,14 @@ const MOST_FIELDS = 3;
 /** A field that this many kinds of action change says little about any of them. */
 const TOO_MANY_KINDS = 4;
 
-/** Consecutive steps with the same action. */
-export function runsIn<State>(steps: readonly Step<State>[]): Step<State>[][] {
+/** Consecutive steps with the same action, and the same `groupOf`. */
+export function runsIn<State>(steps: readonly Step<State>[], groupOf?: (step: Step<State>) => unknown): Step<State>[][] {
   const runs: Step<State>[][] = [];
   for (const step of steps) {
     const run = runs.at(-1);
     const last = run?.at(-1);
-    if (run && last && sameAction(last.action, step.action) && last.rejected === step.rejected) run.push(step);
+    const alike = last?.rejected === step.rejected && groupOf?.(last) === groupOf?.(step);
+    if (alike && sameAction(last.action, step.action)) run?.push(step);
     else runs.push([step]);
   }
   return runs;

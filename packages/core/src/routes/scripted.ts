@@ -29,8 +29,7 @@ export function checkAtTeardown<State>(
     try {
       // Shortening one of several plays would change the game that the others were checked in.
       if (alone) {
-        const reached = (step: Step<State>): boolean => goal.reached(step);
-        const short = await shorten(session, { reached }, live, {
+        const short = await shorten(session, goal, live, {
           actions: settings.routes.shortenActions,
           keep: goal.start.number,
           accept: (last) => perception.sameState(last, live),

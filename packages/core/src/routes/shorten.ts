@@ -7,6 +7,7 @@ import { Follower } from './follow.ts';
 import { recordRuns, runsIn } from './record.ts';
 import { isTravel, Roads } from './roads.ts';
 import { labelOf, type RouteStep } from './route.ts';
+import { slicesOf } from './slice.ts';
 
 export interface ShortenOptions<State> {
   actions: number;
@@ -15,6 +16,8 @@ export interface ShortenOptions<State> {
   /** A further condition on a shorter way. */
   accept?: (last: Step<State>) => boolean;
 }
+
+const PATIENCE = 12;
 
 /** Something to do, and where. The walk there is worked out afresh, so that dropping a deed drops its walk. */
 interface Deed {
@@ -28,7 +31,7 @@ interface Deed {
  */
 export async function shorten<State>(
   session: Session<State>,
-  goal: Pick<Goal<State>, 'reached'>,
+  goal: Pick<Goal<State>, 'reached'> & Partial<Pick<Goal<State>, 'hints'>>,
   last: Step<State>,
   { actions, keep = 0, accept = () => true }: ShortenOptions<State>,
 ): Promise<Step<State>> {
@@ -38,10 +41,13 @@ export async function shorten<State>(
   const roads = new Roads(session, whole);
   let best = last;
   let faulted = false;
+  let fruitless = 0;
+  let deedCount = whole.length - keep;
 
   /** Plays the deeds that can be done, and resolves with them if they reach the goal in no more steps than the best. */
   async function test(deeds: Deed[]): Promise<Deed[] | undefined> {
     session.budgets.check();
+    fruitless++;
     await session.reset('proof');
     const follower = new Follower(session, goal, { by: 'proof' });
     for (const step of prefix) if (!follower.reached) await follower.take(step);
@@ -57,20 +63,22 @@ export async function shorten<State>(
     const { current } = session;
     faulted ||= current.fault !== undefined;
     if (!follower.reached || current.number > best.number || !accept(current)) return undefined;
-    if (current.number < best.number) best = current;
+    if (current.number < best.number) [best, fruitless] = [current, 0];
+    deedCount = used.length;
     return used;
   }
 
   const limit = { actions, seconds: session.settings.routes.shortenSeconds, setting: 'routes' };
   await session.budgets.within(limit, async () => {
     let deeds = deedsIn(session, whole.slice(keep));
-    for (const guess of guesses(session, whole.slice(keep))) {
+    for (const guess of guesses(session, whole.slice(keep), goal.hints?.pathsRead(last) ?? [])) {
       const used = faulted ? undefined : await test(deedsIn(session, guess));
       if (!used) continue;
       deeds = used;
       break;
     }
-    const shouldStop = (): boolean => faulted;
+    // Proving that nothing more can go would cost more than all the rest.
+    const shouldStop = (): boolean => faulted || fruitless > 2 * deedCount + PATIENCE;
     deeds = await dropGroups(deeds, test, (deed) => deed.step.do.kind, shouldStop);
     deeds = await dropGroups(deeds, test, (deed) => labelOf(deed.step), shouldStop);
     await shrink(deeds, test, { shouldStop });
@@ -110,7 +118,7 @@ export function withoutLoops<State>({ perception }: Session<State>, steps: reado
 }
 
 /** Shorter lines that may well work, boldest first. */
-function guesses<State>(session: Session<State>, steps: Step<State>[]): Step<State>[][] {
+function guesses<State>(session: Session<State>, steps: Step<State>[], goalPaths: string[]): Step<State>[][] {
   const { perception } = session;
   const last = steps.at(-1);
   const direct = withoutLoops(session, steps);
@@ -119,6 +127,7 @@ function guesses<State>(session: Session<State>, steps: Step<State>[]): Step<Sta
   const firstVisits = new Set(steps.filter((step) => visited.size < visited.add(perception.place(step)).size));
   const isDeed = (step: Step<State>): boolean => step === last || !isTravel(session, step);
   const lines = [
+    ...slicesOf(session, steps, goalPaths),
     direct.filter(isDeed),
     accepted.filter((step) => isDeed(step) || firstVisits.has(step)),
     direct,
@@ -130,14 +139,12 @@ function guesses<State>(session: Session<State>, steps: Step<State>[]): Step<Sta
 
 /** A fight is one deed, however many blows it takes. Other repeats are a deed each, since fewer may do. */
 function deedsIn<State>(session: Session<State>, steps: Step<State>[]): Deed[] {
-  const runs = runsIn(steps);
-  return recordRuns(session, runs).flatMap((step, index) => {
-    const place = session.perception.place(runs[index]?.[0]?.before as Step<State>);
+  const placeOf = (step: Step<State>): string | undefined => session.perception.place(step.before as Step<State>);
+  const runs = runsIn(steps, placeOf);
+  return recordRuns(session, runs).flatMap((step, index): Deed | Deed[] => {
+    const place = placeOf(runs[index]?.[0] as Step<State>);
     const { times = 1, changes = {} } = step;
     if (times === 1 || Object.values(changes).some((count) => count === 1)) return { step, place };
-    return (runs[index] as Step<State>[]).map((taken) => ({
-      step: { ...step, times: undefined, changes: undefined },
-      place: session.perception.place(taken.before as Step<State>),
-    }));
+    return Array.from({ length: times }, () => ({ step: { ...step, times: undefined, changes: undefined }, place }));
   });
 }
