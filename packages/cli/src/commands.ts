@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { doctor } from './commands/doctor.ts';
+import { init } from './commands/init.ts';
 import { learn } from './commands/learn.ts';
+import { play } from './commands/play.ts';
 
-export const commands: (() => Command)[] = [learn];
+export const commands: (() => Command)[] = [init, doctor, play, learn];

@@ -122,7 +122,8 @@ export class BrowserGame<State> implements Game<State> {
     const given = typeof url === 'string' ? url : await awaitUser('browser: url', () => url(reset, context));
     const address = URL.canParse(given, base) ? new URL(given, base) : undefined;
     if (address && /^https?:$/.test(address.protocol)) return address;
-    const hint = 'give an http or https address, or a "folder" to serve';
+    const hint =
+      'give an http address or a "folder" to serve; a relative one needs baseURL or PLAYWRIGHT_TEST_BASE_URL';
     throw new TaskError('settings', `browser: url: "${given}" cannot be opened; ${hint}`);
   }
 

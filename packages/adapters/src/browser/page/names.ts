@@ -11,7 +11,7 @@ export interface Names {
 
 export function pageNames(): Names {
   const MAX_LENGTH = 80;
-  const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
+  const tidy = (text: string | null | undefined): string => (text ?? '').replace(/[\s\u200b]+/g, ' ').trim();
 
   const headingIn = (element: Element): Element | null =>
     element.querySelector('h1, h2, h3, h4, h5, h6, [role=heading], legend, th');

@@ -1,0 +1,9 @@
+import { Command, Option } from 'commander';
+import type { Runner } from '../init/templates.ts';
+
+export function init(): Command {
+  return new Command('init')
+    .description('write a config, a small game and a spec that passes, for the test runner in this project')
+    .addOption(new Option('--runner <name>', '(default: the one that is installed)').choices(['vitest', 'playwright']))
+    .action(async ({ runner }: { runner?: Runner }) => (await import('../init/scaffold.ts')).scaffold(runner));
+}

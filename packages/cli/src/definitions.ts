@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Json } from '@gametask/core/game/contract';
+import type { GameDefinition } from '@gametask/core/game/definition';
+import { messageOf, TaskError } from '@gametask/core/game/errors';
+import { isRecord } from '@gametask/core/game/paths';
+import type { Session } from '@gametask/core/game/session';
+import { importFile } from '@gametask/core/settings/files';
+import { type Command, InvalidArgumentError } from 'commander';
+
+export interface GameChoice {
+  game?: string;
+  seed?: number;
+  setup?: Json;
+  headed?: boolean;
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number.');
+}
+
+function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InvalidArgumentError('Expected JSON, such as \'{"level": 5}\'.');
+  }
+}
+
+/** Adds the argument and options with which a command picks a game and starts it. */
+export function withGameChoice(command: Command): Command {
+  return command
+    .argument('[file]', "the module that exports the game's definition (default: the project's only *.game.* file)")
+    .option('--game <name>', 'which definition, if the file exports several')
+    .option('--seed <number>', 'in place of the seed in the settings', wholeNumber)
+    .option('--setup <json>', "passed to the game's reset", json)
+    .option('--headed', 'show a browser game in a window');
+}
+
+async function onlyGameFile(): Promise<string> {
+  const { glob } = await import('tinyglobby');
+  const files = (await glob('**/*.game.{ts,mts,cts,js,mjs,cjs}', { ignore: ['**/node_modules/**', 'dist/**'] })).sort();
+  if (files.length === 1) return files[0] as string;
+  const found = files.length === 0 ? 'no *.game.ts is here; "gametask init" writes one' : files.slice(0, 10).join(', ');
+  throw new TaskError('settings', `name the file that defines the game: ${found}`);
+}
+
+/** Generous, so that a definition with a mistake in it is found and told of the mistake. */
+function isDefinition(value: unknown): boolean {
+  return isRecord(value) && (Object.hasOwn(value, 'source') || Object.hasOwn(value, 'connect'));
+}
+
+async function loadDefinition(given: string | undefined, name: string | undefined): Promise<GameDefinition<unknown>> {
+  const file = given ?? (await onlyGameFile());
+  if (!existsSync(file)) throw new TaskError('settings', `${file} does not exist`);
+  const exported = await importFile(resolve(file)).catch((cause: unknown) => {
+    throw new TaskError('settings', `${file} does not load: ${messageOf(cause)}`, { cause });
+  });
+  const games = Object.entries(exported).filter((entry): entry is [string, GameDefinition<unknown>] =>
+    isDefinition(entry[1]),
+  );
+  const fitting = new Set(
+    games.filter(([key, game]) => !name || key === name || game.name === name).map(([, game]) => game),
+  );
+  if (fitting.size === 1) return [...fitting][0] as GameDefinition<unknown>;
+  if (games.length === 0) throw new TaskError('settings', `${file} exports nothing that defineGame made`);
+  throw new TaskError('settings', `${file} exports ${games.map(([key]) => key).join(', ')}; choose one with --game`);
+}
+
+/** A session on the chosen game, not yet reset. */
+export async function openSession(file: string | undefined, choice: GameChoice): Promise<Session<unknown>> {
+  const { game: name, seed, setup, headed } = choice;
+  const game = await loadDefinition(file, name);
+  const [{ Session }, { resolveSettings }] = await Promise.all([
+    import('@gametask/core/game/session'),
+    import('@gametask/core/settings/resolve'),
+  ]);
+  const host = { fixtures: { headed } };
+  return new Session(game, await resolveSettings(game, { seed, setup }, host), host);
+}

@@ -1,0 +1,38 @@
+import { isTaskError } from '@gametask/core/game/errors';
+import type { Session } from '@gametask/core/game/session';
+import { redact } from '@gametask/core/report/secrets';
+import { counted, oneLine, printable } from '@gametask/core/report/text';
+import chalk from 'chalk';
+import { type Check, gameChecks, type Patient, type Result } from './game-checks.ts';
+import { checkModel } from './model-check.ts';
+
+const MARKS = { ok: chalk.green('ok  '), note: chalk.yellow('note'), fail: chalk.red('FAIL') };
+const INDENT = ' '.repeat(20);
+
+/** Prints each check as it ends. False if one failed. */
+export async function examine(session: Session<unknown>, actions: number): Promise<boolean> {
+  const patient: Patient = { session, actions, played: [] };
+  let failures = 0;
+  const run = async (name: string, check: Check): Promise<Result> => {
+    const result = await check(patient).catch((error: unknown): Result => {
+      if (!isTaskError(error)) throw error;
+      return { mark: 'fail', text: error.message, fatal: true };
+    });
+    if (result.mark === 'fail') failures++;
+    console.log(
+      `  ${MARKS[result.mark]}  ${name.padEnd(12)}${printable(redact(result.text)).replaceAll('\n', `\n${INDENT}`)}`,
+    );
+    return result;
+  };
+
+  console.log(`${chalk.bold(oneLine(session.game.name))}, seed ${session.settings.seed}\n`);
+  try {
+    for (const [name, check] of Object.entries(gameChecks)) if ((await run(name, check)).fatal) break;
+  } finally {
+    await session.close();
+  }
+  await run('model', checkModel);
+  for (const note of session.notes) await run('', async () => ({ mark: 'note', text: note }));
+  console.log(`\n${failures > 0 ? `${counted(failures, 'check')} failed.` : 'Ready for tasks.'}`);
+  return failures === 0;
+}

@@ -1,0 +1,26 @@
+import { BudgetSpent } from '@gametask/core/game/budget';
+import { duration } from '@gametask/core/report/text';
+import * as z from 'zod';
+import type { Patient, Result } from './game-checks.ts';
+
+/** One small call, through the client that tasks use. */
+export async function checkModel({ session: { settings } }: Patient): Promise<Result> {
+  const { name } = settings.model;
+  if (!name) return { mark: 'note', text: 'none is named (model.name or GAMETASK_MODEL), so the planner plays alone' };
+  const { ModelClient } = await import('@gametask/core/model/client');
+  const client = new ModelClient({ ...settings.model, retries: 0 }, {});
+  const began = performance.now();
+  const { problem } = await client
+    .ask({
+      name: 'check',
+      schema: z.object({ ready: z.boolean() }),
+      prompt: { system: 'You answer in JSON only.', user: 'Answer with {"ready": true}.' },
+    })
+    .catch((error: unknown) => {
+      if (error instanceof BudgetSpent) return { problem: error.message };
+      throw error;
+    });
+  if (problem) return { mark: 'fail', text: `${name} gave no usable answer: ${problem}` };
+  const answered = `${name} answered in ${duration(performance.now() - began)}`;
+  return { mark: 'ok', text: [answered, ...client.dialect.describe()].join('\n') };
+}
