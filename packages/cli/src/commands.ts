@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { checks } from './commands/checks.ts';
 import { doctor } from './commands/doctor.ts';
 import { init } from './commands/init.ts';
 import { learn } from './commands/learn.ts';
 import { play } from './commands/play.ts';
 
-export const commands: (() => Command)[] = [init, doctor, play, learn];
+export const commands: (() => Command)[] = [init, doctor, play, learn, checks];

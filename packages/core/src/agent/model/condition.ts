@@ -26,7 +26,7 @@ export const CONDITION_HELP =
   'A condition is "PATH OP VALUE" with a path from the state. OP is =, !=, <, <=, >, >=, += or -= (changes by), has or lacks. Join several with "and".';
 
 const LONGEST = 400;
-const CLAUSE = /(?:"[^"]*"|(?! and |&&|;).)+/g;
+const CLAUSE = /(?:"(?:\\.|[^"\\])*"|(?! and |&&|;).)+/g;
 const COMPARISON = /^(.+?) ?(!=|[<>+-]=|={1,3}|[<>]|(?<= )(?:is not|is|has|lacks|contains)(?= )) ?(.+)$/;
 const SYNONYMS: Record<string, string> = {
   '==': '=',

@@ -84,7 +84,10 @@ export function designPrompt<State>(session: Session<State>, round: Round<State>
     Notes: fitting([...notes.toReversed(), ...Memory.of(session).briefing()], free * 0.05).join('\n'),
     Results: transcript.text(free * 0.33),
     State: describeState(session, step, Math.min(2500, Math.floor(free * 0.1))),
-    'Exact vitals': session.perception.vitals(step).map(({ path, value, max }) => `${path} ${value} of ${max}`).join(', '),
+    'Exact vitals': session.perception
+      .vitals(step)
+      .map(({ path, value, max }) => `${path} ${value} of ${max}`)
+      .join(', '),
     'On offer': actionList(session, session.offered(), step, free * 0.04),
     'Game says': step.number === 0 ? gameSays(step, Math.floor(free * 0.03)) : '',
   });

@@ -55,7 +55,14 @@ class Designer<State> {
     const notes: string[] = [];
     for (let useless = 0; useless < USELESS_ROUNDS; ) {
       const { actionsLeft } = this;
-      const round = { title, rulebook, transcript, tested: rulebook.tested(earlier), notes: notes.slice(-KEPT_NOTES), actionsLeft };
+      const round = {
+        title,
+        rulebook,
+        transcript,
+        tested: rulebook.tested(earlier),
+        notes: notes.slice(-KEPT_NOTES),
+        actionsLeft,
+      };
       const { value } = await modelOf(session).ask({
         name: 'experiments',
         schema: designSchema,
@@ -99,7 +106,9 @@ class Designer<State> {
     const restart = session.canReset && played > 0 && (fresh || over || fault !== undefined);
     if (this.actionsLeft <= 0) return;
     if (restart) await session.reset('model');
-    transcript.remark(`Experiment${rule ? ` on "[${number}] ${oneLine(rule.sentence)}"` : ''}${restart ? ', in a new game' : ''}`);
+    transcript.remark(
+      `Experiment${rule ? ` on "[${number}] ${oneLine(rule.sentence)}"` : ''}${restart ? ', in a new game' : ''}`,
+    );
     const follower = new PlanFollower(session, steps);
     for (;;) {
       const directive = follower.next(session.current);
@@ -107,10 +116,13 @@ class Designer<State> {
       if ('action' in directive && this.actionsLeft > 0) {
         this.actionsLeft--;
         follower.taking(directive.action);
-        transcript.add(await session.step(directive.action, { by: 'model', reason: rule && `testing "${oneLine(rule.sentence)}"` }));
+        transcript.add(
+          await session.step(directive.action, { by: 'model', reason: rule && `testing "${oneLine(rule.sentence)}"` }),
+        );
         if (session.current.fault) return;
       } else if (!('outcome' in directive)) return;
-      else if (directive.outcome.broken.length > 0) transcript.remark(`You ${describeBroken(session, directive.outcome)}.`);
+      else if (directive.outcome.broken.length > 0)
+        transcript.remark(`You ${describeBroken(session, directive.outcome)}.`);
       else if (rule && directive.outcome.expected.length > 0) {
         this.rulebook.record(rule, 'held');
         this.proposals.add({ file: rule.file, sentence: rule.sentence }, directive.outcome);

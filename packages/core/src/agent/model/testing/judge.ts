@@ -36,7 +36,10 @@ export async function judgeSurprises<State>(session: Session<State>): Promise<vo
   const prompt = (room: number): Prompt => {
     const steps = transcript.text(room / 3);
     const words = new Set(wordsIn(steps));
-    const docs = rulebook.text(room / 2, ({ sentence }) => wordsIn(sentence).filter((word) => words.has(word)).length > 1);
+    const docs = rulebook.text(
+      room / 2,
+      ({ sentence }) => wordsIn(sentence).filter((word) => words.has(word)).length > 1,
+    );
     return { system: `${INSTRUCTIONS}\n${quoted('docs', docs)}`, user: quoted('game', steps) };
   };
   const actions = Math.min(REPLAY_ACTIONS, session.settings.explore ?? REPLAY_ACTIONS);

@@ -70,7 +70,11 @@ export class Rulebook {
   text(tokens: number, wanted: (rule: DocumentedRule) => boolean): string {
     const whole = this.lines.map(({ text }) => text).join('\n');
     const room = tokens - estimateTokens(whole);
-    if (room < 0) return fitting(this.lines.flatMap(({ text, rule }) => (rule && wanted(rule) ? text : [])), tokens).join('\n');
+    if (room < 0)
+      return fitting(
+        this.lines.flatMap(({ text, rule }) => (rule && wanted(rule) ? text : [])),
+        tokens,
+      ).join('\n');
     const code = this.sources.flatMap(({ file, text }) => [`File ${file}:`, ...text.split('\n')]);
     return [whole, ...fitting(code, room)].join('\n');
   }

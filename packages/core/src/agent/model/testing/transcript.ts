@@ -51,6 +51,8 @@ export class Transcript<State> {
     const paths = new Set([...[...now.keys()].filter((path) => old.has(path)), ...now.keys(), ...old.keys()]);
     const all = [...paths].map((path) => `${path} ${shown(old.get(path))} -> ${shown(now.get(path))}`);
     const kept = fitting(all, CHANGE_TOKENS);
-    return [...kept, ...(kept.length < all.length ? [`and ${all.length - kept.length} more`] : [])].join(', ') || 'no change';
+    return (
+      [...kept, ...(kept.length < all.length ? [`and ${all.length - kept.length} more`] : [])].join(', ') || 'no change'
+    );
   }
 }
