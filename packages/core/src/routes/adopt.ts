@@ -38,7 +38,7 @@ export async function adoptNew<State>(journey: Journey<State>, live: Attempt<Sta
 export async function adoptAbsorbed<State>(journey: Journey<State>, followed: Attempt<State>): Promise<Attempt<State>> {
   const { session, goal, forwardOnly, old } = journey;
   const deeds = ({ steps }: Route): Route['steps'] => steps.filter(({ optional }) => !optional);
-  const now = { steps: record(session, stepsTo(followed.last, goal.start.number)) };
+  const now = { steps: record(session, stepsTo(followed.last, goal.start.number).filter(({ rejected }) => !rejected)) };
   // Pop-ups come and go, and would change the file on every run.
   if (!old || diffRoutes(deeds(old), deeds(now)).every(({ change }) => change === 'same')) return followed;
   const { route } = forwardOnly ? { route: now } : await check(session, goal, followed.last);
@@ -69,7 +69,7 @@ export async function adoptRepair<State>(
         : 'No other way to the goal was found, so the game may well be broken.';
   }
   if (!live.completed || (!binding && mode !== 'all')) return live;
-  const { route, last } = await prepare(journey, live);
+  const { route, last } = await prepare(journey, live, broke.index);
   if (binding) {
     const by = session.usage.modelCalls > callsBefore ? 'model' : 'planner';
     report.status = 'repaired';
@@ -80,7 +80,7 @@ export async function adoptRepair<State>(
 }
 
 /** Short and checked, as far as the game allows at this point. */
-async function prepare<State>(journey: Journey<State>, live: Attempt<State>): Promise<Polished<State>> {
+async function prepare<State>(journey: Journey<State>, live: Attempt<State>, brokeAt = 0): Promise<Polished<State>> {
   const { session, goal, forwardOnly } = journey;
   const steps = stepsTo(live.last, goal.start.number);
   if ((session.game.reset ?? 'exact') !== 'exact') {
@@ -90,15 +90,20 @@ async function prepare<State>(journey: Journey<State>, live: Attempt<State>): Pr
   const actions = session.settings.routes.shortenActions;
   return polish(session, goal, live.last, {
     actions,
-    keep: unbroken(journey, steps),
+    ...unbroken(journey, steps, brokeAt),
     accept: acceptable(journey, live),
   });
 }
 
-/** How many steps came before the broken stretch and the walk that leads to it. */
-function unbroken<State>({ session, old }: Journey<State>, steps: Step<State>[]): number {
-  const shared = runsIn(steps).slice(0, sharedStart(record(session, steps), old?.steps ?? []));
-  return shared.flat().findLastIndex((step) => !isTravel(session, step)) + 1;
+/** How many steps lie before the broken stretch and after it. The walks to and from it belong to it. */
+function unbroken<State>({ session, old }: Journey<State>, steps: Step<State>[], brokeAt: number): { keep: number; keepLast: number } {
+  const oldSteps = old?.steps ?? [];
+  const now = record(session, steps);
+  const head = sharedStart(now, oldSteps.slice(0, brokeAt));
+  const tail = sharedStart(now.slice(head).reverse(), oldSteps.slice(head).reverse());
+  const upToLastDeed = (part: Step<State>[]): number => part.findLastIndex((step) => !isTravel(session, step)) + 1;
+  const runs = runsIn(steps);
+  return { keep: upToLastDeed(runs.slice(0, head).flat()), keepLast: upToLastDeed(runs.slice(runs.length - tail).flat().reverse()) };
 }
 
 function acceptable<State>({ milestones }: Journey<State>, live: Attempt<State>): (last: Step<State>) => boolean {

@@ -5,7 +5,8 @@ import { OBSERVE, type PlayerName, type Step } from '../game/step.ts';
 import { rebind } from '../perception/meaning.ts';
 import { oneLine } from '../report/text.ts';
 import type { Goal } from '../task/goal.ts';
-import { isOffered, offersAt, sameAction, waysPastPopUp } from './offers.ts';
+import { isOffered, offersAt, sameAction } from './offers.ts';
+import { waysPastPopUp } from './pop-ups.ts';
 import { labelOf, meaningOfStep, type RouteStep } from './route.ts';
 
 /** Where a route stopped fitting. */

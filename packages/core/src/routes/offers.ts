@@ -1,13 +1,7 @@
 import type { Action } from '../game/contract.ts';
 import { canonical } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
-import { actionText, isPassive, type Step } from '../game/step.ts';
-import { tokensIn } from '../perception/words.ts';
-
-/** Words that only ever answer a pop-up, and words that do so when the action has just appeared. */
-const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay|continue)$/;
-const MAY_DISMISS = /^(?:close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;
-const MOST_BUTTONS = 3;
+import { isPassive, type Step } from '../game/step.ts';
 
 export function sameAction(one: Action, other: Action): boolean {
   if (one.kind !== other.kind) return false;
@@ -27,19 +21,3 @@ export function isOffered<State>(session: Session<State>, action: Action, at: St
   return isPassive(action) || (offersAt(session, at)?.some((offer) => sameAction(action, offer)) ?? true);
 }
 
-/** The actions that look like the way past a pop-up, best first. None, if nothing looks like one. */
-export function waysPastPopUp<State>(session: Session<State>, at: Step<State>): Action[] {
-  const offers = offersAt(session, at) ?? [];
-  const earlier = (at.before && offersAt(session, at.before)) ?? [];
-  const isNew = (action: Action): boolean => !earlier.some((offer) => sameAction(action, offer));
-  const says = (words: RegExp, action: Action): boolean =>
-    tokensIn(actionText(session.perception.meaning(action, at))).some((token) => words.test(token));
-  const worded = offers.filter(
-    (action) => says(ALWAYS_DISMISSES, action) || (says(MAY_DISMISS, action) && isNew(action)),
-  );
-  if (worded.length > 0) return worded;
-  // A screen that has been taken over: a few buttons, all of kinds that were not there a moment ago.
-  const takenOver =
-    offers.length <= MOST_BUTTONS && offers.every(({ kind }) => !earlier.some((offer) => offer.kind === kind));
-  return takenOver && (at.before || offers.length === 1) ? [...offers] : [];
-}

@@ -2,7 +2,8 @@ import type { Action } from '../game/contract.ts';
 import type { Session } from '../game/session.ts';
 import type { Change } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
-import { isOffered, offersAt, sameAction, waysPastPopUp } from './offers.ts';
+import { isOffered, offersAt, sameAction } from './offers.ts';
+import { onlyAnswersPopUp } from './pop-ups.ts';
 import { labelOf, type RouteStep } from './route.ts';
 
 const MOST_FIELDS = 3;
@@ -10,7 +11,10 @@ const MOST_FIELDS = 3;
 const TOO_MANY_KINDS = 4;
 
 /** Consecutive steps with the same action, and the same `groupOf`. */
-export function runsIn<State>(steps: readonly Step<State>[], groupOf?: (step: Step<State>) => unknown): Step<State>[][] {
+export function runsIn<State>(
+  steps: readonly Step<State>[],
+  groupOf?: (step: Step<State>) => unknown,
+): Step<State>[][] {
   const runs: Step<State>[][] = [];
   for (const step of steps) {
     const run = runs.at(-1);
@@ -39,7 +43,7 @@ export function recordRuns<State>(session: Session<State>, runs: readonly Step<S
     const { action, rejected, before } = run[0] as Step<State>;
     const at = before as Step<State>;
     const offers = offersAt(session, at);
-    const answersPopUp = waysPastPopUp(session, at).some((way) => sameAction(way, action));
+    const answersPopUp = onlyAnswersPopUp(session, run[0] as Step<State>);
     return {
       do: action,
       ...identify(session, action, at),

@@ -13,6 +13,8 @@ export interface ShortenOptions<State> {
   actions: number;
   /** How many steps at the start stay as they are. */
   keep?: number;
+  /** And how many at the end. */
+  keepLast?: number;
   /** A further condition on a shorter way. */
   accept?: (last: Step<State>) => boolean;
 }
@@ -33,16 +35,18 @@ export async function shorten<State>(
   session: Session<State>,
   goal: Pick<Goal<State>, 'reached'> & Partial<Pick<Goal<State>, 'hints'>>,
   last: Step<State>,
-  { actions, keep = 0, accept = () => true }: ShortenOptions<State>,
+  { actions, keep = 0, keepLast = 0, accept = () => true }: ShortenOptions<State>,
 ): Promise<Step<State>> {
   const { perception } = session;
   const whole = stepsTo(last);
   const prefix = recordRuns(session, runsIn(whole.slice(0, keep)));
+  const middle = new Set(whole.slice(keep, whole.length - keepLast));
+  const tail = deedsIn(session, whole.slice(keep + middle.size));
   const roads = new Roads(session, whole);
   let best = last;
   let faulted = false;
   let fruitless = 0;
-  let deedCount = whole.length - keep;
+  let deedCount = middle.size;
 
   /** Plays the deeds that can be done, and resolves with them if they reach the goal in no more steps than the best. */
   async function test(deeds: Deed[]): Promise<Deed[] | undefined> {
@@ -52,13 +56,13 @@ export async function shorten<State>(
     const follower = new Follower(session, goal, { by: 'proof' });
     for (const step of prefix) if (!follower.reached) await follower.take(step);
     const used: Deed[] = [];
-    for (const deed of deeds) {
+    for (const deed of [...deeds, ...tail]) {
       const { number, over, fault } = session.current;
       if (follower.reached || over || fault || number >= best.number) break;
       for (const step of roads.between(perception.place(session.current), deed.place)) {
         if (follower.reached || (await follower.take(step))) break;
       }
-      if (follower.reached || !(await follower.take(deed.step))) used.push(deed);
+      if ((follower.reached || !(await follower.take(deed.step))) && !tail.includes(deed)) used.push(deed);
     }
     const { current } = session;
     faulted ||= current.fault !== undefined;
@@ -68,11 +72,12 @@ export async function shorten<State>(
     return used;
   }
 
+  if (middle.size < 2 && keepLast === 0) return last;
   const limit = { actions, seconds: session.settings.routes.shortenSeconds, setting: 'routes' };
   await session.budgets.within(limit, async () => {
-    let deeds = deedsIn(session, whole.slice(keep));
+    let deeds = deedsIn(session, [...middle]);
     for (const guess of guesses(session, whole.slice(keep), goal.hints?.pathsRead(last) ?? [])) {
-      const used = faulted ? undefined : await test(deedsIn(session, guess));
+      const used = faulted ? undefined : await test(deedsIn(session, guess.filter((step) => middle.has(step))));
       if (!used) continue;
       deeds = used;
       break;
@@ -97,7 +102,7 @@ async function dropGroups(
   for (const deed of deeds) sizes.set(groupOf(deed), (sizes.get(groupOf(deed)) ?? 0) + 1);
   let best = deeds;
   for (const [group, size] of [...sizes].sort(([, one], [, other]) => other - one)) {
-    const candidate = best.filter((deed, index) => groupOf(deed) !== group || index === best.length - 1);
+    const candidate = best.filter((deed) => groupOf(deed) !== group || deed === best.at(-1));
     if (size > 1 && candidate.length < best.length && !shouldStop()) best = (await test(candidate)) ?? best;
   }
   return best;

@@ -82,7 +82,9 @@ function causesOf<State>(
 ): Step<State>[] {
   const causes: Step<State>[] = [];
   const { action } = step;
-  const finishes = step.changes.some(({ before, after }) => after === undefined ? typeof before === 'object' : after === 0);
+  const finishes = step.changes.some(({ before, after }) =>
+    after === undefined ? typeof before === 'object' : after === 0,
+  );
   const hasTarget = session.perception.meaning(action, step.before ?? step) !== action;
   const floor = Math.max(first?.number ?? 1, step.number - LONGEST_FIGHT);
   for (let earlier = step.before; earlier?.before && earlier.number >= floor; earlier = earlier.before) {

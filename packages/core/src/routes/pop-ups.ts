@@ -1,0 +1,52 @@
+import type { Action } from '../game/contract.ts';
+import type { Session } from '../game/session.ts';
+import type { Step } from '../game/step.ts';
+import { tokensIn } from '../perception/words.ts';
+import { offersAt, sameAction } from './offers.ts';
+
+/** Words that only ever answer a pop-up, and words that do so when the action has just appeared. */
+const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay|continue)$/;
+const MAY_DISMISS = /^(?:close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;
+const MOST_BUTTONS = 3;
+
+/** The actions that look like the way past a pop-up. None, if nothing looks like one. */
+export function waysPastPopUp<State>(session: Session<State>, at: Step<State>): readonly Action[] {
+  // A death screen takes over too, but coming back to life is no small difference.
+  if (session.perception.vitals(at).some(({ value }) => value <= 0) && at.changes.some(({ after }) => after === 0)) return [];
+  const worded = dismissals(session, at);
+  return worded.length > 0 ? worded : takeover(session, at);
+}
+
+/** Whether a step did no more than get past a pop-up. Answering a question that matters does more. */
+export function onlyAnswersPopUp<State>(session: Session<State>, { action, before, changes }: Step<State>): boolean {
+  const at = before as Step<State>;
+  if (!waysPastPopUp(session, at).some((way) => sameAction(way, action))) return false;
+  const undoes = changes.every(
+    ({ path, field }) => session.perception.noise.covers(field) || at.changes.some((earlier) => earlier.path === path),
+  );
+  return undoes || dismissals(session, at).length > 0;
+}
+
+function dismissals<State>(session: Session<State>, at: Step<State>): Action[] {
+  const { kind: _, ...justUsed } = at.action;
+  const appeared = (action: Action): boolean => {
+    if (!at.before) return at.actions !== undefined;
+    // `close locker` also appears, right after `open locker`.
+    if (Object.values(justUsed).some((value) => Object.values(action).includes(value))) return false;
+    return !offersAt(session, at.before)?.some((offer) => sameAction(action, offer));
+  };
+  return (offersAt(session, at) ?? []).filter((action) => {
+    const words = tokensIn(session.perception.label(action, at));
+    return words.some((word) => ALWAYS_DISMISSES.test(word) || (MAY_DISMISS.test(word) && appeared(action)));
+  });
+}
+
+/** A screen that has been taken over: a few buttons, all of kinds that were not there a moment ago. */
+function takeover<State>(session: Session<State>, at: Step<State>): readonly Action[] {
+  const offers = offersAt(session, at) ?? [];
+  if (offers.length > (at.before ? MOST_BUTTONS : 1)) return [];
+  const earlier = (at.before && offersAt(session, at.before)) ?? [];
+  // The second page of a pop-up has the same lone button as the first.
+  const goesOn = offers.length === 1 && earlier.length === 1 && sameAction(at.action, offers[0] as Action);
+  return goesOn || offers.every(({ kind }) => !earlier.some((offer) => offer.kind === kind)) ? offers : [];
+}
