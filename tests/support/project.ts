@@ -46,7 +46,11 @@ export function makeProject(files: Record<string, string>, name = 'gametask-proj
     read: (file: string) => readFileSync(path(file), 'utf8'),
     has: (file: string) => existsSync(path(file)),
     remove: () => rmSync(root, { recursive: true, force: true }),
-    vitest: (args: string[] = ['run'], env: Record<string, string> = {}, [command, ...first] = [process.execPath]) =>
+    vitest: (
+      args: string[] = ['run'],
+      env: Record<string, string> = {},
+      [command = process.execPath, ...first]: string[] = [],
+    ) =>
       execa(command, [...first, join(REPO, 'node_modules/vitest/vitest.mjs'), ...args], {
         cwd: root,
         env: userEnv(env),

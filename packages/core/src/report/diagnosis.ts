@@ -7,6 +7,7 @@ import {
   caveat,
   confirmedIn,
   diffLines,
+  documentedRules,
   effortLines,
   findingTitle,
   headline,
@@ -68,6 +69,14 @@ export function diagnose(run: Run, test?: TestPlace, failedWith?: string): strin
       '## What was tried',
       bullets(effortLines(run).map((line) => prose(line, 1200))),
       trace.length > 0 && paragraphs(traceCaption(run), stepTable(trace)),
+    ),
+    headed(
+      '## Documented rules',
+      bullets(
+        documentedRules(run).map(
+          ({ result, sentence, file }) => `**${result}:** ${prose(sentence, 300)} (${code(file)})`,
+        ),
+      ),
     ),
     headed('## Notes', bullets([...knownLines(run), ...run.notes].map((note) => prose(note)))),
   )}\n`;

@@ -3,7 +3,7 @@ import { oneLine, printable } from './text.ts';
 /** Text on one line that makes no markup, link, mention or table cell of its own. */
 export function prose(text: string, length = 600): string {
   return oneLine(text, length)
-    .replace(/[\\`*_[\]<|~$]|&(?=[#\w])|^[#>+=-]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=\bwww)\./g, '\\$&')
+    .replace(/[\\`*_[\]<|~$]|&(?=[#\w])|^[#>+=-]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./g, '\\$&')
     .replace(/[@#](?=\w)/g, '$&\u200b');
 }
 
@@ -23,7 +23,7 @@ export function fenced(text: string, language = 'text'): string {
 
 /** The cells are markdown already. */
 export function table(head: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replace(/\\?\|/g, '\\|')).join(' | ')} |`;
+  const line = (cells: string[]): string => `| ${cells.map((cell) => withEscapedBars(cell)).join(' | ')} |`;
   return [head, head.map(() => '---'), ...rows].map(line).join('\n');
 }
 
@@ -40,6 +40,11 @@ export function paragraphs(...blocks: Block[]): string {
 /** Nothing, if there is nothing to put under the heading. */
 export function headed(heading: string, ...blocks: Block[]): string {
   return blocks.some(Boolean) ? paragraphs(heading, ...blocks) : '';
+}
+
+/** A bar ends a cell even inside inline code, unless an odd number of backslashes comes before it. */
+function withEscapedBars(cell: string): string {
+  return cell.replace(/(\\*)\|/g, (whole, slashes: string) => (slashes.length % 2 === 1 ? whole : `\\${whole}`));
 }
 
 function ticksAround(text: string, least: number): string {

@@ -42,7 +42,6 @@ export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0
     ...(finding ? findingBlocks(run, finding) : verdictBlocks(run)),
     aligned([
       ['Replay', repro && replayCommand(repro)],
-      ['Route', !finding && run.storedRoute?.repair ? shown(run.storedRoute.file) : undefined],
       ['Next', finding ? undefined : nextStep(run)],
       ['Diagnosis', shown(run.diagnosis)],
     ]),

@@ -36,10 +36,15 @@ export function proofSentence({ proof, seenAt, repro }: Finding): string {
 }
 
 /** Who chose the actions, leaving out our own returns and proofs. */
-export function playersOf({ actionsBy, model, kind }: Run): string[] {
+export function playersOf(run: Run): string[] {
+  const { actionsBy, model, kind } = run;
+  // A route that was only just found is also replayed, to check it.
+  const stored = playsOf(run).some(
+    ({ storedRoute }) => storedRoute && !['recorded', 'missing'].includes(storedRoute.status),
+  );
   const players = [
     actionsBy.script && 'the script',
-    actionsBy.route && 'a stored route',
+    stored && 'a stored route',
     actionsBy.model && `the model ${oneLine(model ?? '', 60)}`,
     actionsBy.planner && 'the planner',
     kind === 'hunt' && actionsBy.probe && 'the probes',
@@ -140,6 +145,19 @@ export function knownLines(run: Run): string[] {
   );
 }
 
+export function documentedSentence({ documentedRules: rules }: Run): string | undefined {
+  const tested = rules?.filter(({ result }) => result !== 'untested').length;
+  return rules?.length ? `${tested} of ${counted(rules.length, 'documented rule')} tested` : undefined;
+}
+
+const RESULTS = ['broken', 'suspected', 'held', 'untested'];
+const MAX_RULES = 300;
+
+/** The sentences of the game's docs that state a rule, worst result first. */
+export function documentedRules({ documentedRules: rules = [] }: Run): NonNullable<Run['documentedRules']> {
+  return rules.toSorted((a, b) => RESULTS.indexOf(a.result) - RESULTS.indexOf(b.result)).slice(0, MAX_RULES);
+}
+
 export function effortLines(run: Run): string[] {
   const { usage, coverage, modelUse } = run;
   const shares = Object.entries(run.actionsBy).map(([player, count]) => `${player} ${grouped(count)}`);
@@ -159,6 +177,7 @@ export function effortLines(run: Run): string[] {
     coverage.places.length > 0 && `Places: ${oneLine(coverage.places.join(', '), 600)}`,
     probes.length > 0 && `Probes: ${probes.join(', ')}`,
     untried.length > 0 && `Offered but never taken: ${oneLine(untried.join(', '), 600)}`,
+    documentedSentence(run),
     !!run.rules?.length && `Rules checked: ${oneLine(run.rules.join('; '), 1000)}`,
   ];
   return lines.filter((line) => typeof line === 'string');

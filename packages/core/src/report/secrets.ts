@@ -102,13 +102,15 @@ function currentPattern(): RegExp | undefined {
   if (registry.forms.size === 0) return undefined;
   registry.pattern ??= new RegExp(
     [...registry.forms.keys()]
-      .map((form) =>
-        form.slice(0, Math.max(SHORTEST_FRAGMENT, form.length >> 1)).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
-      )
+      .map((form) => form.slice(0, fragmentOf(form)).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
       .join('|'),
     'g',
   );
   return registry.pattern;
+}
+
+function fragmentOf({ length }: string): number {
+  return Math.min(length, Math.max(SHORTEST_FRAGMENT, length >> 1));
 }
 
 function longestAt(text: string, index: number): { length: number; shown: string } {
@@ -116,6 +118,7 @@ function longestAt(text: string, index: number): { length: number; shown: string
   for (const [form, shown] of registry.forms) {
     let length = 0;
     while (length < form.length && form[length] === text[index + length]) length++;
+    if (length < fragmentOf(form)) continue;
     const whole = length === form.length;
     if (length > best.length || (whole && length === best.length)) best = { length, shown: whole ? shown : '[secret]' };
   }

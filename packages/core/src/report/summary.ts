@@ -1,6 +1,15 @@
 import type { Run } from '../task/run.ts';
 import { changedLines } from './message.ts';
-import { findingTitle, fixedIn, playersOf, playsOf, repairsIn, routeSentence, suspectedIn } from './phrases.ts';
+import {
+  documentedSentence,
+  findingTitle,
+  fixedIn,
+  playersOf,
+  playsOf,
+  repairsIn,
+  routeSentence,
+  suspectedIn,
+} from './phrases.ts';
 import { allRuns, costOf, gameTests, STANDINGS, type Standing, type Suite, standingOf, totalUsage } from './suite.ts';
 import { counted, grouped, oneLine } from './text.ts';
 
@@ -54,6 +63,7 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
     listed('Fixed', (run) =>
       fixedIn(run).map(({ title, id }) => `known bug no longer happens: ${oneLine(title)} (${id})`),
     ),
+    listed('Docs', (run) => [documentedSentence(run) ?? []].flat()),
     listed('Suspicions', (run) => suspectedIn(run).map(findingTitle)),
     { label: 'Retried', lines: shortened(flaky.map(({ titles }) => oneLine(titles.join(' > ')))) },
     {

@@ -4,6 +4,8 @@ import type { Run } from '../task/run.ts';
 /** How a player, or the Run of one of its plays, lets a matcher see it and learns what the matcher looked at. */
 export interface Watched {
   run(): Run;
+  /** The project's folder. */
+  root?: string;
   /** These findings, or the failure to reach the goal, no longer fail the test at its end. */
   saw(what: Finding[] | 'outcome'): void;
   /** The message for a failed matcher. It is replaced when the finding has been proved. */

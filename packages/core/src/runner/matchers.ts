@@ -1,3 +1,4 @@
+import { assertMilestones } from '../milestones/assert.ts';
 import type { FindingKind } from '../oracles/oracle.ts';
 import type { Finding } from '../proof/finding.ts';
 import { describeRun } from '../report/message.ts';
@@ -52,6 +53,10 @@ export interface GameMatchers<R = void> extends Record<keyof typeof KINDS, () =>
   toHaveNoBugs(): R;
   /** No finding has this kind, not even a suspected one. For the kinds of your own oracles. */
   toHaveNoFindings(kind?: string): R;
+  /** The task's accepted milestones were all reached, in order. */
+  toPassMilestones(): R;
+  /** The same for those in a file. This also takes the path of a trace or of a folder of screenshots. Await it. */
+  toPassMilestones(file: string): Promise<R>;
 }
 
 /** For `expect.extend`, in either runner. */
@@ -67,6 +72,14 @@ export const matchers = {
       if (run.verdict === 'passed') throw new TypeError(`${goal} has no goal to complete: nothing was played for one`);
       return { pass, message: () => watched.describe(run) };
     });
+  },
+  toPassMilestones(this: Context, received: unknown, file?: string): MatcherResult | Promise<MatcherResult> {
+    const check = (source: Run | string, root?: string): MatcherResult | Promise<MatcherResult> => {
+      const result = assertMilestones(source, file, root);
+      const worded = ({ pass, message }: Awaited<typeof result>): MatcherResult => ({ pass, message: () => message });
+      return result instanceof Promise ? result.then(worded) : worded(result);
+    };
+    return typeof received === 'string' ? check(received) : judge(this, received, (run, { root }) => check(run, root));
   },
   toHaveNoBugs(this: Context, received: unknown): MatcherResult {
     return judge(this, received, (run, watched) => expectNone(run, watched, confirmedIn(run), 'a bug'));
@@ -89,11 +102,11 @@ function expectNone(run: Run, watched: Watched, findings: Finding[], what: strin
   };
 }
 
-function judge(
+function judge<Result>(
   { isNot = false }: Context,
   received: unknown,
-  check: (run: Run, watched: Watched) => MatcherResult,
-): MatcherResult {
+  check: (run: Run, watched: Watched) => Result,
+): MatcherResult | Result {
   const watched = watcherOf(received) ?? unwatched(received);
   const run = watched.run();
   return run.error ? { pass: isNot, message: () => watched.describe(run) } : check(run, watched);

@@ -13,11 +13,14 @@ import { type SummaryRow, summarise } from '../report/summary.ts';
 import { printable } from '../report/text.ts';
 import type { Host } from '../task/host.ts';
 import { restoreFiles } from './diagnoses.ts';
+import { sweepRoutes } from './obsolete.ts';
 import { projectOf } from './project.ts';
 
 export interface ReportOptions extends Pick<Host, 'root' | 'configPath' | 'update'> {
   /** Whether the runner's own GitHub reporter already annotates failures. */
   runnerAnnotates?: boolean;
+  /** Set if some of a file's tests may be missing from the suite, so that no route can be called obsolete. */
+  filtered?: boolean;
 }
 
 export interface Reported {
@@ -45,7 +48,7 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE, CI_PROJECT_DIR, WORKSPACE } = process.env;
   const workspace = GITHUB_WORKSPACE || CI_PROJECT_DIR || WORKSPACE || process.cwd();
   const suffix = suite.shard ? `${suite.runner}-${suite.shard.index}-of-${suite.shard.count}` : suite.runner;
-  const rows = summarise(suite);
+  const rows = summarise(suite, options.filtered ? [] : await sweepRoutes(given.tests, root, options.update));
   const files = new Map([[join(outputDir, `junit-${suffix}.xml`), junitXml(suite, root, workspace)]]);
 
   const page = join(outputDir, `report-${suffix}.html`);

@@ -227,6 +227,7 @@ export class Playthrough<State> {
   private watched(run: () => Run, plays: () => Play<State>[]): Watched {
     return {
       run,
+      root: this.session.settings.root,
       saw: (what) => {
         if (what === 'outcome') for (const play of plays()) play.seen = true;
         else for (const { id } of what) this.seen.add(id);

@@ -5,6 +5,8 @@ import type { Run } from '../../task/run.ts';
 import type { Frame } from '../frames.ts';
 import {
   caveat,
+  documentedRules,
+  documentedSentence,
   effortLines,
   headline,
   knownLines,
@@ -43,6 +45,8 @@ export function runSection(run: Run, shown: Set<Frame>): Markup {
     graph && html`<h4>State graph</h4>${graphFigure(run, graph)}`,
     !!trace?.length &&
       html`<details${run.verdict !== 'bug' && trace.length <= 40 && html` open`}><summary>Timeline, ${counted(trace.at(-1)?.number ?? 0, 'step')}</summary>${timeline(trace, framesOf())}</details>`,
+    !!run.documentedRules?.length &&
+      html`<details><summary>${documentedSentence(run)}</summary><ul>${documentedRules(run).map(({ result, sentence, file }) => html`<li><span class="tag ${result}">${result}</span> ${clip(sentence, 300)} <small>${file}</small></li>`)}</ul></details>`,
     list('What was tried', effortLines(run)),
     list('Notes', [...knownLines(run), ...run.notes]),
   ]}</section>`;

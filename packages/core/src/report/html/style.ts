@@ -7,8 +7,8 @@ export const STYLE = `
   --blue: light-dark(#1f5fd0, #7db0ff); --violet: light-dark(#7a3fc4, #c4a2ff);
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
-.bug, .confirmed, .failed { --tone: var(--red) } .error, .probe { --tone: var(--violet) } .passed, .milestone { --tone: var(--green) }
-.gave-up, .suspected { --tone: var(--amber) } .stale, .route { --tone: var(--blue) } .search { --tone: var(--dim) }
+.bug, .broken, .confirmed, .failed { --tone: var(--red) } .error, .probe { --tone: var(--violet) } .passed, .held, .milestone { --tone: var(--green) }
+.gave-up, .suspected { --tone: var(--amber) } .stale, .route { --tone: var(--blue) } .search, .untested { --tone: var(--dim) }
 * { box-sizing: border-box } [hidden] { display: none !important }
 body { margin: 0 auto; padding: 24px 20px 64px; max-width: 1120px; background: var(--page); color: var(--ink);
   font: 14px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }

@@ -1,0 +1,36 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { removeReport } from '../report/files.ts';
+import { pathFrom } from '../report/folder.ts';
+import { playsOf } from '../report/phrases.ts';
+import type { TestRecord } from '../report/suite.ts';
+import type { Host } from '../task/host.ts';
+
+/** Lines about routes that no test uses. As with snapshots, `-u` removes them. The tests' files are absolute. */
+export async function sweepRoutes(tests: TestRecord[], root: string, update: Host['update']): Promise<string[]> {
+  const routes = tests.flatMap(({ runs }) => runs.flatMap(playsOf).flatMap(({ storedRoute }) => storedRoute ?? []));
+  const used = new Set(routes.map(({ file }) => resolve(root, file)));
+  const specs = [...new Set(tests.map(({ file }) => file))];
+  const folders = [...new Set(specs.map((spec) => join(dirname(spec), '__routes__')))].filter(existsSync);
+  // Reading a route needs zod, which the runner's main process has no other cause to load.
+  if (folders.every((folder) => readdirSync(folder).every((name) => used.has(join(folder, name))))) return [];
+
+  const { obsoleteRoutes, orphanedRoutes } = await import('../routes/obsolete.ts');
+  const key = ({ file, project }: TestRecord): string => JSON.stringify([file, project]);
+  const whole = new Map(tests.map((test) => [key(test), test]));
+  for (const test of tests) if (!showsItsRoutes(test)) whole.delete(key(test));
+  const unused = [...whole.values()].flatMap(({ file, project }) => obsoleteRoutes(file, [...used], project));
+  const obsolete = [...new Set([...unused, ...orphanedRoutes(specs)])].filter((file) => !used.has(file)).sort();
+  return obsolete.map((file) => {
+    if (update === 'all') removeReport(file);
+    return `${pathFrom(process.cwd(), file)} (${existsSync(file) ? 'no test uses this route; -u removes it' : 'removed'})`;
+  });
+}
+
+/** A test that was skipped, stopped early or played with routes switched off may still own one. */
+function showsItsRoutes({ outcome, runs }: TestRecord): boolean {
+  const played = runs.filter(({ kind }) => kind !== 'hunt');
+  return (
+    outcome === 'passed' && played.every((run) => !run.error && playsOf(run).every(({ storedRoute }) => storedRoute))
+  );
+}
