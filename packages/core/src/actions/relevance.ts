@@ -1,7 +1,7 @@
 import { parentOf, splitPath } from '../game/paths.ts';
 import type { Fact } from '../perception/facts.ts';
 import { names } from '../perception/vocabulary.ts';
-import { wordsIn } from '../perception/words.ts';
+import { sentencesIn, wordsIn } from '../perception/words.ts';
 import type { DocIndex, Passage } from './doc-index.ts';
 import { isCommonVerb, verbGroup } from './verbs.ts';
 
@@ -15,6 +15,7 @@ const WEIGHTS = {
   furtherDocs: 0.25,
   said: 0.25,
 };
+const FINISHED = /(?:^|\. )(?:completed?|done|finished|turned.?in|claimed|rewarded)(?:\. |$)/i;
 const PASSAGES = 4;
 const MAX_AIMS = 20;
 const MAX_OBJECTIVES = 200;
@@ -120,14 +121,14 @@ export class Relevance {
       ),
     );
     for (const [{ text, name }, weight] of linked) {
+      if (FINISHED.test(text)) continue;
       add(this.current, `${name.join(' ')} ${text}`, weight);
       if (this.aims.size < MAX_AIMS) this.aims.set(text, weight);
       if (this.docs && !this.passages.has(text)) this.passages.set(text, this.docs.search(text, 2));
       for (const passage of this.passages.get(text) ?? []) add(this.current, passage.text, WEIGHTS.furtherDocs);
       // One that it names, as in `requires: 'rats'`, comes first.
       const values = text.split('. ').map((value) => wordsIn(value).join());
-      for (const other of all)
-        if (!linked.has(other) && values.includes(other.name.join())) linked.set(other, weight * 0.95);
+      for (const other of all) if (!linked.has(other) && values.includes(other.name.join())) linked.set(other, weight);
     }
     for (const { text } of all) add(this.current, text, WEIGHTS.objective);
   }
@@ -136,6 +137,11 @@ export class Relevance {
   need(words: Map<string, number>, now: number): void {
     this.needed = words;
     this.now = now;
+  }
+
+  /** Whether an aim has an instruction that starts with this verb. */
+  inAims(word: string): boolean {
+    return [...this.aims.keys()].some((text) => sentencesIn(text).some((sentence) => wordsIn(sentence)[0] === word));
   }
 
   inGoal(word: string): boolean {
@@ -183,6 +189,10 @@ function blend(verbs: readonly string[], nouns: readonly string[], weight: (word
   const verb = Math.max(0, ...verbs.map(weight));
   if (nouns.length === 0) return verb * 0.8;
   const weights = nouns.map(weight);
-  const noun = (Math.max(...weights) + weights.reduce((sum, each) => sum + each) / weights.length) / 2;
+  // The last word is the thing itself, and those before it only say which.
+  const noun = Math.max(
+    0.9 * (weights.at(-1) ?? 0),
+    (Math.max(...weights) + weights.reduce((sum, each) => sum + each) / weights.length) / 2,
+  );
   return noun * (0.7 + 0.3 * verb) + 0.08 * verb * (1 - noun);
 }

@@ -109,7 +109,7 @@ export class Planner<State> implements Player<State> {
     if (this.expanding === archive.current) return this.search(prospects) ?? this.pursue(best);
     if (experience.sinceProgress === 0 && best.value > WORTH_PURSUING)
       this.spell = { searching: false, left: 2 * stallActions };
-    const exhausted = !this.spell.searching && best.value < WORTH_PURSUING / 4;
+    const exhausted = !this.spell.searching && this.compactness > 0.2 && best.value < WORTH_PURSUING / 4;
     if ((--this.spell.left < 0 && !urgent) || exhausted) {
       const searching = !this.spell.searching;
       this.spell = {
@@ -132,7 +132,11 @@ export class Planner<State> implements Player<State> {
 
   private pursue({ option, target, distance, reason }: Prospect): Move<State> {
     const { now } = this.experience;
-    if (this.pursuit?.target !== target) this.pursuit = { target, due: now + distance };
+    if (this.pursuit?.target !== target) {
+      const dropped = this.pursuit?.target;
+      if (dropped && 'habit' in dropped && dropped.place === this.experience.place) this.miss(dropped);
+      this.pursuit = { target, due: now + distance };
+    }
     if (distance === 0) this.pursuit = undefined;
     const aim = 'habit' in target ? target.habit.label : target.name;
     return {
@@ -197,12 +201,14 @@ export class Planner<State> implements Player<State> {
     this.archive.record(step, this.experience.learn(step));
     if (step.by !== 'return') this.newStates += (Number(this.archive.isNew) - this.newStates) / 50;
     const { pursuit, experience } = this;
-    if (!pursuit || !('habit' in pursuit.target) || experience.offered.includes(pursuit.target)) return;
-    if (experience.now >= pursuit.due) {
-      pursuit.target.absences++;
-      pursuit.target.absentAt = experience.now;
-      this.pursuit = undefined;
-    }
+    if (pursuit && 'habit' in pursuit.target && experience.now >= pursuit.due) this.miss(pursuit.target);
+  }
+
+  private miss(sought: Option): void {
+    if (this.experience.offered.includes(sought)) return;
+    sought.absences++;
+    sought.absentAt = this.experience.now;
+    this.pursuit = undefined;
   }
 
   private catchUp(step: Step<State>): void {

@@ -3,6 +3,7 @@ import { messageOf } from '../game/errors.ts';
 import { hashText } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
+import { redact } from '../report/secrets.ts';
 import type { Coverage } from '../task/run.ts';
 import { type Edge, edgeKey, MemoryStore, nothingRemembered, type Remembered } from './store.ts';
 
@@ -115,10 +116,24 @@ export class Memory<State> {
       const key = edgeKey(edge.from, edge.action);
       const { tries = 0, effects = 0, endings = 0, bugs = 0 } = this.earlier.edges.get(key) ?? {};
       const sums = { tries: tries + edge.tries, effects: effects + edge.effects, endings: endings + edge.endings };
-      return [key, { ...edge, ...sums, bugs: bugs + edge.bugs }];
+      return [
+        key,
+        {
+          ...edge,
+          ...sums,
+          from: redact(edge.from),
+          action: redact(edge.action),
+          to: redact(edge.to),
+          bugs: bugs + edge.bugs,
+        },
+      ];
     });
     try {
-      this.files.write({ ...this.own, edges: new Map(edges) });
+      this.files.write({
+        ...this.own,
+        notes: new Set([...this.own.notes].map((note) => redact(note))),
+        edges: new Map(edges),
+      });
     } catch (error) {
       this.files.problems.push(`it could not be saved: ${messageOf(error)}`);
     }

@@ -4,6 +4,7 @@ import type { Session } from '../../game/session.ts';
 import { Memory } from '../../memory/memory.ts';
 import { edgeKey } from '../../memory/store.ts';
 import type { Vital } from '../../perception/body.ts';
+import { isNamed } from '../../perception/vocabulary.ts';
 import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
 import type { Experience } from './experience.ts';
 import { Means } from './means.ts';
@@ -62,7 +63,8 @@ export class Appraisal<State> {
     const usable = (option: Option): boolean =>
       this.safety(option) > 0.1 &&
       this.presence(option) > 0.3 &&
-      (option.leadsTo !== undefined || (option.failures === 0 && this.means.lacks(option).length === 0));
+      (option.leadsTo !== undefined ||
+        (option.failures === 0 && !this.experience.squanders(option.habit) && this.means.lacks(option).length === 0));
     for (const [target, way] of atlas.ways(offered, usable)) {
       if (!('habit' in target)) {
         consider(target, way, this.revisit(target));
@@ -119,10 +121,14 @@ export class Appraisal<State> {
       (habit.pays && experience.currency !== undefined && means.reserved.has(experience.currency));
     const manner =
       (experience.squanders(habit) ? (habit.verb.tries === 0 ? 0.15 : 0.05) : 1) *
-      (spends || (habit.pays && relevance < 0.5) ? 0.3 : 1) *
+      (spends ? 0.3 : 1) *
+      (habit.pays && relevance < 0.5 && experience.setbacks < 2 ? 0.15 : 1) *
       (habit.soundsHealing && relevance < 0.5 && this.vitals.length > 0 ? 0.2 : 1) *
       this.taste(habit);
-    const interest = (1 + RELEVANCE_BOOST * relevance ** 1.5) * manner;
+    const interest =
+      (1 + RELEVANCE_BOOST * relevance ** 1.5) *
+      manner *
+      (tries === 0 && means.obstacles.has(option.place) && !habit.acquires ? 3 : 1);
     if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
     const serves = SERVES_THE_GOAL * (means.ready.get(option) ?? 0) * this.taste(habit) ** 0.2;
     if (tries === 0 && habit.uses === 0) {
@@ -162,20 +168,30 @@ export class Appraisal<State> {
     const retry =
       (mentioned ? (habit.uses === 0 ? 0.3 + this.promise(option) : 0.1) : 0.04 * news * this.promise(option)) /
       (1 + dry) ** (mentioned ? 0.6 : 1.2);
+    const strengthens =
+      habit.damage > 0
+        ? 0
+        : [...(habit.carried ?? [])].reduce(
+            (sum, [atom, change]) =>
+              sum + (atom.numeric && isNamed('strength', atom.leaf) && atom.leaf !== 'level' ? change : 0),
+            0,
+          );
     const strikes = habit.damage > 0 ? Math.min(1, 0.3 + (3 * habit.damage) / habit.uses) / (1 + dry / 10) ** 2 : 0;
     const [value, reason] = strongest(
       [tries === 0 ? this.promise(option) * interest : 0, 'not tried here'],
-      [retry * interest, 'things have changed since the last try'],
+      [strengthens > 0 && !habit.pays ? chance / (1 + dry / 3) : 0, 'it makes the player stronger'],
+      [(retry * interest) / (failures > 0 ? experience.sharing(option) : 1), 'things have changed since the last try'],
       [(this.hoarding(habit) * chance * manner) / (1 + dry / 10), 'it adds to the stock'],
-      [strikes * 0.4 * chance * interest, 'it wears a foe down'],
+      [strikes * 0.15 * chance * interest, 'it wears a foe down'],
       [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],
       [
         option.productive && !experience.done.has(option) ? 0.4 * interest * chance * this.taste(habit) ** 6 : 0,
         'it helped before',
       ],
+      [habit.travels ? (option.departures > 0 ? 0.05 : 0.01) / (1 + failures) : 0, 'it may lead somewhere this time'],
       [(0.004 * interest) / (1 + dry + tries / 4), 'little else is left'],
     );
-    const setback = option.scoreChange < -0.01 * tries ? 0.3 : 1;
+    const setback = (option.scoreChange < -0.01 * tries ? 0.3 : 1) * (strengthens < 0 ? 0.05 : 1);
     const [healing, why] = this.healing(option);
     const possible = feasible ? 1 : 0.03;
     return strongest(
@@ -202,8 +218,8 @@ export class Appraisal<State> {
     const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
       (hits + prior * weight) / (tries + weight);
     const byWords = rate(habit.verb, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
-    const promise =
-      rate(habit, Math.max(byWords, 0.02), habit.stride ? 2 : 0.6) / (habit.stride ? 1 : 1 + habit.tries / 3);
+        // An exit is a matter of its place, so it is worth a try wherever else it has failed.
+    const promise = habit.travels || habit.stride ? Math.max(0.3, rate(habit, byWords, 2)) : rate(habit, Math.max(byWords, 0.005), 0.6) / (1 + habit.tries / 3);
     if (!this.remembers) return promise;
     const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
     if (!earlier?.tries) return promise;
@@ -235,10 +251,14 @@ export class Appraisal<State> {
   }
 
   /** How likely it is to be on offer. Hope comes back with time, as foes and crops do. */
-  private presence({ absences, absentAt }: Option): number {
-    if (absences === 0) return 1;
-    const waited = this.experience.now - absentAt + 3 * this.experience.newsSince(absentAt);
-    return Math.min(1, waited / (6 * 2 ** absences)) ** 2 / absences;
+  private presence({ absences, absentAt, habit, leadsTo, place }: Option): number {
+    const { now, place: here } = this.experience;
+    // What has gone from here has most likely gone from everywhere, as when a potion is used up.
+    const twin = leadsTo || place === here ? undefined : here.options.get(habit.label);
+    const gone = twin && twin.seenAt < here.enteredAt ? 0.03 : 1;
+    if (absences === 0) return gone;
+    const waited = now - absentAt + 3 * this.experience.newsSince(absentAt);
+    return (gone * Math.min(1, waited / (6 * 2 ** absences)) ** 2) / absences;
   }
 
   /** A place may offer more once the world has changed, as a quest giver does. */

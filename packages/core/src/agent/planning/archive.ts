@@ -210,11 +210,8 @@ export class Archive<State> {
 }
 
 function worthTrying({ habit, deaths, failures, tries }: Option): boolean {
-  return (
-    habit.faults === 0 &&
-    (deaths < 3 || deaths < tries) &&
-    (failures < tries || failures < (habit.stride ? 2 : 4) || habit.uses > 0)
-  );
+  const useless = habit.uses === 0 && (habit.stride || habit.travels ? failures >= 2 && failures === tries : habit.failures >= 4);
+  return !useless && habit.faults === 0 && (deaths < 3 || deaths < tries);
 }
 
 function promiseOf<State>({ score, damage, health, step }: Cell<State>): number {

@@ -3,7 +3,7 @@ import type { Action } from '../../game/contract.ts';
 import type { Session } from '../../game/session.ts';
 import { actionText, type Step } from '../../game/step.ts';
 import { entitiesIn, nameOf } from '../../perception/meaning.ts';
-import { wordsIn } from '../../perception/words.ts';
+import { tokensIn, wordsIn } from '../../perception/words.ts';
 import type { Atom } from './stock.ts';
 
 /** How often a first try at some place has turned up something new. */
@@ -30,6 +30,7 @@ export interface Habit extends Luck {
   readonly topics: string[];
   readonly wasteful: boolean;
   readonly acquires: boolean;
+  readonly travels: boolean;
   readonly pays: boolean;
   readonly soundsHealing: boolean;
   /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
@@ -67,10 +68,13 @@ export interface Option {
   deaths: number;
   triesWhenLow: number;
   leadsTo: Place | undefined;
+  /** Times that it led to another place. */
+  departures: number;
   /** The different things that it has done, latest first. */
   effects: Effect[];
   /** What appeared on offer after it. */
   readonly opens: Set<Option>;
+  readonly restores: Set<Option>;
   /** What the game said when it last did nothing. */
   refusal: string;
   refusalWords: string[];
@@ -87,6 +91,7 @@ export interface Place {
   readonly position: number[] | undefined;
   readonly options: Map<string, Option>;
   seenAt: number;
+  enteredAt: number;
   /** Arrivals since one last showed anything new. */
   dryVisits: number;
 }
@@ -124,6 +129,12 @@ export class Atlas<State> {
     return this.byWord.get(verbGroup(word)) ?? [];
   }
 
+  /** Its refusal names another place, and not this one. */
+  pointsElsewhere({ refusalWords, place, habit }: Option): boolean {
+    const named = refusalWords.flatMap((word) => this.byName.get(word) ?? []);
+    return named.length > 0 && !named.includes(place) && !habit.acquires;
+  }
+
   sourcesOf(atom: Atom): Iterable<Option> {
     return this.sources.get(atom) ?? [];
   }
@@ -154,9 +165,7 @@ export class Atlas<State> {
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
     habit.stride = stride;
-    const walks = habit.verbs.some(
-      (verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down|kei|press)$/.test(verb),
-    );
+    const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
     this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
   }
 
@@ -167,7 +176,7 @@ export class Atlas<State> {
     let place = this.places.get(name);
     if (!place) {
       const words = wordsIn(body.place ?? '').slice(0, 8);
-      place = { name, words, area: body.place, position, options: new Map(), seenAt: -1, dryVisits: 0 };
+      place = { name, words, area: body.place, position, options: new Map(), seenAt: -1, enteredAt: 0, dryVisits: 0 };
       this.places.set(name, place);
       if (!position && words.length > 0) this.byName.set(words.join(), place);
     }
@@ -199,8 +208,10 @@ export class Atlas<State> {
         deaths: 0,
         triesWhenLow: 0,
         leadsTo: undefined,
+        departures: 0,
         effects: [],
         opens: new Set(),
+        restores: new Set(),
         refusal: '',
         refusalWords: [],
         seenAt: -1,
@@ -217,6 +228,7 @@ export class Atlas<State> {
   /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
   survey(step: Step<State>, place: Place, now: number, after?: Option): Option[] {
     const offered: Option[] = [];
+    if (after?.place !== place) place.enteredAt = now;
     for (const action of this.session.offered(step)) {
       const option = this.optionFor(action, step, place);
       if (option.seenAt === now) {
@@ -224,9 +236,18 @@ export class Atlas<State> {
         continue;
       }
       const appeared = option.seenAt !== place.seenAt;
-      if (appeared && after?.place === place && after !== option && after.opens.size < MAX_OPENS) {
-        after.opens.add(option);
-        file(this.openers, option, after);
+      if (appeared && after?.place === place && after !== option) {
+        // What a dialogue or a menu only hid for a moment is not what closing it brings about.
+        if (
+          option.seenAt >= place.enteredAt &&
+          option.seenAt >= now - LONGEST_TALK &&
+          (option.leadsTo || option.effects.length === 0 || REPLY.test(after.action.kind))
+        )
+          after.restores.add(option);
+        else if (after.opens.size < MAX_OPENS) {
+          after.opens.add(option);
+          file(this.openers, option, after);
+        }
       }
       if (option.tries === 0) option.leadsTo ??= this.likelyDestination(option, after);
       option.action = action;
@@ -243,7 +264,11 @@ export class Atlas<State> {
     const here = offered[0]?.place;
     for (const [option, { first, distance }] of ways) {
       if (!('habit' in option) || ways.size > MAX_WAYS) continue;
-      const { leadsTo, opens } = option;
+      const { leadsTo } = option;
+      const opens =
+        option.restores.size > 0 && option.place === here
+          ? new Set([...option.opens, ...[...option.restores].filter(({ seenAt }) => seenAt >= here.enteredAt)])
+          : option.opens;
       if ((!leadsTo && opens.size === 0) || !usable(option)) continue;
       const way = { first, distance: distance + 1 };
       if (leadsTo && (leadsTo === here || ways.has(leadsTo))) continue;
@@ -264,8 +289,7 @@ export class Atlas<State> {
       return this.places.get(placeName(place.area, position));
     }
     if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
-    const named = habit.verbs.some((verb) => verbGroup(verb) === 'go')
-      ? this.byName.get(habit.nouns.join())
+    const named = habit.travels ? this.byName.get(habit.nouns.join())
       : undefined;
     return named === place ? undefined : named;
   }
@@ -274,7 +298,8 @@ export class Atlas<State> {
     // In `{ kind: 'command', text: 'take lamp' }` the verb is the first word of the text.
     const carrier =
       /^(?:command|cmd|say|type|input|text|line|do|act|click|choose|choice|press|select|option|button)$/i.test(kind);
-    const told = wordsIn(actionText({ kind: '', ...params }));
+    const said = actionText({ kind: '', ...params });
+    const told = wordsIn(said).length > 0 ? wordsIn(said) : tokensIn(said);
     const verbs = carrier ? told.slice(0, 1) : wordsIn(kind);
     const nouns = carrier ? told.slice(1) : told;
     const luckOf = (key: string): Habit['verb'] => {
@@ -291,6 +316,7 @@ export class Atlas<State> {
       triedAt: -1,
       topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
       wasteful: verbs.some(isWasteful),
+      travels: verbs.some((verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down)$/.test(verb)),
       acquires: verbs.some(isAcquiring),
       pays: verbs.some(isPaying),
       soundsHealing:

@@ -1,6 +1,6 @@
 import { Itinerary } from '../../actions/itinerary.ts';
 import { Relevance } from '../../actions/relevance.ts';
-import { verbGroup } from '../../actions/verbs.ts';
+import type { Action } from '../../game/contract.ts';
 import { hashText } from '../../game/hash.ts';
 import type { Session } from '../../game/session.ts';
 import { type Step, stepsTo } from '../../game/step.ts';
@@ -57,6 +57,11 @@ export class Experience<State> {
   aimsChangedAt = -1;
   /** The last option, if it moved a number of the very thing that it was aimed at, such as its distance. */
   focus: Option | undefined;
+  /** Fights that were lost or fled from, and the last of them. */
+  setbacks = 0;
+  setbackAt = 0;
+  setbackPlace: Place | undefined;
+  readonly refused = new Set<Option>();
   lives = 0;
   /** What has been done on the way to the current step. */
   done = new Set<Option>();
@@ -69,6 +74,9 @@ export class Experience<State> {
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
   private readonly taken = new WeakMap<Step<State>, Option>();
+  private readonly repaid = new WeakSet<Option>();
+  private readonly excuses = new Map<number, Set<Habit>>();
+  private struckAt = -1;
   private lifeBest = Number.NEGATIVE_INFINITY;
 
   constructor(session: Session<State>, goal: Goal<State> | undefined) {
@@ -106,6 +114,7 @@ export class Experience<State> {
         this.offered.map(({ habit }) => habit),
       );
     const scoreBefore = this.score;
+    const fought = this.place;
     this.now++;
     if (option) this.atlas.noteWalk(step, from, option.habit);
     const shift = this.stock.moveTo(step);
@@ -134,13 +143,22 @@ export class Experience<State> {
     const worked =
       changed || (!step.rejected && this.offered.some((now) => !before.has(now)) && step.actions !== undefined);
 
+    if (damage > 0) this.struckAt = this.now;
+    const weak = this.session.perception.vitals(from).some(({ value, max }) => value < max * this.caution && max > 5);
+    if (weak && (moved || step.over) && this.now - this.struckAt <= 4 && this.struckAt > this.setbackAt) {
+      this.setbacks++;
+      this.setbackAt = this.now;
+      this.setbackPlace = fought;
+    }
     const newOptions = place.options.size > known && (worked || !step.rejected);
     const nearer = this.score > this.lifeBest + 1e-9;
     const textNovelty = newText && !step.rejected ? (worked ? 0.2 : 0.1) : 0;
-    const novelty = Math.min(
-      1,
-      (step.rejected ? 0 : shift.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty,
-    );
+    const found =
+      (step.rejected ? 0 : shift.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty;
+    // A thing can be dropped in any number of places, and none of that is news.
+    const novelty =
+      Math.min(1, found) *
+      (option && (this.squanders(option.habit) || this.undoes(from, option)) && option.habit.verb.tries > 0 ? 0.1 : 1);
     // A new stage starts its counters afresh.
     this.lifeBest = shift.novelty >= 1 && !moved ? this.score : Math.max(this.lifeBest, this.score);
     if (nearer) this.nearerAt = this.now;
@@ -151,17 +169,18 @@ export class Experience<State> {
     const fresh = option?.productive && !this.done.has(option);
     if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && !moved)) this.news = [...this.news.slice(-3), this.now];
     for (const [atom, change] of shift.changes) {
-      if (change <= 0 || (moved && !shift.novel.includes(atom))) continue;
+      if (change <= 0 || (moved && !atom.held) || (option?.habit.wasteful && !atom.held)) continue;
       for (const word of atom.words) this.wordNews.set(word, this.now);
       for (const word of atom.records === 1 && atom.amount === change && shift.novel.includes(atom) ? atom.words : [])
         this.firstNews.set(word, this.now);
     }
     if (option) {
       if (worked) this.taken.set(step, option);
-      if (worked && !moved && !this.done.has(option)) for (const word of [...option.habit.nouns, ...option.habit.topics]) this.wordNews.set(word, this.now);
+      if (worked && !moved && !this.done.has(option))
+        for (const word of [...option.habit.nouns, ...option.habit.topics]) this.wordNews.set(word, this.now);
       if (worked) this.done.add(option);
       option.habit.damage += damage;
-      this.review(option, step, { worked, moved, novelty, nearer, scoreChange: this.score - scoreBefore, shift });
+      this.review(option, step, { worked, moved, novelty, nearer, best, scoreChange: this.score - scoreBefore, shift });
     }
     return { option, novelty, score: this.score, damage, shift };
   }
@@ -174,6 +193,11 @@ export class Experience<State> {
   /** Whether it throws something away, and the goal did not ask for that. */
   squanders({ wasteful, verbs }: Habit): boolean {
     return wasteful && !verbs.some((verb) => this.relevance.inGoal(verb));
+  }
+
+  private undoes(last: Step<State>, { habit }: Option): boolean {
+    const previous = this.taken.get(last)?.habit;
+    return previous?.wasteful === true && previous.nouns.join() === habit.nouns.join();
   }
 
   private see({ novel, gained }: Shift): void {
@@ -194,13 +218,18 @@ export class Experience<State> {
     if (this.place.options.size === known) return;
     for (const { habit } of this.offered) {
       Memory.of(this.session).offered(this.place.area ?? '', habit.label);
-      if (!habit.verbs.some((verb) => verbGroup(verb) === 'go')) this.needs.learnName(habit.nouns);
+      if (!habit.travels) this.needs.learnName(habit.nouns);
       if (habit.nouns.every((noun) => /^\d/.test(noun))) this.needs.learnName(habit.topics);
     }
   }
 
-  private hear({ text, rejected }: Step<State>): boolean {
-    const hash = hashText(text.replace(/\d+/g, ''));
+  /** How many different actions have been refused in these words. A stock phrase says nothing of what is missing. */
+  sharing({ refusal, action }: Option): number {
+    return this.excuses.get(gist(refusal, action))?.size ?? 1;
+  }
+
+  private hear({ text, rejected, action }: Step<State>): boolean {
+    const hash = gist(text, action);
     if (text === '' || this.texts.has(hash)) return false;
     this.texts.add(hash);
     if (!rejected) this.relevance.hear(text, this.now);
@@ -229,7 +258,15 @@ export class Experience<State> {
   private review(
     option: Option,
     step: Step<State>,
-    outcome: { worked: boolean; moved: boolean; novelty: number; nearer: boolean; scoreChange: number; shift: Shift },
+    outcome: {
+      worked: boolean;
+      moved: boolean;
+      novelty: number;
+      nearer: boolean;
+      best: boolean;
+      scoreChange: number;
+      shift: Shift;
+    },
   ): void {
     const { worked, moved, novelty, nearer, scoreChange, shift } = outcome;
     const { habit } = option;
@@ -246,7 +283,11 @@ export class Experience<State> {
     );
     this.focus = worked && onTarget ? option : undefined;
     option.absences = 0;
-    option.lastNovelty = worked ? novelty : 0;
+    option.lastNovelty = !worked
+      ? 0
+      : shift.novel.some((atom) => atom.numeric && this.stock.lasts(atom))
+        ? novelty
+        : novelty * 0.15;
     option.dry = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.dry + 1;
     option.failures = worked ? 0 : option.failures + 1;
     habit.failures = worked ? 0 : habit.failures + 1;
@@ -255,11 +296,22 @@ export class Experience<State> {
     option.unpaid = nearer ? 0 : option.unpaid + 1;
     option.payoffs += Number(nearer && !moved);
     option.productive ||= worked && !moved && (nearer || novelty >= 0.9);
+    option.departures += Number(moved);
     option.leadsTo = moved && !step.over ? this.place : undefined;
-    option.refusal = worked ? '' : step.text.slice(0, 300);
+    option.refusal =
+      worked || (!step.rejected && step.actions && habit.nouns.length === 0) ? '' : step.text.slice(0, 300);
     option.refusalWords = wordsIn(option.refusal).filter(
       (word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word),
     );
+    if (option.refusal) {
+      const excuse = gist(option.refusal, option.action);
+      this.excuses.set(excuse, (this.excuses.get(excuse) ?? new Set()).add(habit));
+      // A parser quotes the word that it does not know.
+      if (Object.values(option.action).some((value) => option.refusal.includes(`"${value}"`)))
+        habit.nounLuck.tries += 30;
+    }
+    if (option.refusal) this.refused.add(option);
+    else this.refused.delete(option);
     if (step.fault) habit.faults++;
     if (step.over) {
       const ranOut = this.session.perception.vitals(step).some(({ value }) => value <= 0);
@@ -270,9 +322,22 @@ export class Experience<State> {
     habit.uses++;
     const effect: Effect = new Map([...shift.changes].filter(([atom], index) => atom.held || index < LARGEST_EFFECT));
     this.atlas.noteEffect(option, effect);
-    if (nearer) this.payers.set(option, effect);
+    const counted = [...effect.keys()].some(
+      (atom) => this.progress.tallies(atom) && !/^(?:stage|step|phase)$/i.test(atom.leaf),
+    );
+    if (nearer && (counted || (outcome.best && this.repaid.has(option)))) this.payers.set(option, effect);
+    if (outcome.best) this.repaid.add(option);
     if (habit.pays)
       this.currency =
         [...effect].find(([atom, change]) => atom.held && atom.numeric && change < 0)?.[0] ?? this.currency;
   }
+}
+
+/** A text without its numbers and the words of the action that it answers. */
+function gist(text: string, action: Action): number {
+  const bare = Object.values(action).reduce<string>(
+    (rest, value) => (typeof value === 'string' && value.length > 2 ? rest.replaceAll(value, '') : rest),
+    text,
+  );
+  return hashText(bare.replace(/\d+/g, ''));
 }

@@ -1,6 +1,6 @@
 import { verbGroup } from '../../actions/verbs.ts';
-import { names } from '../../perception/vocabulary.ts';
-import type { Effect, Option } from './atlas.ts';
+import { isNamed, names } from '../../perception/vocabulary.ts';
+import type { Effect, Option, Place } from './atlas.ts';
 import type { Experience } from './experience.ts';
 import type { Need } from './needs.ts';
 import type { Atom } from './stock.ts';
@@ -12,7 +12,8 @@ interface Lack extends Need {
 
 const MAX_DEPTH = 12;
 const PASSED_ON = 0.96;
-const WORTH_CHASING = 0.08;
+const WORTH_CHASING = 0.06;
+const STOCK_PHRASE = 5;
 const CENTRAL = 0.6;
 
 /**
@@ -22,6 +23,8 @@ const CENTRAL = 0.6;
 export class Means<State> {
   /** The options that serve the goal and lack nothing, each with a weight up to 1. */
   readonly ready = new Map<Option, number>();
+  /** Where something that serves the goal has been refused. */
+  readonly obstacles = new Set<Place>();
   /** What is being saved up. */
   readonly reserved = new Set<Atom>();
   private readonly experience: Experience<State>;
@@ -35,29 +38,81 @@ export class Means<State> {
 
   update(): void {
     const { relevance, atlas, needs, done, now } = this.experience;
-    for (const collection of [this.ready, this.reserved, this.visited, this.lacking, this.neededWords])
+    for (const collection of [this.ready, this.obstacles, this.reserved, this.visited, this.lacking, this.neededWords])
       collection.clear();
     relevance.need(this.neededWords, now);
-    for (const [option, effect] of this.experience.payers)
-      this.pursue(option, effect, this.patience(option), new Map());
+    for (const [option, effect] of this.experience.payers) {
+      const weight = this.patience(option);
+      this.pursue(option, effect, weight, new Map());
+      // What one lever did, the next may do too.
+      for (const kin of atlas.about(option.habit.nouns.at(-1) ?? '')) {
+        if (kin.habit.verb === option.habit.verb && !done.has(kin))
+          this.pursue(kin, undefined, 0.9 * Math.max(weight, 0.3), new Map());
+      }
+    }
     for (const [text, weight] of relevance.aims) {
       for (const need of needs.inText(text)) {
         const lack = this.lackOf({ ...need, amount: need.amount ?? 1 });
-        if (lack && (lack.atoms.length > 0 || needs.listedFor(need.words).length > 0))
+        // What was held and used up has most likely done its part.
+        const served = need.amount === undefined && weight < 1 && lack?.atoms.some(({ highest }) => highest > 0);
+        if (lack && !served && (lack.atoms.length > 0 || needs.listedFor(need.words).length > 0))
           this.obtain(lack, 0.9 * weight ** 2, new Map());
       }
     }
+    const doneHabits = new Set([...done].flatMap(({ habit }) => (habit.carried ? [habit] : [])));
     for (const option of new Set(relevance.centralWords(CENTRAL).flatMap((word) => [...atlas.about(word)]))) {
       const { habit } = option;
       const byAlias = habit.aliases.length > 0 ? 0.9 * relevance.central(habit.verbs, habit.aliases, []) : 0;
       const weight = Math.max(relevance.central(habit.verbs, habit.nouns, habit.topics), byAlias);
-      if (weight < CENTRAL * 0.8 || option.leadsTo || this.experience.squanders(habit)) continue;
+      const byChance =
+        habit.nouns.length === 0 && !habit.verbs.some((verb) => relevance.inGoal(verb) || relevance.inAims(verb));
+      if (weight < CENTRAL * 0.8 || byChance || option.leadsTo || this.experience.squanders(habit)) continue;
       this.pursue(
         option,
         undefined,
-        0.9 * weight ** 2.5 * (done.has(option) ? this.worthRepeating(option) : 1),
+        0.9 * weight ** 2.5 * (done.has(option) || doneHabits.has(habit) ? this.worthRepeating(option) : 1),
         new Map(),
       );
+    }
+    const wary = this.experience.now - this.experience.setbackAt < 40 * this.experience.setbacks;
+    const unready = this.experience.place === this.experience.setbackPlace ? false : this.prepare();
+    for (const [option, weight] of wary && unready ? this.ready : []) {
+      if (option.habit.damage > 0 && option.place === this.experience.setbackPlace)
+        this.ready.set(option, weight * 0.05);
+    }
+    if (this.experience.sinceProgress > 5) this.removeObstacles();
+  }
+
+  /** After a fight that had to be broken off, stock up on what heals, and grow stronger. */
+  private prepare(): boolean {
+    const { setbacks, atlas, stock } = this.experience;
+    if (setbacks === 0) return false;
+    let short = false;
+    for (const { vitals, carried } of atlas.habits.values()) {
+      if (![...vitals.values()].some(({ sum }) => sum > 0)) continue;
+      for (const [atom, change] of carried ?? []) {
+        const remedy = change < 0 && atom.numeric && atom !== this.experience.currency && !names('money', atom.leaf);
+        const lack = remedy ? this.lackOf({ words: atom.words, amount: Math.min(8, 1 + 2 * setbacks) }) : undefined;
+        if (lack) this.obtain(lack, 0.7, new Map());
+        short ||= lack !== undefined;
+      }
+    }
+    const practice = stock.holdings.filter(({ leaf, numeric }) => numeric && isNamed('practice', leaf));
+    if (setbacks > 1) this.obtain({ words: [], amount: Number.POSITIVE_INFINITY, atoms: practice }, 0.15, new Map());
+    return short;
+  }
+
+  /** With nothing better to do, whatever was refused for a stated reason is a small goal of its own. */
+  private removeObstacles(): void {
+    for (const option of this.experience.refused) {
+      const { habit } = option;
+      if (
+        habit.uses > 0 ||
+        this.experience.squanders(habit) ||
+        !this.told(option).some((need) => this.obtainable(need))
+      )
+        continue;
+      this.pursue(option, undefined, (habit.acquires ? 0.1 : 0.2) / (1 + option.failures / 5), new Map());
     }
   }
 
@@ -100,6 +155,9 @@ export class Means<State> {
   private worthRepeating(option: Option): number {
     const { habit, triedAt, dry, unpaid } = option;
     if (habit.damage > 0) return 1 / (1 + (unpaid / 12) ** 2);
+    const [effect = []] = option.effects;
+    const stands = habit.acquires && [...effect].every(([atom, change]) => change < 0 || !atom.held || (!atom.numeric && atom.amount > 0));
+    if (stands && habit.carried) return 0;
     return this.experience.nearerAt > triedAt ? 0.7 : this.hasLastingEffect(option) ? 0.4 / (1 + dry / 3) : 0;
   }
 
@@ -112,19 +170,20 @@ export class Means<State> {
     return lacks.some(({ atoms: [atom] }) => {
       if (!atom || atom.held || atom.numeric) return false;
       return [...this.experience.atlas.sourcesOf(atom)].every(
-        (source) => depth > 0 && this.isSpent(this.lacks(source), depth - 1),
+        (source) => source.habit.wasteful || (depth > 0 && this.isSpent(this.lacks(source), depth - 1)),
       );
     });
   }
 
   /** What the refusal of an option and the state's lists say that it takes. */
-  private told({ habit, failures, refusal }: Option): Need[] {
+  private told(option: Option): Need[] {
+    const { habit, failures, refusal } = option;
     if (failures === 0) return [];
     const { needs } = this.experience;
     const listed = habit.acquires
       ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays)
       : [];
-    return [...needs.inText(refusal).filter(({ words }) => words.join() !== habit.nouns.join()), ...listed];
+    return [...needs.inText(refusal).filter(({ words, amount }) => words.join() !== habit.nouns.join() && (amount !== undefined || this.experience.sharing(option) < STOCK_PHRASE)), ...listed];
   }
 
   private obtainable({ words }: Need): boolean {
@@ -170,19 +229,22 @@ export class Means<State> {
     if (this.isSpent(lacks)) return;
     for (const lack of lacks) this.obtain(lack, passed, chain, depth + 1);
     for (const [atom, change] of effect ?? []) if (change < 0 && atom.held && lacks.length > 0) this.reserved.add(atom);
+    let doubt = atlas.pointsElsewhere(option) ? 0.1 : 1;
     for (const need of this.told(option)) {
       const atoms = this.atomsFor(need, option);
       for (const atom of atoms) this.reserved.add(atom);
-      const vague = need.amount === undefined || atoms.length === 0;
-      if (vague && !atoms.some(({ amount }) => amount > 0))
-        this.obtain({ ...need, atoms }, passed * 0.9, chain, depth + 1);
+      if ((need.amount !== undefined && atoms.length > 0) || atoms.some(({ amount }) => amount > 0)) continue;
+      this.obtain({ ...need, atoms }, passed, chain, depth + 1);
+      // A mention may be by the way, so it only casts doubt.
+      if (this.obtainable(need)) doubt = 0.1;
     }
     for (const word of option.refusalWords) this.needWord(word, passed * 0.7);
     if (lacks.length > 0) return;
-    this.ready.set(option, weight);
+    this.ready.set(option, weight * doubt);
+    if (option.failures > 0) this.obstacles.add(option.place);
     if (option.seenAt === option.place.seenAt || (option.place === place && offered.includes(option))) return;
     for (const opener of option.effects.length > 0 ? atlas.openersOf(option) : []) {
-      if (this.hasLastingEffect(opener))
+      if (this.hasLastingEffect(opener) && !this.experience.squanders(opener.habit))
         this.pursue(opener, undefined, (passed * 0.7) / (1 + option.absences + opener.dry / 10), chain, depth + 1);
     }
   }
@@ -199,19 +261,24 @@ export class Means<State> {
       const sources = [...atlas.sourcesOf(atom)].flatMap((option) => {
         const yielding = option.effects.filter((effect) => (effect.get(atom) ?? 0) > 0 && !this.unmakes(effect, atom));
         const [effect] = yielding.sort((a, b) => this.lacks(option, a).length - this.lacks(option, b).length);
-        return effect ? [{ option, effect, gain: effect.get(atom) as number }] : [];
+        return effect && (atom.held || !this.experience.squanders(option.habit))
+          ? [{ option, effect, gain: effect.get(atom) as number }]
+          : [];
       });
       const most = Math.min((amount ?? 1) - atom.amount, Math.max(...sources.map(({ gain }) => gain)));
       for (const { option, effect, gain } of sources) {
         const spends = [...effect].some(
           ([other, change]) => change < 0 && other.held && (option.habit.pays || this.reserved.has(other)),
         );
-        const merit = (0.6 + 0.4 * Math.min(1, gain / most)) * (spends ? 0.8 : 1) * (option.habit.wasteful ? 0.8 : 1);
+        const merit =
+          (0.6 + 0.4 * Math.min(1, gain / most)) *
+          (spends ? 0.8 : 1) *
+          (this.experience.squanders(option.habit) && option.payoffs === 0 ? 0.5 : 1);
         known ||= option.failures === 0 && !this.isSpent(this.lacks(option, effect));
         this.pursue(option, effect, (weight * merit) / (1 + option.dry / 60), new Map(chain).set(atom, gain), depth);
       }
       for (const option of known ? [] : this.guessesFor(atom))
-        this.pursue(option, undefined, weight * 0.5, chain, depth);
+        this.pursue(option, undefined, weight * 0.2, chain, depth);
     }
     for (const option of words[0] === undefined ? [] : atlas.about(words.at(-1) as string)) {
       const { habit } = option;
@@ -221,10 +288,11 @@ export class Means<State> {
           ? 0.7
           : 0;
       const plausible = amount === undefined || atoms.length === 0 ? !this.experience.squanders(habit) : habit.acquires;
-      if (!plausible || option.leadsTo || (done.has(option) && amount !== undefined && atoms.length > 0)) continue;
+      if (!plausible || option.leadsTo || (option.effects.length > 0 && amount !== undefined && atoms.length > 0))
+        continue;
       const merit =
-        (habit.acquires || atoms.length === 0 ? 0.9 : 0.5) *
-        (habit.pays ? 0.7 : 1) *
+        (habit.acquires || atoms.length === 0 ? 0.95 : 0.5) *
+        (habit.pays ? 0.85 : 1) *
         (0.4 + 0.6 * named) *
         Math.sign(named);
       this.pursue(option, undefined, (weight * merit) / (done.has(option) ? 2 + option.dry / 6 : 1), chain, depth);
@@ -239,7 +307,7 @@ export class Means<State> {
   private guessesFor(atom: Atom): Option[] {
     const { atlas } = this.experience;
     const verbs = [...atlas.sourcesOf(atom)].flatMap(({ habit }) =>
-      habit.nouns.join() === atom.words.join() ? [] : habit.verbs,
+      !atom.numeric || habit.nouns.join() === atom.words.join() ? [] : habit.verbs,
     );
     if (this.money().includes(atom)) verbs.push('sell', 'work', 'trade', 'loot', 'claim');
     return verbs
@@ -268,8 +336,8 @@ export class Means<State> {
   }
 
   /** Falls once an option has gone unpaid for longer than it usually takes to pay. */
-  private patience({ unpaid, payoffs, tries }: Option): number {
-    return 1 / (1 + ((unpaid * payoffs) / Math.max(1, tries - unpaid) / 2) ** 3);
+  private patience({ unpaid, payoffs, tries, failures }: Option): number {
+    return (failures > 0 ? 0.7 : 1) / (1 + ((unpaid * payoffs) / Math.max(1, tries - unpaid) / 2) ** 3);
   }
 
   private needWord(word: string, weight: number): void {

@@ -6,7 +6,7 @@ import type { Perception } from '../../perception/perception.ts';
 import { names } from '../../perception/vocabulary.ts';
 import type { Goal } from '../../task/goal.ts';
 import type { Read } from '../../task/hints.ts';
-import type { Stock } from './stock.ts';
+import type { Atom, Stock } from './stock.ts';
 
 /** A number that rises as the goal nears: the user's own, or one made from what `done` reads and the counters beside it. */
 export class Progress<State> {
@@ -50,6 +50,16 @@ export class Progress<State> {
       }
     }
     return score;
+  }
+
+  /** Whether it is a number that the score may follow, so that what moved it is worth repeating. */
+  tallies({ numeric, path }: Atom): boolean {
+    return (
+      numeric &&
+      (this.goal?.progress !== undefined ||
+        this.origins.has(path) ||
+        [...this.owners].some((owner) => path.startsWith(`${owner}.`)))
+    );
   }
 
   private nearness({ path, value }: Read): number {

@@ -8,6 +8,7 @@ import { wordsIn } from '../../perception/words.ts';
 /** One countable thing about a state: a number, or how many times a value stands at a path. */
 export interface Atom {
   readonly id: number;
+  readonly path: string;
   readonly field: string;
   readonly leaf: string;
   readonly numeric: boolean;
@@ -131,6 +132,7 @@ export class Stock<State> {
     const detail = field.includes('[].') && (numeric ? !UNTELLING_KEY.test(leaf) : keys.at(-2) !== value);
     atom = {
       id: this.atoms.size,
+      path,
       field,
       leaf,
       numeric,
