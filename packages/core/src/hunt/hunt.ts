@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { readDocs } from '../actions/docs.ts';
-import { Planner } from '../agent/planner.ts';
 import type { GameDefinition } from '../game/definition.ts';
+import { TaskError } from '../game/errors.ts';
+import { replaySavedRepros } from '../proof/saved.ts';
 import type { SettingsInput } from '../settings/schema.ts';
 import { section } from '../settings/section.ts';
 import type { Host } from '../task/host.ts';
@@ -35,17 +36,20 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
   const trial = new Trial('hunt', options?.title ?? 'hunt', options?.game);
   await trial.guard(async () => {
     const session = await trial.open(options, host, huntShape);
-    if (options.mode !== 'player') session.referee.docs = await readDocs(session);
-    const planner = new Planner(session, undefined, !session.canReset);
-    await session.budgets.within({ ...session.settings.budget, setting: 'budget' }, async () => {
-      for (;;) {
-        const move = await planner.next(session.current);
-        if ('action' in move) await session.step(move.action, move);
-        else if ('returnTo' in move) await session.checkpoints.returnTo(move.returnTo);
-        else if (session.canReset && session.current.number > 0) await session.reset();
-        else return;
-      }
-    });
+    const { settings, referee } = session;
+    const { title = '', mode = 'qa', sources = [], shard: { index, count } = { index: 1, count: 1 } } = options;
+    if (mode === 'player' && sources.length > 0) {
+      throw new TaskError('settings', 'the task: sources: a hunt in player mode reads no files');
+    }
+    if (index > 1) {
+      settings.seed += index - 1;
+      if (session.canReset) await session.reset();
+    }
+    if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
+    await replaySavedRepros(session);
+    const { roam } = await import('./roam.ts');
+    const actions = Math.floor((settings.budget.actions + count - index) / count);
+    await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, () => roam(session, title));
   });
   return trial.finish();
 }

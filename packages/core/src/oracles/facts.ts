@@ -1,4 +1,5 @@
 import type { Session } from '../game/session.ts';
+import { probeCounts } from '../probes/tally.ts';
 import { Docket } from '../proof/docket.ts';
 import type { KnownFinding } from '../proof/finding.ts';
 
@@ -14,5 +15,9 @@ export interface OracleFacts {
 
 export function oracleFacts<State>(session: Session<State>): OracleFacts {
   const { always, eventually } = session.settings;
-  return { rules: Object.keys({ ...always, ...eventually }), known: Docket.known(session) };
+  return {
+    rules: Object.keys({ ...always, ...eventually }),
+    known: Docket.known(session),
+    probes: probeCounts(session),
+  };
 }

@@ -94,7 +94,7 @@ async function prove<State>(
       if (left > 0) await session.budgets.within({ ...limit, seconds: left, setting: 'proof' }, work);
     } catch (error) {
       // The finding was seen, whatever goes wrong now.
-      if (!isTaskError(error) || isTaskError(error, 'aborted')) throw error;
+      if (!isTaskError(error) || error.kind === 'aborted') throw error;
       session.notes.add(`The proof of "${violation.title}" was cut short: ${error.message}`);
     }
   };

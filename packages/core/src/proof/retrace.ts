@@ -83,5 +83,11 @@ export async function retrace<State>(
     if (!ended() && (await take(move))) taken.push(move);
     if (ended()) break;
   }
+  if (until && !ended()) {
+    // What the last move set off may come late.
+    const last = session.current;
+    await session.settle();
+    reached = session.current !== last && until(session.current);
+  }
   return reached ? taken : undefined;
 }

@@ -41,7 +41,7 @@ async function replayAside<State>(session: Session<State>, repro: Repro): Promis
     const violation = step && violationAt(step, repro.finding.id);
     return step && violation && { ...describeFinding(aside, violation, step), proof: { attempts: 1, recurred: 1 } };
   } catch (error) {
-    if (!isTaskError(error) || isTaskError(error, 'aborted')) throw error;
+    if (!isTaskError(error) || error.kind === 'aborted') throw error;
     session.notes.add(`The repro of "${repro.finding.title}" could not be played: ${error.message}`);
     return undefined;
   } finally {

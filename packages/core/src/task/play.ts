@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { GameDefinition } from '../game/definition.ts';
-import { probe, replaySavedRepros } from '../probes/probe.ts';
+import { prepare, probe } from '../probes/probe.ts';
 import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import type { SettingsInput } from '../settings/schema.ts';
 import { Goal, type GoalInput, goalShape } from './goal.ts';
@@ -21,7 +21,7 @@ export async function play<State>(task: Task<State>, host: Host = {}): Promise<R
     const goal = new Goal(task, session.current);
     goal.checkNotReached();
     session.goal = goal;
-    await replaySavedRepros(session);
+    await prepare(session);
     const attempt = await reachByRoute(session, goal, { forwardOnly: !session.canReset, index: 0 });
     trial.attempt = attempt;
     keep = (verdict) => keepRoute(session, attempt, verdict);

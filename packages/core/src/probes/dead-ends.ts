@@ -1,0 +1,139 @@
+import { reachGoal } from '../agent/reach.ts';
+import type { Session } from '../game/session.ts';
+import { type Step, stepsTo } from '../game/step.ts';
+import { type Deed, Deeds, mentions, parseAction } from '../oracles/reading/deed.ts';
+import { netOf } from '../oracles/reading/entries.ts';
+import { minimize } from '../proof/minimize.ts';
+import { type Move, movesTo, retrace } from '../proof/retrace.ts';
+import type { Goal } from '../task/goal.ts';
+
+const SEARCH_ACTIONS = 120;
+const SHRINK_ACTIONS = 150;
+
+/**
+ * Finds ways to lose what the task cannot be finished without. A weak agent is ruled out by a control: the same
+ * recovery that fails after the loss must succeed from the step before it.
+ */
+export class DeadEnds<State> {
+  /** By name, the route's step that gave each thing which it got once, for nothing, and later needed. */
+  readonly keyItems = new Map<string, Step<State>>();
+  private readonly session: Session<State>;
+  private readonly goal: Goal<State>;
+  private readonly reached: (step: Step<State>) => boolean;
+  private readonly deeds: Deeds;
+  private readonly route: Move[];
+  private readonly proper = new Set<string>();
+  private readonly losses = new Map<string, { thing: string; step: Step<State> } | undefined>();
+
+  constructor(session: Session<State>, goal: Goal<State>, last: Step<State>, reached: (step: Step<State>) => boolean) {
+    this.session = session;
+    this.goal = goal;
+    this.reached = reached;
+    this.deeds = Deeds.of(session);
+    this.route = movesTo(session, last);
+    const common = new Set<string>();
+    for (const step of stepsTo(last)) {
+      const deed = this.deeds.at(step);
+      const forComfort = deed.entries.some(
+        ({ role, amount }) => (role === 'vital' && amount > 2) || (role === 'money' && amount > 0),
+      );
+      for (const { thing, amount } of itemsIn(deed)) {
+        if (amount < 0) this.proper.add(`${thing} ${deed.label}`);
+        if (amount > 0 && (this.keyItems.has(thing) || deed.losses.length > 0)) common.add(thing);
+        if (amount < 0 && forComfort && deed.targets.includes(thing)) common.add(thing);
+        if (amount > 0 || (!this.keyItems.has(thing) && !common.has(thing)))
+          this.keyItems.set(thing, amount > 0 ? step : goal.start);
+      }
+    }
+    for (const thing of common) this.keyItems.delete(thing);
+  }
+
+  learn(step: Step<State>): void {
+    if (step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
+    for (const thing of this.lostAt(step)) {
+      const key = `${thing} ${this.deeds.at(step).verb}`;
+      const known = this.losses.get(key);
+      if (!this.losses.has(key) || (known && known.step.number > step.number)) this.losses.set(key, { thing, step });
+    }
+  }
+
+  /** Looks into one loss that has not been looked into. False if there is none. */
+  async examine(): Promise<boolean> {
+    const { session } = this;
+    const [key, loss] = [...this.losses].find(([, loss]) => loss) ?? [];
+    if (!key || !loss) return false;
+    this.losses.set(key, undefined);
+    const { thing } = loss;
+    const { verb, label } = this.deeds.at(loss.step);
+    if (stepsTo(loss.step).some(this.reached) || (await this.recover(loss.step, thing)) !== 'stuck') return true;
+    if ((await this.recover(loss.step.before as Step<State>)) !== 'recovered') return true;
+    const target = {
+      best: loss.step,
+      shows: (step: Step<State>): boolean => this.deeds.at(step).verb === verb && this.lostAt(step).includes(thing),
+    };
+    const report = (step: Step<State>): void =>
+      session.referee.report(
+        {
+          kind: 'stuck',
+          status: 'suspected',
+          title: `the task cannot be finished once "${label}" has taken the ${thing}`,
+          cause: `lost ${thing}`,
+          expected: `a way to get the ${thing} back, or the game to say that it is over`,
+          observed: `neither the route nor ${SEARCH_ACTIONS} actions of search got it back; one step earlier the task could be finished`,
+        },
+        step,
+      );
+    report(loss.step);
+    await session.budgets.within({ actions: SHRINK_ACTIONS, setting: 'explore' }, () => minimize(session, target));
+    if (target.best !== loss.step && (await this.recover(target.best, thing)) === 'stuck') report(target.best);
+    return true;
+  }
+
+  private lostAt(step: Step<State>): string[] {
+    const deed = this.deeds.at(step);
+    return itemsIn(deed)
+      .filter(({ thing, amount, after }) => amount < 0 && after === 0 && this.keyItems.has(thing))
+      .map(({ thing }) => thing)
+      .filter((thing) => !this.proper.has(`${thing} ${deed.label}`));
+  }
+
+  /** Tries to get the thing back or else to finish: by name, by the whole route again, and by search. */
+  private async recover(from: Step<State>, thing?: string): Promise<'recovered' | 'stuck' | 'unknown'> {
+    const { session } = this;
+    if (!session.perception.sameState(await session.checkpoints.returnTo(from), from)) return 'unknown';
+    const back = (step: Step<State>): boolean =>
+      this.reached(step) || itemsIn(this.deeds.at(step)).some((entry) => entry.thing === thing && entry.amount > 0);
+    const options = { by: 'probe', reason: 'lose the quest item', navigate: true, until: back } as const;
+    const offered = session
+      .offered()
+      .map((action) => ({ action, meaning: session.perception.meaning(action, from), offered: true }));
+    const byName = offered.filter(
+      ({ action, meaning }) => thing && mentions(parseAction(action, meaning).words, thing),
+    );
+    // Where one thing alone can be done, such as to get up again, it comes first.
+    const first = offered.length === 1 ? offered : byName.slice(0, 6);
+    if (await retrace(session, [...first, ...this.route], options)) return 'recovered';
+    if (session.current.over || session.current.fault) return 'unknown';
+    let found = false;
+    const stop = session.onStep((step) => {
+      found ||= back(step);
+    });
+    const affordable = session.budgets.actionsLeft > SEARCH_ACTIONS;
+    try {
+      await session.budgets.within({ actions: SEARCH_ACTIONS, setting: 'explore' }, () =>
+        reachGoal(session, this.goal, { forwardOnly: true, useModel: false }),
+      );
+    } finally {
+      stop();
+    }
+    return found ? 'recovered' : affordable && !session.current.fault ? 'stuck' : 'unknown';
+  }
+}
+
+/** Moving a thing from the bag to a slot is neither a gain nor a loss. */
+function itemsIn({ entries }: Deed): Deed['entries'] {
+  return netOf(
+    entries.filter(({ role }) => role === 'item'),
+    ({ thing }) => thing,
+  );
+}

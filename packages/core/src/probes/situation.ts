@@ -1,0 +1,88 @@
+import { valueAt } from '../game/paths.ts';
+import type { Session } from '../game/session.ts';
+import type { Change } from '../game/snapshot.ts';
+import type { Step } from '../game/step.ts';
+import { counterAt } from '../oracles/reading/counters.ts';
+import { Deeds, wordsOfName } from '../oracles/reading/deed.ts';
+import { type Entry, roleOf } from '../oracles/reading/entries.ts';
+import { isErrand } from '../oracles/reading/lexicon.ts';
+import { Trail } from '../oracles/trail.ts';
+import { bucket } from '../perception/body.ts';
+
+/** Something that play has made true, coarsely: a flag, a status, an item held, a counter one short. */
+export interface Condition {
+  path: string;
+  name: string;
+  words: string[];
+  /** How much it matters to actions that do not name it. */
+  weight: number;
+}
+
+const MOST_CONDITIONS = 24;
+const LONGEST_VALUE = 32;
+
+/** The conditions of each step, latest first. They follow from the changes, so a large state costs nothing. */
+export class Situations<State> {
+  private readonly session: Session<State>;
+  private readonly deeds: Deeds;
+  private readonly trail = new Trail<Condition[]>();
+
+  constructor(session: Session<State>) {
+    this.session = session;
+    this.deeds = Deeds.of(session);
+  }
+
+  at(last: Step<State>): Condition[] {
+    const unread: Step<State>[] = [];
+    for (let step: Step<State> | undefined = last; step && !this.trail.at(step); step = step.before) unread.push(step);
+    for (const step of unread.reverse()) this.trail.set(step, this.read(step));
+    return this.trail.at(last) as Condition[];
+  }
+
+  private read(step: Step<State>): Condition[] {
+    const earlier = this.trail.at(step.before) ?? [];
+    const { changes, entries, moved } = this.deeds.at(step);
+    const { vitals, paths } = this.session.perception.body(step);
+    const fresh: Condition[] = [];
+    const add = (path: string, value: unknown, weight: number): void => {
+      const name = `${path}=${value}`;
+      if (fresh.length < MOST_CONDITIONS / 2 && !earlier.some((condition) => condition.name === name)) {
+        fresh.push({ path, name, words: wordsOfName(path), weight });
+      }
+    };
+    if (step.action.kind === '$reload') add('$reloaded', true, 0.5);
+    for (const { path, value, max } of vitals)
+      add(path, value <= 0 ? 'none' : value >= max ? 'full' : bucket(value, max), 0.6);
+    for (const entry of entries) {
+      const level = paths.includes(entry.change.path) ? undefined : this.levelOf(entry, step);
+      if (level) add(entry.account, ...level);
+    }
+    for (const change of changes) {
+      if (!isFlag(change) || paths.includes(change.path) || roleOf(change.field) === 'item') continue;
+      const errand = isErrand(change.field);
+      if (errand || !moved) add(change.path, change.after, errand ? 1 : 0.5);
+    }
+    const gone = changes.filter(({ before, after }) => typeof before === 'object' && before !== null && after == null);
+    const stands = ({ path }: Condition): boolean =>
+      !fresh.some((other) => other.path === path) && !gone.some((change) => path.startsWith(change.path));
+    if (fresh.length === 0 && gone.length === 0) return earlier;
+    return [...fresh, ...earlier.filter(stands)].slice(0, MOST_CONDITIONS);
+  }
+
+  private levelOf({ role, after, change }: Entry, step: Step<State>): [level: unknown, weight: number] | undefined {
+    if (role === 'item' || role === 'goods') return [Math.min(Math.ceil(after), 2), after === 1 ? 0.6 : 0.15];
+    if (role === 'money') return [after <= 0 ? 0 : Math.ceil(Math.log(after + 1) / Math.log(3)), 0.3];
+    if (role === 'stat') return [after, 0.2];
+    if (typeof change.after !== 'number') return undefined;
+    const counter = counterAt(valueAt(step.state, change.keys.slice(0, -1)), change.keys.at(-1));
+    if (!counter) return role === 'world' && after <= 0 ? ['none', 0.2] : undefined;
+    const short = counter.required - counter.value;
+    return [short < 0 ? 'over' : short === 0 ? 'full' : short === 1 ? 'one short' : after > 0 ? 'some' : 'none', 1];
+  }
+}
+
+function isFlag({ after, field }: Change): boolean {
+  return (
+    typeof after === 'boolean' || (typeof after === 'string' && after.length <= LONGEST_VALUE && !field.endsWith(']'))
+  );
+}
