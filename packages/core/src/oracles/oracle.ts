@@ -70,6 +70,8 @@ export interface OracleContext<State> {
   docs(): readonly Doc[];
   /** What may be done at a step. */
   offered(at: Step<State>): Action[];
+  /** Whether the task's goal holds at a step. False in a hunt, and where `done` throws. */
+  reached(at: Step<State>): boolean;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: most oracles suit any game

@@ -1,5 +1,5 @@
 import type { Doc } from '../actions/docs.ts';
-import { callUser } from '../game/errors.ts';
+import { callUser, isTaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import { builtInOracles } from './built-in.ts';
@@ -97,7 +97,24 @@ export class Referee<State> {
   private context(): OracleContext<State> {
     const { session } = this;
     const { game, settings, perception } = session;
-    return { game, settings, perception, docs: () => this.docs, offered: (at) => session.offered(at) };
+    return {
+      game,
+      settings,
+      perception,
+      docs: () => this.docs,
+      offered: (at) => session.offered(at),
+      reached: (at) => reachedOffRoute(session, at),
+    };
+  }
+}
+
+/** `done` was written for the way to the goal, and need not make sense of every state off it. */
+export function reachedOffRoute<State>({ goal }: Session<State>, step: Step<State>): boolean {
+  try {
+    return goal?.reached(step) ?? false;
+  } catch (error) {
+    if (isTaskError(error, 'predicate')) return false;
+    throw error;
   }
 }
 

@@ -1,6 +1,6 @@
-import { isTaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
+import { reachedOffRoute } from '../oracles/referee.ts';
 import type { Attempt } from '../task/attempt.ts';
 import type { Goal } from '../task/goal.ts';
 import { DeadEnds } from './dead-ends.ts';
@@ -20,15 +20,7 @@ export async function probeAround<State>(
   goal: Goal<State>,
   { last, completed }: Attempt<State>,
 ): Promise<void> {
-  const reached = (step: Step<State>): boolean => {
-    try {
-      return goal.reached(step);
-    } catch (error) {
-      // `done` was written for the way to the goal, and need not make sense of every state off it.
-      if (isTaskError(error, 'predicate')) return false;
-      throw error;
-    }
-  };
+  const reached = (step: Step<State>): boolean => reachedOffRoute(session, step);
   const explorer = new Explorer(session, { floor: WORTH_AN_ACTION });
   const dying = new Dying(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;

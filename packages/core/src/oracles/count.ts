@@ -1,0 +1,215 @@
+import type { Json } from '../game/contract.ts';
+import { isRecord, type JsonRecord, valueAt } from '../game/paths.ts';
+import type { Change } from '../game/snapshot.ts';
+import type { Step } from '../game/step.ts';
+import { changesText } from './evidence.ts';
+import type { Oracle, Report } from './oracle.ts';
+import { type Counter, counterAt, countersIn, isAside, isProgress } from './reading/counters.ts';
+import { Deeds } from './reading/deed.ts';
+import { anyOf, isAchieved, isErrand, saysAchieved } from './reading/lexicon.ts';
+
+const isOptional = anyOf('optional bonus secondary extra side');
+const isEitherOr = anyOf('any either one-of or alternative');
+const isStatus = anyOf('status state stage phase progress result outcome quest mission');
+/** These also describe a game that simply ended, or a thing that can merely be used. */
+const isVague = anyOf('done finished ready paid delivered');
+const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+
+interface Shortfall extends Counter {
+  /** Below the record that completed. */
+  within: string;
+  holder: JsonRecord;
+  /** What it stood at before the step. */
+  was: number;
+}
+
+/** Something completed while its own counter, or one of its objectives, says that it is not. */
+export const count: Oracle = {
+  name: 'count',
+  watch(context) {
+    const deeds = Deeds.of(context);
+    /** By a counter's name, the verbs that have raised it. */
+    const raisers = new Map<string, Set<string>>();
+    const fractional = new Set<string>();
+
+    function judge(step: Step<unknown>, change: Change, report: Report<unknown>): void {
+      const [keys, flag] = [change.keys.slice(0, -1), String(change.keys.at(-1))];
+      const [now, then] = [valueAt(step.state, keys), valueAt(step.previous, keys)];
+      if (!isRecord(now) || isOtherwiseSettled(now, then, flag)) return;
+      const owner = change.path.slice(0, -flag.length);
+      const errand = isErrand(change.path);
+      // At the top of a state, `won` and `score` against `target` may be two ways to win.
+      const sure = errand || (!step.over && !isVague(change.after === true ? flag : String(change.after)));
+      if (!sure && (step.over || change.after === true)) return;
+      const { verb } = deeds.at(step);
+      const what = errand
+        ? (/order|contract|mission|task|achievement/i.exec(change.path)?.[0].toLowerCase() ?? 'quest')
+        : 'goal';
+      const shortfalls = shortfallsIn(now, then, '', errand ? 3 : 0);
+      for (const { key, value, was, required, requiredKey, plain, within, holder } of shortfalls) {
+        const reached = Math.max(value, was);
+        const sentence = sentenceWith(holder, required);
+        if (!plain && !errand) continue;
+        report(
+          {
+            kind: 'count',
+            status: sure && plain ? 'confirmed' : 'suspected',
+            title: `the ${what} completed ${/s$/.test(key) && !/ss$/.test(key) ? `after ${reached} ${key}` : `at ${reached} of ${required}`}`,
+            cause: `${owner}${within}${key}`,
+            expected: `${required}, from ${sentence ? `"${sentence}" in the ${what} log` : owner + within + requiredKey}`,
+            observed: `${changesText([change])} with ${owner}${within}${key} ${reached}`,
+            paths: [owner + within + key],
+          },
+          {
+            // The last one needed may be counted and the counter cleared in one step; or it may never be used at all.
+            unless: () =>
+              fractional.has(key) ||
+              (value < was ? raisers.get(key)?.has(verb) === true : value === 0 && !raisers.has(key)),
+          },
+        );
+      }
+      if (!errand || shortfalls.length > 0) return;
+      const undone = undoneIn(now, then);
+      if (undone) {
+        const title = `the ${what} completed with an objective still open`;
+        const observed = `${changesText([change])} with ${owner}${undone} false`;
+        report({ kind: 'count', status: 'suspected', title, cause: owner + undone, observed, paths: [owner + undone] });
+      }
+      const told = countersIn(now).length === 0 ? toldShortfall(now, then) : undefined;
+      if (told) {
+        report(
+          {
+            kind: 'count',
+            status: 'suspected',
+            title: `the ${what} completed after ${told.value} ${told.key}`,
+            cause: owner + told.key,
+            expected: `${told.required}, from "${told.sentence}" in the ${what} log`,
+            observed: `${changesText([change])} with ${owner}${told.key} ${told.value}`,
+            paths: [owner + told.key],
+          },
+          { unless: () => !raisers.has(told.key) || (told.cleared && raisers.get(told.key)?.has(verb) === true) },
+        );
+      }
+    }
+
+    return (step, report) => {
+      for (const change of step.changes) {
+        const { before, after, keys } = change;
+        const key = String(keys.at(-1));
+        if (typeof after === 'number') {
+          if (
+            !(after > (before as number)) ||
+            !(isProgress(key) || isErrand(change.field) || counterAt(valueAt(step.state, keys.slice(0, -1)), key))
+          )
+            continue;
+          if (!Number.isInteger(after) && after < 1) fractional.add(key);
+          if (!raisers.get(key)?.add(deeds.at(step).verb)) raisers.set(key, new Set([deeds.at(step).verb]));
+        }
+      }
+      for (const change of step.changes) if (completes(change)) judge(step, change, report);
+    };
+  },
+};
+
+export function completes({ before, after, keys }: Change): boolean {
+  const key = keys.at(-1);
+  if (typeof key !== 'string' || before === undefined) return false;
+  if (after === true) return isAchieved(key);
+  return typeof after === 'string' && isStatus(key) && saysAchieved(after) && !saysAchieved(before);
+}
+
+/** It had been achieved already and is only now paid, or the record says that it ended some other way. */
+function isOtherwiseSettled(now: JsonRecord, then: Json | undefined, flag: string): boolean {
+  return Object.entries(now).some(([key, value]) => {
+    const old = isRecord(then) ? then[key] : value;
+    if (key === flag) return false;
+    if ((old === true && isAchieved(key)) || (isStatus(key) && saysAchieved(old))) return true;
+    if (value === old || (value !== true && typeof value !== 'string')) return false;
+    return (
+      /resol|outcome|method|via|ending|how|path|route|skip|brib|fail|expire|waive|forfeit|spare|peace/i.test(key) &&
+      !saysAchieved(value)
+    );
+  });
+}
+
+function isDispensable(record: JsonRecord): boolean {
+  return Object.entries(record).some(
+    ([key, value]) =>
+      (value === true && isOptional(key)) ||
+      (value === false && /required|mandatory/i.test(key)) ||
+      (typeof value === 'string' && /optional|\bbonus\b/i.test(value)),
+  );
+}
+
+function offersAChoice(record: JsonRecord): boolean {
+  return Object.entries(record).some(([key, value]) =>
+    typeof value === 'string'
+      ? /^(?:any|or|either|one)(?:_?of)?$| or /i.test(value)
+      : value === true && isEitherOr(key),
+  );
+}
+
+function shortfallsIn(now: Json | undefined, then: Json | undefined, within: string, depth: number): Shortfall[] {
+  if (typeof now !== 'object' || now === null) return [];
+  if (isRecord(now) && ((within !== '' && isDispensable(now)) || offersAChoice(now))) return [];
+  const old = isRecord(then) ? countersIn(then) : [];
+  const own = (isRecord(now) ? countersIn(now) : []).flatMap((counter): Shortfall[] => {
+    const earlier = old.find(({ key }) => key === counter.key) ?? counter;
+    const required = Math.min(counter.required, earlier.required);
+    const short = Math.max(counter.value, earlier.value) < required;
+    return short ? [{ ...counter, required, was: earlier.value, within, holder: now as JsonRecord }] : [];
+  });
+  if (depth === 0) return own;
+  const inner = Object.entries(now)
+    .filter(([key]) => !isOptional(key) && !isEitherOr(key) && !/reward|next|branch|option|choice/i.test(key))
+    .flatMap(([key, child]) => shortfallsIn(child, valueAt(then, [key]), `${within}${key}.`, depth - 1));
+  return [...own, ...inner];
+}
+
+/** An objective with a flag of its own that is still down. */
+function undoneIn(now: JsonRecord, then: Json | undefined): string | undefined {
+  if (offersAChoice(now)) return undefined;
+  for (const [list, parts] of Object.entries(now)) {
+    if (
+      typeof parts !== 'object' ||
+      parts === null ||
+      !/objective|step|stage|task|goal/i.test(list) ||
+      isOptional(list)
+    )
+      continue;
+    for (const [name, part] of Object.entries(parts)) {
+      if (isOptional(name) || (isRecord(part) && isDispensable(part))) continue;
+      const flag = isRecord(part) ? Object.keys(part).find((key) => part[key] === false && isAchieved(key)) : undefined;
+      const keys = part === false ? [list, name] : flag && [list, name, flag];
+      if (keys && valueAt(then, keys) === false) return keys.join('.');
+    }
+  }
+  return undefined;
+}
+
+function numbersIn(text: string): number[] {
+  const words = text.toLowerCase().match(/\d+|[a-z]+/g) ?? [];
+  return words
+    .map((word) => (/\d/.test(word) ? Number(word) : NUMBER_WORDS.indexOf(word)))
+    .filter((number) => number > 1);
+}
+
+function sentenceWith(record: JsonRecord, required: number): string | undefined {
+  const texts = Object.values(record).filter(
+    (value): value is string => typeof value === 'string' && value.includes(' '),
+  );
+  return (
+    texts.find((text) => text.includes(String(required))) ?? texts.find((text) => numbersIn(text).includes(required))
+  );
+}
+
+/** A lone counter against the one number in the record's own words. */
+function toldShortfall(now: JsonRecord, then: Json | undefined) {
+  const keys = Object.keys(now).filter((key) => typeof now[key] === 'number' && isProgress(key) && !isAside(key));
+  const texts = Object.values(now).filter((value): value is string => typeof value === 'string' && value.includes(' '));
+  const sentence = texts.find((text) => numbersIn(text).length > 0);
+  const [key, required] = [keys[0], Math.min(...texts.flatMap(numbersIn))];
+  if (key === undefined || keys.length > 1 || sentence === undefined || offersAChoice(now)) return undefined;
+  const value = Math.max(now[key] as number, Number(valueAt(then, [key])) || 0);
+  return value < required ? { key, value, required, sentence, cleared: value > (now[key] as number) } : undefined;
+}
