@@ -36,7 +36,7 @@ const claimsIn = remembered((text): Claim[] =>
             quantity.sign !== 0 ||
             quantity.unit[0] === 'damag' ||
             (HAPPENED.test(lead) && !/\b(?:to|at|of|now|has|have|is|are|holds?) $/.test(lead));
-          return told ? [{ ...quantity, sentence, holding }] : [];
+          return told && (holding || quantity.amount > 0) ? [{ ...quantity, sentence, holding }] : [];
         }),
   ),
 );

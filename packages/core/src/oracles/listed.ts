@@ -7,7 +7,7 @@ import type { Oracle } from './oracle.ts';
 import { type Deed, Deeds, wordsOfName } from './reading/deed.ts';
 import { type Entry, nearly } from './reading/entries.ts';
 import { excuse } from './reading/excuse.ts';
-import { anyOf, isHealth, isPrice } from './reading/lexicon.ts';
+import { anyOf, isErrand, isHealth, isPrice } from './reading/lexicon.ts';
 import { limitAt } from './reading/limits.ts';
 import { lookUp } from './reading/lookup.ts';
 import { addsUp, isClamped, measures } from './reading/prose.ts';
@@ -104,11 +104,9 @@ function listingsOf(step: Step<unknown>, { targets, gains, losses, entries, chan
       ? changes.filter((change) => completes(change) || /settled|claimed/.test(String(change.after)))
       : [];
   const quest = settled.length === 1 && settled[0] ? valueAt(step.previous, settled[0].keys.slice(0, -1)) : undefined;
-  // A last kill may drop loot as well as end the quest.
-  if (
-    isRecord(quest) &&
-    !entries.some(({ role, change }) => role === 'world' && change.after === undefined && isRecord(change.before))
-  ) {
+  // A last kill may drop loot as well as ready the quest.
+ const earning = entries.some(({ amount, change }) => amount > 0 && isErrand(change.field));
+  if (isRecord(quest) && !earning && !/ready/i.test(`${settled[0]?.path} ${settled[0]?.after}`)) {
     listings.push(
       ...tableOf(
         quest,

@@ -1,4 +1,5 @@
 import { valueAt } from '../game/paths.ts';
+import type { Change } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle } from './oracle.ts';
@@ -81,7 +82,8 @@ export const oddOneOut: Oracle = {
         if (isAnItem) expect('names', named(moved[0]), `moved the ${moved[0].thing} instead`);
       }
       const [put] = putsDown(verb) ? losses : [];
-      if (put) expect('lands', others.length > 0 || gains.length > 0, `made the ${put.thing} vanish`);
+      const lands = ({ path, field, after }: Change): boolean => !isErrand(field) && `${path} ${JSON.stringify(after)}`.includes(put?.thing ?? '');
+      if (put && gains.length === 0 && (others.some(lands) || others.length === 0)) expect('lands', others.length > 0, `made the ${put.thing} vanish`);
 
       const [from, to] = [-1, 1].map((sign) =>
         entries.filter(

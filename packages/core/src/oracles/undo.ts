@@ -146,7 +146,10 @@ function imbalance(first: Deed, second: Deed): Entry[] {
     all.filter((entry) => counts(entry) || touched.has(entry.thing)),
     ({ thing }) => thing,
   );
-  const total = (entries: Entry[]): number => entries.reduce((sum, { amount }) => sum + amount, 0);
+  // Where the thing changed in several other places too, something else was at work.
+ const elsewhere = ({ entries }: Deed): number => entries.filter((entry) => !counts(entry) && touched.has(entry.thing)).length;
+ if (elsewhere(first) > 1 || elsewhere(second) > 1) return [];
+ const total = (entries: Entry[]): number => entries.reduce((sum, { amount }) => sum + amount, 0);
   const stats = own.filter(({ role }) => role === 'stat');
   if (stats.length > 0) return stats;
   // One deposit may be followed by a withdrawal of all there is.

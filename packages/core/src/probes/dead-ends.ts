@@ -3,10 +3,13 @@ import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import { type Deed, Deeds, mentions, parseAction } from '../oracles/reading/deed.ts';
 import { netOf } from '../oracles/reading/entries.ts';
+import { anyOf } from '../oracles/reading/lexicon.ts';
+import { wordsIn } from '../perception/words.ts';
 import { minimize } from '../proof/minimize.ts';
 import { type Move, movesTo, retrace } from '../proof/retrace.ts';
 import type { Goal } from '../task/goal.ts';
 
+const discards = anyOf('drop sell discard destroy abandon');
 const SEARCH_ACTIONS = 120;
 const SHRINK_ACTIONS = 150;
 
@@ -22,7 +25,10 @@ export class DeadEnds<State> {
   private readonly reached: (step: Step<State>) => boolean;
   private readonly deeds: Deeds;
   private readonly route: Move[];
-  private readonly proper = new Set<string>();
+  /** How the route itself gave things up. */
+ private readonly proper = new Set<string>();
+ /** What the route used up, or a refusal has asked for. */
+ private readonly needed = new Set<string>();
   private readonly losses = new Map<string, { thing: string; step: Step<State> } | undefined>();
 
   constructor(session: Session<State>, goal: Goal<State>, last: Step<State>, reached: (step: Step<State>) => boolean) {
@@ -39,6 +45,7 @@ export class DeadEnds<State> {
       );
       for (const { thing, amount } of itemsIn(deed)) {
         if (amount < 0) this.proper.add(`${thing} ${deed.label}`);
+ if (amount < 0 && !forComfort && !discards(deed.verb)) this.needed.add(thing);
         if (amount > 0 && (this.keyItems.has(thing) || deed.losses.length > 0)) common.add(thing);
         if (amount < 0 && forComfort && deed.targets.includes(thing)) common.add(thing);
         if (amount > 0 || (!this.keyItems.has(thing) && !common.has(thing)))
@@ -49,6 +56,10 @@ export class DeadEnds<State> {
   }
 
   learn(step: Step<State>): void {
+    for (const thing of step.rejected ? this.keyItems.keys() : []) {
+      if (mentions(wordsIn(step.text), thing) && !this.deeds.at(step).targets.includes(thing)) this.needed.add(thing);
+    }
+    for (const { thing, after } of this.deeds.at(step).gains) if (after > 1) this.keyItems.delete(thing);
     if (step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
     for (const thing of this.lostAt(step)) {
       const key = `${thing} ${this.deeds.at(step).verb}`;
@@ -60,7 +71,7 @@ export class DeadEnds<State> {
   /** Looks into one loss that has not been looked into. False if there is none. */
   async examine(): Promise<boolean> {
     const { session } = this;
-    const [key, loss] = [...this.losses].find(([, loss]) => loss) ?? [];
+    const [key, loss] = [...this.losses].find(([, loss]) => loss && this.keyItems.has(loss.thing) && this.needed.has(loss.thing)) ?? [];
     if (!key || !loss) return false;
     this.losses.set(key, undefined);
     const { thing } = loss;

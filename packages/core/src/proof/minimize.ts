@@ -1,7 +1,11 @@
 import type { Action } from '../game/contract.ts';
 import type { Session } from '../game/session.ts';
 import { actionText, type Step, stepsTo } from '../game/step.ts';
-import { type Move, movesTo, retrace } from './retrace.ts';
+import { splitPath } from '../game/paths.ts';
+import { isOffered } from '../oracles/menu.ts';
+import { Deeds } from '../oracles/reading/deed.ts';
+import { isErrand } from '../oracles/reading/lexicon.ts';
+import { type Move, moveOf, movesTo, retrace } from './retrace.ts';
 import { shrink } from './shrink.ts';
 
 export interface Target<State> {
@@ -41,14 +45,17 @@ export async function minimize<State>(session: Session<State>, target: Target<St
     if (items.length > 0 && !(await test([]))) await shrink(items, test, { groupOf: ({ action }) => action.kind });
   };
 
-  const direct = withoutDetours(session, target.best);
+  const related = relatedTo(session, target.best);
+ if (related.length < target.best.number) await attempt(related, true);
+ const direct = withoutDetours(session, target.best);
   if (direct.length < target.best.number) await attempt(direct, false);
+  await substitute(session, target, attempt);
   // Without the walking a line is far shorter, and each errand can go without first taking out the way there and back.
   const moves = movesTo(session, target.best);
   const errands = moves.filter((move, index) => !move.travel || index === moves.length - 1);
-  if (errands.length < moves.length) await pass(errands, true);
+  if (errands.length < moves.length && (await attempt(errands, true))) await pass(errands, true);
   await pass(movesTo(session, target.best), false);
-  await substitute(session, target, attempt);
+  
 }
 
 /** Costs no action: where play came back to a state, all that lay between is left out. */
@@ -65,6 +72,23 @@ function withoutDetours<State>(session: Session<State>, last: Step<State>): Move
   return direct;
 }
 
+/** A first guess that costs no action: the last move, and those that touched what it or another such move touched. */
+function relatedTo<State>(session: Session<State>, last: Step<State>): Move[] {
+  const deeds = Deeds.of(session);
+  const wanted = new Set<string>();
+  const kept: Move[] = [];
+  for (const step of stepsTo(last).reverse()) {
+    const { targets, gains, losses, changes, moved } = deeds.at(step);
+    const errands = changes.filter(({ field }) => isErrand(field)).flatMap(({ path }) => splitPath(path).slice(1, 2));
+    const gave = [...gains.map(({ thing }) => thing), ...errands];
+    const opensTheMenu = kept[0] && step.actions && step.before && !moved && !isOffered(session, kept[0].action, step.before) && isOffered(session, kept[0].action, step);
+    if (step !== last && !opensTheMenu && (moved || ![...gave, ...(step.rejected ? [] : targets)].some((name) => wanted.has(name)))) continue;
+    for (const name of [...(moved ? [] : targets), ...errands, ...losses.filter(({ role }) => role !== 'money').map(({ thing }) => thing)]) wanted.add(name);
+    kept.unshift(moveOf(session, step));
+  }
+  return kept;
+}
+
 const MOST_SUBSTITUTES = 12;
 
 /** Many bugs show with any target. One that is at hand earlier saves the steps that fetched this one. */
@@ -76,14 +100,22 @@ async function substitute<State>(
   const { best } = target;
   if (!best.actions && !session.game.actions) return;
   const moves = movesTo(session, best);
+  const { spot } = moves.at(-1) as Move;
+  const deeds = Deeds.of(session);
   const tried = new Set([actionText(best.action)]);
   for (const step of stepsTo(best).slice(0, -1)) {
     const at = step.before as Step<State>;
-    for (const action of session.offered(at)) {
-      if (action.kind !== best.action.kind || tried.has(actionText(action))) continue;
+    const offered = session.offered(at).filter(({ kind }) => kind === best.action.kind);
+    // What was just gained may be offered only somewhere else, such as at a shop.
+    const param = Object.keys(best.action).find((key) => key !== 'kind' && typeof best.action[key] === 'string');
+    const gained = param ? deeds.at(at).gains.filter(({ role }) => role === 'item') : [];
+    for (const action of [...offered, ...gained.map(({ thing }) => ({ ...best.action, [param as string]: thing }))]) {
+      if (tried.has(actionText(action))) continue;
       if (tried.add(actionText(action)).size > MOST_SUBSTITUTES) return;
       const move = { action, meaning: session.perception.meaning(action, at), offered: true };
-      if (await attempt([...moves.slice(0, at.number), move], false)) return;
+      const start = moves.slice(0, at.number);
+      if (offered.includes(action) && (await attempt([...start, move], false))) return;
+      if (await attempt([...start, { ...move, spot }], true)) return;
     }
   }
 }

@@ -35,7 +35,7 @@ export function scriptedSpec<State>({ game, host, settings }: Session<State>, re
     `test(${literal(`no longer: ${finding.title}`)}, async ({ agent }) => {`,
     `  const player = await agent.start(${name}, { ${options.join(', ')} });`,
     ...lines.map(({ code, times }) => `  ${times > 1 ? `for (let i = 0; i < ${times}; i++) ` : ''}${code}`),
-    `  expect(player).toHaveNoBugs(${finding.status === 'suspected' ? '{ suspected: true }' : ''});`,
+    `  expect(player).${finding.status === 'suspected' ? `toHaveNoFindings(${literal(finding.kind)})` : 'toHaveNoBugs()'};`,
     '});',
     '',
   ].join('\n');

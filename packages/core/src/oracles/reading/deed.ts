@@ -45,6 +45,14 @@ export function parseAction(action: Action, meaning: Action): Pick<Deed, 'verb' 
   return { verb, targets, words: targets.flatMap(wordsOfName), label: actionText(meaning) };
 }
 
+interface FieldHabit {
+  /** The verbs that have changed the field, in all and by amount. */
+  verbs: Set<string>;
+  byAmount: Map<number, Set<string>>;
+  drift: number[];
+}
+
+const MOST_AMOUNTS = 64;
 const readers = new WeakMap<object, Deeds>();
 const AMBIENT_VERBS = 3;
 const MOST_FIELDS = 20_000;
@@ -54,8 +62,7 @@ export class Deeds {
   private readonly perception: Perception<unknown>;
   private readonly deeds = new Trail<Deed>();
   private readonly verbs = new Set<string>();
-  /** By field and by amount, the verbs that have changed it so. */
-  private readonly movers = new Map<string, Map<number, Set<string>>>();
+  private readonly habits = new Map<string, FieldHabit>();
 
   private constructor(perception: Perception<unknown>) {
     this.perception = perception;
@@ -77,17 +84,15 @@ export class Deeds {
 
   /** The amounts by which a field moves under many different actions: hunger, regeneration, wear, income. */
   drift(field: string): number[] {
-    const enough = Math.min(AMBIENT_VERBS, Math.max(2, this.verbs.size));
-    const amounts = [...(this.movers.get(field) ?? [])].filter(([, verbs]) => verbs.size >= enough);
-    return amounts.map(([amount]) => amount);
+    return this.habits.get(field)?.drift ?? [];
   }
 
   /** Whether a field moves with time or with any action, so that no one action is to blame for it. */
   isAmbient(field: string): boolean {
     const role = roleOf(field);
     if (role === 'item') return false;
-    const verbs = new Set([...(this.movers.get(field)?.values() ?? [])].flatMap((verbs) => [...verbs]));
-    if (verbs.size >= AMBIENT_VERBS && verbs.size >= this.verbs.size * (role === 'money' ? 0.8 : 0.5)) return true;
+    const verbs = this.habits.get(field)?.verbs.size ?? 0;
+    if (verbs >= AMBIENT_VERBS && verbs >= this.verbs.size * (role === 'money' ? 0.8 : 0.5)) return true;
     return role !== 'money' && (this.perception.noise.covers(field) || this.drift(field).length > 0);
   }
 
@@ -114,9 +119,14 @@ export class Deeds {
   private learn(verb: string, changes: Change[], entries: Entry[]): void {
     if (changes.length > 0) this.verbs.add(verb);
     for (const { change, amount } of entries) {
-      if (!this.movers.has(change.field) && this.movers.size < MOST_FIELDS) this.movers.set(change.field, new Map());
-      const amounts = this.movers.get(change.field);
-      if (!amounts?.get(amount)?.add(verb) && amounts && amounts.size < 64) amounts.set(amount, new Set([verb]));
+      let habit = this.habits.get(change.field);
+      habit ??= { verbs: new Set(), byAmount: new Map(), drift: [] };
+      if (this.habits.size < MOST_FIELDS) this.habits.set(change.field, habit);
+      habit.verbs.add(verb);
+      const verbs = habit.byAmount.get(amount) ?? new Set();
+      if (verbs.has(verb) || (verbs.size === 0 && habit.byAmount.size >= MOST_AMOUNTS)) continue;
+      habit.byAmount.set(amount, verbs.add(verb));
+      if (verbs.size === AMBIENT_VERBS) habit.drift.push(amount);
     }
   }
 }

@@ -102,7 +102,7 @@ export function addEntries(entries: Entry[], change: Change, state: unknown): vo
     return;
   }
   const listed = field.endsWith(']');
-  const slot = !listed && role === 'item' && isSlot(field);
+  const slot = !listed && isSlot(field) && (role === 'item' || roleOf(`${within(field)}.thing`) === 'item');
   if (!listed && !slot && (role !== 'item' || (before !== undefined && after !== undefined))) return;
   for (const [value, sign] of [
     [before, -1],
@@ -115,7 +115,7 @@ export function addEntries(entries: Entry[], change: Change, state: unknown): vo
     const left = valueAt(state, keys.slice(0, -1));
     const same = Array.isArray(left) && !isRecord(value) ? left.filter((item) => item === value).length : undefined;
     const held = same ?? (sign > 0 ? count : 0);
-    entries.push({ account, thing, role: role === 'item' ? role : 'world', amount: sign * count, after: held, change });
+    entries.push({ account, thing, role: role === 'item' || slot ? 'item' : 'world', amount: sign * count, after: held, change });
   }
 }
 
