@@ -2,6 +2,11 @@ import { beginSuite } from '@gametask/core/runner/suite-folder';
 import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node';
 import { recordsOf, unhandledRecord } from './records.ts';
 
+const WORKERS_STARTING_MS = 30;
+
+const loadReports = (): Promise<typeof import('@gametask/core/runner/reports')> =>
+  import('@gametask/core/runner/reports');
+
 export class GameReporter implements Reporter {
   readonly isGameReporter = true;
   private readonly configPath: string | undefined;
@@ -16,10 +21,15 @@ export class GameReporter implements Reporter {
     this.vitest = vitest;
   }
 
+  onTestRunStart(): void {
+    // This process is idle while the workers start, so the writers load then. A failure shows when they are needed.
+    setTimeout(() => loadReports().catch(() => {}), WORKERS_STARTING_MS).unref();
+  }
+
   async onTestRunEnd(modules: readonly TestModule[], unhandled: readonly SerializedError[]): Promise<void> {
     this.endSuite();
     const { config, logger } = this.vitest;
-    const { reportSuite } = await import('@gametask/core/runner/reports');
+    const { reportSuite } = await loadReports();
     const loose = config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled;
     const tests = [...modules.flatMap(recordsOf), ...loose.map((error) => unhandledRecord(error, config.root))];
     const reporters = config.reporters.map((reporter) => (Array.isArray(reporter) ? reporter[0] : undefined));

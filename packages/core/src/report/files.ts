@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { messageOf } from '../game/errors.ts';
@@ -23,7 +23,7 @@ export function writeReport(file: string, content: string | Uint8Array): string 
 
 export function removeReport(file: string): void {
   try {
-    rmSync(file, { force: true });
+    if (existsSync(file)) rmSync(file);
   } catch {
     // A folder that cannot be changed is reported by whatever next writes to it.
   }
