@@ -45,7 +45,7 @@ export function parseConditions(text: string): Condition[] {
     const clause = raw
       .trim()
       .replace(/^(?:and |&+ ?)/, '')
-      .replace(/(?<!\bis|[=!]) (low|medium|high)$/, ' = $1');
+      .replace(/(?<!\b(?:is|not|has|lacks)|=) (low|medium|high)$/, ' = $1');
     if (/^(?:not )?refused$/.test(clause)) return [{ path: '$refused', op: '=', value: clause === 'refused' }];
     const [, path, op = '', written = ''] = COMPARISON.exec(clause) ?? [];
     const literal = parsed(written.replace(/^\+/, '')) ?? (written === 'null' ? null : written.replace(/^'|'$/g, ''));
