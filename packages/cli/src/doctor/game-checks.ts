@@ -5,6 +5,8 @@ import type { Session } from '@gametask/core/game/session';
 import { type Change, snapshot } from '@gametask/core/game/snapshot';
 import { actionText, type Step } from '@gametask/core/game/step';
 import { describeState } from '@gametask/core/perception/describe';
+import { Facts } from '@gametask/core/perception/facts';
+import { Noise } from '@gametask/core/perception/noise';
 import { valueText } from '@gametask/core/report/steps';
 import { clip, counted, duration, grouped, oneLine } from '@gametask/core/report/text';
 
@@ -73,34 +75,47 @@ async function reset({ session }: Patient): Promise<Result> {
   return ms < SLOW_RESET_MS ? ok(duration(ms)) : note(`${duration(ms)}, which probes and shrinking pay many times`);
 }
 
+/** With few kinds of action, all that ever changes can look like a clock. Only its name or the profile excuses it then. */
+function noiseIn({ perception, game }: Session<unknown>, steps: Step<unknown>[]): Noise {
+  const somethingMatters = steps.some((step) => perception.meaningful(step).length > 0);
+  return somethingMatters ? perception.noise : new Noise(game.profile?.noise ?? []);
+}
+
 /** Plays the steps again from where the game is, which should be at the first. Stops at a difference that matters. */
-async function retrace(session: Session<unknown>, steps: Step<unknown>[]): Promise<{ real?: string; noise?: string }> {
+async function retrace(
+  { session, played }: Patient,
+  steps: Step<unknown>[],
+): Promise<{ real?: string; noise?: string }> {
   const told = ({ path, before, after }: Change, { number, action }: Step<unknown>): string =>
-    `${path || 'the state'} was ${valueText(before)} and then ${valueText(after)}, ` +
+    `${path || 'the state'} was ${valueText(before, 30)} and then ${valueText(after, 30)}, ` +
     (number > 0 ? `after step ${number} (${oneLine(actionText(action), 60)})` : 'at the reset');
+  const excused = noiseIn(session, played);
+  const facts = new Facts(excused, () => false);
   let noise: string | undefined;
   for (const then of steps) {
     const action = session.perception.rebind(then, session.current);
     const now =
       then === steps[0] || session.current.fault ? session.current : await session.step(action, { by: 'return' });
     const { changes } = snapshot(now.state, then.state as Json);
-    const real = changes.find(({ field }) => !session.perception.noise.covers(field));
-    if (real && !session.perception.sameState(now, then)) return { real: told(real, then) };
+    const real = changes.find(({ field }) => !excused.covers(field));
+    if (real && facts.key(now.state) !== facts.key(then.state)) return { real: told(real, then) };
     if (changes[0]) noise ??= told(changes[0], then);
   }
   return { noise };
 }
 
-async function repeats({ session, played }: Patient): Promise<Result> {
+async function repeats(patient: Patient): Promise<Result> {
+  const { session, played } = patient;
   if (!session.canReset) return note('not checked');
-  const { real, noise } = await retrace(session, played);
+  const { real, noise } = await retrace(patient, played);
   if (real && session.game.reset === 'fresh') return note(`no, as declared, so routes are hints: ${real}`);
   if (real) return fail(`no: ${real}\nSeed it in reset, list it in profile.noise, or declare reset: 'fresh'.`);
   const same = `one seed gave the same game twice over ${counted(played.length - 1, 'action')}`;
-  return noise ? note(`${same}, but for noise and ids. First, ${noise}`) : ok(same);
+  return noise ? note(`${same}, but for noise and ids\nfirst: ${noise}`) : ok(same);
 }
 
-async function saves({ session, played }: Patient): Promise<Result> {
+async function saves(patient: Patient): Promise<Result> {
+  const { session, played } = patient;
   if (!session.canReset) return note('not checked');
   const middle = played.length >> 1;
   await session.reset();
@@ -119,9 +134,11 @@ async function saves({ session, played }: Patient): Promise<Result> {
   const after = await go(played.slice(Math.max(1, middle)));
   const at = after[0] as Step<unknown>;
   const loaded = await session.load(saved, at);
-  const { real } = await retrace(session, loaded ? after : [at]);
-  if (!loaded) return fail(`load does not restore the save${real ? `: ${real}` : ''}`);
-  if (!real) return ok('load restores the state, and play goes on the same way from it');
+  const { real: unrestored } = await retrace(patient, [at]);
+  if (!loaded || unrestored) return fail(`load does not restore the save${unrestored ? `: ${unrestored}` : ''}`);
+  const { real, noise } = await retrace(patient, after);
+  const same = 'load restores the state, and play goes on the same way from it';
+  if (!real) return noise ? note(`${same}, but for noise and ids\nfirst: ${noise}`) : ok(same);
   const differs = `play goes another way after load: ${real}\nIs the random generator's state in the save?`;
   return session.game.reset === 'fresh' ? note(differs) : fail(differs);
 }

@@ -78,7 +78,9 @@ async function obey(session: Game, line: string): Promise<void> {
   if (line === ':undo' || line === ':reset') {
     if (!session.canReset) return say('This game cannot be reset, so there is no going back.');
     const back = line === ':undo' && current.before;
-    return show(session, await (back ? session.checkpoints.returnTo(back, 'script') : session.reset('script')));
+    const step = await (back ? session.checkpoints.returnTo(back, 'script') : session.reset('script'));
+    say(`Back at step ${step.number}.`);
+    return show(session, step);
   }
   if (line.startsWith(':')) return say(HELP, chalk.dim);
   if (current.fault || current.over) return say('The game has ended: :undo, :reset or :quit.');
