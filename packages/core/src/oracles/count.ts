@@ -75,7 +75,7 @@ export const count: Oracle = {
         const observed = `${changesText([change])} with ${owner}${undone} false`;
         report({ kind: 'count', status: 'suspected', title, cause: owner + undone, observed, paths: [owner + undone] });
       }
-      const told = countersIn(now).length === 0 ? toldShortfall(now, then) : undefined;
+      const told = toldShortfall(now, then);
       if (told) {
         report(
           {
@@ -205,7 +205,11 @@ function sentenceWith(record: JsonRecord, required: number): string | undefined 
 
 /** A lone counter against the one number in the record's own words. */
 function toldShortfall(now: JsonRecord, then: Json | undefined) {
-  const keys = Object.keys(now).filter((key) => typeof now[key] === 'number' && isProgress(key) && !isAside(key));
+  const [counter, ...more] = countersIn(now);
+  if (more.length > 0 || (counter && (counter.required < 2 || sentenceWith(now, counter.required)))) return undefined;
+  const keys = counter
+    ? [counter.key]
+    : Object.keys(now).filter((key) => typeof now[key] === 'number' && isProgress(key) && !isAside(key));
   const texts = Object.values(now).filter((value): value is string => typeof value === 'string' && value.includes(' '));
   const sentence = texts.find((text) => numbersIn(text).length > 0);
   const [key, required] = [keys[0], Math.min(...texts.flatMap(numbersIn))];

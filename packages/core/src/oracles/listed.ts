@@ -105,7 +105,7 @@ function listingsOf(step: Step<unknown>, { targets, gains, losses, entries, chan
       : [];
   const quest = settled.length === 1 && settled[0] ? valueAt(step.previous, settled[0].keys.slice(0, -1)) : undefined;
   // A last kill may drop loot as well as ready the quest.
- const earning = entries.some(({ amount, change }) => amount > 0 && isErrand(change.field));
+  const earning = entries.some(({ amount, change }) => amount > 0 && isErrand(change.field));
   if (isRecord(quest) && !earning && !/ready/i.test(`${settled[0]?.path} ${settled[0]?.after}`)) {
     listings.push(
       ...tableOf(

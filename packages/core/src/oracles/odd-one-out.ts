@@ -82,8 +82,10 @@ export const oddOneOut: Oracle = {
         if (isAnItem) expect('names', named(moved[0]), `moved the ${moved[0].thing} instead`);
       }
       const [put] = putsDown(verb) ? losses : [];
-      const lands = ({ path, field, after }: Change): boolean => !isErrand(field) && `${path} ${JSON.stringify(after)}`.includes(put?.thing ?? '');
-      if (put && gains.length === 0 && (others.some(lands) || others.length === 0)) expect('lands', others.length > 0, `made the ${put.thing} vanish`);
+      const lands = (change: Change): boolean =>
+        entries.some((entry) => entry.change === change && entry.thing === put?.thing && entry.amount === -put.amount);
+      if (put && gains.length === 0 && (others.some(lands) || others.length === 0))
+        expect('lands', others.length > 0, `made the ${put.thing} vanish`);
 
       const [from, to] = [-1, 1].map((sign) =>
         entries.filter(

@@ -6,6 +6,8 @@ import type { Step } from '../game/step.ts';
 import type { Perception } from '../perception/perception.ts';
 import type { Settings } from '../settings/schema.ts';
 
+import type { Host } from '../task/host.ts';
+
 /** The kinds that the built-in oracles report. A user's oracle may add its own. */
 export const FINDING_KINDS = [
   'crash',
@@ -66,12 +68,17 @@ export interface OracleContext<State> {
   readonly game: GameDefinition<State>;
   readonly settings: Settings<State>;
   readonly perception: Perception<State>;
+  readonly host: Host;
   /** The design documents. Empty in a hunt in player mode. */
   docs(): readonly Doc[];
   /** What may be done at a step. */
   offered(at: Step<State>): Action[];
   /** Whether the task's goal holds at a step. False in a hunt, and where `done` throws. */
   reached(at: Step<State>): boolean;
+  /** The task's goal, in its own words. */
+  goal(): string | undefined;
+  /** Asks to be called once play is over, as for storing what was learned. */
+  onEnd(listener: () => void): void;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: most oracles suit any game

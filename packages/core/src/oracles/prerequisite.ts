@@ -64,7 +64,10 @@ function subjectsOf(step: Step<unknown>, { changes, targets, moved, verb, gains 
   const begun = changes.filter(
     (change) =>
       isErrand(change.field) &&
-      (completes(change) || (typeof change.after === 'string' && change.after.length < 16 && isUnderWay(change.after))),
+      (completes(change) ||
+        (typeof change.after === 'string' &&
+          change.after.length < 16 &&
+          (isUnderWay(change.after) || change.before === 'locked'))),
   );
   const quests = begun.map(({ path, keys }) => ({
     path: path.replace(/\.[^.]*$/, ''),

@@ -21,13 +21,14 @@ export class Referee<State> {
   /** By id, the earliest step in any game at which it was seen. */
   readonly sightings = new Map<string, Sighting<State>>();
   docs: readonly Doc[] = [];
-  /** Off while a finding is being proved, when the oracles still mark steps but nothing new is kept. */
-  recording = true;
+  /** Off while findings are being proved, when the oracles still mark steps but nothing new is kept. */
+  private recording = true;
   /** Off where a repro is replayed, when no report is withdrawn. */
   doubting = true;
   readonly offMenu = new OffMenu();
   private readonly session: Session<State>;
   private readonly counts = new Map<string, number>();
+  private readonly endings: (() => void)[] = [];
   private checks: Check<State>[] | undefined;
 
   constructor(session: Session<State>) {
@@ -49,6 +50,12 @@ export class Referee<State> {
   /** For what is noticed outside a step's oracles: a stall, a missed milestone, a model's suspicion. */
   report(violation: Violation, step: Step<State>, grounds?: Grounds<State>): void {
     this.keep(violation, step, false, grounds);
+  }
+
+  /** Play is over, and only proofs follow. */
+  end(): void {
+    this.recording = false;
+    for (const listener of this.endings.splice(0)) listener();
   }
 
   /** The sightings that later play has not explained. */
@@ -96,12 +103,15 @@ export class Referee<State> {
 
   private context(): OracleContext<State> {
     const { session } = this;
-    const { game, settings, perception } = session;
+    const { game, settings, perception, host } = session;
     return {
       game,
       settings,
       perception,
+      host,
       docs: () => this.docs,
+      goal: () => session.goal?.text,
+      onEnd: (listener) => this.endings.push(listener),
       offered: (at) => session.offered(at),
       reached: (at) => reachedOffRoute(session, at),
     };

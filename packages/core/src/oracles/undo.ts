@@ -57,6 +57,8 @@ export const undo: Oracle = {
         return;
       }
       if (isReconnect(deed.verb)) {
+        // Foes do not wait for a player to log in again.
+        if (deed.entries.some(({ role, after }) => role === 'vital' && after <= 0)) return;
         const lost = deed.entries.filter(
           ({ role, amount, account, thing }) =>
             (role === 'world' ? isErrand(account) : role !== 'vital') &&
@@ -147,9 +149,10 @@ function imbalance(first: Deed, second: Deed): Entry[] {
     ({ thing }) => thing,
   );
   // Where the thing changed in several other places too, something else was at work.
- const elsewhere = ({ entries }: Deed): number => entries.filter((entry) => !counts(entry) && touched.has(entry.thing)).length;
- if (elsewhere(first) > 1 || elsewhere(second) > 1) return [];
- const total = (entries: Entry[]): number => entries.reduce((sum, { amount }) => sum + amount, 0);
+  const elsewhere = ({ entries }: Deed): number =>
+    entries.filter((entry) => !counts(entry) && touched.has(entry.thing)).length;
+  if (elsewhere(first) > 1 || elsewhere(second) > 1) return [];
+  const total = (entries: Entry[]): number => entries.reduce((sum, { amount }) => sum + amount, 0);
   const stats = own.filter(({ role }) => role === 'stat');
   if (stats.length > 0) return stats;
   // One deposit may be followed by a withdrawal of all there is.

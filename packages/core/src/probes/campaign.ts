@@ -6,6 +6,7 @@ import type { Goal } from '../task/goal.ts';
 import { DeadEnds } from './dead-ends.ts';
 import { Dying } from './dying.ts';
 import { Explorer } from './explorer.ts';
+import { MissingTrigger } from './missing-trigger.ts';
 import { playVariation, variationsOf } from './route-probes.ts';
 import { countProbe } from './tally.ts';
 
@@ -24,12 +25,14 @@ export async function probeAround<State>(
   const explorer = new Explorer(session, { floor: WORTH_AN_ACTION });
   const dying = new Dying(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;
+  const trigger = completed ? undefined : new MissingTrigger(session, goal, last);
   const route = stepsTo(last);
   for (const step of [route[0]?.before ?? last, ...route]) {
     explorer.learn(step);
     dying.learn(step);
   }
   const stop = session.onStep((step) => {
+    trigger?.learn(step);
     if (step.by !== 'probe') return;
     dying.learn(step);
     deadEnds?.learn(step);
@@ -76,6 +79,7 @@ export async function probeAround<State>(
       if (!move && !(await dearProbe(true))) return;
     }
   } finally {
+    trigger?.conclude();
     explorer.stop();
     stop();
   }

@@ -26,9 +26,11 @@ export class DeadEnds<State> {
   private readonly deeds: Deeds;
   private readonly route: Move[];
   /** How the route itself gave things up. */
- private readonly proper = new Set<string>();
- /** What the route used up, or a refusal has asked for. */
- private readonly needed = new Set<string>();
+  private readonly proper = new Set<string>();
+  /** What the route used up, or a refusal has asked for. */
+  private readonly needed = new Set<string>();
+  /** The step of the latest recovery at which what once gave the thing was done again, in vain. */
+  private retried: Step<State> | undefined;
   private readonly losses = new Map<string, { thing: string; step: Step<State> } | undefined>();
 
   constructor(session: Session<State>, goal: Goal<State>, last: Step<State>, reached: (step: Step<State>) => boolean) {
@@ -45,7 +47,7 @@ export class DeadEnds<State> {
       );
       for (const { thing, amount } of itemsIn(deed)) {
         if (amount < 0) this.proper.add(`${thing} ${deed.label}`);
- if (amount < 0 && !forComfort && !discards(deed.verb)) this.needed.add(thing);
+        if (amount < 0 && !forComfort && !discards(deed.verb)) this.needed.add(thing);
         if (amount > 0 && (this.keyItems.has(thing) || deed.losses.length > 0)) common.add(thing);
         if (amount < 0 && forComfort && deed.targets.includes(thing)) common.add(thing);
         if (amount > 0 || (!this.keyItems.has(thing) && !common.has(thing)))
@@ -71,7 +73,8 @@ export class DeadEnds<State> {
   /** Looks into one loss that has not been looked into. False if there is none. */
   async examine(): Promise<boolean> {
     const { session } = this;
-    const [key, loss] = [...this.losses].find(([, loss]) => loss && this.keyItems.has(loss.thing) && this.needed.has(loss.thing)) ?? [];
+    const [key, loss] =
+      [...this.losses].find(([, loss]) => loss && this.keyItems.has(loss.thing) && this.needed.has(loss.thing)) ?? [];
     if (!key || !loss) return false;
     this.losses.set(key, undefined);
     const { thing } = loss;
@@ -94,9 +97,10 @@ export class DeadEnds<State> {
         },
         step,
       );
-    report(loss.step);
+    report(this.retried ?? loss.step);
     await session.budgets.within({ actions: SHRINK_ACTIONS, setting: 'explore' }, () => minimize(session, target));
-    if (target.best !== loss.step && (await this.recover(target.best, thing)) === 'stuck') report(target.best);
+    if (target.best !== loss.step && (await this.recover(target.best, thing)) === 'stuck')
+      report(this.retried ?? target.best);
     return true;
   }
 
@@ -124,6 +128,12 @@ export class DeadEnds<State> {
     // Where one thing alone can be done, such as to get up again, it comes first.
     const first = offered.length === 1 ? offered : byName.slice(0, 6);
     if (await retrace(session, [...first, ...this.route], options)) return 'recovered';
+    if (thing) {
+      const source = this.deeds.at(this.keyItems.get(thing) ?? from).label;
+      this.retried = stepsTo(session.current, from.number).find(
+        (step) => !step.rejected && this.deeds.at(step).label === source,
+      );
+    }
     if (session.current.over || session.current.fault) return 'unknown';
     let found = false;
     const stop = session.onStep((step) => {

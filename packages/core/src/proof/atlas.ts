@@ -1,6 +1,10 @@
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 
+import { Deeds } from '../oracles/reading/deed.ts';
+import type { Move } from './retrace.ts';
+
+const MOST_SOURCES = 4;
 const atlases = new WeakMap<object, unknown>();
 const MOST_SPOTS = 5000;
 
@@ -14,6 +18,8 @@ export interface Road {
 /** Which action leads from where to where, as far as this run has seen. */
 export class Atlas<State> {
   private readonly session: Session<State>;
+  /** By thing and label, the moves that have given it. */
+  readonly sources = new Map<string, Map<string, Move>>();
   private readonly roads = new Map<string, Map<string, Road>>();
 
   private constructor(session: Session<State>) {
@@ -34,6 +40,7 @@ export class Atlas<State> {
   /** Says whether the step went somewhere. */
   learn(step: Step<State>): boolean {
     if (!step.before || step.passive || step.fault) return false;
+    this.learnSources(step, step.before);
     const [from, to] = [this.spot(step.before), this.spot(step)];
     if (from === to) return false;
     if (!this.roads.has(from) && this.roads.size < MOST_SPOTS) this.roads.set(from, new Map());
@@ -57,6 +64,21 @@ export class Atlas<State> {
         queue.push(next);
         yield next;
       }
+    }
+  }
+
+  private learnSources(step: Step<State>, before: Step<State>): void {
+    const { gains, label } = Deeds.of(this.session).at(step);
+    for (const { thing } of this.session.referee.offMenu.taints(step)
+      ? []
+      : gains.filter(({ role }) => role === 'item')) {
+      const known = this.sources.get(thing) ?? new Map<string, Move>();
+      if (known.has(label) || known.size >= MOST_SOURCES || this.sources.size >= MOST_SPOTS) continue;
+      const meaning = this.session.perception.meaning(step.action, before);
+      this.sources.set(
+        thing,
+        known.set(label, { action: step.action, meaning, spot: this.spot(before), offered: true }),
+      );
     }
   }
 

@@ -1,10 +1,11 @@
 import type { Action } from '../game/contract.ts';
+import { splitPath } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import { actionText, type Step, stepsTo } from '../game/step.ts';
-import { splitPath } from '../game/paths.ts';
 import { isOffered } from '../oracles/menu.ts';
 import { Deeds } from '../oracles/reading/deed.ts';
 import { isErrand } from '../oracles/reading/lexicon.ts';
+import { Atlas } from './atlas.ts';
 import { type Move, moveOf, movesTo, retrace } from './retrace.ts';
 import { shrink } from './shrink.ts';
 
@@ -46,16 +47,16 @@ export async function minimize<State>(session: Session<State>, target: Target<St
   };
 
   const related = relatedTo(session, target.best);
- if (related.length < target.best.number) await attempt(related, true);
- const direct = withoutDetours(session, target.best);
+  if (related.length < target.best.number) await attempt(related, true);
+  const direct = withoutDetours(session, target.best);
   if (direct.length < target.best.number) await attempt(direct, false);
   await substitute(session, target, attempt);
   // Without the walking a line is far shorter, and each errand can go without first taking out the way there and back.
   const moves = movesTo(session, target.best);
   const errands = moves.filter((move, index) => !move.travel || index === moves.length - 1);
   if (errands.length < moves.length && (await attempt(errands, true))) await pass(errands, true);
+  await resupply(session, target, attempt);
   await pass(movesTo(session, target.best), false);
-  
 }
 
 /** Costs no action: where play came back to a state, all that lay between is left out. */
@@ -81,12 +82,53 @@ function relatedTo<State>(session: Session<State>, last: Step<State>): Move[] {
     const { targets, gains, losses, changes, moved } = deeds.at(step);
     const errands = changes.filter(({ field }) => isErrand(field)).flatMap(({ path }) => splitPath(path).slice(1, 2));
     const gave = [...gains.map(({ thing }) => thing), ...errands];
-    const opensTheMenu = kept[0] && step.actions && step.before && !moved && !isOffered(session, kept[0].action, step.before) && isOffered(session, kept[0].action, step);
-    if (step !== last && !opensTheMenu && (moved || ![...gave, ...(step.rejected ? [] : targets)].some((name) => wanted.has(name)))) continue;
-    for (const name of [...(moved ? [] : targets), ...errands, ...losses.filter(({ role }) => role !== 'money').map(({ thing }) => thing)]) wanted.add(name);
+    const opensTheMenu =
+      kept[0] &&
+      step.actions &&
+      step.before &&
+      !moved &&
+      !isOffered(session, kept[0].action, step.before) &&
+      isOffered(session, kept[0].action, step);
+    if (
+      step !== last &&
+      !opensTheMenu &&
+      (moved || ![...gave, ...(step.rejected ? [] : targets)].some((name) => wanted.has(name)))
+    )
+      continue;
+    for (const name of [
+      ...(moved ? [] : targets),
+      ...errands,
+      ...losses.filter(({ role }) => role !== 'money').map(({ thing }) => thing),
+    ])
+      wanted.add(name);
     kept.unshift(moveOf(session, step));
   }
   return kept;
+}
+
+/** What the line fetches from afar may be had nearer, by another move that the run has seen give it. */
+async function resupply<State>(
+  session: Session<State>,
+  target: Target<State>,
+  attempt: (moves: Move[], navigate: boolean) => Promise<unknown>,
+): Promise<void> {
+  const deeds = Deeds.of(session);
+  const gives = (step: Step<State>, thing: string): boolean =>
+    deeds.at(step).gains.some((gain) => gain.thing === thing);
+  const things = stepsTo(target.best)
+    .slice(0, -1)
+    .flatMap((step) => deeds.at(step).gains.map(({ thing }) => thing));
+  for (const thing of new Set(things.reverse())) {
+    for (const [label, source] of [...(Atlas.of(session).sources.get(thing) ?? [])]) {
+      const steps = stepsTo(target.best);
+      if (steps.every((step) => !gives(step, thing) || deeds.at(step).label === label)) continue;
+      const moves = steps.map((step) => (step !== target.best && gives(step, thing) ? source : moveOf(session, step)));
+      await attempt(
+        moves.filter((move, index) => !move.travel || index === moves.length - 1),
+        true,
+      );
+    }
+  }
 }
 
 const MOST_SUBSTITUTES = 12;

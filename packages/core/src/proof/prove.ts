@@ -32,7 +32,7 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
   const docket = Docket.of(session);
   const sightings = unsettled(session);
   const end = performance.now() + session.settings.proof.seconds * 1000 * PROOFS_IN_FULL;
-  session.referee.recording = false;
+  session.referee.end();
   const cases: { finding: Finding; repro: Repro }[] = [];
   for (const sighting of sightings) {
     const earlier = new Set(cases.map(({ finding }) => finding.id));
@@ -43,7 +43,12 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
     // What needs another finding on its way is a symptom of that one.
     if (proof?.recurred && stepsTo(step).some(echoes)) continue;
     if (sighting.mustRecur && (!proof || proof.recurred < proof.attempts)) continue;
-    const violation = violationAt(step, sighting.id) ?? sighting.violation;
+    // A shrunk hang was given a shorter deadline than the one that its report should name.
+    const violation = {
+      ...sighting.violation,
+      ...violationAt(step, sighting.id),
+      ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
+    };
     const { status } = sighting.violation;
     const finding = { ...describeFinding(session, violation, step), status, seenAt: sighting.step.number, proof };
     cases.push({ finding, repro: describeRepro(session, finding, { ...sighting, step }) });

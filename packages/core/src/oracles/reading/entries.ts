@@ -115,7 +115,14 @@ export function addEntries(entries: Entry[], change: Change, state: unknown): vo
     const left = valueAt(state, keys.slice(0, -1));
     const same = Array.isArray(left) && !isRecord(value) ? left.filter((item) => item === value).length : undefined;
     const held = same ?? (sign > 0 ? count : 0);
-    entries.push({ account, thing, role: role === 'item' || slot ? 'item' : 'world', amount: sign * count, after: held, change });
+    entries.push({
+      account,
+      thing,
+      role: role === 'item' || slot ? 'item' : 'world',
+      amount: sign * count,
+      after: held,
+      change,
+    });
   }
 }
 
