@@ -4,5 +4,7 @@ import { doctor } from './commands/doctor.ts';
 import { init } from './commands/init.ts';
 import { learn } from './commands/learn.ts';
 import { play } from './commands/play.ts';
+import { replay } from './commands/replay.ts';
+import { triage } from './commands/triage.ts';
 
-export const commands: (() => Command)[] = [init, doctor, play, learn, checks];
+export const commands: (() => Command)[] = [init, doctor, play, learn, checks, replay, triage];

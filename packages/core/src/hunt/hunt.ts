@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { readDocs } from '../actions/docs.ts';
+import { runAcceptedChecks } from '../agent/model/checks/replay.ts';
 import type { GameDefinition } from '../game/definition.ts';
 import { TaskError } from '../game/errors.ts';
 import { replaySavedRepros } from '../proof/saved.ts';
@@ -49,7 +50,11 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     await replaySavedRepros(session);
     const { roam } = await import('./roam.ts');
     const actions = Math.floor((settings.budget.actions + count - index) / count);
-    await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, () => roam(session, title));
+    await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
+      if (index === 1) await runAcceptedChecks(session, title);
+      if (settings.model.name) await (await import('../agent/model/testing/designer.ts')).leadHunt(session, title);
+      await roam(session, title);
+    });
   });
   return trial.finish();
 }

@@ -1,3 +1,4 @@
+import { acceptedChecks } from '../agent/model/checks/oracle.ts';
 import { always } from './always.ts';
 import { amounts } from './amounts.ts';
 import { count } from './count.ts';
@@ -50,4 +51,5 @@ export const builtInOracles: readonly Oracle[] = [
   documented,
   documentedOrder,
   slow,
+  acceptedChecks,
 ];

@@ -1,4 +1,4 @@
-import { reachGoal } from '../agent/reach.ts';
+import { Planner } from '../agent/planner.ts';
 import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import { type Deed, Deeds, mentions, parseAction } from '../oracles/reading/deed.ts';
@@ -10,6 +10,7 @@ import { type Move, movesTo, retrace } from '../proof/retrace.ts';
 import type { Goal } from '../task/goal.ts';
 
 const discards = anyOf('drop sell discard destroy abandon');
+const RECOVERING = 'trying to finish after a loss';
 const SEARCH_ACTIONS = 120;
 const SHRINK_ACTIONS = 150;
 
@@ -62,7 +63,7 @@ export class DeadEnds<State> {
       if (mentions(wordsIn(step.text), thing) && !this.deeds.at(step).targets.includes(thing)) this.needed.add(thing);
     }
     for (const { thing, after } of this.deeds.at(step).gains) if (after > 1) this.keyItems.delete(thing);
-    if (step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
+    if (step.reason === RECOVERING || step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
     for (const thing of this.lostAt(step)) {
       const key = `${thing} ${this.deeds.at(step).verb}`;
       const known = this.losses.get(key);
@@ -118,7 +119,7 @@ export class DeadEnds<State> {
     if (!session.perception.sameState(await session.checkpoints.returnTo(from), from)) return 'unknown';
     const back = (step: Step<State>): boolean =>
       this.reached(step) || itemsIn(this.deeds.at(step)).some((entry) => entry.thing === thing && entry.amount > 0);
-    const options = { by: 'probe', reason: 'lose the quest item', navigate: true, until: back } as const;
+    const options = { by: 'probe', reason: RECOVERING, navigate: true, until: back } as const;
     const offered = session
       .offered()
       .map((action) => ({ action, meaning: session.perception.meaning(action, from), offered: true }));
@@ -135,19 +136,17 @@ export class DeadEnds<State> {
       );
     }
     if (session.current.over || session.current.fault) return 'unknown';
-    let found = false;
-    const stop = session.onStep((step) => {
-      found ||= back(step);
-    });
-    const affordable = session.budgets.actionsLeft > SEARCH_ACTIONS;
+    const planner = new Planner(session, this.goal, true, false);
     try {
-      await session.budgets.within({ actions: SEARCH_ACTIONS, setting: 'explore' }, () =>
-        reachGoal(session, this.goal, { forwardOnly: true, useModel: false }),
-      );
+      for (let searched = 0; searched < SEARCH_ACTIONS; searched++) {
+        const move = await planner.next(session.current);
+        if (!('action' in move)) return session.current.over || session.current.fault ? 'unknown' : 'stuck';
+        if (back(await session.step(move.action, options))) return 'recovered';
+      }
+      return 'stuck';
     } finally {
-      stop();
+      planner.stop();
     }
-    return found ? 'recovered' : affordable && !session.current.fault ? 'stuck' : 'unknown';
   }
 }
 

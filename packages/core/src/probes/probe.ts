@@ -21,6 +21,7 @@ export async function prepare<State>(session: Session<State>): Promise<void> {
 export async function probe<State>(session: Session<State>, goal: Goal<State>, attempt: Attempt<State>): Promise<void> {
   const { explore } = session.settings;
   if (explore === 0 || !session.canReset) return;
+  if (session.actionsBy.model) await (await import('../agent/model/testing/judge.ts')).judgeSurprises(session);
   const { probeAround } = await import('./campaign.ts');
   const left = (session.budgets.msLeft / 1000) * TIME_SHARE;
   const seconds = explore === undefined ? Math.min(DEFAULT_SECONDS, left) : left;

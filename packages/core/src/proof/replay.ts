@@ -16,7 +16,7 @@ export function violationAt(step: Step<unknown>, id: string): Violation | undefi
 export async function replay<State>(
   session: Session<State>,
   repro: Repro,
-  onStep?: (step: Step<State>) => void,
+  { onStep, beforeMove }: { onStep?: (step: Step<State>) => void; beforeMove?: () => Promise<void> } = {},
 ): Promise<Step<State> | undefined> {
   const shows = (step: Step<State>): boolean => violationAt(step, repro.finding.id) !== undefined;
   // The run that wrote the repro has already ruled out the innocent explanations, from far more play than this.
@@ -28,7 +28,7 @@ export async function replay<State>(
   const stop = onStep && session.onStep(onStep);
   const shown =
     shows(await session.reset('proof')) ||
-    (await retrace(session, liveMoves(repro.moves), { by: 'proof', until: shows }));
+    (await retrace(session, liveMoves(repro.moves), { by: 'proof', until: shows, beforeMove }));
   stop?.();
   return shown ? session.current : undefined;
 }

@@ -45,6 +45,7 @@ export interface Retracing<State> {
   /** Walk to each move's spot first, by the roads that the run has seen. */
   navigate?: boolean;
   timeout?: (action: Action) => number | undefined;
+  beforeMove?: () => Promise<void>;
 }
 
 const LONGEST_WALK = 200;
@@ -56,7 +57,7 @@ const LONGEST_WALK = 200;
 export async function retrace<State>(
   session: Session<State>,
   moves: readonly Move[],
-  { by, reason, until, navigate, timeout }: Retracing<State>,
+  { by, reason, until, navigate, timeout, beforeMove }: Retracing<State>,
 ): Promise<Move[] | undefined> {
   const atlas = Atlas.of(session);
   const taken: Move[] = [];
@@ -72,6 +73,7 @@ export async function retrace<State>(
     return true;
   };
   for (const move of moves) {
+    if (beforeMove) await beforeMove();
     const closed = new Set<Road>();
     for (let walked = 0; navigate && move.spot !== undefined && walked < LONGEST_WALK && !ended(); walked++) {
       const from = atlas.spot(session.current);

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { readDocs } from '@gametask/core/actions/docs';
+import { Session } from '@gametask/core/game/session';
+import type { Step } from '@gametask/core/game/step';
+import { changesText } from '@gametask/core/oracles/evidence';
+import { replay as playRepro, violationAt } from '@gametask/core/proof/replay';
+import { type Repro, readStored, reproSchema } from '@gametask/core/proof/repro-file';
+import { redact, revealJson } from '@gametask/core/report/secrets';
+import { aligned, counted, oneLine, printable } from '@gametask/core/report/text';
+import { resolveSettings } from '@gametask/core/settings/resolve';
+import type { Host } from '@gametask/core/task/host';
+import { Command } from 'commander';
+import { findGame } from '../find-game.ts';
+
+interface Options {
+  game?: string;
+  headed?: boolean;
+  step?: boolean;
+}
+
+export function replay(): Command {
+  return new Command('replay')
+    .description('play a repro file, with no model; exits with 1 if its finding happens again')
+    .argument('<file>', 'a *.repro.json file')
+    .option('--game <file>', "the file that exports the game's definition (default: the one that the repro names)")
+    .option('--headed', 'show a browser game in a window, at its real speed')
+    .option('--step', 'wait for Enter before each action')
+    .action(run);
+}
+
+async function run(file: string, options: Options): Promise<void> {
+  const repro = readStored(file, reproSchema);
+  const root = projectOf(repro, file);
+  const { game, settings } = await findGame(repro, root, options.game);
+  const keyboard = options.step ? createInterface({ input: process.stdin }) : undefined;
+  const presses = keyboard?.[Symbol.asyncIterator]();
+  const host: Host = { root, fixtures: { headed: options.headed === true } };
+  const task = { ...settings, seed: repro.seed, setup: revealJson(repro.setup) };
+  const session = new Session(game, await resolveSettings(game, task, host), host);
+  const say = (text: string): void => console.log(printable(redact(text)));
+  const { finding } = repro;
+  say(`Replaying ${counted(repro.moves.length, 'step')} of ${game.name}, seed ${repro.seed}: ${finding.title}\n`);
+  if (keyboard) say('Press Enter for each action.\n');
+  try {
+    session.referee.docs = await readDocs(session);
+    const shown = await playRepro(session, repro, {
+      onStep: (step) => say(stepLines(session, step)),
+      beforeMove: async () => void (await presses?.next()),
+    });
+    const again = shown && violationAt(shown, finding.id);
+    const other = session.referee.standing().find(({ violation }) => violation.status === 'confirmed')?.violation;
+    const found = again ?? other;
+    if (found) {
+      say(`\n${again ? 'Reproduced' : 'A different bug happened'}: ${found.title} (${found.kind})\n`);
+      for (const line of aligned([
+        ['expected', found.expected],
+        ['observed', found.observed],
+      ]))
+        say(`  ${line}`);
+      if (found.stack) say(found.stack);
+      process.exitCode = 1;
+    } else if (repro.judged) say('\nNot reproduced: the steps no longer show it.');
+    else
+      say(
+        `\nThe steps were played. No oracle judges this finding, so look for yourself: ${finding.observed ?? finding.title}`,
+      );
+  } finally {
+    keyboard?.close();
+    await session.close();
+  }
+}
+
+/** The repro's paths start from its project's folder, which is the current one or lies above the file. */
+function projectOf({ test, game }: Repro, file: string): string {
+  const path = test?.file ?? game.source;
+  if (path === undefined || existsSync(path)) return process.cwd();
+  for (let folder = dirname(resolve(file)); folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, path))) return folder;
+  }
+  return process.cwd();
+}
+
+function stepLines({ perception }: Session<unknown>, step: Step<unknown>): string {
+  if (!step.before) return step.text ? `      ${oneLine(redact(step.text))}` : '';
+  const changes = perception.meaningful(step);
+  const outcome = step.fault?.kind ?? (step.rejected ? 'refused' : '');
+  return [
+    `  ${String(step.number).padEnd(4)}${oneLine(redact(perception.label(step.action, step.before)))}${outcome && ` (${outcome})`}`,
+    ...[step.text, changes.length > 0 ? changesText(changes) : '']
+      .filter(Boolean)
+      .map((line) => `        ${oneLine(redact(line))}`),
+  ].join('\n');
+}
