@@ -1,3 +1,4 @@
+import type { Action } from '../game/contract.ts';
 import { wordsIn } from '../perception/words.ts';
 
 /** English verbs that mean much the same in a game. The first of each names the group. */
@@ -72,4 +73,17 @@ const opposites = new Map(
 /** `go south` for `go north`. */
 export function reversed(label: string): string {
   return label.toLowerCase().replace(/[a-z]+$/, (word) => opposites.get(word) ?? '?');
+}
+
+const CARRIER = /^(?:command|cmd|say|type|input|text|line|do|act|click|tap|choose|choice|press|select|option|button)$/i;
+
+/** In `{ kind: 'command', text: 'take lamp' }` and `{ kind: 'click', name: 'Buy' }`, the kind says nothing. */
+export function isCarrier(kind: string): boolean {
+  return CARRIER.test(kind);
+}
+
+/** What sort of action it really is. */
+export function sortOf({ kind, ...params }: Action): string {
+  const [told] = Object.values(params);
+  return isCarrier(kind) && typeof told === 'string' ? `${kind} ${told.match(/\p{L}+/u)?.[0] ?? ''}` : kind;
 }

@@ -100,16 +100,22 @@ export class Planner<State> implements Player<State> {
     const best = prospects[0] as Prospect;
     if (!reflection) return this.pursue(best);
     const stalledFor = Math.min(experience.sinceProgress, experience.now - this.lastRestart);
-    const urgent = best.value > URGENT && experience.sinceProgress < 4 * stallActions;
-    if (!this.forwardOnly && stalledFor > this.restartAfter && !urgent && this.newStates * this.compactness < 0.1) {
+    const underWay = best.distance > 0 && best.worth > 5 * WORTH_PURSUING && !this.spell.searching;
+    const urgent = (best.value > URGENT || underWay) && experience.sinceProgress < 4 * stallActions;
+    if (
+      !this.forwardOnly &&
+      stalledFor > this.restartAfter / (best.worth < WORTH_PURSUING / 2 && this.compactness < 0.2 ? 5 : 1) &&
+      !urgent &&
+      this.newStates * this.compactness < 0.1
+    ) {
       this.restartAfter *= 1.3;
       return this.startOver();
     }
     // The two ways of playing take turns in spells, and the search's grow for as long as neither helps.
     if (this.expanding === archive.current) return this.search(prospects) ?? this.pursue(best);
-    if (experience.sinceProgress === 0 && best.value > WORTH_PURSUING)
+    if (experience.sinceProgress === 0 && best.worth > WORTH_PURSUING)
       this.spell = { searching: false, left: 2 * stallActions };
-    const exhausted = !this.spell.searching && this.compactness > 0.2 && best.value < WORTH_PURSUING / 4;
+    const exhausted = !this.spell.searching && this.compactness > 0.2 && best.worth < WORTH_PURSUING / 4;
     if ((--this.spell.left < 0 && !urgent) || exhausted) {
       const searching = !this.spell.searching;
       this.spell = {

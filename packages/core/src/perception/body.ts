@@ -15,6 +15,8 @@ export interface Vital {
 export interface Body {
   place: string | undefined;
   position: number[] | undefined;
+  /** What is in hand, where that decides what a click does. */
+  tool: string | undefined;
   vitals: Vital[];
   /** The paths that all of the above was read from. */
   paths: string[];
@@ -67,6 +69,7 @@ export class BodyReader<State> {
     const places: Found<string>[] = [];
     const positions: Found<number[]>[] = [];
     const vitals: Vital[] = [];
+    const tools: Found<string>[] = [];
     const visit = (thing: JsonRecord, prefix: string, depth: number, own: boolean): void => {
       const rank = own ? 0 : depth + 1;
       const position = own || depth === 0 ? positionOf(thing) : undefined;
@@ -80,6 +83,8 @@ export class BodyReader<State> {
           const vague = /screen|view|page|map|floor|deck|region/i.test(key) ? 2 : 0;
           places.push({ value: String(label), paths: [path], rank: rank + vague });
         }
+        if ((own || depth === 0) && (value === null || typeof value === 'string') && names('tool', key))
+          tools.push({ value: String(value), paths: [path], rank });
         if (isPoint(value) && isNamed('self', key)) positions.push({ value, paths: [path], rank });
         const vital = this.vital(thing, key, path);
         if (vital) vitals.push(vital);
@@ -96,12 +101,18 @@ export class BodyReader<State> {
     return {
       place: placeOf ? (typeof given === 'string' ? given : JSON.stringify(given)) : place?.value,
       position: placeOf ? undefined : position?.value,
+      tool: tools[0]?.value,
       vitals: vitalsOf
         ? callUser('profile.vitals', () =>
             Object.entries(vitalsOf(state)).map(([path, [value, max]]) => ({ path, value, max })),
           )
         : vitals,
-      paths: [...(place?.paths ?? []), ...(position?.paths ?? []), ...vitals.map(({ path }) => path)],
+      paths: [
+        ...(place?.paths ?? []),
+        ...(position?.paths ?? []),
+        ...(tools[0]?.paths ?? []),
+        ...vitals.map(({ path }) => path),
+      ],
     };
   }
 

@@ -35,10 +35,11 @@ export function describeState<State>(session: Session<State>, step: Step<State>,
       .join(' ')
       .slice(0, room);
   }
-  const { place, position, vitals } = perception.body(step);
+  const { place, position, tool, vitals } = perception.body(step);
   const where = [place, position?.map(rounded).join(',')].filter(Boolean).join(' at ');
   const head = [
     where && `place: ${where}`,
+    tool && `in hand: ${tool}`,
     vitals.length > 0 && `vitals: ${vitals.map(({ path, value, max }) => `${path} ${bucket(value, max)}`).join(', ')}`,
   ].filter(Boolean);
   room -= head.join('\n').length + SECTIONS.join(':\n').length + '(99999 lines left out)\n'.length;

@@ -1,3 +1,4 @@
+import { sortOf } from '../actions/verbs.ts';
 import type { Json } from '../game/contract.ts';
 import { parentOf, pathMatcher, splitPath } from '../game/paths.ts';
 import { type Change, snapshot } from '../game/snapshot.ts';
@@ -78,7 +79,7 @@ export class Noise {
     }
     // Replays repeat what is known, and would make the few things that they do look like all that happens.
     if (step.fault || step.passive || step.by === 'return' || step.by === 'proof') return;
-    const kind = step.action.kind.replace(DIRECTION, '');
+    const kind = sortOf(step.action).replace(DIRECTION, '');
     this.steps++;
     // In most games a refusal takes no time, so rates are over accepted actions alone.
     if (!step.rejected) {

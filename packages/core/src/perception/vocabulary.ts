@@ -13,6 +13,7 @@ const NAMES = {
   price: 'price prices cost costs asks',
   recipe: 'recipe recipes blueprint blueprints inputs ingredients requires needs',
   trade: 'shop store market merchant vendor wares exchange price prices cost costs recipe recipes blueprints',
+  tool: 'tool selected selection cursor wielding stance',
   strength: 'attack atk defence defense def damage dmg armor armour strength str level lvl',
   practice: 'xp exp experience',
   mode: 'dialogue dialog conversation menu modal notice popup prompt',

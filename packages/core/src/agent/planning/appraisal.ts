@@ -6,7 +6,7 @@ import { edgeKey } from '../../memory/store.ts';
 import type { Vital } from '../../perception/body.ts';
 import { isNamed } from '../../perception/vocabulary.ts';
 import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
-import type { Experience } from './experience.ts';
+import { type Experience, UNKNOWN_WORD } from './experience.ts';
 import { Means } from './means.ts';
 
 /** The best reason to take an option that is on offer: itself, or what lies beyond it. */
@@ -14,6 +14,8 @@ export interface Prospect {
   option: Option;
   target: Option | Place;
   distance: number;
+  /** What the target is worth, and what is left of that from here. */
+  worth: number;
   value: number;
   reason: string;
 }
@@ -57,8 +59,9 @@ export class Appraisal<State> {
     const calm = !this.vitals.some((vital) => this.isLow(vital));
     const best = new Map<Option, Prospect>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
-      const value = (worth * (target === pursued ? 1.5 : 1)) / (1 + DISTANCE_COST * distance);
-      if (value > (best.get(first)?.value ?? -1)) best.set(first, { option: first, target, distance, value, reason });
+      const value = (worth * (target === pursued ? 1.5 : 1)) / (1 + DISTANCE_COST * distance ** 0.9);
+      if (value > (best.get(first)?.value ?? -1))
+        best.set(first, { option: first, target, distance, worth, value, reason });
     };
     const usable = (option: Option): boolean =>
       this.safety(option) > 0.1 &&
@@ -126,9 +129,12 @@ export class Appraisal<State> {
       (habit.soundsHealing && relevance < 0.5 && this.vitals.length > 0 ? 0.2 : 1) *
       this.taste(habit);
     const interest =
-      (1 + RELEVANCE_BOOST * relevance ** 1.5) *
+      (experience.squanders(habit) ? 1 - relevance : 1 + RELEVANCE_BOOST * relevance ** 1.5) *
       manner *
       (tries === 0 && means.obstacles.has(option.place) && !habit.acquires ? 3 : 1);
+    // A parser that does not know a word will not learn it.
+    if (habit.nounLuck.tries >= UNKNOWN_WORD && habit.nounLuck.hits < 1 && !habit.travels)
+      return [0, 'the game does not know the word'];
     if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
     const serves = SERVES_THE_GOAL * (means.ready.get(option) ?? 0) * this.taste(habit) ** 0.2;
     if (tries === 0 && habit.uses === 0) {
@@ -166,7 +172,11 @@ export class Appraisal<State> {
           ? 0.9
           : ((mentioned ? 1 : news > 0 ? 0.2 : 0.01) * lately) / Math.max(failures, habit.failures) ** 0.7;
     const retry =
-      (mentioned ? (habit.uses === 0 ? 0.3 + this.promise(option) : 0.1) : 0.04 * news * this.promise(option)) /
+      (mentioned
+        ? habit.uses === 0 || habit.travels
+          ? 0.3 + this.promise(option)
+          : 0.1
+        : 0.04 * news * this.promise(option)) /
       (1 + dry) ** (mentioned ? 0.6 : 1.2);
     const strengthens =
       habit.damage > 0
@@ -188,7 +198,7 @@ export class Appraisal<State> {
         option.productive && !experience.done.has(option) ? 0.4 * interest * chance * this.taste(habit) ** 6 : 0,
         'it helped before',
       ],
-      [habit.travels ? (option.departures > 0 ? 0.05 : 0.01) / (1 + failures) : 0, 'it may lead somewhere this time'],
+      [habit.travels ? (option.departures > 0 ? 0.03 : 0.005) / (1 + failures) : 0, 'it may lead somewhere this time'],
       [(0.004 * interest) / (1 + dry + tries / 4), 'little else is left'],
     );
     const setback = (option.scoreChange < -0.01 * tries ? 0.3 : 1) * (strengthens < 0 ? 0.05 : 1);
@@ -196,7 +206,13 @@ export class Appraisal<State> {
     const possible = feasible ? 1 : 0.03;
     return strongest(
       [value * setback * possible, reason],
-      [serves * chance * (tries === 0 && habit.failures > 0 ? 0.1 : 1), 'it serves the goal'],
+      [
+        serves *
+          chance *
+          (failures > 0 && experience.sharing(option) > 5 && !mentioned ? 0.2 : 1) *
+          (tries === 0 && habit.failures > 0 ? 0.1 : 1),
+        'it serves the goal',
+      ],
       [healing * possible * (failures > 0 ? chance : 1), why],
     );
   }
@@ -218,8 +234,11 @@ export class Appraisal<State> {
     const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
       (hits + prior * weight) / (tries + weight);
     const byWords = rate(habit.verb, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
-        // An exit is a matter of its place, so it is worth a try wherever else it has failed.
-    const promise = habit.travels || habit.stride ? Math.max(0.3, rate(habit, byWords, 2)) : rate(habit, Math.max(byWords, 0.005), 0.6) / (1 + habit.tries / 3);
+    // An exit is a matter of its place, so it is worth a try wherever else it has failed.
+    const promise =
+      habit.travels || habit.stride
+        ? Math.max(0.3, rate(habit, byWords, 2))
+        : rate(habit, Math.max(byWords, 0.005), 0.6) / (1 + habit.tries / 3);
     if (!this.remembers) return promise;
     const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
     if (!earlier?.tries) return promise;
@@ -272,7 +291,7 @@ export class Appraisal<State> {
       if (!leadsTo) relevance = Math.max(relevance, this.relevance(habit));
     const called = this.experience.aimsChangedAt > place.seenAt ? SERVES_THE_GOAL * named ** 4 : 0;
     return [
-      Math.max(called, 0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.dryVisits / 2),
+      Math.max(called, 0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.dryVisits) ** 1.3,
       'it may offer more now',
     ];
   }

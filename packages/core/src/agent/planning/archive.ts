@@ -141,7 +141,13 @@ export class Archive<State> {
     for (const cell of this.cells.values()) {
       const cost = cell.saved ? 0 : cell.step.number;
       if (cell.options.length === 0 || cost > affordable || (cell.novelty < 2 && cell.step.number > 0)) continue;
-      const value = promiseOf(cell) + 2 * cell.health - cell.returns - Math.log1p(cost) / 2 + 1.5 * random();
+      const value =
+        promiseOf(cell) +
+        (cell.options.some(({ habit, tries, leadsTo }) => habit.travels && tries === 0 && !leadsTo) ? 2 : 0) +
+        2 * cell.health -
+        cell.returns -
+        Math.log1p(cost) / 2 +
+        1.5 * random();
       if (value > bestValue) [best, bestValue] = [cell, value];
     }
     return best;
@@ -210,7 +216,8 @@ export class Archive<State> {
 }
 
 function worthTrying({ habit, deaths, failures, tries }: Option): boolean {
-  const useless = habit.uses === 0 && (habit.stride || habit.travels ? failures >= 2 && failures === tries : habit.failures >= 4);
+  const useless =
+    habit.uses === 0 && (habit.stride || habit.travels ? failures >= 2 && failures === tries : habit.failures >= 4);
   return !useless && habit.faults === 0 && (deaths < 3 || deaths < tries);
 }
 

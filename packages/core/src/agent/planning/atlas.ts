@@ -1,8 +1,11 @@
-import { isAcquiring, isHealing, isPaying, isWasteful, reversed, verbGroup } from '../../actions/verbs.ts';
+import { isAcquiring, isCarrier, isHealing, isPaying, isWasteful, reversed, verbGroup } from '../../actions/verbs.ts';
 import type { Action } from '../../game/contract.ts';
+import { scramble } from '../../game/hash.ts';
+import { parentOf } from '../../game/paths.ts';
 import type { Session } from '../../game/session.ts';
 import { actionText, type Step } from '../../game/step.ts';
 import { entitiesIn, nameOf } from '../../perception/meaning.ts';
+import { names } from '../../perception/vocabulary.ts';
 import { tokensIn, wordsIn } from '../../perception/words.ts';
 import type { Atom } from './stock.ts';
 
@@ -72,6 +75,8 @@ export interface Option {
   departures: number;
   /** The different things that it has done, latest first. */
   effects: Effect[];
+  /** For a switch, which flips flags back and forth: how often it was used under each setting of its panel. */
+  settings: Map<number, number> | undefined;
   /** What appeared on offer after it. */
   readonly opens: Set<Option>;
   readonly restores: Set<Option>;
@@ -89,6 +94,8 @@ export interface Place {
   readonly words: string[];
   readonly area: string | undefined;
   readonly position: number[] | undefined;
+  /** A place with another tool in hand is another place, since the same clicks do other things. */
+  readonly tool: string | undefined;
   readonly options: Map<string, Option>;
   seenAt: number;
   enteredAt: number;
@@ -147,6 +154,17 @@ export class Atlas<State> {
     const alike = (other: Effect): boolean =>
       other.size === effect.size && [...effect].every(([atom, change]) => (other.get(atom) ?? 0) * change > 0);
     option.effects = [effect, ...option.effects.filter((other) => !alike(other))].slice(0, MAX_EFFECTS);
+    const flags = [...effect].filter(
+      ([atom, change]) =>
+        change > 0 && !atom.held && !atom.numeric && !names('objective', atom.field) && !names('mode', atom.field),
+    );
+    const row = flags.some(([one]) =>
+      flags.some(
+        ([other]) =>
+          other !== one && parentOf(other.path) === parentOf(one.path) && (other.field === one.field || one.flag),
+      ),
+    );
+    if (row && !option.habit.acquires) option.settings ??= new Map();
     const carried = new Map([...effect].filter(([atom]) => atom.held));
     const { verb, nouns } = option.habit;
     verb.toll = new Map(
@@ -159,32 +177,53 @@ export class Atlas<State> {
     for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
   }
 
+  /** How the flags now stand that this switch and those beside it flip. */
+  panelOf({ habit, place }: Option): number {
+    const switches = [...place.options.values()].filter((other) => other.settings && other.habit.verb === habit.verb);
+    const flags = new Set(switches.flatMap(({ effects }) => effects.flatMap((effect) => [...effect.keys()])));
+    return [...flags].reduce(
+      (sum, { id, amount, numeric }) => sum + (numeric || amount === 0 ? 0 : scramble(id + 1)),
+      0,
+    );
+  }
+
   noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
     const { perception } = this.session;
     const [start, end] = [perception.body(from), perception.body(step)];
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
-    habit.stride = stride;
     const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
     this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
+    if (this.walksByCoordinates && (walks || habit.nouns.length === 0 || end.place === undefined))
+      habit.stride = stride;
   }
 
   placeAt(step: Step<State>): Place {
     const body = this.session.perception.body(step);
     const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
-    const name = placeName(body.place, position);
+    const name = placeName(body.place, position, body.tool);
     let place = this.places.get(name);
     if (!place) {
       const words = wordsIn(body.place ?? '').slice(0, 8);
-      place = { name, words, area: body.place, position, options: new Map(), seenAt: -1, enteredAt: 0, dryVisits: 0 };
+      place = {
+        name,
+        words,
+        area: body.place,
+        position,
+        tool: body.tool,
+        options: new Map(),
+        seenAt: -1,
+        enteredAt: 0,
+        dryVisits: 0,
+      };
       this.places.set(name, place);
-      if (!position && words.length > 0) this.byName.set(words.join(), place);
+      if (!position && body.tool === undefined && words.length > 0) this.byName.set(words.join(), place);
     }
     return place;
   }
 
   optionFor(action: Action, step: Step<State>, place: Place): Option {
-    const meaning = this.session.perception.meaning(action, step);
+    const meaning = withoutCounts(this.session.perception.meaning(action, step), step);
     // "Yes" to one person is not "yes" to another.
     const speaker = REPLY.test(action.kind) && !action.to && !action.npc ? speakerAt(step) : undefined;
     const label = speaker ? `${actionText(meaning)} (${speaker})` : actionText(meaning);
@@ -210,6 +249,7 @@ export class Atlas<State> {
         leadsTo: undefined,
         departures: 0,
         effects: [],
+        settings: undefined,
         opens: new Set(),
         restores: new Set(),
         refusal: '',
@@ -286,18 +326,15 @@ export class Atlas<State> {
   private likelyDestination({ habit, place }: Option, after: Option | undefined): Place | undefined {
     if (habit.stride && place.position) {
       const position = place.position.map((part, axis) => Math.round(part + (habit.stride?.[axis] ?? 0)));
-      return this.places.get(placeName(place.area, position));
+      return this.places.get(placeName(place.area, position, place.tool));
     }
     if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
-    const named = habit.travels ? this.byName.get(habit.nouns.join())
-      : undefined;
+    const named = habit.travels ? this.byName.get(habit.nouns.join()) : undefined;
     return named === place ? undefined : named;
   }
 
   private newHabit(label: string, { kind, ...params }: Action, alias: string): Habit {
-    // In `{ kind: 'command', text: 'take lamp' }` the verb is the first word of the text.
-    const carrier =
-      /^(?:command|cmd|say|type|input|text|line|do|act|click|choose|choice|press|select|option|button)$/i.test(kind);
+    const carrier = isCarrier(kind);
     const said = actionText({ kind: '', ...params });
     const told = wordsIn(said).length > 0 ? wordsIn(said) : tokensIn(said);
     const verbs = carrier ? told.slice(0, 1) : wordsIn(kind);
@@ -316,7 +353,9 @@ export class Atlas<State> {
       triedAt: -1,
       topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
       wasteful: verbs.some(isWasteful),
-      travels: verbs.some((verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down)$/.test(verb)),
+      travels: verbs.some(
+        (verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down)$/.test(verb),
+      ),
       acquires: verbs.some(isAcquiring),
       pays: verbs.some(isPaying),
       soundsHealing:
@@ -338,8 +377,8 @@ export class Atlas<State> {
   }
 }
 
-function placeName(area: string | undefined, position: number[] | undefined): string {
-  return [area, position].filter((part) => part !== undefined).join('@');
+function placeName(area: string | undefined, position: number[] | undefined, tool: string | undefined): string {
+  return [area, position, tool].filter((part) => part !== undefined).join('@');
 }
 
 function file<Key>(index: Map<Key, Set<Option>>, key: Key, option: Option): void {
@@ -365,4 +404,14 @@ function namesBehind({ kind: _, ...params }: Action, state: unknown): string {
 export function sameTarget({ kind: _, ...one }: Action, { kind: __, ...other }: Action): boolean {
   const [target] = Object.values(one);
   return target !== undefined && target === Object.values(other)[0];
+}
+
+/** A button's label may carry a count or a price, as in "Seeds 3". Its digits matter only if they tell two apart. */
+function withoutCounts<State>(action: Action, { actions = [] }: Step<State>): Action {
+  const mask = ({ name }: Action): string => String(name).replace(/\d[\d.,]*/g, '#');
+  if (!isCarrier(action.kind) || typeof action.name !== 'string' || !/\p{L}.*\d/u.test(action.name)) return action;
+  const masked = mask(action);
+  return actions.some((other) => other.name !== action.name && mask(other) === masked)
+    ? action
+    : { ...action, name: masked };
 }

@@ -24,6 +24,8 @@ export interface Lesson {
 }
 
 const LARGEST_EFFECT = 30;
+/** So many fruitless tries is what it takes to be sure. */
+export const UNKNOWN_WORD = 100;
 const REAL_NEWS = 0.15;
 
 /** All that the planner has learned, and where it now stands. */
@@ -115,18 +117,22 @@ export class Experience<State> {
       );
     const scoreBefore = this.score;
     const fought = this.place;
+    if (option?.settings) {
+      const panel = this.atlas.panelOf(option);
+      option.settings.set(panel, (option.settings.get(panel) ?? 0) + 1);
+    }
     this.now++;
     if (option) this.atlas.noteWalk(step, from, option.habit);
     const shift = this.stock.moveTo(step);
     const place = this.atlas.placeAt(step);
     const moved = place !== this.place;
-    const newPlace = place.seenAt < 0;
+    const newPlace = place.seenAt < 0 && (place.tool === undefined || place.tool !== this.place.tool);
     const known = place.options.size;
     const vitalsMoved = option ? this.learnVitals(option, from, step) : false;
     const before = new Set(this.offered);
     const newText = this.hear(step);
     this.see(shift);
-    if (moved) this.stock.noteScenery(shift);
+    if (moved && place.tool === this.place.tool) this.stock.noteScenery(shift);
     const damage = moved
       ? 0
       : [...shift.changes].reduce(
@@ -165,9 +171,10 @@ export class Experience<State> {
     const best = this.score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, this.score);
     if (step.by !== 'return') this.sinceProgress = best || novelty >= REAL_NEWS ? 0 : this.sinceProgress + 1;
-    if (moved) place.dryVisits = novelty >= REAL_NEWS ? 0 : place.dryVisits + 1;
+    if (moved) place.dryVisits = newOptions ? 0 : place.dryVisits + 1;
     const fresh = option?.productive && !this.done.has(option);
-    if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && !moved)) this.news = [...this.news.slice(-3), this.now];
+    if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || shift.novel.some(({ held }) => held))))
+      this.news = [...this.news.slice(-3), this.now];
     for (const [atom, change] of shift.changes) {
       if (change <= 0 || (moved && !atom.held) || (option?.habit.wasteful && !atom.held)) continue;
       for (const word of atom.words) this.wordNews.set(word, this.now);
@@ -290,8 +297,8 @@ export class Experience<State> {
         : novelty * 0.15;
     option.dry = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.dry + 1;
     option.failures = worked ? 0 : option.failures + 1;
-    habit.failures = worked ? 0 : habit.failures + 1;
-    if (!worked) habit.failedAt = this.now;
+    habit.failures = worked || habit.travels || habit.stride ? 0 : habit.failures + 1;
+    if (!worked && !habit.travels && !habit.stride) habit.failedAt = this.now;
     option.scoreChange += scoreChange;
     option.unpaid = nearer ? 0 : option.unpaid + 1;
     option.payoffs += Number(nearer && !moved);
@@ -308,7 +315,7 @@ export class Experience<State> {
       this.excuses.set(excuse, (this.excuses.get(excuse) ?? new Set()).add(habit));
       // A parser quotes the word that it does not know.
       if (Object.values(option.action).some((value) => option.refusal.includes(`"${value}"`)))
-        habit.nounLuck.tries += 30;
+        habit.nounLuck.tries += UNKNOWN_WORD;
     }
     if (option.refusal) this.refused.add(option);
     else this.refused.delete(option);
@@ -325,7 +332,8 @@ export class Experience<State> {
     const counted = [...effect.keys()].some(
       (atom) => this.progress.tallies(atom) && !/^(?:stage|step|phase)$/i.test(atom.leaf),
     );
-    if (nearer && (counted || (outcome.best && this.repaid.has(option)))) this.payers.set(option, effect);
+    if (nearer && !option.settings && (counted || (outcome.best && this.repaid.has(option))))
+      this.payers.set(option, effect);
     if (outcome.best) this.repaid.add(option);
     if (habit.pays)
       this.currency =

@@ -98,7 +98,8 @@ export class Means<State> {
       }
     }
     const practice = stock.holdings.filter(({ leaf, numeric }) => numeric && isNamed('practice', leaf));
-    if (setbacks > 1) this.obtain({ words: [], amount: Number.POSITIVE_INFINITY, atoms: practice }, 0.15, new Map());
+    if (setbacks > 1 && this.experience.now - this.experience.setbackAt < 30)
+      this.obtain({ words: [], amount: Number.POSITIVE_INFINITY, atoms: practice }, 0.15, new Map());
     return short;
   }
 
@@ -131,6 +132,7 @@ export class Means<State> {
       return lack && (lack.atoms.length > 0 || this.obtainable(lack)) ? [lack] : [];
     });
     // A game that lists an action allows it, but it may then do less than it did before.
+    if (option.settings) return lacks;
     if (!effect && step.actions && failures === 0 && offered.includes(option)) return lacks;
     const usedUp = (known: Effect): Lack[] => {
       const short: Lack[] = [];
@@ -154,11 +156,25 @@ export class Means<State> {
   /** Blows and toggles are for repeating. Other things are worth doing again once the goal has come nearer. */
   private worthRepeating(option: Option): number {
     const { habit, triedAt, dry, unpaid } = option;
+    if (option.settings) return this.worthSwitching(option);
+    if (habit.wasteful || this.lacks(option).length > 0) return 0;
     if (habit.damage > 0) return 1 / (1 + (unpaid / 12) ** 2);
     const [effect = []] = option.effects;
-    const stands = habit.acquires && [...effect].every(([atom, change]) => change < 0 || !atom.held || (!atom.numeric && atom.amount > 0));
+    const stands =
+      habit.acquires &&
+      [...effect].every(([atom, change]) => change < 0 || !atom.held || (!atom.numeric && atom.amount > 0));
     if (stands && habit.carried) return 0;
+    const stocked = Math.max(
+      0,
+      ...[...(habit.carried ?? [])].map(([atom, change]) => (habit.acquires && change > 0 ? atom.amount / change : 0)),
+    );
+    if (habit.pays && stocked > 0) return 0.3 / (1 + stocked) ** 2;
     return this.experience.nearerAt > triedAt ? 0.7 : this.hasLastingEffect(option) ? 0.4 / (1 + dry / 3) : 0;
+  }
+
+  private worthSwitching(option: Option): number {
+    const uses = option.settings?.get(this.experience.atlas.panelOf(option)) ?? 0;
+    return 0.9 / (1 + uses) ** 1.5 / (1 + option.dry / 50);
   }
 
   private hasLastingEffect({ effects }: Option): boolean {
@@ -183,13 +199,25 @@ export class Means<State> {
     const listed = habit.acquires
       ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays)
       : [];
-    return [...needs.inText(refusal).filter(({ words, amount }) => words.join() !== habit.nouns.join() && (amount !== undefined || this.experience.sharing(option) < STOCK_PHRASE)), ...listed];
+    return [
+      ...needs
+        .inText(refusal)
+        .filter(
+          ({ words, amount }) =>
+            words.join() !== habit.nouns.join() &&
+            (amount !== undefined || this.experience.sharing(option) < STOCK_PHRASE),
+        ),
+      ...listed,
+    ];
   }
 
   private obtainable({ words }: Need): boolean {
     const name = words.join();
     return [...this.experience.atlas.about(words[0] ?? '')].some(
-      ({ habit }) => habit.acquires && habit.nouns.join() === name,
+      ({ habit, failures }) =>
+        habit.acquires &&
+        habit.nouns.join() === name &&
+        (failures === 0 || habit.uses > 0 || verbGroup(habit.verbs[0] ?? '') !== 'take'),
     );
   }
 
@@ -295,7 +323,15 @@ export class Means<State> {
         (habit.pays ? 0.85 : 1) *
         (0.4 + 0.6 * named) *
         Math.sign(named);
-      this.pursue(option, undefined, (weight * merit) / (done.has(option) ? 2 + option.dry / 6 : 1), chain, depth);
+      this.pursue(
+        option,
+        undefined,
+        weight *
+          merit *
+          (option.settings ? this.worthSwitching(option) : done.has(option) ? 1 / (2 + option.dry / 6) : 1),
+        chain,
+        depth,
+      );
     }
     for (const need of known ? [] : needs.listedFor(words)) {
       const lack = this.lackOf(need);

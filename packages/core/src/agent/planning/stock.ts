@@ -12,6 +12,8 @@ export interface Atom {
   readonly field: string;
   readonly leaf: string;
   readonly numeric: boolean;
+  /** True or false. */
+  readonly flag: boolean;
   /** What it is called: `iron`, `ore`. */
   readonly words: string[];
   /** The player's own: part of an inventory, a purse or a tally. */
@@ -106,7 +108,8 @@ export class Stock<State> {
       if (change === 0) changes.delete(atom);
       // Having less of something is nothing new, but wearing a foe down is.
       if (atom.amount > atom.highest || (atom.foe && atom.amount > 0 && atom.amount < atom.lowest)) {
-        const fading = 1 / (1 + atom.records++) ** (atom.foe ? 0.7 : 2);
+        const fading =
+          1 / (1 + atom.records++) ** (atom.foe || (atom.numeric && !atom.held && /[[.]/.test(atom.field)) ? 0.8 : 2);
         novelty = Math.max(novelty, fading);
         novel.push(atom);
       }
@@ -127,7 +130,10 @@ export class Stock<State> {
     const name = typeof value === 'string' && value.length < LONGEST_NAME ? value : telling;
     const [top = ''] = keys;
     const elsewhere = names('rival', field) || names('trade', field) || isNamed('place', top) || names('world', top);
-    const ownNumber = numeric && (keys.length === 1 || (keys.length === 2 && isNamed('self', top)));
+    const depth = keys.length - Number(isNamed('self', top));
+    const own = numeric
+      ? depth === 1
+      : depth === 2 && leaf === value && !names('nearby', field) && /^\p{L}/u.test(leaf);
     // Of a stack such as `{ id, qty, weight }`, only the name and the count say what is held.
     const detail = field.includes('[].') && (numeric ? !UNTELLING_KEY.test(leaf) : keys.at(-2) !== value);
     atom = {
@@ -136,12 +142,13 @@ export class Stock<State> {
       field,
       leaf,
       numeric,
+      flag: typeof value === 'boolean',
       words: wordsIn(name),
       held:
         !elsewhere &&
         !detail &&
         !names('limit', leaf) &&
-        (ownNumber || (names('inventory', field) && value !== null && value !== false)),
+        (own || (names('inventory', field) && value !== null && value !== false)),
       foe: numeric && isNamed('vital', leaf) && !names('self', top) && keys.length > 1,
       amount: 0,
       highest: 0,
