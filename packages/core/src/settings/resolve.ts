@@ -17,6 +17,13 @@ const template = section({
   description: z.string().optional(),
 });
 
+// Defaults are filled in once, after merging.
+const optionalSettings = Object.fromEntries(
+  Object.entries(settingsShape).map(([key, schema]) => [key, (schema instanceof z.ZodPrefault ? (schema.unwrap() as z.ZodType) : schema).optional()]),
+);
+const taskSchemas = new Map<string, z.ZodType>();
+const checked = new WeakSet<object>();
+
 const definitionSchema = section({
   name: z.string().min(1),
   connect: userFunction,
@@ -36,7 +43,7 @@ const definitionSchema = section({
   }).optional(),
   reset: z.enum(['exact', 'fresh', 'impossible']).optional(),
   source: z.string().optional(),
-  ...settingsShape,
+  ...optionalSettings,
 });
 
 /**
@@ -52,14 +59,22 @@ export async function resolveSettings<State>(
   const folder = host.root ?? process.cwd();
   const file = await findConfig(folder, host.configPath);
   const root = file ? dirname(file.path) : folder;
-  if (file) parseOrExplain(settingsSchema, file.config, relative(folder, file.path));
-  if (game) parseOrExplain(definitionSchema, game, `the definition of "${game.name}"`);
-  parseOrExplain(section({ ...own, ...settingsShape }), task, 'the task');
+  if (file) checkOnce(settingsSchema, file.config, relative(folder, file.path));
+  if (game) checkOnce(definitionSchema, game, `the definition of "${game.name}"`);
+  const ownKeys = Object.keys(own).join();
+  if (!taskSchemas.has(ownKeys)) taskSchemas.set(ownKeys, section({ ...own, ...optionalSettings }));
+  parseOrExplain(taskSchemas.get(ownKeys) as z.ZodType, task, 'the task');
   const name = process.env.GAMETASK_MODEL;
   const layers = [file?.config, name ? { model: { name } } : undefined, game, task].map(settingsIn);
   const merged = layers.reduce((below, above) => merge(below, above, 'setup'));
   const settings = parseOrExplain(settingsSchema, merged, 'the settings');
   return { ...settings, root, outputDir: resolve(root, settings.outputDir) } as Settings<State>;
+}
+
+function checkOnce(schema: z.ZodType, value: unknown, where: string): void {
+  if (checked.has(value as object)) return;
+  parseOrExplain(schema, value, where);
+  checked.add(value as object);
 }
 
 export function checkIsDefinition(game: unknown): void {

@@ -173,7 +173,7 @@ export class Appraisal<State> {
           : ((mentioned ? 1 : news > 0 ? 0.2 : 0.01) * lately) / Math.max(failures, habit.failures) ** 0.7;
     const retry =
       (mentioned
-        ? habit.uses === 0 || habit.travels
+        ? habit.uses === 0 || habit.travels || habit.stride
           ? 0.3 + this.promise(option)
           : 0.1
         : 0.04 * news * this.promise(option)) /

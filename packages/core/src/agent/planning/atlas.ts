@@ -124,6 +124,8 @@ export class Atlas<State> {
   private readonly sources = new Map<Atom, Set<Option>>();
   private readonly openers = new Map<Option, Set<Option>>();
   private readonly byName = new Map<string, Place>();
+  /** Tools matter where they are picked. */
+  private readonly toolAreas = new Set<string | undefined>();
   private readonly luck = new Map<string, Habit['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
@@ -190,6 +192,7 @@ export class Atlas<State> {
   noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
     const { perception } = this.session;
     const [start, end] = [perception.body(from), perception.body(step)];
+    if (start.place === end.place && start.tool !== end.tool) this.toolAreas.add(end.place);
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
     const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
@@ -201,7 +204,8 @@ export class Atlas<State> {
   placeAt(step: Step<State>): Place {
     const body = this.session.perception.body(step);
     const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
-    const name = placeName(body.place, position, body.tool);
+    const tool = this.toolAreas.has(body.place) ? body.tool : undefined;
+    const name = placeName(body.place, position, tool);
     let place = this.places.get(name);
     if (!place) {
       const words = wordsIn(body.place ?? '').slice(0, 8);
@@ -210,14 +214,14 @@ export class Atlas<State> {
         words,
         area: body.place,
         position,
-        tool: body.tool,
+        tool,
         options: new Map(),
         seenAt: -1,
         enteredAt: 0,
         dryVisits: 0,
       };
       this.places.set(name, place);
-      if (!position && body.tool === undefined && words.length > 0) this.byName.set(words.join(), place);
+      if (!position && tool === undefined && words.length > 0) this.byName.set(words.join(), place);
     }
     return place;
   }
