@@ -1,5 +1,6 @@
 import { fieldKey, splitPath } from '../game/paths.ts';
 import { Noise } from '../perception/noise.ts';
+import { names } from '../perception/vocabulary.ts';
 import { wordsIn } from '../perception/words.ts';
 import type { Condition, Value } from './file.ts';
 import { type Moment, type Trace, valuesOf } from './trace.ts';
@@ -11,6 +12,8 @@ export interface Event {
   at: number;
   /** It held from then to the end. */
   lasting: boolean;
+  /** The action that brought it about. */
+  label: string;
   /** How well it would tell a person what happened at that moment. */
   telling: number;
 }
@@ -47,16 +50,21 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
         .slice(1)
         .some((word) => words.has(word));
       const { inPassing, before } = shifts.get(path) ?? {};
-      if (inPassing && !(named && lasting)) continue;
-      const telling =
-        2 * Number(named) +
+      // What appears and goes again unasked is scenery, such as the buttons of a dialogue.
+      if (inPassing ? !(named && lasting) : before === undefined && !named && !lasting && path.includes('[')) continue;
+      // `zone is forest` also holds on a second visit, which `forest.visited` does not.
+      const chosen = typeof condition === 'string' && label.endsWith(` ${condition}`) && !path.includes(`[${condition}]`);
+      const isProse = typeof condition === 'string' && condition.split(' ').length > 3;
+      const repeatsPath = path.toLowerCase().includes(`[${String(condition).toLowerCase()}]`);
+      const telling = 3 * (Number(chosen) - Number(isProse || repeatsPath)) + 2 * Number(named) +
         2 * Number(lasting) +
         Number(before !== undefined) +
         Number(typeof condition === 'string') +
-        Number(goalWords.some((word) => words.has(word))) -
+        Number(goalWords.some((word) => words.has(word))) +
+ Number(names('self', splitPath(path)[0] ?? '')) -
         splitPath(path).length / 2 -
         (path.length + String(condition).length) / 100;
-      events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, telling });
+      events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, telling, label });
     }
   }
   return events;
@@ -72,7 +80,7 @@ function states(values: (Value | undefined)[]): Found[] {
   });
   const settled = values.findLastIndex((value) => value !== values.at(-1)) + 1;
   return [...firsts]
-    .filter(([value, at]) => at > 0 && value !== null && value !== '' && (value !== false || values[0] === true))
+    .filter(([value, at]) => at > 0 && value !== null && value !== '' && (value !== false || (values[0] === true && at === settled)))
     .filter(([value]) => typeof value !== 'string' || (value.length <= LONGEST_VALUE && !LOOKS_GENERATED.test(value)))
     .map(([condition, at]) => ({ condition, at, lasting: at === settled }));
 }

@@ -10,8 +10,8 @@ import type { Milestone, Milestones } from './file.ts';
 import { learnFromTraces } from './learn.ts';
 import { heldIn, type Trace, traceOfSteps } from './trace.ts';
 
-const ACTIONS_A_TRY = 400;
-const MOST_TRIES = 30;
+const ACTIONS_A_TRY = 300;
+const MOST_TRIES = 20;
 const RANDOM_OPENINGS = 4;
 const OPENING_MOVES = 6;
 
@@ -35,7 +35,7 @@ export async function gatherTraces<State>(
   const traces = [traceTo(won)];
   const random = seededRandom(session.settings.seed);
   const tried = new Set<string>();
-  const { forbid, model } = session.settings;
+  const { forbid, model, seed } = session.settings;
   let challenge: Challenge | undefined;
   const released = new WeakMap<Step<State>, boolean>();
   const isReleased = (step: Step<State>, { when = {} }: Milestone): boolean => {
@@ -70,7 +70,11 @@ export async function gatherTraces<State>(
   }
 
   await session.budgets.within({ setting: 'learn' }, async () => {
-    for (let opening = 0; opening < RANDOM_OPENINGS; opening++) await playOnce(opening * OPENING_MOVES, false);
+    for (let opening = 0; opening < RANDOM_OPENINGS; opening++) {
+      session.settings.seed = seed + opening;
+      await playOnce((opening % 2) * OPENING_MOVES, false);
+    }
+    session.settings.seed = seed;
     while (traces.length < count && model.name && tried.size < tried.add(`model ${traces.length}`).size)
       await playOnce(2, true);
     while (tried.size < MOST_TRIES) {
@@ -81,7 +85,7 @@ export async function gatherTraces<State>(
       await playOnce(0, false);
     }
   });
-  session.settings.forbid = forbid;
+  Object.assign(session.settings, { forbid, seed });
   return mostVaried(traces, count);
 }
 

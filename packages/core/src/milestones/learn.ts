@@ -4,7 +4,7 @@ import { isNamed } from '../perception/vocabulary.ts';
 import { counted } from '../report/text.ts';
 import { essentialStates } from './essential.ts';
 import { type Event, eventsIn, steadyPaths } from './events.ts';
-import { type Conditions, conditionText, type Milestone, type Milestones, type Value } from './file.ts';
+import { type Conditions, conditionText, isAmount, type Milestone, type Milestones, type Value } from './file.ts';
 import { heldIn, type Moment, type Trace, valuesOf } from './trace.ts';
 
 export const TRACES = { fewest: 2, most: 10 };
@@ -53,7 +53,7 @@ export function learnFromTraces(traces: readonly Trace[], goal?: string): Milest
         name: conditionText(path, condition),
         when,
         anyOrder,
-        ...howReached(event, traces, contexts, isSteady),
+        ...howReached(event, stage, traces, contexts, isSteady),
       });
     });
   }
@@ -74,8 +74,15 @@ export function learnFromTraces(traces: readonly Trace[], goal?: string): Milest
 function sharedEvents([first, ...others]: Map<string, Event>[]): Shared[] {
   return [...(first ?? [])].flatMap(([key, event]) => {
     const partners = others.flatMap((events) => events.get(key) ?? []);
-    return partners.length === others.length ? [[event, ...partners] as Shared] : [];
+    const shared: Shared = [event, ...partners];
+    return partners.length === others.length && !isSideEffect(shared) ? [shared] : [];
   });
+}
+
+/** A level gained, say, by whatever happened to be done. */
+function isSideEffect(event: Shared): boolean {
+  const [{ condition }] = event;
+  return isAmount(condition) && condition.atLeast > 1 && new Set(event.map(({ label }) => label.split(' ')[0])).size > 1;
 }
 
 /** Of the events that always come together, one says enough; a second that lasts may show a different failure. */
@@ -119,8 +126,7 @@ function contextPaths(traces: readonly Trace[], isSteady: (path: string) => bool
   return [...paths];
 }
 
-function howReached(
-  event: Shared,
+function howReached(event: Shared, stage: Shared[],
   traces: readonly Trace[],
   contexts: string[],
   isSteady: (path: string) => boolean,
@@ -128,6 +134,12 @@ function howReached(
   const moments = event.map(({ at }, index) => traces[index]?.moments[at] as Moment);
   const by = [...new Set(moments.map(({ label }) => label))].filter(Boolean);
   const given: Conditions = {};
+  // Milestones that may come in any order still have an order among some of them.
+  const before = (one: Shared, other: Shared): boolean => one.every(({ at }, index) => at < (other[index] as Event).at);
+  const earlier = stage.filter((other) => before(other, event) && other.every(({ lasting }) => lasting));
+  for (const other of earlier) {
+    if (!earlier.some((later) => before(other, later))) given[other[0].path] = other[0].condition;
+  }
   for (const path of contexts) {
     const [value, ...others] = event.map(({ at }, index) => valuesOf(traces[index] as Trace, path)[at - 1]);
     if (typeof value === 'string' && others.every((other) => other === value)) given[path] = value;
@@ -139,7 +151,7 @@ function howReached(
     });
     const [amount = 0] = spent;
     const isCost = amount > 0 && spent.every((other) => other === amount) && path !== event[0].path;
-    if (isCost && isSteady(path) && !isScenery(path, moments)) given[path] = { atLeast: amount };
+    if (isCost && isSteady(path) && !isScenery(path, moments) && !isUpkeep(path, traces[0] as Trace)) given[path] = { atLeast: amount };
   }
   const tries = event.map(({ at }, index) => {
     const trace = traces[index] as Trace;
@@ -148,6 +160,11 @@ function howReached(
   });
   const most = Math.max(...tries);
   return { by: by.length > 0 ? by : undefined, given: filled(given), tries: most > 1 ? most : undefined };
+}
+
+/** Air or food, which most steps use up. */
+function isUpkeep(path: string, { moments }: Trace): boolean {
+  return moments.length > 4 && moments.filter(({ shifts }) => shifts.has(path)).length > moments.length * 0.7;
 }
 
 /** What vanishes as the player moves on was not spent. */

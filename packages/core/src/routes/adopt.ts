@@ -101,9 +101,11 @@ function unbroken<State>({ session, old }: Journey<State>, steps: Step<State>[],
   const now = record(session, steps);
   const head = sharedStart(now, oldSteps.slice(0, brokeAt));
   const tail = sharedStart(now.slice(head).reverse(), oldSteps.slice(head).reverse());
-  const upToLastDeed = (part: Step<State>[]): number => part.findLastIndex((step) => !isTravel(session, step)) + 1;
-  const runs = runsIn(steps);
-  return { keep: upToLastDeed(runs.slice(0, head).flat()), keepLast: upToLastDeed(runs.slice(runs.length - tail).flat().reverse()) };
+  const isDeed = (step: Step<State>): boolean => !isTravel(session, step);
+  const runs = runsIn(session, steps);
+  const lastBefore = runs.slice(0, head).flat().findLast(isDeed);
+  const firstAfter = runs.slice(runs.length - tail).flat().find(isDeed);
+  return { keep: lastBefore?.number ?? 0, keepLast: firstAfter ? steps.length + 1 - firstAfter.number : 0 };
 }
 
 function acceptable<State>({ milestones }: Journey<State>, live: Attempt<State>): (last: Step<State>) => boolean {

@@ -111,7 +111,8 @@ function routeSchema(): z.ZodType {
     times: z.int().positive().optional(),
     changes: z.record(z.string(), z.int().positive()).optional(),
     optional: z.boolean().optional(),
-    force: z.boolean().optional(),
+    refused: z.boolean().optional(),
+    unlisted: z.boolean().optional(),
   });
   return z.object({ version: z.literal(ROUTE_VERSION), hint: z.boolean().optional(), steps: z.array(step).min(1) });
 }

@@ -42,6 +42,8 @@ export class Follower<State> {
   readonly absorbed: string[] = [];
   /** Whether it has repeated a step more often than the route says. */
   addedRepeats = false;
+  /** Or less often. */
+  adjustedRepeats = false;
   private readonly session: Session<State>;
   private readonly goal: Pick<Goal<State>, 'reached'>;
   private readonly options: FollowOptions;
@@ -63,7 +65,7 @@ export class Follower<State> {
     for (let index = from; index < steps.length; index++) {
       const step = steps[index] as RouteStep;
       const at = session.current;
-      if (this.reached && step.optional) continue;
+      if (this.reached && (step.optional || step.refused)) continue;
       if (this.reached) return { index, at, reason: `the goal was reached before ${nameStep(step, index)}` };
       this.position = index;
       const problem = await this.take(step);
@@ -94,9 +96,10 @@ export class Follower<State> {
     this.worked = this.reached || showsWork(step, taken);
     if (session.current.fault) return `ended in a ${session.current.fault.kind}`;
     if (this.reached) return undefined;
-    if (taken.length === 0 && !step.optional) return problem;
+    if (taken.length === 0 && !step.optional) return step.refused ? undefined : problem;
     const extra = taken.length - times;
     this.addedRepeats ||= extra > 0;
+    this.adjustedRepeats ||= extra !== 0 && !step.optional;
     if (taken.length === 0) this.note(step, 'its pop-up did not come');
     else if (extra !== 0) this.note(step, `${Math.abs(extra)} ${extra > 0 ? 'more' : 'fewer'} than recorded`);
     return undefined;
@@ -113,10 +116,10 @@ export class Follower<State> {
       const action = repeated ?? this.bind(step, at);
       let problem: string;
       if (!session.allows(action)) return 'is forbidden (forbid)';
-      if (!step.force && !isOffered(session, action, at)) problem = 'is not on offer';
+      if (!step.unlisted && !isOffered(session, action, at)) problem = 'is not on offer';
       else {
         const { rejected, text } = await this.act(action, this.options.reasons?.get(step));
-        if (!rejected || step.force) return undefined;
+        if (!rejected || step.refused) return undefined;
         problem = `was refused${text ? `: ${oneLine(text, 120)}` : ''}`;
       }
       firstProblem ??= problem;

@@ -2,7 +2,7 @@ import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import type { Goal } from '../task/goal.ts';
 import { Follower } from './follow.ts';
-import { agreed, record, recordRuns, runsIn } from './record.ts';
+import { agreed, record } from './record.ts';
 import { labelOf, type Route } from './route.ts';
 import { type ShortenOptions, shorten } from './shorten.ts';
 
@@ -10,6 +10,8 @@ import { type ShortenOptions, shorten } from './shorten.ts';
 export interface Polished<State> {
   route: Route;
   last: Step<State>;
+  /** A step took more or fewer repeats the second time, so the game has some chance in it. */
+  varies?: boolean;
 }
 
 /** Whether a second game can show anything about the first. */
@@ -38,8 +40,7 @@ export async function check<State>(
   live: Step<State> = last,
 ): Promise<Polished<State>> {
   const since = goal.start.number;
-  const runs = runsIn(stepsTo(last, since));
-  const steps = recordRuns(session, runs);
+  const steps = record(session, stepsTo(last, since));
   const why = new Map(
     stepsTo(live).map((step) => [session.perception.label(step.action, step.before ?? step), step.reason]),
   );
@@ -54,7 +55,7 @@ export async function check<State>(
       fits = !(await follower.follow(steps));
     });
     const again = record(session, stepsTo(session.current, since));
-    if (fits) return { route: { steps: agreed(steps, again) }, last: session.current };
+    if (fits) return { route: { steps: agreed(steps, again) }, last: session.current, varies: follower.adjustedRepeats };
     if (!follower.addedRepeats) break;
   }
   return { route: { steps, hint: true }, last };

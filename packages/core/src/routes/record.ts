@@ -10,15 +10,17 @@ const MOST_FIELDS = 3;
 /** A field that this many kinds of action change says little about any of them. */
 const TOO_MANY_KINDS = 4;
 
-/** Consecutive steps with the same action, and the same `groupOf`. */
-export function runsIn<State>(
-  steps: readonly Step<State>[],
+/** Consecutive steps with the same action and the same `groupOf`. A pop-up in the middle of a fight does not end it. */
+export function runsIn<State>(session: Session<State>, steps: readonly Step<State>[],
   groupOf?: (step: Step<State>) => unknown,
 ): Step<State>[][] {
   const runs: Step<State>[][] = [];
-  for (const step of steps) {
+  for (const [index, step] of steps.entries()) {
     const run = runs.at(-1);
     const last = run?.at(-1);
+    const next = steps[index + 1]?.action;
+    const interrupts = last && next && sameAction(last.action, next) && !isOffered(session, next, step.before ?? step);
+    if (interrupts && onlyAnswersPopUp(session, step)) continue;
     const alike = last?.rejected === step.rejected && groupOf?.(last) === groupOf?.(step);
     if (alike && sameAction(last.action, step.action)) run?.push(step);
     else runs.push([step]);
@@ -42,7 +44,6 @@ export function recordRuns<State>(session: Session<State>, runs: readonly Step<S
   return runs.map((run) => {
     const { action, rejected, before } = run[0] as Step<State>;
     const at = before as Step<State>;
-    const offers = offersAt(session, at);
     const answersPopUp = onlyAnswersPopUp(session, run[0] as Step<State>);
     return {
       do: action,
@@ -50,13 +51,14 @@ export function recordRuns<State>(session: Session<State>, runs: readonly Step<S
       times: run.length > 1 ? run.length : undefined,
       changes: answersPopUp && run.length === 1 ? undefined : signsOfWork(run, telling),
       optional: answersPopUp || undefined,
-      force: rejected || (offers && !isOffered(session, action, at)) || undefined,
+      refused: rejected || undefined,
+      unlisted: !isOffered(session, action, at) || undefined,
     };
   });
 }
 
 export function record<State>(session: Session<State>, steps: readonly Step<State>[]): RouteStep[] {
-  return recordRuns(session, runsIn(steps));
+  return recordRuns(session, runsIn(session, steps));
 }
 
 /** Keeps what two plays of one route agree on, which leaves out ids and changes that were chance. */

@@ -13,7 +13,7 @@ export interface Replay<State> {
   erratic?: boolean;
 }
 
-const GAMES_TO_BE_SURE = 3;
+const GAMES_TO_BE_SURE = { alike: 3, withChance: 10 };
 
 /** Follows a route from the current step. With `again`, a break counts only if it comes back in fresh games. */
 export async function replay<State>(
@@ -40,11 +40,13 @@ export async function replay<State>(
     if (isSettled(literal)) return literal;
   }
   let latest = first;
-  for (let game = 2; game <= GAMES_TO_BE_SURE; game++) {
+  let games = GAMES_TO_BE_SURE.alike;
+  for (let game = 2; game <= games; game++) {
     await session.reset('route');
     latest = await once(false);
     if (isSettled(latest)) return latest;
     if (latest.broke?.index !== first.broke?.index) return { ...latest, erratic: true };
+    if (latest.absorbed.join() !== first.absorbed.join()) games = GAMES_TO_BE_SURE.withChance;
   }
   return latest;
 }

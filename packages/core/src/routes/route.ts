@@ -13,8 +13,10 @@ export interface RouteStep {
   changes?: Record<string, number>;
   /** It answered a pop-up, which may not come next time. */
   optional?: boolean;
-  /** The game did not offer it or refused it, so neither counts against the route. */
-  force?: boolean;
+  /** The game refused it then, so a refusal now does not count against the route. */
+  refused?: boolean;
+  /** It was not on offer then either, so it is sent all the same. */
+  unlisted?: boolean;
 }
 
 export interface Route {

@@ -23,6 +23,11 @@ export function checkAtTeardown<State>(
     alone &&= step.by === 'script';
     end = step;
   });
+  // A later run cannot try a second game to tell bad luck from a change, so any sign of luck makes the route a hint.
+  const checked = async (last: Step<State>): Promise<Route> => {
+    const { route, varies } = await check(session, goal, last);
+    return varies ? { ...route, hint: true } : route;
+  };
   return async () => {
     stopListening();
     const { perception, settings } = session;
@@ -34,10 +39,10 @@ export function checkAtTeardown<State>(
           keep: goal.start.number,
           accept: (last) => perception.sameState(last, live),
         });
-        const { route } = await check(session, goal, short);
+        const route = await checked(short);
         if (short === live || (!route.hint && (await endsAlike(session, live, end)))) return route;
       }
-      return (await check(session, goal, live)).route;
+      return await checked(live);
     } finally {
       await session.close();
     }

@@ -4,7 +4,7 @@ import { type Step, stepsTo } from '../game/step.ts';
 import { shrink } from '../proof/shrink.ts';
 import type { Goal } from '../task/goal.ts';
 import { Follower } from './follow.ts';
-import { recordRuns, runsIn } from './record.ts';
+import { record, recordRuns, runsIn } from './record.ts';
 import { isTravel, Roads } from './roads.ts';
 import { labelOf, type RouteStep } from './route.ts';
 import { slicesOf } from './slice.ts';
@@ -39,7 +39,7 @@ export async function shorten<State>(
 ): Promise<Step<State>> {
   const { perception } = session;
   const whole = stepsTo(last);
-  const prefix = recordRuns(session, runsIn(whole.slice(0, keep)));
+  const prefix = record(session, whole.slice(0, keep));
   const middle = new Set(whole.slice(keep, whole.length - keepLast));
   const tail = deedsIn(session, whole.slice(keep + middle.size));
   const roads = new Roads(session, whole);
@@ -145,7 +145,7 @@ function guesses<State>(session: Session<State>, steps: Step<State>[], goalPaths
 /** A fight is one deed, however many blows it takes. Other repeats are a deed each, since fewer may do. */
 function deedsIn<State>(session: Session<State>, steps: Step<State>[]): Deed[] {
   const placeOf = (step: Step<State>): string | undefined => session.perception.place(step.before as Step<State>);
-  const runs = runsIn(steps, placeOf);
+  const runs = runsIn(session, steps, placeOf);
   return recordRuns(session, runs).flatMap((step, index): Deed | Deed[] => {
     const place = placeOf(runs[index]?.[0] as Step<State>);
     const { times = 1, changes = {} } = step;
