@@ -17,23 +17,25 @@ test("a route's life shows in every report", async () => {
   expect((await runVitest(project)).output).toContain('     Routes  3 recorded');
   project.write('a.test.js', `${IMPORTS} ${QUEST} test('plain', () => {});`);
 
-  const stale = await runVitest(project, [], { CI: 'true', CAMP_BUG: 'gate' });
+  const stale = await runVitest(project, [], { CI: 'true', CAMP_BUG: 'flood' });
   expect(stale.errors('finish the quest')[0].replace(/(?<=broke: ).*(?= Repaired)/, '(why)')).toMatchSnapshot();
   expect(stale.output).not.toContain('Obsolete');
   expect(xpath(project.read('.gametask/junit-vitest.xml'), '//failure/@type')).toBe('stale');
 
-  const repaired = await runVitest(project, [], { CAMP_BUG: 'gate' });
+  const repaired = await runVitest(project, [], { CAMP_BUG: 'flood' });
   expect(repaired.exitCode).toBe(0);
-  expect(repaired.output).toMatch(/Repairs {2}finish the quest: The route broke: .*\n.*talk captain\n +\+ open gate/);
+  expect(repaired.output).toMatch(
+    /Repairs {2}finish the quest: The route broke: .*\n.*talk captain\n +- move camp\n +\+ board ferry/,
+  );
   expect(repaired.output.match(/no test uses this route; -u removes it/g)).toHaveLength(2);
   const diagnosis = repaired.runs('finish the quest')[0].diagnosis;
   for (const file of ['.gametask/junit-vitest.xml', '.gametask/report-vitest.html', diagnosis]) {
-    expect(project.read(file), file).toContain('+ open gate');
+    expect(project.read(file), file).toContain('+ board ferry');
   }
 
   await runVitest(project, ['-u', '-t', 'plain']);
   expect(routes()).toBe(3);
-  const updated = await runVitest(project, ['-u'], { CAMP_BUG: 'gate' });
+  const updated = await runVitest(project, ['-u'], { CAMP_BUG: 'flood' });
   expect(updated.output).toContain('  Played by  a stored route (1)');
   expect(routes()).toBe(1);
 });

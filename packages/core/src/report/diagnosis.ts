@@ -68,7 +68,12 @@ export function diagnose(run: Run, test?: TestPlace, failedWith?: string): strin
     headed(
       '## What was tried',
       bullets(effortLines(run).map((line) => prose(line, 1200))),
-      trace.length > 0 && paragraphs(traceCaption(run), stepTable(trace)),
+      trace.length > 0 &&
+        paragraphs(
+          `<details${bug ? '' : ' open'}><summary>${traceCaption(run)}</summary>`,
+          stepTable(trace),
+          '</details>',
+        ),
     ),
     headed(
       '## Documented rules',
@@ -105,7 +110,7 @@ function analysis(run: Run, bug: Finding | undefined): string {
       : 'It shows in a fresh game.';
     return paragraphs(
       `The ${code(bug.kind)} oracle confirmed that ${prose(bug.title)}. ${when} ${proofSentence(bug)}`,
-      run.kind === 'task' && (run.completed ? 'The goal can still be reached.' : 'The goal was not reached.'),
+      run.kind === 'task' && (run.completed ? 'The goal was reached all the same.' : 'The goal was not reached.'),
       bug.claim && `A model's claim, which nothing has checked: ${prose(bug.claim)}`,
     );
   }
@@ -144,8 +149,8 @@ function findingSection(finding: Finding, heading: string, level: string): strin
 }
 
 function traceCaption({ kind, completed }: Run): string {
-  if (kind === 'script') return "The test's steps:";
-  return completed ? 'The way to the goal:' : 'The way to the furthest point reached:';
+  if (kind === 'script') return "The test's steps";
+  return completed ? 'The way to the goal' : 'The way to the furthest point reached';
 }
 
 function routeSection(route: RouteReport): string {

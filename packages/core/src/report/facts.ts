@@ -1,5 +1,6 @@
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
+import type { Finding } from '../proof/finding.ts';
 import type { RouteFacts } from '../routes/facts.ts';
 import type { Run } from '../task/run.ts';
 import { pathFrom, reportFolder } from './folder.ts';
@@ -58,7 +59,7 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
         ...run,
         findings: run.findings.map((finding) => ({
           ...finding,
-          steps: slim(finding.steps, finding.paths),
+          steps: slim(finding.steps, pathsOf(finding)),
           stack: withoutOwnFrames(finding.stack),
         })),
         error:
@@ -77,6 +78,14 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
       return frames.length > 0 ? { ...facts, folder, frames } : { ...facts, folder };
     },
   };
+}
+
+/** The paths that a finding is about, and those that its evidence names. */
+function pathsOf({ paths = [], observed = '', steps }: Finding): string[] {
+  return [
+    ...paths,
+    ...(steps.at(-1)?.changes ?? []).map(({ path }) => path).filter((path) => observed.includes(`${path} `)),
+  ];
 }
 
 /** Where a script stopped, which may be past the goal of its last play. */

@@ -161,7 +161,7 @@ export function documentedRules({ documentedRules: rules = [] }: Run): NonNullab
 export function effortLines(run: Run): string[] {
   const { usage, coverage, modelUse } = run;
   const shares = Object.entries(run.actionsBy).map(([player, count]) => `${player} ${grouped(count)}`);
-  const probes = Object.entries(run.probes ?? {}).map(([name, { tries }]) => `${name} ${grouped(tries)}`);
+  const probes = Object.entries(run.probes ?? {}).map(([name, { tries }]) => `${name} (${grouped(tries)})`);
   const untried = Object.keys(coverage.actionKinds).filter((kind) => coverage.actionKinds[kind] === 0);
   const model = [
     counted(usage.modelCalls, 'model call'),

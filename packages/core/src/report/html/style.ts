@@ -37,7 +37,8 @@ nav { display: flex; flex-wrap: wrap; gap: 8px; margin: 18px 0 } nav i { display
   font-size: 12px; font-weight: 600; white-space: nowrap }
 .finding { border: 1px solid var(--line); border-left: 3px solid var(--tone); border-radius: 8px; padding: 12px 16px; margin: 14px 0 }
 .finding h4 { margin-top: 0 } .finding dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; margin: 8px 0 } dd { margin: 0 }
-.scroll { overflow: auto; max-height: 620px }
+.scroll { overflow: auto } .long { max-height: 80vh }
+.run .steps details { margin: 0 } .run .steps summary { font-weight: 400; color: var(--dim) }
 .steps { width: 100%; min-width: 640px; table-layout: fixed; border-collapse: collapse; margin-top: 4px; font-size: 13px }
 .steps th { text-align: left; font-size: 12px; position: sticky; top: 0; background: var(--card) }
 .steps th:first-child { width: 58px } .steps th:nth-child(2) { width: 23% } .steps th:last-child { width: 38% }
