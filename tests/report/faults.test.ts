@@ -50,7 +50,8 @@ test('compared', async ({ agent }) => { const player = await agent.start(camp); 
   });
 
   test('the message of a crash holds no control character or workflow command', () => {
-    expect(result.errors('nasty crash')[0]).not.toMatch(/[^\P{Cc}\n]|^\s*::/mu);
+    expect(result.errors('nasty crash')[0]).not.toMatch(/[^\P{Cc}\n]/u);
+    expect(result.output.match(/Caused by:.*(\n.*){3}/g).join('\n')).toContain('\n: :error::x');
   });
 
   test('no secret reaches a route, a repro, a report or the terminal', () => {

@@ -20,6 +20,7 @@ test('an ordinary test keeps it', ({ task }) => expect(task.timeout).toBe(100));
 describe('own', { timeout: 20_000 }, () => test('so does a timeout of its own', ({ agent, task }) => expect([typeof agent, task.timeout]).toEqual(['object', 20_000])));
 test.extend({ player: async ({ agent }, use) => use(await agent.start(slow)) })('behind a fixture', async ({ player }) => { await player.play('finish', { done }); });
 gameTask('timeout', { game: camp, done, setup: { bug: 'hang' }, timeout: 2500 });
+test('a script times out', { timeout: 1500 }, async ({ agent }) => { await (await agent.start(camp, { setup: { bug: 'hang' }, actionTimeout: 600_000 })).play('finish', { done }); });
 gameTask.each([{ kills: 2 }, { kills: 3 }])('kill $kills (%#)', ({ kills }) => ({ game: camp, done: (state) => state.quest.kills >= kills }));
 gameTask.skipIf(true)('skipped', { game: camp, done });
 gameTask('twin', { game: camp, done, budget: { actions: 1 } });
@@ -67,6 +68,11 @@ gameTask.concurrent.each([1, 2, 3])('in turn %d', { game: single, done });
   test('a timeout ends play before the runner does, so that the run is kept and names it', () => {
     expect(result.errors('timeout')).toEqual([expect.stringContaining("the test's 2500 ms (timeout)")]);
     expect(result.runs('timeout')[0].verdict).toBe('error');
+  });
+
+  test('a script that times out fails once, and its run is kept', () => {
+    expect(result.errors('a script times out')).toHaveLength(1);
+    expect(result.runs('a script times out')[0].error.kind).toBe('aborted');
   });
 
   test('equal titles get a diagnosis each', () => {

@@ -16,7 +16,12 @@ export function clip(text: string, length: number): string {
 
 export function oneLine(text: string, length = 200): string {
   const line = printable(text.slice(0, length * 20)).replace(/\s+/g, ' ');
-  return clip(line.trim(), length);
+  return clip(withoutCommands(line.trim()), length);
+}
+
+/** GitHub Actions obeys a line of output that starts with `::` or holds `##[`. */
+export function withoutCommands(text: string): string {
+  return text.replace(/^[ \t]*:(?=:)|##(?=\[)/gm, '$& ');
 }
 
 /** A file name in any script. It may be empty, and two texts may share one. */

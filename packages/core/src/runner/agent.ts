@@ -46,6 +46,7 @@ interface Seat {
   name: string | undefined;
   site: Site;
   trial: Trial<Any>;
+  starting: boolean;
   /** Absent if the game did not start. */
   playthrough?: Playthrough<Any>;
 }
@@ -82,6 +83,10 @@ export class Script {
   /** Proves, stores and closes. `errors` are the messages with which the test has failed so far. */
   async end(errors: string[] = []): Promise<ScriptOutcome> {
     this.ended = true;
+    // Proofs have limits of their own. A move that outlived a failed test, as after a timeout, is not waited for.
+    this.clock.stop();
+    if (errors.length > 0 && this.seats.some(({ starting, playthrough }) => starting || playthrough?.moving))
+      this.clock.expire();
     await Promise.all(this.starting);
     const project = await projectOf(this.host);
     const runs = (await this.finish(errors.length > 0)).map((run) =>
@@ -128,7 +133,7 @@ export class Script {
     site: Site,
   ): Promise<Player<State>> {
     if (this.ended) throw new TaskError('settings', 'agent.start was called after its test had ended');
-    const seat: Seat = { name: options.name, site, trial: new Trial('script', this.title, game) };
+    const seat: Seat = { name: options.name, site, starting: true, trial: new Trial('script', this.title, game) };
     this.seats.push(seat);
     const project = await projectOf(this.host);
     this.project = project;
@@ -151,6 +156,8 @@ export class Script {
       seat.trial.fail(error);
       const run = plain(this.clock.explain(seat.trial.soFar()));
       throw failure(describeRun(run, project), run, site);
+    } finally {
+      seat.starting = false;
     }
   }
 
@@ -170,7 +177,6 @@ export class Script {
       return runs.length > 1 ? this.interleave(runs) : runs;
     } finally {
       this.progress?.stop();
-      this.clock.stop();
       for (const turn of await Promise.allSettled(this.turns.values())) if (turn.status === 'fulfilled') turn.value();
     }
   }

@@ -1,28 +1,34 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import type { Host } from '../task/host.ts';
 import type { Run } from '../task/run.ts';
-import { stopsWithin } from './limits.ts';
 
 export interface Clock {
-  /** With a deadline, and a signal that also aborts shortly after it. */
+  /** With a signal that also aborts when the time is up. */
   host: Host;
+  /** Ends the time now. */
+  expire(): void;
   stop(): void;
   /** Names the timeout in a Run that it cut short. */
   explain(run: Run): Run;
 }
 
-/** Ends play inside a test's timeout, of which `spent` ms have passed. */
-export function startClock(host: Host, timeout: number, spent = 0): Clock {
-  if (!(timeout > 0 && timeout < 2 ** 31)) return { host, stop() {}, explain: (run) => run };
-  const stops = stopsWithin(timeout - spent);
+/** Cancels play after `ms`, for a test that has `timeout` in all. With no timeout, only `expire` does. */
+export function startClock(host: Host, timeout: number, ms = timeout): Clock {
   const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), stops.abort).unref();
-  const signal = host.signal ? AbortSignal.any([host.signal, late.signal]) : late.signal;
-  const message = `still waiting near the end of the test's ${timeout} ms (timeout)`;
+  const limited = timeout > 0 && ms < 2 ** 31;
+  const end = limited ? performance.now() + ms : Number.POSITIVE_INFINITY;
+  const timer = limited ? setTimeout(() => late.abort(), ms).unref() : undefined;
+  const message = `still waiting at the end of the test's ${timeout} ms (timeout)`;
   return {
-    host: { ...host, signal, deadline: performance.now() + stops.deadline },
+    host: { ...host, signal: host.signal ? AbortSignal.any([host.signal, late.signal]) : late.signal },
+    expire: () => late.abort(),
     stop: () => clearTimeout(timer),
     explain: (run) =>
-      late.signal.aborted && run.error?.kind === 'aborted' ? { ...run, error: { kind: 'aborted', message } } : run,
+      run.error?.kind === 'aborted' && performance.now() > end - EARLY_MS
+        ? { ...run, error: { kind: 'aborted', message } }
+        : run,
   };
 }
+
+// The runner's own timer for the same timeout may fire a little before ours.
+const EARLY_MS = 100;

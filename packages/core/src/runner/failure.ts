@@ -1,5 +1,5 @@
 import { confirmedIn } from '../report/phrases.ts';
-import { clip, printable } from '../report/text.ts';
+import { clip, printable, withoutCommands } from '../report/text.ts';
 import type { Run } from '../task/run.ts';
 
 /** The stack frames of a call in the user's spec. */
@@ -25,7 +25,7 @@ const FRAME = /^\s+at /;
 
 /** `text` is a stack in any language, or the end of a log. */
 function thrownAs(text: string): Error {
-  const lines = clip(printable(text), 8000).split('\n');
+  const lines = withoutCommands(clip(printable(text), 8000)).split('\n');
   const said = lines.filter((line) => !FRAME.test(line)).join('\n');
   const [, name = 'Error', message = ''] = said.match(/^(?:(\w*(?:Error|Exception)): )?(.*)$/s) ?? [];
   const frames = lines.filter((line) => FRAME.test(line));

@@ -8,7 +8,7 @@ import type { Run } from '../task/run.ts';
 import { startClock } from './clock.ts';
 import { withDiagnosis } from './diagnoses.ts';
 import { failure, type Site } from './failure.ts';
-import { type Layers, numberIn, timeoutFor } from './limits.ts';
+import { type Layers, numberIn, stopsWithin, timeoutFor } from './limits.ts';
 import { showProgress } from './progress.ts';
 import { projectOf } from './project.ts';
 import { takeTurn } from './turn.ts';
@@ -55,10 +55,14 @@ export async function runGameTest<State>(
   const project = await projectOf(given);
   const layers = [task, task.game, project.config] as Layers;
   const endTurn = await takeTurn(task.game as GameDefinition<State> | undefined, project, given.signal);
-  const clock =
-    timeout === undefined
-      ? startClock(given, timeoutFor(layers, defaults))
-      : startClock(given, timeout, performance.now() - began);
+  const whole = timeout ?? timeoutFor(layers, defaults);
+  // The runner counts the wait for a turn, but a timeout of our own need not.
+  const stops = stopsWithin(timeout ? whole - (performance.now() - began) : whole);
+  const clock = startClock(
+    { ...given, deadline: whole > 0 ? performance.now() + stops.deadline : undefined },
+    whole,
+    stops.abort,
+  );
   const progress = showProgress(
     title,
     clock.host,

@@ -66,7 +66,8 @@ export const matchers = {
   toCompleteTask(this: Context, received: unknown): MatcherResult {
     return judge(this, received, (run, watched) => {
       watched.saw('outcome');
-      const pass = run.completed && !run.stale;
+      if (run.stale) return { pass: this.isNot ?? false, message: () => watched.describe(run) };
+      const pass = run.completed;
       const goal = `"${oneLine(run.goal, 100)}"`;
       if (pass) return { pass, message: () => `Expected ${goal} not to be completed, but it was` };
       if (run.verdict === 'passed') throw new TypeError(`${goal} has no goal to complete: nothing was played for one`);

@@ -101,6 +101,10 @@ export class Playthrough<State> {
     );
   }
 
+  get moving(): boolean {
+    return this.busy !== undefined;
+  }
+
   /** Stops taking moves, and waits for one that the test did not await. */
   async stop(): Promise<void> {
     await this.busy?.catch(() => {});
