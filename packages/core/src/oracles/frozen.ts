@@ -1,14 +1,19 @@
 import { isRecord } from '../game/paths.ts';
 import type { Step } from '../game/step.ts';
+import { completes } from './count.ts';
 import type { Oracle } from './oracle.ts';
 import { Deeds } from './reading/deed.ts';
+import { anyOf } from './reading/lexicon.ts';
 import { Trail } from './trail.ts';
 
 const ENDING =
   /\b(?:the end|game over|you (?:have )?(?:win|won|lose|lost|die|died|escaped?|are dead)|victory|defeat|congratulations|well done|solved|thanks for playing)\b/i;
 const ENDED =
   /^(?:is_?)?(?:won|lost|dead|ended|ending|over|game_?over|finished|done|victory|escaped|solved|completed?|winner|result|outcome)$/i;
-const MOST_OPTIONS = 12;
+const isMode = anyOf('menu dialog dialogue screen mode modal paused busy ui popup');
+const MOST_OPTIONS = 40;
+const RECENT_CHANGES = 4;
+const ENOUGH_VERBS = 3;
 const FEWEST_TRIES = 3;
 
 /** The game is not over, and nothing that it offers does anything: a frozen menu, a dialogue with no way out. */
@@ -21,9 +26,29 @@ export const frozen: Oracle = {
     const idle = new Trail<{ answers: ReadonlyMap<string, string>; tries: number }>();
     /** States that were left after all, once a hidden timer ran out. */
     const thawed = new Set<number>();
+    const lively = new Set<string>();
+
+    /** A game may simply have run out of things to do. A frozen one was switched into a mode that it cannot leave. */
+    function wasShutIn(last: Step<unknown>): boolean {
+      const labels = (step: Step<unknown>): string[] =>
+        (step.actions ?? []).map((action) => perception.label(action, step));
+      const now = new Set(labels(last));
+      let recent = 0;
+      for (let step = last; step.before && recent < RECENT_CHANGES; step = step.before) {
+        const { changes, gains, losses } = deeds.at(step);
+        if (changes.length === 0 && step.actions === step.before.actions) continue;
+        if (changes.some(completes)) return false;
+        if (!labels(step.before).some((label) => now.has(label))) return now.size > 0 || losses.length === 0;
+        const modal = gains.length + losses.length === 0 && changes.some(({ field }) => isMode(field));
+        if (recent++ === 0 && modal && lively.size >= ENOUGH_VERBS) return true;
+      }
+      return false;
+    }
+
     return (step, report) => {
       if (!step.before || step.passive || step.fault || !step.actions || step.actions.length > MOST_OPTIONS) return;
-      const { label, changes } = deeds.at(step);
+      const { label, verb, changes } = deeds.at(step);
+      if (changes.length > 0) lively.add(verb);
       const earlier = idle.at(step.before);
       const sameMenu = step.actions === step.before.actions;
       if (earlier && earlier.tries >= FEWEST_TRIES && (changes.length > 0 || !sameMenu || step.over))
@@ -38,7 +63,7 @@ export const frozen: Oracle = {
         idle.set(step, { answers, tries });
         if (tries < FEWEST_TRIES || step.actions.some((action) => !answers.has(perception.label(action, step)))) return;
       }
-      if (hasEnded(step)) return;
+      if (!wasShutIn(step) || hasEnded(step)) return;
       const key = perception.key(step);
       const options = step.actions.map((action) => `"${perception.label(action, step)}"`).join(', ');
       report(

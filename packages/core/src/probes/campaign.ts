@@ -1,5 +1,6 @@
 import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
+import { Deeds, mentions, wordsOfName } from '../oracles/reading/deed.ts';
 import { reachedOffRoute } from '../oracles/referee.ts';
 import type { Attempt } from '../task/attempt.ts';
 import type { Goal } from '../task/goal.ts';
@@ -13,6 +14,8 @@ import { countProbe } from './tally.ts';
 const WORTH_AN_ACTION = 0.1;
 /** The most that each dear kind of probe may have of the actions spent so far, beyond its first try. */
 const SHARES = { variations: 0.2, deadEnds: 0.35, deaths: 0.08 };
+/** A task's own things come before the rest of the game. */
+const ON_TOPIC = 1.5;
 const MOST_DEATHS = 3;
 
 /** Shares the budget in force between variations of the route, dead ends and the explorer, until nothing is left to try. */
@@ -22,11 +25,15 @@ export async function probeAround<State>(
   { last, completed }: Attempt<State>,
 ): Promise<void> {
   const reached = (step: Step<State>): boolean => reachedOffRoute(session, step);
-  const explorer = new Explorer(session, { floor: WORTH_AN_ACTION });
+  const route = stepsTo(last);
+  const topics = [...wordsOfName(goal.text), ...route.flatMap((step) => Deeds.of(session).at(step).words)];
+  const explorer = new Explorer(session, {
+    floor: WORTH_AN_ACTION,
+    interestIn: (label) => (mentions(topics, label) ? ON_TOPIC : 1),
+  });
   const dying = new Dying(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;
   const trigger = completed ? undefined : new MissingTrigger(session, goal, last);
-  const route = stepsTo(last);
   for (const step of [route[0]?.before ?? last, ...route]) {
     explorer.learn(step);
     dying.learn(step);

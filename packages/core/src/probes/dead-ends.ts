@@ -11,8 +11,10 @@ import type { Goal } from '../task/goal.ts';
 
 const discards = anyOf('drop sell discard destroy abandon');
 const RECOVERING = 'trying to finish after a loss';
+/** One step before dying is no fair place for the control to start from, so there the route itself serves. */
+const DEATH = '$death';
 const SEARCH_ACTIONS = 120;
-const SHRINK_ACTIONS = 150;
+const SHRINK_ACTIONS = 60;
 
 /**
  * Finds ways to lose what the task cannot be finished without. A weak agent is ruled out by a control: the same
@@ -32,6 +34,7 @@ export class DeadEnds<State> {
   private readonly needed = new Set<string>();
   /** The step of the latest recovery at which what once gave the thing was done again, in vain. */
   private retried: Step<State> | undefined;
+  private readonly harmless = new Set<string>();
   private readonly losses = new Map<string, { thing: string; step: Step<State> } | undefined>();
 
   constructor(session: Session<State>, goal: Goal<State>, last: Step<State>, reached: (step: Step<State>) => boolean) {
@@ -46,11 +49,13 @@ export class DeadEnds<State> {
       const forComfort = deed.entries.some(
         ({ role, amount }) => (role === 'vital' && amount > 2) || (role === 'money' && amount > 0),
       );
+      // Without a sword a fight is harder, which is no dead end.
+      if (deed.entries.some(({ role }) => role === 'stat')) for (const { thing } of deed.gains) common.add(thing);
       for (const { thing, amount } of itemsIn(deed)) {
         if (amount < 0) this.proper.add(`${thing} ${deed.label}`);
         if (amount < 0 && !forComfort && !discards(deed.verb)) this.needed.add(thing);
         if (amount > 0 && (this.keyItems.has(thing) || deed.losses.length > 0)) common.add(thing);
-        if (amount < 0 && forComfort && deed.targets.includes(thing)) common.add(thing);
+        if (amount < 0 && (forComfort || discards(deed.verb)) && deed.targets.includes(thing)) common.add(thing);
         if (amount > 0 || (!this.keyItems.has(thing) && !common.has(thing)))
           this.keyItems.set(thing, amount > 0 ? step : goal.start);
       }
@@ -65,7 +70,7 @@ export class DeadEnds<State> {
     for (const { thing, after } of this.deeds.at(step).gains) if (after > 1) this.keyItems.delete(thing);
     if (step.reason === RECOVERING || step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
     for (const thing of this.lostAt(step)) {
-      const key = `${thing} ${this.deeds.at(step).verb}`;
+      const key = `${thing} ${this.causeOf(step)}`;
       const known = this.losses.get(key);
       if (!this.losses.has(key) || (known && known.step.number > step.number)) this.losses.set(key, { thing, step });
     }
@@ -75,34 +80,49 @@ export class DeadEnds<State> {
   async examine(): Promise<boolean> {
     const { session } = this;
     const [key, loss] =
-      [...this.losses].find(([, loss]) => loss && this.keyItems.has(loss.thing) && this.needed.has(loss.thing)) ?? [];
+      [...this.losses]
+        .filter(([, loss]) => loss && this.keyItems.has(loss.thing))
+        .sort(([, a], [, b]) => this.urgency(b) - this.urgency(a))[0] ?? [];
     if (!key || !loss) return false;
     this.losses.set(key, undefined);
     const { thing } = loss;
-    const { verb, label } = this.deeds.at(loss.step);
-    if (stepsTo(loss.step).some(this.reached) || (await this.recover(loss.step, thing)) !== 'stuck') return true;
-    if ((await this.recover(loss.step.before as Step<State>)) !== 'recovered') return true;
+    const cause = this.causeOf(loss.step);
+    if (stepsTo(loss.step).some(this.reached) || this.harmless.has(thing)) return true;
+    // What the route merely carried is needed only if the route stops at a closed door without it.
+    if (!this.needed.has(thing) && !(await this.isMissed(thing, loss.step))) {
+      this.harmless.add(thing);
+      return true;
+    }
     const target = {
       best: loss.step,
-      shows: (step: Step<State>): boolean => this.deeds.at(step).verb === verb && this.lostAt(step).includes(thing),
+      shows: (step: Step<State>): boolean => this.causeOf(step) === cause && this.lostAt(step).includes(thing),
     };
-    const report = (step: Step<State>): void =>
-      session.referee.report(
-        {
-          kind: 'stuck',
-          status: 'suspected',
-          title: `the task cannot be finished once "${label}" has taken the ${thing}`,
-          cause: `lost ${thing}`,
-          expected: `a way to get the ${thing} back, or the game to say that it is over`,
-          observed: `neither the route nor ${SEARCH_ACTIONS} actions of search got it back; one step earlier the task could be finished`,
-        },
-        step,
-      );
-    report(this.retried ?? loss.step);
     await session.budgets.within({ actions: SHRINK_ACTIONS, setting: 'explore' }, () => minimize(session, target));
-    if (target.best !== loss.step && (await this.recover(target.best, thing)) === 'stuck')
-      report(this.retried ?? target.best);
+    if ((await this.recover(target.best, thing)) !== 'stuck') return true;
+    const { retried } = this;
+    const source = this.keyItems.get(thing)?.number ?? 0;
+    if (cause !== DEATH && (await this.recover(target.best.before as Step<State>, undefined, source)) !== 'recovered')
+      return true;
+    session.referee.report(
+      {
+        kind: 'stuck',
+        status: 'suspected',
+        title: `the task cannot be finished once ${cause === DEATH ? 'dying' : `"${this.deeds.at(target.best).label}"`} has taken the ${thing}`,
+        cause: `lost ${thing}`,
+        expected: `a way to get the ${thing} back, or the game to say that it is over`,
+        observed: `neither the route nor ${SEARCH_ACTIONS} actions of search got it back; with it, the task could be finished`,
+      },
+      retried ?? target.best,
+    );
     return true;
+  }
+
+  private causeOf(step: Step<State>): string {
+    return this.session.perception.vitals(step).some(({ value }) => value <= 0) ? DEATH : this.deeds.at(step).verb;
+  }
+
+  private urgency(loss: { thing: string } | undefined): number {
+    return Number(loss !== undefined && this.needed.has(loss.thing));
   }
 
   private lostAt(step: Step<State>): string[] {
@@ -113,8 +133,26 @@ export class DeadEnds<State> {
       .filter((thing) => !this.proper.has(`${thing} ${deed.label}`));
   }
 
+  /** Whether the route, from where it got the thing, works with it and not without. */
+  private async isMissed(thing: string, loss: Step<State>): Promise<boolean> {
+    const { session } = this;
+    const rest = this.route.slice(this.keyItems.get(thing)?.number);
+    const finishes = async (from: Step<State>): Promise<boolean> => {
+      await session.checkpoints.returnTo(from);
+      return (
+        (await retrace(session, rest, { by: 'probe', reason: RECOVERING, navigate: true, until: this.reached })) !==
+        undefined
+      );
+    };
+    if (await finishes(loss)) return false;
+    return (
+      this.needed.has(thing) ||
+      (!session.current.over && this.causeOf(loss) !== DEATH && (await finishes(loss.before as Step<State>)))
+    );
+  }
+
   /** Tries to get the thing back or else to finish: by name, by the whole route again, and by search. */
-  private async recover(from: Step<State>, thing?: string): Promise<'recovered' | 'stuck' | 'unknown'> {
+  private async recover(from: Step<State>, thing?: string, skipped = 0): Promise<'recovered' | 'stuck' | 'unknown'> {
     const { session } = this;
     if (!session.perception.sameState(await session.checkpoints.returnTo(from), from)) return 'unknown';
     const back = (step: Step<State>): boolean =>
@@ -128,7 +166,7 @@ export class DeadEnds<State> {
     );
     // Where one thing alone can be done, such as to get up again, it comes first.
     const first = offered.length === 1 ? offered : byName.slice(0, 6);
-    if (await retrace(session, [...first, ...this.route], options)) return 'recovered';
+    if (await retrace(session, [...first, ...this.route.slice(skipped)], options)) return 'recovered';
     if (thing) {
       const source = this.deeds.at(this.keyItems.get(thing) ?? from).label;
       this.retried = stepsTo(session.current, from.number).find(

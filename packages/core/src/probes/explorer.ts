@@ -36,6 +36,9 @@ export interface ExplorerOptions {
 
 const MOST_CELLS = 300;
 const MOST_OPTIONS = 200;
+const SHORT_MENU = 4;
+/** Idle moves beyond one round of a menu, for a hidden timer to run out. */
+const PATIENCE = 6;
 const MOST_SPOTS = 16;
 const LONGEST_LINE = 400;
 /** A visit is expected to pay for this many tries. */
@@ -61,6 +64,7 @@ export class Explorer<State> {
   private readonly random: Random;
   private readonly cells = new Map<number, Cell<State>>();
   private readonly menusAt = new Map<string, Choice[]>();
+  private readonly nudged = new Set<string>();
   private readonly hangs = new Map<string, number>();
   private latest: { step: Step<State>; menu: Menu } | undefined;
   private heading: string | undefined;
@@ -100,6 +104,8 @@ export class Explorer<State> {
     const { session } = this;
     session.budgets.check();
     const step = session.current;
+    const nudge = this.canGoOn(step) ? this.nudge(step) : undefined;
+    if (nudge) return this.take(nudge, step);
     const [here] = this.canGoOn(step) ? this.options(step) : [];
     const worth = here?.worth ?? 0;
     const arrived = this.arrived;
@@ -158,6 +164,33 @@ export class Explorer<State> {
       }
     }
     return options.sort((a, b) => b.worth - a.worth);
+  }
+
+  /** Where a short menu has just done nothing, each entry is pressed in turn to see whether it is frozen. Once a menu. */
+  private nudge(step: Step<State>): Option | undefined {
+    const menu = [...this.menu(step)].filter(([, action]) => action.kind !== RELOAD.kind);
+    if (!step.actions || menu.length > SHORT_MENU) return undefined;
+    const deeds = Deeds.of(this.session);
+    let idle = 0;
+    for (
+      let at = step;
+      at.before && !at.passive && at.reason !== OFF_MENU && deeds.at(at).changes.length === 0;
+      at = at.before
+    )
+      idle++;
+    const key = `${idle} ${this.situations.at(step)[0]?.name} ${menu.map(([{ label }]) => label)}`;
+    const [choice, action] = menu[idle % menu.length] ?? [];
+    if (
+      !choice ||
+      !action ||
+      idle === 0 ||
+      idle > menu.length + PATIENCE ||
+      this.nudged.has(key) ||
+      this.nudged.size > MOST_CELLS
+    )
+      return undefined;
+    this.nudged.add(key);
+    return { choice, action, offered: true, worth: GOOD_ENOUGH };
   }
 
   private async take({ choice, action, offered, worth }: Option, at: Step<State>): Promise<true> {

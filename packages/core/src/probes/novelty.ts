@@ -1,8 +1,8 @@
 import type { Action } from '../game/contract.ts';
 import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
+import { actionText, type Step } from '../game/step.ts';
 import { type Deed, Deeds, mentions, parseAction } from '../oracles/reading/deed.ts';
-import { areOpposites } from '../oracles/reading/lexicon.ts';
+import { areOpposites, isErrand, isQuantity } from '../oracles/reading/lexicon.ts';
 import type { Condition } from './situation.ts';
 
 /** The circumstances in which one action, or one verb, has been tried. */
@@ -59,8 +59,11 @@ export class Novelty<State> {
 
   choiceOf(action: Action, at: Step<State>): Choice {
     const meaning = this.session.perception.meaning(action, at);
-    const label = this.session.perception.label(action, at);
-    let choice = this.choices.get(label);
+    const label = actionText(meaning);
+    // One of many amounts is much like another.
+    const amount = Object.keys(action).find((param) => isQuantity(param) && (action[param] as number) > 1);
+    const key = amount ? actionText({ ...meaning, [amount]: 'many' }) : label;
+    let choice = this.choices.get(key);
     if (!choice) {
       const { verb, words } = parseAction(action, meaning);
       const verbTried = this.verbs.get(verb) ?? new Set();
@@ -81,7 +84,7 @@ export class Novelty<State> {
       };
       if (this.choices.size < MOST_CHOICES) {
         this.verbs.set(verb, verbTried);
-        this.choices.set(label, choice);
+        this.choices.set(key, choice);
       }
     }
     return choice;
@@ -133,11 +136,12 @@ export class Novelty<State> {
     const again = last?.deed.label === choice.label;
     if (!offered) {
       if (again && !last.deed.moved) {
-        visit(2, 'do it again', verbTried, '!again');
-        visit(1.5, 'do it again', tried, last.reloaded ? '!reloaded' : '!again');
+        const paid = last.deed.gains.length > 0 || last.deed.changes.some(({ field }) => isErrand(field));
+        visit(paid ? 1.5 : 0.5, 'do it again', verbTried, '!again');
+        visit(paid ? 1.5 : 0.2, 'do it again', tried, last.reloaded ? '!reloaded' : '!again');
       }
-      visit(1, 'out of turn', verbTried, '!');
-      visit(choice.spots.has(spot) ? 0.7 : 0, 'out of turn', tried, `!${spot}`);
+      visit(0.5, 'out of turn', verbTried, '!');
+      visit(choice.spots.has(spot) ? 0.4 : 0, 'out of turn', tried, `!${spot}`);
       for (const condition of choice.spots.has(spot) ? conditions : []) {
         if (names(condition)) visit(0.7 * condition.weight, 'out of turn', tried, `!${condition.name}`);
       }

@@ -1,4 +1,5 @@
-import { valueAt } from '../game/paths.ts';
+import { hashText } from '../game/hash.ts';
+import { isRecord, valueAt } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import type { Change } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
@@ -19,6 +20,7 @@ export interface Condition {
 }
 
 const MOST_CONDITIONS = 24;
+const LONGEST_CONTENT = 600;
 const LONGEST_VALUE = 32;
 
 /** The conditions of each step, latest first. They follow from the changes, so a large state costs nothing. */
@@ -61,6 +63,12 @@ export class Situations<State> {
       if (!isFlag(change) || paths.includes(change.path) || roleOf(change.field) === 'item') continue;
       const errand = isErrand(change.field);
       if (errand || !moved) add(change.path, change.after, errand ? 1 : 0.5);
+    }
+    // What opens on the screen, such as a dialogue, gives the same answers another meaning.
+    for (const { path, field, after } of moved ? [] : changes) {
+      if (!isRecord(after) || field.endsWith(']') || roleOf(field) === 'item') continue;
+      const content = JSON.stringify(after).slice(0, LONGEST_CONTENT).replace(/\d+/g, '');
+      fresh.push({ path, name: `${path}=${hashText(content)}`, words: wordsOfName(content), weight: 1 });
     }
     const gone = changes.filter(({ before, after }) => typeof before === 'object' && before !== null && after == null);
     const stands = ({ path }: Condition): boolean =>

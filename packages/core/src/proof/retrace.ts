@@ -48,6 +48,7 @@ export interface Retracing<State> {
   beforeMove?: () => Promise<void>;
 }
 
+const LONGEST_MENU = 5;
 const LONGEST_WALK = 200;
 
 /**
@@ -61,6 +62,8 @@ export async function retrace<State>(
 ): Promise<Move[] | undefined> {
   const atlas = Atlas.of(session);
   const taken: Move[] = [];
+  /** Roads that led nowhere, until something else has been done. */
+  const closed = new Set<Road>();
   let reached = false;
   const ended = (): boolean => reached || session.current.fault !== undefined;
   const take = async (move: Move): Promise<boolean> => {
@@ -74,15 +77,22 @@ export async function retrace<State>(
   };
   for (const move of moves) {
     if (beforeMove) await beforeMove();
-    const closed = new Set<Road>();
+
     for (let walked = 0; navigate && move.spot !== undefined && walked < LONGEST_WALK && !ended(); walked++) {
       const from = atlas.spot(session.current);
       const road = from === move.spot ? undefined : atlas.toward(from, move.spot, closed);
       if (!road) break;
-      await take({ ...road, offered: true });
+      const way = { ...road, offered: true };
+      // A dialogue or a menu hides the ways out until it is closed, which its last entry usually does.
+      const [menu = [], stuck] = [session.current.actions, !(await take(way))];
+      const leave = stuck && menu.length <= LONGEST_MENU ? menu.at(-1) : undefined;
+      if (leave && (await take({ action: leave, meaning: leave })) && !ended()) await take(way);
       if (atlas.spot(session.current) !== road.to) closed.add(road);
     }
-    if (!ended() && (await take(move))) taken.push(move);
+    if (!ended() && (await take(move))) {
+      taken.push(move);
+      if (!session.current.rejected) closed.clear();
+    }
     if (ended()) break;
   }
   if (until && !ended()) {
