@@ -14,7 +14,7 @@ if [ ! -f "$model" ]; then
   python3 -m venv .cache/models/venv
   .cache/models/venv/bin/pip install --quiet --disable-pip-version-check 'gguf>=0.19,<1' huggingface_hub
   .cache/models/venv/bin/python bench/local-model/to_gguf.py "$1" "$model.bf16"
-  .cache/llama/bin/llama-quantize --pure "$model.bf16" "$model.part" "$2" >"$model.log" 2>&1 || { cat "$model.log" >&2; exit 1; }
+  .cache/llama/bin/llama-quantize "$model.bf16" "$model.part" "$2" >"$model.log" 2>&1 || { cat "$model.log" >&2; exit 1; }
   mv "$model.part" "$model"
   rm "$model.bf16" "$model.log"
 fi
