@@ -149,7 +149,13 @@ export class Noise {
     const explained = new Set(records.flatMap((entry) => (suspects.has(entry) ? [] : [...entry[1].byKind.keys()])));
     const besides = explained.size > this.stepsByKind.size / 2;
     const learned = new Set(
-      [...certain.filter(([, { changed }]) => changed === 0 || explained.size > 0 || restless.some((entry) => !certain.includes(entry))), ...restless.filter(([, { unprovoked }]) => besides || unprovoked >= 2)].map(([field]) => field),
+      [
+        ...certain.filter(
+          ([, { changed }]) =>
+            changed === 0 || explained.size > 0 || restless.some((entry) => !certain.includes(entry)),
+        ),
+        ...restless.filter(([, { unprovoked }]) => besides || unprovoked >= 2),
+      ].map(([field]) => field),
     );
     // A crowd that moves by itself, and that no action is ever aimed at, is noise in all its fields.
     for (const [field] of restless) {
