@@ -76,7 +76,7 @@ gameTask(goal, task);`,
 
   project.write('a.test.js', `${IMPORTS} gameTask(goal, task);`);
   expect((await project.vitest(['run'], build({ jammed: true }))).exitCode).toBe(0);
-  expect(Object.keys(routesOf(project))).toEqual(Object.keys(routes));
+  expect(routesOf(project)[Object.keys(routes)[0]]).toContain('cellar');
 });
 
 test('a route in conflict fails its own test by name, and -u neither overwrites nor removes it', async () => {

@@ -50,7 +50,7 @@ export class Repair<State> {
       else await this.mend(share(0.5), false);
       if (model.name) {
         if (!forwardOnly) await this.playOn(Math.min(share(0.5), ACTIONS_BEFORE_A_MODEL.resettable), false);
-        await this.mend(share(0.5), true);
+        await this.mend(share(0.8), true);
       } else if (!forwardOnly) await this.playOn(share(0.5), false);
       if (!this.broke) return;
       // What went wrong may lie well before the step that showed it.
@@ -122,7 +122,8 @@ export class Repair<State> {
     }
     // Wandering uses up health and time that the rest of the route needs.
     const reached = (step: Step<State>): boolean => deedAt(step) === deed;
-    last = await shorten(session, { reached }, last, { actions: ACTIONS_A_STRETCH, keep: from.at.number });
+    const actions = Math.min(ACTIONS_A_STRETCH, session.budgets.actionsLeft / 3);
+    last = await shorten(session, { reached }, last, { actions, keep: from.at.number });
     this.steps = [...record(session, stepsTo(last).slice(0, -1)), deed, ...rest];
     this.broke = await this.followAfresh(this.steps);
     return true;
@@ -146,7 +147,7 @@ export class Repair<State> {
   }
 
   private travelTest({ at }: Break<State>): (step: RouteStep) => boolean {
-    const steps = stepsTo(at);
+    const steps = stepsTo(at).filter(({ rejected }) => !rejected);
     const kinds = (travel: boolean): Set<string> =>
       new Set(steps.filter((step) => isTravel(this.session, step) === travel).map(({ action }) => action.kind));
     const [walks, others] = [kinds(true), kinds(false)];

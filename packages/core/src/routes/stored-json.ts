@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf, TaskError } from '../game/errors.ts';
 import { isRecord, type JsonRecord } from '../game/paths.ts';
 import { readText } from '../settings/files.ts';
@@ -44,10 +44,6 @@ export async function writeStored(file: string, content: string | Buffer): Promi
   const { default: writeAtomically } = await import('write-file-atomic');
   mkdirSync(dirname(file), { recursive: true });
   writeAtomically.sync(file, content);
-  // A write that was killed left its temporary file, which is named like this one with a number after it.
-  for (const name of readdirSync(dirname(file))) {
-    if (name.replace(/\.\d{6,10}$/, '\n') === `${basename(file)}\n`) rmSync(join(dirname(file), name), { force: true });
-  }
 }
 
 /** JSON with a line for each key, and for each item of a list of objects, so that a diff shows whole items. */
