@@ -30,6 +30,15 @@ export function valueAt(state: unknown, keys: readonly Key[]): Json | undefined 
   return value;
 }
 
+/** Whether a key or a value anywhere in a subtree is this one: a quick way to rule out a slower search. */
+export function holds(subtree: Json | undefined, wanted: Key): boolean {
+  if (typeof subtree !== 'object' || subtree === null) return subtree === wanted;
+  if (Array.isArray(subtree)) {
+    for (let index = 0; index < subtree.length; index++) if (holds(subtree[index], wanted)) return true;
+  } else for (const key in subtree) if (key === wanted || holds(subtree[key], wanted)) return true;
+  return false;
+}
+
 /**
  * Tests whether a path or field lies at or under one of the patterns, such as `player.gold`, `npcs[].hp` or
  * `quests.*.status`. `*` and `[]` each stand for any one key or list item.

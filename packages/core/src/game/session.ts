@@ -232,6 +232,7 @@ export class Session<State> {
       fault,
       ms,
       violations: [],
+      trails: new Map(),
     };
     this.latest = step;
     this.perception.learn(step);

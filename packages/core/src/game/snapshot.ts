@@ -37,7 +37,7 @@ class Walk {
   private readonly holders: object[] = [];
 
   copy(raw: unknown, old: Json | undefined, depth: number, report: boolean): Json | undefined {
-    this.size += typeof raw === 'string' ? raw.length + SIZE_OF_A_VALUE : SIZE_OF_A_VALUE;
+    this.size += sizeOf(raw);
     if (this.size > MAX_SIZE) throw new TaskError('observation', 'state is larger than the limit of about 20 MB');
     let value: Json | undefined;
     if (typeof raw === 'object' && raw !== null) {
@@ -63,6 +63,35 @@ class Walk {
     return value;
   }
 
+  /** Most of a state has not changed, and this finds that out with no bookkeeping. In doubt, it says no. */
+  private equals(raw: unknown, old: Json | undefined): boolean {
+    if (typeof raw !== 'object' || raw === null) {
+      this.size += sizeOf(raw);
+      return raw === old;
+    }
+    if (typeof old !== 'object' || old === null) return false;
+    this.size += SIZE_OF_A_VALUE;
+    if (Array.isArray(raw)) {
+      if (!Array.isArray(old) || raw.length !== old.length) return false;
+      for (let index = 0; index < raw.length; index++) if (!this.equals(raw[index], old[index])) return false;
+      return true;
+    }
+    if (Array.isArray(old) || Object.getPrototypeOf(raw) !== Object.prototype) return false;
+    const oldKeys = Object.keys(old);
+    let count = 0;
+    for (const key in raw) {
+      if (key !== oldKeys[count++] || !this.equals((raw as JsonRecord)[key], old[key])) return false;
+    }
+    return count === oldKeys.length;
+  }
+
+  private unchanged(raw: unknown, old: Json | undefined): boolean {
+    const { size } = this;
+    if (this.equals(raw, old) && this.size <= MAX_SIZE) return true;
+    this.size = size;
+    return false;
+  }
+
   private record(raw: JsonRecord, old: JsonRecord | undefined, depth: number, report: boolean): JsonRecord {
     this.names[depth] = undefined;
     let fresh: JsonRecord | undefined = old ? undefined : {};
@@ -70,12 +99,16 @@ class Walk {
     for (const key of Object.keys(raw)) {
       this.keys[depth] = key;
       const before = old && Object.hasOwn(old, key) ? old[key] : undefined;
-      const after = this.copy(raw[key], before, depth + 1, report);
+      const value = raw[key];
       if (before !== undefined) kept++;
+      // A long list is compared item by item instead, so that a change near its end does not cost two passes.
+      if (!Array.isArray(value) && this.unchanged(value, before)) continue;
+      const after = this.copy(value, before, depth + 1, report);
       if (Object.is(after, before)) continue;
       fresh ??= { ...old };
       if (after === undefined) delete fresh[key];
-      else if (key === '__proto__') Object.defineProperty(fresh, key, { value: after, enumerable: true });
+      else if (key === '__proto__')
+        Object.defineProperty(fresh, key, { value: after, enumerable: true, writable: true, configurable: true });
       else fresh[key] = after;
     }
     const oldKeys = old ? Object.keys(old) : [];
@@ -90,28 +123,57 @@ class Walk {
   }
 
   private list(raw: unknown[], old: Json[] | undefined, depth: number, report: boolean): Json[] {
+    if (old?.length === raw.length) {
+      const { size } = this;
+      const changed: number[] = [];
+      for (let index = 0; index < raw.length; index++) if (!this.unchanged(raw[index], old[index])) changed.push(index);
+      if (changed.every((index) => identityOf(raw[index]) === identityOf(old[index]))) {
+        // Nothing came, went or moved. Rows of text count as that too, since they have no identity.
+        let fresh = old;
+        for (const index of changed) {
+          const after = this.item(raw, index, old[index], false, depth, report);
+          if (Object.is(after, old[index])) continue;
+          if (fresh === old) fresh = old.slice();
+          fresh[index] = after;
+        }
+        return fresh;
+      }
+      this.size = size;
+    }
     const partners = old && pairItems(raw, old);
     const fresh: Json[] = [];
-    let same = old?.length === raw.length;
     for (let index = 0; index < raw.length; index++) {
-      const item = raw[index] ?? null;
-      this.keys[depth] = index;
-      this.names[depth] = (partners && typeof item === 'string' ? item : identityOf(item)) ?? index;
-      const after = this.copy(item, old?.[partners?.[index] ?? index], depth + 1, report) ?? null;
-      same &&= Object.is(after, old?.[index]);
-      fresh.push(after);
+      const before = old?.[partners?.[index] ?? index];
+      const same = before !== undefined && this.unchanged(raw[index], before);
+      fresh.push(same ? before : this.item(raw, index, before, partners !== undefined, depth, report));
     }
     if (!old) return fresh;
-    if (same) return old;
+    if (old.length === fresh.length && fresh.every((item, index) => Object.is(item, old[index]))) return old;
     const paired = new Set(partners);
     for (let index = partners ? 0 : raw.length; report && index < old.length; index++) {
       if (paired.has(index)) continue;
-      const item = old[index];
-      this.keys[depth] = index;
-      this.names[depth] = (partners && typeof item === 'string' ? item : identityOf(item)) ?? index;
-      this.note(depth + 1, item, undefined);
+      this.enter(old[index], index, partners !== undefined, depth);
+      this.note(depth + 1, old[index], undefined);
     }
     return fresh;
+  }
+
+  private item(
+    raw: unknown[],
+    index: number,
+    old: Json | undefined,
+    paired: boolean,
+    depth: number,
+    report: boolean,
+  ): Json {
+    const item = raw[index] ?? null;
+    this.enter(item, index, paired, depth);
+    return this.copy(item, old, depth + 1, report) ?? null;
+  }
+
+  private enter(item: unknown, index: number, paired: boolean, depth: number): void {
+    this.keys[depth] = index;
+    this.names[depth] = (paired ? nameOf(item) : identityOf(item)) ?? index;
   }
 
   private plain(raw: object, depth: number): unknown {
@@ -154,14 +216,19 @@ class Walk {
   }
 }
 
+function sizeOf(value: unknown): number {
+  return typeof value === 'string' ? value.length + SIZE_OF_A_VALUE : SIZE_OF_A_VALUE;
+}
+
+function nameOf(item: unknown): Key | undefined {
+  return typeof item === 'string' ? item : identityOf(item);
+}
+
 /**
  * For each new item, the index of the same old one (-1 for none), so that removing one item does not change all
- * after it. Undefined means "by position": items with no identity, and rows of text that keep their length.
+ * after it. Undefined means "by position", for items with no identity.
  */
 function pairItems(raw: unknown[], old: Json[]): number[] | undefined {
-  const resized = raw.length !== old.length;
-  if (!resized && raw.every((item, index) => identityOf(item) === identityOf(old[index]))) return undefined;
-  const nameOf = (item: unknown): Key | undefined => (typeof item === 'string' ? item : identityOf(item));
   const places = new Map<Key, number[]>();
   for (let index = old.length - 1; index >= 0; index--) {
     const name = nameOf(old[index]);

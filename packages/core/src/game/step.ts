@@ -35,6 +35,8 @@ export interface Step<State> {
   readonly fault: Fault | undefined;
   readonly ms: number;
   readonly violations: Violation[];
+  /** What each `Trail` holds here. It is on the step since weak maps of a long run's steps slow the collector. */
+  readonly trails: Map<object, unknown>;
 }
 
 /** The session takes these itself; they never reach `act`. */

@@ -17,6 +17,9 @@ interface Reading {
   version: number;
   path: string;
   key: number;
+  /** For a list's item: the list's path and its place in it, which together settle its own path. */
+  list?: string;
+  index?: number;
   facts?: Fact[];
 }
 
@@ -79,11 +82,32 @@ export class Facts {
     if (known?.version === this.noise.version && known.path === path) return known.key;
     // A sum, so that the order of keys and of named things does not count.
     let key = 0;
-    this.eachChild(value, path, field, (child, childPath, childField) => {
-      key = (key + this.keyOf(child, childPath, childField)) % 2 ** 52;
-    });
-    key = (key + scramble(key) * 2 ** 19) % 2 ** 52;
-    this.readings.set(value, { version: this.noise.version, path, key });
+    if (Array.isArray(value)) key = this.keyOfItems(value, path, `${field}[]`);
+    else {
+      this.eachChild(value, path, field, (child, childPath, childField) => {
+        key = add(key, this.keyOf(child, childPath, childField));
+      });
+    }
+    key = add(key, scramble(key) * 2 ** 19);
+    this.readings.set(value, { version: this.noise.version, path, key, facts: undefined, list: undefined, index: 0 });
+    return key;
+  }
+
+  /** One changed item makes a list new, so the rest are recognised without being named again. */
+  private keyOfItems(items: Json[], list: string, field: string): number {
+    if (this.noise.covers(field)) return 0;
+    let key = 0;
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index] as Json;
+      const nested = typeof item === 'object' && item !== null;
+      const known = nested ? this.readings.get(item) : undefined;
+      if (known?.version === this.noise.version && known.index === index && known.list === list) {
+        key = add(key, known.key);
+        continue;
+      }
+      key = add(key, this.keyOf(item, `${list}[${itemName(item, index)}]`, field));
+      if (nested) Object.assign(this.readings.get(item) as Reading, { list, index });
+    }
     return key;
   }
 
@@ -128,6 +152,14 @@ export class Facts {
         visit(child, path + dot + keyName(child, key), field + dot + generic, key);
     }
   }
+}
+
+const KEYS = 2 ** 52;
+
+/** Modulo 2 ** 52, and exact, so that the order of adding does not count. `%` is slow on numbers this large. */
+function add(key: number, hash: number): number {
+  const sum = key + (hash >= KEYS ? hash - KEYS : hash);
+  return sum >= KEYS ? sum - KEYS : sum;
 }
 
 function isTable(value: Json | undefined, key: string): value is Json[] | JsonRecord {

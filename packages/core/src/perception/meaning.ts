@@ -1,6 +1,6 @@
 import type { Action, Json } from '../game/contract.ts';
 import { canonical } from '../game/hash.ts';
-import { isRecord, type JsonRecord, type Key } from '../game/paths.ts';
+import { holds, isRecord, type JsonRecord, type Key } from '../game/paths.ts';
 import type { Step } from '../game/step.ts';
 
 export const ID_KEYS: readonly string[] = ['id', 'uid', 'uuid', 'key'];
@@ -16,25 +16,38 @@ export function nameOf(entity: JsonRecord): string | undefined {
   return undefined;
 }
 
-const indexes = new WeakMap<object, Map<Key, JsonRecord>>();
-
-/** The named things in a state, by id or by the key that they are stored under. */
-export function entitiesIn(state: unknown): Map<Key, JsonRecord> {
-  if (typeof state !== 'object' || state === null) return new Map();
-  const known = indexes.get(state);
-  if (known) return known;
+/** The named things in a state, by id or by the key that they are stored under. With `only`, no other is sure to be listed. */
+function entitiesIn(state: unknown, only?: Key): Map<Key, JsonRecord> {
   const entities = new Map<Key, JsonRecord>();
   const visit = (value: Json | undefined, storedAs: string | undefined): void => {
-    if (Array.isArray(value)) for (const item of value) visit(item, undefined);
-    else if (isRecord(value)) {
+    if (Array.isArray(value)) {
+      for (const item of value)
+        if (only === undefined || (!entities.has(only) && holds(item, only))) visit(item, undefined);
+    } else if (isRecord(value)) {
       const id = (value.id ?? value.uid ?? value.uuid ?? value.key ?? value.item ?? storedAs) as Key | undefined;
       if (id !== undefined && !entities.has(id) && nameOf(value) !== undefined) entities.set(id, value);
       for (const key in value) if (typeof value[key] === 'object') visit(value[key], key);
     }
   };
   visit(state as Json, undefined);
-  indexes.set(state, entities);
   return entities;
+}
+
+const answers = new WeakMap<object, Map<Key, JsonRecord | undefined>>();
+/** Searches of one state, after which an index of it costs less. Only the latest is kept, since states are many. */
+const FEW_SEARCHES = 4;
+let indexed: { state: object; entities: Map<Key, JsonRecord> } | undefined;
+
+/** The named thing that has this id, or is stored under it. */
+export function entityIn(state: unknown, id: Key): JsonRecord | undefined {
+  if (typeof state !== 'object' || state === null) return undefined;
+  if (!answers.has(state)) answers.set(state, new Map());
+  const known = answers.get(state) as Map<Key, JsonRecord | undefined>;
+  if (known.has(id)) return known.get(id);
+  if (known.size >= FEW_SEARCHES && indexed?.state !== state) indexed = { state, entities: entitiesIn(state) };
+  const entity = (indexed?.state === state ? indexed.entities : entitiesIn(state, id)).get(id);
+  known.set(id, entity);
+  return entity;
 }
 
 // A bare number is more often an amount or a coordinate than an id.
@@ -48,7 +61,7 @@ export function meaningOf(action: Action, state: unknown): Action {
   let meaning = action;
   for (const param in action) {
     const value = action[param];
-    const entity = pointsAtEntity(param, value) ? entitiesIn(state).get(value) : undefined;
+    const entity = pointsAtEntity(param, value) ? entityIn(state, value) : undefined;
     if (entity) meaning = { ...meaning, [param]: nameOf(entity) as string };
   }
   return meaning;

@@ -37,13 +37,14 @@ for (const [role, names] of Object.entries(NAMES)) {
 }
 
 const answers = new Map<string, Set<Role>>();
+const exact = new Map<string, Set<Role> | undefined>();
 const MAX_ANSWERS = 20_000;
 
 /** Whether any word of a key or a path is a name for the role. */
 export function names(role: Role, keyOrPath: string): boolean {
   let found = answers.get(keyOrPath);
   if (!found) {
-    if (answers.size > MAX_ANSWERS) answers.clear();
+    if (answers.size > MAX_ANSWERS) for (const cache of [answers, exact]) cache.clear();
     const words = [keyOrPath.toLowerCase(), ...tokensIn(keyOrPath)];
     found = new Set(words.flatMap((word) => [...(roles.get(word) ?? [])]));
     answers.set(keyOrPath, found);
@@ -54,7 +55,12 @@ export function names(role: Role, keyOrPath: string): boolean {
 /** As `names`, for a key that is that name and little else: `currentRoom` and `zoneId`, but not `roomsSeen`. */
 export function isNamed(role: Role, key: string): boolean {
   if (!names(role, key)) return false;
+  if (!exact.has(key)) exact.set(key, rolesNamedBy(key));
+  return exact.get(key)?.has(role) ?? false;
+}
+
+function rolesNamedBy(key: string): Set<Role> | undefined {
   const words = tokensIn(key).filter((word) => !/^(?:current|cur|id|name|points|level|left|remaining)$/.test(word));
   const own = words.length > 1 ? words.filter((word) => !roles.get(word)?.has('self')) : words;
-  return roles.get(own.join(''))?.has(role) ?? false;
+  return roles.get(own.join(''));
 }

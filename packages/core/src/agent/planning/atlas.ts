@@ -4,7 +4,7 @@ import { scramble } from '../../game/hash.ts';
 import { parentOf } from '../../game/paths.ts';
 import type { Session } from '../../game/session.ts';
 import { actionText, type Step } from '../../game/step.ts';
-import { entitiesIn, nameOf } from '../../perception/meaning.ts';
+import { entityIn, nameOf } from '../../perception/meaning.ts';
 import { names } from '../../perception/vocabulary.ts';
 import { tokensIn, wordsIn } from '../../perception/words.ts';
 import type { Atom } from './stock.ts';
@@ -400,7 +400,7 @@ function speakerAt<State>(last: Step<State>): string | undefined {
 
 function namesBehind({ kind: _, ...params }: Action, state: unknown): string {
   const entities = Object.values(params).map((value) =>
-    typeof value === 'string' ? entitiesIn(state).get(value) : undefined,
+    typeof value === 'string' ? entityIn(state, value) : undefined,
   );
   return entities.map((entity) => (entity ? nameOf(entity) : '')).join(' ');
 }

@@ -98,7 +98,8 @@ export class Deeds {
 
   private read(step: Step<unknown>): Deed {
     const { perception } = this;
-    const named = parseAction(step.action, perception.meaning(step.action, step.before ?? step));
+    const meaning = perception.meaning(step.action, step.before ?? step);
+    const { verb, targets, words, label } = parseAction(step.action, meaning);
     const moved = step.before !== undefined && perception.place(step) !== perception.place(step.before);
     const changes: Change[] = [];
     const all: Entry[] = [];
@@ -111,9 +112,10 @@ export class Deeds {
     }
     const entries = all.length > 1 ? netOf(all) : all;
     const wealth = entries.filter(isWealth);
-    if (!step.passive && !step.rejected && !step.fault) this.learn(named.verb, changes, entries);
+    if (!step.passive && !step.rejected && !step.fault) this.learn(verb, changes, entries);
     const gains = wealth.filter(({ amount }) => amount > 0);
-    return { ...named, changes, entries, gains, losses: wealth.filter(({ amount }) => amount < 0), moved };
+    const losses = wealth.filter(({ amount }) => amount < 0);
+    return { verb, targets, words, label, changes, entries, gains, losses, moved };
   }
 
   private learn(verb: string, changes: Change[], entries: Entry[]): void {

@@ -1,5 +1,5 @@
 import type { Json } from '../../game/contract.ts';
-import { isRecord } from '../../game/paths.ts';
+import { holds, isRecord } from '../../game/paths.ts';
 
 /** Something in a state that goes by a name: stored under it, or a record that holds it as its id or name. */
 export interface Hit {
@@ -27,16 +27,18 @@ function search(value: Json, name: string, depth: number): readonly Hit[] {
   if (cached) return cached;
   let hits = NONE;
   const listed = Array.isArray(value);
-  for (const key in value) {
-    const child = (value as Record<string, Json>)[key] as Json;
-    if (hits.length >= MOST_HITS) break;
-    if (key === name && !listed) hits = [...hits, { path: key, value: child }];
+  const keys = listed ? undefined : Object.keys(value);
+  for (let index = 0; index < (keys ?? (value as Json[])).length && hits.length < MOST_HITS; index++) {
+    const key = keys?.[index];
+    const child = (value as Record<string, Json>)[key ?? index] as Json;
+    if (key === name) hits = [...hits, { path: key, value: child }];
+    else if (typeof child !== 'object' || ((listed || depth >= CACHED_DEPTH) && !holds(child, name))) continue;
     else if (isRecord(child) && NAMING.some((field) => child[field] === name)) {
-      hits = [...hits, { path: listed ? '[]' : key, value: child }];
+      hits = [...hits, { path: key ?? '[]', value: child }];
     } else {
       const inner = search(child, name, depth + 1);
       if (inner.length > 0)
-        hits = [...hits, ...inner.map((hit) => ({ ...hit, path: `${listed ? '[]' : key}.${hit.path}` }))];
+        hits = [...hits, ...inner.map(({ path, value }) => ({ path: `${key ?? '[]'}.${path}`, value }))];
     }
   }
   if (depth <= CACHED_DEPTH && (listed || depth < CACHED_DEPTH)) {
