@@ -12,6 +12,8 @@ export interface Sighting<State> extends Grounds<State> {
   step: Step<State>;
   /** False if no oracle reported it, so that a replay cannot show it again. */
   byOracle: boolean;
+  /** The actions that the run had spent when it first saw this. */
+  spent: number;
 }
 
 const MOST_OF_A_KIND = 25;
@@ -86,7 +88,8 @@ export class Referee<State> {
       }
       this.counts.set(group, count + 1);
     }
-    this.sightings.set(id, { id, violation, step, byOracle, ...grounds });
+    const spent = known && !known.unless?.() ? known.spent : this.session.usage.actions;
+    this.sightings.set(id, { id, violation, step, byOracle, spent, ...grounds });
   }
 
   private started(): Check<State>[] {

@@ -10,6 +10,8 @@ export interface Finding extends Violation {
   steps: TraceStep[];
   /** The step number at which it was first seen, before shrinking. */
   seenAt: number;
+  /** The actions that the run had spent by then, in all its games. */
+  foundAfter?: number;
   /** Absent if it was not replayed. */
   proof?: { attempts: number; recurred: number };
   /** The file that `gametask replay` runs, from the project's folder. */

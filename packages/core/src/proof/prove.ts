@@ -50,7 +50,8 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
       ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
     };
     const { status } = sighting.violation;
-    const finding = { ...describeFinding(session, violation, step), status, seenAt: sighting.step.number, proof };
+    const seen = { seenAt: sighting.step.number, foundAfter: sighting.spent };
+    const finding = { ...describeFinding(session, violation, step), status, ...seen, proof };
     cases.push({ finding, repro: describeRepro(session, finding, { ...sighting, step }) });
   }
   for (const { finding, repro, committed } of docket.replayed.values()) {
