@@ -15,6 +15,9 @@ export function reachable(graph: Graph, start: number, avoiding?: number): Set<n
 /** By the definition: a node's dominators are those without which it cannot be reached, and the nearest has most of its own. */
 export function bruteDominators(graph: Graph, start: number): Map<number, number> {
   const nodes = [...reachable(graph, start)];
-  const above = (node: number): number[] => nodes.filter((other) => other !== node && !reachable(graph, start, other).has(node));
-  return new Map(nodes.map((node) => [node, above(node).sort((a, b) => above(b).length - above(a).length)[0] ?? start]));
+  const above = (node: number): number[] =>
+    nodes.filter((other) => other !== node && !reachable(graph, start, other).has(node));
+  return new Map(
+    nodes.map((node) => [node, above(node).sort((a, b) => above(b).length - above(a).length)[0] ?? start]),
+  );
 }

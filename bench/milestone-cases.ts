@@ -42,7 +42,10 @@ export function casesFor(game: Game, task: Task): Case[] {
       pick(observation.actions ?? game.tasks.flatMap((other) => solve(game, other)));
     const passing: [Case['kind'], Played][] = [
       ['other seed', playBy(game, task, solver, {}, seed)],
-      ['optional states', playBy(game, task, (seen, step) => (step % 4 === 1 ? anyMove(seen) : solver(seen, step)), popUps, seed)],
+      [
+        'optional states',
+        playBy(game, task, (seen, step) => (step % 4 === 1 ? anyMove(seen) : solver(seen, step)), popUps, seed),
+      ],
       ['other path', playBy(game, task, sideTrip(pick(game.tasks) ?? task, 2 * seed, solver), {}, seed)],
     ];
     for (const [kind, played] of passing) if (played.done) add(kind, `seed ${seed}`, played);
@@ -50,7 +53,11 @@ export function casesFor(game: Game, task: Task): Case[] {
     const at = Math.floor(random() * route.length);
     const failing: [Case['kind'], string, Played][] = [
       ['agent slip', `skips step ${at + 1}`, playBy(game, task, (_, step) => route.toSpliced(at, 1)[step])],
-      ['agent slip', `strays at step ${at + 1}`, playBy(game, task, (seen, step) => (step < at ? route[step] : step < at + 5 ? anyMove(seen) : undefined))],
+      [
+        'agent slip',
+        `strays at step ${at + 1}`,
+        playBy(game, task, (seen, step) => (step < at ? route[step] : step < at + 5 ? anyMove(seen) : undefined)),
+      ],
       ['false claim', `stops ${seed - 1} short`, playBy(game, task, (_, step) => route.slice(0, 1 - seed)[step])],
     ];
     for (const [kind, name, played] of failing) if (!played.done) add(kind, name, played, 'agent');
@@ -59,13 +66,17 @@ export function casesFor(game: Game, task: Task): Case[] {
   // A faultless player on a faulty build: the bugs and regressions that keep it from the goal, or let it skip ahead.
   const builds: [string, Build][] = [
     ...game.bugs.map(({ name }): [string, Build] => [name, { bugs: [name] }]),
-    ...game.regressions.filter((one) => one.task === task.name).map(({ name }): [string, Build] => [name, { updates: [name] }]),
+    ...game.regressions
+      .filter((one) => one.task === task.name)
+      .map(({ name }): [string, Build] => [name, { updates: [name] }]),
   ];
   for (const [name, build] of builds) {
     const played = playBy(game, task, (_, step) => route[step], build);
     if (!played.done) add('game bug', name, played, 'game');
   }
-  for (const { name, repro } of game.bugs.filter((bug) => bug.task === task.name && ['count', 'prerequisite'].includes(bug.kind))) {
+  for (const { name, repro } of game.bugs.filter(
+    (bug) => bug.task === task.name && ['count', 'prerequisite'].includes(bug.kind),
+  )) {
     const played = playBy(game, task, (seen, step) => repro[step] ?? solver(seen, step), { bugs: [name] });
     if (played.done && played.steps.length <= route.length) add('game bug', name, played, 'game');
   }
@@ -74,7 +85,8 @@ export function casesFor(game: Game, task: Task): Case[] {
 
 /** Sets out on another task first. */
 function sideTrip(other: Task, moves: number, then: Policy): Policy {
-  return (observation, step) => (step < moves && !other.done(observation.state) ? other.next(observation) : then(observation, step));
+  return (observation, step) =>
+    step < moves && !other.done(observation.state) ? other.next(observation) : then(observation, step);
 }
 
 function playBy(game: Game, task: Task, policy: Policy, build: Build = {}, seed = 1): Played {

@@ -21,12 +21,25 @@ export default async function milestones(): Promise<void> {
   const outcomes: Outcome[] = [];
   const byTask = [];
   for (const game of games) {
-    for (const task of game.tasks.filter(({ size, name }) => (process.env.ONLY ? process.env.ONLY.includes(name) : size === 'simple'))) {
-      const t0 = process.cpuUsage(); const learned = await learn(game, task); if (process.env.DBG) console.log(task.name, 'cpu', process.cpuUsage(t0).user/1e6);
+    for (const task of game.tasks.filter(({ size, name }) =>
+      process.env.ONLY ? process.env.ONLY.includes(name) : size === 'simple',
+    )) {
+      const t0 = process.cpuUsage();
+      const learned = await learn(game, task);
+      if (process.env.DBG) console.log(task.name, 'cpu', process.cpuUsage(t0).user / 1e6);
       if (process.env.DBG) for (const m of learned.milestones) console.log(JSON.stringify(m));
       const judged = casesFor(game, task).map((one): Outcome => {
         const { passed, blame, missing } = checkTrace(learned, one.trace, '');
-        if (process.env.DBG && (passed !== one.shouldPass || (!passed && blame?.on !== one.fault))) console.log('  WRONG', one.kind, one.name, passed, missing, blame, one.trace.moments.map((m) => m.label + (m.rejected ? '!' : '')).join(', '));
+        if (process.env.DBG && (passed !== one.shouldPass || (!passed && blame?.on !== one.fault)))
+          console.log(
+            '  WRONG',
+            one.kind,
+            one.name,
+            passed,
+            missing,
+            blame,
+            one.trace.moments.map((m) => m.label + (m.rejected ? '!' : '')).join(', '),
+          );
         return { ...one, passed, blamedOn: blame?.on };
       });
       outcomes.push(...judged);
@@ -44,7 +57,10 @@ export default async function milestones(): Promise<void> {
   const right = blamed.filter(({ fault }) => fault === 'agent').length;
   printTable([
     {
-      'Right on pass or fail': percent(outcomes.filter(({ passed, shouldPass }) => passed === shouldPass).length, outcomes.length),
+      'Right on pass or fail': percent(
+        outcomes.filter(({ passed, shouldPass }) => passed === shouldPass).length,
+        outcomes.length,
+      ),
       "Not the game's fault: precision": percent(right, blamed.length),
       Recall: percent(right, slips.length),
       F1: percent(2 * right, blamed.length + slips.length),
@@ -65,6 +81,9 @@ function score(outcomes: Outcome[]): Record<string, number | string> {
   return {
     Traces: outcomes.length,
     'Right on pass or fail': outcomes.filter(({ passed, shouldPass }) => passed === shouldPass).length,
-    'Right on whose fault': failing.length > 0 ? `${failing.filter(({ fault, blamedOn }) => fault === blamedOn).length} of ${failing.length}` : '',
+    'Right on whose fault':
+      failing.length > 0
+        ? `${failing.filter(({ fault, blamedOn }) => fault === blamedOn).length} of ${failing.length}`
+        : '',
   };
 }

@@ -26,7 +26,11 @@ export default async function routes(): Promise<void> {
 }
 
 /** The usual way to the goal on the clean build, stored as a route. */
-async function recordSolver(root: string, game: Game, task: ExampleTask<unknown>): Promise<{ file: string; script: Action[] }> {
+async function recordSolver(
+  root: string,
+  game: Game,
+  task: ExampleTask<unknown>,
+): Promise<{ file: string; script: Action[] }> {
   const script = solve(game, task);
   const session = await sessionFor(game, task, root);
   for (const action of script) await session.step(action, { by: 'script' });
@@ -84,7 +88,8 @@ async function changes(root: string, kind: 'updates' | 'regressions'): Promise<v
   const rows = [];
   for (const game of games) for (const update of game[kind]) rows.push(await tryChange(root, game, update));
   printTable(rows);
-  const count = (test: (row: (typeof rows)[number]) => boolean): string => `${rows.filter(test).length} of ${rows.length}`;
+  const count = (test: (row: (typeof rows)[number]) => boolean): string =>
+    `${rows.filter(test).length} of ${rows.length}`;
   printTable([
     {
       [kind]: rows.length,
@@ -103,7 +108,15 @@ async function tryChange(root: string, game: Game, update: Update): Promise<Reco
   const run = await inCi(root, file, game.define(build), task);
   const { status = '', repair } = run.storedRoute ?? {};
   const lines = (change: string): number => repair?.diff.filter((line) => line.change === change).length ?? 0;
-  if (process.env.DBG) console.log(update.name, run.error, run.storedRoute?.absorbed, repair?.reason, repair?.diff.map((l) => (l.change === 'same' ? '' : l.change === 'added' ? '+' : '-') + l.text).join(', '), JSON.stringify(run.actionsBy));
+  if (process.env.DBG)
+    console.log(
+      update.name,
+      run.error,
+      run.storedRoute?.absorbed,
+      repair?.reason,
+      repair?.diff.map((l) => (l.change === 'same' ? '' : l.change === 'added' ? '+' : '-') + l.text).join(', '),
+      JSON.stringify(run.actionsBy),
+    );
   return {
     Change: `${game.name} ${update.name}`,
     'Fixed script': scriptPasses(game, build, task, script) ? 'passes' : 'fails',

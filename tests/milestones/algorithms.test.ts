@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { bruteDominators, graphOf, reachable } from '../../bench/brute-force.ts';
 import { checkTrace } from '../../packages/core/src/milestones/check.ts';
 import { immediateDominators } from '../../packages/core/src/milestones/dominators.ts';
 import { essentialStates } from '../../packages/core/src/milestones/essential.ts';
 import { learnFromTraces } from '../../packages/core/src/milestones/learn.ts';
 import { matchInOrder } from '../../packages/core/src/milestones/match.ts';
 import { traceOfRecording } from '../../packages/core/src/milestones/trace.ts';
-import { bruteDominators, graphOf, reachable } from '../../bench/brute-force.ts';
 
 const runs = { seed: 7, numRuns: 400 };
 
@@ -47,7 +47,12 @@ test('matching finds as many milestones in order as trying every choice does', (
   fc.assert(
     fc.property(fc.array(milestone, { minLength: 1, maxLength: 6 }), (list) => {
       const named = list.map(({ anyOrder }) => ({ name: 'm', anyOrder }));
-      const { missing } = matchInOrder('', named, list.map(({ hits }) => hits.toSorted()), true);
+      const { missing } = matchInOrder(
+        '',
+        named,
+        list.map(({ hits }) => hits.toSorted()),
+        true,
+      );
       expect(list.length - missing.length).toBe(most(list));
     }),
     runs,
@@ -56,10 +61,19 @@ test('matching finds as many milestones in order as trying every choice does', (
 
 test('every trace passes the milestones that were learned from it', () => {
   const state = fc.record(
-    { room: fc.constantFrom('hall', 'yard', 'cave'), open: fc.boolean(), kills: fc.nat(2), bag: fc.subarray(['key', 'map', 'x']), hp: fc.constantFrom(0, 5, null) },
+    {
+      room: fc.constantFrom('hall', 'yard', 'cave'),
+      open: fc.boolean(),
+      kills: fc.nat(2),
+      bag: fc.subarray(['key', 'map', 'x']),
+      hp: fc.constantFrom(0, 5, null),
+    },
     { requiredKeys: ['room'] },
   );
-  const trace = fc.array(fc.record({ state, action: fc.constantFrom('go hall', 'take key', 'fight') }), { minLength: 1, maxLength: 8 });
+  const trace = fc.array(fc.record({ state, action: fc.constantFrom('go hall', 'take key', 'fight') }), {
+    minLength: 1,
+    maxLength: 8,
+  });
   fc.assert(
     fc.property(fc.array(trace, { minLength: 2, maxLength: 3 }), (recordings) => {
       const traces = recordings.map(traceOfRecording);

@@ -6,7 +6,14 @@ import { castleProject, IMPORTS } from '../routes/support.ts';
 import { REPO, userEnv } from '../support/project.ts';
 
 const learn = ({ root }, ...args) =>
-  execa(process.execPath, [join(REPO, 'dist/cli.js'), 'learn', ...args], { cwd: root, env: userEnv(), extendEnv: false, reject: false, all: true, stdin: 'ignore' });
+  execa(process.execPath, [join(REPO, 'dist/cli.js'), 'learn', ...args], {
+    cwd: root,
+    env: userEnv(),
+    extendEnv: false,
+    reject: false,
+    all: true,
+    stdin: 'ignore',
+  });
 
 test('gametask learn plays a spec, and its milestones then guard the task and toPassMilestones', async () => {
   const project = castleProject({ 'a.test.js': `${IMPORTS} gameTask(goal, task);` });
@@ -42,8 +49,13 @@ test('gametask learn plays a spec, and its milestones then guard the task and to
 });
 
 test('gametask learn takes trace files, and checks others', async () => {
-  const trace = (...rooms) => JSON.stringify(['gate', ...rooms].map((room) => ({ action: { kind: 'go', to: room }, state: { room } })));
-  const project = castleProject({ 'a.json': trace('yard', 'well', 'hall'), 'b.json': trace('yard', 'hall'), 'c.json': trace('hall') });
+  const trace = (...rooms) =>
+    JSON.stringify(['gate', ...rooms].map((room) => ({ action: { kind: 'go', to: room }, state: { room } })));
+  const project = castleProject({
+    'a.json': trace('yard', 'well', 'hall'),
+    'b.json': trace('yard', 'hall'),
+    'c.json': trace('hall'),
+  });
   expect((await learn(project, 'a.json', 'b.json')).exitCode).toBe(0);
   expect(project.read('milestones.json')).toMatchInlineSnapshot(`
     "{
@@ -58,7 +70,10 @@ test('gametask learn takes trace files, and checks others', async () => {
     }
     "
   `);
-  expect(await learn(project, 'a.json', 'b.json')).toMatchObject({ exitCode: 2, all: 'gametask: milestones.json is already there; --force overwrites it' });
+  expect(await learn(project, 'a.json', 'b.json')).toMatchObject({
+    exitCode: 2,
+    all: 'gametask: milestones.json is already there; --force overwrites it',
+  });
   const checked = await learn(project, 'c.json', '--check', 'milestones.json');
   expect(checked.all).toMatchInlineSnapshot(`
     "c.json

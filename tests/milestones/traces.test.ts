@@ -7,7 +7,9 @@ import { quest, recorded, tempFolder } from '../routes/support.ts';
 /** `'search'` is a click that leads to that screen; anything else is a whole step. */
 const trace = (...steps) => [
   { state: { screen: 'launch', time: 1 } },
-  ...steps.map((step, at) => (typeof step === 'string' ? { action: `click ${step}`, state: { screen: step, time: at * 7 } } : step)),
+  ...steps.map((step, at) =>
+    typeof step === 'string' ? { action: `click ${step}`, state: { screen: step, time: at * 7 } } : step,
+  ),
 ];
 const PASSING = [
   trace('loading', 'main', 'search', 'results'),
@@ -25,14 +27,22 @@ describe('from traces', () => {
   test('keeps the essential states, and allows others between them', async () => {
     const { milestones, check } = await learned();
     expect(milestones.map(({ name }) => name)).toEqual(['screen is main', 'screen is search', 'screen is results']);
-    expect(await check(trace('update', 'main', 'help', 'main', 'search', 'results'))).toMatchObject({ passed: true, coverage: 1 });
+    expect(await check(trace('update', 'main', 'help', 'main', 'search', 'results'))).toMatchObject({
+      passed: true,
+      coverage: 1,
+    });
   });
 
   const atMain = { screen: 'main' };
   test.each([
     ['a skipped state', trace('main', 'results'), 'game', /reach the end without "screen is search"/],
     ['the wrong order', trace('search', 'main', 'results'), 'game', /out of order/],
-    ['a refusal', trace('main', 'search', { action: 'click results', state: { screen: 'search' }, rejected: true }), 'game', /refused at step 3/],
+    [
+      'a refusal',
+      trace('main', 'search', { action: 'click results', state: { screen: 'search' }, rejected: true }),
+      'game',
+      /refused at step 3/,
+    ],
     ['a click that does nothing', trace('main', { action: 'click search', state: atMain }), 'game', /did not follow/],
     ['a missing button', trace('main', 'search').map((step) => ({ ...step, actions: [] })), 'game', /not on offer/],
     ['a logged error', trace({ action: 'click main', state: atMain, errors: ['TypeError'] }), 'game', /TypeError/],
@@ -52,15 +62,26 @@ describe('from traces', () => {
 
   test('what the traces did in different orders is required in any order', async () => {
     const root = tempFolder();
-    const flags = (...names) => [{ state: {} }, ...names.map((action, at) => ({ action, state: Object.fromEntries(names.slice(0, at + 1).map((name) => [name, true])) }))];
-    await learnMilestones([flags('red', 'blue', 'green', 'won'), flags('green', 'blue', 'red', 'won')], 'm.json', { root });
+    const flags = (...names) => [
+      { state: {} },
+      ...names.map((action, at) => ({
+        action,
+        state: Object.fromEntries(names.slice(0, at + 1).map((name) => [name, true])),
+      })),
+    ];
+    await learnMilestones([flags('red', 'blue', 'green', 'won'), flags('green', 'blue', 'red', 'won')], 'm.json', {
+      root,
+    });
     expect((await checkMilestones(flags('blue', 'red', 'green', 'won'), 'm.json', root)).passed).toBe(true);
     expect((await checkMilestones(flags('red', 'green', 'won'), 'm.json', root)).missing).toEqual(['blue is true']);
   });
 
   test('reads JSON and JSON Lines, with a BOM and CRLF', async () => {
     const { root, check } = await learned();
-    writeFileSync(join(root, 'a.jsonl'), `\ufeff${PASSING[0].map((step) => JSON.stringify(step)).join('\r\n')}\r\n\r\n`);
+    writeFileSync(
+      join(root, 'a.jsonl'),
+      `\ufeff${PASSING[0].map((step) => JSON.stringify(step)).join('\r\n')}\r\n\r\n`,
+    );
     writeFileSync(join(root, 'm.json'), `\ufeff${readFileSync(join(root, 'm.json'), 'utf8').replaceAll('\n', '\r\n')}`);
     expect((await check('a.jsonl')).passed).toBe(true);
   });
@@ -71,7 +92,9 @@ describe('from traces', () => {
     await expect(learn(PASSING.slice(0, 1))).rejects.toThrow('from 2 to 10 passing traces, not from 1 trace');
     await expect(learn(PASSING, 'm.json')).rejects.toThrow('m.json is already there');
     await expect(learn([trace('a'), trace('b')])).rejects.toThrow('nothing in common');
-    await expect(learn([PASSING[0], trace({ state: {}, errors: ['boom'] })])).rejects.toThrow('trace 2 is not a passing trace');
+    await expect(learn([PASSING[0], trace({ state: {}, errors: ['boom'] })])).rejects.toThrow(
+      'trace 2 is not a passing trace',
+    );
     await expect(learn([PASSING[0], [{ action: 'go' }]])).rejects.toThrow('[0].state');
     await expect(learn([PASSING[0], 'gone.json'])).rejects.toThrow('gone.json cannot be read as a trace');
     writeFileSync(join(root, 'm.json'), '{"version":1,"milestones":[{"name":"x","wen":{"a":1}}]}');
@@ -105,7 +128,10 @@ describe('in a task', () => {
 
   test('a player that runs out of actions is no bug, and is told apart from a crash', async () => {
     const task = await withMilestones();
-    expect(await task.run({}, { budget: { actions: 2 } })).toMatchObject({ verdict: 'gave-up', milestones: { blame: { on: 'agent' } } });
+    expect(await task.run({}, { budget: { actions: 2 } })).toMatchObject({
+      verdict: 'gave-up',
+      milestones: { blame: { on: 'agent' } },
+    });
     expect((await task.run({ crash: true })).milestones.blame.on).toBe('game');
   });
 

@@ -31,14 +31,20 @@ test.each([
   const task = await recorded();
   task.edit(save);
   const text = task.text();
-  expect(await task.run({}, {}, { update: 'all' })).toMatchObject({ verdict: 'passed', notes: [], actionsBy: { route: 9 } });
+  expect(await task.run({}, {}, { update: 'all' })).toMatchObject({
+    verdict: 'passed',
+    notes: [],
+    actionsBy: { route: 9 },
+  });
   expect(task.text()).toBe(text);
   expect((await task.run({ jammed: true })).storedRoute.saved).toBe(true);
 });
 
 test('a route edited by hand is followed and named, and a repair does not replace it', async () => {
   const task = await recorded();
-  task.edit((text) => text.replace('"steps": [', '"steps": [{"do":{"kind":"go","to":"yard"}},{"do":{"kind":"go","to":"gate"}},'));
+  task.edit((text) =>
+    text.replace('"steps": [', '"steps": [{"do":{"kind":"go","to":"yard"}},{"do":{"kind":"go","to":"gate"}},'),
+  );
   const text = task.text();
   const run = await task.run();
   expect([run.verdict, run.route.length]).toEqual(['passed', 11]);

@@ -109,7 +109,10 @@ describe('replay', () => {
 
   test('obeys the budget and forbid', async () => {
     const task = await recorded();
-    expect(await task.inCi({}, { budget: { actions: 4 } })).toMatchObject({ completed: false, actionsBy: { route: 4 } });
+    expect(await task.inCi({}, { budget: { actions: 4 } })).toMatchObject({
+      completed: false,
+      actionsBy: { route: 4 },
+    });
     const taken = [];
     await task.inCi({ onAct: ({ kind }) => taken.push(kind) }, { forbid: 'attack', budget: { actions: 40 } });
     expect(taken).not.toContain('attack');
@@ -204,11 +207,19 @@ describe('repair', () => {
 
   test('asks the model for the stretch that the planner cannot mend, and no more', async () => {
     const task = await recorded();
-    const plan = ['dial 7', 'dial 19', 'dial 3', 'dial 11', 'go hall', 'attack Ogre'].map((action) => ({ action, until: '', expect: '' }));
+    const plan = ['dial 7', 'dial 19', 'dial 3', 'dial 11', 'go hall', 'attack Ogre'].map((action) => ({
+      action,
+      until: '',
+      expect: '',
+    }));
     const server = await startModelServer(() => ({ thought: 'the code is on the wall', plan, rules: [] }));
     const run = await task.run({ code: ' 7 19 3 11' }, { model: server.model, budget: { actions: 600 } });
     await server.close();
-    expect(run).toMatchObject({ verdict: 'passed', usage: { modelCalls: 1 }, storedRoute: { saved: true, repair: { by: 'model' } } });
+    expect(run).toMatchObject({
+      verdict: 'passed',
+      usage: { modelCalls: 1 },
+      storedRoute: { saved: true, repair: { by: 'model' } },
+    });
     expect(changed(run)).toEqual(['added dial 7', 'added dial 19', 'added dial 3', 'added dial 11']);
   });
 
@@ -216,7 +227,10 @@ describe('repair', () => {
     const task = await recorded();
     const text = task.text();
     const budget = { actions: 150 };
-    expect(await task.run({ noCrown: true }, { budget })).toMatchObject({ verdict: 'gave-up', storedRoute: { status: 'broken' } });
+    expect(await task.run({ noCrown: true }, { budget })).toMatchObject({
+      verdict: 'gave-up',
+      storedRoute: { status: 'broken' },
+    });
     expect((await task.run({ jammed: true, crash: true })).verdict).toBe('bug');
     expect((await task.run({ jammed: true }, {}, { test: { retry: 1 } })).verdict).toBe('passed');
     const server = await startModelServer(() => httpError(401, 'no'));
@@ -244,14 +258,24 @@ describe('a scripted test', () => {
   test('follows its route from where the script left the game', async () => {
     const task = quest();
     await script(task, {});
-    expect(await script(task, {})).toMatchObject({ verdict: 'passed', bag: ['sword', 'crown'], actionsBy: { script: 2, route: 7 } });
+    expect(await script(task, {})).toMatchObject({
+      verdict: 'passed',
+      bag: ['sword', 'crown'],
+      actionsBy: { script: 2, route: 7 },
+    });
   });
 
   test('repairs without going back', async () => {
     const task = quest();
     await script(task, {});
-    expect(await script(task, { jammed: true }, { update: 'none' })).toMatchObject({ verdict: 'stale', bag: ['sword', 'crown'] });
+    expect(await script(task, { jammed: true }, { update: 'none' })).toMatchObject({
+      verdict: 'stale',
+      bag: ['sword', 'crown'],
+    });
     await script(task, { jammed: true });
-    expect(await script(task, { jammed: true }, { update: 'none' })).toMatchObject({ verdict: 'passed', actionsBy: { route: 8 } });
+    expect(await script(task, { jammed: true }, { update: 'none' })).toMatchObject({
+      verdict: 'passed',
+      actionsBy: { route: 8 },
+    });
   });
 });

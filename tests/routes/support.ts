@@ -6,7 +6,17 @@ import { onTestFinished } from 'vitest';
 import { makeProject, pluginConfig } from '../support/project.ts';
 import { castle, done, goal } from './fixtures/castle.js';
 
-export const USUAL = ['go yard', 'go armoury', 'take sword', 'go yard', 'go hall', 'attack m1', 'attack m1', 'attack m1', 'take crown'];
+export const USUAL = [
+  'go yard',
+  'go armoury',
+  'take sword',
+  'go yard',
+  'go hall',
+  'attack m1',
+  'attack m1',
+  'attack m1',
+  'take crown',
+];
 
 export const words = (actions) => actions.map((action) => Object.values(action).join(' '));
 
@@ -27,7 +37,8 @@ export function quest() {
     test: { file: join(root, 'castle.test.ts'), titles: ['crown'], ...test },
     ...rest,
   });
-  const run = (build = {}, task = {}, more = {}) => play({ game: castle(build), goal, done, explore: 0, ...task }, host(more));
+  const run = (build = {}, task = {}, more = {}) =>
+    play({ game: castle(build), goal, done, explore: 0, ...task }, host(more));
   return {
     root,
     files,

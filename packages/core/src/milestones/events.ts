@@ -53,15 +53,18 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
       // What appears and goes again unasked is scenery, such as the buttons of a dialogue.
       if (inPassing ? !(named && lasting) : before === undefined && !named && !lasting && path.includes('[')) continue;
       // `zone is forest` also holds on a second visit, which `forest.visited` does not.
-      const chosen = typeof condition === 'string' && label.endsWith(` ${condition}`) && !path.includes(`[${condition}]`);
+      const chosen =
+        typeof condition === 'string' && label.endsWith(` ${condition}`) && !path.includes(`[${condition}]`);
       const isProse = typeof condition === 'string' && condition.split(' ').length > 3;
       const repeatsPath = path.toLowerCase().includes(`[${String(condition).toLowerCase()}]`);
-      const telling = 3 * (Number(chosen) - Number(isProse || repeatsPath)) + 2 * Number(named) +
+      const telling =
+        3 * (Number(chosen) - Number(isProse || repeatsPath)) +
+        2 * Number(named) +
         2 * Number(lasting) +
         Number(before !== undefined) +
         Number(typeof condition === 'string') +
         Number(goalWords.some((word) => words.has(word))) +
- Number(names('self', splitPath(path)[0] ?? '')) -
+        Number(names('self', splitPath(path)[0] ?? '')) -
         splitPath(path).length / 2 -
         (path.length + String(condition).length) / 100;
       events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, telling, label });
@@ -80,7 +83,10 @@ function states(values: (Value | undefined)[]): Found[] {
   });
   const settled = values.findLastIndex((value) => value !== values.at(-1)) + 1;
   return [...firsts]
-    .filter(([value, at]) => at > 0 && value !== null && value !== '' && (value !== false || (values[0] === true && at === settled)))
+    .filter(
+      ([value, at]) =>
+        at > 0 && value !== null && value !== '' && (value !== false || (values[0] === true && at === settled)),
+    )
     .filter(([value]) => typeof value !== 'string' || (value.length <= LONGEST_VALUE && !LOOKS_GENERATED.test(value)))
     .map(([condition, at]) => ({ condition, at, lasting: at === settled }));
 }

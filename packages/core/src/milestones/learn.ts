@@ -82,7 +82,9 @@ function sharedEvents([first, ...others]: Map<string, Event>[]): Shared[] {
 /** A level gained, say, by whatever happened to be done. */
 function isSideEffect(event: Shared): boolean {
   const [{ condition }] = event;
-  return isAmount(condition) && condition.atLeast > 1 && new Set(event.map(({ label }) => label.split(' ')[0])).size > 1;
+  return (
+    isAmount(condition) && condition.atLeast > 1 && new Set(event.map(({ label }) => label.split(' ')[0])).size > 1
+  );
 }
 
 /** Of the events that always come together, one says enough; a second that lasts may show a different failure. */
@@ -126,7 +128,9 @@ function contextPaths(traces: readonly Trace[], isSteady: (path: string) => bool
   return [...paths];
 }
 
-function howReached(event: Shared, stage: Shared[],
+function howReached(
+  event: Shared,
+  stage: Shared[],
   traces: readonly Trace[],
   contexts: string[],
   isSteady: (path: string) => boolean,
@@ -151,7 +155,8 @@ function howReached(event: Shared, stage: Shared[],
     });
     const [amount = 0] = spent;
     const isCost = amount > 0 && spent.every((other) => other === amount) && path !== event[0].path;
-    if (isCost && isSteady(path) && !isScenery(path, moments) && !isUpkeep(path, traces[0] as Trace)) given[path] = { atLeast: amount };
+    if (isCost && isSteady(path) && !isScenery(path, moments) && !isUpkeep(path, traces[0] as Trace))
+      given[path] = { atLeast: amount };
   }
   const tries = event.map(({ at }, index) => {
     const trace = traces[index] as Trace;

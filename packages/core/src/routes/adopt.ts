@@ -38,7 +38,12 @@ export async function adoptNew<State>(journey: Journey<State>, live: Attempt<Sta
 export async function adoptAbsorbed<State>(journey: Journey<State>, followed: Attempt<State>): Promise<Attempt<State>> {
   const { session, goal, forwardOnly, old } = journey;
   const deeds = ({ steps }: Route): Route['steps'] => steps.filter(({ optional }) => !optional);
-  const now = { steps: record(session, stepsTo(followed.last, goal.start.number).filter(({ rejected }) => !rejected)) };
+  const now = {
+    steps: record(
+      session,
+      stepsTo(followed.last, goal.start.number).filter(({ rejected }) => !rejected),
+    ),
+  };
   // Pop-ups come and go, and would change the file on every run.
   if (!old || diffRoutes(deeds(old), deeds(now)).every(({ change }) => change === 'same')) return followed;
   const { route } = forwardOnly ? { route: now } : await check(session, goal, followed.last);
@@ -96,7 +101,11 @@ async function prepare<State>(journey: Journey<State>, live: Attempt<State>, bro
 }
 
 /** How many steps lie before the broken stretch and after it. The walks to and from it belong to it. */
-function unbroken<State>({ session, old }: Journey<State>, steps: Step<State>[], brokeAt: number): { keep: number; keepLast: number } {
+function unbroken<State>(
+  { session, old }: Journey<State>,
+  steps: Step<State>[],
+  brokeAt: number,
+): { keep: number; keepLast: number } {
   const oldSteps = old?.steps ?? [];
   const now = record(session, steps);
   const head = sharedStart(now, oldSteps.slice(0, brokeAt));
@@ -104,7 +113,10 @@ function unbroken<State>({ session, old }: Journey<State>, steps: Step<State>[],
   const isDeed = (step: Step<State>): boolean => !isTravel(session, step);
   const runs = runsIn(session, steps);
   const lastBefore = runs.slice(0, head).flat().findLast(isDeed);
-  const firstAfter = runs.slice(runs.length - tail).flat().find(isDeed);
+  const firstAfter = runs
+    .slice(runs.length - tail)
+    .flat()
+    .find(isDeed);
   return { keep: lastBefore?.number ?? 0, keepLast: firstAfter ? steps.length + 1 - firstAfter.number : 0 };
 }
 

@@ -20,4 +20,3 @@ export function offersAt<State>(session: Session<State>, at: Step<State>): reado
 export function isOffered<State>(session: Session<State>, action: Action, at: Step<State>): boolean {
   return isPassive(action) || (offersAt(session, at)?.some((offer) => sameAction(action, offer)) ?? true);
 }
-

@@ -55,7 +55,8 @@ export async function check<State>(
       fits = !(await follower.follow(steps));
     });
     const again = record(session, stepsTo(session.current, since));
-    if (fits) return { route: { steps: agreed(steps, again) }, last: session.current, varies: follower.adjustedRepeats };
+    if (fits)
+      return { route: { steps: agreed(steps, again) }, last: session.current, varies: follower.adjustedRepeats };
     if (!follower.addedRepeats) break;
   }
   return { route: { steps, hint: true }, last };

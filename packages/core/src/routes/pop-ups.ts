@@ -12,7 +12,8 @@ const MOST_BUTTONS = 3;
 /** The actions that look like the way past a pop-up. None, if nothing looks like one. */
 export function waysPastPopUp<State>(session: Session<State>, at: Step<State>): readonly Action[] {
   // A death screen takes over too, but coming back to life is no small difference.
-  if (session.perception.vitals(at).some(({ value }) => value <= 0) && at.changes.some(({ after }) => after === 0)) return [];
+  if (session.perception.vitals(at).some(({ value }) => value <= 0) && at.changes.some(({ after }) => after === 0))
+    return [];
   const worded = dismissals(session, at);
   return worded.length > 0 ? worded : takeover(session, at);
 }

@@ -11,7 +11,9 @@ const MOST_FIELDS = 3;
 const TOO_MANY_KINDS = 4;
 
 /** Consecutive steps with the same action and the same `groupOf`. A pop-up in the middle of a fight does not end it. */
-export function runsIn<State>(session: Session<State>, steps: readonly Step<State>[],
+export function runsIn<State>(
+  session: Session<State>,
+  steps: readonly Step<State>[],
   groupOf?: (step: Step<State>) => unknown,
 ): Step<State>[][] {
   const runs: Step<State>[][] = [];

@@ -77,7 +77,14 @@ export async function shorten<State>(
   await session.budgets.within(limit, async () => {
     let deeds = deedsIn(session, [...middle]);
     for (const guess of guesses(session, whole.slice(keep), goal.hints?.pathsRead(last) ?? [])) {
-      const used = faulted ? undefined : await test(deedsIn(session, guess.filter((step) => middle.has(step))));
+      const used = faulted
+        ? undefined
+        : await test(
+            deedsIn(
+              session,
+              guess.filter((step) => middle.has(step)),
+            ),
+          );
       if (!used) continue;
       deeds = used;
       break;
