@@ -151,7 +151,10 @@ describe('replay', () => {
       newIds: true,
       popUp: () => random() < 0.25,
       ogreHp: () => oneOf(2, 3, 4, 5),
-      noise: () => ({ sky: oneOf('sun', 'sun', 'sun', 'rain'), visitors: (visitors += oneOf(0, 0, 0, 1)) }),
+      noise: () => {
+        visitors += oneOf(0, 0, 0, 1);
+        return { sky: oneOf('sun', 'sun', 'sun', 'rain'), visitors };
+      },
     };
     const task = await recorded(noisy);
     for (let again = 0; again < 15; again++) expect((await task.inCi(noisy)).verdict).toBe('passed');

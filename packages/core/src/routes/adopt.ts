@@ -29,9 +29,9 @@ export async function adoptNew<State>(journey: Journey<State>, live: Attempt<Sta
     );
   }
   facts.storedRoute.status = 'recorded';
-  const { route, last } = await prepare(journey, live);
-  if (updateMode(session) !== 'none') planToKeep(journey, route, live.last);
-  return ended(journey, live, last);
+  const polished = await prepare(journey, live);
+  if (updateMode(session) !== 'none') planToKeep(journey, polished, live.last);
+  return ended(journey, live, polished.last);
 }
 
 /** Brings a route that held through small differences up to date with them. */
@@ -46,8 +46,8 @@ export async function adoptAbsorbed<State>(journey: Journey<State>, followed: At
   };
   // Pop-ups come and go, and would change the file on every run.
   if (!old || diffRoutes(deeds(old), deeds(now)).every(({ change }) => change === 'same')) return followed;
-  const { route } = forwardOnly ? { route: now } : await check(session, goal, followed.last);
-  planToKeep(journey, route, followed.last);
+  const polished = forwardOnly ? { route: now, last: followed.last } : await check(session, goal, followed.last);
+  planToKeep(journey, polished, followed.last);
   return followed;
 }
 
@@ -74,14 +74,14 @@ export async function adoptRepair<State>(
         : 'No other way to the goal was found, so the game may well be broken.';
   }
   if (!live.completed || (!binding && mode !== 'all')) return live;
-  const { route, last } = await prepare(journey, live, broke.index);
+  const polished = await prepare(journey, live, broke.index);
   if (binding) {
     const by = session.usage.modelCalls > callsBefore ? 'model' : 'planner';
     report.status = 'repaired';
-    report.repair = { reason: broke.reason, by, diff: diffRoutes(oldSteps, route.steps) };
+    report.repair = { reason: broke.reason, by, diff: diffRoutes(oldSteps, polished.route.steps) };
   }
-  if (mode !== 'none') planToKeep(journey, route, live.last);
-  return ended(journey, live, last);
+  if (mode !== 'none') planToKeep(journey, polished, live.last);
+  return ended(journey, live, polished.last);
 }
 
 /** Short and checked, as far as the game allows at this point. */
@@ -130,14 +130,21 @@ function ended<State>({ facts }: Journey<State>, live: Attempt<State>, last: Ste
   return { completed: true, last };
 }
 
-function planToKeep<State>(journey: Journey<State>, route: Route, live: Step<State>): void {
+function planToKeep<State>(journey: Journey<State>, { route, unchecked }: Polished<State>, live: Step<State>): void {
   const { session, goal, forwardOnly, file, old, facts } = journey;
   const report = facts.storedRoute as RouteReport;
   // A test that passes only when retried is no ground for replacing a route.
   if (!file || old?.edited || (old && session.host.test?.retry)) return;
-  const finish = forwardOnly && canReplay(session, goal) ? checkAtTeardown(session, goal, live) : async () => route;
+  const finish =
+    forwardOnly && canReplay(session, goal)
+      ? checkAtTeardown(session, goal, live)
+      : async () => (unchecked ? undefined : route);
   journey.keep = async () => {
     const checked = await finish();
+    if (!checked) {
+      session.notes.add(`The test's time ran out before its route was checked, so none was written (timeout).`);
+      return;
+    }
     if (checked.hint && old && !old.hint) {
       session.notes.add(`The new route did not repeat in a fresh game, so ${file.shownAs} was left as it is.`);
       return;

@@ -67,5 +67,5 @@ function renamed(step: RouteStep, [from, to]: Rename): RouteStep {
   const swap = <T extends object>(record: T): T =>
     Object.fromEntries(Object.entries(record).map(([param, value]) => [param, value === from ? to : value])) as T;
   if (!Object.values(meaningOfStep(step)).includes(from)) return step;
-  return { ...step, do: swap(step.do), means: step.means && swap(step.means), changes: undefined };
+  return { ...step, do: swap(step.do), means: step.means && swap(step.means), mayMean: undefined, changes: undefined };
 }

@@ -7,7 +7,7 @@ import { pathFrom } from '../report/folder.ts';
 import { redact, redactJson, revealJson } from '../report/secrets.ts';
 import { slug } from '../report/text.ts';
 import { parseOrExplain, section } from '../settings/section.ts';
-import type { Route } from './route.ts';
+import { type Route, withoutGuesses } from './route.ts';
 import { damaged, lineByLine, readStored, writeStored } from './stored-json.ts';
 
 export const ROUTES_FOLDER = '__routes__';
@@ -88,7 +88,7 @@ export async function writeRoute<State>(
   route: Route,
   old: StoredRoute | undefined,
 ): Promise<boolean> {
-  const steps = redactJson(JSON.parse(JSON.stringify(route.steps)));
+  const steps = redactJson(JSON.parse(JSON.stringify(route.steps.map(withoutGuesses))));
   const hint = route.hint || undefined;
   const checksum = digest([steps, hint]);
   const now = readRoute(file);

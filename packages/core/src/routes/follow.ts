@@ -1,13 +1,13 @@
 import type { Action } from '../game/contract.ts';
 import { canonical } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
-import { OBSERVE, type PlayerName, type Step } from '../game/step.ts';
-import { rebind } from '../perception/meaning.ts';
+import { OBSERVE, type PlayerName, type Step, stepsTo } from '../game/step.ts';
 import { oneLine } from '../report/text.ts';
 import type { Goal } from '../task/goal.ts';
-import { isOffered, offersAt, sameAction } from './offers.ts';
-import { waysPastPopUp } from './pop-ups.ts';
-import { labelOf, meaningOfStep, type RouteStep } from './route.ts';
+import { Bindings } from './bindings.ts';
+import { isOffered, sameAction } from './offers.ts';
+import { mattered, waysPastPopUp } from './pop-ups.ts';
+import { labelOf, type RouteStep } from './route.ts';
 
 /** Where a route stopped fitting. */
 export interface Break<State> {
@@ -47,8 +47,7 @@ export class Follower<State> {
   private readonly session: Session<State>;
   private readonly goal: Pick<Goal<State>, 'reached'>;
   private readonly options: FollowOptions;
-  /** Ids that the route holds, and what they turned out to be in this game. */
-  private readonly bindings = new Map<string, Action>();
+  private readonly bindings: Bindings<State>;
   private worked = true;
   private position = 0;
 
@@ -56,6 +55,7 @@ export class Follower<State> {
     this.session = session;
     this.goal = goal;
     this.options = options;
+    this.bindings = new Bindings(session);
   }
 
   /** Resolves with nothing if the steps led to the goal, and were all needed. */
@@ -70,7 +70,9 @@ export class Follower<State> {
       this.position = index;
       const problem = await this.take(step);
       if (problem) return { index, at, reason: `${nameStep(step, index)}, ${problem}`, doubt };
-      if (!this.worked) doubt ??= { index, at };
+      if (this.worked) continue;
+      if (await this.wasIdle(step, at)) return { index, at, reason: `${nameStep(step, index)}, had no effect`, doubt };
+      doubt ??= { index, at };
     }
     if (!this.reached && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
     if (this.reached) return undefined;
@@ -90,12 +92,11 @@ export class Follower<State> {
     while (!this.reached && (taken.length < times || (taken.length < most && !showsWork(step, taken)))) {
       // Repeats keep to the same target, even if another of its name is at hand.
       problem = await this.attempt(step, taken[0]?.action);
-      if (problem || this.reached) break;
+      if (problem) break;
       taken.push(session.current);
     }
     this.worked = this.reached || showsWork(step, taken);
     if (session.current.fault) return `ended in a ${session.current.fault.kind}`;
-    if (this.reached) return undefined;
     if (taken.length === 0 && !step.optional) return step.refused ? undefined : problem;
     const extra = taken.length - times;
     this.addedRepeats ||= extra > 0;
@@ -109,11 +110,12 @@ export class Follower<State> {
     const { session } = this;
     let firstProblem: string | undefined;
     let waited = false;
+    let arrival: Step<State> | undefined;
     const answered = new Set<string>();
     for (let round = 0; round <= MOST_POP_UPS && !this.reached; round++) {
       if (!this.canAct()) return firstProblem ?? 'came after the game had ended';
       const at = session.current;
-      const action = repeated ?? this.bind(step, at);
+      const action = repeated ?? this.bindings.actionFor(step, at);
       let problem: string;
       if (!session.allows(action)) return 'is forbidden (forbid)';
       if (!step.unlisted && !isOffered(session, action, at)) problem = 'is not on offer';
@@ -132,8 +134,14 @@ export class Follower<State> {
       // A foe that fell early is no pop-up, and what is offered then belongs to the next step.
       if (way && !(repeated && this.isGone(repeated, at))) {
         answered.add(situation(way));
-        this.note(step, `first "${session.perception.label(way, at)}", for a pop-up`);
-        await this.act(way);
+        const label = oneLine(session.perception.label(way, at), 80);
+        arrival ??= at;
+        const answer = await this.act(way);
+        const tookItsPlace = this.reached && !repeated;
+        // Shortening may do as it likes, since what it did is recorded afresh.
+        if (this.options.by === 'route' && (tookItsPlace || mattered(session, answer, arrival)))
+          return `${firstProblem}, and "${label}" does more than close a pop-up`;
+        this.note(step, `first "${label}", for a pop-up`);
       } else if (!waited && !repeated && this.options.by === 'route' && session.supports('observe')) {
         waited = true;
         await this.act(LATE_EFFECT_WAIT);
@@ -142,27 +150,20 @@ export class Follower<State> {
     return this.reached ? undefined : firstProblem;
   }
 
+  /** Whether a step that used to do something now changes nothing at all, so that the goal would be reached without it. */
+  private async wasIdle(step: RouteStep, at: Step<State>): Promise<boolean> {
+    const { session } = this;
+    // In a game with late effects, its work may have shown a step early, or be yet to come.
+    if (step.optional || step.refused || showsWork(step, [at])) return false;
+    const isIdle = (): boolean =>
+      stepsTo(session.current, at.number).every((taken) => session.perception.meaningful(taken).length === 0);
+    if (isIdle() && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
+    return isIdle();
+  }
+
   private isGone(action: Action, at: Step<State>): boolean {
     const { perception } = this.session;
     return at.before !== undefined && perception.label(action, at) !== perception.label(action, at.before);
-  }
-
-  /** The action that now means what the step meant. */
-  private bind(step: RouteStep, at: Step<State>): Action {
-    if (!step.means) return step.do;
-    const { session } = this;
-    const meaning = meaningOfStep(step);
-    const hasId = !sameAction(step.do, meaning);
-    const key = canonical(step.do);
-    const known = this.bindings.get(key) ?? step.do;
-    const fits = (action: Action): boolean =>
-      action.kind === meaning.kind && sameAction(session.perception.meaning(action, at), meaning);
-    if (hasId && fits(known) && isOffered(session, known, at)) return known;
-    const alike = offersAt(session, at)?.filter(fits) ?? [];
-    const action =
-      alike[step.nth ?? 0] ?? alike[0] ?? rebind({ ...known, ...(hasId ? {} : unknownIds(step)) }, meaning, at);
-    if (hasId && fits(action)) this.bindings.set(key, action);
-    return action;
   }
 
   private canAct(): boolean {
@@ -179,10 +180,6 @@ export class Follower<State> {
   private note(step: RouteStep, what: string): void {
     this.absorbed.push(`${nameStep(step, this.position)}: ${what}`);
   }
-}
-
-function unknownIds({ means = {} }: RouteStep): Record<string, string> {
-  return Object.fromEntries(Object.keys(means).map((param) => [param, '']));
 }
 
 function nameStep(step: RouteStep, index: number): string {

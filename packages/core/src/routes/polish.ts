@@ -12,6 +12,8 @@ export interface Polished<State> {
   last: Step<State>;
   /** A step took more or fewer repeats the second time, so the game has some chance in it. */
   varies?: boolean;
+  /** The test's time ran out during the check, which therefore showed nothing. */
+  unchecked?: boolean;
 }
 
 /** Whether a second game can show anything about the first. */
@@ -48,12 +50,13 @@ export async function check<State>(
   for (const literal of [false, true]) {
     const follower = new Follower(session, goal, { by: 'route', literal, reasons });
     let fits = false;
-    await session.budgets.within({ setting: 'routes' }, async () => {
+    const stop = await session.budgets.within({ setting: 'routes' }, async () => {
       await session.reset('route');
       const lead = new Follower(session, { reached: () => false }, { by: 'route', literal: true });
       for (const step of record(session, stepsTo(goal.start))) await lead.take(step);
       fits = !(await follower.follow(steps));
     });
+    if (stop) return { route: { steps }, last, unchecked: true };
     const again = record(session, stepsTo(session.current, since));
     if (fits)
       return { route: { steps: agreed(steps, again) }, last: session.current, varies: follower.adjustedRepeats };

@@ -5,8 +5,8 @@ import { tokensIn } from '../perception/words.ts';
 import { offersAt, sameAction } from './offers.ts';
 
 /** Words that only ever answer a pop-up, and words that do so when the action has just appeared. */
-const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay|continue)$/;
-const MAY_DISMISS = /^(?:close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;
+const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay)$/;
+const MAY_DISMISS = /^(?:continue|close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;
 const MOST_BUTTONS = 3;
 
 /** The actions that look like the way past a pop-up. None, if nothing looks like one. */
@@ -28,6 +28,20 @@ export function onlyAnswersPopUp<State>(session: Session<State>, { action, befor
   return undoes || dismissals(session, at).length > 0;
 }
 
+/** Whether an answer to what came up at `arrival` was a real move: it cost something, or it was a choice with an outcome. */
+export function mattered<State>(session: Session<State>, answer: Step<State>, arrival: Step<State>): boolean {
+  const at = answer.before as Step<State>;
+  if (dismissals(session, at).some((way) => sameAction(way, answer.action))) return false;
+  const overlaps = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
+  const outcome = session.perception
+    .meaningful(answer)
+    .filter(({ path }) => !arrival.changes.some((earlier) => overlaps(earlier.path, path)));
+  if (offersAt(session, at)?.length !== 1) return outcome.length > 0;
+  return outcome.some(
+    ({ before, after }) => after === undefined || (typeof after === 'number' && after < Number(before)),
+  );
+}
+
 function dismissals<State>(session: Session<State>, at: Step<State>): Action[] {
   const { kind: _, ...justUsed } = at.action;
   const appeared = (action: Action): boolean => {
@@ -38,6 +52,8 @@ function dismissals<State>(session: Session<State>, at: Step<State>): Action[] {
   };
   return (offersAt(session, at) ?? []).filter((action) => {
     const words = tokensIn(session.perception.label(action, at));
+    // Templates may offer `continue` at all times. A game that does so itself means a move by it.
+    if (!at.actions && words.includes('continue')) return true;
     return words.some((word) => ALWAYS_DISMISSES.test(word) || (MAY_DISMISS.test(word) && appeared(action)));
   });
 }

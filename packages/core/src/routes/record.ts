@@ -1,10 +1,10 @@
-import type { Action } from '../game/contract.ts';
 import type { Session } from '../game/session.ts';
 import type { Change } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
-import { isOffered, offersAt, sameAction } from './offers.ts';
+import { identify } from './identity.ts';
+import { isOffered, sameAction } from './offers.ts';
 import { onlyAnswersPopUp } from './pop-ups.ts';
-import { labelOf, type RouteStep } from './route.ts';
+import { aimOf, type RouteStep } from './route.ts';
 
 const MOST_FIELDS = 3;
 /** A field that this many kinds of action change says little about any of them. */
@@ -69,25 +69,18 @@ export function agreed(first: readonly RouteStep[], second: readonly RouteStep[]
   let next = 0;
   return first.map((step) => {
     const partner = step.optional ? undefined : partners[next];
-    if (!partner || labelOf(partner) !== labelOf(step)) return step;
+    if (!partner || !sameAction(aimOf(partner), aimOf(step))) return step;
     next++;
     const changes = Object.entries(step.changes ?? {}).filter(([field, count]) => partner.changes?.[field] === count);
+    const { do: action, means, mayMean, ...rest } = step;
+    const varied = Object.entries({ ...means, ...mayMean }).filter(([param]) => action[param] !== partner.do[param]);
     return {
-      ...step,
-      do: sameAction(step.do, partner.do) ? step.do : { ...step.do, ...step.means },
+      do: { ...action, ...Object.fromEntries(varied) },
+      means: varied.length > 0 ? { ...means, ...Object.fromEntries(varied) } : means,
+      ...rest,
       changes: changes.length > 0 ? Object.fromEntries(changes) : undefined,
     };
   });
-}
-
-function identify<State>(session: Session<State>, action: Action, at: Step<State>): Pick<RouteStep, 'means' | 'nth'> {
-  const { perception } = session;
-  const meaning = perception.meaning(action, at);
-  const named = Object.entries(meaning).filter(([param, value]) => value !== action[param]);
-  if (named.length === 0) return {};
-  const alike = (offersAt(session, at) ?? []).filter((offer) => sameAction(perception.meaning(offer, at), meaning));
-  const nth = alike.findIndex((offer) => sameAction(offer, action));
-  return { means: Object.fromEntries(named) as Record<string, string>, nth: nth > 0 ? nth : undefined };
 }
 
 /** What the last repeat did that the others did not, such as a kill; or else what they all did. */

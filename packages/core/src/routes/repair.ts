@@ -5,10 +5,10 @@ import type { Attempt } from '../task/attempt.ts';
 import { Goal } from '../task/goal.ts';
 import { editsFor } from './edits.ts';
 import { type Break, Follower, showsWork } from './follow.ts';
-import { sameAction } from './offers.ts';
+import { isMeant } from './identity.ts';
 import { record } from './record.ts';
 import { isTravel } from './roads.ts';
-import { labelOf, meaningOfStep, type RouteStep } from './route.ts';
+import { labelOf, type RouteStep } from './route.ts';
 import { shorten } from './shorten.ts';
 
 const MOST_STRETCHES = 12;
@@ -140,8 +140,7 @@ export class Repair<State> {
   }
 
   private does(deed: RouteStep, step: Step<State>): boolean {
-    const meaning = this.session.perception.meaning(step.action, step.before ?? step);
-    if (!sameAction(meaning, meaningOfStep(deed))) return false;
+    if (!isMeant(deed, step.action, step.before ?? step)) return false;
     // A game that only prints text refuses nothing, so there only the effect shows that a deed was done.
     return step.actions !== undefined || deed.times !== undefined || showsWork(deed, [step]);
   }

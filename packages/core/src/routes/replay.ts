@@ -13,7 +13,20 @@ export interface Replay<State> {
   erratic?: boolean;
 }
 
-const GAMES_TO_BE_SURE = { alike: 3, withChance: 10 };
+const FEWEST_GAMES = 3;
+const MOST_GAMES = 16;
+/** Games beyond the fewest are played while they are cheap, or once chance has shown itself. */
+const CHEAP = { actions: 150, ms: 3000 };
+
+/** Says, before each further game, whether it is worth playing to tell a change in the game from bad luck. */
+export function gameCounter<State>({ usage }: Session<State>): (sawChance: boolean) => boolean {
+  const [actions, began] = [usage.actions, performance.now()];
+  let games = 1;
+  return (sawChance) => {
+    const isCheap = usage.actions - actions < CHEAP.actions && performance.now() - began < CHEAP.ms;
+    return games++ < (sawChance || isCheap ? MOST_GAMES : FEWEST_GAMES);
+  };
+}
 
 /** Follows a route from the current step. With `again`, a break counts only if it comes back in fresh games. */
 export async function replay<State>(
@@ -39,14 +52,18 @@ export async function replay<State>(
     const literal = await once(true);
     if (isSettled(literal)) return literal;
   }
+  const ending = (): string => `${session.current.number} ${session.perception.key(session.current)}`;
+  const endings = new Set<string>();
+  const places = [first.broke?.index ?? 0];
   let latest = first;
-  let games = GAMES_TO_BE_SURE.alike;
-  for (let game = 2; game <= games; game++) {
+  for (const playsOn = gameCounter(session); playsOn(endings.size > 1); ) {
     await session.reset('route');
     latest = await once(false);
     if (isSettled(latest)) return latest;
-    if (latest.broke?.index !== first.broke?.index) return { ...latest, erratic: true };
-    if (latest.absorbed.join() !== first.absorbed.join()) games = GAMES_TO_BE_SURE.withChance;
+    places.push(latest.broke?.index ?? 0);
+    endings.add(ending());
   }
-  return latest;
+  // A change stops every game that gets as far as it. Bad luck stops them all along the way.
+  const furthest = Math.max(...places);
+  return { ...latest, erratic: places.filter((place) => place === furthest).length * 3 < places.length * 2 };
 }

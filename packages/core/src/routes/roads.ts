@@ -11,6 +11,7 @@ export function isTravel<State>({ perception }: Session<State>, step: Step<State
 /** The ways between places that one line of play has shown. */
 export class Roads<State> {
   private readonly exits = new Map<string | undefined, Map<string | undefined, RouteStep>>();
+  private readonly walked = new Set<RouteStep>();
 
   constructor(session: Session<State>, steps: readonly Step<State>[]) {
     const { perception } = session;
@@ -19,7 +20,9 @@ export class Roads<State> {
     for (const step of travels) {
       const text = actionText(step.action);
       destinations.set(text, (destinations.get(text) ?? new Set()).add(perception.place(step)));
-      this.add(perception.place(step.before as Step<State>), perception.place(step), { do: step.action });
+      const walk = { do: step.action };
+      this.walked.add(walk);
+      this.add(perception.place(step.before as Step<State>), perception.place(step), walk);
     }
     // `go hub` leads to the hub from wherever it is offered, which `go north` does not.
     for (const at of travels.flatMap((step) => [step.before as Step<State>, step])) {
@@ -40,6 +43,12 @@ export class Roads<State> {
       for (const [next, step] of this.exits.get(place) ?? []) if (!ways.has(next)) ways.set(next, [...way, step]);
     }
     return [];
+  }
+
+  /** Drops a way that was only assumed, and turned out to be closed. */
+  close(step: RouteStep): boolean {
+    if (this.walked.has(step)) return false;
+    return [...this.exits.values()].some((exits) => [...exits].some(([to, exit]) => exit === step && exits.delete(to)));
   }
 
   private add(from: string | undefined, to: string | undefined, step: RouteStep): void {

@@ -6,6 +6,8 @@ export interface RouteStep {
   do: Action;
   /** By parameter, the name of the thing that its id pointed to. */
   means?: Record<string, string>;
+  /** The same for a value that may be no id at all. It is never stored: a second game shows which it is. */
+  mayMean?: Record<string, string>;
   /** Which of several things with that name, from 0. */
   nth?: number;
   times?: number;
@@ -27,6 +29,14 @@ export interface Route {
 
 export function meaningOfStep(step: RouteStep): Action {
   return step.means ? { ...step.do, ...step.means } : step.do;
+}
+
+export function aimOf(step: RouteStep): Action {
+  return { ...step.do, ...step.mayMean, ...step.means };
+}
+
+export function withoutGuesses({ mayMean: _, ...step }: RouteStep): RouteStep {
+  return step.means ? step : { ...step, nth: undefined };
 }
 
 export function labelOf(step: RouteStep): string {

@@ -2,8 +2,9 @@ import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import type { Goal } from '../task/goal.ts';
 import { Follower } from './follow.ts';
-import { check } from './polish.ts';
+import { check, type Polished } from './polish.ts';
 import { record } from './record.ts';
+import { gameCounter } from './replay.ts';
 import type { Route } from './route.ts';
 import { shorten } from './shorten.ts';
 
@@ -15,7 +16,7 @@ export function checkAtTeardown<State>(
   session: Session<State>,
   goal: Goal<State>,
   live: Step<State>,
-): () => Promise<Route> {
+): () => Promise<Route | undefined> {
   let end = live;
   let alone = stepsTo(goal.start).every(({ by }) => by === 'script');
   const stopListening = session.onStep((step) => {
@@ -24,9 +25,14 @@ export function checkAtTeardown<State>(
     end = step;
   });
   // A later run cannot try a second game to tell bad luck from a change, so any sign of luck makes the route a hint.
-  const checked = async (last: Step<State>): Promise<Route> => {
-    const { route, varies } = await check(session, goal, last);
-    return varies ? { ...route, hint: true } : route;
+  const checked = async (last: Step<State>): Promise<Route | undefined> => {
+    const playsOn = gameCounter(session);
+    const first = await check(session, goal, last);
+    const isSteady = ({ route, varies, unchecked }: Polished<State>): boolean => !route.hint && !varies && !unchecked;
+    let latest = first;
+    while (isSteady(latest) && playsOn(false)) latest = await check(session, goal, last);
+    if (first.unchecked) return undefined;
+    return isSteady(latest) || latest.unchecked ? first.route : { ...first.route, hint: true };
   };
   return async () => {
     stopListening();
@@ -40,7 +46,7 @@ export function checkAtTeardown<State>(
           accept: (last) => perception.sameState(last, live),
         });
         const route = await checked(short);
-        if (short === live || (!route.hint && (await endsAlike(session, live, end)))) return route;
+        if (!route || short === live || (!route.hint && (await endsAlike(session, live, end)))) return route;
       }
       return await checked(live);
     } finally {

@@ -60,7 +60,10 @@ export async function shorten<State>(
       const { number, over, fault } = session.current;
       if (follower.reached || over || fault || number >= best.number) break;
       for (const step of roads.between(perception.place(session.current), deed.place)) {
-        if (follower.reached || (await follower.take(step))) break;
+        if (follower.reached) break;
+        if (!(await follower.take(step))) continue;
+        if (session.current.rejected && roads.close(step)) return test(deeds);
+        break;
       }
       if ((follower.reached || !(await follower.take(deed.step))) && !tail.includes(deed)) used.push(deed);
     }

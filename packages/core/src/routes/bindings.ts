@@ -1,0 +1,38 @@
+import type { Action } from '../game/contract.ts';
+import { canonical } from '../game/hash.ts';
+import type { Session } from '../game/session.ts';
+import type { Step } from '../game/step.ts';
+import { actionsMeant, isInState, isMeant } from './identity.ts';
+import { isOffered, sameAction } from './offers.ts';
+import { aimOf, type RouteStep } from './route.ts';
+
+/** The ids that a route holds, and what they turn out to be in one game. */
+export class Bindings<State> {
+  private readonly session: Session<State>;
+  private readonly known = new Map<string, Action>();
+  private idsAreNew = false;
+
+  constructor(session: Session<State>) {
+    this.session = session;
+  }
+
+  /** The action that now means what the step meant; or the step's own, if none does. */
+  actionFor(step: RouteStep, at: Step<State>): Action {
+    const { session } = this;
+    if (!step.means && !step.mayMean) return step.do;
+    const hasId = !sameAction(step.do, aimOf(step));
+    const key = canonical(step.do);
+    const known = this.known.get(key) ?? step.do;
+    if (hasId && isMeant(step, known, at)) {
+      if (step.unlisted || isOffered(session, known, at)) return known;
+      // The very thing is still there and out of reach, so another of its name would be another way to the goal.
+      if (isInState(step, known, at) && !this.idsAreNew) return known;
+    }
+    const alike = actionsMeant(session, step, at);
+    const action = alike[step.nth ?? 0] ?? alike[0];
+    if (!action) return known;
+    this.idsAreNew = true;
+    if (hasId) this.known.set(key, action);
+    return action;
+  }
+}

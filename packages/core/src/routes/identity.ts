@@ -1,0 +1,85 @@
+import type { Action, Json } from '../game/contract.ts';
+import { isRecord, type Key } from '../game/paths.ts';
+import type { Session } from '../game/session.ts';
+import type { Step } from '../game/step.ts';
+import { entitiesIn, ID_KEYS, nameOf, pointsAtEntity } from '../perception/meaning.ts';
+import { offersAt, sameAction } from './offers.ts';
+import { aimOf, type RouteStep } from './route.ts';
+
+const indexes = new WeakMap<object, Map<Key, string>>();
+
+/** Everything in a state that has an id, with its name, or else the name of the list that holds it. */
+function thingsIn(state: unknown): Map<Key, string> {
+  if (typeof state !== 'object' || state === null) return new Map();
+  const known = indexes.get(state);
+  if (known) return known;
+  const things = new Map<Key, string>();
+  const visit = (value: Json | undefined, holder: string, storedAs?: string): void => {
+    if (Array.isArray(value)) for (const item of value) visit(item, storedAs ?? holder);
+    else if (isRecord(value)) {
+      const id = (ID_KEYS.map((key) => value[key]).find((own) => own !== undefined) ?? storedAs) as Key | undefined;
+      if (id !== undefined && !things.has(id)) things.set(id, nameOf(value) ?? (holder || (storedAs ?? 'thing')));
+      for (const key in value) visit(value[key], storedAs ?? holder, key);
+    }
+  };
+  visit(state as Json, '');
+  indexes.set(state, things);
+  return things;
+}
+
+function thingNamed(id: Json | undefined, state: unknown): string | undefined {
+  const entity = entitiesIn(state).get(id as Key);
+  return entity ? nameOf(entity) : thingsIn(state).get(id as Key);
+}
+
+/** What a value stands for, if it is an id. One that the state does not explain goes by its start: `rat` for `rat-7f`. */
+function nameBehind(value: Json | undefined, state: unknown): string | undefined {
+  const name = thingNamed(value, state);
+  if (name !== undefined || typeof value !== 'string') return name;
+  return /^([a-z]+)[-_:#][\w-]+$/i.exec(value)?.[1] ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);
+}
+
+/** What an action's ids point to, and which of several such things it picked. */
+export function identify<State>(
+  session: Session<State>,
+  action: Action,
+  at: Step<State>,
+): Pick<RouteStep, 'means' | 'mayMean' | 'nth'> {
+  const found: Pick<RouteStep, 'means' | 'mayMean'> = {};
+  for (const [param, value] of Object.entries(action)) {
+    const name = param === 'kind' ? undefined : nameBehind(value, at.state);
+    if (name === undefined || name === value) continue;
+    const how = pointsAtEntity(param, value) && thingNamed(value, at.state) !== undefined ? 'means' : 'mayMean';
+    found[how] = { ...found[how], [param]: name };
+  }
+  if (!found.means && !found.mayMean) return {};
+  const nth = actionsMeant(session, { do: action, ...found }, at).findIndex((other) => sameAction(other, action));
+  return { ...found, nth: nth > 0 ? nth : undefined };
+}
+
+/** Whether an action does what a step did, whatever ids are now in use. */
+export function isMeant<State>(step: RouteStep, action: Action, at: Step<State>): boolean {
+  if (action.kind !== step.do.kind) return false;
+  const params = Object.keys({ ...step.means, ...step.mayMean });
+  const names = params.map((param) => [param, nameBehind(action[param], at.state) ?? action[param]]);
+  return sameAction({ ...action, ...Object.fromEntries(names) }, aimOf(step));
+}
+
+/** The actions that now do what a step did: those on offer, or else one for each thing of that name in the state. */
+export function actionsMeant<State>(session: Session<State>, step: RouteStep, at: Step<State>): Action[] {
+  const offers = step.unlisted ? undefined : offersAt(session, at);
+  if (offers) return offers.filter((offer) => isMeant(step, offer, at));
+  const choices = Object.entries({ ...step.means, ...step.mayMean }).map(([param, name]) => ({
+    param,
+    ids: [...thingsIn(at.state).keys(), ...entitiesIn(at.state).keys()].filter(
+      (id) => thingNamed(id, at.state) === name,
+    ),
+  }));
+  const [first, ...others] = choices.filter(({ ids }) => ids.length > 0);
+  const rest = Object.fromEntries(others.map(({ param, ids }) => [param, ids[0]]));
+  return [...new Set(first?.ids)].map((id) => ({ ...step.do, ...rest, [first?.param as string]: id }));
+}
+
+export function isInState<State>({ means, mayMean }: RouteStep, action: Action, at: Step<State>): boolean {
+  return Object.keys({ ...means, ...mayMean }).every((param) => thingNamed(action[param], at.state) !== undefined);
+}
