@@ -1,35 +1,33 @@
 import type { Action, Json } from '../game/contract.ts';
-import { isRecord, type Key } from '../game/paths.ts';
+import { holds, isRecord, type Key } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
-import { entitiesIn, ID_KEYS, nameOf, pointsAtEntity } from '../perception/meaning.ts';
+import { entityIn, ID_KEYS, nameOf, pointsAtEntity } from '../perception/meaning.ts';
 import { offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';
 
-const indexes = new WeakMap<object, Map<Key, string>>();
-
-/** Everything in a state that has an id, with its name, or else the name of the list that holds it. */
-function thingsIn(state: unknown): Map<Key, string> {
-  if (typeof state !== 'object' || state === null) return new Map();
-  const known = indexes.get(state);
-  if (known) return known;
+/** Everything in a state that has an id, with its name, or else the name of the list that holds it. With `only`, others may be left out. */
+function thingsIn(state: unknown, only?: Key): Map<Key, string> {
   const things = new Map<Key, string>();
   const visit = (value: Json | undefined, holder: string, storedAs?: string): void => {
-    if (Array.isArray(value)) for (const item of value) visit(item, storedAs ?? holder);
-    else if (isRecord(value)) {
-      const id = (ID_KEYS.map((key) => value[key]).find((own) => own !== undefined) ?? storedAs) as Key | undefined;
+    if (Array.isArray(value)) {
+      for (const item of value) if (only === undefined || holds(item, only)) visit(item, storedAs ?? holder);
+    } else if (isRecord(value)) {
+      const id = ([...ID_KEYS, 'item'].map((key) => value[key]).find((own) => own !== undefined) ?? storedAs) as
+        | Key
+        | undefined;
       if (id !== undefined && !things.has(id)) things.set(id, nameOf(value) ?? (holder || (storedAs ?? 'thing')));
       for (const key in value) visit(value[key], storedAs ?? holder, key);
     }
   };
   visit(state as Json, '');
-  indexes.set(state, things);
   return things;
 }
 
 function thingNamed(id: Json | undefined, state: unknown): string | undefined {
-  const entity = entitiesIn(state).get(id as Key);
-  return entity ? nameOf(entity) : thingsIn(state).get(id as Key);
+  if (typeof id !== 'string' && typeof id !== 'number') return undefined;
+  const entity = entityIn(state, id);
+  return entity ? nameOf(entity) : thingsIn(state, id).get(id);
 }
 
 /** What a value stands for, if it is an id. One that the state does not explain goes by its start: `rat` for `rat-7f`. */
@@ -71,13 +69,11 @@ export function actionsMeant<State>(session: Session<State>, step: RouteStep, at
   if (offers) return offers.filter((offer) => isMeant(step, offer, at));
   const choices = Object.entries({ ...step.means, ...step.mayMean }).map(([param, name]) => ({
     param,
-    ids: [...thingsIn(at.state).keys(), ...entitiesIn(at.state).keys()].filter(
-      (id) => thingNamed(id, at.state) === name,
-    ),
+    ids: [...thingsIn(at.state)].flatMap(([id, own]) => (own === name ? id : [])),
   }));
   const [first, ...others] = choices.filter(({ ids }) => ids.length > 0);
   const rest = Object.fromEntries(others.map(({ param, ids }) => [param, ids[0]]));
-  return [...new Set(first?.ids)].map((id) => ({ ...step.do, ...rest, [first?.param as string]: id }));
+  return (first?.ids ?? []).map((id) => ({ ...step.do, ...rest, [first?.param as string]: id }));
 }
 
 export function isInState<State>({ means, mayMean }: RouteStep, action: Action, at: Step<State>): boolean {
