@@ -15,12 +15,18 @@ type OptionsOf<K extends Kind, State> = (K extends 'task' ? TaskOptions<State> :
 
 export type Options = OptionsOf<Kind, unknown>;
 
+// biome-ignore lint/suspicious/noExplicitAny: in what a function returns, TypeScript cannot type `done` by `game`
+type Uninferred = any;
+
 export interface Declare<K extends Kind> extends Record<keyof Flags, Declare<K>> {
   <State>(title: string, options: OptionsOf<K, State>): void;
   /** One test for each row. The title takes `$name`, `%s` and `%#`. */
   each<Row>(
     rows: readonly Row[],
-  ): <State>(title: string, options: OptionsOf<K, State> | ((row: Row, index: number) => OptionsOf<K, State>)) => void;
+  ): <State = Uninferred>(
+    title: string,
+    options: OptionsOf<K, State> | ((row: Row, index: number) => OptionsOf<K, State>),
+  ) => void;
   skipIf(condition: unknown): Declare<K>;
   runIf(condition: unknown): Declare<K>;
 }
