@@ -7,8 +7,8 @@ import { Memory } from '../memory/memory.ts';
 import type { Goal } from '../task/goal.ts';
 import { Appraisal, type Prospect } from './planning/appraisal.ts';
 import { Archive, type Cell } from './planning/archive.ts';
-import type { Option, Place } from './planning/atlas.ts';
 import { Experience } from './planning/experience.ts';
+import { Pursuit } from './planning/pursuit.ts';
 import type { Move, Player } from './player.ts';
 
 const WORTH_PURSUING = 0.04;
@@ -30,7 +30,7 @@ export class Planner<State> implements Player<State> {
   private readonly experience: Experience<State>;
   private readonly appraisal: Appraisal<State>;
   private readonly archive: Archive<State>;
-  private pursuit: { target: Option | Place; due: number } | undefined;
+  private readonly pursuit: Pursuit;
   private returningTo: Cell<State> | undefined;
   private restartAfter: number;
   private lastRestart = 0;
@@ -52,6 +52,7 @@ export class Planner<State> implements Player<State> {
     this.experience = new Experience(session, goal);
     this.appraisal = new Appraisal(session, this.experience, remembers);
     this.archive = new Archive(session, this.experience);
+    this.pursuit = new Pursuit(this.experience);
     this.restartAfter = session.settings.agent.stallActions * 8;
     this.catchUp(session.current);
     this.stop = session.onStep((step) => this.learn(step));
@@ -133,17 +134,11 @@ export class Planner<State> implements Player<State> {
   }
 
   private prospects(): Prospect[] {
-    return this.appraisal.prospects((option) => this.archive.uses(option), this.pursuit?.target);
+    return this.appraisal.prospects((option) => this.archive.uses(option), this.pursuit);
   }
 
   private pursue({ option, target, distance, reason }: Prospect): Move<State> {
-    const { now } = this.experience;
-    if (this.pursuit?.target !== target) {
-      const dropped = this.pursuit?.target;
-      if (dropped && 'habit' in dropped && dropped.place === this.experience.place) this.miss(dropped);
-      this.pursuit = { target, due: now + distance };
-    }
-    if (distance === 0) this.pursuit = undefined;
+    this.pursuit.aimAt(target, distance);
     const aim = 'habit' in target ? target.habit.label : target.name;
     return {
       action: option.action,
@@ -154,11 +149,14 @@ export class Planner<State> implements Player<State> {
 
   private search(prospects: Prospect[]): Move<State> | undefined {
     const { archive } = this;
-    this.pursuit = undefined;
+    this.pursuit.drop();
     const arrived = this.expanding === archive.current && archive.untried(archive.current).length > 0;
     const choice: ReturnType<typeof archive.choose> = arrived
       ? { cell: archive.current }
       : archive.choose(!this.forwardOnly, this.random);
+    // A walk that did not end where it should shows that the states are not as exact as they seem.
+    if (this.expanding && this.expanding !== archive.current && choice?.cell !== this.expanding)
+      this.expanding.misses++;
     this.expanding = choice?.cell === archive.current ? undefined : choice?.cell;
     if (!choice) return undefined;
     if (choice.cell !== archive.current && !choice.first) return this.returnTo(choice.cell);
@@ -195,7 +193,7 @@ export class Planner<State> implements Player<State> {
 
   private returnTo(cell: Cell<State>): Move<State> {
     cell.returns++;
-    this.pursuit = undefined;
+    this.pursuit.drop();
     this.returningTo = cell;
     return { returnTo: cell.step };
   }
@@ -206,15 +204,7 @@ export class Planner<State> implements Player<State> {
     if (!step.before) return;
     this.archive.record(step, this.experience.learn(step));
     if (step.by !== 'return') this.newStates += (Number(this.archive.isNew) - this.newStates) / 50;
-    const { pursuit, experience } = this;
-    if (pursuit && 'habit' in pursuit.target && experience.now >= pursuit.due) this.miss(pursuit.target);
-  }
-
-  private miss(sought: Option): void {
-    if (this.experience.offered.includes(sought)) return;
-    sought.absences++;
-    sought.absentAt = this.experience.now;
-    this.pursuit = undefined;
+    this.pursuit.review();
   }
 
   private catchUp(step: Step<State>): void {

@@ -8,6 +8,7 @@ import { isNamed } from '../../perception/vocabulary.ts';
 import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
 import { type Experience, UNKNOWN_WORD } from './experience.ts';
 import { Means } from './means.ts';
+import type { Pursuit } from './pursuit.ts';
 
 /** The best reason to take an option that is on offer: itself, or what lies beyond it. */
 export interface Prospect {
@@ -47,7 +48,7 @@ export class Appraisal<State> {
   }
 
   /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
-  prospects(repeats: (option: Option) => number, pursued?: Option | Place): Prospect[] {
+  prospects(repeats: (option: Option) => number, pursuit: Pursuit): Prospect[] {
     const { atlas, offered, itinerary, step, focus } = this.experience;
     if (this.session.settings.agent.shortlist) this.means.update();
     this.relevances.clear();
@@ -59,7 +60,7 @@ export class Appraisal<State> {
     const calm = !this.vitals.some((vital) => this.isLow(vital));
     const best = new Map<Option, Prospect>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
-      const value = (worth * (target === pursued ? 1.5 : 1)) / (1 + DISTANCE_COST * distance ** 0.9);
+      const value = (worth * pursuit.pull(target, distance)) / (1 + DISTANCE_COST * distance ** 0.9);
       if (value > (best.get(first)?.value ?? -1))
         best.set(first, { option: first, target, distance, worth, value, reason });
     };
@@ -163,8 +164,9 @@ export class Appraisal<State> {
         [...habit.verb.toll.keys()].some(({ words }) => words.some(named)) ||
         habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
     // An action that did nothing last time gets another chance only once something has changed.
-    const nearer = experience.nearerAt > habit.failedAt && serves > 0;
-    const lately = experience.newsSince(habit.failedAt) > 0 ? 1 : 0.3;
+    const failedAt = Math.max(habit.failedAt, failures > 0 ? option.triedAt : -1);
+    const nearer = experience.nearerAt > failedAt && serves > 0;
+    const lately = experience.newsSince(failedAt) > 0 ? 1 : 0.3;
     const chance =
       failures === 0
         ? 1
@@ -253,7 +255,9 @@ export class Appraisal<State> {
       if (!this.isLow(vital)) continue;
       const record = habit.vitals.get(vital.path);
       const urgency = 30 * (1 - share);
-      const heals = record?.best && record.sum > 0 ? Math.min(1, (3 * record.best) / vital.max) ** 1.5 : 0;
+      // A blow that once earned a new level is no cure.
+      const cures = record?.best && record.sum > 0 && (habit.damage === 0 || record.worst === 0);
+      const heals = cures ? Math.min(1, (3 * record.best) / vital.max) ** 1.5 : 0;
       const sounds = habit.soundsHealing && vital.max > FEW_LIVES;
       value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.3 : 0)) / (1 + triesWhenLow) ** 3);
     }
@@ -270,11 +274,11 @@ export class Appraisal<State> {
   }
 
   /** How likely it is to be on offer. Hope comes back with time, as foes and crops do. */
-  private presence({ absences, absentAt, habit, leadsTo, place }: Option): number {
+  private presence({ absences, absentAt, habit, leadsTo, place, effects }: Option): number {
     const { now, place: here } = this.experience;
     // What has gone from here has most likely gone from everywhere, as when a potion is used up.
     const twin = leadsTo || place === here ? undefined : here.options.get(habit.label);
-    const gone = twin && twin.seenAt < here.enteredAt ? 0.03 : 1;
+    const gone = (twin && twin.seenAt < here.enteredAt) || (habit.usedUp && effects.length === 0) ? 0.03 : 1;
     if (absences === 0) return gone;
     const waited = now - absentAt + 3 * this.experience.newsSince(absentAt);
     return (gone * Math.min(1, waited / (6 * 2 ** absences)) ** 2) / absences;

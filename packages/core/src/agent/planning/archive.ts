@@ -22,6 +22,8 @@ export interface Cell<State> {
   readonly exits: Map<Habit, { to: Cell<State>; uses: number }>;
   saved: boolean;
   returns: number;
+  /** Walks towards it that were given up. */
+  misses: number;
 }
 
 const MAX_CELLS = 5000;
@@ -82,6 +84,7 @@ export class Archive<State> {
         exits: new Map(),
         saved: false,
         returns: 0,
+        misses: 0,
       };
       this.cells.set(key, cell);
     } else if (health > cell.health + 0.1 || (health >= cell.health && step.number < cell.step.number && !cell.saved)) {
@@ -120,6 +123,7 @@ export class Archive<State> {
         1.5 * cell.novelty -
         cell.exits.size * 0.05 -
         cell.returns * (cell.saved ? 0 : 0.3) -
+        (cost > 0 && !cell.saved ? 2 * cell.misses : 0) -
         2.5 * Math.log1p(cost);
       if (
         value + 0.1 <= bestValue ||

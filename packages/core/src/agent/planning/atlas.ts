@@ -48,6 +48,8 @@ export interface Habit extends Luck {
   /** The usual change of position. */
   stride: number[] | undefined;
   faults: number;
+  /** It has not been on offer anywhere since it last worked. */
+  usedUp: boolean;
 }
 
 /** A habit at a place. */
@@ -296,6 +298,7 @@ export class Atlas<State> {
       if (option.tries === 0) option.leadsTo ??= this.likelyDestination(option, after);
       option.action = action;
       option.seenAt = now;
+      option.habit.usedUp = false;
       offered.push(option);
     }
     place.seenAt = now;
@@ -375,6 +378,7 @@ export class Atlas<State> {
       vitals: new Map(),
       stride: undefined,
       faults: 0,
+      usedUp: false,
     };
     this.habits.set(label, habit);
     return habit;

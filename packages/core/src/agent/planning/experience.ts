@@ -327,6 +327,7 @@ export class Experience<State> {
     }
     if (!worked || moved) return;
     habit.uses++;
+    habit.usedUp = option.seenAt < this.now && habit.damage === 0 && !habit.acquires;
     const effect: Effect = new Map([...shift.changes].filter(([atom], index) => atom.held || index < LARGEST_EFFECT));
     this.atlas.noteEffect(option, effect);
     const counted = [...effect.keys()].some(

@@ -15,6 +15,8 @@ const PASSED_ON = 0.96;
 const WORTH_CHASING = 0.06;
 const STOCK_PHRASE = 5;
 const CENTRAL = 0.6;
+/** A vital may rise by this much on any turn, whatever is done. */
+const REGENERATION = 2;
 
 /**
  * Works backwards from the goal to something that can be done now. An action that is wanted but lacks something makes
@@ -89,7 +91,7 @@ export class Means<State> {
     if (setbacks === 0) return false;
     let short = false;
     for (const { vitals, carried } of atlas.habits.values()) {
-      if (![...vitals.values()].some(({ sum }) => sum > 0)) continue;
+      if (![...vitals.values()].some(({ sum, best }) => sum > 0 && best > REGENERATION)) continue;
       for (const [atom, change] of carried ?? []) {
         const remedy = change < 0 && atom.numeric && atom !== this.experience.currency && !names('money', atom.leaf);
         const lack = remedy ? this.lackOf({ words: atom.words, amount: Math.min(8, 1 + 2 * setbacks) }) : undefined;
@@ -169,7 +171,11 @@ export class Means<State> {
       ...[...(habit.carried ?? [])].map(([atom, change]) => (habit.acquires && change > 0 ? atom.amount / change : 0)),
     );
     if (habit.pays && stocked > 0) return 0.3 / (1 + stocked) ** 2;
-    return this.experience.nearerAt > triedAt ? 0.7 : this.hasLastingEffect(option) ? 0.4 / (1 + dry / 3) : 0;
+    return Math.max(this.experience.nearerAt, this.experience.aimsChangedAt) > triedAt
+      ? 0.7
+      : this.hasLastingEffect(option)
+        ? 0.4 / (1 + dry / 3)
+        : 0;
   }
 
   private worthSwitching(option: Option): number {
