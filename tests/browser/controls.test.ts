@@ -6,6 +6,7 @@ test('a page with no hooks offers its usable controls and is read as a state', a
     <p>Gold: <b id=gold>1,200</b></p><p>HP 7/10</p><progress aria-label=Mana value=3 max=5></progress>
     <button onclick="gold.textContent = 5; log.textContent = 'You dig.'">Dig</button>
     <button aria-label="지도 열기"><svg></svg></button>
+    <button aria-labelledby=tip>Sleep</button><div role=tooltip id=tip>Ends the day</div>
     <div style="cursor: pointer"><span>Chest</span></div>
     <label><input type=checkbox> Sound</label>
     <label>Hero <input></label><input type=password aria-label=Secret value=hunter2>
@@ -17,6 +18,7 @@ test('a page with no hooks offers its usable controls and is read as a state', a
   expect(first.actions.map((action) => Object.values(action).join(' '))).toEqual([
     'click Dig',
     'click 지도 열기',
+    'click Sleep',
     'click Chest',
     'click Sound',
     'fill Hero test',

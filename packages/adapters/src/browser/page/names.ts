@@ -21,9 +21,11 @@ export function pageNames(): Names {
   function label(element: Element): string {
     const root = element.getRootNode() as Document;
     const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
+    // A tooltip labels its control only while the pointer rests there, as it does after a click.
+    const parts = ids.map((id) => root.getElementById(id)).filter((part) => !part?.matches('[role=tooltip]'));
     const labels = [...((element as HTMLInputElement).labels ?? [])];
     return (
-      tidy(ids.map((id) => root.getElementById(id)?.textContent).join(' ')) ||
+      tidy(parts.map((part) => part?.textContent).join(' ')) ||
       tidy(element.getAttribute('aria-label')) ||
       tidy(labels.map(content).join(' ')) ||
       tidy(element.getAttribute('alt'))
