@@ -161,7 +161,7 @@ export class Appraisal<State> {
       failures > 0 &&
       (affordable ||
         option.refusalWords.some(named) ||
-        [...habit.verb.toll.keys()].some(({ words }) => words.some(named)) ||
+        [...(habit.verb.toll?.keys() ?? [])].some(({ words }) => words.some(named)) ||
         habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
     // An action that did nothing last time gets another chance only once something has changed.
     const failedAt = Math.max(habit.failedAt, failures > 0 ? option.triedAt : -1);

@@ -7,7 +7,7 @@ import { actionText, type Step } from '../../game/step.ts';
 import { entityIn, nameOf } from '../../perception/meaning.ts';
 import { names } from '../../perception/vocabulary.ts';
 import { tokensIn, wordsIn } from '../../perception/words.ts';
-import type { Atom } from './stock.ts';
+import { type Atom, concerns } from './stock.ts';
 
 /** How often a first try at some place has turned up something new. */
 export interface Luck {
@@ -37,7 +37,7 @@ export interface Habit extends Luck {
   readonly pays: boolean;
   readonly soundsHealing: boolean;
   /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
-  readonly verb: Luck & { toll: Effect };
+  readonly verb: Luck & { toll?: Effect };
   readonly nounLuck: Luck;
   /** Times that it worked without changing place, and what it last did to the player's holdings. */
   uses: number;
@@ -171,12 +171,10 @@ export class Atlas<State> {
     if (row && !option.habit.acquires) option.settings ??= new Map();
     const carried = new Map([...effect].filter(([atom]) => atom.held));
     const { verb, nouns } = option.habit;
-    verb.toll = new Map(
-      [...effect].filter(
-        ([atom, change]) =>
-          change < 0 && atom.numeric && !atom.held && !atom.words.some((word) => nouns.includes(word)),
-      ),
-    );
+    const isToll = (atom: Atom): boolean =>
+      verb.toll?.has(atom) ??
+      (atom.numeric && !atom.held && !names('objective', atom.field) && !concerns(atom, nouns));
+    verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && isToll(atom)));
     if (carried.size > 0) option.habit.carried = carried;
     for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
   }
@@ -347,7 +345,7 @@ export class Atlas<State> {
     const verbs = carrier ? told.slice(0, 1) : wordsIn(kind);
     const nouns = carrier ? told.slice(1) : told;
     const luckOf = (key: string): Habit['verb'] => {
-      if (!this.luck.has(key)) this.luck.set(key, { tries: 0, hits: 0, toll: new Map() });
+      if (!this.luck.has(key)) this.luck.set(key, { tries: 0, hits: 0 });
       return this.luck.get(key) as Habit['verb'];
     };
     const habit: Habit = {

@@ -3,7 +3,7 @@ import { isNamed, names } from '../../perception/vocabulary.ts';
 import type { Effect, Option, Place } from './atlas.ts';
 import type { Experience } from './experience.ts';
 import type { Need } from './needs.ts';
-import type { Atom } from './stock.ts';
+import { type Atom, concerns } from './stock.ts';
 
 /** A need, with the atoms that would meet it. */
 interface Lack extends Need {
@@ -15,6 +15,7 @@ const PASSED_ON = 0.96;
 const WORTH_CHASING = 0.06;
 const STOCK_PHRASE = 5;
 const CENTRAL = 0.6;
+const SECOND_THOUGHTS = 10;
 /** A vital may rise by this much on any turn, whatever is done. */
 const REGENERATION = 2;
 
@@ -139,7 +140,9 @@ export class Means<State> {
     const usedUp = (known: Effect): Lack[] => {
       const short: Lack[] = [];
       for (const [atom, change] of known) {
-        if (atom.amount < -change && !atom.foe && stock.lasts(atom))
+        // Making or fetching a thing may move a quest on, but does not depend on the quest.
+        const incidental = atom.foe || (habit.acquires && !atom.held && names('objective', atom.field));
+        if (atom.amount < -change && !incidental && stock.lasts(atom))
           short.push({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] });
       }
       return short;
@@ -152,7 +155,7 @@ export class Means<State> {
           ? [habit.carried]
           : [];
     const [fewest = []] = effects.map(usedUp).sort((a, b) => a.length - b.length);
-    return [...lacks, ...fewest, ...(failures > 0 && habit.uses === 0 ? usedUp(habit.verb.toll) : [])];
+    return [...lacks, ...fewest, ...(failures > 0 && habit.uses === 0 && habit.verb.toll ? usedUp(habit.verb.toll) : [])];
   }
 
   /** Blows and toggles are for repeating. Other things are worth doing again once the goal has come nearer. */
@@ -188,11 +191,11 @@ export class Means<State> {
   }
 
   /** It used up something that nothing is known to bring back, as accepting a quest does. */
-  private isSpent(lacks: Lack[], depth = 2): boolean {
+  private isSpent({ habit }: Option, lacks: Lack[], depth = 2): boolean {
     return lacks.some(({ atoms: [atom] }) => {
-      if (!atom || atom.held || atom.numeric) return false;
+      if (!atom || atom.held || (atom.numeric && (habit.acquires || !concerns(atom, habit.nouns)))) return false;
       return [...this.experience.atlas.sourcesOf(atom)].every(
-        (source) => source.habit.wasteful || (depth > 0 && this.isSpent(this.lacks(source), depth - 1)),
+        (source) => source.habit.wasteful || (depth > 0 && this.isSpent(source, this.lacks(source), depth - 1)),
       );
     });
   }
@@ -260,7 +263,10 @@ export class Means<State> {
     const { atlas, offered, place } = this.experience;
     const passed = weight * PASSED_ON;
     const lacks = this.lacks(option, effect);
-    if (this.isSpent(lacks)) return;
+    // What it is thought to lack may be a mistake, and one try tells.
+    if (lacks.length > 0 && this.experience.sinceProgress > SECOND_THOUGHTS && option.failures < 3)
+      this.ready.set(option, (0.05 * weight ** 2) / (1 + option.dry));
+    if (this.isSpent(option, lacks)) return;
     for (const lack of lacks) this.obtain(lack, passed, chain, depth + 1);
     for (const [atom, change] of effect ?? []) if (change < 0 && atom.held && lacks.length > 0) this.reserved.add(atom);
     let doubt = atlas.pointsElsewhere(option) ? 0.1 : 1;
@@ -308,7 +314,7 @@ export class Means<State> {
           (0.6 + 0.4 * Math.min(1, gain / most)) *
           (spends ? 0.8 : 1) *
           (this.experience.squanders(option.habit) && option.payoffs === 0 ? 0.5 : 1);
-        known ||= option.failures === 0 && !this.isSpent(this.lacks(option, effect));
+        known ||= option.failures === 0 && !this.isSpent(option, this.lacks(option, effect));
         this.pursue(option, effect, (weight * merit) / (1 + option.dry / 60), new Map(chain).set(atom, gain), depth);
       }
       for (const option of known ? [] : this.guessesFor(atom))

@@ -35,6 +35,11 @@ export interface Shift {
   gained: Fact[];
 }
 
+/** Whether its path names one of these things. */
+export function concerns({ path }: Atom, nouns: readonly string[]): boolean {
+  return wordsIn(path).some((word) => nouns.includes(word));
+}
+
 const UNTELLING_KEY = /^(?:count|qty|quantity|amount|n|num|stack|id|name|type|kind|key|item|owned|length|\d+)$/i;
 // Where others stand and look changes all the time, and is nothing to work towards.
 const DRIFTING = /\.(?:pos|position|velocity|rotation)\.[xyz]$|\.(?:facing|yaw|pitch|angle|v[xyz])$/;
@@ -129,7 +134,12 @@ export class Stock<State> {
     const telling = keys.findLast((part) => !UNTELLING_KEY.test(part)) ?? leaf;
     const name = typeof value === 'string' && value.length < LONGEST_NAME ? value : telling;
     const [top = ''] = keys;
-    const elsewhere = names('rival', field) || names('trade', field) || isNamed('place', top) || names('world', top);
+    const elsewhere =
+      names('rival', field) ||
+      names('trade', field) ||
+      isNamed('place', top) ||
+      names('world', top) ||
+      (keys.length > 2 && isNamed('objective', top));
     const depth = keys.length - Number(isNamed('self', top));
     const own = numeric
       ? depth === 1
