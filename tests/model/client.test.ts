@@ -136,7 +136,7 @@ describe('answers', () => {
         index === 0 ? completion({ content }, { finish_reason: 'length' }) : north,
       );
       expect(await client.ask(question)).toEqual({ value: north });
-      expect(requests.map(({ body }) => body.max_tokens)).toEqual([2048, 4096]);
+      expect(requests.map(({ body }) => body.max_tokens)).toEqual([4096, 8192]);
     },
   );
 
@@ -223,8 +223,8 @@ describe('caps', () => {
   });
 
   test.each([
-    ['budget.tokens', {}, 3000],
-    ['model.suite.tokens', { suite: { tokens: 3000 } }, 1e6],
+    ['budget.tokens', {}, 6000],
+    ['model.suite.tokens', { suite: { tokens: 6000 } }, 1e6],
   ])('%s holds against a model that says all it may', async (setting, settings, tokens) => {
     const talkative: Script = ({ body }) =>
       completion({ content: '{"move":"a"}' }, { usage: { prompt_tokens: 50, completion_tokens: body.max_tokens } });
@@ -234,7 +234,7 @@ describe('caps', () => {
     });
     await client.ask(question);
     await client.ask(question);
-    await expect(client.ask(question)).rejects.toThrow(`would pass 3000 tokens (${setting})`);
-    expect(client.meter.usage.inputTokens + client.meter.usage.outputTokens).toBeLessThanOrEqual(3000);
+    await expect(client.ask(question)).rejects.toThrow(`would pass 6000 tokens (${setting})`);
+    expect(client.meter.usage.inputTokens + client.meter.usage.outputTokens).toBeLessThanOrEqual(6000);
   });
 });

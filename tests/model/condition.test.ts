@@ -44,7 +44,7 @@ test('a path finds things by name, and nothing that is inherited', () => {
     'constructor',
     '__proto__',
   ];
-  expect(paths.map((path) => valueNamed(state, path))).toEqual([3, 3, 3, 9, undefined, undefined, undefined]);
+  expect(paths.map((path) => valueNamed(state, path))).toEqual([3, 3, 3, 9, 1, undefined, undefined]);
 });
 
 test('any list under "plan" tidies into a valid plan', () => {

@@ -5,7 +5,7 @@ import { tempFolder } from './support.ts';
 
 export const DOCS = `# Mine
 
-A pick costs 4 gold. Digging gives 1 ore.
+A pick costs as much gold as a square has sides. Digging gives 1 ore.
 
 - Each dig turns up a random number of pebbles.
 - Resting restores all health.

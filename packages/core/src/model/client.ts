@@ -67,7 +67,8 @@ export class ModelClient {
       this.invalidAnswers++;
       if (completion.cutOff && !enlarged) {
         enlarged = true;
-        this.dialect.outputTokens.set(question.name, this.outputTokens(question) * 2);
+        // A model that spent it all on reasoning needs far more.
+        this.dialect.outputTokens.set(question.name, this.outputTokens(question) * (completion.text ? 2 : 4));
       } else if (repairs-- <= 0) return answer;
       const fault = completion.cutOff ? 'it was cut off, so be brief' : answer.problem;
       correction = `\n\nYour last answer could not be used: ${fault}. Answer again, in JSON only.`;

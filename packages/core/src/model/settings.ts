@@ -18,9 +18,9 @@ export const modelSettings = {
     /** Further tries after a 429, a 5xx, a timeout or a broken response. */
     retries: z.int().nonnegative().max(20).default(3),
     /** The most that a prompt and its answer may take together. Lowered if the server's window proves smaller. */
-    contextTokens: z.int().min(1024).default(32_000),
-    /** For one answer, reasoning included. Doubled when an answer is cut off. */
-    outputTokens: z.int().min(64).default(2048),
+    contextTokens: z.int().min(1024).default(64_000),
+    /** For one answer, reasoning included. Raised when an answer is cut off. */
+    outputTokens: z.int().min(64).default(4096),
     temperature: z.number().nonnegative().default(0),
     /** Whether screenshots are sent. */
     images: z.boolean().default(true),

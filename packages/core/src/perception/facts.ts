@@ -13,6 +13,14 @@ export interface Fact {
   holder: JsonRecord | undefined;
 }
 
+/** Any value in a state, plain or not, and where it is. */
+export interface Part {
+  key: Key;
+  value: Json;
+  path: string;
+  field: string;
+}
+
 interface Reading {
   version: number;
   path: string;
@@ -40,6 +48,16 @@ export class Facts {
 
   list(state: unknown): Fact[] {
     return this.factsOf(state as Json, '', '', undefined);
+  }
+
+  /** What lies directly inside a part, without what is noise or hidden. */
+  parts(whole: Part): Part[] {
+    const parts: Part[] = [];
+    if (typeof whole.value !== 'object' || whole.value === null) return parts;
+    this.eachChild(whole.value, whole.path, whole.field, (value, path, field, key) => {
+      if (!this.hidden(path)) parts.push({ key, value, path, field });
+    });
+    return parts;
   }
 
   /** The facts of the parts that differ, on each side. Its cost follows the change, not the state. */

@@ -5,7 +5,7 @@ import type { Change } from '../game/snapshot.ts';
 import { actionText, type Step, stepsTo } from '../game/step.ts';
 import type { Settings } from '../settings/schema.ts';
 import { type Body, BodyReader, type Vital } from './body.ts';
-import { type Fact, Facts } from './facts.ts';
+import { type Fact, Facts, type Part } from './facts.ts';
 import { meaningOf, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
 import { nounsIn } from './words.ts';
@@ -18,6 +18,8 @@ export class Perception<State> {
   readonly noise: Noise;
   /** Whether the profile keeps a path from the players. */
   readonly hidden: (path: string) => boolean;
+  /** Leaves out only what the profile names, since inferred noise is a guess. */
+  readonly literal: Facts;
   private readonly reader: Facts;
   private readonly bodyReader: BodyReader<State>;
   private readonly bodies = new WeakMap<Step<State>, Body>();
@@ -28,6 +30,7 @@ export class Perception<State> {
     this.noise = new Noise(profile.noise ?? []);
     this.hidden = pathMatcher(profile.hide ?? []);
     this.reader = new Facts(settings.agent.perception ? this.noise : { version: 0, covers: () => false }, this.hidden);
+    this.literal = new Facts({ version: 0, covers: pathMatcher(profile.noise ?? []) }, this.hidden);
     this.bodyReader = new BodyReader(profile, this.hidden);
   }
 
@@ -60,6 +63,10 @@ export class Perception<State> {
   /** Every value that a player can see and that is not noise. */
   facts(step: Step<State>): Fact[] {
     return this.reader.list(step.state);
+  }
+
+  parts(whole: Part): Part[] {
+    return this.reader.parts(whole);
   }
 
   differences(before: Step<State>, after: Step<State>): { lost: Fact[]; gained: Fact[] } {

@@ -7,10 +7,11 @@ import { bucket } from '../../perception/body.ts';
 import type { Perception } from '../../perception/perception.ts';
 import { oneLine } from '../../report/text.ts';
 import { childNamed, resolvePath, valueNamed } from './lookup.ts';
+import { wordingOf } from './wording.ts';
 
 /** What a model expects, as data: nothing that it writes is ever run as code. */
 export const conditionSchema = z.strictObject({
-  /** A path in the state, `$text` for what the game said, or `$refused`. */
+  /** A path in the state, `$text` for what the game said, `$offers` for its list of actions, or `$refused`. */
   path: z.string().min(1),
   /** `+=` is the change from before the action. */
   op: z.enum(['=', '!=', '<', '<=', '>', '>=', '+=', 'has', 'lacks']),
@@ -48,9 +49,11 @@ export function parseConditions(text: string): Condition[] {
       .replace(/(?<!\b(?:is|not|has|lacks)|=) (low|medium|high)$/, ' = $1');
     if (/^(?:not )?refused$/.test(clause)) return [{ path: '$refused', op: '=', value: clause === 'refused' }];
     const [, path, op = '', written = ''] = COMPARISON.exec(clause) ?? [];
+    // Read as one long value, "a = 1 or b = 2" would never hold.
+    if (/^[^"']* (?:or|\|\|) /.test(written)) return [];
     const literal = parsed(written.replace(/^\+/, '')) ?? (written === 'null' ? null : written.replace(/^'|'$/g, ''));
     const { data } = conditionSchema.safeParse({
-      path: path === 'text' ? '$text' : path,
+      path: path === 'text' || path === 'offers' ? `$${path}` : path,
       op: SYNONYMS[op] ?? op,
       value: op === '-=' && typeof literal === 'number' ? 0 - literal : literal,
     });
@@ -71,6 +74,7 @@ export function resolveConditions<State>(
   { from, to }: Span<State>,
 ): Condition[] {
   return conditions.flatMap((condition) => {
+    if (condition.path === '$offers' && !to.actions) return [];
     if (condition.path.startsWith('$')) return [condition];
     const path = resolvePath(perception, condition.path, [to, from]);
     if (path !== undefined) return [{ ...condition, path }];
@@ -125,6 +129,7 @@ function actualValue<State>(
 ): Json | undefined {
   if (path === '$text') return step.text;
   if (path === '$refused') return step.rejected;
+  if (path === '$offers') return step.actions?.map((action) => wordingOf(perception.meaning(action, step))).join(' | ');
   if (path === '$place') return perception.place(step);
   const actual = valueNamed(step.state, path);
   if (!BUCKETS.includes(value as string) || typeof actual === 'string') return actual;

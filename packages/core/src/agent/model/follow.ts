@@ -72,9 +72,9 @@ export class PlanFollower<State> {
     const work = this.underway;
     const openEnded = work.times === Number.POSITIVE_INFINITY;
     const untilExhausted = openEnded && work.until.length === 0;
+    const refusal = parseConditions(planned.expect).find(({ path }) => path === '$refused');
     if (acted && step.rejected) {
-      const foreseen = parseConditions(planned.expect).some(({ path }) => path === '$refused');
-      if (foreseen || /refused/i.test(planned.until) || (untilExhausted && work.taken > 1))
+      if (refusal || /refused/i.test(planned.until) || (untilExhausted && work.taken > 1))
         return this.finish(work, step);
       return { surprise: `"${planned.action}" was refused.` };
     }
@@ -82,6 +82,8 @@ export class PlanFollower<State> {
     const action = actionMeant(this.session, planned.action, step, work.last);
     const targetIsGone = work.last && canonical(action) !== canonical(work.last) && !/done/i.test(planned.until);
     if (untilExhausted && work.last && (!action || targetIsGone)) return this.finish(work, step);
+    // A game that does not offer an action has refused it in its own way.
+    if (!action && work.taken === 0 && refusal?.value) return this.finish(work, step);
     if (!action) {
       const short = work.taken > 0 ? ` any more, short of "${planned.until}"` : '';
       return { surprise: `"${planned.action}" is not on offer${short}.` };

@@ -8,14 +8,16 @@ import type { Goal } from '../../task/goal.ts';
 import type { Planner } from '../planner.ts';
 import type { Move, Player } from '../player.ts';
 import { Adviser } from './adviser.ts';
+import { Momentum } from './momentum.ts';
 import { Rules } from './rules.ts';
 import { Turn } from './turn.ts';
+import { wordingOf } from './wording.ts';
 
-/** Answers in a row that did nothing at all, and that did something but made no progress. */
+/** Answers in a row that did nothing at all. */
 const USELESS_ANSWERS = 2;
-const BARREN_ANSWERS = 6;
-/** Once it has lost the lead, the model gets it back only while it has used less of the actions than this. */
-const SHARE_OF_ACTIONS = 0.25;
+/** The model may spend this share of the actions with no progress to show, or this many stalls' worth if that is more. */
+const WASTE = { share: 0.2, stalls: 10 };
+const KEPT_SETBACKS = 6;
 
 /** The named model as the player, with the planner to back it up. */
 export function modelPlayer<State>(session: Session<State>, goal: Goal<State>, planner: Planner<State>): Player<State> {
@@ -31,15 +33,16 @@ class Lead<State> implements Player<State> {
   private readonly planner: Planner<State>;
   private readonly adviser: Adviser<State>;
   private readonly rules: Rules<State>;
+  private readonly momentum: Momentum<State>;
   private leader: 'model' | 'planner' | 'planner for good' = 'model';
   private turn: Turn<State> | undefined;
-  private news: { 'Why you are asked'?: string; 'Rest of your last plan'?: string } = {};
+  private news: { 'Why you are asked'?: string; 'Rest of your last plan'?: string; 'Your last thought'?: string } = {};
+  /** Each question stands alone, and the history holds no step that was undone or never taken. */
+  private readonly setbacks = new Set<string>();
   private seen: Step<State> | undefined;
-  /** Since the last progress or change of leader. The time is the game's own, without the model's thinking. */
-  private quiet = { actions: 0, ms: 0, answers: 0 };
   private useless = 0;
   private losses = 0;
-  private modelActions = 0;
+  private wasted = 0;
   /** Whether the model has reflected, and made no progress since. */
   private onTrial = false;
   private hasAdvised = false;
@@ -50,6 +53,7 @@ class Lead<State> implements Player<State> {
     this.planner = planner;
     this.adviser = new Adviser(session, goal, planner);
     this.rules = new Rules(session);
+    this.momentum = new Momentum(session);
     this.seen = session.current;
   }
 
@@ -57,7 +61,6 @@ class Lead<State> implements Player<State> {
     if (this.leader === 'planner for good') return this.planner.next(step);
     this.takeStock(step);
     const move = this.session.offered(step).length > 0 ? await this.modelMove(step) : this.deadEnd(step);
-    if (move) this.modelActions++;
     return move ?? this.planner.next(step);
   }
 
@@ -68,22 +71,31 @@ class Lead<State> implements Player<State> {
     const { turn } = this;
     const told = step.text !== '' && step.text !== step.before.text;
     if (turn && !step.rejected) turn.hadEffect ||= told || !this.session.perception.sameState(step, step.before);
-    this.quiet.actions++;
-    this.quiet.ms += step.ms;
-    if (this.planner.sinceProgress > 0) return;
-    this.startAfresh();
-    if (turn) this.onTrial = false;
+    this.momentum.count(step);
+    if (this.planner.sinceProgress > 0) {
+      if (step.by === 'model') this.wasted++;
+      return;
+    }
+    this.momentum.startAfresh();
+    if (!turn) return;
+    this.onTrial = false;
+    turn.madeProgress = true;
+    // Advice steers the planner too, but only from a model that has shown that it can play.
+    if (!this.hasAdvised) this.planner.recommend(this.rules.list());
+    this.hasAdvised = true;
   }
 
   private async modelMove(step: Step<State>): Promise<Move<State> | undefined> {
+    const { agent, budget } = this.session.settings;
+    if (this.wasted >= Math.max(budget.actions * WASTE.share, agent.stallActions * WASTE.stalls))
+      return this.loseLead(`${this.wasted} of its actions brought no progress`, true);
     const planned = this.turn && this.follow(this.turn, step);
     if (planned) return planned;
     const stalled = this.isStalled;
-    if (this.leader === 'planner' && !(stalled && this.mayRegain)) return undefined;
+    if (this.leader === 'planner' && !(stalled && agent.reflection)) return undefined;
     if (this.leader === 'model') {
       if (this.useless >= USELESS_ANSWERS) return this.loseLead(`its answers were of no use (${this.lastNews})`);
-      if (stalled && (this.onTrial || !this.session.settings.agent.reflection))
-        return this.loseLead('it made no progress');
+      if (stalled && (this.onTrial || !agent.reflection)) return this.loseLead('it made no progress');
     }
     this.turn = await this.ask(step, stalled);
     return this.turn && this.follow(this.turn, step);
@@ -94,27 +106,32 @@ class Lead<State> implements Player<State> {
     const danger = turn.actions > 0 ? this.newDanger(step) : undefined;
     const move = turn.next(step);
     // A long wait is no stall while what it waits for keeps moving.
-    if (turn.follower.advances > advances) this.startAfresh();
-    if ('news' in move) return this.endTurn(move.news);
+    if (turn.follower.advances > advances) this.momentum.startAfresh();
+    if ('news' in move) return this.endTurn(move.news, move.isSetback ? step : undefined);
     if (danger && !move.byRule) return this.endTurn(danger);
     if (this.isStalled && turn.actions > 1) return this.endTurn('Your plan is making no progress.');
     return { action: move.action, reason: move.reason, by: 'model' };
   }
 
   private async ask(step: Step<State>, stalled: boolean): Promise<Turn<State> | undefined> {
-    const news = { ...this.news, 'Your rules': this.rules.describe() };
+    const earlier = [...this.setbacks].filter((setback) => !setback.endsWith(this.lastNews)).slice(-KEPT_SETBACKS);
+    const { 'Your last thought': thought, ...latest } = this.news;
+    const remembers = this.session.settings.agent.runMemory;
+    const news = {
+      ...latest,
+      'Your rules': this.rules.list().join(' | '),
+      ...(remembers && { 'Earlier setbacks': earlier.join('\n'), 'Your last thought': thought }),
+    };
     if (stalled) {
       this.leader = 'model';
       this.onTrial = true;
-      this.startAfresh();
+      this.momentum.startAfresh();
     }
-    this.quiet.answers++;
+    this.momentum.countAnswer();
     try {
       const { value, problem } = await (stalled ? this.adviser.reflect(step, news) : this.adviser.plan(step, news));
       if (value) {
         this.rules.add(value.rules);
-        if (!this.hasAdvised) this.planner.recommend(value.rules.map(({ action, when }) => `${action} ${when}`));
-        this.hasAdvised = true;
         return new Turn(this.session, value, this.rules);
       }
       this.useless++;
@@ -127,11 +144,17 @@ class Lead<State> implements Player<State> {
     return undefined;
   }
 
-  private endTurn(why: string): undefined {
+  private endTurn(why: string, setbackAt?: Step<State>): undefined {
     const turn = this.turn as Turn<State>;
     this.turn = undefined;
     this.useless = turn.hadEffect ? 0 : this.useless + 1;
-    this.news = { 'Why you are asked': why, 'Rest of your last plan': turn.describeRest() };
+    this.news = {
+      'Why you are asked': why,
+      'Rest of your last plan': turn.describeRest(),
+      'Your last thought': turn.thought,
+    };
+    const place = setbackAt && this.session.perception.place(setbackAt);
+    if (setbackAt) this.setbacks.add(`${place ? `At ${oneLine(place, 60)}: ` : ''}${why}`);
     if (turn.actions === 0)
       this.session.notes.add('model: a plan began with nothing on offer, and the planner moved instead');
     return undefined;
@@ -140,9 +163,12 @@ class Lead<State> implements Player<State> {
   /** The planner knows where to go back to. */
   private deadEnd(step: Step<State>): undefined {
     if (!this.turn) return undefined;
-    const last = this.session.perception.label(step.action, step.before ?? step);
-    this.turn.hadEffect = false;
-    return this.endTurn(`"${last}" ended the game (${oneLine(step.fault?.kind ?? step.text)}), so it was put back.`);
+    const last = wordingOf(this.session.perception.meaning(step.action, step.before ?? step));
+    this.turn.hadEffect = this.turn.madeProgress;
+    return this.endTurn(
+      `"${last}" ended the game (${oneLine(step.fault?.kind ?? step.text)}), so it was put back.`,
+      step,
+    );
   }
 
   /** Each vital interrupts a plan once. After that the model can be trusted to have a rule for it, or not to care. */
@@ -163,30 +189,16 @@ class Lead<State> implements Player<State> {
     session.notes.add(`model: the planner took over ${when}: ${oneLine(cause)}`);
     this.news = { 'Why you are asked': 'Your plans led nowhere, and a search since then has stalled too.' };
     this.rules.clear();
+    this.turn = undefined;
     this.useless = 0;
-    this.startAfresh();
+    this.momentum.startAfresh();
     return undefined;
   }
 
-  private startAfresh(): void {
-    this.quiet = { actions: 0, ms: 0, answers: 0 };
-  }
-
   private get isStalled(): boolean {
-    const { stallActions, stallSeconds } = this.session.settings.agent;
     // The planner's search needs longer spells than a plan does, and more so the more often the model has failed.
     const patience = this.leader === 'planner' ? 2 ** this.losses : 1;
-    const { actions, ms, answers } = this.quiet;
-    return (
-      actions >= stallActions * patience ||
-      ms >= stallSeconds * 1000 * patience ||
-      (!this.turn && answers >= BARREN_ANSWERS)
-    );
-  }
-
-  private get mayRegain(): boolean {
-    const { agent, budget } = this.session.settings;
-    return agent.reflection && this.modelActions < budget.actions * SHARE_OF_ACTIONS;
+    return this.momentum.hasStalled(patience) || (!this.turn && this.momentum.isBarren);
   }
 
   private get lastNews(): string {

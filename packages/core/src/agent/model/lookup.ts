@@ -1,8 +1,10 @@
 import type { Json } from '../../game/contract.ts';
 import { identityOf, isRecord, splitPath } from '../../game/paths.ts';
 import type { Step } from '../../game/step.ts';
+import type { Part } from '../../perception/facts.ts';
 import { nameOf } from '../../perception/meaning.ts';
 import type { Perception } from '../../perception/perception.ts';
+import { names } from '../../perception/vocabulary.ts';
 import { tokensIn } from '../../perception/words.ts';
 
 /** The value at a path such as `npcs[Bandit].hp`, where a thing may go by its key, id, name or index. */
@@ -13,10 +15,13 @@ export function valueNamed(state: unknown, path: string): Json | undefined {
 export function childNamed(parent: Json | undefined, name: string): Json | undefined {
   if (typeof parent !== 'object' || parent === null) return undefined;
   if (isRecord(parent) && Object.hasOwn(parent, name)) return parent[name];
+  if (Array.isArray(parent) && name === 'length') return parent.length;
   const wanted = name.toLowerCase();
   const isIt = (label: unknown): boolean => label !== undefined && String(label).toLowerCase() === wanted;
   const found = Object.values(parent).find((item) =>
-    isRecord(item) ? isIt(identityOf(item)) || isIt(nameOf(item)) : Array.isArray(parent) && item === name,
+    isRecord(item)
+      ? [identityOf(item), nameOf(item), `${nameOf(item)}#${identityOf(item)}`].some(isIt)
+      : Array.isArray(parent) && item === name,
   );
   return found ?? (Array.isArray(parent) && /^\d+$/.test(name) ? parent[Number(name)] : undefined);
 }
@@ -35,11 +40,21 @@ export function resolvePath<State>(
   );
   if (exact !== undefined) return perception.hidden(exact) ? undefined : exact;
   const words = tokensIn(written);
-  let best: string | undefined;
-  for (const { path } of steps.flatMap((step) => perception.facts(step))) {
-    if ((best && path.length >= best.length) || !path.toLowerCase().includes(words.at(-1) ?? '\n')) continue;
+  const fits = (path: string): boolean => {
+    if (!path.toLowerCase().includes(words.at(-1) ?? '\n')) return false;
     const own = tokensIn(path);
-    if (own.at(-1) === words.at(-1) && words.every((word) => own.includes(word))) best = path;
+    return own.at(-1) === words.at(-1) && words.every((word) => own.includes(word));
+  };
+  // Level by level, so that `hp` is the player's before it is a foe's.
+  let level: Part[] = steps.map(({ state }) => ({ key: '', value: state as Json, path: '', field: '' }));
+  while (level.length > 0) {
+    level = level.flatMap((part) => perception.literal.parts(part));
+    const [found] = level
+      .filter(({ path }) => fits(path))
+      .sort((a, b) => isOwn(b) - isOwn(a) || a.path.length - b.path.length);
+    if (found) return found.path;
   }
-  return best;
+  return undefined;
 }
+
+const isOwn = ({ path }: Part): number => Number(names('self', path));

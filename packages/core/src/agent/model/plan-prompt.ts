@@ -1,7 +1,6 @@
 import type { Action } from '../../game/contract.ts';
 import type { Session } from '../../game/session.ts';
 import type { Step } from '../../game/step.ts';
-import { historyOf } from '../../memory/history.ts';
 import { Memory } from '../../memory/memory.ts';
 import type { Prompt } from '../../model/question.ts';
 import { clipTokens, estimateTokens } from '../../model/tokens.ts';
@@ -9,6 +8,7 @@ import { describeState } from '../../perception/describe.ts';
 import {
   actionList,
   DATA_WARNING,
+  earlierKinds,
   fitting,
   gameSays,
   type Library,
@@ -17,6 +17,7 @@ import {
   templateList,
 } from './briefing.ts';
 import { CONDITION_HELP } from './condition.ts';
+import { historyOf } from './history.ts';
 import { type Plan, STEPS_HELP } from './plan.ts';
 
 export interface Situation<State> {
@@ -30,11 +31,11 @@ export interface Situation<State> {
   screenshot: Uint8Array | undefined;
 }
 
-const INSTRUCTIONS = `You play a game to test it. Plan the way to the goal, as far ahead as you can foresee. You are asked again when the plan ends or something unexpected happens.
+const INSTRUCTIONS = `You play a game to test it. Plan the whole way to the goal if you can, and else as far as to learn something new. Calls are few, and a wrong guess is cheap: the plan stops at the first step that fails, and you are asked again. "Recommended" is a rough guess by code; any action on offer may be taken.
 Each step of "plan" has:
 ${STEPS_HELP}
 ${CONDITION_HELP}
-"rules" are standing advice from the docs, taken whenever their condition holds. Give each only once.
+"rules" are standing advice from the docs, such as when to heal. One cuts into the plan whenever its condition holds. Give each only once.
 ${DATA_WARNING}`;
 
 const REFLECTION = `Play has stalled. In "thought", work out why from the history, then plan another way. If the game itself is at fault, say how in "bug", with a "confidence" from 0 to 1; otherwise "bug" is "".`;
@@ -44,8 +45,8 @@ const EXAMPLE: { user: string; answer: Plan } = {
     'game',
     `State:
 place: barn
-vitals: me.stamina high
-me: apples 0
+vitals: me.stamina high (9/10)
+me: stamina 9, apples 0
 Recommended: take basket | go orchard | rest
 Game says: The cook wants apples. The basket is here.`,
   )}
@@ -66,14 +67,14 @@ Goal: bring the cook 4 apples`,
 const FIXED_TOKENS = estimateTokens(INSTRUCTIONS + REFLECTION + JSON.stringify(EXAMPLE)) + 100;
 /** What each part may take when there is room. They shrink together when there is not. */
 const SHARES = {
-  state: 1500,
-  actions: 600,
-  history: 500,
-  says: 500,
+  state: 2200,
+  actions: 800,
+  history: 900,
+  says: 800,
   notes: 200,
-  news: 300,
-  kinds: 300,
-  passages: 1000,
+  news: 700,
+  kinds: 400,
+  passages: 1500,
 };
 const ALL_SHARES = Object.values(SHARES).reduce((sum, share) => sum + share);
 // So that big docs cannot use up the task's tokens in a few calls.
@@ -95,15 +96,15 @@ export function planPrompt<State>(
   const others = agent.shortlist ? ranked.slice(shortlist.length) : session.offered(step);
   const recommended = actionList(session, shortlist, step, share('actions') / 2);
   const says = gameSays(step, share('says'));
-  const history = historyOf(session, step, share('history') * (reflecting ? 2 : 1));
   const game = sections({
     'From the docs': docs === undefined ? library.passages(`${goal} ${says} ${recommended}`, share('passages')) : '',
     'From earlier runs': fitting(Memory.of(session).briefing(), share('notes')).join('\n'),
-    History: history,
+    History: historyOf(session, step, share('history') * (reflecting ? 2 : 1)),
     State: describeState(session, step, share('state')),
     Recommended: recommended,
     [recommended ? 'Also on offer' : 'On offer']: actionList(session, others, step, share('actions')),
-    'Game says': history.includes(says) ? '' : says,
+    'On offer earlier': agent.runMemory ? earlierKinds(session, step, share('kinds') / 2) : '',
+    'Game says': says,
   });
   const known = [docs, sections({ 'Kinds of action': clipTokens(templateList(session), share('kinds')) })];
   const stable = known.filter(Boolean).join('\n');

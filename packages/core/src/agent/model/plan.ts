@@ -1,23 +1,26 @@
 import * as z from 'zod';
 import type { Action, Json } from '../../game/contract.ts';
 import { isRecord, type JsonRecord } from '../../game/paths.ts';
-import { actionText } from '../../game/step.ts';
+import { wordingOf } from './wording.ts';
 
-const MOST_STEPS = 30;
+const MOST_STEPS = 60;
 const MOST_RULES = 4;
 const LONGEST = 400;
+const LONGEST_THOUGHT = 2000;
 
 // The lengths also bound what a server's grammar lets a small model ramble on for.
 export const phrase = z.string().max(LONGEST);
 
-export const plannedSteps = z.array(z.object({ action: phrase, until: phrase, expect: phrase })).max(MOST_STEPS);
+export const plannedSteps = z
+  .array(z.object({ action: phrase.describe('its kind, then its parameters'), until: phrase, expect: phrase }))
+  .max(MOST_STEPS);
 
-export const STEPS_HELP = `- action: worded like those on offer. Later steps may name actions that are not on offer yet.
+export const STEPS_HELP = `- action: worded like those on offer. Later steps may name actions that are not on offer yet. A name without its #id means any thing of that name.
 - until: "" to act once, or repeat until "3 times", "gone" (its target is) or a condition.
-- expect: a condition that should hold afterwards, or "".`;
+- expect: a condition that you are sure should hold afterwards, or "".`;
 
 export const planSchema = z.object({
-  thought: phrase,
+  thought: z.string().max(LONGEST_THOUGHT),
   plan: plannedSteps,
   rules: z.array(z.object({ when: phrase, action: phrase })).max(MOST_RULES),
 });
@@ -38,7 +41,7 @@ export function tidyPlan(answer: unknown): unknown {
   const plan = tidySteps(listed ?? (typeof answer === 'string' ? linesOf(answer) : (answer as Json)));
   if (listed === undefined && plan.length === 0) return answer;
   return {
-    thought: tidyPhrase(firstOf(fields, ['thought', 'reasoning', 'reason', 'analysis'])),
+    thought: tidyPhrase(firstOf(fields, ['thought', 'reasoning', 'reason', 'analysis']), LONGEST_THOUGHT),
     plan,
     rules: recordsIn(fields.rules)
       .slice(0, MOST_RULES)
@@ -54,19 +57,19 @@ export function tidySteps(listed: Json | undefined): PlannedStep[] {
     .slice(0, MOST_STEPS)
     .map((item) => {
       const fields = isRecord(item) && !('kind' in item) ? item : {};
-      const times = firstOf(fields, ['times', 'repeat']);
+      const times = firstOf(fields, ['times', 'repeat', 'until']);
       return {
         action: actionIn(item),
-        until: typeof times === 'number' ? `${times} times` : tidyPhrase(fields.until),
+        until: typeof times === 'number' ? `${times} times` : tidyPhrase(times),
         expect: tidyPhrase(firstOf(fields, ['expect', 'expected'])),
       };
     })
     .filter(({ action }) => action !== '');
 }
 
-export function tidyPhrase(value: Json | undefined): string {
+export function tidyPhrase(value: Json | undefined, longest = LONGEST): string {
   if (Array.isArray(value)) return tidyPhrase(value.filter((part) => typeof part === 'string').join(' and '));
-  return typeof value === 'string' ? value.trim().slice(0, LONGEST) : '';
+  return typeof value === 'string' ? value.trim().slice(0, longest) : '';
 }
 
 /** From 0 to 1, though some models answer in percent. */
@@ -81,7 +84,7 @@ export function recordsIn(value: unknown): JsonRecord[] {
 
 function actionIn(item: Json | undefined, depth = 0): string {
   if (!isRecord(item)) return tidyPhrase(item);
-  if (typeof item.kind === 'string') return tidyPhrase(actionText(item as Action));
+  if (typeof item.kind === 'string') return tidyPhrase(wordingOf(item as Action));
   return depth > 1 ? '' : actionIn(firstOf(item, ACTION_KEYS), depth + 1);
 }
 

@@ -28,8 +28,8 @@ export class Rules<State> {
     this.rules.clear();
   }
 
-  describe(): string {
-    return [...this.rules.values()].map(({ when, action }) => `${action} when ${when}`).join(' | ');
+  list(): string[] {
+    return [...this.rules.values()].map(({ when, action }) => `${action} when ${when}`);
   }
 
   /** The action of the first rule that applies. A rule that does nothing, or never stops applying, is dropped. */

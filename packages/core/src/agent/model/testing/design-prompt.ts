@@ -5,18 +5,28 @@ import { Memory } from '../../../memory/memory.ts';
 import type { Prompt } from '../../../model/question.ts';
 import { clipTokens, estimateTokens } from '../../../model/tokens.ts';
 import { describeState } from '../../../perception/describe.ts';
-import { actionList, DATA_WARNING, fitting, gameSays, quoted, sections, templateList } from '../briefing.ts';
+import {
+  actionList,
+  DATA_WARNING,
+  earlierKinds,
+  fitting,
+  gameSays,
+  quoted,
+  sections,
+  templateList,
+} from '../briefing.ts';
 import { CONDITION_HELP } from '../condition.ts';
-import { phrase, plannedSteps, recordsIn, STEPS_HELP, tidyPhrase, tidySteps } from '../plan.ts';
+import { plannedSteps, recordsIn, STEPS_HELP, tidyPhrase, tidySteps } from '../plan.ts';
 import { BUGS_HELP, hypotheses, numberIn, tidyHypotheses } from './hypothesis.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Transcript } from './transcript.ts';
 
-const MOST_EXPERIMENTS = 6;
+const MOST_EXPERIMENTS = 12;
+const LONGEST_NOTES = 1200;
 
 export const designSchema = z.object({
   bugs: hypotheses,
-  notes: phrase,
+  notes: z.string().max(LONGEST_NOTES),
   experiments: z.array(z.object({ rule: z.number(), fresh: z.boolean(), steps: plannedSteps })).max(MOST_EXPERIMENTS),
 });
 
@@ -31,14 +41,14 @@ export function tidyDesign(answer: unknown): unknown {
       fresh: fresh === true,
       steps: tidySteps(steps ?? plan ?? actions),
     }));
-  return { bugs: tidyHypotheses(answer.bugs), notes: tidyPhrase(answer.notes), experiments };
+  return { bugs: tidyHypotheses(answer.bugs), notes: tidyPhrase(answer.notes, LONGEST_NOTES), experiments };
 }
 
-const INSTRUCTIONS = `You design tests for a game. Turn each documented rule, or with no docs each thing that the game promises, into an experiment. Try limits, repeats, other orders and other ways to do the same thing. Each round, judge the results of your last experiments, then send more.
+const INSTRUCTIONS = `You design tests for a game. Turn each documented rule, or with no docs each thing that the game promises, into an experiment. Try limits, repeats, other orders and other ways to do the same thing. Actions are few, so test many rules along one way through the game, and check every change that you are shown against the docs, expected or not. Each round, judge the results of your last experiments, then send more.
 Each of "experiments" has:
 - rule: the number of the rule that it tests, or 0.
 - fresh: true to start from a new game, false to go on from where the game then is.
-- steps: run as a batch.
+- steps: run as a batch, up to the first that is not on offer or is refused, unless it expects "refused".
 Each step has:
 ${STEPS_HELP}
 Expect exact values, and only what that rule states: these expectations are kept as regression checks.
@@ -84,11 +94,8 @@ export function designPrompt<State>(session: Session<State>, round: Round<State>
     Notes: fitting([...notes.toReversed(), ...Memory.of(session).briefing()], free * 0.05).join('\n'),
     Results: transcript.text(free * 0.33),
     State: describeState(session, step, Math.min(2500, Math.floor(free * 0.1))),
-    'Exact vitals': session.perception
-      .vitals(step)
-      .map(({ path, value, max }) => `${path} ${value} of ${max}`)
-      .join(', '),
     'On offer': actionList(session, session.offered(), step, free * 0.04),
+    'On offer earlier': earlierKinds(session, step, free * 0.01),
     'Game says': step.number === 0 ? gameSays(step, Math.floor(free * 0.03)) : '',
   });
   const task = sections({

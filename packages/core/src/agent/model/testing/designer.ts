@@ -2,6 +2,7 @@ import type { Session } from '../../../game/session.ts';
 import { Memory } from '../../../memory/memory.ts';
 import { modelOf, recordOf } from '../../../model/of-session.ts';
 import { oneLine } from '../../../report/text.ts';
+import { actionList } from '../briefing.ts';
 import { Proposals } from '../checks/propose.ts';
 import { describeBroken, PlanFollower } from '../follow.ts';
 import { designPrompt, designSchema, type Experiment, tidyDesign } from './design-prompt.ts';
@@ -14,7 +15,8 @@ const SHARE_OF_ACTIONS = 0.5;
 const SHARE_OF_TIME = 0.7;
 const USELESS_ROUNDS = 2;
 const KEPT_NOTES = 10;
-const OUTPUT_TOKENS = 4096;
+const OUTPUT_TOKENS = 8192;
+const OFFER_TOKENS = 200;
 
 /** The model's part of a hunt: it turns the docs into experiments, and judges their results. It leaves a fresh game. */
 export async function leadHunt<State>(session: Session<State>, title: string): Promise<void> {
@@ -53,7 +55,10 @@ class Designer<State> {
     const deadline = performance.now() + session.budgets.msLeft * SHARE_OF_TIME;
     const earlier = Memory.of(session).steers ? this.proposals.earlier().map(({ rule }) => rule) : [];
     const notes: string[] = [];
+    let mayCorrect = true;
     for (let useless = 0; useless < USELESS_ROUNDS; ) {
+      // Results that no call is left to judge would be wasted.
+      if (modelOf(session).meter.callsLeft === 1 && transcript.step(1)) this.actionsLeft = 0;
       const { actionsLeft } = this;
       const round = {
         title,
@@ -74,9 +79,13 @@ class Designer<State> {
       });
       if (value) {
         transcript.turnPage();
-        if (value.notes) notes.push(oneLine(value.notes, 400));
-        await this.judge(value.bugs);
-        if (value.experiments.length === 0 || actionsLeft <= 0) break;
+        if (value.notes) notes.push(value.notes.replace(/\s+/g, ' '));
+        const understood = await this.judge(value.bugs);
+        if (value.experiments.length === 0 || actionsLeft <= 0) {
+          if (understood || !mayCorrect || modelOf(session).meter.callsLeft < 1) break;
+          mayCorrect = false;
+          continue;
+        }
         for (const experiment of value.experiments) await this.conduct(experiment);
       }
       useless = this.actionsLeft < actionsLeft ? 0 : useless + 1;
@@ -84,19 +93,25 @@ class Designer<State> {
       recordOf(session).leadLost++;
       session.notes.add('model: its experiments could not be run, and the hunt went on without it');
     }
-    for (const note of notes.slice(-1)) Memory.of(session).notes.add(note);
+    for (const note of notes.slice(-1)) Memory.of(session).notes.add(oneLine(note, 400));
   }
 
-  private async judge(hypotheses: readonly Hypothesis[]): Promise<void> {
+  /** False if code could not see what one of them claims. The model is then told why. */
+  private async judge(hypotheses: readonly Hypothesis[]): Promise<boolean> {
     const { session, rulebook, transcript } = this;
     const left = session.current;
+    let understood = true;
     for (const hypothesis of hypotheses) {
-      const upheld = await tryHypothesis(session, hypothesis, { transcript, rulebook });
+      const { upheld, amiss } = await tryHypothesis(session, hypothesis, { transcript, rulebook });
       const rule = rulebook.rule(hypothesis.rule);
       if (upheld && rule) this.proposals.add({ file: rule.file, sentence: rule.sentence }, upheld);
+      if (upheld) transcript.remark(`Reported: "${oneLine(hypothesis.title)}".`);
+      if (amiss) transcript.remark(`Not reported: "${oneLine(hypothesis.title)}", since ${oneLine(amiss)}.`);
+      understood &&= !amiss;
     }
     // The next experiments were designed for the state that the model was shown.
     if (session.current !== left && !left.fault) await session.checkpoints.returnTo(left);
+    return understood;
   }
 
   private async conduct({ rule: number, fresh, steps }: Experiment): Promise<void> {
@@ -112,7 +127,10 @@ class Designer<State> {
     const follower = new PlanFollower(session, steps);
     for (;;) {
       const directive = follower.next(session.current);
-      if ('surprise' in directive) transcript.remark(`Stopped: ${directive.surprise}`);
+      if ('surprise' in directive) {
+        const offers = actionList(session, session.offered(), session.current, OFFER_TOKENS);
+        transcript.remark(`Stopped: ${directive.surprise} On offer then: ${offers || 'nothing'}`);
+      }
       if ('action' in directive && this.actionsLeft > 0) {
         this.actionsLeft--;
         follower.taking(directive.action);

@@ -24,7 +24,7 @@ export const BUGS_HELP = `Each of "bugs" is a numbered step at which the game wa
 - title: what is wrong, in one line.
 - expect: a condition that should have held after that one step, and did not.
 - confidence: from 0 to 1. Leave out what was only your own wrong guess.
-The path "text" is what the game said, and "refused" is a condition too.`;
+The path "text" is what the game said, and "offers" its list of actions. "refused" and "not refused" are conditions too.`;
 
 export function tidyHypotheses(listed: unknown): Hypothesis[] {
   return recordsIn(listed)
@@ -45,24 +45,26 @@ export function numberIn(value: unknown): number {
 
 /**
  * Reports a hypothesis as a suspicion, if code can see what it claims and it recurs often enough from a fresh game.
- * Resolves with the broken expectation if so.
+ * Resolves with the broken expectation if so, and with what was amiss if the model could put that right.
  */
 export async function tryHypothesis<State>(
   session: Session<State>,
   { step: number, rule: ruleNumber, title, expect, confidence }: Hypothesis,
   { transcript, rulebook }: { transcript: Transcript<State>; rulebook: Rulebook },
-): Promise<Outcome<State> | undefined> {
+): Promise<{ upheld?: Outcome<State>; amiss?: string }> {
   const { perception, settings } = session;
   const to = transcript.step(number);
-  if (!to?.before || to.fault || !title || confidence < settings.model.confidence) return undefined;
+  if (to?.fault || !title || confidence < settings.model.confidence) return {};
+  if (!to?.before) return { amiss: `there is no step #${number}` };
   const span = { from: to.before, to };
   const expected = resolveConditions(perception, parseConditions(expect), span);
   const broken = expected.filter((condition) => !holds(perception, condition, span));
-  if (broken.length === 0) return undefined;
+  if (expected.length === 0) return { amiss: `"${expect}" is no condition on a path that the state has` };
+  if (broken.length === 0) return { amiss: `"${expect}" did hold after step #${number}` };
   const { attempts, recurred } = await recurrence(session, to, broken);
   if (attempts > 0 && (confidence * recurred) / attempts < settings.model.confidence) {
     Memory.of(session).notes.add(`Seen, but did not always recur: ${oneLine(title)}`);
-    return undefined;
+    return {};
   }
   const rule = rulebook.rule(ruleNumber);
   if (rule) rulebook.record(rule, 'suspected');
@@ -82,7 +84,7 @@ export async function tryHypothesis<State>(
     },
     to,
   );
-  return { ...span, expected: broken, broken };
+  return { upheld: { ...span, expected: broken, broken } };
 }
 
 async function recurrence<State>(

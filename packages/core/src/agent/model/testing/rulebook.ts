@@ -11,7 +11,7 @@ const TABLE_RULER = /^\|[-:| ]+$/;
 const LEAST_WORDS = 2;
 const rulebooks = new WeakMap<object, Rulebook>();
 
-/** The docs as numbered sentences, so that a model can say exactly which rule it tests. */
+/** The docs as numbered sentences and table rows, so that a model can say exactly which rule it tests. */
 export class Rulebook {
   readonly rules: DocumentedRule[] = [];
   /** Source files, which have no sentences. */
@@ -21,7 +21,10 @@ export class Rulebook {
   private constructor(docs: readonly Doc[], sources: readonly Doc[]) {
     this.sources = sources;
     for (const { file, text } of docs) {
-      const sentences = sentencesIn(text.replace(/^#.*$/gm, '$&\n')).map((sentence) => sentence.replace(/\s+/g, ' '));
+      const sentences = text
+        .split(/^([#|].*)$/m)
+        .flatMap((block, index) => (index % 2 ? block.trim() : sentencesIn(block)))
+        .map((sentence) => sentence.replace(/\s+/g, ' '));
       for (const [index, sentence] of sentences.entries()) {
         if (TABLE_RULER.test(sentence)) continue;
         const isHeading = sentence.startsWith('#') || TABLE_RULER.test(sentences[index + 1] ?? '');

@@ -1,0 +1,166 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { hunt, play, type Run } from 'gametask';
+import { describe, expect, test } from 'vitest';
+import { httpError, type Script } from '../support/model-server.ts';
+import { DOCS, mine, type Quirks, step } from './mine.ts';
+import { serve } from './support.ts';
+
+const EXPERIMENTS = [
+  { rule: 1, fresh: true, steps: [step('buy pick', '', 'gold -= 4 and bag has pick')] },
+  { rule: 2, fresh: false, steps: [step('go mine'), step('dig', '2 times', 'ore += 2')] },
+  // True only with seed 1.
+  { rule: 3, fresh: false, steps: [step('dig', '', 'pebbles += 1')] },
+];
+const OVERPRICED = { step: 1, rule: 1, title: 'a pick costs too much', expect: 'gold -= 4', confidence: 0.9 };
+
+const designing =
+  (...bugs: object[]): Script =>
+  (_, index) =>
+    index === 0 ? { experiments: EXPERIMENTS } : { bugs, experiments: [] };
+const ofDesign = ({ findings }: Run) =>
+  findings.filter(({ title }) => /^(?:the model|the game breaks|accepted check)/.test(title));
+const results = ({ documentedRules }: Run) => documentedRules?.map(({ result }) => result);
+const cli = (cwd: string, ...args: string[]) =>
+  execa(process.execPath, [resolve('dist/cli.js'), 'checks', ...args], { cwd, reject: false });
+
+async function huntMine(script: Script, quirks: Quirks = {}, options = {}) {
+  const { model, requests } = await serve(script);
+  const { game, root } = mine(quirks);
+  const run = await hunt({ game, model, budget: { actions: 60 }, ...options }, { root });
+  return { run, requests, root };
+}
+
+const huntAlone = (root: string, quirks: Quirks) =>
+  hunt({ game: mine(quirks).game, budget: { actions: 30 } }, { root });
+
+describe('the test designer', () => {
+  test('runs batches, is shown exact changes, and says which rules were tested', async () => {
+    const { run, requests } = await huntMine(designing());
+    expect(run).toMatchObject({ verdict: 'passed', usage: { modelCalls: 2 }, actionsBy: { model: 5 } });
+    expect(requests[0]?.text).toContain('[1] A pick costs as much gold as a square has sides.');
+    expect(requests[1]?.user).toMatch(/#3 dig:.*player\.hp 20 -> 17/);
+    expect(results(run)).toEqual(['held', 'held', 'held', 'untested']);
+  });
+
+  test('reports a bug that it upholds and that recurs, as a suspicion only', async () => {
+    const { run, requests } = await huntMine(designing(OVERPRICED), { pickPrice: 5 });
+    expect(requests[1]?.user).toContain('You expected player.gold -= 4, saw player.gold 10 -> 5');
+    expect(run.verdict).toBe('passed');
+    expect(ofDesign(run)).toMatchObject([
+      { status: 'suspected', repro: [{ kind: 'buy' }], observed: 'player.gold 10 -> 5 (recurred in 2 of 2 replays)' },
+    ]);
+    expect(results(run)?.[0]).toBe('suspected');
+  });
+
+  test.each([
+    ['that the state does not bear out', OVERPRICED, 4],
+    ['that it is unsure of', { ...OVERPRICED, confidence: 0.4 }, 5],
+    ['at a step that never was', { ...OVERPRICED, step: 99 }, 5],
+    ['about a value that does not exist', { ...OVERPRICED, expect: 'mana = 3' }, 5],
+  ])('reports no bug %s', async (_, bug, pickPrice) => {
+    expect(ofDesign((await huntMine(designing(bug), { pickPrice })).run)).toEqual([]);
+  });
+
+  test('is told why code could not see a bug, and may put that right', async () => {
+    const answers = [
+      { experiments: EXPERIMENTS },
+      { bugs: [{ ...OVERPRICED, expect: 'cheaper' }] },
+      { bugs: [OVERPRICED] },
+    ];
+    const { run, requests } = await huntMine((_, index) => answers[index], { pickPrice: 5 });
+    expect(requests[2]?.user).toContain('Not reported: "a pick costs too much", since "cheaper" is no condition');
+    expect([requests.length, ofDesign(run).length]).toEqual([3, 1]);
+  });
+
+  test('may expect a refusal, and is told what was on offer where a batch stopped', async () => {
+    const steps = [step('dig', '', 'refused'), step('go mine'), step('dig', '', 'refused'), step('fly'), step('rest')];
+    const { run, requests } = await huntMine((_, index) => ({ experiments: index ? [] : [{ rule: 2, steps }] }));
+    expect(run.actionsBy.model).toBe(2);
+    expect(requests[1]?.user).toContain(
+      'Stopped: "fly" is not on offer. On offer then: go town | dig | rest | hit Rat#r',
+    );
+  });
+
+  test('keeps its last call for judging', async () => {
+    const budget = { actions: 60, modelCalls: 2 };
+    const { run, requests } = await huntMine(() => ({ experiments: EXPERIMENTS }), {}, { budget });
+    expect(requests[1]?.user).toContain('only judge');
+    expect(run.actionsBy.model).toBe(5);
+  });
+
+  test('that goes down is an error, and what it had proposed is kept', async () => {
+    const { run, root } = await huntMine((_, index) => (index ? httpError(401, 'no') : { experiments: EXPERIMENTS }));
+    expect(run).toMatchObject({ verdict: 'error', error: { kind: 'model' } });
+    expect(readdirSync(join(root, '.gametask/checks'))).toHaveLength(1);
+  });
+
+  test('reads no docs in player mode', async () => {
+    const { requests } = await huntMine(designing(), {}, { mode: 'player' });
+    expect(requests.map(({ text }) => text.includes('a square'))).toEqual([false, false]);
+  });
+
+  test('that talks nonsense leaves the hunt to code', async () => {
+    const { run } = await huntMine(() => 'Hello!');
+    expect(run).toMatchObject({ verdict: 'passed', usage: { modelCalls: 2 }, modelUse: { leadLost: 1 } });
+    expect(run.usage.actions).toBeGreaterThanOrEqual(50);
+  });
+});
+
+test('a check fails no build until a person accepts it, and is then replayed with no model', async () => {
+  const { root } = await huntMine(designing());
+  expect((await huntAlone(root, { pickPrice: 5 })).verdict).toBe('passed');
+
+  const { stdout } = await cli(root);
+  expect(stdout).toContain('expect  player.gold -= 4 and player.bag has "pick"');
+  expect(stdout).not.toContain('pebbles');
+  expect(await cli(root, 'accept', 'nothing')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('no check "nothing"'),
+  });
+  expect((await cli(root, 'accept', '--held')).stdout).toBe('Accepted 2 checks. Commit gametask.checks.json.');
+
+  const file = join(root, 'gametask.checks.json');
+  writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
+  const clean = await huntAlone(root, {});
+  expect([clean.verdict, results(clean)]).toEqual(['passed', ['held', 'held', 'untested', 'untested']]);
+
+  const broken = await huntAlone(root, { pickPrice: 5 });
+  expect(broken).toMatchObject({ verdict: 'bug', usage: { modelCalls: 0 } });
+  expect(ofDesign(broken)).toMatchObject([
+    {
+      status: 'confirmed',
+      title: 'the game breaks "A pick costs as much gold as a square has sides."',
+      repro: [{ kind: 'buy' }],
+      proof: { recurred: 3 },
+    },
+  ]);
+
+  const changed = await huntAlone(root, { sellsPicks: false });
+  expect(changed.verdict).toBe('passed');
+  expect(ofDesign(changed).map(({ title }) => title.endsWith('no longer fits the game'))).toEqual([true, true]);
+
+  writeFileSync(join(root, 'design.md'), DOCS.replace('square', 'pentagon'));
+  expect((await huntAlone(root, { pickPrice: 5 })).verdict).toBe('passed');
+
+  writeFileSync(file, '{"version":1,"checks":[{"id":"a"}]}');
+  expect((await huntAlone(root, {})).error?.message).toMatch(/gametask\.checks\.json: checks\[0\]\.game/);
+});
+
+test.each([
+  [5, ['plan', 'plan', 'verdict'], 1],
+  [4, ['plan'], 0],
+])('with a pick at %i gold, the judge is asked only about surprises', async (pickPrice, questions, suspicions) => {
+  const way = [step('buy pick', '', 'gold -= 4'), step('go mine')];
+  const { model, requests } = await serve(({ name }, index) =>
+    name === 'plan' ? { plan: way.slice(index) } : { bugs: [OVERPRICED] },
+  );
+  const { game, root } = mine({ pickPrice });
+  const run = await play(
+    { game, goal: 'go to the mine', done: (s) => s.place === 'mine', model, explore: 20 },
+    { root },
+  );
+  expect(requests.map(({ name }) => name)).toEqual(questions);
+  expect([run.verdict, ofDesign(run).length]).toEqual(['passed', suspicions]);
+});
