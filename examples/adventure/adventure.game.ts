@@ -10,13 +10,17 @@ const ASIDE = /^Sorry, but|^Your lamp|turns\?|dwar(f|ves)|kni(fe|ves)|It misses/
 const paragraphs = (text: string): string[] => (text.split(OFFER)[0] ?? '').trim().split('\n\n');
 const words = (lines: string[]): string[] => lines.flatMap((line) => line.toLowerCase().match(/[a-z]{3,}/g) ?? []);
 
+export const advent = {
+  command: '/usr/games/advent',
+  prompt: '> ',
+  startup: ({ seed }: { seed: number }): string[] => ['n', `seed ${seed}`],
+  replies: [[OFFER, 'n']] as [RegExp, string][],
+};
+
 export const adventure: GameDefinition<AdventureState> = defineGame<AdventureState>({
   name: 'adventure',
   connect: terminal<AdventureState>({
-    command: '/usr/games/advent',
-    prompt: '> ',
-    startup: ({ seed }) => ['n', `seed ${seed}`],
-    replies: [[OFFER, 'n']],
+    ...advent,
     async parse({ text, previous, ask }) {
       const [room = '', ...sights] = paragraphs(await ask('look')).filter((part) => !ASIDE.test(part));
       const [, ...inventory] = paragraphs(await ask('inventory'))[0]?.split('\n') ?? [];

@@ -6,5 +6,6 @@ import { learn } from './commands/learn.ts';
 import { play } from './commands/play.ts';
 import { replay } from './commands/replay.ts';
 import { triage } from './commands/triage.ts';
+import { world } from './commands/world.ts';
 
-export const commands: (() => Command)[] = [init, doctor, play, learn, checks, replay, triage];
+export const commands: (() => Command)[] = [init, doctor, play, learn, checks, replay, triage, world];

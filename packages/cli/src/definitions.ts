@@ -51,13 +51,16 @@ function isDefinition(value: unknown): boolean {
   return isRecord(value) && (Object.hasOwn(value, 'source') || Object.hasOwn(value, 'connect'));
 }
 
-async function loadDefinition(given: string | undefined, name: string | undefined): Promise<GameDefinition<unknown>> {
-  const file = given ?? (await onlyGameFile());
+export async function exportsOf(file: string): Promise<Record<string, unknown>> {
   if (!existsSync(file)) throw new TaskError('settings', `${file} does not exist`);
-  const exported = await importFile(resolve(file)).catch((cause: unknown) => {
+  return importFile(resolve(file)).catch((cause: unknown) => {
     throw new TaskError('settings', `${file} does not load: ${messageOf(cause)}`, { cause });
   });
-  const games = Object.entries(exported).filter((entry): entry is [string, GameDefinition<unknown>] =>
+}
+
+async function loadDefinition(given: string | undefined, name: string | undefined): Promise<GameDefinition<unknown>> {
+  const file = given ?? (await onlyGameFile());
+  const games = Object.entries(await exportsOf(file)).filter((entry): entry is [string, GameDefinition<unknown>] =>
     isDefinition(entry[1]),
   );
   const fitting = new Set(

@@ -1,3 +1,4 @@
+export { type Beliefs, withBeliefs } from './beliefs/beliefs.ts';
 export {
   type Agent,
   type AmbientEvent,

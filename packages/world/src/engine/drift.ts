@@ -6,7 +6,6 @@ import type { Draft } from './draft.ts';
 
 /** A narration that does not match the state. */
 export interface Drift {
-  by: string;
   /** `stated` broke one of the world's `narration` rules. The others are read from a claim or from prose. */
   check: 'stated' | 'claim' | 'number';
   subject: string;
@@ -23,21 +22,20 @@ export function driftOf<T extends Types>(
   proposed: Proposed<T>,
   slice: () => string[],
 ): Drift[] {
-  const { by } = proposed;
   const broken = checkRules('narration', world.narration ?? {}, narration, draft.state, proposed);
-  const drift = broken.map(({ subject, message }): Drift => ({ by, check: 'stated', subject, message }));
+  const drift = broken.map(({ subject, message }): Drift => ({ check: 'stated', subject, message }));
   for (const { path, value } of claims) {
     const actual = valueAt(draft.state, splitPath(path));
     if (actual !== undefined && canonical(actual) === canonical(value)) continue;
     const message = `${path} is told as ${canonical(value)}, but is ${actual === undefined ? 'absent' : canonical(actual)}`;
-    drift.push({ by, check: 'claim', subject: path, message });
+    drift.push({ check: 'claim', subject: path, message });
   }
   for (const [said, number, word = ''] of narration.matchAll(TOTAL)) {
     const nearby = [...new Set([...proposed.touched, ...slice()])].map((ref) => draft.entity(ref)).filter(isRecord);
     const subject = word.toLowerCase();
     const values = nearby.map((entity) => entity[subject]).filter((value) => typeof value === 'number');
     if (values.length === 0 || values.includes(Number(number))) continue;
-    drift.push({ by, check: 'number', subject, message: `"${said}", but ${subject} is ${values.join(' or ')}` });
+    drift.push({ check: 'number', subject, message: `"${said}", but ${subject} is ${values.join(' or ')}` });
   }
   return drift;
 }

@@ -16,13 +16,17 @@ export interface WorldGameOptions extends ModelOptions {
   strict?: boolean;
 }
 
-const DEFAULT_MODEL_CALLS = 500;
-const MODEL_TURN_MS = 600_000;
+export const CALLS_IN_TESTS = 500;
 
-/** A world as a game, for `defineGame`. Each connection plays a copy in memory, so no stored world is touched. */
+/** A model does not repeat itself and is slow, and probes would spend its calls. */
+export const WITH_A_MODEL = { reset: 'fresh', actionTimeout: 600_000, explore: 0, mute: ['slow'] } satisfies Partial<
+  GameDefinition<unknown>
+>;
+
+/** A world as a game, for `defineGame`. Each connection plays in memory, so no stored world is touched. */
 export function worldGame<T extends Types>(
   definition: WorldDefinition<T>,
-  { strict = false, model, modelCalls = DEFAULT_MODEL_CALLS }: WorldGameOptions = {},
+  { strict = false, model, modelCalls = CALLS_IN_TESTS }: WorldGameOptions = {},
 ): GameDefinition<TestedState<T>> {
   defineWorld(definition);
   if (Object.hasOwn(definition.types, 'audit')) {
@@ -35,7 +39,7 @@ export function worldGame<T extends Types>(
     connect: () => gameOf(definition, narrator),
     oracles: [auditOracle(strict)],
     profile: { hide: ['audit'], noise: ['audit'] },
-    ...(narrator && { reset: 'fresh', actionTimeout: MODEL_TURN_MS, explore: 0, mute: ['slow'] }),
+    ...(narrator && WITH_A_MODEL),
   };
 }
 
@@ -74,9 +78,15 @@ function auditOracle<T extends Types>(strict: boolean): Oracle<TestedState<T>> {
           report({ kind: 'proposal', status: status(!model), title, observed: message });
         }
       }
-      for (const { by, check, subject, message } of step.state.audit.drift) {
+      for (const { by, model, check, subject, message } of step.state.audit.drift) {
         const title = `the narration by ${by} drifted from the state: ${subject}`;
-        report({ kind: 'drift', status: status(check === 'stated'), title, expected: message, observed: step.text });
+        report({
+          kind: 'drift',
+          status: status(check === 'stated' || (check === 'claim' && !model)),
+          title,
+          expected: message,
+          observed: step.text,
+        });
       }
     },
   };

@@ -3,7 +3,7 @@ import { TaskError } from '@gametask/core/game/errors';
 import type { Drift } from './drift.ts';
 import { type Edit, isName } from './edits.ts';
 import type { Objection } from './entities.ts';
-import { type EntityChange, Objects } from './objects.ts';
+import { type EntityChange, isHash, Objects } from './objects.ts';
 import type { Shelf } from './shelf.ts';
 
 /** What one turn came to. */
@@ -15,7 +15,7 @@ export interface TurnRecord {
   rejected: boolean;
   accepted: { by: string; changes: Edit[] }[];
   refused: { by: string; model: boolean; objections: Objection[] }[];
-  drift: Drift[];
+  drift: (Drift & { by: string; model: boolean })[];
   /** The events that happen only once, and have. */
   fired: string[];
 }
@@ -31,6 +31,9 @@ export interface Commit extends TurnRecord {
   turn: number;
 }
 
+const MARKER = 'world.json';
+const VERSION = 1;
+
 /** Commits, and the branches that name them. Moving a branch is the one write that makes a commit real. */
 export class History {
   readonly objects: Objects;
@@ -41,29 +44,63 @@ export class History {
     this.objects = new Objects(shelf);
   }
 
+  /** The name of the stored world, if there is one. */
+  worldName(): string | undefined {
+    const text = this.shelf.read(MARKER);
+    if (text === undefined) return undefined;
+    const { version, name } = parsed(text);
+    if (version === VERSION && typeof name === 'string') return name;
+    const fault =
+      typeof version === 'number' && version !== VERSION
+        ? `is of format version ${version}, and this release reads ${VERSION}`
+        : 'is damaged; delete it, and opening the world writes it again';
+    throw new TaskError('store', `${this.shelf.where(MARKER)} ${fault}`);
+  }
+
+  /** Written after the first commit, so a world that has this file and no branch has lost one. */
+  mark(name: string): void {
+    this.shelf.write(MARKER, `${JSON.stringify({ version: VERSION, name })}\n`);
+  }
+
   branches(): string[] {
     return this.shelf.list('branches').filter(isName).sort();
   }
 
-  tip(branch: string): Commit | undefined {
-    const hash = this.shelf.read(fileOf(branch))?.trim();
-    if (hash === undefined) return undefined;
-    if (this.objects.has(hash)) return this.read(hash);
-    throw new TaskError('store', `${this.shelf.where(fileOf(branch))} names no stored commit`);
+  tip(branch: string): Commit {
+    const hash = this.hashOf(branch);
+    if (hash === undefined) {
+      const others = this.branches().join(', ') || 'none';
+      throw new TaskError('store', `${this.shelf.where(fileOf(branch))} is no branch; the branches are: ${others}`);
+    }
+    if (isHash(hash)) return this.read(hash);
+    throw new TaskError('store', `${this.shelf.where(fileOf(branch))} was changed: it holds no hash`);
   }
 
-  /** By a branch's name or a commit's hash. */
+  /** By a branch's name, by a commit's hash or its first 7 or more digits, or by either and a turn, as in `main@3`. */
   find(name: string): Commit {
-    const commit = this.objects.has(name) ? this.read(name) : this.tip(name);
-    if (!commit) throw new TaskError('settings', `there is no branch or commit "${name}"`);
-    return commit;
+    const [, line, turn] = /^(.+)@(\d+)$/.exec(name) ?? [];
+    if (line) {
+      const commit = this.log(this.find(line))[Number(turn)];
+      if (commit) return commit;
+      throw new TaskError('settings', `"${line}" has no turn ${turn}`);
+    }
+    if (isHash(name)) return this.read(name);
+    if (!/^[0-9a-f]{7,}$/.test(name) || this.hashOf(name)) return this.tip(name);
+    const [hash, other] = this.objects.startingWith(name);
+    if (hash && !other) return this.read(hash);
+    throw new TaskError('settings', `${hash ? 'more than one' : 'no'} stored hash starts with ${name}`);
   }
 
   write(content: Omit<Commit, 'hash' | 'version'>): Commit {
-    return this.read(this.objects.put({ ...content, version: 1 }));
+    return this.read(this.objects.put({ ...content, version: VERSION }));
   }
 
-  move(branch: string, { hash }: Commit): void {
+  /** `from` is where the caller last saw the branch, so a move by someone else is never written over. */
+  move(branch: string, from: Commit | undefined, { hash }: Commit): void {
+    if (this.hashOf(branch) !== from?.hash) {
+      const fault = from ? 'was changed while the world was open; open it again' : 'exists already';
+      throw new TaskError('store', `the branch "${branch}" ${fault}`);
+    }
     this.shelf.write(fileOf(branch), `${hash}\n`);
   }
 
@@ -78,10 +115,35 @@ export class History {
     return this.objects.diff(from?.tree, to.tree).sort((a, b) => (a.entity < b.entity ? -1 : 1));
   }
 
+  /** Checks every file that a branch leads to against its hash. Returns the number of commits. */
+  verify(): number {
+    const seen = new Set<string>();
+    for (const branch of this.branches()) {
+      const commits = this.log(this.tip(branch));
+      for (const [turn, { hash, tree }] of commits.entries()) {
+        if (!seen.has(hash)) this.objects.diff(commits[turn - 1]?.tree, tree);
+        seen.add(hash);
+      }
+    }
+    return seen.size;
+  }
+
+  private hashOf(branch: string): string | undefined {
+    return this.shelf.read(fileOf(branch))?.trim();
+  }
+
   private read(hash: string): Commit {
     const commit = this.objects.get<Commit | null>(hash);
-    if (commit?.version === 1 && typeof commit.tree === 'string') return { ...commit, hash };
-    throw new TaskError('store', `${hash} is not a commit of version 1, which this release reads`);
+    if (commit?.version === VERSION && typeof commit.tree === 'string') return { ...commit, hash };
+    throw new TaskError('store', `${hash} is not a commit of version ${VERSION}, which this release reads`);
+  }
+}
+
+function parsed(text: string): { version?: unknown; name?: unknown } {
+  try {
+    return JSON.parse(text.trim()) ?? {};
+  } catch {
+    return {};
   }
 }
 

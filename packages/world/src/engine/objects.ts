@@ -39,8 +39,11 @@ export class Objects {
     return hash;
   }
 
-  has(hash: string): boolean {
-    return isHash(hash) && this.shelf.has(fileOf(hash));
+  /** The stored hashes that start like this. */
+  startingWith(prefix: string): string[] {
+    const folder = prefix.slice(0, 2);
+    const hashes = this.shelf.list(`objects/${folder}`).map((file) => folder + file.replace(/\.json$/, ''));
+    return hashes.filter((hash) => isHash(hash) && hash.startsWith(prefix));
   }
 
   get<T>(hash: string): T {

@@ -4,6 +4,7 @@ import type { Answer } from '@gametask/core/model/question';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';
 import { driftOf } from './drift.ts';
+import { frozenCopy } from './edits.ts';
 import type { Objection } from './entities.ts';
 import type { Commit, TurnRecord } from './history.ts';
 import type { Narrator } from './narrator.ts';
@@ -52,9 +53,12 @@ export function playTurn<T extends Types>(
     const { narration, changes = [], declined } = value as Proposal;
     draft = result.draft;
     tell(narration);
-    const edits = changes.map(({ op, path, value }) => (op === 'remove' ? { op, path } : { op, path, value }));
-    if (!declined && edits.length > 0) record.accepted.push({ by, changes: edits });
-    record.drift.push(...driftOf(world, value as Proposal, draft, result.proposed, slice));
+    const edits = (declined ? [] : changes).map(({ op, path, value }) =>
+      op === 'remove' ? { op, path } : { op, path, value: frozenCopy(value) },
+    );
+    if (edits.length > 0) record.accepted.push({ by, changes: edits });
+    for (const drift of driftOf(world, value as Proposal, draft, result.proposed, slice))
+      record.drift.push({ by, model, ...drift });
     return undefined;
   }
 

@@ -3,14 +3,14 @@ import { TaskError } from '@gametask/core/game/errors';
 import { isAction } from '@gametask/core/game/observation';
 import { RESET } from '@gametask/core/game/step';
 import type { ModelUsage } from '@gametask/core/model/meter';
+import type * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import { apply, Draft, emptyTables, type Tables, type Updates } from './draft.ts';
-import { frozenCopy } from './edits.ts';
-import { asJson, checkEntities, objected, startEntities } from './entities.ts';
+import { asJson, startEntities } from './entities.ts';
 import { type Commit, History, type TurnRecord } from './history.ts';
 import { type ModelOptions, Narrator } from './narrator.ts';
 import type { EntityChange } from './objects.ts';
-import { review } from './review.ts';
+import { replay, updatesBetween } from './replay.ts';
 import { diskShelf, memoryShelf, type Shelf } from './shelf.ts';
 import { blankRecord, playTurn } from './turn.ts';
 
@@ -49,6 +49,7 @@ export class World<T extends Types> {
   private tip: Commit;
   private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
+  private snapshot: WorldState<T> | undefined;
 
   constructor(definition: WorldDefinition<T>, shelf: Shelf, narrator: Narrator | undefined, options: WorldOptions) {
     const { branch = 'main' } = options;
@@ -58,15 +59,25 @@ export class World<T extends Types> {
     this.history = new History(shelf);
     this.tables = emptyTables(definition.types);
     this.branchName = branch;
-    this.tip = this.history.branches().length > 0 ? this.history.find(branch) : this.begin(options);
+    const marked = this.history.worldName();
+    const isNew = marked === undefined && this.history.branches().length === 0;
+    if (isNew && options.readOnly) throw new TaskError('store', `${shelf.where('')} holds no world`);
+    this.tip = isNew ? this.begin(options) : this.history.tip(branch);
     if (this.tip.world !== definition.name) {
       throw new TaskError('store', `${shelf.where('')} holds the world "${this.tip.world}", not "${definition.name}"`);
     }
-    apply(this.tables, this.stored(undefined, this.tip));
+    if (marked === undefined && !options.readOnly) this.history.mark(definition.name);
+    this.arrive(this.tip, this.stored(undefined, this.tip));
   }
 
+  /** A frozen copy of all entities. In a large world, `entity` is much cheaper. */
   get state(): WorldState<T> {
-    return new Draft<T>(this.tables).state;
+    this.snapshot ??= new Draft<T>(this.tables).plain;
+    return this.snapshot;
+  }
+
+  entity<Type extends keyof T & string>(type: Type, id: string): z.output<T[Type]> | undefined {
+    return new Draft(this.tables).entity(`${type}.${id}`) as z.output<T[Type]> | undefined;
   }
 
   get head(): Commit {
@@ -79,7 +90,7 @@ export class World<T extends Types> {
 
   /** The narrated view, which with each turn's `narration` is all that a player should be shown. */
   look(): string {
-    return this.definition.describe?.(this.state) ?? '';
+    return this.definition.describe?.(new Draft<T>(this.tables).state) ?? '';
   }
 
   /** Plan, Diff, Validate, Apply. Turns run one at a time, and each makes one commit, or none if it throws. */
@@ -88,8 +99,7 @@ export class World<T extends Types> {
       if (!isAction(action)) throw new TaskError('settings', 'an action must be an object with a string "kind"');
       const copy = asJson('the action', action) as Action;
       const { draft, record } = await playTurn(this.definition, this.narrator, this.tip, new Draft(this.tables), copy);
-      this.tip = this.commit(this.tip, draft.updates, record);
-      apply(this.tables, draft.updates);
+      this.arrive(this.commit(this.tip, draft.updates, record), draft.updates);
       return this.tip;
     });
   }
@@ -104,8 +114,7 @@ export class World<T extends Types> {
   }
 
   stateAt(commit: string): WorldState<T> {
-    return new Draft<T>(apply(emptyTables(this.definition.types), this.stored(undefined, this.history.find(commit))))
-      .state;
+    return new Draft<T>(emptyTables(this.definition.types), this.stored(undefined, this.history.find(commit))).plain;
   }
 
   branches(): string[] {
@@ -115,8 +124,7 @@ export class World<T extends Types> {
   /** Starts a branch at a commit, by default the present one, and goes on from there. */
   branch(name: string, from?: string): Promise<void> {
     return this.inOrder(() => {
-      if (this.history.tip(name)) throw new TaskError('settings', `the branch "${name}" exists; checkout goes to it`);
-      this.history.move(name, from === undefined ? this.tip : this.history.find(from));
+      this.history.move(name, undefined, from === undefined ? this.tip : this.history.find(from));
       this.goTo(name);
     });
   }
@@ -130,9 +138,8 @@ export class World<T extends Types> {
     return this.inOrder(() => {
       const target = this.history.find(commit);
       const updates = this.stored(this.tip, target);
-      this.history.move(this.branchName, target);
-      apply(this.tables, updates);
-      this.tip = target;
+      this.history.move(this.branchName, this.tip, target);
+      this.arrive(target, updates);
     });
   }
 
@@ -141,24 +148,7 @@ export class World<T extends Types> {
    * first turn that is now refused or gives another hash, and at any stored file that was changed. Returns the state's hash.
    */
   replay(to: string = this.tip.hash): string {
-    const { objects } = new History(memoryShelf());
-    const tables = emptyTables(this.definition.types);
-    let tree: string | undefined;
-    let previous: Commit | undefined;
-    for (const commit of this.log(to)) {
-      const stored = this.stored(previous, commit);
-      let draft = new Draft<T>(tables, previous ? undefined : stored);
-      for (const { by, changes } of commit.accepted) {
-        const result = review(this.definition, draft, by, commit.action, { narration: '', changes });
-        if (result.objections) throw objected('store', `turn ${commit.turn} is now refused`, result.objections);
-        draft = result.draft;
-      }
-      tree = objects.update(tree, draft.updates);
-      if (tree !== commit.tree) throw new TaskError('store', `turn ${commit.turn} replays to another state`);
-      apply(tables, draft.updates);
-      previous = commit;
-    }
-    return tree as string;
+    return replay(this.definition, this.history, this.history.find(to));
   }
 
   /** Waits for the turns under way, then lets go of the folder. */
@@ -181,10 +171,14 @@ export class World<T extends Types> {
 
   private goTo(branch: string): void {
     const target = this.history.tip(branch);
-    if (!target) throw new TaskError('settings', `there is no branch "${branch}"`);
-    apply(this.tables, this.stored(this.tip, target));
-    this.tip = target;
+    this.arrive(target, this.stored(this.tip, target));
     this.branchName = branch;
+  }
+
+  private arrive(commit: Commit, updates: Updates): void {
+    apply(this.tables, updates);
+    this.tip = commit;
+    this.snapshot = undefined;
   }
 
   private begin({ seed = 1, setup }: WorldOptions): Commit {
@@ -199,16 +193,11 @@ export class World<T extends Types> {
       turn: parent ? parent.turn + 1 : 0,
       tree: this.history.objects.update(parent?.tree, updates),
     });
-    this.history.move(this.branchName, commit);
+    this.history.move(this.branchName, parent, commit);
     return commit;
   }
 
-  /** The updates between two commits, which must fit today's schemas. */
   private stored(from: Commit | undefined, to: Commit): Updates {
-    const changes = this.history.objects.diff(from?.tree, to.tree);
-    const updates: Updates = new Map(changes.map(({ entity, after }) => [entity, after && frozenCopy(after)]));
-    const objections = checkEntities(this.definition.types, updates);
-    if (objections.length > 0) throw objected('store', `the state at turn ${to.turn} does not fit`, objections);
-    return updates;
+    return updatesBetween(this.definition.types, this.history, from, to);
   }
 }
