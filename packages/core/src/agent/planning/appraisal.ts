@@ -165,7 +165,7 @@ export class Appraisal<State> {
         habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
     // An action that did nothing last time gets another chance only once something has changed.
     const failedAt = Math.max(habit.failedAt, failures > 0 ? option.triedAt : -1);
-    const nearer = experience.nearerAt > failedAt && serves > 0;
+    const nearer = Math.max(experience.nearerAt, experience.restatedAt) > failedAt && serves > 0;
     const lately = experience.newsSince(failedAt) > 0 ? 1 : 0.3;
     const chance =
       failures === 0
@@ -211,7 +211,7 @@ export class Appraisal<State> {
       [
         serves *
           chance *
-          (failures > 0 && experience.sharing(option) > 5 && !mentioned ? 0.2 : 1) *
+          (failures > 0 && experience.sharing(option) > 5 && !mentioned && experience.restatedAt < failedAt ? 0.2 : 1) *
           (tries === 0 && habit.failures > 0 ? 0.1 : 1),
         'it serves the goal',
       ],

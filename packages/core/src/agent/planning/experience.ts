@@ -57,6 +57,8 @@ export class Experience<State> {
   nearerAt = -1;
   /** When what the goal calls for last changed, or something that it names was first held. */
   aimsChangedAt = -1;
+  /** When the game last gave the goal's objective in new words, which outdates what was refused before. */
+  restatedAt = -1;
   /** The last option, if it moved a number of the very thing that it was aimed at, such as its distance. */
   focus: Option | undefined;
   /** Fights that were lost or fled from, and the last of them. */
@@ -208,7 +210,9 @@ export class Experience<State> {
   }
 
   private see({ novel, gained }: Shift): void {
-    if (this.relevance.see(gained) || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
+    const restated = this.relevance.see(gained);
+    if (restated) this.restatedAt = this.now;
+    if (restated || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
       this.aimsChangedAt = this.now;
     if (novel.length === 0) return;
     this.needs.see(gained);

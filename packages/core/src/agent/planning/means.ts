@@ -1,6 +1,6 @@
 import { verbGroup } from '../../actions/verbs.ts';
 import { isNamed, names } from '../../perception/vocabulary.ts';
-import type { Effect, Option, Place } from './atlas.ts';
+import type { Effect, Habit, Option, Place } from './atlas.ts';
 import type { Experience } from './experience.ts';
 import type { Need } from './needs.ts';
 import { type Atom, concerns } from './stock.ts';
@@ -91,8 +91,9 @@ export class Means<State> {
     const { setbacks, atlas, stock } = this.experience;
     if (setbacks === 0) return false;
     let short = false;
-    for (const { vitals, carried } of atlas.habits.values()) {
-      if (![...vitals.values()].some(({ sum, best }) => sum > 0 && best > REGENERATION)) continue;
+    const cures = [...atlas.habits.values()].filter((habit) => potency(habit) > REGENERATION && habit.nouns.length > 0);
+    const strongest = Math.max(0, ...cures.map(potency));
+    for (const { carried } of cures.filter((habit) => potency(habit) >= strongest / 2)) {
       for (const [atom, change] of carried ?? []) {
         const remedy = change < 0 && atom.numeric && atom !== this.experience.currency && !names('money', atom.leaf);
         const lack = remedy ? this.lackOf({ words: atom.words, amount: Math.min(8, 1 + 2 * setbacks) }) : undefined;
@@ -203,7 +204,7 @@ export class Means<State> {
   /** What the refusal of an option and the state's lists say that it takes. */
   private told(option: Option): Need[] {
     const { habit, failures, refusal } = option;
-    if (failures === 0) return [];
+    if (failures === 0 || this.isOutdated(option)) return [];
     const { needs } = this.experience;
     const listed = habit.acquires
       ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays)
@@ -218,6 +219,11 @@ export class Means<State> {
         ),
       ...listed,
     ];
+  }
+
+  /** A recipe stays as it is, but what a quest asked for at one stage says nothing of the next. */
+  private isOutdated({ habit, triedAt }: Option): boolean {
+    return !habit.acquires && !habit.travels && triedAt < this.experience.restatedAt;
   }
 
   private obtainable({ words }: Need): boolean {
@@ -269,7 +275,7 @@ export class Means<State> {
     if (this.isSpent(option, lacks)) return;
     for (const lack of lacks) this.obtain(lack, passed, chain, depth + 1);
     for (const [atom, change] of effect ?? []) if (change < 0 && atom.held && lacks.length > 0) this.reserved.add(atom);
-    let doubt = atlas.pointsElsewhere(option) ? 0.1 : 1;
+    let doubt = atlas.pointsElsewhere(option) && !this.isOutdated(option) ? 0.1 : 1;
     for (const need of this.told(option)) {
       const atoms = this.atomsFor(need, option);
       for (const atom of atoms) this.reserved.add(atom);
@@ -391,4 +397,9 @@ export class Means<State> {
   private needWord(word: string, weight: number): void {
     this.neededWords.set(verbGroup(word), Math.max(weight, this.neededWords.get(verbGroup(word)) ?? 0));
   }
+}
+
+/** The most that it has ever restored of a vital. */
+function potency({ vitals, damage }: Habit): number {
+  return damage > 0 ? 0 : Math.max(0, ...[...vitals.values()].map(({ sum, best }) => (sum > 0 ? best : 0)));
 }

@@ -43,10 +43,14 @@ export class Progress<State> {
       if (splitPath(owner).length > 1 && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
     }
     for (const owner of this.owners) {
-      for (const atom of stock.numbersUnder(owner)) {
+      const numbers = stock.numbersUnder(owner);
+      // Past its quota, a counter brings the goal no nearer.
+      const quotas = numbers.filter(({ leaf, amount }) => amount > 0 && names('limit', leaf));
+      for (const atom of numbers) {
+        const quota = quotas.find(({ path }) => parentOf(path) === parentOf(atom.path))?.amount ?? Infinity;
         if (/^(?:stage|step|phase)$/i.test(atom.leaf)) score += 2 * atom.amount;
         else if (!names('vital', atom.leaf) && !names('limit', atom.leaf))
-          score += 0.3 * Math.log2(1 + Math.abs(atom.amount));
+          score += 0.3 * Math.log2(1 + Math.min(quota, Math.abs(atom.amount)));
       }
     }
     return score;
