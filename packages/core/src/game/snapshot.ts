@@ -1,6 +1,7 @@
 import type { Json } from './contract.ts';
 import { TaskError } from './errors.ts';
-import { fieldKey, identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
+import { identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
+import { itemOf, type Place, propertyOf, topPlace } from './places.ts';
 
 /** One value that differs between two states. A whole added or removed subtree is one change. */
 export interface Change {
@@ -189,16 +190,13 @@ class Walk {
     this.changes.push({ path, field, keys: this.keys.slice(0, depth), before, after });
   }
 
-  private where(depth: number): { path: string; field: string } {
-    let path = '';
-    let field = '';
+  private where(depth: number): Place {
+    let place = topPlace();
     for (let level = 0; level < depth; level++) {
       const name = this.names[level];
-      const dot = level > 0 ? '.' : '';
-      path += name === undefined ? `${dot}${this.keys[level]}` : `[${name}]`;
-      field += name === undefined ? dot + fieldKey(this.keys[level] as string) : '[]';
+      place = name === undefined ? propertyOf(place, this.keys[level] as string) : itemOf(place, name);
     }
-    return { path, field };
+    return place;
   }
 
   private named(depth: number): string {

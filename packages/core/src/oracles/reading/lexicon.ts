@@ -6,7 +6,8 @@ const MOST_CACHED = 20_000;
 export function remembered<T>(work: (name: string) => T): (name: string) => T {
   const answers = new Map<string, T>();
   return (name) => {
-    if (answers.has(name)) return answers.get(name) as T;
+    const known = answers.get(name);
+    if (known !== undefined || answers.has(name)) return known as T;
     if (answers.size > MOST_CACHED) answers.clear();
     const answer = work(name);
     answers.set(name, answer);

@@ -1,0 +1,50 @@
+import { fieldKey, type Key } from './paths.ts';
+
+/** Where a value is in a state. The same few come by on every step, so their texts are built and hashed only once. */
+export interface Place {
+  /** `npcs[b7].hp` */
+  readonly path: string;
+  /** `npcs[].hp` */
+  readonly field: string;
+  properties: Map<string, Place> | undefined;
+  items: Map<Key, Place> | undefined;
+}
+
+const MOST_PLACES = 30_000;
+const fields = new Map<string, string>();
+let count = 0;
+const top = place('', '');
+
+export function topPlace(): Place {
+  if (count > MOST_PLACES) {
+    top.properties = top.items = undefined;
+    fields.clear();
+    count = 0;
+  }
+  return top;
+}
+
+export function propertyOf(holder: Place, key: string): Place {
+  holder.properties ??= new Map();
+  const known = holder.properties.get(key);
+  if (known) return known;
+  const dot = holder === top ? '' : '.';
+  const made = place(holder.path + dot + key, holder.field + dot + fieldKey(key));
+  holder.properties.set(key, made);
+  return made;
+}
+
+export function itemOf(list: Place, name: Key): Place {
+  list.items ??= new Map();
+  const known = list.items.get(name);
+  if (known) return known;
+  const made = place(`${list.path}[${name}]`, `${list.field}[]`);
+  list.items.set(name, made);
+  return made;
+}
+
+function place(path: string, field: string): Place {
+  count++;
+  if (!fields.has(field)) fields.set(field, field);
+  return { path, field: fields.get(field) as string, properties: undefined, items: undefined };
+}
