@@ -5,6 +5,7 @@ import { diffRoutes, sharedStart } from './diff.ts';
 import type { RouteReport } from './facts.ts';
 import { writeRoute } from './file.ts';
 import type { Break } from './follow.ts';
+import { withoutLoops } from './guesses.ts';
 import { type Journey, updateMode } from './journey.ts';
 import { canReplay, check, type Polished, polish } from './polish.ts';
 import { record, runsIn } from './record.ts';
@@ -12,25 +13,27 @@ import { Repair } from './repair.ts';
 import { isTravel } from './roads.ts';
 import type { Route } from './route.ts';
 import { checkAtTeardown } from './scripted.ts';
-import { shorten, withoutLoops } from './shorten.ts';
+import { shorten } from './shorten.ts';
+
+const ACTIONS_FOR_ONE_USE = 1500;
 
 /** Makes a route of live play's way to the goal. */
 export async function adoptNew<State>(journey: Journey<State>, live: Attempt<State>): Promise<Attempt<State>> {
   const { session, goal, forwardOnly, facts } = journey;
-  if (!facts.storedRoute) {
+  if (facts.storedRoute) facts.storedRoute.status = 'recorded';
+  if (!facts.storedRoute || updateMode(session) === 'none') {
     if (forwardOnly || !canReplay(session, goal)) return live;
     // Nothing is kept, so a short route is worth no more than what is left of the budget.
     const { routes, budget } = session.settings;
-    const actions = Math.min(routes.shortenActions, budget.actions - session.usage.actions);
+    const actions = Math.min(routes.shortenActions, ACTIONS_FOR_ONE_USE, budget.actions - session.usage.actions);
     return ended(
       journey,
       live,
       await shorten(session, goal, live.last, { actions, accept: acceptable(journey, live) }),
     );
   }
-  facts.storedRoute.status = 'recorded';
   const polished = await prepare(journey, live);
-  if (updateMode(session) !== 'none') planToKeep(journey, polished, live.last);
+  planToKeep(journey, polished, live.last);
   return ended(journey, live, polished.last);
 }
 

@@ -3,7 +3,7 @@ import { canonical } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import { actionsMeant, isInState, isMeant } from './identity.ts';
-import { isOffered, sameAction } from './offers.ts';
+import { isOffered, offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';
 
 /** The ids that a route holds, and what they turn out to be in one game. */
@@ -23,11 +23,12 @@ export class Bindings<State> {
     const hasId = !sameAction(step.do, aimOf(step));
     const key = canonical(step.do);
     const known = this.known.get(key) ?? step.do;
-    if (hasId && isMeant(step, known, at)) {
-      if (step.unlisted || isOffered(session, known, at)) return known;
-      // The very thing is still there and out of reach, so another of its name would be another way to the goal.
-      if (isInState(step, known, at) && !this.idsAreNew) return known;
-    }
+    const isIt = hasId && isMeant(step, known, at);
+    const isAtHand =
+      step.unlisted || !offersAt(session, at) ? isInState(step, known, at) : isOffered(session, known, at);
+    if (isAtHand && (isIt || (hasId && !step.means))) return known;
+    // The very thing is still there and out of reach, so another of its name would be another way to the goal.
+    if (isIt && isInState(step, known, at) && !this.idsAreNew) return known;
     const alike = actionsMeant(session, step, at);
     const action = alike[step.nth ?? 0] ?? alike[0];
     if (!action) return known;

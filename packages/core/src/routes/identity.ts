@@ -6,7 +6,12 @@ import { entityIn, ID_KEYS, nameOf, pointsAtEntity } from '../perception/meaning
 import { offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';
 
-/** Everything in a state that has an id, with its name, or else the name of the list that holds it. With `only`, others may be left out. */
+/** `rat` for `rat-7f`. */
+function stemOf(id: Key): string | undefined {
+  return /^([a-z]{3,})[-_:#][\w-]+$/.exec(String(id))?.[1];
+}
+
+/** All that has an id, with its name, its stem or the name of its list. With `only`, others may be left out. */
 function thingsIn(state: unknown, only?: Key): Map<Key, string> {
   const things = new Map<Key, string>();
   const visit = (value: Json | undefined, holder: string, storedAs?: string): void => {
@@ -16,7 +21,8 @@ function thingsIn(state: unknown, only?: Key): Map<Key, string> {
       const id = ([...ID_KEYS, 'item'].map((key) => value[key]).find((own) => own !== undefined) ?? storedAs) as
         | Key
         | undefined;
-      if (id !== undefined && !things.has(id)) things.set(id, nameOf(value) ?? (holder || (storedAs ?? 'thing')));
+      if (id !== undefined && !things.has(id))
+        things.set(id, nameOf(value) ?? stemOf(id) ?? (holder || (storedAs ?? 'thing')));
       for (const key in value) visit(value[key], storedAs ?? holder, key);
     }
   };
@@ -27,14 +33,15 @@ function thingsIn(state: unknown, only?: Key): Map<Key, string> {
 function thingNamed(id: Json | undefined, state: unknown): string | undefined {
   if (typeof id !== 'string' && typeof id !== 'number') return undefined;
   const entity = entityIn(state, id);
-  return entity ? nameOf(entity) : thingsIn(state, id).get(id);
+  if (entity) return nameOf(entity);
+  return thingsIn(state, id).get(id);
 }
 
-/** What a value stands for, if it is an id. One that the state does not explain goes by its start: `rat` for `rat-7f`. */
+/** What a value stands for, if it is an id. */
 function nameBehind(value: Json | undefined, state: unknown): string | undefined {
   const name = thingNamed(value, state);
   if (name !== undefined || typeof value !== 'string') return name;
-  return /^([a-z]+)[-_:#][\w-]+$/i.exec(value)?.[1] ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);
+  return stemOf(value) ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);
 }
 
 /** What an action's ids point to, and which of several such things it picked. */

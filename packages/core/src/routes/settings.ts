@@ -10,7 +10,7 @@ export const routeSettings = {
     /** Lets a run that may not write, as in CI, pass on a repair instead of being `stale`. */
     acceptRepairs: z.boolean().default(false),
     /** The most that is spent on making a new route short. */
-    shortenActions: z.int().nonnegative().default(1500),
+    shortenActions: z.int().nonnegative().default(4000),
     shortenSeconds: z.number().positive().default(30),
   }).prefault({}),
   /** The accepted milestones, from the project's folder, in place of the file beside the route. */
