@@ -7,14 +7,14 @@ export interface Switch {
 }
 
 const REFUSAL =
-  /\b(?:can ?not|can't|don't|do not|doesn't|won't|no way|unable|aren't|isn't|already|is locked|is closed|see no|nothing happens|huh|what)\b/i;
+  /\b(?:can ?not|can't|don't|do not|doesn't|won't|no way|unable|aren't|isn't|already|is locked|is closed|see no|have no|nothing happens|huh|what)\b/i;
 const ASSENT = /^(?:ok(?:ay)?|done|taken|dropped|got it|opened|closed|unlocked|locked|thank you|delicious)\b/i;
 // The parser speaks of itself in the first person, and no room does.
 const ASIDE = /^(?:sorry\b|I(?:'m| am| will| don't)\b)|\?$|\byou don't have to\b/i;
 const PRESENT = /\b(?:there (?:is|are)|you (?:can )?(?:also )?see) (?!no\b|nothing\b)([^.!?]+)/gi;
 const LYING = /^(?:an?|some) ([^.!?]+?) (?:is|are|lies?|sits?|stands?)\b[^.!?]*\b(?:here|nearby)\b/gi;
-const AFTER_THE_NOUN =
-  / (?:here|nearby|on|in|at|of|with|near|under|beside|by|to|that|which|\w{3,}ed (?=here|nearby)|lying|sitting)\b.*| ?\(.*/;
+const AFTER_THE_NOUN = / (?:here|nearby|on|in|at|of|with|near|under|beside|by|to|that|which)\b.*| ?\(.*/;
+const PARTICIPLE = /^(?:\w{4,}ed|\w{3,}ing|lying)$/;
 const STATE = /\b(?:the|your) ([\p{L} -]{1,40}?) (?:is|are) (?:now )?(open|closed|locked|unlocked|on|off|lit)[.!]/giu;
 
 const FLAGS: Record<string, [flag: string, on: boolean]> = {
@@ -46,8 +46,14 @@ export function confirms(paragraph: string, verb: string): boolean {
 export const firstSentence = (paragraph: string): string => paragraph.split(/(?<=[.!?])\s/, 1)[0] as string;
 
 /** `bottle` for "a small bottle of water". */
-export const nounOf = (phrase: string): string =>
-  phrase.toLowerCase().replace(AFTER_THE_NOUN, '').trim().split(' ').at(-1) as string;
+export function nounOf(phrase: string): string {
+  const words = phrase.toLowerCase().replace(AFTER_THE_NOUN, '').trim().split(' ');
+  const [before = '', last = ''] = ['', ...words].slice(-2);
+  // "A lamp shining" is a lamp, but "a building" is a building.
+  return PARTICIPLE.test(last) && !/^(?:an?|the|some|)$/.test(before) && / (?:here|nearby)\b/.test(phrase)
+    ? before
+    : last;
+}
 
 export function thingsIn(paragraph: string): string[] {
   const lists = [...paragraph.matchAll(PRESENT), ...paragraph.matchAll(LYING)].map(([, list = '']) => list);

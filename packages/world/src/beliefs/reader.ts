@@ -35,6 +35,10 @@ export function readText({ command, reply, view }: Exchange, notes: Notes): Prop
     if (here && move) wanted.set(`room.${here}.exits.${idOf(move[1] ?? move[2] ?? '')}`, room);
     wanted.set('player.me.room', room);
   }
+  // A fresh look overrules what was remembered, since things move and rooms may look alike.
+  for (const [id, { at }] of view && description ? Object.entries(notes.item) : []) {
+    if (at === room) wanted.set(`item.${id}`, undefined);
+  }
   const told = [...said, ...scene];
   const stated = told.flatMap(switchesIn);
   for (const thing of [...told.flatMap(thingsIn), ...stated.map(({ thing }) => thing)]) {
