@@ -68,6 +68,7 @@ export class Appraisal<State> {
       this.safety(option) > 0.1 &&
       this.presence(option) > 0.3 &&
       (option.leadsTo !== undefined ||
+        atlas.toolbelt.picks(option.control) !== undefined ||
         (option.failures === 0 && !this.experience.squanders(option.habit) && this.means.lacks(option).length === 0));
     for (const [target, way] of atlas.ways(offered, usable)) {
       if (!('habit' in target)) {
@@ -136,6 +137,7 @@ export class Appraisal<State> {
     // A parser that does not know a word will not learn it.
     if (habit.nounLuck.tries >= UNKNOWN_WORD && habit.nounLuck.hits < 1 && !habit.travels)
       return [0, 'the game does not know the word'];
+    if (experience.atlas.toolbelt.picks(option.control)) return [0.001, 'it takes up a tool'];
     if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
     const serves = SERVES_THE_GOAL * (means.ready.get(option) ?? 0) * this.taste(habit) ** 0.2;
     if (tries === 0 && habit.uses === 0) {
@@ -194,6 +196,7 @@ export class Appraisal<State> {
       [strengthens > 0 && !habit.pays ? chance / (1 + dry / 3) : 0, 'it makes the player stronger'],
       [(retry * interest) / (failures > 0 ? experience.sharing(option) : 1), 'things have changed since the last try'],
       [(this.hoarding(habit) * chance * manner) / (1 + dry / 10), 'it adds to the stock'],
+      [habit.endsDay && experience.workedAt > habit.triedAt ? 1 : 0, 'what was begun may need time'],
       [strikes * 0.15 * chance * interest, 'it wears a foe down'],
       [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],
       [

@@ -8,6 +8,7 @@ import { entityIn, nameOf } from '../../perception/meaning.ts';
 import { names } from '../../perception/vocabulary.ts';
 import { tokensIn, wordsIn } from '../../perception/words.ts';
 import { type Atom, concerns } from './stock.ts';
+import { Toolbelt } from './toolbelt.ts';
 
 /** How often a first try at some place has turned up something new. */
 export interface Luck {
@@ -35,6 +36,7 @@ export interface Habit extends Luck {
   readonly acquires: boolean;
   readonly travels: boolean;
   readonly pays: boolean;
+  readonly endsDay: boolean;
   readonly soundsHealing: boolean;
   /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
   readonly verb: Luck & { toll?: Effect };
@@ -56,6 +58,9 @@ export interface Habit extends Luck {
 export interface Option {
   readonly habit: Habit;
   readonly place: Place;
+  /** Its label without the tool, and the tool that must be in hand for it. */
+  readonly control: string;
+  readonly tool: string | undefined;
   /** As last offered, with its ids. */
   action: Action;
   tries: number;
@@ -96,8 +101,6 @@ export interface Place {
   readonly words: string[];
   readonly area: string | undefined;
   readonly position: number[] | undefined;
-  /** A place with another tool in hand is another place, since the same clicks do other things. */
-  readonly tool: string | undefined;
   readonly options: Map<string, Option>;
   seenAt: number;
   enteredAt: number;
@@ -112,22 +115,23 @@ export interface Way {
 }
 
 const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
+const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season)\b/i;
 const LONGEST_TALK = 12;
 const MAX_WAYS = 3000;
 const MAX_OPENS = 50;
 const MAX_EFFECTS = 6;
+const MAX_TOOL_USES = 400;
 
 /** The places seen, what can be done at each, and how to get from one to another. */
 export class Atlas<State> {
   readonly places = new Map<string, Place>();
   readonly habits = new Map<string, Habit>();
+  readonly toolbelt = new Toolbelt();
   private readonly session: Session<State>;
   private readonly byWord = new Map<string, Set<Option>>();
   private readonly sources = new Map<Atom, Set<Option>>();
   private readonly openers = new Map<Option, Set<Option>>();
   private readonly byName = new Map<string, Place>();
-  /** Tools matter where they are picked. */
-  private readonly toolAreas = new Set<string | undefined>();
   private readonly luck = new Map<string, Habit['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
@@ -172,8 +176,7 @@ export class Atlas<State> {
     const carried = new Map([...effect].filter(([atom]) => atom.held));
     const { verb, nouns } = option.habit;
     const isToll = (atom: Atom): boolean =>
-      verb.toll?.has(atom) ??
-      (atom.numeric && !atom.held && !names('objective', atom.field) && !concerns(atom, nouns));
+      verb.toll?.has(atom) ?? (atom.numeric && !atom.held && !names('objective', atom.field) && !concerns(atom, nouns));
     verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && isToll(atom)));
     if (carried.size > 0) option.habit.carried = carried;
     for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
@@ -192,7 +195,6 @@ export class Atlas<State> {
   noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
     const { perception } = this.session;
     const [start, end] = [perception.body(from), perception.body(step)];
-    if (start.place === end.place && start.tool !== end.tool) this.toolAreas.add(end.place);
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
     const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
@@ -204,8 +206,7 @@ export class Atlas<State> {
   placeAt(step: Step<State>): Place {
     const body = this.session.perception.body(step);
     const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
-    const tool = this.toolAreas.has(body.place) ? body.tool : undefined;
-    const name = placeName(body.place, position, tool);
+    const name = placeName(body.place, position);
     let place = this.places.get(name);
     if (!place) {
       const words = wordsIn(body.place ?? '').slice(0, 8);
@@ -214,30 +215,34 @@ export class Atlas<State> {
         words,
         area: body.place,
         position,
-        tool,
         options: new Map(),
         seenAt: -1,
         enteredAt: 0,
         dryVisits: 0,
       };
       this.places.set(name, place);
-      if (!position && tool === undefined && words.length > 0) this.byName.set(words.join(), place);
+      if (!position && words.length > 0) this.byName.set(words.join(), place);
     }
     return place;
   }
 
-  optionFor(action: Action, step: Step<State>, place: Place): Option {
+  optionFor(action: Action, step: Step<State>, place: Place, inHand = this.session.perception.body(step).tool): Option {
     const meaning = withoutCounts(this.session.perception.meaning(action, step), step);
     // "Yes" to one person is not "yes" to another.
     const speaker = REPLY.test(action.kind) && !action.to && !action.npc ? speakerAt(step) : undefined;
-    const label = speaker ? `${actionText(meaning)} (${speaker})` : actionText(meaning);
+    const control = speaker ? `${actionText(meaning)} (${speaker})` : actionText(meaning);
+    if (inHand !== undefined) this.toolbelt.see(control, place.area);
+    const tool = this.toolbelt.takesTool(control, place.area) ? inHand : undefined;
+    const label = tool === undefined ? control : `${control} with ${tool}`;
     let option = place.options.get(label);
     if (!option) {
       option = {
         habit:
           this.habits.get(label) ??
-          this.newHabit(label, meaning, `${speaker ?? ''} ${namesBehind(action, step.state)}`),
+          this.newHabit(label, meaning, `${speaker ?? ''} ${namesBehind(action, step.state)}`, tool),
         place,
+        control,
+        tool,
         action,
         tries: 0,
         triedAt: -1,
@@ -299,8 +304,28 @@ export class Atlas<State> {
       option.habit.usedUp = false;
       offered.push(option);
     }
+    this.foreseeTools(offered, step, now);
     place.seenAt = now;
     return offered;
+  }
+
+  /** Each tool can be used on each thing in sight, so all those options are known before the tool is taken up. */
+  private foreseeTools(offered: Option[], step: Step<State>, now: number): void {
+    const targets = offered.filter(({ tool }) => tool !== undefined);
+    const pickers = offered.filter(({ control }) => this.toolbelt.picks(control));
+    for (const picker of pickers.length * targets.length > MAX_TOOL_USES ? [] : pickers) {
+      picker.opens.clear();
+      picker.restores.clear();
+      for (const { action, place } of targets) {
+        const use = this.optionFor(action, step, place, this.toolbelt.picks(picker.control));
+        picker.opens.add(Object.assign(use, { action, seenAt: now }));
+      }
+    }
+  }
+
+  /** It was noted before the toolbelt knew what kind of control it is, and will not be on offer again. */
+  private isOutdated({ control, tool, place }: Option): boolean {
+    return (tool !== undefined) !== this.toolbelt.takesTool(control, place.area);
   }
 
   /** The shortest known way to every option and place within reach. */
@@ -321,7 +346,7 @@ export class Atlas<State> {
       for (const next of leadsTo?.options.values() ?? opens) {
         // What was not there at the last look is reached through whatever opens it, or hoped for if it paid.
         const expected = !leadsTo || next.seenAt === leadsTo.seenAt || next.payoffs > 0 || next.effects.length > 0;
-        if (expected && !ways.has(next)) ways.set(next, way);
+        if (expected && !ways.has(next) && !this.isOutdated(next)) ways.set(next, way);
       }
     }
     return ways;
@@ -331,19 +356,19 @@ export class Atlas<State> {
   private likelyDestination({ habit, place }: Option, after: Option | undefined): Place | undefined {
     if (habit.stride && place.position) {
       const position = place.position.map((part, axis) => Math.round(part + (habit.stride?.[axis] ?? 0)));
-      return this.places.get(placeName(place.area, position, place.tool));
+      return this.places.get(placeName(place.area, position));
     }
     if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
     const named = habit.travels ? this.byName.get(habit.nouns.join()) : undefined;
     return named === place ? undefined : named;
   }
 
-  private newHabit(label: string, { kind, ...params }: Action, alias: string): Habit {
+  private newHabit(label: string, { kind, ...params }: Action, alias: string, tool?: string): Habit {
     const carrier = isCarrier(kind);
     const said = actionText({ kind: '', ...params });
     const told = wordsIn(said).length > 0 ? wordsIn(said) : tokensIn(said);
-    const verbs = carrier ? told.slice(0, 1) : wordsIn(kind);
-    const nouns = carrier ? told.slice(1) : told;
+    const verbs = tool !== undefined ? wordsIn(tool) : carrier ? told.slice(0, 1) : wordsIn(kind);
+    const nouns = carrier && tool === undefined ? told.slice(1) : told;
     const luckOf = (key: string): Habit['verb'] => {
       if (!this.luck.has(key)) this.luck.set(key, { tries: 0, hits: 0 });
       return this.luck.get(key) as Habit['verb'];
@@ -362,6 +387,7 @@ export class Atlas<State> {
         (verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down)$/.test(verb),
       ),
       acquires: verbs.some(isAcquiring),
+      endsDay: ENDS_DAY.test(label),
       pays: verbs.some(isPaying),
       soundsHealing:
         [...verbs, ...nouns].some(isHealing) &&
@@ -383,8 +409,8 @@ export class Atlas<State> {
   }
 }
 
-function placeName(area: string | undefined, position: number[] | undefined, tool: string | undefined): string {
-  return [area, position, tool].filter((part) => part !== undefined).join('@');
+function placeName(area: string | undefined, position: number[] | undefined): string {
+  return [area, position].filter((part) => part !== undefined).join('@');
 }
 
 function file<Key>(index: Map<Key, Set<Option>>, key: Key, option: Option): void {

@@ -55,6 +55,8 @@ export class Experience<State> {
   readonly worstBlows = new Map<string, number>();
   /** When the goal last came nearer. */
   nearerAt = -1;
+  /** When the score last rose, or a tool last changed the world and not the bag. */
+  workedAt = -1;
   /** When what the goal calls for last changed, or something that it names was first held. */
   aimsChangedAt = -1;
   /** When the game last gave the goal's objective in new words, which outdates what was refused before. */
@@ -109,6 +111,7 @@ export class Experience<State> {
   }
 
   learn(step: Step<State>): Lesson {
+    const { perception } = this.session;
     const from = this.step;
     const option = step.passive ? undefined : this.atlas.optionFor(step.action, from, this.place);
     const clause =
@@ -126,15 +129,16 @@ export class Experience<State> {
     this.now++;
     if (option) this.atlas.noteWalk(step, from, option.habit);
     const shift = this.stock.moveTo(step);
+    if (option) this.atlas.toolbelt.learn(option.control, perception.body(from), perception.body(step), shift);
     const place = this.atlas.placeAt(step);
     const moved = place !== this.place;
-    const newPlace = place.seenAt < 0 && (place.tool === undefined || place.tool !== this.place.tool);
+    const newPlace = place.seenAt < 0;
     const known = place.options.size;
     const vitalsMoved = option ? this.learnVitals(option, from, step) : false;
     const before = new Set(this.offered);
     const newText = this.hear(step);
     this.see(shift);
-    if (moved && place.tool === this.place.tool) this.stock.noteScenery(shift);
+    if (moved) this.stock.noteScenery(shift);
     const damage = moved
       ? 0
       : [...shift.changes].reduce(
@@ -170,6 +174,8 @@ export class Experience<State> {
     // A new stage starts its counters afresh.
     this.lifeBest = shift.novelty >= 1 && !moved ? this.score : Math.max(this.lifeBest, this.score);
     if (nearer) this.nearerAt = this.now;
+    const tended = option?.tool !== undefined && changed && ![...shift.changes.keys()].some(({ held }) => held);
+    if (this.score > scoreBefore || (tended && this.score === scoreBefore)) this.workedAt = this.now;
     const best = this.score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, this.score);
     if (step.by !== 'return') this.sinceProgress = best || novelty >= REAL_NEWS ? 0 : this.sinceProgress + 1;

@@ -69,7 +69,10 @@ export class Means<State> {
       const weight = Math.max(relevance.central(habit.verbs, habit.nouns, habit.topics), byAlias);
       const byChance =
         habit.nouns.length === 0 && !habit.verbs.some((verb) => relevance.inGoal(verb) || relevance.inAims(verb));
-      if (weight < CENTRAL * 0.8 || byChance || option.leadsTo || this.experience.squanders(habit)) continue;
+      // Its words fit the goal, but all that it has done is set it back.
+      const misleads = option.scoreChange < 0 && option.payoffs === 0;
+      if (misleads || weight < CENTRAL * 0.8 || byChance || option.leadsTo || this.experience.squanders(habit))
+        continue;
       this.pursue(
         option,
         undefined,
@@ -156,7 +159,11 @@ export class Means<State> {
           ? [habit.carried]
           : [];
     const [fewest = []] = effects.map(usedUp).sort((a, b) => a.length - b.length);
-    return [...lacks, ...fewest, ...(failures > 0 && habit.uses === 0 && habit.verb.toll ? usedUp(habit.verb.toll) : [])];
+    return [
+      ...lacks,
+      ...fewest,
+      ...(failures > 0 && habit.uses === 0 && habit.verb.toll ? usedUp(habit.verb.toll) : []),
+    ];
   }
 
   /** Blows and toggles are for repeating. Other things are worth doing again once the goal has come nearer. */

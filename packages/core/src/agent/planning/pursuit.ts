@@ -57,6 +57,7 @@ export class Pursuit {
   }
 
   private miss(sought: Option): void {
+    if (sought.tool !== undefined && sought.seenAt === this.bearings.now) return;
     sought.absences++;
     sought.absentAt = this.bearings.now;
     this.waverings = 0;
