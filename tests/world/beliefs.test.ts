@@ -145,6 +145,6 @@ test('a model player is shown the believed things and exits', async () => {
 
 test('the planner gets into Colossal Cave on beliefs alone', async () => {
   const run = await play({ ...intoTheCaveByBeliefs, explore: 0, budget: { actions: 2000 }, outputDir: folder() });
-  expect(run.verdict).toBe('passed');
+  expect(run).toMatchObject({ verdict: 'passed', findings: [] });
   expect(run.route).toContainEqual({ kind: 'take', thing: 'keys' });
 });

@@ -110,7 +110,7 @@ test('a total in prose is checked against the state, and a price is not', async 
     return (await openWorld({ ...tavern, agents: { host } }).turn(buy('lantern'))).drift;
   };
   expect(await driftOf('You now have 50 gold.')).toMatchObject([{ by: 'host', check: 'number', subject: 'gold' }]);
-  expect(await driftOf('The key is 10 gold, and you have 3 gold.')).toEqual([]);
+  expect(await driftOf('You have 3 gold. Come back when you have 10 gold.')).toEqual([]);
 });
 
 test("an outage or a spent cap of the world's model is an error, not a bug, and commits nothing", async () => {

@@ -157,16 +157,24 @@ test('start can use the seed and setup', async () => {
   expect(openWorld({ ...tavern, start }, { seed: 4, setup: 1 }).state.foe.rats.left).toBe(5);
 });
 
+test('a misspelt option is refused, since the world would not be stored', () => {
+  expect(() => openWorld(tavern, { directory: 'saves' })).toThrow(/directory/);
+});
+
 test.each([
   [{ agents: {} }, /at least one agent/],
   [{ agents: { host: { may: { allow: [] } } } }, /a prompt, a propose function or both/],
+  [
+    withAgents({ host: { ...tavern.agents.host, may: { allow: ['*'], deny: ['npcs.bard'] } } }),
+    /"npcs.bard".* starts with no type/,
+  ],
   [{ rule: {} }, /rule/],
   [{ events: { host: tavern.events.bard } }, /"host" names an agent and an event/],
   [{ start: { foe: { rats: { left: -1 } } } }, /start: foe\.rats\.left/],
   [{ start: { foe: { 'big rats': { left: 1 } } } }, /"big rats" is no id/],
   [{ start: { ghost: { a: {} } } }, /there is no type "ghost"/],
   [
-    { types: { foe: z.object({ left: z.int().default(3) }) }, start: { foe: { rats: {} } } },
+    { types: { ...tavern.types, foe: z.object({ left: z.int().default(3) }) }, start: { foe: { rats: {} } } },
     /foe\.rats\.left: must be given/,
   ],
 ])('a mistake in a definition is named: %#', (mistake, message) => {

@@ -2,6 +2,8 @@ import type { ActionTemplate } from '@gametask/core/actions/templates';
 import type { Action, Connect, Game, Json, Observation } from '@gametask/core/game/contract';
 import type { GameDefinition } from '@gametask/core/game/definition';
 import { callUser } from '@gametask/core/game/errors';
+import { userFunction } from '@gametask/core/settings/section';
+import * as z from 'zod';
 import type { WorldDefinition } from '../engine/definition.ts';
 import { CALLS_IN_TESTS, WITH_A_MODEL } from '../engine/game.ts';
 import { advance, begin, restore } from '../engine/moment.ts';
@@ -29,6 +31,8 @@ export interface BeliefOptions extends ModelOptions {
   read?: Reader;
 }
 
+const OPTIONS = { look: z.looseObject({ kind: z.string().min(1) }).optional(), read: userFunction.optional() };
+
 const DIRECTIONS = ['north', 'south', 'east', 'west', 'ne', 'nw', 'se', 'sw', 'up', 'down', 'in', 'out'];
 
 const ACTIONS: ActionTemplate<Beliefs>[] = [
@@ -43,9 +47,10 @@ const ACTIONS: ActionTemplate<Beliefs>[] = [
 /** Most of a definition for a game that only prints text: its state is what the agent believes. */
 export function withBeliefs(
   connect: Connect<unknown>,
-  { look, read, model, modelCalls = CALLS_IN_TESTS }: BeliefOptions = {},
+  options: BeliefOptions = {},
 ): Omit<GameDefinition<Beliefs>, 'name'> {
-  const narrator = Narrator.from({ model, modelCalls });
+  const narrator = Narrator.from({ modelCalls: CALLS_IN_TESTS, ...options }, OPTIONS, 'withBeliefs');
+  const { look, read } = options;
   const world = notebook(read ? (...args) => callUser('read', () => read(...args)) : readText);
   return {
     connect: async (context) => believing(await connect(context), world, narrator, look),

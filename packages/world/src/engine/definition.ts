@@ -1,5 +1,6 @@
 import type { Action, Awaitable, Json, ResetOptions } from '@gametask/core/game/contract';
 import { TaskError } from '@gametask/core/game/errors';
+import { splitPath } from '@gametask/core/game/paths';
 import { parseOrExplain, section, userFunction } from '@gametask/core/settings/section';
 import type { Permission } from '@gametask/core/validate/validate';
 import * as z from 'zod';
@@ -110,7 +111,15 @@ const definitionSchema = section({
 export function defineWorld<T extends Types>(definition: WorldDefinition<T>): WorldDefinition<T> {
   parseOrExplain(definitionSchema, definition, `the world "${definition?.name}"`);
   const shared = Object.keys(definition.events ?? {}).find((name) => Object.hasOwn(definition.agents, name));
-  if (shared)
-    throw new TaskError('settings', `the world "${definition.name}": "${shared}" names an agent and an event`);
+  const mistake = (text: string): TaskError => new TaskError('settings', `the world "${definition.name}": ${text}`);
+  if (shared) throw mistake(`"${shared}" names an agent and an event`);
+  for (const [name, { may }] of Object.entries({ ...definition.agents, ...definition.events })) {
+    // A misspelt denial would protect nothing.
+    const stray = [...may.allow, ...(may.deny ?? [])].find((path) => {
+      const [type = ''] = splitPath(path);
+      return type !== '*' && !Object.hasOwn(definition.types, type);
+    });
+    if (stray) throw mistake(`"${stray}", in what "${name}" may change, starts with no type`);
+  }
   return definition;
 }

@@ -13,7 +13,8 @@ export interface Drift {
 }
 
 // Only totals: "3 gold" alone may be a price, an offer or a rumour.
-const TOTAL = /\b(?:you (?:now |still )?have|leav(?:es|ing) you(?: with)?) (\d+) (\p{L}+)/giu;
+const TOTAL =
+  /(?<!\b(?:if|when|once|unless|until|do) )\b(?:you (?:now |still )?have|leav(?:es|ing) you(?: with)?) (\d+) (\p{L}+)/giu;
 
 export function driftOf<T extends Types>(
   world: WorldDefinition<T>,

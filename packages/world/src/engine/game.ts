@@ -2,6 +2,7 @@ import type { Game, Json, Observation } from '@gametask/core/game/contract';
 import type { GameDefinition } from '@gametask/core/game/definition';
 import { TaskError } from '@gametask/core/game/errors';
 import type { Oracle } from '@gametask/core/oracles/oracle';
+import * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import type { TurnRecord } from './history.ts';
 import { advance, begin, type Moment, restore } from './moment.ts';
@@ -26,18 +27,22 @@ export const WITH_A_MODEL = { reset: 'fresh', actionTimeout: 600_000, explore: 0
 /** A world as a game, for `defineGame`. Each connection plays in memory, so no stored world is touched. */
 export function worldGame<T extends Types>(
   definition: WorldDefinition<T>,
-  { strict = false, model, modelCalls = CALLS_IN_TESTS }: WorldGameOptions = {},
+  options: WorldGameOptions = {},
 ): GameDefinition<TestedState<T>> {
   defineWorld(definition);
   if (Object.hasOwn(definition.types, 'audit')) {
     throw new TaskError('settings', 'a type may not be named "audit": tests find the last turn\'s faults there');
   }
   // Shared by all connections, so that returns and proofs get the same answers and cost no calls.
-  const narrator = Narrator.from({ model, modelCalls });
+  const narrator = Narrator.from(
+    { modelCalls: CALLS_IN_TESTS, ...options },
+    { strict: z.boolean().optional() },
+    'worldGame',
+  );
   return {
     name: definition.name,
     connect: () => gameOf(definition, narrator),
-    oracles: [auditOracle(strict)],
+    oracles: [auditOracle(options.strict ?? false)],
     profile: { hide: ['audit'], noise: ['audit'] },
     ...(narrator && WITH_A_MODEL),
   };

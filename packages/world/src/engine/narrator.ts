@@ -5,7 +5,7 @@ import { ModelClient } from '@gametask/core/model/client';
 import type { ModelUsage } from '@gametask/core/model/meter';
 import type { Answer } from '@gametask/core/model/question';
 import { modelSettings } from '@gametask/core/model/settings';
-import { parseOrExplain } from '@gametask/core/settings/section';
+import { parseOrExplain, section } from '@gametask/core/settings/section';
 import * as z from 'zod';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';
@@ -43,10 +43,12 @@ export class Narrator {
     this.client = client;
   }
 
-  static from({ model, modelCalls = Number.POSITIVE_INFINITY }: ModelOptions): Narrator | undefined {
-    const settings = parseOrExplain(modelSettings.model, model, "the world's model");
+  /** `own` are the caller's other options, which are checked too: a misspelt `dir` would store nothing. */
+  static from(options: ModelOptions, own: z.ZodRawShape, where: string): Narrator | undefined {
+    const schema = section({ model: modelSettings.model, modelCalls: z.int().nonnegative().optional(), ...own });
+    const { model, modelCalls = Number.POSITIVE_INFINITY } = parseOrExplain(schema, options, where);
     const caps = { modelCalls, tokens: Number.POSITIVE_INFINITY };
-    return settings.name ? new Narrator(new ModelClient(settings, { caps: () => caps })) : undefined;
+    return model.name ? new Narrator(new ModelClient(model, { caps: () => caps })) : undefined;
   }
 
   get usage(): ModelUsage {

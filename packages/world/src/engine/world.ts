@@ -3,7 +3,7 @@ import { TaskError } from '@gametask/core/game/errors';
 import { isAction } from '@gametask/core/game/observation';
 import { RESET } from '@gametask/core/game/step';
 import type { ModelUsage } from '@gametask/core/model/meter';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import { apply, Draft, emptyTables, type Tables, type Updates } from './draft.ts';
 import { asJson, startEntities } from './entities.ts';
@@ -25,10 +25,19 @@ export interface WorldOptions extends ModelOptions, Partial<ResetOptions> {
   flush?: boolean;
 }
 
+const OPTIONS = {
+  dir: z.string().min(1).optional(),
+  branch: z.string().optional(),
+  readOnly: z.boolean().optional(),
+  flush: z.boolean().optional(),
+  seed: z.int().optional(),
+  setup: z.json().optional(),
+};
+
 /** Opens the world in `dir`, or starts it there. Every file of its present state is checked against its hash. */
 export function openWorld<T extends Types>(definition: WorldDefinition<T>, options: WorldOptions = {}): World<T> {
   defineWorld(definition);
-  const narrator = Narrator.from(options);
+  const narrator = Narrator.from(options, OPTIONS, 'openWorld');
   const shelf = options.dir === undefined ? memoryShelf() : diskShelf(options.dir, options);
   try {
     return new World(definition, shelf, narrator, options);
