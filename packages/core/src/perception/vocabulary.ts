@@ -15,6 +15,7 @@ const NAMES = {
   trade: 'shop store market merchant vendor wares exchange price prices cost costs recipe recipes blueprints',
   tool: 'tool selected selection cursor wielding stance',
   strength: 'attack atk defence defense def damage dmg armor armour strength str level lvl',
+  rate: 'rate rates income production output cps dps gps multiplier yield speed efficiency per',
   practice: 'xp exp experience',
   mode: 'dialogue dialog conversation menu modal notice popup prompt',
   world: 'world rooms zones places areas locations modules ground floor chests containers',

@@ -11,6 +11,8 @@ export interface Read {
 
 type Done<State> = (state: State, step: Step<State>) => boolean;
 
+type Test = (item: unknown, index: number, list: unknown[]) => unknown;
+
 const MAX_READS = 500;
 const CODE_WORDS =
   /\b(?:s|state|step|return|const|let|function|undefined|length|includes|some|every|filter|find|map|reduce|Object|Math|values|keys|entries|__\w+)\b/g;
@@ -24,6 +26,7 @@ export class Hints<State> {
   private readonly done: Done<State>;
   private readonly source: string;
   private readonly reads = new WeakMap<Step<State>, Read[]>();
+  private readonly tallies = new WeakMap<Step<State>, number>();
 
   constructor(done: Done<State>, source: string) {
     this.done = done;
@@ -39,13 +42,29 @@ export class Hints<State> {
     return operator ? { operator, value: Number(value) } : undefined;
   }
 
-  /** `every` stops at the first item that fails, so the further it reads, the more are in order. */
-  itemsPassed(reads: readonly Read[]): number {
+  /** How many items are in order, of the lists that `done` tests with `every` or counts with `filter`. */
+  itemsPassed(step: Step<State>): number {
+    const reads = this.read(step);
+    const tally = this.tallies.get(step);
+    if (tally !== undefined) return tally;
+    // On a copy of a list it cannot be watched. But it stops at the first failure, so the further it reads the better.
     const list = /\bevery\(/.test(this.source)
       ? reads.find(({ field }) => field.includes('[]'))?.field.split('[]')[0]
       : undefined;
     if (list === undefined) return 0;
     return new Set(reads.flatMap(({ path }) => (path.startsWith(`${list}[`) ? [path.split(']')[0]] : []))).size;
+  }
+
+  /** Stands in for a list's method, and counts the items that pass. */
+  private counting(step: Step<State>, list: unknown[], method: 'every' | 'filter'): (test: Test) => unknown {
+    return (test) => {
+      const passing: unknown[] = Array.prototype.filter.call(list, test);
+      const bound = method === 'filter' ? this.bound('length') : { operator: '>', value: 0 };
+      const wantsFewer = bound?.operator.startsWith('<') || (bound?.operator.startsWith('=') && bound.value === 0);
+      const inOrder = wantsFewer ? list.length - passing.length : passing.length;
+      if (bound) this.tallies.set(step, (this.tallies.get(step) ?? 0) + inOrder);
+      return method === 'filter' ? passing : passing.length === list.length;
+    };
   }
 
   pathsRead(step: Step<State>): string[] {
@@ -62,7 +81,8 @@ export class Hints<State> {
         return value;
       }
       return new Proxy(value, {
-        get(target, key): unknown {
+        get: (target, key, watched): unknown => {
+          if (Array.isArray(target) && (key === 'every' || key === 'filter')) return this.counting(step, watched, key);
           const child: unknown = Reflect.get(target, key);
           if (typeof key === 'symbol' || typeof child === 'function' || key === 'toJSON') return child;
           const dot = path === '' ? '' : '.';

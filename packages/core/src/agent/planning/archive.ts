@@ -29,7 +29,8 @@ export interface Cell<State> {
 const MAX_CELLS = 5000;
 const MAX_PAIRS = 500_000;
 const MAX_TRACKED = 60;
-const WALK_CELLS = 400;
+const WALK_CELLS = 200;
+const FAVOURITES = 64;
 
 /** The graph of exact states, with those worth coming back to. This is what solves puzzles. */
 export class Archive<State> {
@@ -44,6 +45,8 @@ export class Archive<State> {
   /** The atoms that have changed lately, which are the ones that tell states apart. */
   private readonly moving = new Set<Atom>();
   private version = -1;
+  private ranked: Cell<State>[] = [];
+  private choicesSinceRanking = 0;
 
   constructor(session: Session<State>, experience: Experience<State>) {
     this.session = session;
@@ -87,6 +90,9 @@ export class Archive<State> {
         misses: 0,
       };
       this.cells.set(key, cell);
+      this.ranked.push(cell);
+      if (this.ranked.length > 3 * FAVOURITES) this.choicesSinceRanking = FAVOURITES;
+      if (this.ranked.length > 4 * FAVOURITES) this.ranked = [];
     } else if (health > cell.health + 0.1 || (health >= cell.health && step.number < cell.step.number && !cell.saved)) {
       // What was fatal when weak may not be now.
       for (const [habit, { to }] of health > cell.health + 0.1 ? cell.exits : [])
@@ -114,22 +120,12 @@ export class Archive<State> {
     const walks = this.walks();
     let best: { cell: Cell<State>; first?: Habit } | undefined;
     let bestValue = Number.NEGATIVE_INFINITY;
-    for (const cell of canReturn ? this.cells.values() : walks.keys()) {
+    for (const cell of canReturn ? new Set([...walks.keys(), ...this.favourites()]) : walks.keys()) {
       const walk = walks.get(cell);
-      const back = canReturn ? (cell.saved ? 0.1 : cell.step.number + 1) : Number.POSITIVE_INFINITY;
+      const back = canReturn ? returnCost(cell) : Number.POSITIVE_INFINITY;
       const cost = Math.min(walk?.distance ?? back, back);
-      const value =
-        promiseOf(cell) +
-        1.5 * cell.novelty -
-        cell.exits.size * 0.05 -
-        cell.returns * (cell.saved ? 0 : 0.3) -
-        (cost > 0 && !cell.saved ? 2 * cell.misses : 0) -
-        2.5 * Math.log1p(cost);
-      if (
-        value + 0.1 <= bestValue ||
-        !cell.options.some((option) => !cell.exits.has(option.habit) && worthTrying(option))
-      )
-        continue;
+      const value = worthAt(cell, cost);
+      if (value + 0.1 <= bestValue || !isOpen(cell)) continue;
       const jittered = value + 0.1 * random();
       if (jittered <= bestValue) continue;
       bestValue = jittered;
@@ -160,6 +156,20 @@ export class Archive<State> {
   /** The step with the highest score, for the report of a task that was given up. */
   furthest(): Step<State> {
     return [...this.cells.values()].reduce((best, cell) => (cell.score > best.score ? cell : best)).step;
+  }
+
+  /** The open cells that are best to return to. Ranking them all at every step would grow with the archive. */
+  private favourites(): Cell<State>[] {
+    if (++this.choicesSinceRanking > FAVOURITES || !this.ranked.some(isOpen)) {
+      const open = [...this.cells.values()].filter(isOpen);
+      const worths = open.map((cell) => ({ cell, worth: worthAt(cell, returnCost(cell)) }));
+      this.ranked = worths
+        .sort((a, b) => b.worth - a.worth)
+        .slice(0, FAVOURITES)
+        .map(({ cell }) => cell);
+      this.choicesSinceRanking = 0;
+    }
+    return this.ranked;
   }
 
   private walks(): Map<Cell<State>, { first: Habit | undefined; distance: number }> {
@@ -217,6 +227,20 @@ export class Archive<State> {
     const kept = new Set(this.cells.values());
     for (const { exits } of kept) for (const exit of exits.values()) if (!kept.has(exit.to)) exit.to = this.current;
   }
+}
+
+function isOpen<State>({ options, exits }: Cell<State>): boolean {
+  return options.some((option) => !exits.has(option.habit) && worthTrying(option));
+}
+
+function returnCost<State>({ saved, step }: Cell<State>): number {
+  return saved ? 0.1 : step.number + 1;
+}
+
+/** What a cell promises, less the actions that it costs to get there. */
+function worthAt<State>(cell: Cell<State>, cost: number): number {
+  const disappointment = cell.saved ? 0 : 0.3 * cell.returns + (cost > 0 ? 2 * cell.misses : 0);
+  return promiseOf(cell) + 1.5 * cell.novelty - 0.05 * cell.exits.size - disappointment - 2.5 * Math.log1p(cost);
 }
 
 function worthTrying({ habit, deaths, failures, tries }: Option): boolean {

@@ -40,6 +40,9 @@ export class Experience<State> {
   readonly needs = new Needs();
   /** Options that have brought the goal nearer, with the effect by which they did. */
   readonly payers = new Map<Option, Effect>();
+  /** What the plan is short of, and when one of those last reached a new height. */
+  readonly wanted = new Set<Atom>();
+  savedAt = -1;
   /** What buying uses up. */
   currency: Atom | undefined;
   /** Counts the steps seen. All times here are in it. */
@@ -178,7 +181,9 @@ export class Experience<State> {
     if (this.score > scoreBefore || (tended && this.score === scoreBefore)) this.workedAt = this.now;
     const best = this.score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, this.score);
-    if (step.by !== 'return') this.sinceProgress = best || novelty >= REAL_NEWS ? 0 : this.sinceProgress + 1;
+    if (shift.novel.some((atom) => this.wanted.has(atom))) this.savedAt = this.now;
+    const progressed = best || novelty >= REAL_NEWS || this.savedAt === this.now;
+    if (step.by !== 'return') this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
     if (moved) place.dryVisits = newOptions ? 0 : place.dryVisits + 1;
     const fresh = option?.productive && !this.done.has(option);
     if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || shift.novel.some(({ held }) => held))))

@@ -10,7 +10,14 @@ interface Lack extends Need {
   atoms: Atom[];
 }
 
+/** How much of each atom the steps further up are to yield. */
+type Chain = Map<Atom, number>;
+
 const MAX_DEPTH = 12;
+const WORTH_SAVING = 0.4;
+/** Repeats beyond which a better source is worth looking for, and the most to carry for at once. */
+const LONG_HAUL = 12;
+const LOAD = 6;
 const PASSED_ON = 0.96;
 const WORTH_CHASING = 0.06;
 const STOCK_PHRASE = 5;
@@ -43,6 +50,7 @@ export class Means<State> {
     const { relevance, atlas, needs, done, now } = this.experience;
     for (const collection of [this.ready, this.obstacles, this.reserved, this.visited, this.lacking, this.neededWords])
       collection.clear();
+    this.experience.wanted.clear();
     relevance.need(this.neededWords, now);
     for (const [option, effect] of this.experience.payers) {
       const weight = this.patience(option);
@@ -114,13 +122,12 @@ export class Means<State> {
   private removeObstacles(): void {
     for (const option of this.experience.refused) {
       const { habit } = option;
-      if (
-        habit.uses > 0 ||
-        this.experience.squanders(habit) ||
-        !this.told(option).some((need) => this.obtainable(need))
-      )
-        continue;
-      this.pursue(option, undefined, (habit.acquires ? 0.1 : 0.2) / (1 + option.failures / 5), new Map());
+      if (habit.uses > 0 || this.experience.squanders(habit)) continue;
+      // Behind a locked door there is a whole place, so any hint at its key will do.
+      const locked = habit.travels && option.departures === 0;
+      if (!this.told(option).some((need) => locked || this.obtainable(need))) continue;
+      const weight = locked ? 0.35 : habit.acquires ? 0.1 : 0.2;
+      this.pursue(option, undefined, weight / (1 + option.failures / (locked ? 15 : 5)), new Map());
     }
   }
 
@@ -256,13 +263,7 @@ export class Means<State> {
     });
   }
 
-  private pursue(
-    option: Option,
-    effect: Effect | undefined,
-    weight: number,
-    chain: Map<Atom, number>,
-    depth = 0,
-  ): void {
+  private pursue(option: Option, effect: Effect | undefined, weight: number, chain: Chain, depth = 0): void {
     if (
       weight < WORTH_CHASING ||
       depth > MAX_DEPTH ||
@@ -302,15 +303,17 @@ export class Means<State> {
     }
   }
 
-  private obtain({ words, amount, atoms }: Lack, weight: number, chain: Map<Atom, number>, depth = 0): void {
+  private obtain({ words, amount, atoms }: Lack, weight: number, chain: Chain, depth = 0): void {
     const key = `${words} ${atoms.map(({ id }) => id)}`;
     if (weight <= (this.visited.get(key) ?? 0)) return;
     this.visited.set(key, weight);
-    const { atlas, needs, done } = this.experience;
+    const { atlas, needs, done, wanted, now, savedAt } = this.experience;
     for (const word of words) this.needWord(word, weight);
     let known = false;
     for (const atom of atoms) {
       this.reserved.add(atom);
+      const deficit = (amount ?? 1) - atom.amount;
+      if (Number.isFinite(deficit) && weight > WORTH_SAVING) wanted.add(atom);
       const sources = [...atlas.sourcesOf(atom)].flatMap((option) => {
         const yielding = option.effects.filter((effect) => (effect.get(atom) ?? 0) > 0 && !this.unmakes(effect, atom));
         const [effect] = yielding.sort((a, b) => this.lacks(option, a).length - this.lacks(option, b).length);
@@ -318,7 +321,7 @@ export class Means<State> {
           ? [{ option, effect, gain: effect.get(atom) as number }]
           : [];
       });
-      const most = Math.min((amount ?? 1) - atom.amount, Math.max(...sources.map(({ gain }) => gain)));
+      const most = Math.min(deficit, Math.max(...sources.map(({ gain }) => gain)));
       for (const { option, effect, gain } of sources) {
         const spends = [...effect].some(
           ([other, change]) => change < 0 && other.held && (option.habit.pays || this.reserved.has(other)),
@@ -328,9 +331,14 @@ export class Means<State> {
           (spends ? 0.8 : 1) *
           (this.experience.squanders(option.habit) && option.payoffs === 0 ? 0.5 : 1);
         known ||= option.failures === 0 && !this.isSpent(option, this.lacks(option, effect));
-        this.pursue(option, effect, (weight * merit) / (1 + option.dry / 60), new Map(chain).set(atom, gain), depth);
+        const passed = (weight * merit) / (1 + Math.min(option.dry, now - savedAt) / 60);
+        const longer = new Map(chain).set(atom, gain);
+        this.pursue(option, effect, passed, longer, depth);
+        this.stockUp(option, effect, Math.ceil(deficit / gain), passed, longer, depth);
       }
-      for (const option of known ? [] : this.guessesFor(atom))
+      const slow = Number.isFinite(deficit) && sources.length > 0 && deficit / most > LONG_HAUL;
+      if (slow && this.money().includes(atom)) this.invest(atom, deficit, weight);
+      for (const option of known && !slow ? [] : this.guessesFor(atom))
         this.pursue(option, undefined, weight * 0.2, chain, depth);
     }
     for (const option of words[0] === undefined ? [] : atlas.about(words.at(-1) as string)) {
@@ -361,6 +369,38 @@ export class Means<State> {
     for (const need of known ? [] : needs.listedFor(words)) {
       const lack = this.lackOf(need);
       if (lack) this.obtain(lack, weight * (need.words.length === 0 ? 0.6 : 0.9), chain, depth + 1);
+    }
+  }
+
+  /** What must be done many times over, somewhere else, is worth fetching a load for. */
+  private stockUp(option: Option, effect: Effect, times: number, weight: number, chain: Chain, depth: number): void {
+    if (times < 2 || option.place === this.experience.place || !this.ready.has(option)) return;
+    for (const [atom, change] of effect) {
+      const amount = -change * Math.min(times, LOAD);
+      if (atom.held && atom.numeric && atom.amount < amount && !this.money().includes(atom))
+        this.obtain({ words: [], amount, atoms: [atom] }, weight * PASSED_ON, chain, depth + 1);
+    }
+  }
+
+  /** When saving up is slow, something cheap that raises an income comes first. */
+  private invest(money: Atom, deficit: number, weight: number): void {
+    const { offered, needs } = this.experience;
+    const raisesIncome = ({ effects }: Option): boolean =>
+      effects.some((effect) =>
+        [...effect].some(([{ numeric, leaf }, change]) => numeric && change > 0 && names('rate', leaf)),
+      );
+    const proven = offered.filter((option) => option.habit.pays && raisesIncome(option));
+    if (proven.length === 0) return;
+    const boughtAt = Math.max(...proven.map(({ triedAt }) => triedAt));
+    for (const option of offered) {
+      const { habit, effects, failures, triedAt } = option;
+      // An income may need time to pass.
+      if (!habit.pays && habit.nouns.length === 0 && !habit.travels && !habit.wasteful && triedAt < boughtAt)
+        this.ready.set(option, weight * 1.3);
+      if (!habit.pays || (effects.length > 0 && !raisesIncome(option))) continue;
+      const listed = needs.listedFor(habit.nouns).find(({ words }) => words.length === 0)?.amount;
+      const price = listed ?? -(effects[0]?.get(money) ?? -Infinity) * (1 + failures);
+      if (price <= Math.min(money.amount, deficit / 4)) this.ready.set(option, weight * 1.2);
     }
   }
 

@@ -34,7 +34,7 @@ export class Progress<State> {
     const reads = goal.hints.read(step);
     // `a && b` reads b only once a holds. A search through a list counts once, however long it is.
     let score = new Set(reads.map(({ path, field }) => (field.includes('[]') ? field : path))).size;
-    score += goal.hints.itemsPassed(reads) / 2;
+    score += goal.hints.itemsPassed(step);
     for (const read of reads) {
       this.perception.noise.keep(read.field);
       score += this.nearness(read);

@@ -115,7 +115,9 @@ export class Stock<State> {
       if (atom.amount > atom.highest || (atom.foe && atom.amount > 0 && atom.amount < atom.lowest)) {
         const fading =
           1 / (1 + atom.records++) ** (atom.foe || (atom.numeric && !atom.held && /[[.]/.test(atom.field)) ? 0.8 : 2);
-        novelty = Math.max(novelty, fading);
+        // However slowly savings grow, twice as much may buy something new.
+        const doubled = atom.held && atom.amount > 4 && Math.floor(Math.log2(atom.amount)) > Math.log2(atom.highest);
+        novelty = Math.max(novelty, fading, doubled ? 0.2 : 0);
         novel.push(atom);
       }
       atom.highest = Math.max(atom.highest, atom.amount);
