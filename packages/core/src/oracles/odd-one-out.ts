@@ -84,8 +84,10 @@ export const oddOneOut: Oracle = {
       const [put] = putsDown(verb) ? losses : [];
       const lands = (change: Change): boolean =>
         entries.some((entry) => entry.change === change && entry.thing === put?.thing && entry.amount === -put.amount);
-      if (put && gains.length === 0 && (others.some(lands) || others.length === 0))
-        expect('lands', others.length > 0, `made the ${put.thing} vanish`);
+      // A list of what lies here changes with every move, so it may count as ambient.
+      const landed = deed.changes.some(lands);
+      if (put && gains.length === 0 && (landed || others.length === 0))
+        expect('lands', landed, `made the ${put.thing} vanish`);
 
       const [from, to] = [-1, 1].map((sign) =>
         entries.filter(

@@ -174,7 +174,9 @@ export class Noise {
     return rising && changed >= this.accepted && changed >= ENOUGH_STEPS / 2;
   }
 
-  private ignoresActions(field: string, { changed, byKind, unprovoked, rising }: FieldRecord): boolean {
+  private ignoresActions(field: string, { changed, byKind, unprovoked, rising, actedOn }: FieldRecord): boolean {
+    // What lies in a room changes with going, taking and dropping alike, and is what actions name.
+    if (actedOn && unprovoked === 0 && field.endsWith('[]')) return false;
     // Every kind of blow moves a foe's health.
     const kinds = names('vital', field) || names('inventory', field) ? 2 * ENOUGH_KINDS : ENOUGH_KINDS;
     if (this.accepted < ENOUGH_STEPS || byKind.size < kinds) return false;
