@@ -31,19 +31,24 @@ async function serveStdio(game: Game<unknown>): Promise<void> {
   await game.close?.();
 }
 
-async function serveHttp(game: Game<unknown>, port: number): Promise<Served> {
+/** With a `page`, GET returns it, and that page alone may post. */
+export async function serveHttp(game: Game<unknown>, port: number, page?: string): Promise<Served> {
   const { createServer } = await import('node:http');
   const answer = responder(game);
 
   async function reply(request: IncomingMessage): Promise<[status: number, text: string]> {
     // A web page can post to loopback too, but its browser always names its origin.
-    if (request.headers.origin !== undefined) return [403, 'requests from web pages are not served'];
+    const { origin } = request.headers;
+    const own = ['127.0.0.1', 'localhost'].map((host) => `http://${host}:${request.socket.localPort}`);
+    if (origin !== undefined && !(page && own.includes(origin))) return [403, 'requests from web pages are not served'];
     if (request.method !== 'POST') return [405, 'send JSON-RPC requests by POST'];
     const body = await readBody(request);
     return body === undefined ? [413, `the request is past ${MESSAGE_LIMIT_TEXT}`] : [200, await answer(body)];
   }
 
   const server = createServer((request, response) => {
+    if (page && request.method === 'GET')
+      return void response.writeHead(200, { 'content-type': 'text/html' }).end(page);
     reply(request).then(
       ([status, text]) => {
         const headers = status === 200 ? { 'content-type': 'application/json' } : { connection: 'close' };

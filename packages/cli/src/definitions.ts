@@ -58,7 +58,10 @@ export async function exportsOf(file: string): Promise<Record<string, unknown>> 
   });
 }
 
-async function loadDefinition(given: string | undefined, name: string | undefined): Promise<GameDefinition<unknown>> {
+export async function loadDefinition(
+  given: string | undefined,
+  name: string | undefined,
+): Promise<GameDefinition<unknown>> {
   const file = given ?? (await onlyGameFile());
   const games = Object.entries(await exportsOf(file)).filter((entry): entry is [string, GameDefinition<unknown>] =>
     isDefinition(entry[1]),

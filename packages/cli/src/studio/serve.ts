@@ -1,0 +1,25 @@
+import { serve, serveHttp } from '@gametask/adapters/serve';
+import { messageOf, TaskError } from '@gametask/core/game/errors';
+import { oneLine } from '@gametask/core/report/text';
+import { withBugs } from '@gametask/world/studio/bugs/trigger';
+import { readGame } from '@gametask/world/studio/files';
+import { gameOf } from '@gametask/world/studio/rules/world';
+import { pageOf } from './page.ts';
+
+export interface ServeFlags {
+  clean?: boolean;
+  port?: number;
+  stdio?: boolean;
+}
+
+export async function serveGame(folder: string, { clean, port = 0, stdio }: ServeFlags): Promise<void> {
+  const { blueprint, bugs } = readGame(folder);
+  const game = gameOf(withBugs(blueprint, clean ? [] : bugs));
+  if (stdio) return serve(game);
+  const { url } = await serveHttp(game, port, pageOf(blueprint)).catch((cause: unknown) => {
+    throw new TaskError('settings', `--port ${port}: ${messageOf(cause)}`, { cause });
+  });
+  console.log(
+    `${oneLine(blueprint.title)} is at ${url} (the page by GET, the wire protocol by POST). Ctrl-C stops it.`,
+  );
+}
