@@ -1,4 +1,4 @@
-.ci/apt chromium
+.ci/apt chromium xvfb xauth
 
 # Farmhand is GPL and is only ever run. Its built files need none of its dependencies, so it is unpacked, not installed.
 if [ ! -f .cache/farmhand/dist/index.html ]; then

@@ -39,7 +39,7 @@ test('line filters, projects, CI and -u work, and a game with no page needs no b
   expect([updated.exitCode, app.read(route).includes('raise')]).toEqual([0, true]);
 });
 
-test('shards merged from blobs give the reports of one run, retries and all', async () => {
+test('four shards merged from blobs give the reports of one run, retries and all', async () => {
   const app = project({
     'playwright.config.ts': config({ fullyParallel: true }),
     'counter.game.ts': COUNTER,
@@ -52,12 +52,20 @@ test('shards merged from blobs give the reports of one run, retries and all', as
     'gametask.config.json': '{ "agent": { "storedMemory": false } }',
   });
   const env = { CI: 'true', BUG: '1' };
-  const junit = () => app.read('.gametask/junit-playwright.xml').replace(/ time(?:stamp)?="[^"]*"|[\d.]+ m?s\b/g, '');
+  const untimed = (text: string) => text.replace(/ time(?:stamp)?="[^"]*"|\b[\d.]+ m?s\b/g, '');
+  const reports = () => {
+    const files = globSync('.gametask/**/*.{xml,html,md,repro.json}', { cwd: app.root });
+    return Object.fromEntries(files.map((file) => [file, untimed(app.read(file))]));
+  };
+  const summary = ({ all }) => all.slice(all.indexOf(' Game tests'));
   const whole = await app.playwright(['test'], env);
   expect(whole.all).toMatch(/1 failed.*1 flaky.*1 skipped.*3 passed/s);
   expect(whole.all).toMatch(/Bug in "hunt".*two is too many.*> 7 \|.*gameHunt/s);
-  const expected = junit();
-  expect(expected).toMatch(/<testsuite [^>]* tests="6" failures="1" errors="0" skipped="1"/);
+  const expected = reports();
+  expect(Object.keys(expected).sort().join()).toMatch(/\.xml.*\.html.*diagnosis\.md/);
+  expect(expected['.gametask/junit-playwright.xml']).toMatch(
+    /<testsuite [^>]* tests="6" failures="1" errors="0" skipped="1"/,
+  );
   await execa('xmllint', ['--noout', app.path('.gametask/junit-playwright.xml')]);
 
   await execa('rm', ['-r', app.path('.gametask')]);
@@ -66,9 +74,9 @@ test('shards merged from blobs give the reports of one run, retries and all', as
     await app.playwright(['test', `--shard=${shard}/4`, '--reporter=blob'], blob);
   }
   await execa('rm', ['-r', app.path('.gametask')]);
-  await app.playwright(['merge-reports', '--reporter=gametask/playwright', 'blobs'], env);
-  expect(junit()).toBe(expected);
-  expect(globSync('.gametask/{*.html,reports/*/diagnosis.md}', { cwd: app.root }).length).toBeGreaterThan(1);
+  const merged = await app.playwright(['merge-reports', '--config', 'playwright.config.ts', 'blobs'], env);
+  expect(reports()).toEqual(expected);
+  expect(summary(merged)).toBe(summary(whole));
 });
 
 test("on Playwright's page: steps, attachments, the trace, timeouts and secrets", async () => {

@@ -24,9 +24,9 @@ export async function site(pages) {
 let shared: ReturnType<typeof chromium.launch> | undefined;
 afterAll(async () => (await shared)?.close());
 
-export async function newPage() {
+export async function newPage(options = {}) {
   shared ??= chromium.launch(withChromium(chromium, {}));
-  const context = await (await shared).newContext();
+  const context = await (await shared).newContext(options);
   onTestFinished(() => context.close());
   return context.newPage();
 }

@@ -145,7 +145,7 @@ export class BrowserGame<State> implements Game<State> {
         blankPath: BLANK_PATH,
         background: this.background,
         paced: headed,
-        holds: keys.length > 0 || grid !== undefined,
+        keyed: keys.length > 0,
         controls,
         grid,
         texts,

@@ -28,7 +28,7 @@ export interface BrowserOptions<State> extends LogOptions {
   controls?: string | false;
   /** What to try in text fields. */
   texts?: string[];
-  /** Offers a click in each cell of a grid over the canvas. */
+  /** Offers a click in each cell of a grid over the canvas. By default 4 by 4, where there is nothing else to do. */
   grid?: [columns: number, rows: number];
   /** Kinds of action of your own, for the definition's templates to offer. Return false to refuse one. */
   perform?: Record<string, (page: Page, action: Action) => unknown>;

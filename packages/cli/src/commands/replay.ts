@@ -66,6 +66,10 @@ async function run(file: string, options: Options): Promise<void> {
       say(
         `\nThe steps were played. No oracle judges this finding, so look for yourself: ${finding.observed ?? finding.title}`,
       );
+    if (presses && options.headed) {
+      say('\nPress Enter to close the window.');
+      await presses.next();
+    }
   } finally {
     keyboard?.close();
     await session.close();

@@ -11,6 +11,8 @@ export interface ControlOptions {
   controls?: string | false;
   texts: string[];
   grid?: [columns: number, rows: number];
+  /** The game is played by keys, so a canvas gets no grid unasked. */
+  keyed: boolean;
 }
 
 export interface Controls {
@@ -25,6 +27,7 @@ export interface Controls {
 
 export function pageControls(names: Names, options: ControlOptions, leavesGame: (url: string) => boolean): Controls {
   const MAX_CONTROLS = 1000;
+  const DEFAULT_GRID: [number, number] = [4, 4];
   const ROLES =
     'button link tab option checkbox radio switch menuitem menuitemcheckbox menuitemradio combobox treeitem';
   const SELECTOR = [
@@ -180,7 +183,9 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
     offer() {
       const controls = options.controls === false ? [] : list();
       const usable = controls.filter(({ element }) => !isDisabled(element) && reach(element, false));
-      return [...usable.flatMap(actionsOf), ...(options.grid ? gridActions(options.grid) : [])];
+      const onlyCanvas = usable.length === 0 && !options.keyed && document.querySelector('canvas');
+      const grid = options.grid ?? (onlyCanvas ? DEFAULT_GRID : undefined);
+      return [...usable.flatMap(actionsOf), ...(grid ? gridActions(grid) : [])];
     },
     aim,
     // Not by Playwright's `fill`, which would print a password in the title of its step.

@@ -53,8 +53,8 @@ export interface DriverParts {
   background: string[];
   /** Someone is watching, so virtual time keeps pace with real time. */
   paced: boolean;
-  /** Keys or pointer buttons are on offer. */
-  holds: boolean;
+  /** Keys are on offer. */
+  keyed: boolean;
 }
 
 export function pageDriver({ clock, traffic, controls, reader, hooks, real, ...options }: DriverParts): Driver {
@@ -163,7 +163,8 @@ export function pageDriver({ clock, traffic, controls, reader, hooks, real, ...o
   async function advanceAndLearn(ms: number, run = advance): Promise<void> {
     const idle = clock && !game.advanceTime && clock.nextIn() > ms;
     if (idle && ms > 0) ambient.clear();
-    if (!options.holds || idle || ms < 2 * FRAME_MS) return run(ms);
+    const holds = options.keyed || document.querySelector('canvas');
+    if (!holds || idle || ms < 2 * FRAME_MS) return run(ms);
     const stretch = Math.min(STRETCH_MS, Math.floor(ms / 2));
     await run(ms - 2 * stretch);
     const first = await tryState();

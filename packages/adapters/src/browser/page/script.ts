@@ -20,7 +20,6 @@ export interface PageSettings extends ControlOptions {
   blankPath: string;
   background: string[];
   paced: boolean;
-  holds: boolean;
 }
 
 const parts = { installClock, pageControls, pageDriver, pageNames, pageReader, watchTraffic };

@@ -18,6 +18,7 @@ import {
 } from './briefing.ts';
 import { CONDITION_HELP } from './condition.ts';
 import { historyOf } from './history.ts';
+import { CLICK_AT } from './match.ts';
 import { type Plan, STEPS_HELP } from './plan.ts';
 
 export interface Situation<State> {
@@ -39,6 +40,8 @@ ${CONDITION_HELP}
 ${DATA_WARNING}`;
 
 const REFLECTION = `Play has stalled. In "thought", work out why from the history, then plan another way. If the game itself is at fault, say how in "bug", with a "confidence" from 0 to 1; otherwise "bug" is "".`;
+
+const POINTING = `"${CLICK_AT} x y" takes any point of the screenshot, in pixels from its top left corner.`;
 
 const EXAMPLE: { user: string; answer: Plan } = {
   user: `${quoted(
@@ -110,10 +113,16 @@ export function planPrompt<State>(
   const stable = known.filter(Boolean).join('\n');
   // These quote the game and the model's own earlier words.
   const data = [game, clipTokens(sections(news), share('news'))].filter(Boolean).join('\n');
+  const points = screenshot && ranked.some(({ kind }) => kind === CLICK_AT);
   return {
     system: stable ? `${INSTRUCTIONS}\n${quoted('docs', stable)}` : INSTRUCTIONS,
     examples: [EXAMPLE],
-    user: [quoted('game', data), `Goal: ${goal}`, ...(reflecting ? [REFLECTION] : [])].join('\n'),
+    user: [
+      quoted('game', data),
+      ...(points ? [POINTING] : []),
+      `Goal: ${goal}`,
+      ...(reflecting ? [REFLECTION] : []),
+    ].join('\n'),
     images: screenshot ? [screenshot] : [],
   };
 }
