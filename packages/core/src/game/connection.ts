@@ -2,7 +2,7 @@ import type { Settings } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
 import type { Awaitable, Connect, Game } from './contract.ts';
 import { TIMED_OUT, withDeadline } from './deadline.ts';
-import { isTaskError, messageOf, TaskError } from './errors.ts';
+import { isTaskError, messageOf, stackOf, TaskError } from './errors.ts';
 import type { Fault } from './step.ts';
 
 export type OptionalMethod = 'observe' | 'save' | 'load' | 'screenshot' | 'lateErrors';
@@ -61,7 +61,7 @@ export class Connection<State> {
       return value === TIMED_OUT || blocked ? { fault: await this.hang(timeout) } : { value };
     } catch (error) {
       if (isTaskError(error)) throw error;
-      return { fault: { kind: 'crash', message: messageOf(error), stack: (error as Error | undefined)?.stack } };
+      return { fault: { kind: 'crash', message: messageOf(error), stack: stackOf(error) } };
     }
   }
 

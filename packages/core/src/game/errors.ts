@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+
 export type TaskErrorKind =
   /** A setting, a definition or a task is wrong. */
   | 'settings'
@@ -17,6 +19,7 @@ export type TaskErrorKind =
   /** The game does not know the action, which counts as a refusal. */
   | 'no-such-action';
 
+const LONGEST_STACK = 100_000;
 const BRAND = Symbol.for('gametask.TaskError');
 
 /** A failure that is not the game's fault. It ends a run as `error`, never as `bug`. */
@@ -39,7 +42,14 @@ export function isTaskError(error: unknown, kind?: TaskErrorKind): error is Task
 
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
-  return typeof message === 'string' ? message : String(error);
+  if (typeof message === 'string') return message;
+  return typeof error === 'object' ? inspect(error, { breakLength: Number.POSITIVE_INFINITY }) : String(error);
+}
+
+/** Anything may be thrown, and need have no stack. */
+export function stackOf(error: unknown): string | undefined {
+  const stack = (error as { stack?: unknown } | null | undefined)?.stack;
+  return typeof stack === 'string' ? stack.slice(0, LONGEST_STACK) : undefined;
 }
 
 /** Runs a function that the user wrote, so that its throw is reported under its name. */

@@ -13,9 +13,9 @@ import { type Answer, Connection, type OptionalMethod } from './connection.ts';
 import type { Action, Json, Observation } from './contract.ts';
 import { aborted } from './deadline.ts';
 import type { GameDefinition } from './definition.ts';
-import { isTaskError, TaskError } from './errors.ts';
+import { isTaskError, messageOf, TaskError } from './errors.ts';
 import { checkObservation, isAction } from './observation.ts';
-import { snapshot } from './snapshot.ts';
+import { copyJson, snapshot } from './snapshot.ts';
 import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type Step } from './step.ts';
 
 export interface StepOptions {
@@ -101,7 +101,7 @@ export class Session<State> {
     this.usage.actions++;
     this.actionsBy[options.by] = (this.actionsBy[options.by] ?? 0) + 1;
     // The game gets a copy of its own, so that nothing it does to one can change a route.
-    const kept = snapshot(action, undefined).state as Action;
+    const kept = copyJson(action, 'the action');
     const began = performance.now();
     const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
     const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
@@ -136,7 +136,7 @@ export class Session<State> {
   async save(): Promise<Json | undefined> {
     if (!this.supports('load')) return undefined;
     const answer = await this.connection?.optional('save', (game) => game.save(), this.settings.actionTimeout);
-    return answer?.value === undefined ? undefined : structuredClone(answer.value);
+    return answer?.value === undefined ? undefined : copySave(answer.value);
   }
 
   /** Puts the game back at the step where `saved` was taken. False if that did not work; reset then. */
@@ -149,7 +149,7 @@ export class Session<State> {
     if (answer?.fault) await this.close();
     if (!answer?.value) return false;
     const loaded = checkObservation<State>(answer.value, 'load');
-    const state = snapshot(loaded.state, at.state as Json).state as State;
+    const state = copyJson(loaded.state, 'state', at.state);
     this.latest = { ...at, state, actions: loaded.actions ? copyActions(loaded.actions, at) : at.actions };
     return this.perception.sameState(this.latest, at);
   }
@@ -182,12 +182,10 @@ export class Session<State> {
     if (action.kind === RELOAD.kind) {
       const saved = await connection.optional('save', (game) => game.save(), timeout);
       if (!saved || saved.fault) return saved ?? unchanged;
-      return (
-        (await connection.optional('load', (game) => game.load(structuredClone(saved.value)), timeout)) ?? unchanged
-      );
+      return (await connection.optional('load', (game) => game.load(copySave(saved.value)), timeout)) ?? unchanged;
     }
     try {
-      return await connection.call((game) => game.act(snapshot(action, undefined).state as Action), timeout);
+      return await connection.call((game) => game.act(copyJson(action, 'the action')), timeout);
     } catch (error) {
       if (!isTaskError(error, 'no-such-action')) throw error;
       return { value: { state, actions, over, rejected: true, text: error.message } };
@@ -252,6 +250,15 @@ export class Session<State> {
   }
 }
 
+/** Not `copyJson`: a save is only ever handed back, so an in-process game may keep Maps in it. */
+function copySave(saved: Json): Json {
+  try {
+    return structuredClone(saved);
+  } catch (cause) {
+    throw new TaskError('observation', `save must return plain data: ${messageOf(cause)}`, { cause });
+  }
+}
+
 function copyActions<State>(actions: Action[], like: Step<State> | undefined): Action[] {
-  return snapshot(actions, like?.actions as Json | undefined, false).state as Action[];
+  return copyJson(actions, 'actions', like?.actions as Action[] | undefined);
 }

@@ -1,5 +1,5 @@
 import type { Json } from './contract.ts';
-import { TaskError } from './errors.ts';
+import { isTaskError, messageOf, TaskError } from './errors.ts';
 import { identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
 import { itemOf, type Place, propertyOf, topPlace } from './places.ts';
 
@@ -23,23 +23,49 @@ const SIZE_OF_A_VALUE = 10;
  * Copies, checks and diffs a state in one pass. Games change their state object in place, so it must be copied;
  * unchanged subtrees are shared with `previous`, which makes old states cheap to keep. NaN survives, for the oracles.
  */
-export function snapshot(raw: unknown, previous: Json | undefined, diff = true): { state: Json; changes: Change[] } {
-  const walk = new Walk();
-  const state = walk.copy(raw, previous, 0, diff && previous !== undefined) ?? null;
-  return { state, changes: walk.changes };
+export function snapshot(raw: unknown, previous: Json | undefined): { state: Json; changes: Change[] } {
+  const walk = new Walk('state');
+  return { state: walk.whole(raw, previous, previous !== undefined), changes: walk.changes };
+}
+
+/** As `snapshot`, with no diff, for other data. Its errors call it `name`. */
+export function copyJson<T>(raw: T, name: string, like?: T): T {
+  return new Walk(name).whole(raw, like as Json | undefined, false) as T;
 }
 
 class Walk {
   readonly changes: Change[] = [];
+  private readonly name: string;
   private size = 0;
   // By depth: the key being copied, the name of a list item, and the object that holds it.
   private readonly keys: Key[] = [];
   private readonly names: (Key | undefined)[] = [];
   private readonly holders: object[] = [];
 
-  copy(raw: unknown, old: Json | undefined, depth: number, report: boolean): Json | undefined {
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  whole(raw: unknown, old: Json | undefined, report: boolean): Json {
+    try {
+      return this.copy(raw, old, 0, report) ?? null;
+    } catch (cause) {
+      if (isTaskError(cause)) throw cause;
+      // From a getter, a proxy or a `toJSON`.
+      throw new TaskError('observation', `reading ${this.name} threw: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  private copy(
+    raw: unknown,
+    old: Json | undefined,
+    depth: number,
+    report: boolean,
+    converted = false,
+  ): Json | undefined {
     this.size += sizeOf(raw);
-    if (this.size > MAX_SIZE) throw new TaskError('observation', 'state is larger than the limit of about 20 MB');
+    if (this.size > MAX_SIZE)
+      throw new TaskError('observation', `${this.name} is larger than the limit of about 20 MB`);
     let value: Json | undefined;
     if (typeof raw === 'object' && raw !== null) {
       if (depth >= MAX_DEPTH) throw this.tooDeep();
@@ -49,8 +75,8 @@ class Walk {
         value = this.list(raw, undefined, depth, false);
       } else {
         if (Object.getPrototypeOf(raw) !== Object.prototype) {
-          const plain = this.plain(raw, depth);
-          if (plain !== raw) return this.copy(plain, old, depth, report);
+          const plain = this.plain(raw, depth, converted);
+          if (plain !== raw) return this.copy(plain, old, depth, report, true);
         }
         if (isRecord(old)) return this.record(raw as JsonRecord, old, depth, report);
         value = this.record(raw as JsonRecord, undefined, depth, false);
@@ -120,6 +146,9 @@ class Walk {
       this.keys[depth] = key;
       if (report) this.note(depth + 1, old?.[key], undefined);
     }
+    // A key named `toString` would make every `String(value)` and `<` that meets this record throw.
+    if (fresh && Object.hasOwn(fresh, 'toString'))
+      Object.defineProperty(fresh, Symbol.toPrimitive, { value: () => '[object Object]' });
     return fresh ?? (old as JsonRecord);
   }
 
@@ -177,12 +206,12 @@ class Walk {
     this.names[depth] = (paired ? nameOf(item) : identityOf(item)) ?? index;
   }
 
-  private plain(raw: object, depth: number): unknown {
-    if ('toJSON' in raw && typeof raw.toJSON === 'function') return raw.toJSON();
+  private plain(raw: object, depth: number, converted: boolean): unknown {
+    if (!converted && 'toJSON' in raw && typeof raw.toJSON === 'function') return raw.toJSON();
     const type = Object.prototype.toString.call(raw).slice('[object '.length, -1);
     // JSON would turn these into {}, and every rule about them would then hold.
     if (['Map', 'Set', 'WeakMap', 'WeakSet', 'Promise'].includes(type)) throw this.notJson(`a ${type}`, depth);
-    return raw;
+    return raw instanceof Number || raw instanceof String || raw instanceof Boolean ? raw.valueOf() : raw;
   }
 
   private note(depth: number, before: Json | undefined, after: Json | undefined): void {
@@ -200,7 +229,8 @@ class Walk {
   }
 
   private named(depth: number): string {
-    return depth === 0 ? 'state' : `state.${this.where(depth).path}`;
+    const { path } = this.where(depth);
+    return this.name + (depth === 0 || path.startsWith('[') ? path : `.${path}`);
   }
 
   private notJson(what: string, depth: number): TaskError {

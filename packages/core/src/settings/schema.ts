@@ -2,7 +2,9 @@ import * as z from 'zod';
 import type { ActionPattern } from '../actions/forbid.ts';
 import { agentSettings } from '../agent/settings.ts';
 import type { Json } from '../game/contract.ts';
+import { messageOf } from '../game/errors.ts';
 import { isRecord } from '../game/paths.ts';
+import { copyJson } from '../game/snapshot.ts';
 import { modelSettings } from '../model/settings.ts';
 import { type Expectations, oracleSettings } from '../oracles/settings.ts';
 import { reportSettings } from '../report/settings.ts';
@@ -20,9 +22,18 @@ export const actionPattern = z.custom<ActionPattern<unknown>>(
   { error: 'expected a kind, part of an action, a RegExp or a function' },
 );
 
+function isData({ value, issues }: z.core.ParsePayload<Json>): void {
+  try {
+    structuredClone(value);
+    copyJson(value, 'it');
+  } catch (error) {
+    issues.push({ code: 'custom', input: value, message: messageOf(error) });
+  }
+}
+
 export const settingsShape = {
   seed: z.int().default(1),
-  setup: z.custom<Json>().optional(),
+  setup: z.custom<Json>().check(isData).optional(),
   /** For reaching the goal. */
   budget: section({
     actions: z.int().nonnegative().default(2000),

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { GameDefinition } from '../game/definition.ts';
-import { isTaskError, messageOf } from '../game/errors.ts';
+import { isTaskError, messageOf, stackOf } from '../game/errors.ts';
 import { Session } from '../game/session.ts';
 import { actionsTo } from '../game/step.ts';
 import { Memory } from '../memory/memory.ts';
@@ -53,7 +53,7 @@ export class Trial<State> {
   fail(error: unknown): void {
     const origin = isTaskError(error) ? error.cause : error;
     const kind = isTaskError(error) ? error.kind : 'internal';
-    this.error ??= { kind, message: messageOf(error), stack: (origin as Error | undefined)?.stack };
+    this.error ??= { kind, message: messageOf(error), stack: stackOf(origin) };
   }
 
   /** The Run as it stands, with its findings not yet proved. */

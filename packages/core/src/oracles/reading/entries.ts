@@ -92,7 +92,7 @@ export function addEntries(entries: Entry[], change: Change, state: unknown): vo
     let account = path;
     if (thing !== named.at(-1)) {
       const holder = valueAt(state, keys.slice(0, -1));
-      if (isRecord(holder) && isQuantity(named.at(-1) as string)) {
+      if (isRecord(holder) && isQuantity(named.at(-1) ?? '')) {
         thing = thingName(holder, thing);
         account = `${within(within(path))}[${thing}]`;
       }

@@ -11,8 +11,9 @@ export interface Hit {
 const NAMING = ['id', 'name', 'key', 'ref', 'item', 'to', 'uid', 'title', 'itemId'];
 const MOST_HITS = 16;
 const MAX_DEPTH = 6;
-/** Deeper subtrees are small, and cheaper to search than to remember. */
+/** Deeper and shorter subtrees are cheaper to search than to remember. */
 const CACHED_DEPTH = 2;
+const CACHED_LENGTH = 50;
 const NONE: readonly Hit[] = [];
 const found = new WeakMap<object, Map<string, readonly Hit[]>>();
 
@@ -28,7 +29,8 @@ function search(value: Json, name: string, depth: number): readonly Hit[] {
   let hits = NONE;
   const listed = Array.isArray(value);
   const keys = listed ? undefined : Object.keys(value);
-  for (let index = 0; index < (keys ?? (value as Json[])).length && hits.length < MOST_HITS; index++) {
+  const { length } = keys ?? (value as Json[]);
+  for (let index = 0; index < length && hits.length < MOST_HITS; index++) {
     const key = keys?.[index];
     const child = (value as Record<string, Json>)[key ?? index] as Json;
     if (key === name) hits = [...hits, { path: key, value: child }];
@@ -41,7 +43,7 @@ function search(value: Json, name: string, depth: number): readonly Hit[] {
         hits = [...hits, ...inner.map(({ path, value }) => ({ path: `${key ?? '[]'}.${path}`, value }))];
     }
   }
-  if (depth <= CACHED_DEPTH && (listed || depth < CACHED_DEPTH)) {
+  if (depth <= CACHED_DEPTH && length >= CACHED_LENGTH) {
     if (!found.get(value)?.set(name, hits)) found.set(value, new Map([[name, hits]]));
   }
   return hits;
