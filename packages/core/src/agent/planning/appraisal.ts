@@ -215,7 +215,7 @@ export class Appraisal<State> {
         serves *
           chance *
           (failures > 0 && experience.sharing(option) > 5 && !mentioned && experience.restatedAt < failedAt ? 0.2 : 1) *
-          (tries === 0 && habit.failures > 0 ? 0.1 : 1),
+          (tries === 0 && habit.failures > 0 ? 0.1 / habit.failures : 1),
         'it serves the goal',
       ],
       [healing * possible * (failures > 0 ? chance : 1), why],
@@ -243,7 +243,7 @@ export class Appraisal<State> {
     const promise =
       habit.travels || habit.stride
         ? Math.max(0.3, rate(habit, byWords, 2))
-        : rate(habit, Math.max(byWords, 0.005), 0.6) / (1 + habit.tries / 3);
+        : rate(habit, Math.max(byWords, 0.005), 0.6) / (1 + habit.tries / 3) / (1 + habit.failures / 2);
     if (!this.remembers) return promise;
     const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
     if (!earlier?.tries) return promise;

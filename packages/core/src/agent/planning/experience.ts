@@ -6,7 +6,7 @@ import type { Session } from '../../game/session.ts';
 import { type Step, stepsTo } from '../../game/step.ts';
 import { Memory } from '../../memory/memory.ts';
 import { names } from '../../perception/vocabulary.ts';
-import { wordsIn } from '../../perception/words.ts';
+import { sentencesIn, wordsIn } from '../../perception/words.ts';
 import type { Goal } from '../../task/goal.ts';
 import { Atlas, type Effect, type Habit, type Option, type Place } from './atlas.ts';
 import { Needs } from './needs.ts';
@@ -27,6 +27,7 @@ const LARGEST_EFFECT = 30;
 /** So many fruitless tries is what it takes to be sure. */
 export const UNKNOWN_WORD = 100;
 const REAL_NEWS = 0.15;
+const LONGEST_REFUSAL = 400;
 
 /** All that the planner has learned, and where it now stands. */
 export class Experience<State> {
@@ -82,6 +83,8 @@ export class Experience<State> {
   private readonly goal: Goal<State> | undefined;
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
+  /** The sentences that were said on arriving somewhere. */
+  private readonly scenery = new Set<number>();
   private readonly taken = new WeakMap<Step<State>, Option>();
   private readonly repaid = new WeakSet<Option>();
   private readonly excuses = new Map<number, Set<Habit>>();
@@ -250,6 +253,12 @@ export class Experience<State> {
     return this.excuses.get(gist(refusal, action))?.size ?? 1;
   }
 
+  /** A refusal may describe the place again, and what is there is not what is missing. */
+  private newIn(text: string): string {
+    const sentences = sentencesIn(text.slice(0, LONGEST_REFUSAL));
+    return sentences.filter((sentence) => !this.scenery.has(hashText(sentence))).join('. ');
+  }
+
   private hear({ text, rejected, action }: Step<State>): boolean {
     const hash = gist(text, action);
     if (text === '' || this.texts.has(hash)) return false;
@@ -321,7 +330,8 @@ export class Experience<State> {
     option.departures += Number(moved);
     option.leadsTo = moved && !step.over ? this.place : undefined;
     option.refusal =
-      worked || (!step.rejected && step.actions && habit.nouns.length === 0) ? '' : step.text.slice(0, 300);
+      worked || (!step.rejected && step.actions && habit.nouns.length === 0) ? '' : this.newIn(step.text);
+    if (moved) for (const sentence of sentencesIn(step.text)) this.scenery.add(hashText(sentence));
     option.refusalWords = wordsIn(option.refusal).filter(
       (word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word),
     );
@@ -354,6 +364,7 @@ export class Experience<State> {
     if (habit.pays)
       this.currency =
         [...effect].find(([atom, change]) => atom.held && atom.numeric && change < 0)?.[0] ?? this.currency;
+    if (this.currency) this.session.perception.noise.keep(this.currency.field);
   }
 }
 

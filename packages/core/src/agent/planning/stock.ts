@@ -17,7 +17,7 @@ export interface Atom {
   /** What it is called: `iron`, `ore`. */
   readonly words: string[];
   /** The player's own: part of an inventory, a purse or a tally. */
-  readonly held: boolean;
+  held: boolean;
   /** The health of someone else. */
   readonly foe: boolean;
   amount: number;
@@ -49,12 +49,13 @@ const MAX_ATOMS = 200_000;
 
 /** The current state as amounts of atoms, kept up to date from differences. */
 export class Stock<State> {
-  readonly holdings: Atom[] = [];
+  holdings: Atom[] = [];
   private readonly perception: Perception<State>;
   private readonly atoms = new Map<string, Atom>();
   private readonly byOwner = new Map<string, Atom[]>();
   /** Fields that come and go with the place, such as what is nearby. */
   private readonly scenery = new Set<string>();
+  private readonly disowned = new Set<string>();
   private at: Step<State> | undefined;
   private version = -1;
 
@@ -75,7 +76,17 @@ export class Stock<State> {
   }
 
   noteScenery({ changes }: Shift): void {
-    for (const [atom, change] of changes) if (atom.amount === 0 || atom.amount === change) this.scenery.add(atom.field);
+    for (const [atom, change] of changes) {
+      if (atom.amount === 0 || atom.amount === change) this.scenery.add(atom.field);
+      // A list of names looks like a bag until something in it is left behind.
+      if (atom.held && change < 0 && !atom.numeric && !names('inventory', atom.field)) this.disown(atom.field);
+    }
+  }
+
+  private disown(field: string): void {
+    this.disowned.add(field);
+    for (const atom of this.holdings) atom.held &&= atom.field !== field;
+    this.holdings = this.holdings.filter(({ held }) => held);
   }
 
   moveTo(step: Step<State>): Shift {
@@ -158,6 +169,7 @@ export class Stock<State> {
       words: wordsIn(name),
       held:
         !elsewhere &&
+        !this.disowned.has(field) &&
         !detail &&
         !names('limit', leaf) &&
         (own || (names('inventory', field) && value !== null && value !== false)),
