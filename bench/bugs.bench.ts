@@ -13,12 +13,16 @@ interface Result extends Case {
 const BUDGETS = [0, 100, 250, 500, 1000, 1500, PROBE_ACTIONS];
 
 async function resultOf(one: Case): Promise<Result> {
-  const run = await playCase(one);
+  /** The actions spent before the first probe, on reaching the goal and on shortening the route. */
+  let before = Number.POSITIVE_INFINITY;
+  const run = await playCase(one, {
+    onStep({ by }, { actions }) {
+      if (by === 'probe') before = Math.min(before, actions - 1);
+    },
+  });
   const hits = run.findings.filter((finding) => isOfBug(one, finding)).sort((a, b) => a.repro.length - b.repro.length);
-  const probing = Object.values(run.probes ?? {}).reduce((sum, { actions }) => sum + actions, 0);
-  const before = run.usage.actions - (run.actionsBy.proof ?? 0) - probing;
   const first = Math.min(...hits.map(({ foundAfter = 0 }) => foundAfter));
-  return { ...one, run, hits, probes: Math.min(Math.max(0, first - before), hits[0] ? PROBE_ACTIONS : Infinity) };
+  return { ...one, run, hits, probes: hits[0] ? Math.max(0, first - before) : Number.POSITIVE_INFINITY };
 }
 
 function recall(results: Result[], within = PROBE_ACTIONS): string {

@@ -2,7 +2,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Action, play, type Run, type Task } from 'gametask';
+import { type Action, type Host, play, type Run, type Task } from 'gametask';
 import * as z from 'zod';
 import { type ExampleGame, type PlantedBug, taskOf, triggeredBy } from '../../examples/catalogue.ts';
 import { games } from '../games.ts';
@@ -71,11 +71,11 @@ export function checked(run: Run): Run {
   return run;
 }
 
-export function playCase(one: Case): Promise<Run> {
+export function playCase(one: Case, host?: Host): Promise<Run> {
   return inFreshStore(async (outputDir) => {
     const settings = { outputDir, explore: PROBE_ACTIONS };
     // Time is judged against a baseline, which the build before the bug would have left.
     if (one.bug.kind === 'slow') checked(await play({ ...taskFor(one, []), ...settings }));
-    return checked(await play({ ...taskFor(one), ...settings }));
+    return checked(await play({ ...taskFor(one), ...settings }, host));
   });
 }

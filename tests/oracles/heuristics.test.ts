@@ -83,7 +83,119 @@ const vault = (guarded) =>
 
 const inn = (price) => toy({ gold: 40, stamina: 1 }, { rest: (s) => (s.gold < price ? no() : void (s.gold -= price)) });
 
+const cellar = (take) =>
+  toy(
+    { location: 'cellar', inventory: [], rooms: { cellar: { items: ['gem'] }, attic: { items: [] } } },
+    { 'take gem': (s) => (s.inventory.length < 3 && s.rooms.cellar.items.includes('gem') ? take(s) : no()) },
+  );
+
+const pit = (climbs) =>
+  toy(
+    { room: 'yard', turn: 0 },
+    {
+      ...Object.fromEntries(['yard', 'shed', 'pit'].map((room) => [`go ${room}`, (s) => void (s.room = room)])),
+      shout: (s) => (s.turn++, 'Nobody comes.'),
+      climb: (s) => (climbs ? void (s.room = 'yard') : no()),
+    },
+    { offers: (s, name) => name.startsWith('go') !== (s.room === 'pit') && name !== `go ${s.room}`, guarded: true },
+  );
+
+const gate = (opens) =>
+  toy(
+    { room: 'lane', inventory: [] },
+    {
+      ...Object.fromEntries(
+        ['key', 'spoon'].map((item) => [
+          `take ${item}`,
+          (s) => (s.inventory.includes(item) ? no() : void s.inventory.push(item)),
+        ]),
+      ),
+      'go garden': (s) => (opens(s.inventory) ? ((s.room = 'garden'), { over: true }) : no('You need the key.')),
+    },
+  );
+
+const arena = (guarded) =>
+  toy(
+    { player: { hp: 9, gold: 0 }, foes: [{ id: 'orc', hp: 2 }] },
+    {
+      'attack orc': ({ player, foes: [orc] }) => {
+        if (guarded && orc.hp === 0) return no();
+        orc.hp = Math.max(0, orc.hp - 1);
+        if (orc.hp === 0) player.gold += 5;
+      },
+    },
+  );
+
+const swamp = (ends) =>
+  toy(
+    { room: 'bank', hp: 2 },
+    {
+      wade: (s) => ((s.hp = Math.max(0, s.hp - 1)), { over: ends && s.hp === 0 }),
+      cross: (s) => void (s.room = s.room === 'bank' ? 'isle' : 'bank'),
+    },
+  );
+
+const hunter = (counts, at = 3) =>
+  toy(
+    { beasts: { wolf: { hp: 1 }, rat: { hp: 1 } }, quest: { target: 'wolf', kills: 0, required: 3, done: false } },
+    {
+      ...Object.fromEntries(
+        ['wolf', 'rat'].map((beast) => [
+          `attack ${beast}`,
+          ({ beasts, quest }) => {
+            if (quest.done || beasts[beast].hp === 0) return no();
+            beasts[beast].hp = 0;
+            if (counts.includes(beast)) quest.done = ++quest.kills >= at;
+          },
+        ]),
+      ),
+      wait: ({ beasts }) => void (beasts.wolf.hp = beasts.rat.hp = 1),
+    },
+  );
+
+const bench = (spent) =>
+  toy(
+    { inventory: { wood: 2, nails: 2, box: 0 }, recipes: { box: { inputs: { wood: 1, nails: 1 } } } },
+    {
+      'craft box': ({ inventory }) => {
+        if (inventory.wood === 0) return no();
+        for (const part of spent) inventory[part]--;
+        inventory.box++;
+      },
+    },
+  );
+
 const FAULTY = {
+  'a game won one short': [
+    'confirmed count',
+    toy({ kills: 0, required: 3, won: false }, { hit: (s) => ((s.won = ++s.kills === 2), { over: s.won }) }),
+  ],
+  'a quest that wants one more than it says': ['suspected count', hunter(['wolf'], 4)],
+  'a quest that counts the wrong beast': ['suspected count', hunter(['wolf', 'rat'])],
+  'a sale that keeps the goods': [
+    'suspected effect',
+    shop({}, { 'sell bread': (s) => (s.hero.bag.length > 0 ? void (s.hero.coins += 2) : no()) }),
+  ],
+  'a tonic that is never used up': [
+    'suspected effect',
+    toy({ hp: 1, maxHp: 9, bag: ['tonic'] }, { 'drink tonic': (s) => (s.hp < 9 ? void (s.hp += 4) : no()) }),
+  ],
+  'a gem that is taken and stays': ['suspected effect', cellar((s) => void s.inventory.push('gem'))],
+  'a sword that adds up': [
+    'suspected effect',
+    toy({ attack: 1, weapon: null }, { 'equip sword': (s) => void [(s.weapon = 'sword'), (s.attack += 3)] }),
+  ],
+  'a recipe that spares a part': ['suspected effect', bench(['wood'])],
+  'a listed reward that never comes': [
+    'suspected effect',
+    bounty({ required: 4, reward: { gold: 50 } }, (quest) =>
+      quest.kills < 4 ? no() : void (quest.status = 'completed'),
+    ),
+  ],
+  'a pit with no way out': ['suspected stuck', pit(false)],
+  'a gate that any item opens': ['suspected prerequisite', gate((bag) => bag.length > 0)],
+  'a corpse that pays again': ['suspected double-reward', arena(false)],
+  'a player who walks on at no health': ['suspected value', swamp(false)],
   'a quest that completes one short': ['confirmed count', bounty({ required: 4 }, finish(3))],
   'a counter cleared by an early turn-in': [
     'confirmed count',
@@ -172,6 +284,80 @@ const FAULTY = {
 };
 
 const HEALTHY = {
+  'a quest that counts its own beast': [hunter(['wolf'])],
+  'a gem that is taken': [cellar((s) => void s.inventory.push(s.rooms.cellar.items.pop()))],
+  'a recipe that takes all its parts': [bench(['wood', 'nails'])],
+  'a pit that can be climbed': [pit(true)],
+  'a gate that its key opens': [gate((bag) => bag.includes('key'))],
+  'a foe that pays once': [arena(true)],
+  'a death that ends the game': [swamp(true)],
+  'a counter that counts down': [
+    toy(
+      { quest: { count: 3, required: 3, status: 'active' } },
+      { hit: ({ quest }) => (quest.count === 0 ? no() : void (--quest.count || (quest.status = 'complete'))) },
+    ),
+  ],
+  'a quest that is ready to begin': [
+    toy(
+      { quests: { a: { kills: 0, required: 2, status: 'active' }, b: { kills: 0, required: 2, status: 'locked' } } },
+      {
+        hit: ({ quests: { a, b } }) =>
+          a.kills === 2 ? no() : void (++a.kills === 2 && [(a.status = 'complete'), (b.status = 'ready')]),
+      },
+    ),
+  ],
+  'two kinds of kill toward one total': [
+    toy(
+      { quest: { wolfKills: 0, bearKills: 0, required: 3, complete: false } },
+      Object.fromEntries(
+        ['wolf', 'bear'].map((beast) => [
+          `hunt ${beast}`,
+          ({ quest }) =>
+            quest.complete
+              ? no()
+              : void [quest[`${beast}Kills`]++, (quest.complete = quest.wolfKills + quest.bearKills > 2)],
+        ]),
+      ),
+    ),
+  ],
+  'any one of two objectives': [
+    toy(
+      { quest: { needs: 1, complete: false, parts: [0, 1].map((id) => ({ id, count: 0, required: 2 })) } },
+      Object.fromEntries(
+        [0, 1].map((id) => [
+          `work site${'AB'[id]}`,
+          ({ quest }) => (quest.complete ? no() : void (quest.complete = ++quest.parts[id].count === 2)),
+        ]),
+      ),
+    ),
+  ],
+  'a bribe that leaves no mark': [
+    toy(
+      { quest: { kills: 0, required: 3, status: 'active' } },
+      {
+        hit: ({ quest }) => void (quest.kills = 1),
+        'bribe chief': ({ quest }) => void (quest.status = 'complete'),
+      },
+    ),
+  ],
+  'a mission that is done because time ran out': [
+    toy(
+      { mission: { kills: 0, required: 3, done: false } },
+      {
+        hit: ({ mission }) => void (mission.kills = 1),
+        nap: ({ mission }) => ((mission.done = true), { text: 'The mission failed.', over: true }),
+      },
+    ),
+  ],
+  'a race that can be won without its kills': [
+    toy(
+      { kills: 0, required: 4, won: false },
+      {
+        'hit grunt': (s) => ((s.won = ++s.kills === 4), { over: s.won }),
+        'hit boss': (s) => (s.kills++, (s.won = true), { over: true }),
+      },
+    ),
+  ],
   'a counter cleared on turn-in': [
     bounty(
       { required: 4 },

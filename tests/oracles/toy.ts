@@ -7,13 +7,13 @@ import { onTestFinished } from 'vitest';
 export const no = (text = 'No.') => ({ text, rejected: true });
 
 /** A game from its first state and its commands, such as `'buy bread': (s) => ...`. A command returns its text. */
-export function toy(first, commands, { offers = () => true, save, ...definition } = {}) {
+export function toy(first, commands, { offers = () => true, save, guarded, ...definition } = {}) {
   const actionOf = (command) => {
     const [kind, ...target] = command.split(' ');
     return target.length > 0 ? { kind, target: target.join(' ') } : { kind };
   };
   const connect = () => {
-    let state;
+    let state = first;
     const look = () => ({
       state,
       actions: Object.keys(commands)
@@ -26,7 +26,8 @@ export function toy(first, commands, { offers = () => true, save, ...definition 
         return look();
       },
       act({ kind, target }) {
-        const outcome = commands[target ? `${kind} ${target}` : kind](state);
+        const command = target ? `${kind} ${target}` : kind;
+        const outcome = guarded && !offers(state, command) ? no() : commands[command](state);
         if (outcome instanceof Promise) return outcome;
         return {
           ...look(),

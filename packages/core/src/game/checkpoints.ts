@@ -1,3 +1,4 @@
+import { isOffered, OFF_MENU } from '../oracles/menu.ts';
 import type { Json } from './contract.ts';
 import type { Session } from './session.ts';
 import { type PlayerName, type Step, stepsTo } from './step.ts';
@@ -41,7 +42,11 @@ export class Checkpoints<State> {
     for (const step of stepsTo(target, start?.number)) {
       const action = session.perception.rebind(step, session.current);
       if (session.current.fault || session.current.over || !session.allows(action)) break;
-      await session.step(action, { by });
+      // A game that has gone another way may not offer the action, and owes it no sensible answer.
+      const before = step.before as Step<State>;
+      const inDoubt = session.current.actions !== undefined || !session.perception.sameState(session.current, before);
+      if (inDoubt && !isOffered(session, action, session.current) && isOffered(session, step.action, before)) break;
+      await session.step(action, { by, reason: step.reason === OFF_MENU ? OFF_MENU : undefined });
     }
     return session.current;
   }

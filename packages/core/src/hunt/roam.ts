@@ -5,12 +5,13 @@ import { mentions, wordsOfName } from '../oracles/reading/deed.ts';
 import { Explorer } from '../probes/explorer.ts';
 
 const SPELL = 30;
-const WORTH_AN_ACTION = 0.02;
+const WORTH_AN_ACTION = 0.002;
 /** The explorer keeps the game while its moves are worth this much. */
 const RICH = 1.5;
 /** The planner's map and archive grow with play, so a very long hunt starts them afresh. */
 const PLANNER_LIFE = 10_000;
 const MOST_HANGS = 5;
+const MOST_PATIENCE = 8;
 
 /** Plays until the budget in force is spent. The planner pushes on into the game, and the explorer tests what it opens. */
 export async function roam<State>(session: Session<State>, title: string): Promise<void> {
@@ -26,6 +27,8 @@ export async function roam<State>(session: Session<State>, title: string): Promi
   let planner = new Planner(session, undefined, false);
   let plannerBorn = 0;
   let hangs = 0;
+  /** The explorer's spells for each of the planner's, which grow while the planner opens nothing. */
+  let patience = 1;
   const stop = session.onStep(({ fault }) => {
     hangs += Number(fault?.kind === 'hang');
   });
@@ -57,8 +60,11 @@ export async function roam<State>(session: Session<State>, title: string): Promi
 
   try {
     for (let alive = true; alive; alive &&= hangs < MOST_HANGS) {
-      const explored = await explore();
+      let explored = await explore();
+      for (let spell = 1; spell < patience && explored; spell++) explored = await explore();
+      const known = explorer.discoveries;
       alive = (await plan()) || explored;
+      patience = explorer.discoveries > known ? 1 : Math.min(patience * 2, MOST_PATIENCE);
     }
     if (hangs >= MOST_HANGS) session.notes.add(`The hunt ended early, after ${hangs} hangs.`);
   } finally {

@@ -1,7 +1,7 @@
 import type { Json } from '../game/contract.ts';
-import { isRecord, type JsonRecord, valueAt } from '../game/paths.ts';
+import { isRecord, type JsonRecord, type Key, valueAt } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
-import type { Step } from '../game/step.ts';
+import { type Step, stepsTo } from '../game/step.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle, Report } from './oracle.ts';
 import { type Counter, counterAt, countersIn, isAside, isProgress } from './reading/counters.ts';
@@ -13,6 +13,12 @@ const isEitherOr = anyOf('any either one-of or alternative');
 const isStatus = anyOf('status state stage phase progress result outcome quest mission');
 /** These also describe a game that simply ended, or a thing that can merely be used. */
 const isVague = anyOf('done finished ready paid delivered');
+const isPayment = anyOf('paid');
+const givesUp = anyOf('abandon cancel forfeit quit resign surrender give-up decline');
+const isShortcut = anyOf('bribe skip persuade negotiate spare waive buyout pay-off cheat');
+const FAILED =
+  /\b(?:(?:quest|mission|order|contract|task|job|you)(?: has| have| is)? (?:failed|expired)|you lose[.!]|out of (?:time|turns|moves)|time(?:'s| is) up)/i;
+const MOST_STEPS_BACK = 400;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 interface Shortfall extends Counter {
@@ -31,6 +37,8 @@ export const count: Oracle = {
     /** By a counter's name, the verbs that have raised it. */
     const raisers = new Map<string, Set<string>>();
     const fractional = new Set<string>();
+    /** Counters that the game has also ended without, so that there is another way to end it. */
+    const unprompted = new Set<string>();
 
     function judge(step: Step<unknown>, change: Change, report: Report<unknown>): void {
       const [keys, flag] = [change.keys.slice(0, -1), String(change.keys.at(-1))];
@@ -39,9 +47,11 @@ export const count: Oracle = {
       const owner = change.path.slice(0, -flag.length);
       const errand = isErrand(change.path);
       // At the top of a state, `won` and `score` against `target` may be two ways to win.
-      const sure = errand || (!step.over && !isVague(change.after === true ? flag : String(change.after)));
-      if (!sure && (step.over || change.after === true)) return;
-      const { verb } = deeds.at(step);
+      const word = change.after === true ? flag : String(change.after);
+      const { verb, words } = deeds.at(step);
+      if (givesUp(verb) || FAILED.test(step.text)) return;
+      const bargained = isShortcut(verb) || isShortcut(words.join(' '));
+      const sure = !bargained && (errand ? !isPayment(word) : !step.over && !isVague(word));
       const what = errand
         ? (/order|contract|mission|task|achievement/i.exec(change.path)?.[0].toLowerCase() ?? 'quest')
         : 'goal';
@@ -49,13 +59,24 @@ export const count: Oracle = {
       for (const { key, value, was, required, requiredKey, plain, within, holder } of shortfalls) {
         const reached = Math.max(value, was);
         const sentence = sentenceWith(holder, required);
-        if (!plain && !errand) continue;
+        if (bargained || (!plain && !errand)) continue;
+        // A job may be ready to begin, or be claimed from a board, before any of it is done.
+        if (reached === 0 && /ready/i.test(word)) continue;
+        const early = reached === 0 && /claimed/i.test(word) && !deeds.at(step).gains.length;
+        if (early || wasOnceFull(step, [...keys, ...within.split('.').slice(0, -1), key], required)) continue;
+        // An end that comes with the very step that raised the counter was set off by it.
+        const prompted = value > was && value === required - 1;
+        const cause = `${owner}${within}${key}`;
+        if (!errand && !sure && !prompted && (step.over || change.after === true)) {
+          unprompted.add(cause);
+          continue;
+        }
         report(
           {
             kind: 'count',
-            status: sure && plain ? 'confirmed' : 'suspected',
+            status: plain && (sure || (prompted && !isVague(word))) ? 'confirmed' : 'suspected',
             title: `the ${what} completed ${/s$/.test(key) && !/ss$/.test(key) ? `after ${reached} ${key}` : `at ${reached} of ${required}`}`,
-            cause: `${owner}${within}${key}`,
+            cause,
             expected: `${required}, from ${sentence ? `"${sentence}" in the ${what} log` : owner + within + requiredKey}`,
             observed: `${changesText([change])} with ${owner}${within}${key} ${reached}`,
             paths: [owner + within + key],
@@ -64,11 +85,12 @@ export const count: Oracle = {
             // The last one needed may be counted and the counter cleared in one step; or it may never be used at all.
             unless: () =>
               fractional.has(key) ||
+              (!errand && !sure && unprompted.has(cause)) ||
               (value < was ? raisers.get(key)?.has(verb) === true : value === 0 && !raisers.has(key)),
           },
         );
       }
-      if (!errand || shortfalls.length > 0) return;
+      if (!errand || bargained || shortfalls.length > 0) return;
       const undone = undoneIn(now, then);
       if (undone) {
         const title = `the ${what} completed with an objective still open`;
@@ -118,12 +140,20 @@ export function completes({ before, after, keys }: Change): boolean {
   return typeof after === 'string' && isStatus(key) && saysAchieved(after) && !saysAchieved(before);
 }
 
+/** It counts down, or it was filled and then handed over piece by piece. */
+function wasOnceFull(last: Step<unknown>, keys: Key[], required: number): boolean {
+  const line = stepsTo(last, Math.max(0, last.number - MOST_STEPS_BACK));
+  const full = line.findLastIndex(({ previous }) => (valueAt(previous, keys) as number) >= required);
+  return full >= 0 && !/^(?:drop|sell|discard)/i.test(line[full]?.action.kind ?? '');
+}
+
 /** It had been achieved already and is only now paid, or the record says that it ended some other way. */
 function isOtherwiseSettled(now: JsonRecord, then: Json | undefined, flag: string): boolean {
   return Object.entries(now).some(([key, value]) => {
     const old = isRecord(then) ? then[key] : value;
     if (key === flag) return false;
     if ((old === true && isAchieved(key)) || (isStatus(key) && saysAchieved(old))) return true;
+    if (value === false && /^(?:is)?(?:success\w*|succeeded|won|passed)$/i.test(key)) return true;
     if (value === old || (value !== true && typeof value !== 'string')) return false;
     return (
       /resol|outcome|method|via|ending|how|path|route|skip|brib|fail|expire|waive|forfeit|spare|peace/i.test(key) &&
@@ -149,6 +179,13 @@ function offersAChoice(record: JsonRecord): boolean {
   );
 }
 
+function asksForSome(record: JsonRecord): boolean {
+  return Object.entries(record).some(
+    ([key, value]) =>
+      typeof value === 'number' && /requi|need|^min|pick|choose/i.test(key) && !isAside(key.replace(/^min/i, '')),
+  );
+}
+
 function shortfallsIn(now: Json | undefined, then: Json | undefined, within: string, depth: number): Shortfall[] {
   if (typeof now !== 'object' || now === null) return [];
   if (isRecord(now) && ((within !== '' && isDispensable(now)) || offersAChoice(now))) return [];
@@ -159,7 +196,8 @@ function shortfallsIn(now: Json | undefined, then: Json | undefined, within: str
     const short = Math.max(counter.value, earlier.value) < required;
     return short ? [{ ...counter, required, was: earlier.value, within, holder: now as JsonRecord }] : [];
   });
-  if (depth === 0) return own;
+  // A record that has all it asks for, such as any two of three, needs no more of its parts.
+  if (depth === 0 || (own.length === 0 && isRecord(now) && asksForSome(now))) return own;
   const inner = Object.entries(now)
     .filter(([key]) => !isOptional(key) && !isEitherOr(key) && !/reward|next|branch|option|choice/i.test(key))
     .flatMap(([key, child]) => shortfallsIn(child, valueAt(then, [key]), `${within}${key}.`, depth - 1));
@@ -168,7 +206,7 @@ function shortfallsIn(now: Json | undefined, then: Json | undefined, within: str
 
 /** An objective with a flag of its own that is still down. */
 function undoneIn(now: JsonRecord, then: Json | undefined): string | undefined {
-  if (offersAChoice(now)) return undefined;
+  if (offersAChoice(now) || asksForSome(now)) return undefined;
   for (const [list, parts] of Object.entries(now)) {
     if (
       typeof parts !== 'object' ||

@@ -87,7 +87,7 @@ export const frozen: Oracle = {
 };
 
 /** Not every game that has ended says `over`. */
-function hasEnded(last: Step<unknown>): boolean {
+export function hasEnded(last: Step<unknown>): boolean {
   const says = (value: unknown, depth: number): boolean =>
     isRecord(value) &&
     Object.entries(value).some(([key, inner]) =>

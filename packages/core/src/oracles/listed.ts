@@ -1,19 +1,23 @@
 import type { Json } from '../game/contract.ts';
 import { isRecord, type JsonRecord, valueAt } from '../game/paths.ts';
+import type { Change } from '../game/snapshot.ts';
 import type { Step } from '../game/step.ts';
 import { completes } from './count.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle } from './oracle.ts';
-import { type Deed, Deeds, wordsOfName } from './reading/deed.ts';
+import { type Deed, Deeds, mentions, wordsOfName } from './reading/deed.ts';
 import { type Entry, nearly } from './reading/entries.ts';
 import { excuse } from './reading/excuse.ts';
-import { anyOf, isErrand, isHealth, isPrice } from './reading/lexicon.ts';
+import { anyOf, isAchieved, isErrand, isHealth, isMoney, isPrice } from './reading/lexicon.ts';
 import { limitAt } from './reading/limits.ts';
 import { lookUp } from './reading/lookup.ts';
 import { addsUp, isClamped, measures } from './reading/prose.ts';
 
 const isOffer = anyOf('bid sell-price sell-value resale sells sell');
 const isRecipe = anyOf('inputs needs ingredients cost materials requires');
+const isParts = anyOf('inputs ingredients materials parts cost');
+const makes = anyOf('craft make build brew cook forge fabricate smelt');
+const claims = anyOf('claim turn-in hand-in');
 const isReward = anyOf('reward bounty payout prize');
 const isCure = anyOf('heal restore');
 
@@ -36,8 +40,21 @@ export const listed: Oracle = {
     );
     return (step, report) => {
       const deed = deeds.at(step);
-      if (step.rejected || step.passive || deed.entries.length === 0) return;
-      for (const { what, amounts, entry } of listingsOf(step, deed)) {
+      if (step.rejected || step.passive || step.changes.length === 0) return;
+      for (const { what, thing, amount } of omittedFrom(step, deed)) {
+        report(
+          {
+            kind: 'effect',
+            status: 'suspected',
+            title: `"${deed.label}" left out the ${thing} of its listed ${what}`,
+            cause: `${deed.verb} ${what}`,
+            expected: `${amount} ${thing}`,
+            observed: changesText(deed.changes),
+          },
+          { unless: () => adjusts(step) },
+        );
+      }
+      for (const { what, amounts, entry } of deed.entries.length > 0 ? listingsOf(step, deed) : []) {
         const times = [
           1,
           ...Object.values(step.action),
@@ -99,10 +116,7 @@ function listingsOf(step: Step<unknown>, { targets, gains, losses, entries, chan
     listings.push(...records.flatMap((record) => tableOf(record, isRecipe, losses, 'recipe')));
 
   const levelled = entries.some(({ thing }) => /level|lvl/i.test(thing));
-  const settled =
-    gains.length > 0
-      ? changes.filter((change) => completes(change) || /settled|claimed/.test(String(change.after)))
-      : [];
+  const settled = gains.length > 0 ? changes.filter(isSettled) : [];
   const quest = settled.length === 1 && settled[0] ? valueAt(step.previous, settled[0].keys.slice(0, -1)) : undefined;
   // A last kill may drop loot as well as ready the quest.
   const earning = entries.some(({ amount, change }) => amount > 0 && isErrand(change.field));
@@ -126,12 +140,49 @@ function listingsOf(step: Step<unknown>, { targets, gains, losses, entries, chan
   return listings;
 }
 
-/** From a table such as `inputs: { ore: 2 }`, the rows about things that changed. */
-function tableOf(record: JsonRecord, isTable: (key: string) => boolean, entries: Entry[], what: string): Listing[] {
-  const rows = Object.keys(record)
+/** The rows of a recipe that was made, or of a reward that was claimed, for which nothing changed at all. */
+function omittedFrom(step: Step<unknown>, deed: Deed): { what: string; thing: string; amount: number }[] {
+  const { verb, targets, gains, losses, changes } = deed;
+  const missing = (record: Json | undefined, isTable: (key: string) => boolean, what: string) =>
+    rowsOf(isRecord(record) ? record : {}, isTable)
+      .filter(([thing]) => !step.changes.some((change) => concerns(change, thing)))
+      .flatMap(([thing, amount]) => (typeof amount === 'number' && amount > 0 ? [{ what, thing, amount }] : []));
+  if (makes(verb) && losses.length > 0 && gains.some(({ thing }) => targets.includes(thing))) {
+    const recipes = lookUp(step.previous, targets).filter(
+      ({ value }) => isRecord(value) && Object.keys(value).some(isParts),
+    );
+    const rows = recipes.length === 1 ? missing(recipes[0]?.value, isParts, 'recipe') : [];
+    return rows.filter(({ thing }) => !/time|turn|sec|level|tick|day/i.test(thing));
+  }
+  const [settled, ...more] = claims(verb)
+    ? changes.filter((change) => isErrand(change.field) && isSettled(change))
+    : [];
+  if (!settled || more.length > 0) return [];
+  const quest = valueAt(step.state, settled.keys.slice(0, -1));
+  // It may still be there to collect.
+  if (!isRecord(quest) || Object.entries(quest).some(([key, value]) => value === false && isAchieved(key))) return [];
+  return missing(quest, isReward, 'reward').filter(
+    ({ thing }) => isMoney(thing) && !gains.some(({ role }) => role === 'money'),
+  );
+}
+
+function concerns({ path, before, after }: Change, thing: string): boolean {
+  return mentions(wordsOfName(thing), `${path} ${JSON.stringify([before, after])}`);
+}
+
+function isSettled(change: Change): boolean {
+  return completes(change) || /settled|claimed/.test(String(change.after));
+}
+
+function rowsOf(record: JsonRecord, isTable: (key: string) => boolean): [string, Json][] {
+  return Object.keys(record)
     .filter(isTable)
     .flatMap((key): [string, Json][] => (isRecord(record[key]) ? Object.entries(record[key]) : []));
-  return rows.flatMap(([name, amount]) => {
+}
+
+/** From a table such as `inputs: { ore: 2 }`, the rows about things that changed. */
+function tableOf(record: JsonRecord, isTable: (key: string) => boolean, entries: Entry[], what: string): Listing[] {
+  return rowsOf(record, isTable).flatMap(([name, amount]) => {
     const entry = entries.find(
       ({ thing }) => thing === name || (what === 'reward' && measures(wordsOfName(name), thing)),
     );

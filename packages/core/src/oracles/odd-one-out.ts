@@ -175,6 +175,8 @@ function isForgotten(step: Step<unknown>, { changes, entries, moved }: Deed, { a
   const owner = change.path.slice(0, -String(change.keys.at(-1)).length);
   if (!counterAt(holder, change.keys.at(-1)) || /streak|in a row|without|order|daily/i.test(JSON.stringify(holder)))
     return false;
+  // It counts down if it began full.
+  if ((valueAt(step.first, change.keys) as number) >= (change.before as number)) return false;
   const died = entries.some(
     ({ role, after, amount }) => (role === 'vital' && (after <= 0 || (moved && amount > 1))) || role === 'money',
   );

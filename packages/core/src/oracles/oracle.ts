@@ -55,6 +55,8 @@ export interface Grounds<State> {
   unless?: () => boolean;
   /** A step, perhaps of an earlier game, that set the expectation. A replay goes there first. */
   witness?: Step<State>;
+  /** The earlier step that was at fault, if this one has only made that plain. */
+  at?: Step<State>;
   /** Report it only if every replay shows it again. */
   mustRecur?: boolean;
 }

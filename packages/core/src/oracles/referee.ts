@@ -39,7 +39,8 @@ export class Referee<State> {
 
   judge(step: Step<State>): void {
     this.offMenu.hear(step, () => !step.rejected && this.session.perception.meaningful(step).length > 0);
-    const report = (violation: Violation, grounds?: Grounds<State>): void => this.keep(violation, step, true, grounds);
+    const report = (violation: Violation, grounds?: Grounds<State>): void =>
+      this.keep(violation, grounds?.at ?? step, true, grounds);
     for (const check of this.started()) check(step, report);
   }
 
@@ -67,7 +68,7 @@ export class Referee<State> {
 
   private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): void {
     const tainted = this.offMenu.taints(step);
-    const violation: Violation = tainted ? { ...reported, status: 'suspected' } : reported;
+    const violation: Violation = this.offMenu.clouds(step) ? { ...reported, status: 'suspected' } : reported;
     const grounds = tainted ? { ...given, unless: () => !this.offMenu.guarded || given?.unless?.() === true } : given;
     if (this.session.settings.mute.includes(violation.kind)) return;
     const doubted = this.doubting && grounds?.unless?.();

@@ -11,7 +11,7 @@ import { MissingTrigger } from './missing-trigger.ts';
 import { playVariation, variationsOf } from './route-probes.ts';
 import { countProbe } from './tally.ts';
 
-const WORTH_AN_ACTION = 0.1;
+const WORTH_AN_ACTION = 0.012;
 /** The most that each dear kind of probe may have of the actions spent so far, beyond its first try. */
 const SHARES = { variations: 0.2, deadEnds: 0.35, deaths: 0.08 };
 /** A task's own things come before the rest of the game. */

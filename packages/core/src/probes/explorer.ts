@@ -4,15 +4,13 @@ import { type Random, seededRandom } from '../game/random.ts';
 import type { Session } from '../game/session.ts';
 import { RELOAD, type Step } from '../game/step.ts';
 import { OFF_MENU } from '../oracles/menu.ts';
-import { Deeds } from '../oracles/reading/deed.ts';
+import { Deeds, mentions } from '../oracles/reading/deed.ts';
 import { rebind } from '../perception/meaning.ts';
 import { Atlas } from '../proof/atlas.ts';
-import { type Choice, type Circumstances, Novelty } from './novelty.ts';
-import { Situations } from './situation.ts';
+import { Drills } from './drills.ts';
+import { type Choice, type Circumstances, type Menu, Novelty } from './novelty.ts';
+import { Situations, summaryOf } from './situation.ts';
 import { countProbe } from './tally.ts';
-
-/** What is on offer at a step, each with the action that makes that choice there. */
-type Menu = Map<Choice, Action>;
 
 interface Cell<State> {
   step: Step<State>;
@@ -36,9 +34,6 @@ export interface ExplorerOptions {
 
 const MOST_CELLS = 300;
 const MOST_OPTIONS = 200;
-const SHORT_MENU = 4;
-/** Idle moves beyond one round of a menu, for a hidden timer to run out. */
-const PATIENCE = 6;
 const MOST_SPOTS = 16;
 const LONGEST_LINE = 400;
 /** A visit is expected to pay for this many tries. */
@@ -56,6 +51,8 @@ export class Explorer<State> {
   readonly stop: () => void;
   /** Worth for each action of its latest move. */
   rate = Number.POSITIVE_INFINITY;
+  /** How many new situations play has come to, whoever played. */
+  discoveries = 0;
   private readonly session: Session<State>;
   private readonly floor: number;
   private readonly atlas: Atlas<State>;
@@ -64,7 +61,7 @@ export class Explorer<State> {
   private readonly random: Random;
   private readonly cells = new Map<number, Cell<State>>();
   private readonly menusAt = new Map<string, Choice[]>();
-  private readonly nudged = new Set<string>();
+  private readonly drills: Drills<State>;
   private readonly hangs = new Map<string, number>();
   private latest: { step: Step<State>; menu: Menu } | undefined;
   private heading: string | undefined;
@@ -77,6 +74,7 @@ export class Explorer<State> {
     this.atlas = Atlas.of(session);
     this.novelty = new Novelty(session, interestIn);
     this.situations = new Situations(session);
+    this.drills = new Drills(session, this.situations);
     this.random = seededRandom(session.settings.seed + salt);
     this.stop = session.onStep((step) => {
       if (step.by !== 'return' && step.by !== 'proof') this.learn(step);
@@ -91,10 +89,14 @@ export class Explorer<State> {
       const choice = this.novelty.choiceOf(action, before);
       const offered = step.reason !== OFF_MENU;
       this.novelty.tick(choice, this.circumstances(before), offered);
+      for (const { amount, account, role } of Deeds.of(this.session).at(step).entries) {
+        const ownOrShared = role === 'money' || (role === 'world' && !mentions(choice.words, account));
+        if (amount < 0 && ownOrShared && choice.spends.size < MOST_SPOTS) choice.spends.add(account);
+      }
       if (fault?.kind === 'hang') this.hangs.set(choice.verb, (this.hangs.get(choice.verb) ?? 0) + 1);
       if (fault) choice.faults += fault.kind === 'hang' ? Number.POSITIVE_INFINITY : Number(offered);
       else if (step.passive || Deeds.of(this.session).at(step).changes.length > 0) choice.effects++;
-      else choice.duds += Number(offered);
+      else choice.duds += Number(offered && step.by === 'probe');
     }
     if (this.canGoOn(step)) this.file(step);
   }
@@ -104,8 +106,8 @@ export class Explorer<State> {
     const { session } = this;
     session.budgets.check();
     const step = session.current;
-    const nudge = this.canGoOn(step) ? this.nudge(step) : undefined;
-    if (nudge) return this.take(nudge, step);
+    const drill = this.canGoOn(step) ? this.drills.next(step, this.menu(step)) : undefined;
+    if (drill) return this.take({ ...drill, offered: true, worth: GOOD_ENOUGH }, step, drill.habit);
     const [here] = this.canGoOn(step) ? this.options(step) : [];
     const worth = here?.worth ?? 0;
     const arrived = this.arrived;
@@ -166,35 +168,8 @@ export class Explorer<State> {
     return options.sort((a, b) => b.worth - a.worth);
   }
 
-  /** Where a short menu has just done nothing, each entry is pressed in turn to see whether it is frozen. Once a menu. */
-  private nudge(step: Step<State>): Option | undefined {
-    const menu = [...this.menu(step)].filter(([, action]) => action.kind !== RELOAD.kind);
-    if (!step.actions || menu.length > SHORT_MENU) return undefined;
-    const deeds = Deeds.of(this.session);
-    let idle = 0;
-    for (
-      let at = step;
-      at.before && !at.passive && at.reason !== OFF_MENU && deeds.at(at).changes.length === 0;
-      at = at.before
-    )
-      idle++;
-    const key = `${idle} ${this.situations.at(step)[0]?.name} ${menu.map(([{ label }]) => label)}`;
-    const [choice, action] = menu[idle % menu.length] ?? [];
-    if (
-      !choice ||
-      !action ||
-      idle === 0 ||
-      idle > menu.length + PATIENCE ||
-      this.nudged.has(key) ||
-      this.nudged.size > MOST_CELLS
-    )
-      return undefined;
-    this.nudged.add(key);
-    return { choice, action, offered: true, worth: GOOD_ENOUGH };
-  }
-
-  private async take({ choice, action, offered, worth }: Option, at: Step<State>): Promise<true> {
-    const habit =
+  private async take({ choice, action, offered, worth }: Option, at: Step<State>, habit?: string): Promise<true> {
+    habit ??=
       action.kind === RELOAD.kind ? 'save and load' : this.novelty.habit(choice, this.circumstances(at), offered);
     this.rate = worth;
     await this.keep(at);
@@ -242,11 +217,11 @@ export class Explorer<State> {
     // A dialogue hides what a spot has to offer, so a short menu does not replace a long one.
     if (choices.length * 2 >= (this.menusAt.get(spot)?.length ?? 0)) this.menusAt.set(spot, choices);
     for (const choice of choices) if (choice.spots.size < MOST_SPOTS) choice.spots.add(spot);
-    let key = hashText(spot);
-    for (const { name } of conditions) key = (key + hashText(name)) % 2 ** 52;
+    let key = hashText(spot + summaryOf(conditions).key);
     for (const { label } of choices) key = (key + hashText(label)) % 2 ** 52;
     const known = this.cells.get(key);
     if (known && known.step.number <= step.number) return;
+    if (!known) this.discoveries++;
     this.cells.set(key, { step, worth: known?.worth ?? Number.POSITIVE_INFINITY });
     this.unsaved = step;
     if (this.cells.size < MOST_CELLS * 2) return;

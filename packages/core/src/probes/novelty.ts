@@ -3,7 +3,7 @@ import type { Session } from '../game/session.ts';
 import { actionText, type Step } from '../game/step.ts';
 import { type Deed, Deeds, mentions, parseAction } from '../oracles/reading/deed.ts';
 import { areOpposites, isErrand, isQuantity } from '../oracles/reading/lexicon.ts';
-import type { Condition } from './situation.ts';
+import { type Condition, summaryOf } from './situation.ts';
 
 /** The circumstances in which one action, or one verb, has been tried. */
 type Tried = Set<string>;
@@ -19,6 +19,10 @@ export interface Choice {
   spots: Set<string>;
   tried: Tried;
   verbTried: Tried;
+  /** The accounts that its verb has been seen to draw on. */
+  spends: Set<string>;
+  /** What play had made true when it was first tried. Any of it may be a prerequisite. */
+  preceded?: readonly Condition[];
   /** Tries that changed something, and tries that did not. */
   effects: number;
   duds: number;
@@ -26,6 +30,9 @@ export interface Choice {
   /** Scales its worth: more for a hunt's own words, less for what earlier hunts have done. */
   interest: number;
 }
+
+/** What is on offer at a step, each with the action that makes that choice there. */
+export type Menu = Map<Choice, Action>;
 
 /** All that tells one try of an action from another. */
 export interface Circumstances {
@@ -40,6 +47,8 @@ type Visit = (worth: number, habit: string, tried: Tried, key: string) => void;
 
 const MOST_CHOICES = 20_000;
 const MOST_TICKS = 2000;
+/** A look changes nothing, and its text may still be wrong. */
+const LEAST_PROMISE = 0.2;
 const LONGEST_RUN = 25;
 const LONGEST_OWN_RUN = 7;
 /** Conditions that an action does not name are many, and together worth no more than this. */
@@ -48,7 +57,7 @@ const BACKGROUND_WORTH = 1.5;
 /** A tester's checklist: which actions have been tried in which circumstances, and so what is worth trying. */
 export class Novelty<State> {
   readonly choices = new Map<string, Choice>();
-  private readonly verbs = new Map<string, Tried>();
+  private readonly verbs = new Map<string, Pick<Choice, 'verbTried' | 'spends'>>();
   private readonly session: Session<State>;
   private readonly interestIn: (label: string) => number;
 
@@ -66,7 +75,7 @@ export class Novelty<State> {
     let choice = this.choices.get(key);
     if (!choice) {
       const { verb, words } = parseAction(action, meaning);
-      const verbTried = this.verbs.get(verb) ?? new Set();
+      const ofVerb = this.verbs.get(verb) ?? { verbTried: new Set(), spends: new Set() };
       const interest = this.interestIn(label);
       choice = {
         label,
@@ -76,14 +85,14 @@ export class Novelty<State> {
         meaning,
         spots: new Set(),
         tried: new Set(),
-        verbTried,
+        ...ofVerb,
         effects: 0,
         duds: 0,
         faults: 0,
         interest,
       };
       if (this.choices.size < MOST_CHOICES) {
-        this.verbs.set(verb, verbTried);
+        this.verbs.set(verb, ofVerb);
         this.choices.set(key, choice);
       }
     }
@@ -110,7 +119,7 @@ export class Novelty<State> {
       else sum += worth;
     });
     // What has never done anything is less and less likely to.
-    const promise = choice.effects > 0 || !offered ? 1 : 1 / (1 + choice.duds / 3);
+    const promise = choice.effects > 0 || !offered ? 1 : Math.max(LEAST_PROMISE, 1 / (1 + choice.duds / 3));
     return (sum + BACKGROUND_WORTH * (1 - Math.exp(-background))) * promise * choice.interest;
   }
 
@@ -124,6 +133,7 @@ export class Novelty<State> {
   }
 
   tick(choice: Choice, circumstances: Circumstances, offered: boolean): void {
+    if (offered) choice.preceded ??= circumstances.conditions;
     this.visit(choice, circumstances, offered, (_worth, _habit, tried, key) => {
       if (tried.size >= MOST_TICKS) tried.delete(tried.values().next().value as string);
       tried.add(key);
@@ -153,9 +163,19 @@ export class Novelty<State> {
     visit(0.3, 'somewhere else', tried, `@${spot}`);
     for (const condition of conditions) {
       if (names(condition)) visit(0.5 + 1.5 * condition.weight, 'at another stage', tried, condition.name);
+      else if (condition.isEmpty && choice.spends.has(condition.path))
+        visit(1, 'with nothing left', tried, condition.name);
       else visit(0.08 * condition.weight, BACKGROUND, tried, condition.name);
       visit(0.5 * condition.weight, BACKGROUND, verbTried, condition.name);
     }
+    const { paths, key } = summaryOf(conditions);
+    for (const condition of choice.preceded ?? []) {
+      if (paths.has(condition.path)) continue;
+      if (names(condition)) visit(0.5 + 1.5 * condition.weight, 'too early', tried, condition.absence);
+      else visit(0.25 * condition.weight, BACKGROUND, tried, condition.absence);
+    }
+    // So that a small game is played out in full.
+    visit(0.08, BACKGROUND, tried, key);
     if (!last) return;
     const { deed, times, reloaded } = last;
     if (again) {

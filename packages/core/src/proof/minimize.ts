@@ -24,7 +24,7 @@ export async function minimize<State>(session: Session<State>, target: Target<St
     await session.reset('proof');
     const taken = await retrace(session, moves, {
       by: 'proof',
-      until: target.shows,
+      until: (step) => target.shows(step) || step.number > target.best.number,
       navigate,
       timeout: target.timeout,
     });
@@ -52,11 +52,52 @@ export async function minimize<State>(session: Session<State>, target: Target<St
   if (direct.length < target.best.number) await attempt(direct, false);
   await substitute(session, target, attempt);
   // Without the walking a line is far shorter, and each errand can go without first taking out the way there and back.
-  const moves = movesTo(session, target.best);
-  const errands = moves.filter((move, index) => !move.travel || index === moves.length - 1);
-  if (errands.length < moves.length && (await attempt(errands, true))) await pass(errands, true);
+  const errands = errandsTo(session, target.best);
+  const walks = errands.length < target.best.number && (await attempt(errands, true));
   await resupply(session, target, attempt);
+  if (walks) {
+    await pass(errandsTo(session, target.best), true);
+    await regroup(session, target, attempt);
+  }
   await pass(movesTo(session, target.best), false);
+}
+
+type Attempt = (moves: Move[], navigate: boolean) => Promise<unknown>;
+
+function withoutWalking(moves: Move[]): Move[] {
+  return moves.filter((move, index) => !move.travel || index === moves.length - 1);
+}
+
+function errandsTo<State>(session: Session<State>, last: Step<State>): Move[] {
+  return withoutWalking(movesTo(session, last));
+}
+
+/** Two visits to one spot may be made into one, by doing the later's errands early or the earlier's late. */
+async function regroup<State>(session: Session<State>, target: Target<State>, attempt: Attempt): Promise<void> {
+  const tried = new Set<string>();
+  const merged = function* (): Generator<Move[]> {
+    const errands = errandsTo(session, target.best);
+    const last = errands.pop() as Move;
+    const visits: Move[][] = [];
+    for (const move of errands)
+      if (visits.at(-1)?.[0]?.spot !== move.spot || !visits.at(-1)?.push(move)) visits.push([move]);
+    for (const [later, second] of visits.entries()) {
+      const earlier = visits.findLastIndex(([move], at) => at < later && move?.spot === second[0]?.spot);
+      if (earlier < 0) continue;
+      const both = [...(visits[earlier] as Move[]), ...second];
+      for (const kept of [earlier, later])
+        yield [...visits.with(earlier, []).with(later, []).with(kept, both).flat(), last];
+    }
+  };
+  for (let improved = true; improved; ) {
+    improved = false;
+    for (const moves of merged()) {
+      const key = moves.map(({ action }) => actionText(action)).join();
+      improved = !tried.has(key) && Boolean(await attempt(moves, true));
+      tried.add(key);
+      if (improved) break;
+    }
+  }
 }
 
 /** Costs no action: where play came back to a state, all that lay between is left out. */
@@ -107,11 +148,7 @@ function relatedTo<State>(session: Session<State>, last: Step<State>): Move[] {
 }
 
 /** What the line fetches from afar may be had nearer, by another move that the run has seen give it. */
-async function resupply<State>(
-  session: Session<State>,
-  target: Target<State>,
-  attempt: (moves: Move[], navigate: boolean) => Promise<unknown>,
-): Promise<void> {
+async function resupply<State>(session: Session<State>, target: Target<State>, attempt: Attempt): Promise<void> {
   const deeds = Deeds.of(session);
   const gives = (step: Step<State>, thing: string): boolean =>
     deeds.at(step).gains.some((gain) => gain.thing === thing);
@@ -123,10 +160,7 @@ async function resupply<State>(
       const steps = stepsTo(target.best);
       if (steps.every((step) => !gives(step, thing) || deeds.at(step).label === label)) continue;
       const moves = steps.map((step) => (step !== target.best && gives(step, thing) ? source : moveOf(session, step)));
-      await attempt(
-        moves.filter((move, index) => !move.travel || index === moves.length - 1),
-        true,
-      );
+      await attempt(withoutWalking(moves), true);
     }
   }
 }
@@ -134,17 +168,14 @@ async function resupply<State>(
 const MOST_SUBSTITUTES = 12;
 
 /** Many bugs show with any target. One that is at hand earlier saves the steps that fetched this one. */
-async function substitute<State>(
-  session: Session<State>,
-  target: Target<State>,
-  attempt: (moves: Move[], navigate: boolean) => Promise<unknown>,
-): Promise<void> {
+async function substitute<State>(session: Session<State>, target: Target<State>, attempt: Attempt): Promise<void> {
   const { best } = target;
   if (!best.actions && !session.game.actions) return;
   const moves = movesTo(session, best);
   const { spot } = moves.at(-1) as Move;
   const deeds = Deeds.of(session);
   const tried = new Set([actionText(best.action)]);
+  if (await substitutePair(session, best, attempt)) return;
   for (const step of stepsTo(best).slice(0, -1)) {
     const at = step.before as Step<State>;
     const offered = session.offered(at).filter(({ kind }) => kind === best.action.kind);
@@ -160,4 +191,26 @@ async function substitute<State>(
       if (await attempt([...start, { ...move, spot }], true)) return;
     }
   }
+}
+
+/** The same for two actions on one target, such as to deposit an amount and withdraw it. */
+async function substitutePair<State>(session: Session<State>, last: Step<State>, attempt: Attempt): Promise<boolean> {
+  const first = last.before;
+  const [param, ...more] = Object.keys(last.action).filter((key) => key !== 'kind');
+  if (!first?.before || !param || more.length > 0 || first.action[param] !== last.action[param]) return false;
+  const moves = movesTo(session, last);
+  const tried = new Set([actionText(first.action)]);
+  for (const { before } of stepsTo(first.before)) {
+    const at = before as Step<State>;
+    for (const action of session.offered(at).filter(({ kind }) => kind === first.action.kind)) {
+      if (tried.has(actionText(action)) || tried.add(actionText(action)).size > MOST_SUBSTITUTES) continue;
+      const pair = [action, { ...action, kind: last.action.kind }].map((action) => ({
+        action,
+        meaning: action,
+        offered: true,
+      }));
+      if (await attempt([...moves.slice(0, at.number), ...pair], false)) return true;
+    }
+  }
+  return false;
 }

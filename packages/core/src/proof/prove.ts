@@ -49,9 +49,8 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
       ...violationAt(step, sighting.id),
       ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
     };
-    const { status } = sighting.violation;
     const seen = { seenAt: sighting.step.number, foundAfter: sighting.spent };
-    const finding = { ...describeFinding(session, violation, step), status, ...seen, proof };
+    const finding = { ...describeFinding(session, violation, step), ...seen, proof };
     cases.push({ finding, repro: describeRepro(session, finding, { ...sighting, step }) });
   }
   for (const { finding, repro, committed } of docket.replayed.values()) {
@@ -91,7 +90,9 @@ async function prove<State>(
 ): Promise<{ step: Step<State>; proof?: Finding['proof'] }> {
   const { replays, actions, seconds } = session.settings.proof;
   if (!byOracle || !session.canReset || replays === 0) return { step: seen };
-  const shows = (step: Step<State>): boolean => violationAt(step, id) !== undefined;
+  // A shorter line may settle what was in doubt, and must not cast doubt on what was settled.
+  const shows = (step: Step<State>): boolean =>
+    ['confirmed', violation.status].some((status) => violationAt(step, id)?.status === status);
   const timeout = violation.kind === 'hang' ? shortDeadline(session, seen) : undefined;
   const target: Target<State> = { best: seen, shows, timeout };
   const limited = async (limit: { actions?: number }, work: () => Promise<void>): Promise<void> => {

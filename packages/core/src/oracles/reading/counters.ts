@@ -43,7 +43,10 @@ export function countersIn(record: JsonRecord): Counter[] {
       if (key === undefined || (rank === 3 && !/progress|current|have|done/i.test(key))) continue;
       const plain =
         fitting.length > 0 && rank !== 2 && (named.length > 0 || subject.length === 0 || fitting.length === 1);
-      counters.push({ key, value: record[key] as number, requiredKey, required: record[requiredKey] as number, plain });
+      // Wolves and bears may count toward one total.
+      const pooled = named.length === 0 ? candidates.reduce((sum, other) => sum + (record[other] as number), 0) : 0;
+      const value = Math.max(record[key] as number, Math.min(pooled, record[requiredKey] as number));
+      counters.push({ key, value, requiredKey, required: record[requiredKey] as number, plain });
     }
     if (counters.length > 0) break;
   }

@@ -1,0 +1,76 @@
+import type { Action } from '../game/contract.ts';
+import type { Session } from '../game/session.ts';
+import { RELOAD, type Step } from '../game/step.ts';
+import { OFF_MENU } from '../oracles/menu.ts';
+import { Deeds, lastMove } from '../oracles/reading/deed.ts';
+import { areOpposites } from '../oracles/reading/lexicon.ts';
+import type { Choice, Menu } from './novelty.ts';
+import type { Situations } from './situation.ts';
+
+export interface Drill {
+  choice: Choice;
+  action: Action;
+  habit: string;
+}
+
+const SHORT_MENU = 4;
+/** Idle moves beyond one round of a menu, for a hidden timer to run out. */
+const PATIENCE = 6;
+const MOST_DRILLS = 400;
+const LOOK_BACK = 6;
+
+/** Short sequences whose single moves are nothing new, and which only as a whole test something. Each is made once. */
+export class Drills<State> {
+  private readonly deeds: Deeds;
+  private readonly situations: Situations<State>;
+  private readonly made = new Set<string>();
+  /** The rest of the drill under way, and the step that its latest move was made from. */
+  private rest: { labels: string[]; from: Step<State> } | undefined;
+
+  constructor(session: Session<State>, situations: Situations<State>) {
+    this.deeds = Deeds.of(session);
+    this.situations = situations;
+  }
+
+  next(step: Step<State>, menu: Menu): Drill | undefined {
+    const labels = this.rest && this.rest.from === step.before && !step.rejected ? this.rest.labels : undefined;
+    const [label, ...rest] = labels?.length ? labels : this.reopening(step, menu);
+    const [choice, action] = [...(label === undefined ? [] : menu)].find(([choice]) => choice.label === label) ?? [];
+    this.rest = choice && { labels: rest, from: step };
+    return choice && action ? { choice, action, habit: 'empty it, shut it and open it' } : this.nudge(step, menu);
+  }
+
+  /** What was taken from something just opened should not be there when it is opened again. */
+  private reopening(step: Step<State>, menu: Menu): string[] {
+    const taken = this.deeds.at(step);
+    if (taken.gains.length === 0 || taken.losses.length > 0 || step.rejected) return [];
+    let at: Step<State> | undefined = step;
+    for (let back = 0; at && back < LOOK_BACK && !this.deeds.at(at).moved; back++, at = lastMove(at)) {
+      const { verb, label, words } = this.deeds.at(at);
+      if (!/open|unlock/i.test(verb)) continue;
+      const shut = [...menu.keys()].find(
+        (choice) => areOpposites(choice.verb, verb) && `${choice.words}` === `${words}`,
+      );
+      if (shut && this.isNew(label)) return [...new Set([shut.label, label, taken.label])];
+    }
+    return [];
+  }
+
+  /** Where a short menu has just done nothing, each entry is pressed in turn to see whether it is frozen. */
+  private nudge(step: Step<State>, full: Menu): Drill | undefined {
+    if (!step.actions || full.size > SHORT_MENU + 1) return undefined;
+    const menu = [...full].filter(([, action]) => action.kind !== RELOAD.kind);
+    const isIdle = (at: Step<State>): boolean =>
+      !at.passive && at.reason !== OFF_MENU && this.deeds.at(at).changes.length === 0;
+    let idle = 0;
+    for (let at = step; at.before && isIdle(at) && idle <= menu.length + PATIENCE; at = at.before) idle++;
+    const [choice, action] = menu[idle % menu.length] ?? [];
+    if (!choice || !action || idle === 0 || idle > menu.length + PATIENCE || menu.length > SHORT_MENU) return undefined;
+    const key = `${idle} ${this.situations.at(step)[0]?.name} ${menu.map(([{ label }]) => label)}`;
+    return this.isNew(key) ? { choice, action, habit: 'press every button' } : undefined;
+  }
+
+  private isNew(key: string): boolean {
+    return this.made.size < MOST_DRILLS && this.made.size < this.made.add(key).size;
+  }
+}
