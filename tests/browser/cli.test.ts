@@ -2,7 +2,7 @@ import { spawn } from '@lydell/node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { httpError, startModelServer } from '../support/model-server.ts';
 import { userEnv } from '../support/project.ts';
-import { CLI, COUNTER, project } from './project.ts';
+import { CLI, COUNTER, node, project } from './project.ts';
 
 describe('init', () => {
   test('writes a Vitest project that passes and that doctor accepts', async () => {
@@ -47,6 +47,12 @@ describe('doctor', () => {
     const { all, exitCode } = await project({ 'dice.game.ts': GAMES }).gametask(['doctor', '--game', name]);
     expect([all, exitCode]).toEqual([expect.stringMatching(message), 1]);
     expect(all).not.toContain('\x1b');
+  });
+
+  test('ends quietly when its reader has gone', async () => {
+    const doctor = node(project({ 'counter.game.ts': COUNTER }).root, [CLI, 'doctor']);
+    doctor.stdout.destroy();
+    expect(await doctor).toMatchObject({ exitCode: 0, stderr: '' });
   });
 
   test('asks which game, and tries the model', async () => {

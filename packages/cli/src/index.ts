@@ -8,6 +8,11 @@ const program = new Command('gametask').description(
 );
 for (const command of commands) program.addCommand(command());
 
+// A reader that has had enough, such as `head`, must not stop a command before it has closed its game.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 program.parseAsync().catch((error: unknown) => {
   console.error(isTaskError(error) ? `gametask: ${error.message}` : error);
   process.exitCode = 2;
