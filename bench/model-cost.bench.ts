@@ -1,103 +1,94 @@
 import type { Task } from 'gametask';
-import type { ExampleGame, ExampleTask } from '../examples/catalogue.ts';
-import { startModelServer } from '../tests/support/model-server.ts';
+import { type Script, startModelServer } from '../tests/support/model-server.ts';
 import { games } from './games.ts';
-import { type Contestant, costs, gametask, type Result, total } from './model/contest.ts';
+import {
+  type Contestant,
+  costs,
+  gametask,
+  isChosen,
+  planner,
+  type Result,
+  random,
+  shareOfTokens,
+} from './model/contest.ts';
 import { react } from './model/react.ts';
-import { babbling, guessing, knowing, type Position, type StandIn } from './model/scripted.ts';
-import { ACTIONS, playAtRandom } from './players.ts';
+import { babbling, guessing, knowing, type Position } from './model/scripted.ts';
+import { ACTIONS } from './players.ts';
 import { printTable } from './table.ts';
+import { zoo } from './zoo/index.ts';
 
-const { BENCH_MODEL, BENCH_TASKS, BENCH_PLAYERS, BENCH_SEEDS = '1', BENCH_REACT_CALLS = '300' } = process.env;
-const SEEDS = Array.from({ length: Number(BENCH_SEEDS) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 1) }, (_, index) => index + 1);
 const WITH_DOCS = 'ReAct';
 const WITHOUT_DOCS = 'ReAct, no docs';
 // ReAct needs a call for every step, so the default caps would end it early.
-const REACT_BUDGET = { modelCalls: Number(BENCH_REACT_CALLS), tokens: 100_000_000 };
+const UNCAPPED = { modelCalls: ACTIONS, tokens: 100_000_000 };
 
-interface Entry {
-  contestant: Contestant;
-  standIn?: StandIn;
-  budget?: Task<unknown>['budget'];
-  usesModel?: false;
-}
+type Entry = [contestant: Contestant, standIn?: (position: Position) => Script, budget?: Task<unknown>['budget']];
+type Trial = { task: Task<unknown> } & Partial<Pick<Position, 'example'>>;
 
-const random: Contestant = async (task) => ({
-  ...(await playAtRandom(task)),
-  ...{ modelCalls: 0, inputTokens: 0, outputTokens: 0, modelActions: 0 },
-});
-
-const WITHOUT_A_MODEL: Record<string, Entry> = {
-  planner: { contestant: gametask, usesModel: false },
-  random: { contestant: random, usesModel: false },
+const SKILLED: Record<string, Entry> = {
+  'gametask, knows the whole way': [gametask, knowing(Number.POSITIVE_INFINITY)],
+  'gametask, knows 10 actions ahead': [gametask, knowing(10)],
+  'gametask, knows 5 actions ahead': [gametask, knowing(5)],
+  [WITH_DOCS]: [react({ docs: true }), knowing(1), UNCAPPED],
+  [WITHOUT_DOCS]: [react({ docs: false }), knowing(1), UNCAPPED],
 };
 
-const SCRIPTED: Record<string, Entry> = {
-  'gametask, knows the whole way': { contestant: gametask, standIn: knowing(Number.POSITIVE_INFINITY) },
-  'gametask, knows 10 actions ahead': { contestant: gametask, standIn: knowing(10) },
-  'gametask, knows 5 actions ahead': { contestant: gametask, standIn: knowing(5) },
-  [WITH_DOCS]: { contestant: react({ docs: true }), standIn: knowing(1), budget: REACT_BUDGET },
-  [WITHOUT_DOCS]: { contestant: react({ docs: false }), standIn: knowing(1), budget: REACT_BUDGET },
-  'gametask, guesses': { contestant: gametask, standIn: guessing },
-  'gametask, answers in prose': { contestant: gametask, standIn: babbling },
+const UNSKILLED: Record<string, Entry> = {
+  'gametask, guesses': [gametask, guessing],
+  'gametask, answers in prose': [gametask, babbling],
+  planner: [planner],
+  random: [random],
 };
 
-const REAL: Record<string, Entry> = {
-  gametask: { contestant: gametask },
-  [WITH_DOCS]: { contestant: react({ docs: true }), budget: REACT_BUDGET },
-};
-
-/** With BENCH_MODEL set, that model plays at OPENAI_BASE_URL in place of the scripted server. */
 export default async function modelCost(): Promise<void> {
-  const all = Object.entries({ ...(BENCH_MODEL ? REAL : SCRIPTED), ...WITHOUT_A_MODEL });
-  const entries = all.filter(([name]) => BENCH_PLAYERS?.split(';').includes(name) ?? true);
-  const who = BENCH_MODEL ?? 'a scripted server, at four characters a token';
+  console.log(`Seeds ${SEEDS.join(', ')}. The model is a scripted server, at four characters a token.\n`);
   for (const game of games) {
-    const tasks = game.tasks.filter(({ name }) => BENCH_TASKS?.split(',').includes(name) ?? true);
-    if (tasks.length === 0) continue;
-    const results = new Map(entries.map(([name]): [string, Result[]] => [name, []]));
-    for (const task of tasks) {
-      for (const [name, entry] of entries) {
-        for (const seed of SEEDS) {
-          const result = await contest(entry, game, task, seed);
-          results.get(name)?.push(result);
-          if (BENCH_MODEL) console.error(`${game.name} ${task.name}, ${name}: ${JSON.stringify(result)}`);
-        }
-      }
-    }
-    console.log(`${game.name}: ${tasks.length} tasks, seeds ${SEEDS.join(', ')}. The model is ${who}.\n`);
-    printTable(
-      [...results].map(([player, own]) => ({
-        player,
-        ...costs(own),
-        ...shareOfTokens("of ReAct's", own, results.get(WITH_DOCS)),
-        ...shareOfTokens("of ReAct's with no docs", own, results.get(WITHOUT_DOCS)),
-      })),
-    );
+    // Without save and load every return is made of steps, so the stand-in always knows where the game is.
+    const trials = game.tasks.map((task) => {
+      const { goal, done, setup } = task;
+      return { task: { game: game.define({ saves: false }), goal, done, setup }, example: { game, task } };
+    });
+    await compare(game.name, trials, { ...SKILLED, ...UNSKILLED });
   }
+  await compare(
+    'zoo',
+    zoo.map((task) => ({ task })),
+    UNSKILLED,
+  );
 }
 
-async function contest(
-  entry: Entry,
-  game: ExampleGame<unknown>,
-  task: ExampleTask<unknown>,
-  seed: number,
-): Promise<Result> {
-  const { contestant, standIn, usesModel = true } = entry;
-  const position = { game, task, seed } as Position;
-  const server = standIn && (await startModelServer(({ name }) => standIn(position, name)));
-  const model = usesModel ? (server?.model ?? { name: BENCH_MODEL, timeout: 300_000 }) : undefined;
-  const { goal, done, setup } = task;
-  const budget = { actions: ACTIONS, seconds: 3600, ...entry.budget };
-  // Without save and load every return is made of steps, so the stand-in always knows where the game is.
-  const played = { game: game.define({ saves: false }), goal, done, setup, seed, model, budget };
+async function compare(title: string, trials: Trial[], entries: Record<string, Entry>): Promise<void> {
+  if (!isChosen('BENCH_GAMES', title)) return;
+  const results = new Map<string, Result[]>();
+  for (const [name, entry] of Object.entries(entries).filter(([name]) => isChosen('BENCH_PLAYERS', name))) {
+    const own: Result[] = [];
+    for (const trial of trials) for (const seed of SEEDS) own.push(await contest(entry, trial, seed));
+    results.set(name, own);
+  }
+  console.log(`${title}, ${trials.length} tasks:\n`);
+  printTable(
+    [...results].map(([player, own]) => ({
+      player,
+      ...costs(own),
+      ...(results.has(WITH_DOCS) && {
+        "share of ReAct's": shareOfTokens(own, results.get(WITH_DOCS)),
+        "of ReAct's with no docs": shareOfTokens(own, results.get(WITHOUT_DOCS)),
+      }),
+    })),
+  );
+}
+
+async function contest([contestant, standIn, caps]: Entry, { task, example }: Trial, seed: number): Promise<Result> {
+  const position = { example, seed } as Position;
+  const server = standIn && (await startModelServer(standIn(position)));
+  const budget = { actions: ACTIONS, seconds: 3600, ...caps };
   try {
-    return await contestant(played, { onStep: (step) => Object.assign(position, { step }) });
+    return await contestant(
+      { ...task, seed, model: server?.model, budget },
+      { onStep: (step) => Object.assign(position, { step }) },
+    );
   } finally {
     await server?.close();
   }
-}
-
-function shareOfTokens(column: string, own: Result[], baseline: Result[] | undefined): Record<string, string> {
-  return baseline ? { [column]: (total(own, 'inputTokens') / total(baseline, 'inputTokens')).toFixed(3) } : {};
 }

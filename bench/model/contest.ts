@@ -1,20 +1,40 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Host, play, type Run, type Task } from 'gametask';
-import { completionOf, type Outcome } from '../players.ts';
+import { type Host, play, type Task } from 'gametask';
+import { completionOf, type Outcome, playAtRandom } from '../players.ts';
 
-export type Result = Outcome & Run['usage'] & { modelActions: number };
+export interface Result extends Outcome {
+  /** Those that were answered. */
+  calls: number;
+  inputTokens: number;
+  modelActions: number;
+}
 
 export type Contestant = (task: Task<unknown>, host: Host) => Promise<Result>;
 
 export const gametask: Contestant = async (task, host) => {
   const outputDir = await mkdtemp(join(tmpdir(), 'gametask-bench-'));
-  const { error, usage, completed, route, actionsBy } = await play({ ...task, explore: 0, outputDir }, host);
+  const run = await play({ ...task, explore: 0, routes: { shortenActions: 0 }, outputDir }, host);
   await rm(outputDir, { recursive: true });
-  if (error) throw new Error(`${task.game.name}, "${task.goal}": ${error.message}`);
-  return { ...usage, completed, routeLength: route.length, modelActions: actionsBy.model ?? 0 };
+  if (run.error) throw new Error(`${task.game.name}, "${task.goal}": ${run.error.message}`);
+  const { model = 0, planner = 0, return: returns = 0 } = run.actionsBy;
+  return {
+    completed: run.completed,
+    actions: model + planner + returns,
+    routeLength: run.route.length,
+    calls: run.usage.modelCalls - (run.modelUse?.retries ?? 0),
+    inputTokens: run.usage.inputTokens,
+    modelActions: model,
+  };
 };
+
+export const planner: Contestant = (task, host) => gametask({ ...task, model: undefined }, host);
+
+export const random: Contestant = async (task) => ({
+  ...(await playAtRandom(task)),
+  ...{ calls: 0, inputTokens: 0, modelActions: 0 },
+});
 
 export function total(results: Result[], key: Exclude<keyof Result, 'completed'>): number {
   return results.reduce((sum, result) => sum + result[key], 0);
@@ -28,8 +48,17 @@ export function costs(results: Result[]): Record<string, string | number> {
     completed: completionOf(results),
     'actions a task': Math.round(aTask('actions')),
     "the model's": Math.round(aTask('modelActions')),
-    'calls a task': aTask('modelCalls').toFixed(1),
-    'calls a route step': steps > 0 ? (total(results, 'modelCalls') / steps).toFixed(3) : '-',
+    'calls a task': aTask('calls').toFixed(1),
+    'calls a route step': steps > 0 ? (total(results, 'calls') / steps).toFixed(3) : '-',
     'input tokens a task': Math.round(aTask('inputTokens')),
   };
+}
+
+export function shareOfTokens(own: Result[], baseline: Result[] = []): string {
+  return baseline.length > 0 ? (total(own, 'inputTokens') / total(baseline, 'inputTokens')).toFixed(3) : '';
+}
+
+/** Whether a list in the environment, such as `BENCH_TASKS=cull;herbs`, names it. No list names everything. */
+export function isChosen(variable: string, name: string): boolean {
+  return process.env[variable]?.split(';').includes(name) ?? true;
 }

@@ -5,8 +5,8 @@ import { readDocs } from '../../packages/core/src/actions/docs.ts';
 import { Library } from '../../packages/core/src/agent/model/briefing.ts';
 import { actionMeant } from '../../packages/core/src/agent/model/match.ts';
 import { phrase } from '../../packages/core/src/agent/model/plan.ts';
+import { wordingOf } from '../../packages/core/src/agent/model/wording.ts';
 import { Session } from '../../packages/core/src/game/session.ts';
-import { actionText } from '../../packages/core/src/game/step.ts';
 import { modelOf } from '../../packages/core/src/model/of-session.ts';
 import { resolveSettings } from '../../packages/core/src/settings/resolve.ts';
 import type { Contestant } from './contest.ts';
@@ -36,7 +36,7 @@ export function react({ docs }: { docs: boolean }): Contestant {
           ...history.slice(-REMEMBERED_STEPS),
           `State: ${JSON.stringify(step.state)}`,
           `Game says: ${step.text}`,
-          `On offer: ${session.offered().map(actionText).join(' | ')}`,
+          `On offer: ${session.offered().map(wordingOf).join(' | ')}`,
           `Goal: ${goal}`,
         ].join('\n');
         const { value } = await modelOf(session).ask({
@@ -53,7 +53,8 @@ export function react({ docs }: { docs: boolean }): Contestant {
       }
     });
     await session.close();
-    const { usage } = session;
-    return { ...usage, completed, routeLength: completed ? step.number : 0, modelActions: usage.actions };
+    const { actions, modelCalls, inputTokens } = session.usage;
+    const calls = modelCalls - modelOf(session).retries;
+    return { completed, actions, routeLength: completed ? step.number : 0, calls, inputTokens, modelActions: actions };
   };
 }

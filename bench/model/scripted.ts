@@ -4,48 +4,58 @@ import { type ExampleGame, type ExampleTask, solve } from '../../examples/catalo
 import { seededRandom } from '../../packages/core/src/game/random.ts';
 import { actionsTo, actionText } from '../../packages/core/src/game/step.ts';
 import { meaningOf } from '../../packages/core/src/perception/meaning.ts';
+import type { Script } from '../../tests/support/model-server.ts';
 
 export interface Position {
-  game: ExampleGame<unknown>;
-  task: ExampleTask<unknown>;
+  example: { game: ExampleGame<unknown>; task: ExampleTask<unknown> };
   seed: number;
   step: Step<unknown>;
 }
 
-export type StandIn = (position: Position, question: string | undefined) => unknown;
+type StandIn = (position: Position) => Script;
 
 /** Knows the solver's way, so many actions ahead. Its plans name things as the prompt does, not by id. */
 export function knowing(foresight: number): StandIn {
-  return ({ game, task, seed, step }, question) => {
-    const after = actionsTo(step);
-    const way = solve(game, task, { seed, after }).slice(0, foresight);
-    if (question === 'react') return { thought: 'This is the way.', action: actionText(way[0] as Action) };
-    const engine = game.engine();
-    let seen = engine.reset({ seed, setup: task.setup });
-    const labels = [...after, ...way].map((action) => {
-      const label = actionText(meaningOf(action, seen.state));
-      seen = engine.act(action) as Observation<unknown>;
-      return label;
-    });
-    const runs: { action: string; times: number }[] = [];
-    for (const action of labels.slice(after.length)) {
-      const run = runs.at(-1);
-      if (run?.action === action) run.times++;
-      else runs.push({ action, times: 1 });
-    }
-    const plan = runs.map(({ action, times }) => ({ action, until: times > 1 ? `${times} times` : '', expect: '' }));
-    return { thought: 'This is the way.', plan, rules: [] };
-  };
+  return (position) =>
+    ({ name: question }) => {
+      const {
+        example: { game, task },
+        seed,
+        step,
+      } = position;
+      const after = actionsTo(step);
+      const way = solve(game, task, { seed, after }).slice(0, foresight);
+      if (question === 'react') return { thought: 'This is the way.', action: actionText(way[0] as Action) };
+      const engine = game.engine();
+      let seen = engine.reset({ seed, setup: task.setup });
+      const labels = [...after, ...way].map((action) => {
+        const label = actionText(meaningOf(action, seen.state));
+        seen = engine.act(action) as Observation<unknown>;
+        return label;
+      });
+      const runs: { action: string; times: number }[] = [];
+      for (const action of labels.slice(after.length)) {
+        const run = runs.at(-1);
+        if (run?.action === action) run.times++;
+        else runs.push({ action, times: 1 });
+      }
+      const plan = runs.map(({ action, times }) => ({ action, until: times > 1 ? `${times} times` : '', expect: '' }));
+      return { thought: 'This is the way.', plan, rules: [] };
+    };
 }
 
 /** Plans five of the actions on offer at random, and gives one as standing advice. */
-export const guessing: StandIn = ({ seed, step }) => {
-  const random = seededRandom(seed * 1000 + step.number + step.text.length);
-  const offered = step.actions ?? [];
-  const any = (): string => actionText(offered[Math.floor(random() * offered.length)] as Action);
-  const plan = Array.from({ length: 5 }, () => ({ action: any(), until: random() < 0.2 ? 'gone' : '', expect: '' }));
-  return { thought: 'Perhaps.', plan, rules: [{ when: 'always', action: any() }] };
-};
+export const guessing: StandIn =
+  ({ seed }) =>
+  ({ user }, call) => {
+    const random = seededRandom(seed * 1000 + call);
+    const offered = [...user.matchAll(/^(?:Recommended|Also on offer): (.*)$/gm)].flatMap(([, list = '']) =>
+      list.split(' | '),
+    );
+    const any = (): string | undefined => offered[Math.floor(random() * offered.length)];
+    const plan = Array.from({ length: 5 }, () => ({ action: any(), until: random() < 0.2 ? 'gone' : '', expect: '' }));
+    return { thought: 'Perhaps.', plan, rules: [{ when: 'always', action: any() }] };
+  };
 
-export const babbling: StandIn = () =>
+export const babbling: StandIn = () => () =>
   'I would be delighted to help you with your game! Could you tell me more about it?';
