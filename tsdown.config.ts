@@ -1,8 +1,26 @@
+import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { defineConfig } from 'tsdown';
 
 // A file that another thread or process loads by path is named `*.entry.ts` and becomes `dist/<name>.entry.js`.
 const loadedByPath = globSync('packages/*/src/**/*.entry.ts').map((file) => [file.replace(/^.*\/|\.ts$/g, ''), file]);
+
+// Every test file loads these anew, and zod alone is 95 files. Types and worlds, which build on a user's own schemas,
+// still use the installed zod.
+const INLINED = ['zod', 'stemmer', 'fastest-levenshtein'];
+const usesInstalled = /\.d\.[cm]?ts$|packages[\\/]world[\\/]/;
+
+const licences = INLINED.map((name) => {
+  const [file] = globSync(`node_modules/${name}/licen[cs]e*`, { caseSensitiveMatch: false });
+  return `${name}\n\n${readFileSync(file as string, 'utf8').trim()}\n`;
+});
+
+/** One chunk of these core files, and of all that they import which no earlier chunk has. */
+const chunk = (name: string, files: string, priority: number) => ({
+  name,
+  test: new RegExp(`packages/core/src/(?:${files.replaceAll(' ', '|')})\\.ts$`.replaceAll('/', '[\\\\/]')),
+  priority,
+});
 
 export default defineConfig({
   entry: {
@@ -19,4 +37,27 @@ export default defineConfig({
   fixedExtension: false,
   dts: { eager: true },
   logLevel: 'warn',
+  checks: { pluginTimings: false },
+  deps: { alwaysBundle: (id, importer = '') => INLINED.includes(id) && !usesInstalled.test(importer) },
+  plugins: [
+    {
+      name: 'licences',
+      generateBundle() {
+        this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENSES.txt', source: licences.join('\n---\n\n') });
+      },
+    },
+  ],
+  outputOptions: {
+    // Node spends more on finding a small module than on running it.
+    codeSplitting: {
+      groups: [
+        chunk(
+          'base',
+          'runner/matchers runner/declarer runner/diagnoses runner/project runner/limits runner/suite-folder',
+          2,
+        ),
+        chunk('engine', 'runner/game-test runner/agent game/definition', 1),
+      ],
+    },
+  },
 });

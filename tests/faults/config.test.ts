@@ -68,9 +68,16 @@ test('a misspelt key of a task or a definition gets the same suggestion', async 
 
 test('docs with a BOM and CRLF, in a folder named in Korean, are read as the plain ones are', async () => {
   const text = '# Camp\n\nThe quest pays 50 gold.\n';
-  let read;
-  const reader = { name: 'reader', watch: (context) => () => void (read = context.docs()) };
+  const read = [];
+  const reader = { name: 'reader', watch: (context) => () => read.push(context.docs()) };
   const game = { ...camp, source: undefined, docs: ['설계 문서/*.md'] };
   await playIn({ '설계 문서/camp.md': asOnWindows(text) }, { game, oracles: [reader] });
-  expect(read).toEqual([{ file: '설계 문서/camp.md', text }]);
+  expect(read.at(-1)).toEqual([{ file: '설계 문서/camp.md', text }]);
+});
+
+test("the nearest config file counts, up to the package's root and no further", async () => {
+  const root = scratchRoot({ 'gametask.config.yaml': 'seed: 7', 'specs/a.js': '', 'other/package.json': '{}' });
+  const seedIn = async (folder) =>
+    (await play({ game: camp, goal: 'finish', done }, { root: `${root}/${folder}` })).seed;
+  expect([await seedIn('specs'), await seedIn('other')]).toEqual([7, 1]);
 });

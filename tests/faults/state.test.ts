@@ -74,7 +74,7 @@ test.each([
   ['a Date, a class and boxed values', () => [new Date(0), new Point(), Object(3), Object.create(null)]],
   ['functions and undefined', () => ({ act() {}, none: undefined, list: [undefined, () => {}] })],
 ])('state that holds %s is seen as JSON would give it', async (_, odd) => {
-  let seen;
+  let seen = {};
   const done = (state) => {
     seen = state;
     return state.count >= 4;

@@ -1,4 +1,3 @@
-import { Planner } from '../agent/planner.ts';
 import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import { type Deed, Deeds, mentions, parseAction } from '../oracles/reading/deed.ts';
@@ -174,6 +173,7 @@ export class DeadEnds<State> {
       );
     }
     if (session.current.over || session.current.fault) return 'unknown';
+    const { Planner } = await import('../agent/planner.ts');
     const planner = new Planner(session, this.goal, true, false);
     try {
       for (let searched = 0; searched < SEARCH_ACTIONS; searched++) {

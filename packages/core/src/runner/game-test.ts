@@ -1,5 +1,5 @@
 import type { GameDefinition } from '../game/definition.ts';
-import type { Hunt } from '../hunt/hunt.ts';
+import { type Hunt, hunt } from '../hunt/hunt.ts';
 import { describeRun } from '../report/message.ts';
 import { settingsShape } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
@@ -72,7 +72,7 @@ export async function runGameTest<State>(
     const played =
       kind === 'task'
         ? await play({ ...task, goal: (task as Partial<Task<State>>).goal ?? title } as Task<State>, progress.host)
-        : await (await import('../hunt/hunt.ts')).hunt({ title, ...task } as Hunt<State>, progress.host);
+        : await hunt({ title, ...task } as Hunt<State>, progress.host);
     const run = withDiagnosis(clock.explain(played), project, given);
     return {
       runs: [run],

@@ -37,6 +37,8 @@ const SENSES = [
 ] as const;
 const INEXACT =
   /\d ?(?:%|to \d|-\d|–|×|\* ?\d|\+ ?\w)|\b(?:about|roughly|between|at least|per|each|every|chance|random)\b/i;
+/** Each number looks back this far, so that a long list of them does not take quadratic time. */
+const LONGEST_LEAD = 300;
 const cures = anyOf('heal');
 const isPriced = anyOf('price cost fee fare toll sell');
 
@@ -92,7 +94,7 @@ function rowOf(file: string, header: string[], cells: string[]): Statement {
 function figuresIn(text: string, heading: string): Figure[] {
   const exact = !INEXACT.test(text);
   return quantitiesIn(text).flatMap(({ amount, unit, at }): Figure[] => {
-    const lead = heading + text.slice(0, at);
+    const lead = heading + text.slice(Math.max(0, at - LONGEST_LEAD), at);
     // The word nearest the number says what it is.
     const found = SENSES.map(([sense, pattern]) => ({ sense, at: lastMatch(pattern, lead) })).sort(
       (a, b) => b.at - a.at,

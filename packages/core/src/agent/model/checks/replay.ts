@@ -2,7 +2,6 @@ import type { Session } from '../../../game/session.ts';
 import { type Step, stepsTo } from '../../../game/step.ts';
 import { retrace } from '../../../proof/retrace.ts';
 import { oneLine } from '../../../report/text.ts';
-import { Rulebook } from '../testing/rulebook.ts';
 import type { StoredCheck } from './check.ts';
 import { acceptedFor, type CheckResult, isDocumented, resultAt, startsAlike } from './oracle.ts';
 
@@ -10,6 +9,7 @@ import { acceptedFor, type CheckResult, isDocumented, resultAt, startsAlike } fr
 export async function runAcceptedChecks<State>(session: Session<State>, title: string): Promise<void> {
   const checks = acceptedFor(session).filter(({ hunt }) => hunt === title);
   if (checks.length === 0) return;
+  const { Rulebook } = await import('../testing/rulebook.ts');
   const rulebook = await Rulebook.of(session);
   // The longest first, since they pass through the shorter ones of the same experiment.
   for (const check of checks.toSorted((a, b) => b.moves.length - a.moves.length)) {
