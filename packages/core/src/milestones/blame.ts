@@ -62,12 +62,12 @@ function blameFor(
     .filter(({ step }) => ready[step])
     .flatMap(({ offered, step }) => ({ labels: offered?.(), step }));
   const [chance] = offers;
-  if (
-    chance?.labels &&
-    Object.keys(given).length > 0 &&
-    !offers.some(({ labels }) => by.some((label) => labels?.includes(label)))
-  ) {
-    return { on: 'game', evidence: `${usual} used to lead to "${name}", and was not on offer at step ${chance.step}` };
+  if (chance?.labels && !offers.some(({ labels }) => by.some((label) => labels?.includes(label)))) {
+    // With nothing known of where it works, the player may just have been in the wrong place; unless it was stuck.
+    const witness = Object.keys(given).length > 0 ? chance : offers.find(({ labels }) => labels?.length === 0);
+    return witness
+      ? { on: 'game', evidence: `${usual} used to lead to "${name}", and was not on offer at step ${witness.step}` }
+      : { on: 'agent', evidence: `it never got to where ${usual} is on offer` };
   }
   if (chance)
     return {

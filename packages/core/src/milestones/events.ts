@@ -2,7 +2,7 @@ import { fieldKey, splitPath } from '../game/paths.ts';
 import { Noise } from '../perception/noise.ts';
 import { names } from '../perception/vocabulary.ts';
 import { wordsIn } from '../perception/words.ts';
-import type { Condition, Value } from './file.ts';
+import { type Condition, holds, listHolding, type Value } from './file.ts';
 import { type Moment, type Trace, valuesOf } from './trace.ts';
 
 /** Something that came true in a trace, at the first moment that it did. */
@@ -12,6 +12,10 @@ export interface Event {
   at: number;
   /** It held from then to the end. */
   lasting: boolean;
+  /** When it first stopped holding, or -1. */
+  lostAt: number;
+  /** Something came into the player's hands. */
+  isItem: boolean;
   /** The action that brought it about. */
   label: string;
   /** How well it would tell a person what happened at that moment. */
@@ -50,15 +54,18 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
         .slice(1)
         .some((word) => words.has(word));
       const { inPassing, before } = shifts.get(path) ?? {};
+      const list = listHolding(path, condition);
+      const isItem = list !== undefined && names('inventory', list);
+      const isPassing = before === undefined && !named && !lasting && path.includes('[');
       // What appears and goes again unasked is scenery, such as the buttons of a dialogue.
-      if (inPassing ? !(named && lasting) : before === undefined && !named && !lasting && path.includes('[')) continue;
+      if (!isItem && (inPassing ? !(named && lasting) : isPassing)) continue;
       // `zone is forest` also holds on a second visit, which `forest.visited` does not.
       const chosen =
         typeof condition === 'string' && label.endsWith(` ${condition}`) && !path.includes(`[${condition}]`);
       const isProse = typeof condition === 'string' && condition.split(' ').length > 3;
-      const repeatsPath = path.toLowerCase().includes(`[${String(condition).toLowerCase()}]`);
       const telling =
-        3 * (Number(chosen) - Number(isProse || repeatsPath)) +
+        3 * (Number(chosen) - Number(isProse || (list !== undefined && !isItem))) +
+        Number(isItem) +
         2 * Number(named) +
         2 * Number(lasting) +
         Number(before !== undefined) +
@@ -67,7 +74,8 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
         Number(names('self', splitPath(path)[0] ?? '')) -
         splitPath(path).length / 2 -
         (path.length + String(condition).length) / 100;
-      events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, telling, label });
+      const lostAt = lasting ? -1 : values.findIndex((value, now) => now > at && !holds(condition, value));
+      events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, lostAt, isItem, telling, label });
     }
   }
   return events;

@@ -98,6 +98,14 @@ export function isAmount(condition: Condition): condition is { atLeast: number }
   return typeof condition === 'object' && condition !== null;
 }
 
+/** `bag`, for `bag[key]` or `bag[key].id` being `key`: the condition says only that the list holds that item. */
+export function listHolding(path: string, condition: Condition): string | undefined {
+  const [, list, item] = /^(.*)\[([^\]]*)\](?:\.\w+)?$/.exec(path) ?? [];
+  return item === condition ? list : undefined;
+}
+
 export function conditionText(path: string, condition: Condition): string {
+  const list = listHolding(path, condition);
+  if (list !== undefined) return `${list} has ${condition}`;
   return isAmount(condition) ? `${path} is at least ${condition.atLeast}` : `${path} is ${condition}`;
 }

@@ -6,9 +6,9 @@ import { type Step, stepsTo } from '../game/step.ts';
 import { shorten } from '../routes/shorten.ts';
 import type { Goal } from '../task/goal.ts';
 import { checkTrace } from './check.ts';
-import type { Milestone, Milestones } from './file.ts';
+import { holds, type Milestone, type Milestones } from './file.ts';
 import { learnFromTraces } from './learn.ts';
-import { heldIn, type Trace, traceOfSteps } from './trace.ts';
+import { shiftsIn, type Trace, traceOfSteps } from './trace.ts';
 
 const ACTIONS_A_TRY = 300;
 const MOST_TRIES = 20;
@@ -38,9 +38,14 @@ export async function gatherTraces<State>(
   const { forbid, model, seed } = session.settings;
   let challenge: Challenge | undefined;
   const released = new WeakMap<Step<State>, boolean>();
-  const isReleased = (step: Step<State>, { when = {} }: Milestone): boolean => {
-    if (!released.has(step)) released.set(step, heldIn(traceTo(step), when).includes(true));
-    return released.get(step) as boolean;
+  const isReleased = (last: Step<State>, { when = {} }: Milestone): boolean => {
+    for (const step of released.has(last) ? [] : stepsTo(last)) {
+      if (released.has(step)) continue;
+      const shifts = shiftsIn(step.changes);
+      const reaches = Object.entries(when).every(([path, condition]) => holds(condition, shifts.get(path)?.after));
+      released.set(step, reaches || released.get(step.before as Step<State>) === true);
+    }
+    return released.get(last) === true;
   };
   session.settings.forbid = [
     ...forbid,
@@ -104,7 +109,9 @@ function mostVaried(traces: Trace[], count: number): Trace[] {
   const misfit = (chosen: Trace[]): number => {
     const learned = learnFromTraces(chosen);
     const failing = traces.filter((trace) => learned.milestones.length > 0 && !checkTrace(learned, trace, '').passed);
-    return failing.length + learned.milestones.filter(({ anyOrder }) => !anyOrder).length / 1000;
+    // The first is the task's own route, which would fail its next run.
+    const weight = failing[0] === traces[0] ? traces.length : 1;
+    return weight * failing.length + learned.milestones.filter(({ anyOrder }) => !anyOrder).length / 1000;
   };
   const best = (options: Trace[][]): Trace[] =>
     options.map((chosen) => ({ chosen, misfit: misfit(chosen) })).sort((one, other) => one.misfit - other.misfit)[0]

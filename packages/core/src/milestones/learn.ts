@@ -2,7 +2,7 @@ import { TaskError } from '../game/errors.ts';
 import { splitPath } from '../game/paths.ts';
 import { isNamed } from '../perception/vocabulary.ts';
 import { counted } from '../report/text.ts';
-import { essentialStates } from './essential.ts';
+import { stagesOf } from './essential.ts';
 import { type Event, eventsIn, steadyPaths } from './events.ts';
 import { type Conditions, conditionText, isAmount, type Milestone, type Milestones, type Value } from './file.ts';
 import { heldIn, type Moment, type Trace, valuesOf } from './trace.ts';
@@ -20,31 +20,14 @@ export function checkTraceCount(count: number): void {
 /** One event, as it came about in each trace. */
 type Shared = [Event, ...Event[]];
 
-/**
- * A trace's abstract state is which of the shared events have happened so far. States that no trace avoids are the
- * essential ones, and the events between one and the next are milestones that may come in any order.
- */
+/** The events that all traces share, in the stages that they all keep to. */
 export function learnFromTraces(traces: readonly Trace[], goal?: string): Milestones {
   const isSteady = steadyPaths();
   const shared = mostTelling(sharedEvents(traces.map((trace) => eventsIn(trace, isSteady, goal ?? ''))));
-  const sets: bigint[] = [];
-  const abstracted = traces.map((_, trace) => {
-    const times = shared.map((event) => (event[trace] as Event).at);
-    return [...new Set(times)]
-      .sort((one, other) => one - other)
-      .map((now) => {
-        const set = times.reduce((bits, at, index) => (at <= now ? bits | (1n << BigInt(index)) : bits), 0n);
-        return sets.includes(set) ? sets.indexOf(set) : sets.push(set) - 1;
-      });
-  });
   const start: Record<string, Value> = {};
   const contexts = contextPaths(traces, isSteady);
   const milestones: Milestone[] = [];
-  let reached = 0n;
-  for (const state of essentialStates(abstracted)) {
-    const fresh = (sets[state] as bigint) & ~reached;
-    reached |= fresh;
-    const stage = shared.filter((_, index) => (fresh >> BigInt(index)) & 1n);
+  for (const stage of stagesOf(shared, (event) => event.map(({ at }) => at))) {
     stage.forEach((event, index) => {
       const { path, condition } = event[0];
       const when = { [path]: condition };
@@ -104,7 +87,9 @@ function mostTelling(shared: Shared[]): Shared[] {
       const second = rest.find(
         (event) => root(event) !== root(best) && event.every(isStatus) && !isPlace(event[0].path),
       );
-      return second ? [second, best] : [best];
+      // What one milestone hands over and a later one takes is essential, though it shows in neither.
+      const handed = rest.find((event) => event[0].isItem && together.has(event.map(({ lostAt }) => lostAt).join()));
+      return [...new Set([handed, second, best])].filter((event) => event !== undefined);
     })
     .sort((one, other) => one[0].at - other[0].at);
 }

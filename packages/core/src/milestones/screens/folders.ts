@@ -4,7 +4,7 @@ import { TaskError } from '../../game/errors.ts';
 import { ModelClient } from '../../model/client.ts';
 import { writeStored } from '../../routes/stored-json.ts';
 import { resolveSettings } from '../../settings/resolve.ts';
-import { essentialStates } from '../essential.ts';
+import { stagesOf } from '../essential.ts';
 import type { Milestone, Milestones } from '../file.ts';
 import { matchInOrder } from '../match.ts';
 import type { Blame, MilestoneResult } from '../result.ts';
@@ -33,14 +33,30 @@ export async function learnFromScreens(folders: readonly string[], file: string,
   });
   const milestones: Milestone[] = [];
   let endScreen: string | undefined;
-  for (const kind of essentialStates(traces)) {
-    const { path } = kinds[kind] as Screen;
-    const screen = `${basename(imageFolder(file))}/${milestones.length + 1}${extname(path)}`;
-    await writeStored(join(dirname(file), screen), readFileSync(path));
-    milestones.push({ name: parse(path).name, screen });
-    if (traces.every((trace) => trace.at(-1) === kind)) endScreen = screen;
+  const firstSeen = (kind: number): number[] => traces.map((trace) => trace.indexOf(kind));
+  const shared = [...new Set(traces[0])].filter((kind) => !firstSeen(kind).includes(-1));
+  for (const stage of stagesOf(withoutDrifters(shared, firstSeen), firstSeen)) {
+    for (const kind of stage) {
+      const { path } = kinds[kind] as Screen;
+      const screen = `${basename(imageFolder(file))}/${milestones.length + 1}${extname(path)}`;
+      await writeStored(join(dirname(file), screen), readFileSync(path));
+      milestones.push({ name: parse(path).name, screen, anyOrder: kind !== stage[0] || undefined });
+      if (traces.every((trace) => trace.at(-1) === kind)) endScreen = screen;
+    }
   }
   return { traces: traces.length, milestones, endScreen };
+}
+
+/** A screen that comes before several others in one trace and after them in another, as a loading screen may, is chance. */
+function withoutDrifters(kinds: number[], firstSeen: (kind: number) => number[]): number[] {
+  const times = kinds.map(firstSeen);
+  const crossings = times.map(
+    (own) => times.filter((other) => new Set(own.map((at, trace) => at < (other[trace] as number))).size > 1).length,
+  );
+  const most = Math.max(...crossings);
+  const drifter = crossings.indexOf(most);
+  const standsOut = most > 1 && drifter === crossings.lastIndexOf(most);
+  return standsOut ? withoutDrifters(kinds.toSpliced(drifter, 1), firstSeen) : kinds;
 }
 
 export async function checkScreens(
