@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bruteDominators, graphOf, reachable } from '../../bench/brute-force.ts';
+import { bruteDominators, bruteForceRows, graphOf, reachable } from '../../bench/milestones/brute-force.ts';
 import { checkTrace } from '../../packages/core/src/milestones/check.ts';
 import { immediateDominators } from '../../packages/core/src/milestones/dominators.ts';
 import { essentialStates } from '../../packages/core/src/milestones/essential.ts';
@@ -18,6 +18,10 @@ test('dominators agree with removing each node in turn', () => {
     }),
     runs,
   );
+});
+
+test('shrinking finds as short a list as trying every sublist does', async () => {
+  for (const { Cases, Agree } of await bruteForceRows(60)) expect(Agree).toBe(Cases);
 });
 
 test('the essential states are those that no way through the merged traces avoids', () => {

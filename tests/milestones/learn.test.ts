@@ -23,10 +23,10 @@ test('gametask learn plays a spec, and its milestones then guard the task and to
 
       1   room is yard
       2   room is armoury
-          bag[sword] is sword
+          bag has sword
           room is hall
       3   kills is at least 1
-      4   bag[crown] is crown
+      4   bag has crown
 
     Read __routes__/a.test.take-the-sword-kill-the-ogre-and-take-the-crown.*.milestones.json, delete what is not essential, and commit it.
     "

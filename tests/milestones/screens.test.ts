@@ -75,3 +75,11 @@ test('asks a model only where the measures disagree, and only once', async () =>
   expect(Object.values(JSON.parse(readFileSync(join(root, 'm.screens/answers.json'), 'utf8')).same)).toEqual([false]);
   expect((await checkMilestones('c', 'm.json', root)).missing).toEqual(['9-main']);
 });
+
+test('a loading screen between all the others opens no short cut', async () => {
+  const root = tempFolder();
+  const shots = ['title', 'loading', 'main', 'loading', 'search', 'loading', 'results'];
+  await learnMilestones([await shoot(root, 'a', shots), await shoot(root, 'b', shots)], 'm.json', { root });
+  const skipping = await shoot(root, 'c', ['title', 'loading', 'main', 'loading', 'results']);
+  expect((await checkMilestones(skipping, 'm.json', root)).missing).toEqual(['12-search']);
+});

@@ -76,6 +76,20 @@ describe('from traces', () => {
     expect((await checkMilestones(flags('red', 'green', 'won'), 'm.json', root)).missing).toEqual(['blue is true']);
   });
 
+  test('an item that one step hands over and another takes is essential, and loot is not', async () => {
+    const root = tempFolder();
+    const errand = (letter, loot) => [
+      { state: { quest: 'open', bag: [] } },
+      { action: 'accept', state: { quest: 'active', bag: letter } },
+      { action: 'search', state: { quest: 'active', bag: [...letter, ...loot] } },
+      { action: 'deliver', state: { quest: letter.length > 0 ? 'done' : 'active', bag: loot } },
+    ];
+    const lucky = errand(['letter'], ['scarf']);
+    const { milestones } = await learnMilestones([lucky, lucky], 'm.json', { root });
+    expect(milestones.map(({ name }) => name)).toEqual(['bag has letter', 'quest is active', 'quest is done']);
+    expect((await checkMilestones(errand([], []), 'm.json', root)).blame.on).toBe('game');
+  });
+
   test('reads JSON and JSON Lines, with a BOM and CRLF', async () => {
     const { root, check } = await learned();
     writeFileSync(

@@ -59,6 +59,9 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
       const isPassing = before === undefined && !named && !lasting && path.includes('[');
       // What appears and goes again unasked is scenery, such as the buttons of a dialogue.
       if (!isItem && (inPassing ? !(named && lasting) : isPassing)) continue;
+      const inGoal = goalWords.some((word) => words.has(word));
+      // Loot that nobody asked for and that is never used is luck.
+      if (names('inventory', path) && lasting && !named && !inGoal && at < values.length - 1) continue;
       // `zone is forest` also holds on a second visit, which `forest.visited` does not.
       const chosen =
         typeof condition === 'string' && label.endsWith(` ${condition}`) && !path.includes(`[${condition}]`);
@@ -70,7 +73,7 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
         2 * Number(lasting) +
         Number(before !== undefined) +
         Number(typeof condition === 'string') +
-        Number(goalWords.some((word) => words.has(word))) +
+        Number(inGoal) +
         Number(names('self', splitPath(path)[0] ?? '')) -
         splitPath(path).length / 2 -
         (path.length + String(condition).length) / 100;

@@ -1,13 +1,13 @@
 // Traces for the milestones benchmark. Each is labelled by how it was made, and never by what the checker says.
 import type { Action, Observation } from 'gametask';
-import { type Build, type ExampleGame, type ExampleTask, solve } from '../examples/catalogue.ts';
-import { seededRandom } from '../packages/core/src/game/random.ts';
-import { type RecordedStep, type Trace, traceOfRecording } from '../packages/core/src/milestones/trace.ts';
+import { type Build, type ExampleGame, type ExampleTask, solve } from '../../examples/catalogue.ts';
+import { seededRandom } from '../../packages/core/src/game/random.ts';
+import type { RecordedStep } from '../../packages/core/src/milestones/trace.ts';
 
 export interface Case {
   kind: 'other seed' | 'optional states' | 'other path' | 'game bug' | 'agent slip' | 'false claim';
   name: string;
-  trace: Trace;
+  steps: RecordedStep[];
   shouldPass: boolean;
   fault?: 'game' | 'agent';
 }
@@ -28,7 +28,7 @@ const LONGEST = 80;
 export function casesFor(game: Game, task: Task): Case[] {
   const cases: Case[] = [];
   const add = (kind: Case['kind'], name: string, { steps }: Played, fault?: Case['fault']): void => {
-    cases.push({ kind, name, trace: traceOfRecording(steps), shouldPass: !fault, fault });
+    cases.push({ kind, name, steps, shouldPass: !fault, fault });
   };
   const solver: Policy = (observation) => task.next(observation);
   const route = solve(game, task);
@@ -81,6 +81,19 @@ export function casesFor(game: Game, task: Task): Case[] {
     if (played.done && played.steps.length <= route.length) add('game bug', name, played, 'game');
   }
   return cases;
+}
+
+/** Three wins as a team might record them: the usual way, another seed, and one with a detour. None is a case above. */
+export function recordingsFor(game: Game, task: Task): RecordedStep[][] {
+  const solver: Policy = (observation) => task.next(observation);
+  const detours = game.tasks
+    .filter((other) => other !== task)
+    .map((other) => playBy(game, task, sideTrip(other, 3, solver), {}, 12));
+  const plays = [playBy(game, task, solver), playBy(game, task, solver, {}, 11), ...detours];
+  return plays
+    .filter(({ done }) => done)
+    .slice(0, 3)
+    .map(({ steps }) => steps);
 }
 
 /** Sets out on another task first. */
