@@ -17,7 +17,7 @@ const FEWEST_CLAUSES = 2;
 /** A goal that spells out its steps ("Go east. Then take the key."), and how far each line of play has come in it. */
 export class Itinerary<State> {
   private readonly clauses: Clause[];
-  private readonly cursors = new WeakMap<Step<State>, number>();
+  private cursors = new WeakMap<Step<State>, number>();
 
   constructor(goal: string) {
     const sentences = sentencesIn(goal);
@@ -44,6 +44,10 @@ export class Itinerary<State> {
       if (fits.length > 0) return { clause, fits: new Map(fits) };
     }
     return undefined;
+  }
+
+  forget(): void {
+    this.cursors = new WeakMap();
   }
 
   record(step: Step<State>, from: Step<State>, clauseDone: number | undefined): void {

@@ -54,7 +54,8 @@ export class Planner<State> implements Player<State> {
     this.archive = new Archive(session, this.experience);
     this.pursuit = new Pursuit(this.experience);
     this.restartAfter = session.settings.agent.stallActions * 8;
-    this.catchUp(session.current);
+    if (goal?.start === session.current) this.experience.recall(session.current);
+    this.archive.record(session.current, this.experience.resume(session.current));
     this.stop = session.onStep((step) => this.learn(step));
     this.ready = this.readDocs(goal);
     // Whoever awaits it still gets the error.

@@ -27,6 +27,7 @@ const LARGEST_EFFECT = 30;
 /** So many fruitless tries is what it takes to be sure. */
 export const UNKNOWN_WORD = 100;
 const REAL_NEWS = 0.15;
+const LONGEST_RECALL = 1000;
 const LONGEST_REFUSAL = 400;
 
 /** All that the planner has learned, and where it now stands. */
@@ -85,7 +86,8 @@ export class Experience<State> {
   private readonly texts = new Set<number>();
   /** The sentences that were said on arriving somewhere. */
   private readonly scenery = new Set<number>();
-  private readonly taken = new WeakMap<Step<State>, Option>();
+  private recalling = false;
+  private taken = new WeakMap<Step<State>, Option>();
   private readonly repaid = new WeakSet<Option>();
   private readonly excuses = new Map<number, Set<Habit>>();
   private struckAt = -1;
@@ -99,6 +101,22 @@ export class Experience<State> {
     this.relevance = new Relevance(goal?.text ?? '', goal?.hints.words ?? '');
     this.goal = goal;
     this.itinerary = new Itinerary(goal?.text ?? '');
+  }
+
+  /** Learns the map and the mechanics from play that came before this goal was set. `done` never sees those steps. */
+  recall(last: Step<State>): void {
+    const steps = stepsTo(last, Math.max(0, last.number - LONGEST_RECALL));
+    const first = steps[0]?.before;
+    if (!first) return;
+    this.recalling = true;
+    this.resume(first);
+    for (const step of steps) this.learn(step);
+    this.recalling = false;
+    this.taken = new WeakMap();
+    this.aimsChangedAt = this.restatedAt = this.now + 1;
+    this.bestScore = Number.NEGATIVE_INFINITY;
+    this.sinceProgress = 0;
+    this.itinerary.forget();
   }
 
   /** Picks up at a step that did not follow from the last: the start, a reset or a load. */
@@ -238,8 +256,10 @@ export class Experience<State> {
     this.place = this.atlas.placeAt(step);
     const known = this.place.options.size;
     this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);
-    for (const path of this.goal?.hints.pathsRead(step) ?? []) this.relevance.noteRead(path);
-    this.score = this.progress.score(step, this.stock) + this.itinerary.at(step);
+    if (!this.recalling) {
+      for (const path of this.goal?.hints.pathsRead(step) ?? []) this.relevance.noteRead(path);
+      this.score = this.progress.score(step, this.stock) + this.itinerary.at(step);
+    }
     if (this.place.options.size === known) return;
     for (const { habit } of this.offered) {
       Memory.of(this.session).offered(this.place.area ?? '', habit.label);
