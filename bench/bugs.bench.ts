@@ -1,8 +1,10 @@
 import type { Finding, Run } from 'gametask';
 import { type Case, casesOn, isOfBug, PROBE_ACTIONS, playCase, seeds } from './bugs/cases.ts';
+import { printContest, type Showing } from './bugs/contest.ts';
+import { Reach } from './bugs/reach.ts';
 import { median, percent, printTable } from './table.ts';
 
-interface Result extends Case {
+interface Result extends Showing {
   run: Run;
   /** The reports of the bug, shortest repro first. */
   hits: Finding[];
@@ -15,14 +17,18 @@ const BUDGETS = [0, 100, 250, 500, 1000, 1500, PROBE_ACTIONS];
 async function resultOf(one: Case): Promise<Result> {
   /** The actions spent before the first probe, on reaching the goal and on shortening the route. */
   let before = Number.POSITIVE_INFINITY;
+  const reach = new Reach();
   const run = await playCase(one, {
-    onStep({ by }, { actions }) {
+    onStep({ by, action, rejected }, { actions }) {
+      if (!rejected) reach.add(action);
       if (by === 'probe') before = Math.min(before, actions - 1);
     },
   });
   const hits = run.findings.filter((finding) => isOfBug(one, finding)).sort((a, b) => a.repro.length - b.repro.length);
   const first = Math.min(...hits.map(({ foundAfter = 0 }) => foundAfter));
-  return { ...one, run, hits, probes: hits[0] ? Math.max(0, first - before) : Number.POSITIVE_INFINITY };
+  const showing = { reports: run.findings, completed: run.completed, coverage: reach.size, actions: run.usage.actions };
+  console.error(`${one.game.name} ${one.bug.name}: ${hits[0] ? 'found' : 'missed'}`);
+  return { ...one, ...showing, run, hits, probes: hits[0] ? Math.max(0, first - before) : Number.POSITIVE_INFINITY };
 }
 
 function recall(results: Result[], within = PROBE_ACTIONS): string {
@@ -75,6 +81,7 @@ export default async function bugs(): Promise<void> {
   printBy(results, 'kind');
   printTable(BUDGETS.map((explore) => ({ 'probe actions': explore, ...split(results, explore) })));
   printRepros(results);
+  printContest(results);
   printTable(
     results.map(({ game, bug, seed, run, hits, probes }) => ({
       bug: `${game.name} ${bug.name}${bug.heldOut ? ' (held out)' : ''}`,

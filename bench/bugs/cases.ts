@@ -11,6 +11,9 @@ export const PROBE_ACTIONS = 2000;
 /** A planted hang never ends, so a short deadline loses nothing. */
 export const ACTION_TIMEOUT = 1000;
 
+/** Only counts of actions then bound a run, so a busy machine gives the same figures. */
+const UNHURRIED = { proof: { seconds: 600 }, routes: { shortenSeconds: 600 } };
+
 export interface Case {
   game: ExampleGame<unknown>;
   bug: PlantedBug;
@@ -73,7 +76,7 @@ export function checked(run: Run): Run {
 
 export function playCase(one: Case, host?: Host): Promise<Run> {
   return inFreshStore(async (outputDir) => {
-    const settings = { outputDir, explore: PROBE_ACTIONS };
+    const settings = { outputDir, explore: PROBE_ACTIONS, ...UNHURRIED };
     // Time is judged against a baseline, which the build before the bug would have left.
     if (one.bug.kind === 'slow') checked(await play({ ...taskFor(one, []), ...settings }));
     return checked(await play({ ...taskFor(one), ...settings }, host));

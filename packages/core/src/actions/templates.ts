@@ -44,7 +44,7 @@ export function actionsOnOffer<State>({ game, perception }: Session<State>, step
   return actions;
 }
 
-function expand<State>(template: ActionTemplate<State>, state: State, scene: Scene): Action[] {
+export function expand<State>(template: ActionTemplate<State>, state: State, scene: Scene): Action[] {
   if (typeof template === 'string') return [{ kind: template }];
   const { kind, params = {}, when } = template;
   let actions: Action[] = [{ kind }];

@@ -68,7 +68,8 @@ export class DeadEnds<State> {
     }
     for (const { thing, after } of this.deeds.at(step).gains) if (after > 1) this.keyItems.delete(thing);
     if (step.reason === RECOVERING || step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
-    for (const thing of this.lostAt(step)) {
+    const lost = this.lostAt(step);
+    for (const thing of lost.length === 0 || stepsTo(step).some(this.reached) ? [] : lost) {
       const key = `${thing} ${this.causeOf(step)}`;
       const known = this.losses.get(key);
       if (!this.losses.has(key) || (known && known.step.number > step.number)) this.losses.set(key, { thing, step });
@@ -86,7 +87,7 @@ export class DeadEnds<State> {
     this.losses.set(key, undefined);
     const { thing } = loss;
     const cause = this.causeOf(loss.step);
-    if (stepsTo(loss.step).some(this.reached) || this.harmless.has(thing)) return true;
+    if (this.harmless.has(thing)) return true;
     // What the route merely carried is needed only if the route stops at a closed door without it.
     if (!this.needed.has(thing) && !(await this.isMissed(thing, loss.step))) {
       this.harmless.add(thing);

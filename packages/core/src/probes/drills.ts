@@ -17,7 +17,7 @@ const SHORT_MENU = 4;
 /** Idle moves beyond one round of a menu, for a hidden timer to run out. */
 const PATIENCE = 6;
 const MOST_DRILLS = 400;
-const LOOK_BACK = 6;
+const LOOK_BACK = 20;
 
 /** Short sequences whose single moves are nothing new, and which only as a whole test something. Each is made once. */
 export class Drills<State> {
@@ -51,7 +51,7 @@ export class Drills<State> {
       const shut = [...menu.keys()].find(
         (choice) => areOpposites(choice.verb, verb) && `${choice.words}` === `${words}`,
       );
-      if (shut && this.isNew(label)) return [...new Set([shut.label, label, taken.label])];
+      if (shut && this.isNew(`${label} ${taken.label}`)) return [...new Set([shut.label, label, taken.label])];
     }
     return [];
   }

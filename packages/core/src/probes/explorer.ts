@@ -136,6 +136,7 @@ export class Explorer<State> {
       const now = await session.step(walk.action, { by: 'probe', reason: `on the way to ${walk.spot}` });
       if (this.atlas.spot(now) !== walk.next) this.menusAt.delete(walk.spot);
       this.arrived = this.atlas.spot(now) === walk.spot;
+      if (this.arrived && this.canGoOn(now)) this.menusAt.set(walk.spot, [...this.menu(now).keys()]);
       countProbe(session, 'walk', 1);
       return true;
     }
@@ -161,7 +162,7 @@ export class Explorer<State> {
         if (menu.has(choice) || choice.effects === 0 || choice.action.kind === RELOAD.kind) continue;
         const again = choice.label === circumstances.last?.deed.label;
         if (!again && !choice.spots.has(circumstances.spot) && choice.verbTried.has('!')) continue;
-        const action = again && !step.passive ? step.action : choice.action;
+        const action = again && !step.passive ? step.action : rebind(choice.action, choice.meaning, step);
         if (this.session.allows(action, step)) add(choice, action, false);
       }
     }
@@ -173,6 +174,8 @@ export class Explorer<State> {
       action.kind === RELOAD.kind ? 'save and load' : this.novelty.habit(choice, this.circumstances(at), offered);
     this.rate = worth;
     await this.keep(at);
+    // Its id may mean something else by now, and the step would then be ticked off under that other name.
+    if (!offered) this.novelty.tick(choice, this.circumstances(at), false);
     await this.session.step(action, { by: 'probe', reason: offered ? habit : OFF_MENU });
     countProbe(this.session, habit, 1);
     return true;

@@ -59,6 +59,7 @@ export async function minimize<State>(session: Session<State>, target: Target<St
     await pass(errandsTo(session, target.best), true);
     await regroup(session, target, attempt);
   }
+  await substitutePair(session, target.best, attempt);
   await pass(movesTo(session, target.best), false);
 }
 
@@ -175,7 +176,6 @@ async function substitute<State>(session: Session<State>, target: Target<State>,
   const { spot } = moves.at(-1) as Move;
   const deeds = Deeds.of(session);
   const tried = new Set([actionText(best.action)]);
-  if (await substitutePair(session, best, attempt)) return;
   for (const step of stepsTo(best).slice(0, -1)) {
     const at = step.before as Step<State>;
     const offered = session.offered(at).filter(({ kind }) => kind === best.action.kind);
@@ -194,10 +194,10 @@ async function substitute<State>(session: Session<State>, target: Target<State>,
 }
 
 /** The same for two actions on one target, such as to deposit an amount and withdraw it. */
-async function substitutePair<State>(session: Session<State>, last: Step<State>, attempt: Attempt): Promise<boolean> {
+async function substitutePair<State>(session: Session<State>, last: Step<State>, attempt: Attempt): Promise<void> {
   const first = last.before;
   const [param, ...more] = Object.keys(last.action).filter((key) => key !== 'kind');
-  if (!first?.before || !param || more.length > 0 || first.action[param] !== last.action[param]) return false;
+  if (!first?.before || !param || more.length > 0 || first.action[param] !== last.action[param]) return;
   const moves = movesTo(session, last);
   const tried = new Set([actionText(first.action)]);
   for (const { before } of stepsTo(first.before)) {
@@ -209,8 +209,7 @@ async function substitutePair<State>(session: Session<State>, last: Step<State>,
         meaning: action,
         offered: true,
       }));
-      if (await attempt([...moves.slice(0, at.number), ...pair], false)) return true;
+      if (await attempt([...moves.slice(0, at.number), ...pair], false)) return;
     }
   }
-  return false;
 }

@@ -18,6 +18,8 @@ import { scriptedSpec } from './spec.ts';
 
 /** All of a run's proofs together get this many times `proof.seconds`. */
 const PROOFS_IN_FULL = 3;
+/** A test that is going to pass should not wait long for a slow game's suspicions. */
+const SUSPICION_SHARE = 0.25;
 const SHORTEST_HANG_MS = 100;
 const HANG_MARGIN = 10;
 
@@ -88,7 +90,8 @@ async function prove<State>(
   { id, step: seen, byOracle, violation }: Sighting<State>,
   end: number,
 ): Promise<{ step: Step<State>; proof?: Finding['proof'] }> {
-  const { replays, actions, seconds } = session.settings.proof;
+  const { replays, actions } = session.settings.proof;
+  const seconds = session.settings.proof.seconds * (violation.status === 'suspected' ? SUSPICION_SHARE : 1);
   if (!byOracle || !session.canReset || replays === 0) return { step: seen };
   // A shorter line may settle what was in doubt, and must not cast doubt on what was settled.
   const shows = (step: Step<State>): boolean =>
