@@ -59,9 +59,9 @@ export function playedSentence(run: Run): string {
 }
 
 /** Whose fault a verdict is, where it is not the game's. */
-export function caveat({ verdict, error, coverage, usage }: Run): string | undefined {
+export function caveat({ verdict, error, coverage, usage, actionsBy }: Run): string | undefined {
   if (verdict === 'gave-up') {
-    const effort = `${counted(coverage.states, 'state')} in ${counted(usage.actions, 'action')}`;
+    const effort = `${counted(coverage.states, 'state')} in ${counted(usage.actions - (actionsBy.proof ?? 0), 'action')}`;
     return `Saw ${effort}. This does not show that the game is broken.`;
   }
   if (verdict === 'stale') return 'No bug was confirmed, but this run may not change the route.';

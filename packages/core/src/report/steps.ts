@@ -44,12 +44,33 @@ export function stepLabel({ player, label, rejected }: TraceStep): string {
 
 export function valueText(value: Json | undefined, length = 60): string {
   if (value === undefined) return '(none)';
-  const written = typeof value === 'string' && /^([[{].*\.\.\.|NaN|-?Infinity)$/s.test(value);
+  const written = typeof value === 'string' && (isWhole(value) || /^(?:NaN|-?Infinity)$/.test(value));
   return oneLine(written ? value : JSON.stringify(value), length);
 }
 
-export function changeText({ path, before, after }: TraceChange, length?: number): string {
+/** An object or a list, or the start of one that was too long to keep. */
+function isWhole(value: Json | undefined): boolean {
+  return typeof value === 'string' ? /^[[{].*\.\.\.$/s.test(value) : typeof value === 'object' && value !== null;
+}
+
+/** For a whole object that came or went, of which a few characters of JSON would say less than its path does. */
+export function cameOrWent({ before, after }: TraceChange): 'added' | 'removed' | undefined {
+  if (before == null && isWhole(after)) return 'added';
+  return after == null && isWhole(before) ? 'removed' : undefined;
+}
+
+export function changeText(change: TraceChange, length?: number): string {
+  const { path, before, after } = change;
+  if (cameOrWent(change)) return `${oneLine(path, 80)} ${cameOrWent(change)}`;
   return `${oneLine(path, 80)} ${valueText(before, length)} -> ${valueText(after, length)}`;
+}
+
+const SAYS_NOTHING_ALONE = /^(?:status|state|stage|progress|count|amount|quantity|value|current|id|name|\d+)$/;
+
+/** `kills` for `quests.cull.kills`, but `ore.count` for `bag[ore].count`. */
+function shortPath(path: string): string {
+  const keys = splitPath(path);
+  return keys.slice(SAYS_NOTHING_ALONE.test(keys.at(-1) ?? '') ? -2 : -1).join('.') || 'state';
 }
 
 export const HERE = '<- here';
@@ -67,11 +88,11 @@ export function stepLines(steps: TraceStep[], mark?: string, paths: string[] = [
   const shown = long ? [...stretches.slice(0, FIRST_LINES), ...stretches.slice(-LAST_LINES)] : stretches;
   const watched = pathMatcher(paths);
   const matters = ({ path, before, after }: TraceChange): boolean =>
-    paths.length > 0 ? watched(path) : typeof before !== 'object' && typeof after !== 'object';
+    paths.length > 0 ? watched(path) : !isWhole(before) && !isWhole(after);
   const rows = shown.map(({ first, times, changes }, index) => {
     const effects = byInterest(changes.filter(matters))
       .slice(0, paths.length > 0 ? 2 : 1)
-      .map((change) => changeText({ ...change, path: splitPath(change.path).at(-1) ?? 'state' }, 20));
+      .map((change) => changeText({ ...change, path: shortPath(change.path) }, 20));
     return {
       number: String(first.number),
       action: oneLine(stepLabel(first), 50) + (times > 1 ? `  x${times}` : ''),

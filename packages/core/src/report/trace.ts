@@ -2,6 +2,7 @@ import type { Action, Json } from '../game/contract.ts';
 import { pathMatcher } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import { type PlayerName, type Step, stepsTo } from '../game/step.ts';
+import { names } from '../perception/vocabulary.ts';
 import { redact, redactJson } from './secrets.ts';
 import { clip } from './text.ts';
 
@@ -30,6 +31,7 @@ export interface TraceStep {
 
 const MAX_CHANGES = 30;
 const MAX_VALUE = 160;
+const SHORT_VALUE = 24;
 const MAX_TEXT = 600;
 const FIRST_STEPS = 100;
 const LAST_STEPS = 2400;
@@ -69,14 +71,20 @@ export function slim(steps: TraceStep[], paths?: string[]): TraceStep[] {
 
 const COORDINATE = /(?:^|\.)[xyz]$/;
 
-/** Changes to `paths` first, then plain values near the top of the state, and coordinates last. */
+/** What a player would notice first. */
+const TOPICS = ['objective', 'inventory', 'self'] as const;
+
+/** Changes to `paths` first, then plain values of the quest, the bag and the player, and coordinates last. */
 export function byInterest(changes: TraceChange[], paths: string[] = []): TraceChange[] {
   if (changes.length < 2) return changes;
   const watched = pathMatcher(paths);
   const dullness = ({ path, before, after }: TraceChange): number => {
     if (watched(path)) return 0;
     const moving = COORDINATE.test(path) || (typeof after === 'number' && !Number.isInteger(after));
-    return 1 + Number(path.includes('[')) + 2 * Number(typeof (after ?? before) === 'object') + 4 * Number(moving);
+    const value = after ?? before;
+    const wordy = typeof value === 'object' || (typeof value === 'string' && value.length > SHORT_VALUE);
+    const topic = TOPICS.findIndex((role) => names(role, path));
+    return (topic >= 0 ? 1 + topic : 4 + Number(path.includes('['))) + 5 * Number(wordy) + 10 * Number(moving);
   };
   const ranked = changes.map((change) => ({ change, rank: dullness(change) }));
   return ranked.sort((a, b) => a.rank - b.rank).map(({ change }) => change);

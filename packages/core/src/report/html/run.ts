@@ -5,6 +5,7 @@ import type { Run } from '../../task/run.ts';
 import type { Frame } from '../frames.ts';
 import {
   caveat,
+  confirmedIn,
   documentedRules,
   documentedSentence,
   effortLines,
@@ -29,7 +30,7 @@ export function runSection(run: Run, shown: Set<Frame>): Markup {
     run.frames?.filter((frame) => frame.finding === id && shown.has(frame)) ?? [];
   const next = nextStep(run);
   const { trace, error, graph } = run;
-  return html`<section class="run"><h3>${run.player && `${run.player}: `}${headline(run)}</h3>
+  return html`<section class="run"><h3>${run.player && `${run.player}: `}${heading(run)}</h3>
 <p class="dim">${run.game}, ${playedSentence(run)}${run.setup !== undefined && html`, setup <code>${clip(JSON.stringify(run.setup), 300)}</code>`}</p>${[
     caveat(run) && html`<p>${caveat(run)}${next && ` Next: ${next}.`}</p>`,
     run.modelUse?.analysis && html`<p><b>The model's claim:</b> ${run.modelUse.analysis}</p>`,
@@ -39,7 +40,7 @@ export function runSection(run: Run, shown: Set<Frame>): Markup {
       findingCard(finding, framesOf(finding.id), finding.reproFile && run.repros?.[finding.reproFile]),
     ),
     playsOf(run).map(({ storedRoute, milestones }) => [
-      storedRoute && routePart(storedRoute),
+      storedRoute && storedRoute.status !== 'missing' && routePart(storedRoute),
       milestones && milestonePart(milestones),
     ]),
     graph && html`<h4>State graph</h4>${graphFigure(run, graph)}`,
@@ -50,6 +51,14 @@ export function runSection(run: Run, shown: Set<Frame>): Markup {
     list('What was tried', effortLines(run)),
     list('Notes', [...knownLines(run), ...run.notes]),
   ]}</section>`;
+}
+
+/** A bug's title is on its card, just below. */
+function heading(run: Run): string {
+  const bugs = confirmedIn(run).length;
+  if (bugs === 0) return headline(run);
+  const goal = run.completed ? ', although the goal was reached' : ', and the goal was not reached';
+  return `${counted(bugs, 'bug')} confirmed${run.kind === 'task' ? goal : ''}`;
 }
 
 function findingCard(finding: Finding, frames: Frame[], repro: string | undefined): Markup {

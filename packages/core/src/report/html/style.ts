@@ -37,14 +37,15 @@ nav { display: flex; flex-wrap: wrap; gap: 8px; margin: 18px 0 } nav i { display
   font-size: 12px; font-weight: 600; white-space: nowrap }
 .finding { border: 1px solid var(--line); border-left: 3px solid var(--tone); border-radius: 8px; padding: 12px 16px; margin: 14px 0 }
 .finding h4 { margin-top: 0 } .finding dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; margin: 8px 0 } dd { margin: 0 }
-.scroll { overflow: auto } .long { max-height: 80vh }
+.scroll { overflow: auto } .long { max-height: 80vh; border: 1px solid var(--line); border-radius: 8px }
 .run .steps details { margin: 0 } .run .steps summary { font-weight: 400; color: var(--dim) }
 .steps { width: 100%; min-width: 640px; table-layout: fixed; border-collapse: collapse; margin-top: 4px; font-size: 13px }
 .steps th { text-align: left; font-size: 12px; position: sticky; top: 0; background: var(--card) }
 .steps th:first-child { width: 58px } .steps th:nth-child(2) { width: 23% } .steps th:last-child { width: 38% }
 .steps td, .steps th { padding: 5px 8px; vertical-align: top; border-bottom: 1px solid var(--line) }
 .steps td:first-child { color: var(--dim) } .steps p { margin: 0 } .steps td:last-child { font: 12px/1.6 var(--mono) }
-.here { background: color-mix(in srgb, var(--tone) 10%, transparent) } .reason { color: var(--dim); font-style: italic }
+.here { background: color-mix(in srgb, var(--tone) 10%, transparent) } .here code::after { content: " \\2190  here"; color: var(--tone); font-weight: 600; white-space: nowrap }
+abbr { color: var(--blue) } .reason { color: var(--dim); font-style: italic }
 del { color: var(--dim); text-decoration: none } ins { color: var(--blue); text-decoration: none } .steps ins::before { content: "\\2192  "; color: var(--dim) }
 .diff > * { display: block } .diff del { color: var(--red) } .diff ins { color: var(--green) }
 .film { display: flex; flex-wrap: wrap; gap: 8px } .shot { display: block; width: 116px; padding: 3px; cursor: zoom-in }

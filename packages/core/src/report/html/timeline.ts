@@ -1,7 +1,7 @@
 import type { Frame } from '../frames.ts';
-import { stepLabel, valueText } from '../steps.ts';
+import { cameOrWent, stepLabel, valueText } from '../steps.ts';
 import { counted, oneLine } from '../text.ts';
-import type { TraceStep } from '../trace.ts';
+import type { TraceChange, TraceStep } from '../trace.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
 const OPEN_CHANGES = 3;
@@ -21,13 +21,17 @@ export function timeline(steps: TraceStep[], frames: Frame[] = [], marked = fals
   return html`<div class="scroll${steps.length > ROWS_WITHOUT_SCROLLING && ' long'}" tabindex="0"><table class="steps"><thead><tr><th>Step</th><th>Action</th><th>The game said</th><th>What changed</th></tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
+function changeLine(change: TraceChange): Markup {
+  const { path, before, after } = change;
+  const event = cameOrWent(change);
+  const values = event
+    ? html`<abbr title="${valueText(after ?? before, 160)}">${event}</abbr>`
+    : html`<del>${valueText(before, 40)}</del> <ins>${valueText(after, 40)}</ins>`;
+  return html`<p>${oneLine(path, 60)} ${values}</p>`;
+}
+
 function changeList({ changes, moreChanges = 0 }: TraceStep): Content {
-  const lines = changes
-    .slice(0, MAX_CHANGES)
-    .map(
-      ({ path, before, after }) =>
-        html`<p>${oneLine(path, 60)} <del>${valueText(before, 40)}</del> <ins>${valueText(after, 40)}</ins></p>`,
-    );
+  const lines = changes.slice(0, MAX_CHANGES).map(changeLine);
   const total = changes.length + moreChanges;
   if (total <= OPEN_CHANGES + 1) return lines;
   const omitted = total > lines.length && html`<p class="dim">${total - lines.length} not shown</p>`;
