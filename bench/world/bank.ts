@@ -17,10 +17,12 @@ export const transfer = (from: number, to: number, gold: number): Edit[] => [
 /** A world of any size, in which turn `n` moves a coin between two accounts. `propose` replaces that. */
 export function bank(accounts: number, propose?: (action: Action) => Proposal): Bank {
   const account = Array.from({ length: accounts }, (_, n) => [`a${n}`, { gold: 1000, pin: `p${n}`, tags: [] }]);
-  const pay = ({ n }: Action): Proposal => ({
-    narration: 'A coin changes hands.',
-    changes: transfer((Number(n) * 7919) % accounts, (Number(n) * 7919 + 1) % accounts, 1),
-  });
+  const pay = ({ n }: Action): Proposal => {
+    const [from, to] = [(Number(n) * 7919) % accounts, (Number(n) * 7919 + 1) % accounts];
+    // Without the stamps a small bank returns to earlier states, whose files need no writing.
+    const stamps = [from, to].map((id): Edit => ({ op: 'set', path: `account.a${id}.tags`, value: [`turn ${n}`] }));
+    return { narration: 'A coin changes hands.', changes: [...transfer(from, to, 1), ...stamps] };
+  };
   return defineWorld({
     name: 'bank',
     types,
