@@ -24,6 +24,8 @@ export interface Event {
 
 const LONGEST_VALUE = 200;
 const COORDINATE = /(?:^|\.)(?:[xyz]|row|col|column)$/;
+/** A row of a map, say. */
+const LOOKS_DRAWN = /[^\p{L}\p{M}\d\s]{4}/u;
 const LOOKS_GENERATED = /\d{4}|\d\d:\d\d|^[\w-]*[a-z][-_]?\d+$/i;
 
 /** Tests whether a path means the same in another game: it is no clock, and goes through no generated id. */
@@ -98,7 +100,11 @@ function states(values: (Value | undefined)[]): Found[] {
       ([value, at]) =>
         at > 0 && value !== null && value !== '' && (value !== false || (values[0] === true && at === settled)),
     )
-    .filter(([value]) => typeof value !== 'string' || (value.length <= LONGEST_VALUE && !LOOKS_GENERATED.test(value)))
+    .filter(
+      ([value]) =>
+        typeof value !== 'string' ||
+        (value.length <= LONGEST_VALUE && !LOOKS_GENERATED.test(value) && !LOOKS_DRAWN.test(value)),
+    )
     .map(([condition, at]) => ({ condition, at, lasting: at === settled }));
 }
 
@@ -120,7 +126,10 @@ function amounts(path: string, values: (Value | undefined)[], moments: Moment[])
       { condition: { atLeast: last.value }, at: last.at, lasting: true },
     ];
   }
-  if (values.at(-1) === 0 && moves.every(({ by }) => by < 0)) return [{ condition: 0, at: last.at, lasting: true }];
+  // A foe's health must run out. The player's own potions need not.
+  const isOwn = names('self', splitPath(path)[0] ?? '') || names('inventory', path);
+  if (!isOwn && values.at(-1) === 0 && moves.every(({ by }) => by < 0))
+    return [{ condition: 0, at: last.at, lasting: true }];
   const gained = values[0] === undefined && first.value >= 1;
   return gained
     ? [{ condition: { atLeast: 1 }, at: first.at, lasting: numbers.slice(first.at).every((value) => value >= 1) }]
