@@ -15,7 +15,7 @@ import { ACTIONS } from './players.ts';
 import { printTable } from './table.ts';
 import { zoo } from './zoo/index.ts';
 
-const { BENCH_MODEL, BENCH_REACT_CALLS = '300' } = process.env;
+const { BENCH_MODEL, BENCH_CALLS = '50', BENCH_REACT_CALLS = '300' } = process.env;
 
 const TASKS: [name: string, task: Task<unknown>][] = [
   ...zoo.map((task): [string, Task<unknown>] => [task.game.name, task]),
@@ -28,7 +28,7 @@ const TASKS: [name: string, task: Task<unknown>][] = [
 ];
 
 const PLAYERS: Record<string, [Contestant, Task<unknown>['budget']?]> = {
-  gametask: [gametask],
+  gametask: [gametask, { modelCalls: Number(BENCH_CALLS) }],
   ReAct: [react({ docs: true }), { modelCalls: Number(BENCH_REACT_CALLS), tokens: 100_000_000 }],
   planner: [planner],
   random: [random],
@@ -44,7 +44,7 @@ export default async function realModel(): Promise<void> {
   const model = { name: BENCH_MODEL, timeout: 300_000, retries: 10 };
   const results = new Map<string, Result[]>();
   const rows: Record<string, string>[] = [];
-  for (const [name, task] of TASKS.filter(([name]) => isChosen('BENCH_TASKS', name))) {
+  for (const [name, task] of chosenTasks()) {
     const row: Record<string, string> = { task: name };
     for (const [player, [contestant, caps]] of Object.entries(PLAYERS)) {
       if (!isChosen('BENCH_PLAYERS', player)) continue;
@@ -56,7 +56,7 @@ export default async function realModel(): Promise<void> {
     rows.push(row);
   }
   console.log(
-    `${BENCH_MODEL}, seed 1. ReAct may make ${BENCH_REACT_CALLS} calls a task; the others take ${ACTIONS} actions.\n`,
+    `${BENCH_MODEL}, seed 1. A task may take ${ACTIONS} actions, and ${BENCH_CALLS} calls (ReAct: ${BENCH_REACT_CALLS}).\n`,
   );
   printTable(rows);
   printTable(
@@ -66,6 +66,16 @@ export default async function realModel(): Promise<void> {
       "share of ReAct's": shareOfTokens(own, results.get('ReAct')),
     })),
   );
+}
+
+/** In the order given, so that a run which is cut short has done the first ones. */
+function chosenTasks(): typeof TASKS {
+  const chosen = process.env.BENCH_TASKS?.split(';').map((name) => {
+    const found = TASKS.find(([own]) => own === name);
+    if (!found) throw new Error(`No task named "${name}". There are: ${TASKS.map(([own]) => own).join(', ')}`);
+    return found;
+  });
+  return chosen ?? TASKS;
 }
 
 function describe({ completed, actions, modelActions, calls }: Result): string {

@@ -140,6 +140,12 @@ describe('answers', () => {
     },
   );
 
+  test('that llama.cpp could not parse are answers, and no outage', async () => {
+    const { client } = await connect(() => httpError(500, 'Failed to parse input at pos 8: {"move":]'));
+    expect((await client.ask(question)).problem).toBeDefined();
+    expect(client.retries).toBe(0);
+  });
+
   test('that stay invalid are a problem, not an error', async () => {
     const { client, requests } = await connect(() => ({ move: 3 }));
     expect((await client.ask(question)).problem).toMatch(/^move: .*expected string/);

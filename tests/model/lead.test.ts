@@ -74,6 +74,19 @@ describe('a useless model', () => {
     expect(led).toEqual(alone);
   });
 
+  test('that has spoilt the position is followed by the very play that the planner makes alone', async () => {
+    const task = { ...hanoi, budget: { actions: 600 } };
+    const steps = (into: string[]) => ({
+      onStep: ({ action }: { action: object }) => into.push(JSON.stringify(action)),
+    });
+    const [alone, led] = [[], []] as [string[], string[]];
+    await play({ ...task, explore: 0 }, { root: tempFolder(), ...steps(alone) });
+    const toAndFro = { plan: Array(30).fill(['MOVE_DISC 0 1', 'MOVE_DISC 1 0']).flat() };
+    const { run } = await playScripted(task, () => toAndFro, steps(led));
+    expect(run.notes.join()).toContain('the planner started afresh');
+    expect(led.join()).toContain(alone.slice(1, 100).join());
+  });
+
   test('that waits for what never comes is stopped with most of the actions left', async () => {
     const restless = toyGame(
       { heat: 0, open: false },

@@ -3,9 +3,13 @@ import { type AddressInfo, createServer } from 'node:net';
 import { execa } from 'execa';
 import { play } from 'gametask';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { reflectionSchema } from '../../packages/core/src/agent/model/plan.ts';
+import { designSchema } from '../../packages/core/src/agent/model/testing/design-prompt.ts';
+import { ModelClient } from '../../packages/core/src/model/client.ts';
+import { modelSettings } from '../../packages/core/src/model/settings.ts';
 import { mine } from './mine.ts';
 
-async function startLlamaServer(): Promise<string> {
+async function startLlamaServer(): Promise<{ baseURL: string; log: () => string }> {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;
@@ -24,18 +28,21 @@ async function startLlamaServer(): Promise<string> {
     '2048',
   ];
   const server = execa('.cache/llama/bin/llama-server', args, { killSignal: 'SIGKILL' });
+  let log = '';
+  server.stderr.on('data', (chunk) => (log += chunk));
   onTestFinished(async () => {
     server.kill();
     await server.catch(() => {});
   });
   const isReady = async () => expect((await fetch(`http://127.0.0.1:${port}/health`)).ok).toBe(true);
   await Promise.race([server, vi.waitFor(isReady, { timeout: 60_000, interval: 200 })]);
-  return `http://127.0.0.1:${port}/v1`;
+  return { baseURL: `http://127.0.0.1:${port}/v1`, log: () => log };
 }
 
 // A model this small cannot play. This shows that a real server takes our requests, and that the task survives it.
 test('SmolLM2-135M on llama-server does the task no harm', { timeout: 400_000 }, async () => {
-  const model = { name: 'smollm2', baseURL: await startLlamaServer(), outputTokens: 64, timeout: 300_000 };
+  const { baseURL, log } = await startLlamaServer();
+  const model = { name: 'smollm2', baseURL, outputTokens: 64, timeout: 300_000 };
   const { game, root } = mine();
   const budget = { modelCalls: 1, seconds: 380 };
   const run = await play(
@@ -45,4 +52,10 @@ test('SmolLM2-135M on llama-server does the task no harm', { timeout: 400_000 },
   expect(run).toMatchObject({ verdict: 'passed', usage: { modelCalls: 1 }, modelUse: { adaptations: [] } });
   expect(run.usage.inputTokens).toBeGreaterThan(300);
   expect(run.usage.outputTokens).toBeGreaterThan(0);
+
+  const client = new ModelClient(modelSettings.model.parse({ ...model, body: { n_predict: 2 } }));
+  for (const schema of [reflectionSchema, designSchema])
+    await client.ask({ name: 'any', schema, prompt: { system: '', user: 'Hi' }, repairs: 0 });
+  expect(log()).toContain('eval time');
+  expect(log()).not.toContain('failed to parse grammar');
 });

@@ -44,11 +44,12 @@ export class Planner<State> implements Player<State> {
     goal: Goal<State> | undefined,
     forwardOnly: boolean,
     remembers = Memory.of(session).steers,
+    seed = session.settings.seed + session.usage.actions,
   ) {
     this.session = session;
     this.start = session.current;
     this.forwardOnly = forwardOnly || !session.canReset;
-    this.random = seededRandom(session.settings.seed + session.usage.actions);
+    this.random = seededRandom(seed);
     this.experience = new Experience(session, goal);
     this.appraisal = new Appraisal(session, this.experience, remembers);
     this.archive = new Archive(session, this.experience);

@@ -22,14 +22,26 @@ export async function reachGoal<State>(
   { forwardOnly, useModel = true }: LiveOptions,
 ): Promise<Attempt<State>> {
   const { Planner } = await import('./planner.ts');
-  const planner = new Planner(session, goal, forwardOnly);
+  const seed = session.settings.seed + session.usage.actions;
+  const planners: InstanceType<typeof Planner<State>>[] = [];
+  const newPlanner = (): (typeof planners)[number] => {
+    const made = new Planner(session, goal, forwardOnly, undefined, seed);
+    planners.push(made);
+    return made;
+  };
+  const planner = newPlanner();
   let completed = false;
   let gaveUp: Stop | undefined;
   try {
     await planner.ready;
     const modelLeads = useModel && session.settings.model.name !== undefined;
     const player: Player<State> = modelLeads
-      ? (await import('./model/lead.ts')).modelPlayer(session, goal, planner)
+      ? (await import('./model/player.ts')).modelPlayer(
+          session,
+          goal,
+          planner,
+          forwardOnly || !session.canReset ? undefined : newPlanner,
+        )
       : planner;
     const faults = { crash: 0, hang: 0 };
     let lastAction = Number.POSITIVE_INFINITY;
@@ -63,6 +75,6 @@ export async function reachGoal<State>(
     if (completed) return { completed, last: session.current };
     return { completed, last: forwardOnly ? session.current : planner.furthest, stop: spent ?? gaveUp };
   } finally {
-    planner.stop();
+    for (const { stop } of planners) stop();
   }
 }

@@ -23,6 +23,8 @@ export interface Failure {
 }
 
 const OPENAI_URL = 'https://api.openai.com/v1';
+/** llama.cpp's 500 for an answer that does not fit the schema, which is the model's fault and no outage. */
+const UNPARSED = /^500 Failed to parse input at pos \d+: ?(.*)/s;
 
 const count = z.number().nonnegative();
 const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
@@ -91,6 +93,8 @@ export class Endpoint {
       return this.read(await response.text());
     } catch (error) {
       if (timer.aborted) return { kind: 'timeout', message: `no answer within ${Math.ceil(timeout)} ms` };
+      const [, unparsed] = UNPARSED.exec(messageOf(error)) ?? [];
+      if (unparsed !== undefined) return { text: unparsed, cutOff: false, usage: undefined };
       return this.explain(error as InstanceType<typeof OpenAI.APIError>);
     }
   }

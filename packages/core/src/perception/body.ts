@@ -65,6 +65,11 @@ export class BodyReader<State> {
     this.highest.set(path, Math.max(lastValue, this.highest.get(path) ?? 0));
   }
 
+  unlearn(): void {
+    this.fatal.clear();
+    this.highest.clear();
+  }
+
   read(state: State): Body {
     const places: Found<string>[] = [];
     const positions: Found<number[]>[] = [];

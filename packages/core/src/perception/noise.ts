@@ -108,6 +108,15 @@ export class Noise {
     if (this.steps >= this.nextReview) this.review();
   }
 
+  /** Drops what was learned from play. */
+  unlearn(): void {
+    for (const learned of [this.records, this.stepsByKind, this.targets, this.learned]) learned.clear();
+    this.steps = 0;
+    this.accepted = 0;
+    this.nextReview = 2;
+    this.forget();
+  }
+
   private isNeeded(field: string): boolean {
     if (this.needed.has(field)) return true;
     return [...this.needed].some((needed) => needed.startsWith(`${field}.`) || needed.startsWith(`${field}[`));

@@ -46,6 +46,12 @@ export class Perception<State> {
     }
   }
 
+  /** Drops what play has taught it, for when that play was too poor to learn from. */
+  unlearn(): void {
+    this.noise.unlearn();
+    this.bodyReader.unlearn();
+  }
+
   /** The changes that were the action's doing. */
   meaningful(step: Step<State>): Change[] {
     return step.changes.filter((change) => !this.noise.covers(change.field));

@@ -19,16 +19,11 @@ const USELESS_ANSWERS = 2;
 const WASTE = { share: 0.2, stalls: 10 };
 const KEPT_SETBACKS = 6;
 
-/** The named model as the player, with the planner to back it up. */
-export function modelPlayer<State>(session: Session<State>, goal: Goal<State>, planner: Planner<State>): Player<State> {
-  return new Lead(session, goal, planner);
-}
-
 /**
  * Decides who moves. The model leads while it makes progress. On a stall it reflects; if that helps nothing the planner
  * takes over, and when the planner stalls in turn the model may reflect again, until it has failed Y times.
  */
-class Lead<State> implements Player<State> {
+export class Lead<State> implements Player<State> {
   private readonly session: Session<State>;
   private readonly planner: Planner<State>;
   private readonly adviser: Adviser<State>;
@@ -62,6 +57,12 @@ class Lead<State> implements Player<State> {
     this.takeStock(step);
     const move = this.session.offered(step).length > 0 ? await this.modelMove(step) : this.deadEnd(step);
     return move ?? this.planner.next(step);
+  }
+
+  /** Whether the model has spent actions in vain and lost the lead, and the planner is not getting on either. */
+  get hasLedAstray(): boolean {
+    const { stallActions } = this.session.settings.agent;
+    return this.leader !== 'model' && this.wasted >= stallActions / 2 && this.planner.sinceProgress >= stallActions;
   }
 
   private takeStock(step: Step<State>): void {

@@ -70,7 +70,7 @@ Goal: bring the cook 4 apples`,
 const FIXED_TOKENS = estimateTokens(INSTRUCTIONS + REFLECTION + JSON.stringify(EXAMPLE)) + 100;
 /** What each part may take when there is room. They shrink together when there is not. */
 const SHARES = {
-  state: 2200,
+  state: 1900,
   actions: 800,
   history: 900,
   says: 800,

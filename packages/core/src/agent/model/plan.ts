@@ -6,7 +6,8 @@ import { wordingOf } from './wording.ts';
 const MOST_STEPS = 60;
 const MOST_RULES = 4;
 const LONGEST = 400;
-const LONGEST_THOUGHT = 2000;
+// llama.cpp drops the whole grammar, and says so only in its log, if one length nears 2000.
+export const LONGEST_THOUGHT = 1200;
 
 // The lengths also bound what a server's grammar lets a small model ramble on for.
 export const phrase = z.string().max(LONGEST);

@@ -16,17 +16,16 @@ import {
   templateList,
 } from '../briefing.ts';
 import { CONDITION_HELP } from '../condition.ts';
-import { plannedSteps, recordsIn, STEPS_HELP, tidyPhrase, tidySteps } from '../plan.ts';
+import { LONGEST_THOUGHT, plannedSteps, recordsIn, STEPS_HELP, tidyPhrase, tidySteps } from '../plan.ts';
 import { BUGS_HELP, hypotheses, numberIn, tidyHypotheses } from './hypothesis.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Transcript } from './transcript.ts';
 
 const MOST_EXPERIMENTS = 12;
-const LONGEST_NOTES = 1200;
 
 export const designSchema = z.object({
   bugs: hypotheses,
-  notes: z.string().max(LONGEST_NOTES),
+  notes: z.string().max(LONGEST_THOUGHT),
   experiments: z.array(z.object({ rule: z.number(), fresh: z.boolean(), steps: plannedSteps })).max(MOST_EXPERIMENTS),
 });
 
@@ -41,7 +40,7 @@ export function tidyDesign(answer: unknown): unknown {
       fresh: fresh === true,
       steps: tidySteps(steps ?? plan ?? actions),
     }));
-  return { bugs: tidyHypotheses(answer.bugs), notes: tidyPhrase(answer.notes, LONGEST_NOTES), experiments };
+  return { bugs: tidyHypotheses(answer.bugs), notes: tidyPhrase(answer.notes, LONGEST_THOUGHT), experiments };
 }
 
 const INSTRUCTIONS = `You design tests for a game. Turn each documented rule, or with no docs each thing that the game promises, into an experiment. Try limits, repeats, other orders and other ways to do the same thing. Actions are few, so test many rules along one way through the game, and check every change that you are shown against the docs, expected or not. Each round, judge the results of your last experiments, then send more.
