@@ -145,7 +145,9 @@ function contains(whole: Json | undefined, part: string): boolean {
 }
 
 function sameWords(one: Json, other: Json): boolean {
-  return !isRecord(one) && String(one).toLowerCase() === String(other).toLowerCase();
+  // A list is written as the prompt shows it: `[desk, rug]`.
+  const plain = (value: Json): string => (Array.isArray(one) ? String(value).replace(/[[\]"'\s]/g, '') : String(value));
+  return !isRecord(one) && plain(one).toLowerCase() === plain(other).toLowerCase();
 }
 
 function isNear(one: number, other: number): boolean {
