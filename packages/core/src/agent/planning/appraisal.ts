@@ -144,6 +144,7 @@ export class Appraisal<State> {
       const promise = this.promise(option);
       return strongest(
         [promise * interest, 'not tried yet'],
+        [option.tool === undefined ? 0 : SERVES_THE_GOAL * relevance ** 2, 'this tool is not tried on it yet'],
         [
           serves *
             (habit.failures === 0
@@ -196,7 +197,10 @@ export class Appraisal<State> {
       [strengthens > 0 && !habit.pays ? chance / (1 + dry / 3) : 0, 'it makes the player stronger'],
       [(retry * interest) / (failures > 0 ? experience.sharing(option) : 1), 'things have changed since the last try'],
       [(this.hoarding(habit) * chance * manner) / (1 + dry / 10), 'it adds to the stock'],
-      [habit.endsDay && experience.workedAt > habit.triedAt ? 1 : 0, 'what was begun may need time'],
+      [
+        habit.endsDay && experience.workedAt > habit.triedAt ? 1 / (1 + option.unpaid / 2) : 0,
+        'what was begun may need time',
+      ],
       [strikes * 0.15 * chance * interest, 'it wears a foe down'],
       [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],
       [
