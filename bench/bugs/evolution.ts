@@ -65,11 +65,7 @@ function playEpisode(game: BareGame, weights: Weights, visits: Map<string, numbe
     const last = game.line.at(-1);
     const features = offered.map(({ kind }, at) => [kind, `=${names[at]}`, `${last && nameOf(last)}>${names[at]}`]);
     const odds = softmax(features.map((own) => own.reduce((sum, feature) => sum + (weights.get(feature) ?? 0), 0)));
-    let left = random();
-    const chosen = Math.max(
-      0,
-      odds.findIndex((odd) => (left -= odd) < 0),
-    );
+    const chosen = drawn(odds, random());
     game.act(offered[chosen] as Action);
     // What the game said, without its numbers, stands for the state that the step led to.
     const outcome = `${names[chosen]} ${game.seen.text?.replace(/\d+/g, '')}`;
@@ -82,6 +78,12 @@ function playEpisode(game: BareGame, weights: Weights, visits: Map<string, numbe
   }
   reinforce(weights, decisions);
   return policy;
+}
+
+function drawn(odds: number[], lot: number): number {
+  let index = 0;
+  for (let sum = odds[0] ?? 1; sum <= lot && index < odds.length - 1; sum += odds[index] ?? 0) index++;
+  return index;
 }
 
 function softmax(scores: number[]): number[] {

@@ -28,11 +28,8 @@ export function toy(first, commands, { offers = () => true, save, guarded, ...de
       act({ kind, target }) {
         const command = target ? `${kind} ${target}` : kind;
         const outcome = guarded && !offers(state, command) ? no() : commands[command](state);
-        if (outcome instanceof Promise) return outcome;
-        return {
-          ...look(),
-          ...(typeof outcome === 'object' ? outcome : typeof outcome === 'string' && { text: outcome }),
-        };
+        const answer = (told) => ({ ...look(), ...(typeof told === 'string' ? { text: told } : told) });
+        return outcome instanceof Promise ? outcome.then(answer) : answer(outcome);
       },
       ...(save && {
         save: () => save(structuredClone(state)),

@@ -3,6 +3,7 @@ import { readDocs } from '../actions/docs.ts';
 import { runAcceptedChecks } from '../agent/model/checks/replay.ts';
 import type { GameDefinition } from '../game/definition.ts';
 import { TaskError } from '../game/errors.ts';
+import { MissingTrigger } from '../probes/missing-trigger.ts';
 import { replaySavedRepros } from '../proof/saved.ts';
 import type { SettingsInput } from '../settings/schema.ts';
 import { section } from '../settings/section.ts';
@@ -49,12 +50,14 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
     await replaySavedRepros(session);
     const { roam } = await import('./roam.ts');
+    const triggers = MissingTrigger.of(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
       if (index === 1) await runAcceptedChecks(session, title);
       if (settings.model.name) await (await import('../agent/model/testing/designer.ts')).leadHunt(session, title);
       await roam(session, title);
     });
+    triggers.conclude();
   });
   return trial.finish();
 }

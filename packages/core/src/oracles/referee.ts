@@ -14,6 +14,8 @@ export interface Sighting<State> extends Grounds<State> {
   byOracle: boolean;
   /** The actions that the run had spent when it first saw this. */
   spent: number;
+  /** For one that no oracle reported: whether a shorter line of play has come to the same pass. */
+  like?: (step: Step<State>) => boolean;
 }
 
 const MOST_OF_A_KIND = 25;
@@ -51,7 +53,7 @@ export class Referee<State> {
   }
 
   /** For what is noticed outside a step's oracles: a stall, a missed milestone, a model's suspicion. */
-  report(violation: Violation, step: Step<State>, grounds?: Grounds<State>): void {
+  report(violation: Violation, step: Step<State>, grounds?: Grounds<State> & Pick<Sighting<State>, 'like'>): void {
     this.keep(violation, step, false, grounds);
   }
 

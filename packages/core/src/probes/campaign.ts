@@ -7,7 +7,6 @@ import type { Goal } from '../task/goal.ts';
 import { DeadEnds } from './dead-ends.ts';
 import { Dying } from './dying.ts';
 import { Explorer } from './explorer.ts';
-import { MissingTrigger } from './missing-trigger.ts';
 import { playVariation, variationsOf } from './route-probes.ts';
 import { countProbe } from './tally.ts';
 
@@ -33,13 +32,11 @@ export async function probeAround<State>(
   });
   const dying = new Dying(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;
-  const trigger = completed ? undefined : new MissingTrigger(session, goal, last);
   for (const step of [route[0]?.before ?? last, ...route]) {
     explorer.learn(step);
     dying.learn(step);
   }
   const stop = session.onStep((step) => {
-    trigger?.learn(step);
     if (step.by !== 'probe') return;
     dying.learn(step);
     deadEnds?.learn(step);
@@ -86,7 +83,6 @@ export async function probeAround<State>(
       if (!move && !(await dearProbe(true))) return;
     }
   } finally {
-    trigger?.conclude();
     explorer.stop();
     stop();
   }

@@ -113,8 +113,15 @@ export class DeadEnds<State> {
         observed: `neither the route nor ${SEARCH_ACTIONS} actions of search got it back; with it, the task could be finished`,
       },
       retried ?? target.best,
+      { like: retried ? (step) => this.asksInVain(step, retried, target.shows) : target.shows },
     );
     return true;
+  }
+
+  /** After the loss, what once gave the thing is done again, with the same answer as when it no longer did. */
+  private asksInVain(step: Step<State>, like: Step<State>, isLoss: (step: Step<State>) => boolean): boolean {
+    const same = step.text === like.text && this.deeds.at(step).label === this.deeds.at(like).label;
+    return same && this.deeds.at(step).gains.length === 0 && stepsTo(step).some(isLoss);
   }
 
   private causeOf(step: Step<State>): string {

@@ -3,6 +3,7 @@ import type { Session } from '../game/session.ts';
 import { replaySavedRepros } from '../proof/saved.ts';
 import type { Attempt } from '../task/attempt.ts';
 import type { Goal } from '../task/goal.ts';
+import { MissingTrigger } from './missing-trigger.ts';
 
 /** Chosen by the measurement in docs/results/bugs.md. */
 const DEFAULT_ACTIONS = 1000;
@@ -15,6 +16,7 @@ const TIME_SHARE = 0.6;
 export async function prepare<State>(session: Session<State>): Promise<void> {
   session.referee.docs = await readDocs(session);
   await replaySavedRepros(session);
+  if (session.settings.explore !== 0) MissingTrigger.of(session);
 }
 
 /** Looks for bugs around the attempt. */
@@ -29,6 +31,7 @@ export async function probe<State>(session: Session<State>, goal: Goal<State>, a
   const stop = await session.budgets.within({ actions: explore ?? DEFAULT_ACTIONS, seconds, setting: 'explore' }, () =>
     probeAround(session, goal, attempt),
   );
+  MissingTrigger.of(session).conclude(attempt.completed ? [] : goal.hints.pathsRead(attempt.last));
   if (stop?.reason !== 'seconds') return;
   const remedy = explore === undefined ? 'Set "explore" to a number of actions' : "Raise the test's timeout";
   session.notes.add(

@@ -87,15 +87,15 @@ function unsettled<State>(session: Session<State>): Sighting<State>[] {
 
 async function prove<State>(
   session: Session<State>,
-  { id, step: seen, byOracle, violation }: Sighting<State>,
+  { id, step: seen, byOracle, like, violation }: Sighting<State>,
   end: number,
 ): Promise<{ step: Step<State>; proof?: Finding['proof'] }> {
   const { replays, actions } = session.settings.proof;
   const seconds = session.settings.proof.seconds * (violation.status === 'suspected' ? SUSPICION_SHARE : 1);
-  if (!byOracle || !session.canReset || replays === 0) return { step: seen };
+  if (!(byOracle || like) || !session.canReset || replays === 0) return { step: seen };
   // A shorter line may settle what was in doubt, and must not cast doubt on what was settled.
   const shows = (step: Step<State>): boolean =>
-    ['confirmed', violation.status].some((status) => violationAt(step, id)?.status === status);
+    like?.(step) ?? ['confirmed', violation.status].some((status) => violationAt(step, id)?.status === status);
   const timeout = violation.kind === 'hang' ? shortDeadline(session, seen) : undefined;
   const target: Target<State> = { best: seen, shows, timeout };
   const limited = async (limit: { actions?: number }, work: () => Promise<void>): Promise<void> => {
@@ -131,6 +131,7 @@ async function prove<State>(
   await limited({ actions }, async () => {
     if (seen.number > 1 && (await recurs(seen, timeout))) await minimize(session, target);
   });
+  if (!byOracle) return { step: target.best };
   const shrunk = canonical(target.best.action) !== canonical(seen.action) || target.best.number < seen.number;
   let step = shrunk ? target.best : seen;
   let proof = await recurrence(step);

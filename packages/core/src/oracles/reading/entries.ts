@@ -25,6 +25,7 @@ const isForeign =
   anyOf(`shop store market merchant vendor trader exchange price cost recipe blueprint reward ground room
   zone module map world location area scene chest container catalog dialog dialogue menu ui settings config board grid`);
 const isPouch = anyOf('stat resource wallet bank vault barn storage stash warehouse pantry treasury economy good');
+const isLedger = anyOf('sold bought purchased harvested spent seen history killed');
 const isSlot = anyOf('equipment equipped gear worn wielded weapon holding held slot');
 const isAxis = (key: string): boolean => /^(?:[xyz]|row|col|column|v[xyz])$/.test(key) || isNamed('position', key);
 const isReading = (key: string): boolean =>
@@ -44,6 +45,7 @@ export const roleOf: (field: string) => Role = remembered((field) => {
   const foreign = (key: string): boolean =>
     !isNamed('self', key) && (isForeign(key) || isErrand(key) || names('rival', key));
   if (holders.some(foreign) || (keys.length === 1 && names('rival', subject) && isVital(subject))) return 'world';
+  if (holders.some(isLedger)) return 'tally';
   const carried = holders.some((key) => (names('inventory', key) && !isMoney(key)) || isSlot(key));
   if (carried) {
     // An item's own numbers, such as its durability, are not a number of items.
