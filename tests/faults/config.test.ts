@@ -52,6 +52,8 @@ test.each([
   ['json', '[]', /gametask\.config\.json: expected object, received array$/],
   ['json', '{ "__proto__": { "seed": 2 } }', /unknown key "__proto__"/],
   ['ts', 'export const config = { seed: 2 };', /gametask\.config\.ts: unknown key "config"/],
+  ['JSON', '{}', /gametask\.config\.JSON cannot be read: name it gametask\.config, with one of \.ts, /],
+  ['jsonc', '{}', /gametask\.config\.jsonc cannot be read/],
   ['ts', 'throw new Error("no level");', /gametask\.config\.ts: no level$/],
 ])('a wrong .%s file is an error that names the cause: %j', async (extension, text, message) => {
   const { verdict, error } = await playIn({ [`gametask.config.${extension}`]: text });
