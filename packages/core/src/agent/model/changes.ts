@@ -28,7 +28,7 @@ export function changesBetween<State>(
     ? perception.literal.differences(before.state, after.state)
     : perception.differences(before, after);
   // Things of one name share a path, so values are paired off: equal ones first.
-  const gone = groupBy(unmatched(lost, gained), ({ path }) => path);
+  const gone = groupBy(unmatched(lost, gained).reverse(), ({ path }) => path);
   const entries: Entry[] = [];
   const come: Fact[] = [];
   for (const fact of unmatched(gained, lost)) {
@@ -36,7 +36,7 @@ export function changesBetween<State>(
     if (old) entries.push({ text: `${fact.path} ${exact(old)} -> ${exact(fact)}`, fact, moved: true });
     else come.push(fact);
   }
-  const all = entries.concat(things('+', come), things('-', [...gone.values()].flat()));
+  const all = entries.concat(things('+', come), things('-', [...gone.values()].flat().reverse()));
   const lists = groupBy(all, ({ fact }) => listOf(fact));
   const crowds = new Set(
     [...lists].flatMap(([list, own]) =>

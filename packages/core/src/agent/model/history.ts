@@ -7,7 +7,8 @@ import { wordingOf } from './wording.ts';
 
 const WHOLE_STEPS = 4;
 const RECENT_SUMMARIES = 8;
-const LOOK_BACK = 200;
+/** In steps, and in changed values, which bounds the work where a whole world moves at each step. */
+const LOOK_BACK = { steps: 200, changes: 30_000 };
 const CHANGES = { whole: 6, summary: 3 };
 const TEXT_TOKENS = 200;
 
@@ -52,7 +53,9 @@ export function historyOf<State>(session: Session<State>, last: Step<State>, tok
 
 /** The latest first. */
 function entriesOf<State>({ perception, settings }: Session<State>, last: Step<State>): Entry[] {
-  const steps = stepsTo(last, Math.max(0, last.number - (settings.agent.runMemory ? LOOK_BACK : 1)));
+  const steps = stepsTo(last, Math.max(0, last.number - (settings.agent.runMemory ? LOOK_BACK.steps : 1)));
+  let work = steps.reduce((sum, { changes }) => sum + changes.length, 0);
+  while (work > LOOK_BACK.changes && steps.length > WHOLE_STEPS) work -= steps.shift()?.changes.length ?? 0;
   const runs: { cause: string; from: Step<State>; to: Step<State> }[] = [];
   for (const to of steps) {
     const from = to.before ?? to;
