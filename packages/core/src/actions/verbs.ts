@@ -41,7 +41,7 @@ const among = (words: string): ((stem: string) => boolean) => {
 
 /** Actions that usually throw something away or undo progress. */
 export const isWasteful = among(
-  'drop discard sell abandon quit restart reset delete destroy trash unequip remove undo cancel decline surrender forfeit resign concede jettison deposit recycle dismantle throw close lock eat extinguish off flee retreat logout scrap',
+  'drop discard sell abandon quit restart reset delete destroy trash unequip remove undo cancel decline surrender forfeit resign concede jettison deposit recycle dismantle demolish disband throw close lock eat extinguish off flee retreat logout scrap',
 );
 
 export const isHealing = among(

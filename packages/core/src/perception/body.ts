@@ -30,6 +30,7 @@ interface Found<T> {
 
 const MAX_DEPTH = 3;
 const MAX_KEYS = 60;
+const NOT_THE_BODY = ['rival', 'inventory', 'trade'] as const;
 const AXES = [['x', 'y', 'z'], ['x', 'y'], ['x', 'z'], ['row', 'col'], ['row', 'column'], ['r', 'c'], ['x']];
 
 export function positionOf(thing: JsonRecord): { value: number[]; paths: string[] } | undefined {
@@ -43,7 +44,7 @@ export function positionOf(thing: JsonRecord): { value: number[]; paths: string[
   return undefined;
 }
 
-function isPoint(value: unknown): value is number[] {
+export function isPoint(value: unknown): value is number[] {
   return Array.isArray(value) && [2, 3].includes(value.length) && value.every((part) => typeof part === 'number');
 }
 
@@ -93,7 +94,7 @@ export class BodyReader<State> {
         if (isPoint(value) && isNamed('self', key)) positions.push({ value, paths: [path], rank });
         const vital = this.vital(thing, key, path);
         if (vital) vitals.push(vital);
-        else if (isRecord(value) && depth + 1 < MAX_DEPTH && !names('rival', key) && !names('inventory', key)) {
+        else if (isRecord(value) && depth + 1 < MAX_DEPTH && !NOT_THE_BODY.some((role) => names(role, key))) {
           visit(value, `${path}.`, depth + 1, isNamed('self', key) || (own && !isNamed('place', key)));
         }
       }

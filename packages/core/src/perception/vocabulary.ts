@@ -6,7 +6,7 @@ const NAMES = {
   rival:
     'enemy enemies foe foes opponent monster monsters mob mobs boss npc npcs rival other others target their players',
   place:
-    'zone room biome location loc place area scene region module deck site at here where position pos floor map sector passage knot node station port town city chamber screen view page',
+    'zone room biome location loc place area scene region module deck site at here where position pos floor map sector passage knot node station port town city planet chamber screen view page',
   position: 'pos position coords coordinates location loc at tile cell',
   vital: 'hp health life lives hitpoints hull oxygen o2 air food sanity hearts',
   money: 'gold coins coin money credits cash scrip funds dollars balance silver gp',
@@ -19,12 +19,13 @@ const NAMES = {
   practice: 'xp exp experience',
   mode: 'dialogue dialog conversation menu modal notice popup prompt',
   world: 'world rooms zones places areas locations modules ground floor chests containers',
+  obstacle: 'wall walls obstacle obstacles trap traps pit pits lava spikes hazards blocked body trail size bounds',
   hazard: 'hunger thirst fatigue heat radiation stress',
   limit: 'max maximum cap capacity limit total required need needed goal target of',
   objective:
     'quest quests objective objectives mission missions task tasks goal goals journal todo order orders contract contracts hint',
   inventory:
-    'inventory inv bag backpack pack items carrying carried holding held hand cargo stock resources equipment equipped gold coins money credits cash wallet pocket pockets barn storage supplies materials',
+    'inventory inv bag backpack pack items carrying carried holding held hold hand cargo stock resources equipment equipped gold coins money credits cash wallet pocket pockets barn storage supplies materials',
   effects: 'effects effect buffs debuffs status statuses conditions ailments auras',
   nearby:
     'nearby near visible npcs enemies enemy foe foes monsters mobs entities objects exits ground here room dialogue dialog shop menu combat opponent',

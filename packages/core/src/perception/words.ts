@@ -7,6 +7,8 @@ const STOP_WORDS = new Set(
   when where which while who will with would you your yours true false null`.split(/\s+/),
 );
 
+const KOREAN_PARTICLE = /(?<=\p{sc=Hangul}{2})(?:에게|에서|으로|하기|[은는을를])$/u;
+
 const stems = new Map<string, string>();
 const MAX_STEMS = 50_000;
 
@@ -20,7 +22,7 @@ export function stemOf(token: string): string {
   let stem = stems.get(token);
   if (stem === undefined) {
     if (stems.size > MAX_STEMS) stems.clear();
-    stem = stemmer(token.replace(/([lr])ves$/, '$1f'));
+    stem = stemmer(token.replace(/([lr])ves$/, '$1f').replace(KOREAN_PARTICLE, ''));
     stems.set(token, stem);
   }
   return stem;

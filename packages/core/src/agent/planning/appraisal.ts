@@ -6,6 +6,7 @@ import { edgeKey } from '../../memory/store.ts';
 import type { Vital } from '../../perception/body.ts';
 import { isNamed } from '../../perception/vocabulary.ts';
 import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
+import { Compass } from './compass.ts';
 import { type Experience, UNKNOWN_WORD } from './experience.ts';
 import { Means } from './means.ts';
 import type { Pursuit } from './pursuit.ts';
@@ -26,6 +27,7 @@ type Motive = [value: number, reason: string];
 const DISTANCE_COST = 0.5;
 const MOTIVE_LIFE = 12;
 const FEW_LIVES = 5;
+const FEW_HABITS = 20;
 const SERVES_THE_GOAL = 5;
 const RELEVANCE_BOOST = 5;
 
@@ -34,6 +36,7 @@ export class Appraisal<State> {
   private readonly session: Session<State>;
   private readonly experience: Experience<State>;
   private readonly means: Means<State>;
+  private readonly compass: Compass<State>;
   private readonly remembers: boolean;
   private readonly relevances = new Map<Habit, number>();
   private readonly tastes = new WeakMap<Habit, number>();
@@ -44,6 +47,7 @@ export class Appraisal<State> {
     this.session = session;
     this.experience = experience;
     this.means = new Means(experience);
+    this.compass = new Compass(session, experience);
     this.remembers = remembers;
   }
 
@@ -51,6 +55,7 @@ export class Appraisal<State> {
   prospects(repeats: (option: Option) => number, pursuit: Pursuit): Prospect[] {
     const { atlas, offered, itinerary, step, focus } = this.experience;
     if (this.session.settings.agent.shortlist) this.means.update();
+    const bearing = this.compass.bearing();
     this.relevances.clear();
     this.vitals = this.session.perception.vitals(step);
     const instructed = itinerary.next(
@@ -60,7 +65,7 @@ export class Appraisal<State> {
     const calm = !this.vitals.some((vital) => this.isLow(vital));
     const best = new Map<Option, Prospect>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
-      const value = (worth * pursuit.pull(target, distance)) / (1 + DISTANCE_COST * distance ** 0.9);
+      const value = (worth * pursuit.pull(target, distance)) / remoteness(distance);
       if (value > (best.get(first)?.value ?? -1))
         best.set(first, { option: first, target, distance, worth, value, reason });
     };
@@ -87,7 +92,12 @@ export class Appraisal<State> {
       const fit = way.distance === 0 ? instructed?.fits.get(target.habit) : undefined;
       if (fit)
         [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
-      value *= this.safety(target) * (way.distance === 0 ? 0.35 ** repeats(target) : this.presence(target));
+      if (target === bearing?.option)
+        [value, reason] = strongest([value, reason], [bearing.worth, 'it leads towards something']);
+      value *=
+        this.safety(target) *
+        this.prudence(target) *
+        (way.distance === 0 ? (target === bearing?.option ? 0.8 : 0.35) ** repeats(target) : this.presence(target));
       consider(target, way, [value, reason]);
     }
     const { advice } = this.session.game;
@@ -127,7 +137,7 @@ export class Appraisal<State> {
     const manner =
       (experience.squanders(habit) ? (habit.verb.tries === 0 ? 0.15 : 0.05) : 1) *
       (spends ? 0.3 : 1) *
-      (habit.pays && relevance < 0.5 && experience.setbacks < 2 ? 0.15 : 1) *
+      (habit.pays && relevance < 0.5 && experience.setbacks < 2 && experience.defeats === 0 ? 0.15 : 1) *
       (habit.soundsHealing && relevance < 0.5 && this.vitals.length > 0 ? 0.2 : 1) *
       this.taste(habit);
     const interest =
@@ -176,13 +186,15 @@ export class Appraisal<State> {
         : nearer
           ? 0.9
           : ((mentioned ? 1 : news > 0 ? 0.2 : 0.01) * lately) / Math.max(failures, habit.failures) ** 0.7;
+    // Where there is little to choose from, another try costs little.
+    const few = experience.atlas.habits.size <= FEW_HABITS && !habit.travels && !habit.stride;
     const retry =
       (mentioned
         ? habit.uses === 0 || habit.travels || habit.stride
           ? 0.3 + this.promise(option)
           : 0.1
-        : 0.04 * news * this.promise(option)) /
-      (1 + dry) ** (mentioned ? 0.6 : 1.2);
+        : 0.04 * news * (failures > 0 && few ? 2 : this.promise(option))) /
+      (1 + dry) ** (mentioned || few ? 0.6 : 1.2);
     const strengthens =
       habit.damage > 0
         ? 0
@@ -280,6 +292,18 @@ export class Appraisal<State> {
     return safety;
   }
 
+  /** After a defeat, what only costs health is put off, in most lives, until all that may help has been done. */
+  private prudence({ habit, leadsTo }: Option): number {
+    const { defeats, lives } = this.experience;
+    if (defeats === 0 || lives % 3 === 0 || leadsTo || habit.damage > 0 || habit.stride || habit.carried?.size === 0)
+      return 1;
+    const costly = this.vitals.some(({ path, max }) => {
+      const { worst = 0, best = 0 } = habit.vitals.get(path) ?? {};
+      return best === 0 && -worst >= max / 8;
+    });
+    return costly ? 0.05 : 1;
+  }
+
   /** How likely it is to be on offer. Hope comes back with time, as foes and crops do. */
   private presence({ absences, absentAt, habit, leadsTo, place, effects }: Option): number {
     const { now, place: here } = this.experience;
@@ -333,6 +357,10 @@ export class Appraisal<State> {
     );
     return 0.85 + 0.3 * (mixed / 2 ** 32);
   }
+}
+
+function remoteness(distance: number): number {
+  return 1 + DISTANCE_COST * distance ** 0.9;
 }
 
 function strongest(...motives: Motive[]): Motive {

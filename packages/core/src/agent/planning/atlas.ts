@@ -1,8 +1,9 @@
 import { isAcquiring, isCarrier, isHealing, isPaying, isWasteful, reversed, verbGroup } from '../../actions/verbs.ts';
 import type { Action } from '../../game/contract.ts';
 import { scramble } from '../../game/hash.ts';
-import { parentOf } from '../../game/paths.ts';
+import { parentOf, valueAt } from '../../game/paths.ts';
 import type { Session } from '../../game/session.ts';
+import type { Change } from '../../game/snapshot.ts';
 import { actionText, type Step } from '../../game/step.ts';
 import { entityIn, nameOf } from '../../perception/meaning.ts';
 import { names } from '../../perception/vocabulary.ts';
@@ -129,15 +130,22 @@ export class Atlas<State> {
   readonly toolbelt = new Toolbelt();
   private readonly session: Session<State>;
   private readonly byWord = new Map<string, Set<Option>>();
-  private readonly sources = new Map<Atom, Set<Option>>();
+  readonly sources = new Map<Atom, Set<Option>>();
   private readonly openers = new Map<Option, Set<Option>>();
   private readonly byName = new Map<string, Place>();
   private readonly luck = new Map<string, Habit['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
+  /** Where the state says where the player is, when no name gave it away. */
+  private placeKeys: Change['keys'] | undefined;
 
   constructor(session: Session<State>) {
     this.session = session;
+  }
+
+  /** The place at these coordinates, if it has been seen. */
+  at(area: string | undefined, position: readonly number[]): Place | undefined {
+    return this.places.get(placeName(area, position.map(Math.round)));
   }
 
   about(word: string): Iterable<Option> {
@@ -195,25 +203,29 @@ export class Atlas<State> {
   noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
     const { perception } = this.session;
     const [start, end] = [perception.body(from), perception.body(step)];
+    if (end.place === undefined && !end.position) this.placeKeys ??= whereabouts(step, habit);
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
     const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
     this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
-    if (this.walksByCoordinates && (walks || habit.nouns.length === 0 || end.place === undefined))
-      habit.stride = stride;
+    if (!this.walksByCoordinates || !(walks || habit.nouns.length === 0 || end.place === undefined)) return;
+    habit.stride = stride;
+    const back = [...this.habits.values()].find(({ label }) => label.toLowerCase() === reversed(habit.label));
+    if (back) back.stride ??= stride.map((part) => 0 - part);
   }
 
   placeAt(step: Step<State>): Place {
     const body = this.session.perception.body(step);
     const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
-    const name = placeName(body.place, position);
+    const area = body.place ?? (this.placeKeys && String(valueAt(step.state, this.placeKeys)));
+    const name = placeName(area, position);
     let place = this.places.get(name);
     if (!place) {
-      const words = wordsIn(body.place ?? '').slice(0, 8);
+      const words = wordsIn(area ?? '').slice(0, 8);
       place = {
         name,
         words,
-        area: body.place,
+        area,
         position,
         options: new Map(),
         seenAt: -1,
@@ -355,8 +367,10 @@ export class Atlas<State> {
   /** An exit that names a known place, steps onto one, or is the way just come, need not be tried to be known. */
   private likelyDestination({ habit, place }: Option, after: Option | undefined): Place | undefined {
     if (habit.stride && place.position) {
-      const position = place.position.map((part, axis) => Math.round(part + (habit.stride?.[axis] ?? 0)));
-      return this.places.get(placeName(place.area, position));
+      return this.at(
+        place.area,
+        place.position.map((part, axis) => part + (habit.stride?.[axis] ?? 0)),
+      );
     }
     if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
     const named = habit.travels ? this.byName.get(habit.nouns.join()) : undefined;
@@ -407,6 +421,24 @@ export class Atlas<State> {
     this.habits.set(label, habit);
     return habit;
   }
+}
+
+/** A value that becomes what an action named, and brings other actions with it, is where the player is. */
+function whereabouts<State>(
+  { action, actions, before, changes }: Step<State>,
+  habit: Habit,
+): Change['keys'] | undefined {
+  const { kind: _, ...params } = action;
+  const change = changes.find(
+    ({ keys, field, before, after }) =>
+      typeof before === 'string' &&
+      keys.length <= 2 &&
+      Object.values(params).includes(after ?? null) &&
+      !(['tool', 'inventory', 'mode', 'objective'] as const).some((role) => names(role, field)),
+  );
+  if (!change || habit.travels) return change?.keys;
+  const offered = new Set(before?.actions?.map(actionText));
+  return actions?.some((other) => !offered.has(actionText(other))) ? change.keys : undefined;
 }
 
 function placeName(area: string | undefined, position: number[] | undefined): string {

@@ -74,6 +74,8 @@ export class Experience<State> {
   setbackPlace: Place | undefined;
   readonly refused = new Set<Option>();
   lives = 0;
+  /** Games that ended as a vital ran out. */
+  defeats = 0;
   /** What has been done on the way to the current step. */
   done = new Set<Option>();
   place!: Place;
@@ -367,6 +369,7 @@ export class Experience<State> {
     if (step.fault) habit.faults++;
     if (step.over) {
       const ranOut = this.session.perception.vitals(step).some(({ value }) => value <= 0);
+      this.defeats += Number(ranOut);
       if (ranOut) this.caution = Math.min(0.8, this.caution + 0.08);
       option.deaths += ranOut ? 0.25 : 1;
     }

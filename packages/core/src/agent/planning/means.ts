@@ -14,6 +14,8 @@ interface Lack extends Need {
 type Chain = Map<Atom, number>;
 
 const MAX_DEPTH = 12;
+const ADRIFT = 25;
+const SMALL_GAME = 60;
 const WORTH_SAVING = 0.4;
 /** Repeats beyond which a better source is worth looking for, and the most to carry for at once. */
 const LONG_HAUL = 12;
@@ -54,7 +56,9 @@ export class Means<State> {
     relevance.need(this.neededWords, now);
     for (const [option, effect] of this.experience.payers) {
       const weight = this.patience(option);
-      this.pursue(option, effect, weight, new Map());
+      const gains = new Map([...effect].filter(([atom, change]) => atom.held && change > 0));
+      this.pursue(option, effect, weight, gains);
+      if (this.money().some((atom) => gains.has(atom))) this.stockUp(option, effect, LOAD, weight, gains, 0);
       // What one lever did, the next may do too.
       for (const kin of atlas.about(option.habit.nouns.at(-1) ?? '')) {
         if (kin.habit.verb === option.habit.verb && !done.has(kin))
@@ -95,6 +99,25 @@ export class Means<State> {
         this.ready.set(option, weight * 0.05);
     }
     if (this.experience.sinceProgress > 5) this.removeObstacles();
+    const {
+      defeats,
+      nearerAt,
+      atlas: { habits },
+    } = this.experience;
+    if (defeats > 0 || (now - nearerAt > ADRIFT && habits.size < SMALL_GAME)) this.grow();
+  }
+
+  /** With no known way to the goal, have more of whatever is scarce: it may unlock something, or tip a fight. */
+  private grow(): void {
+    const { atlas, stock, defeats, now } = this.experience;
+    for (const [atom, sources] of atlas.sources) {
+      const made = [...sources].filter((option) => !this.experience.squanders(option.habit) && !option.settings);
+      if (!atom.numeric || atom.foe || !stock.lasts(atom) || made.length === 0) continue;
+      const costly = made.some(({ habit }) => [...(habit.carried?.values() ?? [])].some((change) => change < 0));
+      const dry = Math.min(...made.map((option) => Math.min(option.dry, now - option.triedAt < 5 ? Infinity : 10)));
+      const weight = (costly ? 0.3 : 0.15) / (1 + (defeats > 0 && costly ? 0 : atom.records / 8 + dry / 20));
+      this.obtain({ words: [], amount: atom.amount + 1, atoms: [atom] }, weight, new Map());
+    }
   }
 
   /** After a fight that had to be broken off, stock up on what heals, and grow stronger. */
@@ -148,12 +171,14 @@ export class Means<State> {
     // A game that lists an action allows it, but it may then do less than it did before.
     if (option.settings) return lacks;
     if (!effect && step.actions && failures === 0 && offered.includes(option)) return lacks;
+    // Speaking to someone once opened a quest, and may now close it.
+    const mayDiffer = !effect && option.seenAt >= option.triedAt && this.experience.nearerAt > option.triedAt;
     const usedUp = (known: Effect): Lack[] => {
       const short: Lack[] = [];
       for (const [atom, change] of known) {
         // Making or fetching a thing may move a quest on, but does not depend on the quest.
         const incidental = atom.foe || (habit.acquires && !atom.held && names('objective', atom.field));
-        if (atom.amount < -change && !incidental && stock.lasts(atom))
+        if (atom.amount < -change && !incidental && !(mayDiffer && !atom.held && !atom.numeric) && stock.lasts(atom))
           short.push({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] });
       }
       return short;
@@ -317,7 +342,9 @@ export class Means<State> {
       const sources = [...atlas.sourcesOf(atom)].flatMap((option) => {
         const yielding = option.effects.filter((effect) => (effect.get(atom) ?? 0) > 0 && !this.unmakes(effect, atom));
         const [effect] = yielding.sort((a, b) => this.lacks(option, a).length - this.lacks(option, b).length);
-        return effect && (atom.held || !this.experience.squanders(option.habit))
+        // What is carried may be sold, but not what was built.
+        const affordable = atom.held && [...(effect ?? [])].some(([other, change]) => change < 0 && other.held);
+        return effect && (affordable || !this.experience.squanders(option.habit))
           ? [{ option, effect, gain: effect.get(atom) as number }]
           : [];
       });

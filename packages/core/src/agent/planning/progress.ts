@@ -8,10 +8,15 @@ import type { Goal } from '../../task/goal.ts';
 import type { Read } from '../../task/hints.ts';
 import type { Atom, Stock } from './stock.ts';
 
+const FEW_COUNTERS = 3;
+const USUAL_QUOTA = 40;
+
 /** A number that rises as the goal nears: the user's own, or one made from what `done` reads and the counters beside it. */
 export class Progress<State> {
   private readonly goal: Goal<State> | undefined;
   private readonly perception: Perception<State>;
+  /** For a counter with no limit beside it: the goal's own number, if it has one. */
+  private readonly quota: number;
   private readonly origins = new Map<string, number>();
   /** The objects that hold what `done` reads, such as one quest. */
   private readonly owners = new Set<string>();
@@ -19,6 +24,7 @@ export class Progress<State> {
   constructor(goal: Goal<State> | undefined, perception: Perception<State>) {
     this.goal = goal;
     this.perception = perception;
+    this.quota = Math.max(0, ...(goal?.text.match(/\d+/g) ?? []).map(Number)) || USUAL_QUOTA;
   }
 
   score(step: Step<State>, stock: Stock<State>): number {
@@ -40,14 +46,15 @@ export class Progress<State> {
       score += this.nearness(read);
       const owner = parentOf(read.path);
       if (ID_KEYS.some((key) => read.path.endsWith(`.${key}`))) continue;
-      if (splitPath(owner).length > 1 && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
+      const small = splitPath(owner).length > 1 || (owner !== '' && stock.numbersUnder(owner).length <= FEW_COUNTERS);
+      if (small && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
     }
     for (const owner of this.owners) {
       const numbers = stock.numbersUnder(owner);
       // Past its quota, a counter brings the goal no nearer.
       const quotas = numbers.filter(({ leaf, amount }) => amount > 0 && names('limit', leaf));
       for (const atom of numbers) {
-        const quota = quotas.find(({ path }) => parentOf(path) === parentOf(atom.path))?.amount ?? Infinity;
+        const quota = quotas.find(({ path }) => parentOf(path) === parentOf(atom.path))?.amount ?? this.quota;
         if (/^(?:stage|step|phase)$/i.test(atom.leaf)) score += 2 * atom.amount;
         else if (!names('vital', atom.leaf) && !names('limit', atom.leaf))
           score += 0.3 * Math.log2(1 + Math.min(quota, Math.abs(atom.amount)));

@@ -43,6 +43,7 @@ export function concerns({ path }: Atom, nouns: readonly string[]): boolean {
 const UNTELLING_KEY = /^(?:count|qty|quantity|amount|n|num|stack|id|name|type|kind|key|item|owned|length|\d+)$/i;
 // Where others stand and look changes all the time, and is nothing to work towards.
 const DRIFTING = /\.(?:pos|position|velocity|rotation)\.[xyz]$|\.(?:facing|yaw|pitch|angle|v[xyz])$/;
+const NO_FOE = ['self', 'inventory', 'trade'] as const;
 const LONGEST_VALUE = 200;
 const LONGEST_NAME = 40;
 const MAX_ATOMS = 200_000;
@@ -173,7 +174,7 @@ export class Stock<State> {
         !detail &&
         !names('limit', leaf) &&
         (own || (names('inventory', field) && value !== null && value !== false)),
-      foe: numeric && isNamed('vital', leaf) && !names('self', top) && keys.length > 1,
+      foe: numeric && isNamed('vital', leaf) && keys.length > 1 && !NO_FOE.some((role) => names(role, top)),
       amount: 0,
       highest: 0,
       lowest: Number.POSITIVE_INFINITY,
