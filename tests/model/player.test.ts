@@ -2,9 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { play } from 'gametask';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { resolveSettings } from '../../packages/core/src/settings/resolve.ts';
 import { httpError, type Script, stalledBody } from '../support/model-server.ts';
 import { DOCS, mine, type Quirks, step } from './mine.ts';
-import { serve } from './support.ts';
+import { serve, tempFolder } from './support.ts';
 
 const plan = (...steps: object[]) => ({ thought: 'I know how.', plan: steps, rules: [] });
 const toTheMine = [step('buy pick'), step('go mine')];
@@ -142,6 +143,14 @@ describe('the prompt', () => {
   });
 });
 
+test.each([
+  [{}, 300],
+  [{ model: { name: 'any' } }, 900],
+  [{ model: { name: 'any' }, budget: { seconds: 5 } }, 5],
+])('with %j a task has %i seconds', async (task, seconds) => {
+  expect((await resolveSettings(undefined, task, { root: tempFolder() })).budget.seconds).toBe(seconds);
+});
+
 describe('a weak model', () => {
   test.each([
     ['babbles', 'I am sorry, but as a language model I have never held a pick, and cannot say.'],
@@ -176,7 +185,7 @@ describe('a stall', () => {
         : { ...plan(...steps), thought: 'Nothing comes.', bug: 'Digging gives no ore.', confidence };
   const suspicions = ({ findings }: { findings: { title: string }[] }) =>
     findings.filter(({ title }) => title.startsWith('the model'));
-  const short = { budget: { actions: 400 } };
+  const short = { budget: { actions: 600 }, agent: { stallActions: 4 } };
 
   test('brings reflections with a screenshot, Y at most, and only a suspicion', async () => {
     const { run, requests, notes } = await playMine(suspecting(0.9, step('dig', '99 times')), short, { barren: true });

@@ -37,4 +37,12 @@ export const modelSettings = {
   checksFile: z.string().min(1).default('gametask.checks.json'),
 };
 
+/** Defaults that differ once a model is named. One that reasons can take a minute over an answer. */
+export function defaultsForModel(layers: ({ model?: { name?: string } } | undefined)[]): {
+  budget?: { seconds: number };
+} {
+  const isNamed = process.env.GAMETASK_MODEL || layers.some((layer) => layer?.model?.name);
+  return isNamed ? { budget: { seconds: 900 } } : {};
+}
+
 export type ModelSettings = z.output<typeof modelSettings.model>;

@@ -1,5 +1,6 @@
 import type { GameDefinition } from '../game/definition.ts';
 import { type Hunt, hunt } from '../hunt/hunt.ts';
+import { defaultsForModel } from '../model/settings.ts';
 import { describeRun } from '../report/message.ts';
 import { settingsShape } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
@@ -55,7 +56,7 @@ export async function runGameTest<State>(
   const project = await projectOf(given);
   const layers = [task, task.game, project.config] as Layers;
   const endTurn = await takeTurn(task.game as GameDefinition<State> | undefined, project, given.signal);
-  const whole = timeout ?? timeoutFor(layers, defaults);
+  const whole = timeout ?? timeoutFor([...layers, defaultsForModel(layers)], defaults);
   // The runner counts the wait for a turn, but a timeout of our own need not.
   const stops = stopsWithin(timeout ? whole - (performance.now() - began) : whole);
   const clock = startClock(

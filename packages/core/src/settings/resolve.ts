@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { GameDefinition } from '../game/definition.ts';
 import { TaskError } from '../game/errors.ts';
 import { isRecord } from '../game/paths.ts';
+import { defaultsForModel } from '../model/settings.ts';
 import type { Host } from '../task/host.ts';
 import { findConfig } from './config-file.ts';
 import { actionPattern, type Settings, type SettingsInput, settingsSchema, settingsShape } from './schema.ts';
@@ -19,7 +20,10 @@ const template = section({
 
 // Defaults are filled in once, after merging.
 const optionalSettings = Object.fromEntries(
-  Object.entries(settingsShape).map(([key, schema]) => [key, (schema instanceof z.ZodPrefault ? (schema.unwrap() as z.ZodType) : schema).optional()]),
+  Object.entries(settingsShape).map(([key, schema]) => [
+    key,
+    (schema instanceof z.ZodPrefault ? (schema.unwrap() as z.ZodType) : schema).optional(),
+  ]),
 );
 const taskSchemas = new Map<string, z.ZodType>();
 const checked = new WeakSet<object>();
@@ -65,7 +69,8 @@ export async function resolveSettings<State>(
   if (!taskSchemas.has(ownKeys)) taskSchemas.set(ownKeys, section({ ...own, ...optionalSettings }));
   parseOrExplain(taskSchemas.get(ownKeys) as z.ZodType, task, 'the task');
   const name = process.env.GAMETASK_MODEL;
-  const layers = [file?.config, name ? { model: { name } } : undefined, game, task].map(settingsIn);
+  const defaults = defaultsForModel([file?.config, game, task] as SettingsInput<State>[]);
+  const layers = [defaults, file?.config, name ? { model: { name } } : undefined, game, task].map(settingsIn);
   const merged = layers.reduce((below, above) => merge(below, above, 'setup'));
   const settings = parseOrExplain(settingsSchema, merged, 'the settings');
   return { ...settings, root, outputDir: resolve(root, settings.outputDir) } as Settings<State>;
