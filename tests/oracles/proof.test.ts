@@ -63,6 +63,17 @@ describe('a proof', () => {
     ]);
   });
 
+  test('does not take a second bug for a symptom of a garbled text on its way', async () => {
+    const game = toy(
+      { awake: false, gold: 5 },
+      {
+        wake: (s) => (s.awake ? no() : ((s.awake = true), 'Morning, undefined.')),
+        bet: (s) => (s.awake ? void (s.gold = Number.NaN) : no()),
+      },
+    );
+    expect((await hunted(game)).findings.map(commandsOf)).toEqual([['wake'], ['wake', 'bet']]);
+  });
+
   test('is left out where the game cannot be reset', async () => {
     const [finding] = (await hunted(bell(cracked, { reset: 'impossible' }))).findings;
     expect(finding.status).toBe('confirmed');

@@ -82,7 +82,8 @@ export function boardgame<G>({ game, numPlayers = 2, player }: BoardgameOptions)
     function apply({ kind, args = [], event, player: seat = player ?? match.ctx.currentPlayer }: Action) {
       const payload = { type: kind, args, playerID: seat };
       const { transients, ...next } = reduce(match, { type: event ? 'GAME_EVENT' : 'MAKE_MOVE', payload });
-      match = next;
+      // After a refusal the reducer's state still holds its plugins' functions, which no save could copy.
+      if (!transients?.error) match = next;
       return transients?.error?.type;
     }
 

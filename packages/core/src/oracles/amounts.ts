@@ -46,6 +46,8 @@ export const amounts: Oracle = {
   name: 'amounts',
   watch(context) {
     const deeds = Deeds.of(context);
+    /** By verb and unit, how many more claims have added up than not. */
+    const credit = new Map<string, number>();
     let purses: { thing: string; keys: Key[]; field: string }[] | undefined;
     return (step, report) => {
       if (!step.before || step.rejected || step.over || step.text.length > MAX_TEXT || !/\d/.test(step.text)) return;
@@ -98,13 +100,17 @@ export const amounts: Oracle = {
           others.some((times) => Math.abs(entry.amount) === times * claim.amount);
         const [entry] = own;
         if (entry) {
-          if (named.some(explains) || (damage ? hasCasualty(step, entries, claims) : isLevelling(entry, entries)))
-            continue;
+          const [key, agrees] = [`${verb} ${claim.unit[0]}`, named.some(explains)];
+          credit.set(key, (credit.get(key) ?? 0) + (agrees ? 1 : 0));
+          if (agrees || (damage ? hasCasualty(step, entries, claims) : isLevelling(entry, entries))) continue;
+          credit.set(key, (credit.get(key) ?? 0) - 1);
+          // In a fight much moves health at once, so there a claim that mostly adds up is given the benefit.
+          const muddled = (): boolean => (damage || entry.role === 'vital') && (credit.get(key) ?? 0) > 0;
           suspect(
             damage ? 'damage' : entry.thing,
             changesText(own.map(({ change }) => change)),
             [entry.change.path],
-            () => named.some(explains),
+            () => named.some(explains) || muddled(),
           );
         } else if (
           purse &&

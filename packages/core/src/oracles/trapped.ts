@@ -10,7 +10,7 @@ const MOST_OPTIONS = 60;
 const FEWEST_TRIES = 3;
 
 interface Visits {
-  /** It has been left, or the game was won there. */
+  /** It has been left, or the game was won there, or what may be the way out crashed. */
   open: boolean;
   tried: Set<string>;
   tries: number;
@@ -29,13 +29,13 @@ export const trapped: Oracle = {
     let returns = 0;
     return (step, report) => {
       const place = step.before && perception.place(step.before);
-      if (place === undefined || step.passive || step.fault || step.reason === OFF_MENU) return;
+      if (place === undefined || step.passive || step.reason === OFF_MENU) return;
       const visits = places.get(place) ?? { open: false, tried: new Set(), tries: 0, lively: false };
       if (places.size < MOST_PLACES) places.set(place, visits);
       const { label, moved, changes, entries, words } = deeds.at(step);
       if (moved && places.has(perception.place(step) ?? '')) returns++;
       if (visits.open) return;
-      visits.open = moved || context.reached(step) || (step.over && !isSpent(step));
+      visits.open = moved || step.fault !== undefined || context.reached(step) || (step.over && !isSpent(step));
       visits.tried.add(label);
       visits.tries++;
       const carried = entries.some(({ role }) => role === 'item') && words.length > 0;

@@ -52,7 +52,8 @@ export class MissingTrigger<State> {
   /** `wanted` are the paths that an unfinished task was waiting on. */
   conclude(wanted: readonly string[] = []): void {
     for (const [owner, { step, path, text, awaited, settled, options }] of this.counters) {
-      if (settled || options.size === 0 || options.size >= MOST_OPTIONS || [...options.values()].includes(false)) continue;
+      if (settled || options.size === 0 || options.size >= MOST_OPTIONS || [...options.values()].includes(false))
+        continue;
       if (!awaited && !wanted.some((other) => other.startsWith(owner))) continue;
       this.session.referee.report(
         {
@@ -65,7 +66,10 @@ export class MissingTrigger<State> {
           paths: [path],
         },
         step,
-        { like: (other) => other.changes.some((change) => change.path === path && filledBy(other, change) !== undefined) },
+        {
+          like: (other) =>
+            other.changes.some((change) => change.path === path && filledBy(other, change) !== undefined),
+        },
       );
     }
   }
@@ -76,11 +80,13 @@ export class MissingTrigger<State> {
     for (const change of step.changes) {
       const record = filledBy(step, change);
       const owner = change.path.slice(0, -String(change.keys.at(-1)).length);
-      if (!record || owners.includes(owner) || (!this.counters.has(owner) && this.counters.size >= MOST_COUNTERS)) continue;
+      if (!record || owners.includes(owner) || (!this.counters.has(owner) && this.counters.size >= MOST_COUNTERS))
+        continue;
       const { value, required } = counterAt(record, change.keys.at(-1)) ?? {};
       const known = this.counters.get(owner);
       const [text, awaited] = [`${value} of ${required}`, isErrand(owner) && isAwaited(record)];
-      if (!known) this.counters.set(owner, { step, path: change.path, text, awaited, settled: false, options: new Map() });
+      if (!known)
+        this.counters.set(owner, { step, path: change.path, text, awaited, settled: false, options: new Map() });
       else if (step.number < known.step.number) known.step = step;
       owners = [...owners, owner];
     }
@@ -101,10 +107,15 @@ export class MissingTrigger<State> {
     full.settled = fell || movedOn || (step.over && !session.perception.vitals(step).some(({ value }) => value <= 0));
     // Where a thing is handed in may matter as much as the handing.
     const keyOf = ({ verb, label, words }: ReturnType<typeof parseAction>, at: Step<State>): string | undefined =>
-      handsIn(verb) || mentions(words, owner) ? `${session.perception.place(at)} ${label}` : isChore(verb) ? undefined : label;
+      handsIn(verb) || mentions(words, owner)
+        ? `${session.perception.place(at)} ${label}`
+        : isChore(verb)
+          ? undefined
+          : label;
     const tried = step.before && this.fullOnLine.at(step.before)?.includes(owner) && keyOf(deed, step.before);
     if (tried) full.options.set(tried, true);
-    const same = tried !== false && tried !== undefined && !deed.moved && step.actions && step.actions === step.before?.actions;
+    const same =
+      tried !== false && tried !== undefined && !deed.moved && step.actions && step.actions === step.before?.actions;
     for (const action of same || full.options.size >= MOST_OPTIONS ? [] : session.offered(step)) {
       const named = parseAction(action, session.perception.meaning(action, step));
       const key = givesUp(named.verb) ? undefined : keyOf(named, step);

@@ -3,7 +3,7 @@ import { isTaskError } from '../game/errors.ts';
 import { canonical } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
-import { idOf } from '../oracles/oracle.ts';
+import { idOf, type Violation } from '../oracles/oracle.ts';
 import type { Sighting } from '../oracles/referee.ts';
 import { pathFrom } from '../report/folder.ts';
 import { describeFinding, describeRepro } from './describe.ts';
@@ -36,14 +36,17 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
   const end = performance.now() + session.settings.proof.seconds * 1000 * PROOFS_IN_FULL;
   session.referee.end();
   const cases: { finding: Finding; repro: Repro }[] = [];
+  const accepted = docket.rulings.filter(({ decision }) => decision === 'accepted').map(({ id }) => id);
   for (const sighting of sightings) {
-    const earlier = new Set(cases.map(({ finding }) => finding.id));
-    const echoes = (step: Step<State>): boolean =>
-      sighting.violation.status === 'suspected' && step.violations.some((other) => earlier.has(idOf(other)));
-    if (echoes(sighting.step)) continue;
+    const known = new Set([...cases.map(({ finding }) => finding.id), ...accepted]);
+    const knownAt = (step: Step<State>): Violation[] =>
+      sighting.violation.status === 'suspected'
+        ? step.violations.filter((other) => idOf(other) !== sighting.id && known.has(idOf(other)))
+        : [];
+    if (knownAt(sighting.step).length > 0) continue;
     const { step, proof } = await prove(session, sighting, end);
-    // What needs another finding on its way is a symptom of that one.
-    if (proof?.recurred && stepsTo(step).some(echoes)) continue;
+    const onTheWay = proof?.recurred ? stepsTo(step).flatMap(knownAt) : [];
+    if (onTheWay.some((cause) => knownAt(step).includes(cause) || leadsTo(cause, sighting.violation))) continue;
     if (sighting.mustRecur && (!proof || proof.recurred < proof.attempts)) continue;
     // A shrunk hang was given a shorter deadline than the one that its report should name.
     const violation = {
@@ -74,6 +77,12 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
       spec: repro.judged && !repro.witness ? scriptedSpec(session, repro) : undefined,
     }))
     .sort((a, b) => Number(a.status === 'suspected') - Number(b.status === 'suspected'));
+}
+
+/** What needs another finding on its way is a symptom of it, if that one spoiled what this is about. */
+function leadsTo({ kind, paths = [] }: Violation, later: Violation): boolean {
+  if (kind === 'text' || kind === 'slow' || kind === 'crash') return false;
+  return kind === 'position' || later.kind === 'stuck' || paths.some((path) => later.paths?.includes(path));
 }
 
 function unsettled<State>(session: Session<State>): Sighting<State>[] {

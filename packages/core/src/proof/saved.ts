@@ -11,6 +11,8 @@ import type { Finding } from './finding.ts';
 import { replay, violationAt } from './replay.ts';
 import { REPRO_SUFFIX, type Repro, readStored, reproSchema, reproText } from './repro-file.ts';
 
+const UNPLAYABLE = Symbol('unplayable');
+
 /**
  * Tries the repros of this test's accepted bugs and of its earlier runs, and leaves the game freshly reset.
  * They are played in a session of their own, so that nothing is learned from them that would change this run's play.
@@ -25,6 +27,7 @@ export async function replaySavedRepros<State>(session: Session<State>): Promise
   await session.close();
   for (const repro of repros.filter(({ judged }) => judged)) {
     const finding = await replayAside(session, repro);
+    if (finding === UNPLAYABLE) continue;
     if (committed.includes(repro)) docket.tried.add(repro.finding.id);
     else if (!finding) session.notes.add(`An earlier finding no longer happens: ${repro.finding.title}`);
     if (finding) docket.replayed.set(finding.id, { finding, repro, committed: committed.includes(repro) });
@@ -32,7 +35,10 @@ export async function replaySavedRepros<State>(session: Session<State>): Promise
   await session.reset();
 }
 
-async function replayAside<State>(session: Session<State>, repro: Repro): Promise<Finding | undefined> {
+async function replayAside<State>(
+  session: Session<State>,
+  repro: Repro,
+): Promise<Finding | undefined | typeof UNPLAYABLE> {
   const { game, settings, host, usage, actionsBy } = session;
   const aside = new Session(game, { ...settings, seed: repro.seed, setup: revealJson(repro.setup) }, host);
   aside.referee.docs = session.referee.docs;
@@ -43,7 +49,7 @@ async function replayAside<State>(session: Session<State>, repro: Repro): Promis
   } catch (error) {
     if (!isTaskError(error) || error.kind === 'aborted') throw error;
     session.notes.add(`The repro of "${repro.finding.title}" could not be played: ${error.message}`);
-    return undefined;
+    return UNPLAYABLE;
   } finally {
     await aside.close();
     usage.actions += aside.usage.actions;
