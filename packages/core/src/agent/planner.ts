@@ -104,7 +104,9 @@ export class Planner<State> implements Player<State> {
     if (!reflection) return this.pursue(best);
     const stalledFor = Math.min(experience.sinceProgress, experience.now - this.lastRestart);
     const underWay = best.distance > 0 && best.worth > 5 * WORTH_PURSUING && !this.spell.searching;
-    const urgent = (best.value > URGENT || underWay) && experience.sinceProgress < 4 * stallActions;
+    const urgent =
+      (best.value > URGENT || underWay || ('habit' in best.target && best.target.habit.tries === 0)) &&
+      experience.sinceProgress < 4 * stallActions;
     if (
       !this.forwardOnly &&
       stalledFor > this.restartAfter / (best.worth < WORTH_PURSUING / 2 && this.compactness < 0.2 ? 5 : 1) &&

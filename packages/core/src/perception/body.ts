@@ -75,6 +75,7 @@ export class BodyReader<State> {
     const places: Found<string>[] = [];
     const positions: Found<number[]>[] = [];
     const vitals: Vital[] = [];
+    const others: Vital[] = [];
     const tools: Found<string>[] = [];
     const visit = (thing: JsonRecord, prefix: string, depth: number, own: boolean): void => {
       const rank = own ? 0 : depth + 1;
@@ -93,13 +94,16 @@ export class BodyReader<State> {
           tools.push({ value: String(value), paths: [path], rank });
         if (isPoint(value) && isNamed('self', key)) positions.push({ value, paths: [path], rank });
         const vital = this.vital(thing, key, path);
-        if (vital) vitals.push(vital);
+        if (vital) (own || depth === 0 ? vitals : others).push(vital);
         else if (isRecord(value) && depth + 1 < MAX_DEPTH && !NOT_THE_BODY.some((role) => names(role, key))) {
           visit(value, `${path}.`, depth + 1, isNamed('self', key) || (own && !isNamed('place', key)));
         }
       }
     };
     if (isRecord(state)) visit(state, '', 0, false);
+    // Beside `hero.hp`, `dragon.hp` is someone else's.
+    const leaves = new Set(vitals.map(({ path }) => path.split('.').at(-1)));
+    vitals.push(...others.filter(({ path }) => !leaves.has(path.split('.').at(-1))));
     const [place] = places.sort((a, b) => a.rank - b.rank);
     const [position] = positions.sort((a, b) => a.rank - b.rank);
     const { place: placeOf, vitals: vitalsOf } = this.profile;

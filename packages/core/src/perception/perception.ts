@@ -36,7 +36,7 @@ export class Perception<State> {
 
   learn(step: Step<State>): void {
     this.noise.learn(step);
-    for (const { path, keys, before, after } of step.over ? step.changes : []) {
+    for (const { path, keys, before, after } of step.over && this.isUnexplained(step) ? step.changes : []) {
       const ranOut = typeof before === 'number' && typeof after === 'number' && before > 0 && after <= 0;
       const earlier = ranOut
         ? stepsTo(step, Math.max(0, step.number - LOOK_BACK)).map(({ previous }) => Number(valueAt(previous, keys)))
@@ -50,6 +50,10 @@ export class Perception<State> {
   unlearn(): void {
     this.noise.unlearn();
     this.bodyReader.unlearn();
+  }
+
+  private isUnexplained(ending: Step<State>): boolean {
+    return this.bodyReader.read(ending.state).vitals.every(({ value }) => value > 0);
   }
 
   /** The changes that were the action's doing. */

@@ -7,7 +7,7 @@ import type { Vital } from '../../perception/body.ts';
 import { isNamed } from '../../perception/vocabulary.ts';
 import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
 import { Compass } from './compass.ts';
-import { type Experience, UNKNOWN_WORD } from './experience.ts';
+import { type Experience, FEW_LIVES, UNKNOWN_WORD } from './experience.ts';
 import { Means } from './means.ts';
 import type { Pursuit } from './pursuit.ts';
 
@@ -26,7 +26,7 @@ type Motive = [value: number, reason: string];
 
 const DISTANCE_COST = 0.5;
 const MOTIVE_LIFE = 12;
-const FEW_LIVES = 5;
+
 const FEW_HABITS = 20;
 const SERVES_THE_GOAL = 5;
 const RELEVANCE_BOOST = 5;
@@ -53,7 +53,7 @@ export class Appraisal<State> {
 
   /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
   prospects(repeats: (option: Option) => number, pursuit: Pursuit): Prospect[] {
-    const { atlas, offered, itinerary, step, focus } = this.experience;
+    const { atlas, offered, itinerary, omens, step, focus } = this.experience;
     if (this.session.settings.agent.shortlist) this.means.update();
     const bearing = this.compass.bearing();
     this.relevances.clear();
@@ -92,6 +92,8 @@ export class Appraisal<State> {
       const fit = way.distance === 0 ? instructed?.fits.get(target.habit) : undefined;
       if (fit)
         [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
+      const bracing = way.distance === 0 ? 30 * omens.softening(target.habit) : 0;
+      if (bracing > value) [value, reason] = [bracing, 'a heavy blow is coming'];
       if (target === bearing?.option)
         [value, reason] = strongest([value, reason], [bearing.worth, 'it leads towards something']);
       value *=
@@ -152,8 +154,10 @@ export class Appraisal<State> {
     const serves = SERVES_THE_GOAL * (means.ready.get(option) ?? 0) * this.taste(habit) ** 0.2;
     if (tries === 0 && habit.uses === 0) {
       const promise = this.promise(option);
+      // The longer the known ways yield nothing, the better an unlikely one looks.
+      const boredom = habit.tries === 0 ? Math.min(0.3 / promise + 1, 1 + (experience.sinceProgress / 12) ** 2) : 1;
       return strongest(
-        [promise * interest, 'not tried yet'],
+        [promise * interest * boredom, 'not tried yet'],
         [option.tool === undefined ? 0 : SERVES_THE_GOAL * relevance ** 2, 'this tool is not tried on it yet'],
         [
           serves *
@@ -213,7 +217,10 @@ export class Appraisal<State> {
         habit.endsDay && experience.workedAt > habit.triedAt ? 1 / (1 + option.unpaid / 2) : 0,
         'what was begun may need time',
       ],
-      [strikes * 0.15 * chance * interest, 'it wears a foe down'],
+      [
+        strikes * (experience.relevance.inGoal('attack') && means.ready.size === 0 ? 1 : 0.15) * chance * interest,
+        'it wears a foe down',
+      ],
       [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],
       [
         option.productive && !experience.done.has(option) ? 0.4 * interest * chance * this.taste(habit) ** 6 : 0,
@@ -244,6 +251,7 @@ export class Appraisal<State> {
     for (const [atom, change] of carried ?? []) {
       const worth = 0.08 + 0.3 * this.experience.relevance.of([], atom.words);
       const batches = Math.max(0, atom.amount) / Math.max(1, Math.abs(change));
+      if (change > 0 && !atom.numeric && atom.highest <= 1) continue;
       if (change > 0) gain = Math.max(gain, worth / (1 + batches / 2));
       else loss = Math.max(loss, worth / (1 + batches));
     }

@@ -10,6 +10,7 @@ import { sentencesIn, wordsIn } from '../../perception/words.ts';
 import type { Goal } from '../../task/goal.ts';
 import { Atlas, type Effect, type Habit, type Option, type Place } from './atlas.ts';
 import { Needs } from './needs.ts';
+import { Omens } from './omens.ts';
 import { Progress } from './progress.ts';
 import { type Atom, type Shift, Stock } from './stock.ts';
 
@@ -26,6 +27,8 @@ export interface Lesson {
 const LARGEST_EFFECT = 30;
 /** So many fruitless tries is what it takes to be sure. */
 export const UNKNOWN_WORD = 100;
+/** A vital with no more than this counts lives, not health. */
+export const FEW_LIVES = 5;
 const REAL_NEWS = 0.15;
 const LONGEST_RECALL = 1000;
 const LONGEST_REFUSAL = 400;
@@ -40,6 +43,7 @@ export class Experience<State> {
   readonly firstNews = new Map<string, number>();
   readonly wordNews = new Map<string, number>();
   readonly needs = new Needs();
+  readonly omens = new Omens();
   /** Options that have brought the goal nearer, with the effect by which they did. */
   readonly payers = new Map<Option, Effect>();
   /** What the plan is short of, and when one of those last reached a new height. */
@@ -182,7 +186,9 @@ export class Experience<State> {
       changed || (!step.rejected && this.offered.some((now) => !before.has(now)) && step.actions !== undefined);
 
     if (damage > 0) this.struckAt = this.now;
-    const weak = this.session.perception.vitals(from).some(({ value, max }) => value < max * this.caution && max > 5);
+    const weak = this.session.perception
+      .vitals(from)
+      .some(({ value, max }) => value < max * this.caution && max > FEW_LIVES);
     if (weak && (moved || step.over) && this.now - this.struckAt <= 4 && this.struckAt > this.setbackAt) {
       this.setbacks++;
       this.setbackAt = this.now;
@@ -243,7 +249,9 @@ export class Experience<State> {
     return previous?.wasteful === true && previous.nouns.join() === habit.nouns.join();
   }
 
-  private see({ novel, gained }: Shift): void {
+  private see(shift: Shift): void {
+    const { novel, gained } = shift;
+    this.omens.see(shift);
     const restated = this.relevance.see(gained);
     if (restated) this.restatedAt = this.now;
     if (restated || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
@@ -295,6 +303,7 @@ export class Experience<State> {
     for (const { path, value, max } of perception.vitals(from)) {
       const change = (perception.vitals(step).find((vital) => vital.path === path)?.value ?? value) - value;
       if (value < max * this.caution) option.triesWhenLow = change > 0 ? 0 : option.triesWhenLow + 1;
+      if (max > FEW_LIVES && !step.rejected) this.omens.learn(option.habit, -change / max);
       if (change === 0) continue;
       const { sum, worst, best } = option.habit.vitals.get(path) ?? { sum: 0, worst: 0, best: 0 };
       option.habit.vitals.set(path, {

@@ -114,8 +114,10 @@ export class Means<State> {
       const made = [...sources].filter((option) => !this.experience.squanders(option.habit) && !option.settings);
       if (!atom.numeric || atom.foe || !stock.lasts(atom) || made.length === 0) continue;
       const costly = made.some(({ habit }) => [...(habit.carried?.values() ?? [])].some((change) => change < 0));
+      if (!costly && defeats > 0 && this.ready.size > 0) continue;
       const dry = Math.min(...made.map((option) => Math.min(option.dry, now - option.triedAt < 5 ? Infinity : 10)));
-      const weight = (costly ? 0.3 : 0.15) / (1 + (defeats > 0 && costly ? 0 : atom.records / 8 + dry / 20));
+      const weight =
+        (costly ? 0.3 : 0.15) / (1 + (defeats > 0 && costly && !atom.held ? 0 : atom.records / 8 + dry / 20));
       this.obtain({ words: [], amount: atom.amount + 1, atoms: [atom] }, weight, new Map());
     }
   }
@@ -177,7 +179,9 @@ export class Means<State> {
       const short: Lack[] = [];
       for (const [atom, change] of known) {
         // Making or fetching a thing may move a quest on, but does not depend on the quest.
-        const incidental = atom.foe || (habit.acquires && !atom.held && names('objective', atom.field));
+        const incidental =
+          atom.foe ||
+          (!atom.held && (habit.acquires ? names('objective', atom.field) : habit.damage > 0 && !atom.numeric));
         if (atom.amount < -change && !incidental && !(mayDiffer && !atom.held && !atom.numeric) && stock.lasts(atom))
           short.push({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] });
       }
