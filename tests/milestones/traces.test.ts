@@ -100,6 +100,20 @@ describe('from traces', () => {
     expect((await check('a.jsonl')).passed).toBe(true);
   });
 
+  test('takes null for what a step lacks and accents in either form, and names a bad line', async () => {
+    const root = tempFolder();
+    const steps = [
+      { action: null, text: null, state: { screen: 'a' } },
+      { action: 'go', state: { screen: 'Höfe' } },
+    ];
+    await learnMilestones([steps, steps], 'm.json', { root });
+    const lines = steps.map((step) => JSON.stringify(step).normalize('NFD')).join('\n');
+    writeFileSync(join(root, 'A.JSONL'), lines);
+    expect((await checkMilestones('A.JSONL', 'm.json', root)).passed).toBe(true);
+    writeFileSync(join(root, 'A.JSONL'), `${lines}\n{`);
+    await expect(checkMilestones('A.JSONL', 'm.json', root)).rejects.toThrow('line 3');
+  });
+
   test('refuses what it cannot learn from, and keeps the file that is there', async () => {
     const { root, check } = await learned();
     const learn = (sources, file = 'new.json') => learnMilestones(sources, file, { root });
@@ -147,6 +161,15 @@ describe('in a task', () => {
       milestones: { blame: { on: 'agent' } },
     });
     expect((await task.run({ crash: true })).milestones.blame.on).toBe('game');
+  });
+
+  test('a path that the state does not have is not blamed on the game', async () => {
+    const task = await withMilestones();
+    writeFileSync(task.files()[1], JSON.stringify(accepted).replace('"kills"', '"kils"'));
+    expect((await task.run()).milestones.blame).toEqual({
+      on: 'unknown',
+      evidence: expect.stringContaining('never held kils'),
+    });
   });
 
   test('a file that the settings name must exist', async () => {

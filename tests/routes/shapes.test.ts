@@ -1,7 +1,7 @@
 import { createAgent } from 'gametask';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { seededRandom } from '../../packages/core/src/game/random.ts';
-import { cellar, HOLDERS, vault } from './fixtures/shapes.js';
+import { cellar, HOLDERS, tiny, vault } from './fixtures/shapes.js';
 import { quest } from './support.ts';
 
 const counter = (format, from = 0) => {
@@ -61,10 +61,58 @@ describe('ids', () => {
   });
 });
 
+test('a pop-up that swallows actions without refusing them is closed', async () => {
+  const counting = (popUpAt) => ({
+    game: tiny(
+      () => ({ stage: 'a', advert: false }),
+      (state) => [
+        [
+          { kind: 'leave', from: state.stage },
+          () => {
+            if (state.advert) return;
+            state.stage += 'a';
+            state.advert = state.stage.length === popUpAt;
+          },
+        ],
+        ...(state.advert ? [[{ kind: 'close' }, () => Object.assign(state, { advert: false })]] : []),
+      ],
+    ),
+    goal: 'get to the fourth stage',
+    done: ({ stage }) => stage.length === 4,
+  });
+  const run = await (await recordedOn(counting(0))).inCi({}, counting(2));
+  expect([run.verdict, run.storedRoute.absorbed[0]]).toEqual([
+    'passed',
+    'step 2, "leave aa": first "close", for a pop-up',
+  ]);
+});
+
+test('a route whose keys a formatter has sorted is sent as the game offers it', async () => {
+  const task = await recordedOn({});
+  const sorted = (_, value) => (value?.kind ? Object.fromEntries(Object.entries(value).sort()) : value);
+  task.edit((text) => JSON.stringify(JSON.parse(text), sorted));
+  expect(await task.inCi()).toMatchObject({ verdict: 'passed', notes: [] });
+});
+
+test('a route that the time ran out on before its check is not written', async () => {
+  const task = quest();
+  const host = { deadline: performance.now() + 100_000 };
+  const now = vi.spyOn(performance, 'now');
+  onTestFinished(() => now.mockRestore());
+  const onStep = ({ state }) => state.bag.includes('crown') && now.mockReturnValue(host.deadline);
+  const run = await task.run({}, {}, { ...host, onStep });
+  expect([run.verdict, task.files(), run.notes.join()]).toEqual([
+    'passed',
+    [],
+    expect.stringContaining('before its route was checked'),
+  ]);
+});
+
 describe('a regression is not absorbed', () => {
   test.each([
     ['a toll that looks like a pop-up', { toll: true }, /"pay" does more than close a pop-up/, 'added pay'],
     ['a lone button that wins in place of the last step', { smash: true }, /"smash" does more/, 'added smash'],
+    ['a step that only uses up food', { deadLever: true, hunger: true }, /"pull", had no effect/, 'removed pull'],
     ['a step that no longer does anything', { deadLever: true }, /"pull", had no effect/, 'removed pull'],
   ])('%s', async (_, build, reason, line) => {
     const { verdict, storedRoute } = await (await recordedOn(vault())).inCi({}, vault(build));

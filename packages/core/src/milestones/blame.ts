@@ -1,3 +1,4 @@
+import { splitPath } from '../game/paths.ts';
 import { oneLine } from '../report/text.ts';
 import { conditionText, type Milestone, type Milestones } from './file.ts';
 import type { Blame, MilestoneResult } from './result.ts';
@@ -17,6 +18,9 @@ export function blame(
   const never = missing.filter(({ index }) => hits[index]?.length === 0);
   const [first] = never.length > 0 ? never : missing;
   if (!first) return blameForEnd(accepted, trace);
+  const strange = Object.keys(first.milestone.when ?? {}).find((path) => isStrange(path, trace));
+  if (strange && trace.completed)
+    return { on: 'unknown', evidence: `the state never held ${strange}; it may be misspelt or renamed` };
   if (trace.completed || (accepted.end && result.endMatches)) {
     const how = never.length > 0 ? 'without' : 'out of order with';
     return { on: 'game', evidence: `the game let play reach the end ${how} "${first.milestone.name}"` };
@@ -28,6 +32,11 @@ export function blame(
   const due = never.filter(({ index }) => stageEnd < 0 || index < stageEnd);
   const blames = (due.length > 0 ? due : [first]).map(({ milestone }) => blameFor(milestone, accepted, trace, since));
   return blames.find(({ on }) => on === 'game') ?? (blames[0] as Blame);
+}
+
+/** Whether the state has nothing that even begins like this path. */
+function isStrange(path: string, { keys }: Trace): boolean {
+  return keys !== undefined && !keys.has(splitPath(path)[0] ?? '');
 }
 
 function blameFor(

@@ -91,6 +91,8 @@ export async function writeMilestones(path: string, milestones: Milestones): Pro
 }
 
 export function holds(condition: Condition, actual: Value | undefined): boolean {
+  // An editor may save accents in another form than the game does.
+  if (typeof condition === 'string' && typeof actual === 'string') return actual.normalize() === condition.normalize();
   return isAmount(condition) ? typeof actual === 'number' && actual >= condition.atLeast : actual === condition;
 }
 

@@ -20,11 +20,11 @@ const recording = z
       state: z.custom((value) => value !== undefined, 'expected the game state'),
       action: z
         .custom((value) => typeof value === 'string' || isAction(value), 'expected an action or its words')
-        .optional(),
-      actions: z.array(z.custom(isAction, 'expected an action')).optional(),
-      text: z.string().optional(),
-      rejected: z.boolean().optional(),
-      errors: z.array(z.string()).optional(),
+        .nullish(),
+      actions: z.array(z.custom(isAction, 'expected an action')).nullish(),
+      text: z.string().nullish(),
+      rejected: z.boolean().nullish(),
+      errors: z.array(z.string()).nullish(),
     }),
     'expected a Run, or a list of steps that each have a "state"',
   )
@@ -56,9 +56,17 @@ function readTrace(path: string, shownAs: string): unknown {
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error('it is larger than the limit of 200 MB');
     const text = readText(path);
-    if (!/\.(?:jsonl|ndjson)$/.test(path)) return JSON.parse(text);
-    return text.split('\n').flatMap((line) => (line.trim() === '' ? [] : [JSON.parse(line)]));
+    if (!/\.(?:jsonl|ndjson)$/i.test(path)) return JSON.parse(text);
+    return text.split('\n').flatMap((line, index) => (line.trim() === '' ? [] : [parseLine(line, index + 1)]));
   } catch (cause) {
     throw new TaskError('settings', `${shownAs} cannot be read as a trace: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function parseLine(line: string, number: number): unknown {
+  try {
+    return JSON.parse(line);
+  } catch (cause) {
+    throw new Error(`line ${number}: ${messageOf(cause)}`);
   }
 }

@@ -32,6 +32,8 @@ export interface Trace {
   completed?: boolean;
   /** A crash, a hang, a logged error or a broken rule. */
   trouble?: string;
+  /** The keys that the top of the state had at any time, where whole states are known. */
+  keys?: Set<string>;
 }
 
 /** What a user gives: the first observation, and then each action with the observation that followed it. */
@@ -57,7 +59,8 @@ export function traceOfSteps<State>(
   const troubles = steps.flatMap(({ violations, number }) =>
     violations.filter(({ status }) => status === 'confirmed').map(({ title }) => `${title} (step ${number})`),
   );
-  return { moments, trouble: troubles[0] };
+  const keys = new Set([start, ...steps].flatMap(({ state }) => Object.keys(state ?? {})));
+  return { moments, trouble: troubles[0], keys };
 }
 
 export function traceOfRun({ trace = [], completed, findings }: Run): Trace {
@@ -74,9 +77,9 @@ export function traceOfRun({ trace = [], completed, findings }: Run): Trace {
 export function traceOfRecording(steps: readonly RecordedStep[]): Trace {
   let previous: Json | undefined;
   let trouble: string | undefined;
-  const moments = steps.map(({ action = '', state: raw, rejected, text, actions, errors }, index): Moment => {
+  const moments = steps.map(({ action, state: raw, rejected, text, actions, errors }, index): Moment => {
     const { state, changes } = snapshot(raw, previous);
-    const label = typeof action === 'string' ? action : actionText(meaningOf(action, previous));
+    const label = isRecord(action) ? actionText(meaningOf(action, previous)) : (action ?? '');
     previous = state;
     if (errors?.length) trouble ??= `the game reported "${errors[0]}" (step ${index})`;
     const offered = (): string[] | undefined => actions?.map((offer) => actionText(meaningOf(offer, state)));

@@ -1,12 +1,13 @@
 import type { Action } from '../game/contract.ts';
 import { canonical } from '../game/hash.ts';
 import type { Session } from '../game/session.ts';
+import type { Change } from '../game/snapshot.ts';
 import { OBSERVE, type PlayerName, type Step, stepsTo } from '../game/step.ts';
 import { oneLine } from '../report/text.ts';
 import type { Goal } from '../task/goal.ts';
 import { Bindings } from './bindings.ts';
-import { isOffered, sameAction } from './offers.ts';
-import { mattered, waysPastPopUp } from './pop-ups.ts';
+import { asOffered, isOffered, sameAction } from './offers.ts';
+import { dismissals, mattered, waysPastPopUp } from './pop-ups.ts';
 import { labelOf, type RouteStep } from './route.ts';
 
 /** Where a route stopped fitting. */
@@ -90,6 +91,7 @@ export class Follower<State> {
     const taken: Step<State>[] = [];
     let problem: string | undefined;
     while (!this.reached && (taken.length < times || (taken.length < most && !showsWork(step, taken)))) {
+      if (taken.length >= times) await this.closeSilentPopUp(step);
       // Repeats keep to the same target, even if another of its name is at hand.
       problem = await this.attempt(step, taken[0]?.action);
       if (problem) break;
@@ -120,7 +122,7 @@ export class Follower<State> {
       if (!session.allows(action)) return 'is forbidden (forbid)';
       if (!step.unlisted && !isOffered(session, action, at)) problem = 'is not on offer';
       else {
-        const { rejected, text } = await this.act(action, this.options.reasons?.get(step));
+        const { rejected, text } = await this.act(asOffered(session, action, at), this.options.reasons?.get(step));
         if (!rejected || step.refused) return undefined;
         problem = `was refused${text ? `: ${oneLine(text, 120)}` : ''}`;
       }
@@ -150,13 +152,32 @@ export class Follower<State> {
     return this.reached ? undefined : firstProblem;
   }
 
-  /** Whether a step that used to do something now changes nothing at all, so that the goal would be reached without it. */
+  /** Some games do not refuse an action while a pop-up is open, and just ignore it. */
+  private async closeSilentPopUp(step: RouteStep): Promise<void> {
+    const { session } = this;
+    const { current } = session;
+    if (this.options.by !== 'route' || !current.before || session.perception.meaningful(current).length > 0) return;
+    let since = current;
+    while (since.before && session.perception.meaningful(since).length === 0) since = since.before;
+    const way = dismissals(session, since).find(
+      (candidate) =>
+        !sameAction(candidate, current.action) && session.allows(candidate) && isOffered(session, candidate, current),
+    );
+    if (!way || !this.canAct()) return;
+    if (!(await this.act(way)).rejected)
+      this.note(step, `first "${session.perception.label(way, current)}", for a pop-up`);
+  }
+
+  /** Whether a step that used to do something now changes nothing, though the goal may still be reached. */
   private async wasIdle(step: RouteStep, at: Step<State>): Promise<boolean> {
     const { session } = this;
     // In a game with late effects, its work may have shown a step early, or be yet to come.
     if (step.optional || step.refused || showsWork(step, [at])) return false;
+    // A number that the step before moved as well is a clock or upkeep.
+    const isUpkeep = ({ path, after }: Change): boolean =>
+      typeof after === 'number' && at.changes.some((earlier) => earlier.path === path);
     const isIdle = (): boolean =>
-      stepsTo(session.current, at.number).every((taken) => session.perception.meaningful(taken).length === 0);
+      stepsTo(session.current, at.number).every((taken) => session.perception.meaningful(taken).every(isUpkeep));
     if (isIdle() && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
     return isIdle();
   }

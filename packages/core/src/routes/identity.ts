@@ -80,7 +80,7 @@ export function actionsMeant<State>(session: Session<State>, step: RouteStep, at
   }));
   const [first, ...others] = choices.filter(({ ids }) => ids.length > 0);
   const rest = Object.fromEntries(others.map(({ param, ids }) => [param, ids[0]]));
-  return (first?.ids ?? []).map((id) => ({ ...step.do, ...rest, [first?.param as string]: id }));
+  return (first?.ids ?? []).map((id) => ({ ...step.do, ...rest, [first?.param as string]: id }) as Action);
 }
 
 export function isInState<State>({ means, mayMean }: RouteStep, action: Action, at: Step<State>): boolean {

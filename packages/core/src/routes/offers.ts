@@ -20,3 +20,8 @@ export function offersAt<State>(session: Session<State>, at: Step<State>): reado
 export function isOffered<State>(session: Session<State>, action: Action, at: Step<State>): boolean {
   return isPassive(action) || (offersAt(session, at)?.some((offer) => sameAction(action, offer)) ?? true);
 }
+
+/** The game's own spelling of an action, since a formatter may have sorted the keys in a route file. */
+export function asOffered<State>(session: Session<State>, action: Action, at: Step<State>): Action {
+  return offersAt(session, at)?.find((offer) => sameAction(action, offer)) ?? action;
+}

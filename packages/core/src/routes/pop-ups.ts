@@ -42,7 +42,7 @@ export function mattered<State>(session: Session<State>, answer: Step<State>, ar
   );
 }
 
-function dismissals<State>(session: Session<State>, at: Step<State>): Action[] {
+export function dismissals<State>(session: Session<State>, at: Step<State>): Action[] {
   const { kind: _, ...justUsed } = at.action;
   const appeared = (action: Action): boolean => {
     if (!at.before) return at.actions !== undefined;

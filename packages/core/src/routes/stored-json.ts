@@ -29,7 +29,7 @@ export function readStored(file: string, shownAs: string, version: number): Json
     if (conflict >= 0) throw damaged(shownAs, `has a merge conflict at line ${conflict + 1}`);
     throw damaged(shownAs, `is cut short or is not JSON (${messageOf(cause)})`);
   }
-  if (!isRecord(data) || typeof data.version !== 'number') throw damaged(shownAs, 'has no "version"');
+  if (!isRecord(data) || typeof data.version !== 'number') throw damaged(shownAs, 'has no "version" number');
   if (data.version > version) {
     throw new TaskError(
       'store',
