@@ -15,7 +15,7 @@ import { ACTIONS } from './players.ts';
 import { printTable } from './table.ts';
 import { zoo } from './zoo/index.ts';
 
-const { BENCH_MODEL, BENCH_CALLS = '50', BENCH_REACT_CALLS = '300' } = process.env;
+const { BENCH_MODEL, BENCH_CALLS = '50', BENCH_REACT_CALLS = '300', BENCH_OUTPUT_TOKENS = '4096' } = process.env;
 
 const TASKS: [name: string, task: Task<unknown>][] = [
   ...zoo.map((task): [string, Task<unknown>] => [task.game.name, task]),
@@ -41,7 +41,7 @@ export default async function realModel(): Promise<void> {
     return;
   }
   // On a CPU a first prompt can outlast the longest timeout. The server then goes on from where it had got to.
-  const model = { name: BENCH_MODEL, timeout: 300_000, retries: 10 };
+  const model = { name: BENCH_MODEL, timeout: 300_000, retries: 10, outputTokens: Number(BENCH_OUTPUT_TOKENS) };
   const results = new Map<string, Result[]>();
   const rows: Record<string, string>[] = [];
   for (const [name, task] of chosenTasks()) {

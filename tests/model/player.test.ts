@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { play } from 'gametask';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { resolveSettings } from '../../packages/core/src/settings/resolve.ts';
-import { httpError, type Script, stalledBody } from '../support/model-server.ts';
+import { completion, httpError, type Script, stalledBody } from '../support/model-server.ts';
 import { DOCS, mine, type Quirks, step } from './mine.ts';
 import { serve, tempFolder } from './support.ts';
 
@@ -83,6 +83,15 @@ describe('a plan', () => {
     expect(run.actionsBy.planner).toBeUndefined();
     expect(requests[1]?.user).toContain(told);
     expect(requests[1]?.body.messages.slice(0, -1)).toEqual(requests[0]?.body.messages.slice(0, -1));
+  });
+
+  test('that is cut off is followed as far as it goes', async () => {
+    const content = JSON.stringify(theWay).slice(0, -50);
+    const { run, requests } = await playMine(
+      inTurn(completion({ content }, { finish_reason: 'length' }), plan(step('dig', '3 times'))),
+    );
+    expect([run.completed, run.actionsBy.planner, requests.length]).toEqual([true, undefined, 2]);
+    expect(requests[1]?.user).toContain('Your plan is finished');
   });
 
   test('stops before a vital runs out', async () => {

@@ -18,6 +18,8 @@ export interface Question<Value> {
   prompt: Prompt | ((room: number) => Prompt);
   /** Turns reasonable variants of the answer into the schema's shape. Prose with no JSON in it comes as a string. */
   tidy?: (answer: unknown) => unknown;
+  /** Whether the complete items of a cut-off answer will do, as the first steps of a plan do. */
+  takesAStart?: boolean;
   needsImages?: boolean;
   /** In place of `model.outputTokens`. */
   outputTokens?: number;

@@ -77,6 +77,7 @@ export class Adviser<State> {
     return {
       prompt: (room: number) => planPrompt(session, library, situation, room),
       tidy: tidyPlan,
+      takesAStart: true,
       repairs: 0,
       deadline,
     };

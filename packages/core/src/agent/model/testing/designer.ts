@@ -74,6 +74,7 @@ class Designer<State> {
         prompt: (room) => designPrompt(session, round, room),
         tidy: tidyDesign,
         outputTokens: Math.max(OUTPUT_TOKENS, session.settings.model.outputTokens),
+        takesAStart: true,
         repairs: 0,
         deadline,
       });
