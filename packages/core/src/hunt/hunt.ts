@@ -49,7 +49,8 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     }
     if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
     await replaySavedRepros(session);
-    const { roam } = await import('./roam.ts');
+    const [{ roam }, { startAudit }] = await Promise.all([import('./roam.ts'), import('../audit/audit.ts')]);
+    const audit = startAudit(session);
     const triggers = MissingTrigger.of(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
@@ -58,6 +59,7 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
       await roam(session, title);
     });
     triggers.conclude();
+    audit();
   });
   return trial.finish();
 }

@@ -14,8 +14,8 @@ export interface Sighting<State> extends Grounds<State> {
   byOracle: boolean;
   /** The actions that the run had spent when it first saw this. */
   spent: number;
-  /** For one that no oracle reported: whether a shorter line of play has come to the same pass. */
-  like?: (step: Step<State>) => boolean;
+  /** For one that no oracle reported: whether a shorter line of play has come to the same pass, or how it reads there. */
+  like?: (step: Step<State>) => boolean | Violation;
 }
 
 const MOST_OF_A_KIND = 25;
@@ -53,7 +53,11 @@ export class Referee<State> {
   }
 
   /** For what is noticed outside a step's oracles: a stall, a missed milestone, a model's suspicion. */
-  report(violation: Violation, step: Step<State>, grounds?: Grounds<State> & Pick<Sighting<State>, 'like'>): void {
+  report(
+    violation: Violation,
+    step: Step<State>,
+    grounds?: Grounds<State> & Partial<Pick<Sighting<State>, 'like' | 'spent'>>,
+  ): void {
     this.keep(violation, step, false, grounds);
   }
 

@@ -6,7 +6,7 @@ import { Deeds } from './reading/deed.ts';
 import { lookUp } from './reading/lookup.ts';
 
 const GARBLED =
-  /\bundefined\b(?! behaviou?r)|\bNaN\b|\[object \w+\]|\$\{\w[\w.]*\}|\{\{? ?[a-z]\w*(?:\.\w+)* ?\}|(?<![\d\w])%[sd]\b|\b(?:the|an?|your|to) (?:null|nil|None)\b(?! and)/;
+  /\bundefined\b(?! behaviou?r)|\bNaN\b|\[object \w+\]|\$\{\w[\w.]*\}|\{\{? ?[a-z]\w*(?:\.\w+)* ?\}|\{[a-z]\w*(?:\.\w+)+|(?<![\d\w])%[sd]\b|\b(?:the|an?|your|to) (?:null|nil|None)\b(?! and)/;
 const STATED =
   /\b[Tt]he ((?:[\w-]+ )?[\w-]+) (?:is|are|stands|remains|stays) (?:now |still |already )?(open|closed|shut|locked|unlocked|lit|unlit|on|off|dead|alive)(?=[.!,;]|$)/g;
 

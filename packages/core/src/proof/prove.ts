@@ -41,17 +41,18 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
     const known = new Set([...cases.map(({ finding }) => finding.id), ...accepted]);
     const knownAt = (step: Step<State>): Violation[] =>
       sighting.violation.status === 'suspected'
-        ? step.violations.filter((other) => idOf(other) !== sighting.id && known.has(idOf(other)))
+        ? step.violations.filter((other) => idOf(other) !== sighting.id && known.has(idOf(other)) && !isWording(other))
         : [];
     if (knownAt(sighting.step).length > 0) continue;
     const { step, proof } = await prove(session, sighting, end);
     const onTheWay = proof?.recurred ? stepsTo(step).flatMap(knownAt) : [];
     if (onTheWay.some((cause) => knownAt(step).includes(cause) || leadsTo(cause, sighting.violation))) continue;
     if (sighting.mustRecur && (!proof || proof.recurred < proof.attempts)) continue;
+    const reread = sighting.like?.(step);
     // A shrunk hang was given a shorter deadline than the one that its report should name.
     const violation = {
       ...sighting.violation,
-      ...violationAt(step, sighting.id),
+      ...(typeof reread === 'object' ? reread : violationAt(step, sighting.id)),
       ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
     };
     const seen = { seenAt: sighting.step.number, foundAfter: sighting.spent };
@@ -85,6 +86,9 @@ function leadsTo({ kind, paths = [] }: Violation, later: Violation): boolean {
   return kind === 'position' || later.kind === 'stuck' || paths.some((path) => later.paths?.includes(path));
 }
 
+/** A slip in the text alone explains no other finding. */
+const isWording = ({ kind, paths }: Violation): boolean => kind === 'text' && !paths?.length;
+
 function unsettled<State>(session: Session<State>): Sighting<State>[] {
   const docket = Docket.of(session);
   const suspected = ({ violation }: Sighting<State>): number => Number(violation.status === 'suspected');
@@ -104,7 +108,9 @@ async function prove<State>(
   if (!(byOracle || like) || !session.canReset || replays === 0) return { step: seen };
   // A shorter line may settle what was in doubt, and must not cast doubt on what was settled.
   const shows = (step: Step<State>): boolean =>
-    like?.(step) ?? ['confirmed', violation.status].some((status) => violationAt(step, id)?.status === status);
+    like
+      ? like(step) !== false
+      : ['confirmed', violation.status].some((status) => violationAt(step, id)?.status === status);
   const timeout = violation.kind === 'hang' ? shortDeadline(session, seen) : undefined;
   const target: Target<State> = { best: seen, shows, timeout };
   const limited = async (limit: { actions?: number }, work: () => Promise<void>): Promise<void> => {
