@@ -218,7 +218,7 @@ export class Appraisal<State> {
         'what was begun may need time',
       ],
       [
-        strikes * (experience.relevance.inGoal('attack') && means.ready.size === 0 ? 1 : 0.15) * chance * interest,
+        strikes * (experience.relevance.inGoal('attack') && !means.hasAim ? 1 : 0.15) * chance * interest,
         'it wears a foe down',
       ],
       [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],

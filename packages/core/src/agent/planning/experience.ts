@@ -96,7 +96,8 @@ export class Experience<State> {
   private taken = new WeakMap<Step<State>, Option>();
   private readonly repaid = new WeakSet<Option>();
   private readonly excuses = new Map<number, Set<Habit>>();
-  private struckAt = -1;
+  /** When a foe was last harmed. */
+  struckAt = -1;
   private lifeBest = Number.NEGATIVE_INFINITY;
 
   constructor(session: Session<State>, goal: Goal<State> | undefined) {
@@ -249,9 +250,7 @@ export class Experience<State> {
     return previous?.wasteful === true && previous.nouns.join() === habit.nouns.join();
   }
 
-  private see(shift: Shift): void {
-    const { novel, gained } = shift;
-    this.omens.see(shift);
+  private see({ novel, gained }: Shift): void {
     const restated = this.relevance.see(gained);
     if (restated) this.restatedAt = this.now;
     if (restated || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
@@ -263,6 +262,7 @@ export class Experience<State> {
 
   private arrive(step: Step<State>, after?: Option): void {
     this.step = step;
+    this.omens.see(step.changes);
     this.place = this.atlas.placeAt(step);
     const known = this.place.options.size;
     this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);

@@ -35,6 +35,8 @@ const REGENERATION = 2;
 export class Means<State> {
   /** The options that serve the goal and lack nothing, each with a weight up to 1. */
   readonly ready = new Map<Option, number>();
+  /** Whether the goal itself calls for any of them. */
+  hasAim = false;
   /** Where something that serves the goal has been refused. */
   readonly obstacles = new Set<Place>();
   /** What is being saved up. */
@@ -104,17 +106,19 @@ export class Means<State> {
       nearerAt,
       atlas: { habits },
     } = this.experience;
-    if (defeats > 0 || (now - nearerAt > ADRIFT && habits.size < SMALL_GAME)) this.grow();
+    const adrift = now - Math.max(nearerAt, this.experience.struckAt) > ADRIFT && habits.size < SMALL_GAME;
+    this.hasAim = this.ready.size > 0;
+    if (defeats > 0 || adrift) this.grow(adrift);
   }
 
   /** With no known way to the goal, have more of whatever is scarce: it may unlock something, or tip a fight. */
-  private grow(): void {
+  private grow(adrift: boolean): void {
     const { atlas, stock, defeats, now } = this.experience;
     for (const [atom, sources] of atlas.sources) {
       const made = [...sources].filter((option) => !this.experience.squanders(option.habit) && !option.settings);
       if (!atom.numeric || atom.foe || !stock.lasts(atom) || made.length === 0) continue;
       const costly = made.some(({ habit }) => [...(habit.carried?.values() ?? [])].some((change) => change < 0));
-      if (!costly && defeats > 0 && this.ready.size > 0) continue;
+      if (!costly && !adrift) continue;
       const dry = Math.min(...made.map((option) => Math.min(option.dry, now - option.triedAt < 5 ? Infinity : 10)));
       const weight =
         (costly ? 0.3 : 0.15) / (1 + (defeats > 0 && costly && !atom.held ? 0 : atom.records / 8 + dry / 20));

@@ -1,5 +1,6 @@
+import type { Change } from '../../game/snapshot.ts';
+import { names } from '../../perception/vocabulary.ts';
 import type { Habit } from './atlas.ts';
-import type { Atom, Shift } from './stock.ts';
 
 interface Mean {
   sum: number;
@@ -13,16 +14,18 @@ const mean = ({ sum, count }: Mean): number => sum / count;
 
 /** Learns which signs come before a heavy blow, as a raised club does, and what softens it. Losses are shares of health. */
 export class Omens {
-  private readonly losses = new Map<Atom, Map<Habit, Mean>>();
+  private readonly losses = new Map<string, Map<Habit, Mean>>();
   private readonly usual: Mean = { sum: 0, count: 0 };
   /** What the last step brought about. */
-  private signs: Atom[] = [];
+  private signs: string[] = [];
 
-  see({ changes }: Shift): void {
-    const appeared = [...changes].flatMap(([atom, change]) =>
-      change > 0 && !atom.numeric && !atom.held ? [atom] : [],
+  /** A foe winds up whatever the player does, so a sign looks like noise and is read from the raw changes. */
+  see(changes: readonly Change[]): void {
+    const signs = changes.filter(
+      ({ field, after }) =>
+        (typeof after === 'string' || after === true) && (!field.includes('[]') || names('nearby', field)),
     );
-    this.signs = appeared.length <= MAX_SIGNS ? appeared : [];
+    this.signs = signs.slice(0, MAX_SIGNS).map(({ field, after }) => `${field}=${after}`);
   }
 
   learn(habit: Habit, loss: number): void {
