@@ -4,7 +4,7 @@ import { start } from './site.ts';
 test('a page with no hooks offers its usable controls and is read as a state', async () => {
   const { first, game, click } = await start(`
     <p>Gold: <b id=gold>1,200</b></p><p>HP 7/10</p><progress aria-label=Mana value=3 max=5></progress>
-    <button onclick="gold.textContent = 5; log.textContent = 'You dig.'">Dig</button>
+    <button onclick="gold.textContent = 5; log.textContent = 'You dig.'; this.textContent = 'Dig for 9 gold'">Dig</button>
     <button aria-label="지도 열기"><svg></svg></button>
     <button aria-labelledby=tip>Sleep</button><div role=tooltip id=tip>Ends the day</div>
     <div style="cursor: pointer"><span>Chest</span></div>

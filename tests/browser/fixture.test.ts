@@ -107,7 +107,7 @@ test("on Playwright's page: steps, attachments, the trace, timeouts and secrets"
   const [bug] = results['a bug'].results;
   expect(bug.errors).toHaveLength(1);
   expect(bug.errors[0].message).toMatch(/the shaft fell in.*Reproduced/s);
-  expect(bug.steps.map(({ title }) => title)).toEqual(expect.arrayContaining(['planner: click Dig']));
+  expect(bug.steps.map(({ title }) => title)).toEqual(expect.arrayContaining(['a fresh game', 'planner: click Dig']));
   expect(bug.attachments.map(({ name }) => name).join()).toMatch(/diagnosis,repro \([\w-]+\),step \d.*trace/);
   expect(existsSync(bug.attachments.find(({ name }) => name === 'trace').path)).toBe(true);
   expect(results['too slow'].results[0].status).toBe('timedOut');

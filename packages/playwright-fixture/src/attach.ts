@@ -20,7 +20,9 @@ export async function attachRuns(info: TestInfo, host: Host, runs: Run[]): Promi
       if (file && existsSync(resolve(root, file))) await info.attach(name, { path: resolve(root, file) });
     }
     const nearFindings = frames.filter(({ finding }) => finding);
-    for (const { step, png } of (nearFindings.length > 0 ? nearFindings : frames).slice(-MAX_SCREENSHOTS)) {
+    // One frame may lead up to several findings.
+    const distinct = new Map((nearFindings.length > 0 ? nearFindings : frames).map(({ png, step }) => [png, step]));
+    for (const [png, step] of [...distinct].slice(-MAX_SCREENSHOTS)) {
       await info.attach(`step ${step}`, { contentType: 'image/png', body: Buffer.from(png, 'base64') });
     }
   }

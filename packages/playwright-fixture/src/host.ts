@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { actionText } from '@gametask/core/game/step';
+import { actionText, RESET } from '@gametask/core/game/step';
 import { redact } from '@gametask/core/report/secrets';
 import { oneLine } from '@gametask/core/report/text';
 import type { Host } from '@gametask/core/task/host';
@@ -36,7 +36,8 @@ export function hostOf(info: TestInfo, signal: AbortSignal, fixtures: Record<str
     aroundStep(action, by, act) {
       if (steps++ >= MAX_STEPS) return act();
       const location = { file: info.file, line: info.line, column: info.column };
-      return test.step(`${by}: ${oneLine(redact(actionText(action)), 100)}`, act, { location });
+      const title = action === RESET ? 'a fresh game' : `${by}: ${oneLine(redact(actionText(action)), 100)}`;
+      return test.step(title, act, { location });
     },
   };
 }

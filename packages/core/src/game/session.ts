@@ -84,9 +84,11 @@ export class Session<State> {
     if (this.resets++ > 0 && !this.canReset) throw new TaskError('internal', 'this game cannot be reset');
     const { setup, startTimeout } = this.settings;
     this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
+    const { connection } = this;
     const began = performance.now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
-    const value = await this.connection.start('reset', (game) => game.reset(options), startTimeout);
+    const start = (): Promise<unknown> => connection.start('reset', (game) => game.reset(options), startTimeout);
+    const value = await (this.host.aroundStep?.(RESET, by, start) ?? start());
     return this.record(undefined, RESET, { by }, { value }, began);
   }
 

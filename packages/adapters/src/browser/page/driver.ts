@@ -65,7 +65,6 @@ export function pageDriver({ clock, traffic, controls, reader, hooks, real, ...o
   const game = window as { render_game_to_text?: () => string; advanceTime?: (ms: number) => unknown };
   const channel = new MessageChannel();
   const waiting: (() => void)[] = [];
-  let shown = new Set<string>();
   let ambient = new Set<string>();
   let lastState: string | undefined;
   let mutated = false;
@@ -176,12 +175,9 @@ export function pageDriver({ clock, traffic, controls, reader, hooks, real, ...o
   }
 
   async function look(): Promise<Sight> {
-    const lines = reader.lines();
-    const text = lines.filter((line) => !shown.has(line)).join('\n');
-    shown = new Set(lines);
     const running = !clock || game.advanceTime !== undefined || Number.isFinite(clock.nextIn());
     const sight = {
-      text: text.slice(0, MAX_TEXT),
+      text: reader.news().slice(0, MAX_TEXT),
       actions: controls.offer(),
       leaving,
       running,

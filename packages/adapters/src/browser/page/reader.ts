@@ -11,7 +11,8 @@ export interface PageState {
 }
 
 export interface Reader {
-  lines(): string[];
+  /** The lines that have appeared since the last call. */
+  news(): string;
   pageState(): PageState;
   /** JSON that keeps NaN and Infinity, which are worth finding, and turns a Map or Set into plain data. */
   encode(state: unknown): string | undefined;
@@ -26,13 +27,27 @@ export function pageReader(names: Names, numberTag: string): Reader {
       ?.at(-1)
       ?.trim() ?? '';
 
+  let shown = new Set<string>();
+
+  function linesOf(element: Element | null): string[] {
+    // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown, in its lines
+    return (element as HTMLElement | null)?.innerText?.match(/\S(?:.*\S)?/g) ?? [];
+  }
+
   function lines(): string[] {
     const hosts: Element[] = [];
     names.walk((element) => hosts.push(...(element.shadowRoot?.children ?? [])));
-    const shown = [document.body, ...hosts.filter((element) => element.checkVisibility())];
-    // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown, in its lines
-    const text = shown.map((element) => (element as HTMLElement | null)?.innerText ?? '').join('\n');
-    return (text.match(/\S(?:.*\S)?/g) ?? []).slice(-MAX_LINES);
+    return [document.body, ...hosts.filter((element) => element.checkVisibility())].flatMap(linesOf).slice(-MAX_LINES);
+  }
+
+  // A button's label is an offer, such as "Deposit 25 gold", and must not be read as something that happened.
+  function news(): string {
+    const [before, now] = [shown, lines()];
+    shown = new Set(now);
+    const fresh = now.filter((line) => !before.has(line));
+    const buttons = fresh.length > 0 ? document.querySelectorAll('button, [role=button]') : [];
+    const labels = [...new Set([...buttons].flatMap(linesOf))].sort((a, b) => b.length - a.length);
+    return fresh.filter((line) => labels.reduce((rest, label) => rest.replaceAll(label, ''), line).trim()).join('\n');
   }
 
   function valuesIn(text: string[]): Map<string, number> {
@@ -75,5 +90,5 @@ export function pageReader(names: Names, numberTag: string): Reader {
     return value instanceof Set || ArrayBuffer.isView(value) ? [...(value as Set<unknown>)] : value;
   }
 
-  return { lines, pageState, encode: (state) => JSON.stringify(state, plain) };
+  return { news, pageState, encode: (state) => JSON.stringify(state, plain) };
 }
