@@ -1,4 +1,7 @@
 import { defineConfig } from '@playwright/test';
 
-// In a project that has installed the package, the reporter is 'gametask/playwright'.
-export default defineConfig({ reporter: [['list'], ['../../dist/playwright.js']] });
+export default defineConfig({
+  // Where gametask is under node_modules, the reporter is 'gametask/playwright' and `build` is not needed.
+  reporter: [['list'], ['../../dist/playwright.js']],
+  build: { external: ['**/dist/**'] },
+});

@@ -1,7 +1,7 @@
-import { expect, gameTask, test } from 'gametask/playwright';
+import { expect, gameHunt, gameTask, test } from 'gametask/playwright';
 import { realmWeb } from './realm-web.game.ts';
 
-gameTask('kill 6 NPCs', { game: realmWeb, done: (s) => s.quests.cull.status === 'complete' });
+gameTask('kill 6 NPCs', { game: realmWeb, done: (s) => s.quests.cull.status === 'complete', explore: 20 });
 
 test('a purchase survives a reload', async ({ agent, page }) => {
   const player = await agent.start(realmWeb);
@@ -13,4 +13,13 @@ test('a purchase survives a reload', async ({ agent, page }) => {
   await player.act({ kind: 'wait' });
 
   expect(player.state.player).toMatchObject({ gold, inventory });
+});
+
+// With REALM_BUGS=quickbar-hang, one of the on-screen buttons freezes the page.
+gameHunt('a fight in the forest', {
+  game: realmWeb,
+  setup: { zone: 'forest', items: { potion: 9 } },
+  forbid: /^click (Go to|Drop|Craft)/,
+  budget: { actions: 80 },
+  actionTimeout: 4000,
 });
