@@ -10,6 +10,9 @@ import { zoo } from './zoo/index.ts';
 
 type Trial = (seed: number, outputDir: string) => Promise<Run>;
 
+const LARGE = [...games, intoTheCave.game, winABattle.game].map(({ name }) => name);
+/** Seeds change little in the small games. */
+const SMALL_GAME_SEEDS = 4;
 const HUNT = { actions: 500 };
 
 const playing =
@@ -43,7 +46,7 @@ export default async function falseReports(): Promise<void> {
   const titles = new Map<string, number[]>();
   for (const [game, trials] of HEALTHY.filter(([name]) => isWanted(name))) {
     const runs: Run[] = [];
-    for (const seed of seeds(20)) {
+    for (const seed of seeds(20).slice(0, LARGE.includes(game) ? undefined : SMALL_GAME_SEEDS)) {
       const run = checked(
         await inFreshStore((outputDir) => (trials[(seed - 1) % trials.length] as Trial)(seed, outputDir)),
       );

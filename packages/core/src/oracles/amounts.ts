@@ -50,7 +50,7 @@ export const amounts: Oracle = {
     const credit = new Map<string, number>();
     let purses: { thing: string; keys: Key[]; field: string }[] | undefined;
     return (step, report) => {
-      if (!step.before || step.rejected || step.over || step.text.length > MAX_TEXT || !/\d/.test(step.text)) return;
+      if (step.passive || step.rejected || step.over || step.text.length > MAX_TEXT || !/\d/.test(step.text)) return;
       const claims = claimsIn(step.text);
       if (claims.length === 0) return;
       purses ??= pursesIn(step.first);
@@ -121,7 +121,8 @@ export const amounts: Oracle = {
           const moved =
             entries.some(({ amount }) => Math.abs(amount) === claim.amount) || sameUnit(claims, claim).length > 0;
           // Gold that is found may still have to be picked up.
-          if (!moved && !/\b(?:find|found)\b/i.test(claim.sentence) && valueAt(step.state, purse.keys) !== 0) {
+          const stood = valueAt(step.state, purse.keys) === valueAt(step.previous, purse.keys);
+          if (stood && !moved && !/\b(?:find|found)\b/i.test(claim.sentence) && valueAt(step.state, purse.keys) !== 0) {
             suspect(purse.thing, `${purse.field} did not change`, [purse.field]);
           }
         }
@@ -134,9 +135,9 @@ function sameUnit(claims: Claim[], claim: Claim): number[] {
   return claims.filter((other) => other !== claim && other.unit[0] === claim.unit[0]).map(({ amount }) => amount);
 }
 
-/** Experience is spent on a new level, which may also refill health. */
+/** Experience is spent on a new level, which may also refill health, as a new life does. */
 function isLevelling({ role }: Entry, entries: Entry[]): boolean {
-  return (role === 'points' || role === 'vital') && entries.some(({ thing }) => /level|lvl|rank/i.test(thing));
+  return (role === 'points' || role === 'vital') && entries.some(({ thing }) => /level|lvl|rank|lives/i.test(thing));
 }
 
 /** Fewer healths changed than blows were told of, or one was absorbed: a foe fell, or armour took a share. */
@@ -145,7 +146,7 @@ function hasCasualty(step: Step<unknown>, entries: Entry[], claims: Claim[]): bo
   return (
     hurt < claims.filter(({ unit }) => unit[0] === 'damag').length ||
     step.changes.some(({ before, after }) => isRecord(before) && !isRecord(after)) ||
-    entries.some(({ thing }) => /shield|armou?r|block|level/i.test(thing)) ||
+    entries.some(({ thing }) => /shield|armou?r|block|level|lives/i.test(thing)) ||
     /absorb|block|resist|armou?r|reduc/i.test(step.text)
   );
 }

@@ -71,7 +71,11 @@ export const oddOneOut: Oracle = {
       if (trades(verb)) {
         const [got, gave] = [gains, losses].map((side) => side.some(({ role }) => role !== 'points'));
         const worthless = /sell/i.test(verb) && /\b(?:0|nothing|worthless)\b/i.test(step.text);
-        if (got) expect('costs', gave || /\b0\b/.test(step.text), 'gave something and took nothing');
+        // What was given up may be kept where the player's things are not looked for, as a tower on a map is.
+        const removed = step.changes.some(
+          ({ before, after, field }) => before !== undefined && after == null && !/log|message|event/i.test(field),
+        );
+        if (got) expect('costs', gave || removed || /\b0\b/.test(step.text), 'gave something and took nothing');
         if (gave && !worthless && (got || (others.length === 0 && !entries.some(({ amount }) => amount > 0))))
           expect('gives', got === true, 'took something and gave nothing');
       }

@@ -63,7 +63,7 @@ export const oneSided: Oracle = {
       const untouched = (): boolean => !entries.some(paysWith) && !elsewhere(isAboutIt);
 
       if (sells(verb) && gains.some(({ role }) => role === 'money') && losses.length === 0) {
-        if (isHeld(step.state, target) || untouched())
+        if (!elsewhere(hasFallen) && (isHeld(step.state, target) || untouched()))
           return ['costs', 'gave something and took nothing', `one ${target} less`];
       }
       const paid = (): boolean => entries.some(paysWith) || elsewhere(({ path }) => /debt|tab|owe|credit/i.test(path));

@@ -20,6 +20,8 @@ import { scriptedSpec } from './spec.ts';
 const PROOFS_IN_FULL = 3;
 /** A test that is going to pass should not wait long for a slow game's suspicions. */
 const SUSPICION_SHARE = 0.25;
+/** Suspicions share one `proof.actions` between them, and each has at least this much of it. */
+const LEAST_SHARE = 0.1;
 const SHORTEST_HANG_MS = 100;
 const HANG_MARGIN = 10;
 
@@ -37,6 +39,8 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
   session.referee.end();
   const cases: { finding: Finding; repro: Repro }[] = [];
   const accepted = docket.rulings.filter(({ decision }) => decision === 'accepted').map(({ id }) => id);
+  const { actions } = session.settings.proof;
+  let onSuspicions = 0;
   for (const sighting of sightings) {
     const known = new Set([...cases.map(({ finding }) => finding.id), ...accepted]);
     const knownAt = (step: Step<State>): Violation[] =>
@@ -44,7 +48,11 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
         ? step.violations.filter((other) => idOf(other) !== sighting.id && known.has(idOf(other)) && !isWording(other))
         : [];
     if (knownAt(sighting.step).length > 0) continue;
-    const { step, proof } = await prove(session, sighting, end);
+    const suspected = sighting.violation.status === 'suspected';
+    const began = session.usage.actions;
+    const allowance = suspected ? Math.max(actions - onSuspicions, actions * LEAST_SHARE) : actions;
+    const { step, proof } = await prove(session, sighting, Math.ceil(allowance), end);
+    if (suspected) onSuspicions += session.usage.actions - began;
     const onTheWay = proof?.recurred ? stepsTo(step).flatMap(knownAt) : [];
     if (onTheWay.some((cause) => knownAt(step).includes(cause) || leadsTo(cause, sighting.violation))) continue;
     if (sighting.mustRecur && (!proof || proof.recurred < proof.attempts)) continue;
@@ -101,9 +109,10 @@ function unsettled<State>(session: Session<State>): Sighting<State>[] {
 async function prove<State>(
   session: Session<State>,
   { id, step: seen, byOracle, like, violation }: Sighting<State>,
+  actions: number,
   end: number,
 ): Promise<{ step: Step<State>; proof?: Finding['proof'] }> {
-  const { replays, actions } = session.settings.proof;
+  const { replays } = session.settings.proof;
   const seconds = session.settings.proof.seconds * (violation.status === 'suspected' ? SUSPICION_SHARE : 1);
   if (!(byOracle || like) || !session.canReset || replays === 0) return { step: seen };
   // A shorter line may settle what was in doubt, and must not cast doubt on what was settled.

@@ -26,6 +26,7 @@ const isForeign =
   zone module map world location area scene chest container catalog dialog dialogue menu ui settings config board grid`);
 const isPouch = anyOf('stat resource wallet bank vault barn storage stash warehouse pantry treasury economy good');
 const isLedger = anyOf('sold bought purchased harvested spent seen history killed');
+const EMPTY_SLOT = /^(?:none|nothing|empty|bare|fists?|unarmed|)$/i;
 const isSlot = anyOf('equipment equipped gear worn wielded weapon holding held slot');
 const isAxis = (key: string): boolean => /^(?:[xyz]|row|col|column|v[xyz])$/.test(key) || isNamed('position', key);
 const isReading = (key: string): boolean =>
@@ -110,8 +111,8 @@ export function addEntries(entries: Entry[], change: Change, state: unknown): vo
     [before, -1],
     [after, 1],
   ] as const) {
-    if (typeof value !== 'string' && !isRecord(value)) continue;
-    const thing = isRecord(value) ? thingName(value, keys.at(-1) ?? '') : value;
+    if (typeof value === 'string' ? EMPTY_SLOT.test(value) : !isRecord(value)) continue;
+    const thing = isRecord(value) ? thingName(value, keys.at(-1) ?? '') : String(value);
     const count = isRecord(value) ? quantityOf(value) : 1;
     const account = `${slot ? path : within(path)}[${thing}]`;
     const left = valueAt(state, keys.slice(0, -1));
