@@ -1,14 +1,12 @@
 import { adviceOn } from '../../actions/advice.ts';
-import { hashText, scramble } from '../../game/hash.ts';
 import type { Session } from '../../game/session.ts';
-import { Memory } from '../../memory/memory.ts';
-import { edgeKey } from '../../memory/store.ts';
 import type { Vital } from '../../perception/body.ts';
-import { isNamed } from '../../perception/vocabulary.ts';
-import { type Habit, type Luck, type Option, type Place, sameTarget, type Way } from './atlas.ts';
+import { sameTarget, type Way } from './atlas.ts';
 import { Compass } from './compass.ts';
-import { type Experience, FEW_LIVES, UNKNOWN_WORD } from './experience.ts';
+import type { Experience } from './experience.ts';
+import type { Option, Place } from './knowledge.ts';
 import { Means } from './means.ts';
+import { type Motive, Motives, strongest } from './motives.ts';
 import type { Pursuit } from './pursuit.ts';
 
 /** The best reason to take an option that is on offer: itself, or what lies beyond it. */
@@ -22,25 +20,15 @@ export interface Prospect {
   reason: string;
 }
 
-type Motive = [value: number, reason: string];
-
 const DISTANCE_COST = 0.5;
-const MOTIVE_LIFE = 12;
 
-const FEW_HABITS = 20;
-const SERVES_THE_GOAL = 5;
-const RELEVANCE_BOOST = 5;
-
-/** Puts a value on everything within reach. The rules of relevance are all here. */
+/** Puts a value on everything within reach. */
 export class Appraisal<State> {
   private readonly session: Session<State>;
   private readonly experience: Experience<State>;
   private readonly means: Means<State>;
   private readonly compass: Compass<State>;
-  private readonly remembers: boolean;
-  private readonly relevances = new Map<Habit, number>();
-  private readonly tastes = new WeakMap<Habit, number>();
-  private readonly motives = new WeakMap<Option, { at: number; lives: number; motive: Motive }>();
+  private readonly motives: Motives<State>;
   private vitals: Vital[] = [];
 
   constructor(session: Session<State>, experience: Experience<State>, remembers: boolean) {
@@ -48,21 +36,20 @@ export class Appraisal<State> {
     this.experience = experience;
     this.means = new Means(experience);
     this.compass = new Compass(session, experience);
-    this.remembers = remembers;
+    this.motives = new Motives(session, experience, this.means, remembers);
   }
 
   /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
   prospects(repeats: (option: Option) => number, pursuit: Pursuit): Prospect[] {
-    const { atlas, offered, itinerary, omens, step, focus } = this.experience;
-    if (this.session.settings.agent.shortlist) this.means.update();
+    const { atlas, offered, itinerary, danger, refusals, step, focus } = this.experience;
+    this.motives.update();
     const bearing = this.compass.bearing();
-    this.relevances.clear();
     this.vitals = this.session.perception.vitals(step);
     const instructed = itinerary.next(
       step,
       offered.map(({ habit }) => habit),
     );
-    const calm = !this.vitals.some((vital) => this.isLow(vital));
+    const calm = !this.vitals.some((vital) => this.motives.isLow(vital));
     const best = new Map<Option, Prospect>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
       const value = (worth * pursuit.pull(target, distance)) / remoteness(distance);
@@ -74,25 +61,29 @@ export class Appraisal<State> {
       this.presence(option) > 0.3 &&
       (option.leadsTo !== undefined ||
         atlas.toolbelt.picks(option.control) !== undefined ||
-        (option.failures === 0 && !this.experience.squanders(option.habit) && this.means.lacks(option).length === 0));
+        (option.failures === 0 &&
+          !this.experience.squanders(option.habit) &&
+          this.means.shortages.lacks(option).length === 0));
     for (const [target, way] of atlas.ways(offered, usable)) {
       if (!('habit' in target)) {
-        consider(target, way, this.revisit(target));
+        consider(target, way, this.motives.revisit(target));
         continue;
       }
       let [value, reason] =
-        way.distance > 0 && calm && !this.means.ready.has(target) ? this.recentMotive(target) : this.motive(target);
+        way.distance > 0 && calm && !this.means.ready.has(target)
+          ? this.motives.recentMotive(target)
+          : this.motives.motive(target);
       if (focus && way.distance === 0 && sameTarget(target.action, focus.action) && target.failures === 0) {
         const patience = 1 / (1 + (target.dry / 8) ** 2);
         [value, reason] = strongest(
           [value * (1 + patience), reason],
-          [patience * (0.5 + 4 * this.relevance(target.habit)), 'it finishes what was begun'],
+          [patience * (0.5 + 4 * this.motives.relevance(target.habit)), 'it finishes what was begun'],
         );
       }
       const fit = way.distance === 0 ? instructed?.fits.get(target.habit) : undefined;
       if (fit)
         [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
-      const bracing = way.distance === 0 ? 30 * omens.softening(target.habit) : 0;
+      const bracing = way.distance === 0 ? 30 * danger.omens.softening(target.habit) : 0;
       if (bracing > value) [value, reason] = [bracing, 'a heavy blow is coming'];
       if (target === bearing?.option)
         [value, reason] = strongest([value, reason], [bearing.worth, 'it leads towards something']);
@@ -100,7 +91,7 @@ export class Appraisal<State> {
         this.safety(target) *
         this.prudence(target) *
         (way.distance === 0 ? (target === bearing?.option ? 0.8 : 0.35) ** repeats(target) : this.presence(target));
-      consider(target, way, [value, reason]);
+      consider(target, way, [way.distance === 0 && refusals.bars(target.habit) ? value * 1e-3 : value, reason]);
     }
     const { advice } = this.session.game;
     for (const prospect of advice ? best.values() : []) {
@@ -110,185 +101,6 @@ export class Appraisal<State> {
         Object.assign(prospect, { value: prospect.value + 20 * 0.2 ** repeats(prospect.option), reason: 'advice' });
     }
     return [...best.values()].sort((a, b) => b.value - a.value);
-  }
-
-  /** What lies far off and serves no aim changes slowly in worth, and there is much of it. */
-  private recentMotive(option: Option): Motive {
-    const { now, news, lives } = this.experience;
-    const known = this.motives.get(option);
-    const since = Math.max(now - MOTIVE_LIFE, option.habit.triedAt, news.at(-1) ?? 0);
-    if (known && known.at >= since && known.lives === lives) return known.motive;
-    const motive = this.motive(option);
-    this.motives.set(option, { at: now, lives, motive });
-    return motive;
-  }
-
-  private isLow({ path, value, max }: Vital): boolean {
-    return max > FEW_LIVES
-      ? value < max * this.experience.caution || value <= 1.5 * (this.experience.worstBlows.get(path) ?? 0)
-      : value < max && value <= 1;
-  }
-
-  private motive(option: Option): Motive {
-    const { habit, tries, failures, dry, leadsTo } = option;
-    const { experience, means } = this;
-    const relevance = this.relevance(habit);
-    const spends =
-      [...(habit.carried ?? [])].some(([atom, change]) => change < 0 && means.reserved.has(atom)) ||
-      (habit.pays && experience.currency !== undefined && means.reserved.has(experience.currency));
-    const manner =
-      (experience.squanders(habit) ? (habit.verb.tries === 0 ? 0.15 : 0.05) : 1) *
-      (spends ? 0.3 : 1) *
-      (habit.pays && relevance < 0.5 && experience.setbacks < 2 && experience.defeats === 0 ? 0.15 : 1) *
-      (habit.soundsHealing && relevance < 0.5 && this.vitals.length > 0 ? 0.2 : 1) *
-      this.taste(habit);
-    const interest =
-      (experience.squanders(habit) ? 1 - relevance : 1 + RELEVANCE_BOOST * relevance ** 1.5) *
-      manner *
-      (tries === 0 && means.obstacles.has(option.place) && !habit.acquires ? 3 : 1);
-    // A parser that does not know a word will not learn it.
-    if (habit.nounLuck.tries >= UNKNOWN_WORD && habit.nounLuck.hits < 1 && !habit.travels)
-      return [0, 'the game does not know the word'];
-    if (experience.atlas.toolbelt.picks(option.control)) return [0.001, 'it takes up a tool'];
-    if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
-    const serves = SERVES_THE_GOAL * (means.ready.get(option) ?? 0) * this.taste(habit) ** 0.2;
-    if (tries === 0 && habit.uses === 0) {
-      const promise = this.promise(option);
-      // The longer the known ways yield nothing, the better an unlikely one looks.
-      const boredom = habit.tries === 0 ? Math.min(0.3 / promise + 1, 1 + (experience.sinceProgress / 12) ** 2) : 1;
-      return strongest(
-        [promise * interest * boredom, 'not tried yet'],
-        [option.tool === undefined ? 0 : SERVES_THE_GOAL * relevance ** 2, 'this tool is not tried on it yet'],
-        [
-          serves *
-            (habit.failures === 0
-              ? Math.min(1, 2 * promise)
-              : Math.max(this.placeRelevance(option.place) ** 3, promise / (1 + habit.failures) ** 2)),
-          'it may serve the goal',
-        ],
-        this.healing(option),
-      );
-    }
-
-    const feasible = means.lacks(option).length === 0;
-    const news = experience.newsSince(option.triedAt);
-    const named = (word: string): boolean => (experience.wordNews.get(word) ?? -1) > option.triedAt;
-    const affordable = habit.pays && feasible && experience.currency?.words.some(named);
-    const mentioned =
-      failures > 0 &&
-      (affordable ||
-        option.refusalWords.some(named) ||
-        [...(habit.verb.toll?.keys() ?? [])].some(({ words }) => words.some(named)) ||
-        habit.nouns.some((noun) => (experience.firstNews.get(noun) ?? -1) > option.triedAt));
-    // An action that did nothing last time gets another chance only once something has changed.
-    const failedAt = Math.max(habit.failedAt, failures > 0 ? option.triedAt : -1);
-    const nearer = Math.max(experience.nearerAt, experience.restatedAt) > failedAt && serves > 0;
-    const lately = experience.newsSince(failedAt) > 0 ? 1 : 0.3;
-    const chance =
-      failures === 0
-        ? 1
-        : nearer
-          ? 0.9
-          : ((mentioned ? 1 : news > 0 ? 0.2 : 0.01) * lately) / Math.max(failures, habit.failures) ** 0.7;
-    // Where there is little to choose from, another try costs little.
-    const few = experience.atlas.habits.size <= FEW_HABITS && !habit.travels && !habit.stride;
-    const retry =
-      (mentioned
-        ? habit.uses === 0 || habit.travels || habit.stride
-          ? 0.3 + this.promise(option)
-          : 0.1
-        : 0.04 * news * (failures > 0 && few ? 2 : this.promise(option))) /
-      (1 + dry) ** (mentioned || few ? 0.6 : 1.2);
-    const strengthens =
-      habit.damage > 0
-        ? 0
-        : [...(habit.carried ?? [])].reduce(
-            (sum, [atom, change]) =>
-              sum + (atom.numeric && isNamed('strength', atom.leaf) && atom.leaf !== 'level' ? change : 0),
-            0,
-          );
-    const strikes = habit.damage > 0 ? Math.min(1, 0.3 + (3 * habit.damage) / habit.uses) / (1 + dry / 10) ** 2 : 0;
-    const [value, reason] = strongest(
-      [tries === 0 ? this.promise(option) * interest : 0, 'not tried here'],
-      [strengthens > 0 && !habit.pays ? chance / (1 + dry / 3) : 0, 'it makes the player stronger'],
-      [(retry * interest) / (failures > 0 ? experience.sharing(option) : 1), 'things have changed since the last try'],
-      [(this.hoarding(habit) * chance * manner) / (1 + dry / 10), 'it adds to the stock'],
-      [
-        habit.endsDay && experience.workedAt > habit.triedAt ? 1 / (1 + option.unpaid / 2) : 0,
-        'what was begun may need time',
-      ],
-      [
-        strikes * (experience.relevance.inGoal('attack') && !means.hasAim ? 1 : 0.15) * chance * interest,
-        'it wears a foe down',
-      ],
-      [0.25 * option.lastNovelty * interest * (habit.carried ? 0.3 : 1), 'it is still changing things'],
-      [
-        option.productive && !experience.done.has(option) ? 0.4 * interest * chance * this.taste(habit) ** 6 : 0,
-        'it helped before',
-      ],
-      [habit.travels ? (option.departures > 0 ? 0.03 : 0.005) / (1 + failures) : 0, 'it may lead somewhere this time'],
-      [(0.004 * interest) / (1 + dry + tries / 4), 'little else is left'],
-    );
-    const setback = (option.scoreChange < -0.01 * tries ? 0.3 : 1) * (strengthens < 0 ? 0.05 : 1);
-    const [healing, why] = this.healing(option);
-    const possible = feasible ? 1 : 0.03;
-    return strongest(
-      [value * setback * possible, reason],
-      [
-        serves *
-          chance *
-          (failures > 0 && experience.sharing(option) > 5 && !mentioned && experience.restatedAt < failedAt ? 0.2 : 1) *
-          (tries === 0 && habit.failures > 0 ? 0.1 / habit.failures : 1),
-        'it serves the goal',
-      ],
-      [healing * possible * (failures > 0 ? chance : 1), why],
-    );
-  }
-
-  /** The worth of having more in store, which falls with how much there is already. */
-  private hoarding({ carried }: Habit): number {
-    let [gain, loss] = [0, 0];
-    for (const [atom, change] of carried ?? []) {
-      const worth = 0.08 + 0.3 * this.experience.relevance.of([], atom.words);
-      const batches = Math.max(0, atom.amount) / Math.max(1, Math.abs(change));
-      if (change > 0 && !atom.numeric && atom.highest <= 1) continue;
-      if (change > 0) gain = Math.max(gain, worth / (1 + batches / 2));
-      else loss = Math.max(loss, worth / (1 + batches));
-    }
-    return Math.max(0, gain - loss / 2);
-  }
-
-  /** The chance that a first try turns up something, going by its verb, its noun and the same action elsewhere. */
-  private promise({ habit, place }: Option): number {
-    const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
-      (hits + prior * weight) / (tries + weight);
-    const byWords = rate(habit.verb, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
-    // An exit is a matter of its place, so it is worth a try wherever else it has failed.
-    const promise =
-      habit.travels || habit.stride
-        ? Math.max(0.3, rate(habit, byWords, 2))
-        : rate(habit, Math.max(byWords, 0.005), 0.6) / (1 + habit.tries / 3) / (1 + habit.failures / 2);
-    if (!this.remembers) return promise;
-    const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', habit.label));
-    if (!earlier?.tries) return promise;
-    const deadEnd = earlier.effects === 0 || (earlier.endings === earlier.tries && !this.session.goal);
-    return promise * (deadEnd ? 0.1 : this.session.goal ? 1 : 0.6);
-  }
-
-  private healing({ habit, triesWhenLow }: Option): Motive {
-    let value = 0;
-    for (const vital of this.vitals) {
-      const share = vital.value / vital.max;
-      if (!this.isLow(vital)) continue;
-      const record = habit.vitals.get(vital.path);
-      const urgency = 30 * (1 - share);
-      // A blow that once earned a new level is no cure.
-      const cures = record?.best && record.sum > 0 && (habit.damage === 0 || record.worst === 0);
-      const heals = cures ? Math.min(1, (3 * record.best) / vital.max) ** 1.5 : 0;
-      const sounds = habit.soundsHealing && vital.max > FEW_LIVES;
-      value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.3 : 0)) / (1 + triesWhenLow) ** 3);
-    }
-    return [value, 'a vital is low'];
   }
 
   private safety({ habit, deaths, tries }: Option): number {
@@ -302,8 +114,15 @@ export class Appraisal<State> {
 
   /** After a defeat, what only costs health is put off, in most lives, until all that may help has been done. */
   private prudence({ habit, leadsTo }: Option): number {
-    const { defeats, lives } = this.experience;
-    if (defeats === 0 || lives % 3 === 0 || leadsTo || habit.damage > 0 || habit.stride || habit.carried?.size === 0)
+    const { danger, lives } = this.experience;
+    if (
+      danger.defeats === 0 ||
+      lives % 3 === 0 ||
+      leadsTo ||
+      habit.damage > 0 ||
+      habit.stride ||
+      habit.carried?.size === 0
+    )
       return 1;
     const costly = this.vitals.some(({ path, max }) => {
       const { worst = 0, best = 0 } = habit.vitals.get(path) ?? {};
@@ -322,55 +141,8 @@ export class Appraisal<State> {
     const waited = now - absentAt + 3 * this.experience.newsSince(absentAt);
     return (gone * Math.min(1, waited / (6 * 2 ** absences)) ** 2) / absences;
   }
-
-  /** A place may offer more once the world has changed, as a quest giver does. */
-  private revisit(place: Place): Motive {
-    const news = this.experience.newsSince(place.seenAt);
-    const idle = 0.002 * Math.min(1, (this.experience.now - place.seenAt) / 50);
-    if (news === 0 || place.position) return [idle, 'not seen for a while'];
-    const named = this.placeRelevance(place);
-    let relevance = named;
-    for (const { habit, leadsTo } of place.options.values())
-      if (!leadsTo) relevance = Math.max(relevance, this.relevance(habit));
-    const called = this.experience.aimsChangedAt > place.seenAt ? SERVES_THE_GOAL * named ** 4 : 0;
-    return [
-      Math.max(called, 0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.dryVisits) ** 1.3,
-      'it may offer more now',
-    ];
-  }
-
-  private placeRelevance({ words }: Place): number {
-    return words.length > 0 ? this.experience.relevance.of([], words) / 0.7 : 0;
-  }
-
-  private relevance(habit: Habit): number {
-    if (!this.session.settings.agent.shortlist) return 0;
-    let relevance = this.relevances.get(habit);
-    if (relevance === undefined) {
-      const { verbs, nouns, aliases } = habit;
-      relevance = Math.max(
-        this.experience.relevance.of(verbs, nouns),
-        aliases.length > 0 ? 0.9 * this.experience.relevance.of(verbs, aliases) : 0,
-      );
-      this.relevances.set(habit, relevance);
-    }
-    return relevance;
-  }
-
-  /** Breaks ties, differently for each seed and life, and the same within one so that a chosen way is kept to. */
-  private taste(habit: Habit): number {
-    if (!this.tastes.has(habit)) this.tastes.set(habit, hashText(habit.label) % 2 ** 31);
-    const mixed = scramble(
-      (this.tastes.get(habit) as number) ^ scramble(this.session.settings.seed * 7919 + this.experience.lives),
-    );
-    return 0.85 + 0.3 * (mixed / 2 ** 32);
-  }
 }
 
 function remoteness(distance: number): number {
   return 1 + DISTANCE_COST * distance ** 0.9;
-}
-
-function strongest(...motives: Motive[]): Motive {
-  return motives.reduce((best, motive) => (motive[0] > best[0] ? motive : best));
 }

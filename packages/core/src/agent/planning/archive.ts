@@ -3,8 +3,8 @@ import type { Random } from '../../game/random.ts';
 import type { Session } from '../../game/session.ts';
 import type { Step } from '../../game/step.ts';
 import { Facts } from '../../perception/facts.ts';
-import type { Habit, Option } from './atlas.ts';
 import type { Experience, Lesson } from './experience.ts';
+import type { Habit, Option } from './knowledge.ts';
 import type { Atom } from './stock.ts';
 
 /** One exact state, noise aside. */
@@ -112,7 +112,7 @@ export class Archive<State> {
 
   /** What has not been tried from a cell, without what has never done anything. */
   untried({ options, exits }: Cell<State>): Option[] {
-    return options.filter((option) => !exits.has(option.habit) && worthTrying(option));
+    return options.filter((option) => !exits.has(option.habit) && this.worthTrying(option));
   }
 
   /** The open cell that promises most for the actions it costs to get there, and the first step if it is a walk. */
@@ -125,7 +125,7 @@ export class Archive<State> {
       const back = canReturn ? returnCost(cell) : Number.POSITIVE_INFINITY;
       const cost = Math.min(walk?.distance ?? back, back);
       const value = worthAt(cell, cost);
-      if (value + 0.1 <= bestValue || !isOpen(cell)) continue;
+      if (value + 0.1 <= bestValue || !this.isOpen(cell)) continue;
       const jittered = value + 0.1 * random();
       if (jittered <= bestValue) continue;
       bestValue = jittered;
@@ -160,8 +160,8 @@ export class Archive<State> {
 
   /** The open cells that are best to return to. Ranking them all at every step would grow with the archive. */
   private favourites(): Cell<State>[] {
-    if (++this.choicesSinceRanking > FAVOURITES || !this.ranked.some(isOpen)) {
-      const open = [...this.cells.values()].filter(isOpen);
+    if (++this.choicesSinceRanking > FAVOURITES || !this.ranked.some((cell) => this.isOpen(cell))) {
+      const open = [...this.cells.values()].filter((cell) => this.isOpen(cell));
       const worths = open.map((cell) => ({ cell, worth: worthAt(cell, returnCost(cell)) }));
       this.ranked = worths
         .sort((a, b) => b.worth - a.worth)
@@ -170,6 +170,20 @@ export class Archive<State> {
       this.choicesSinceRanking = 0;
     }
     return this.ranked;
+  }
+
+  private isOpen({ options, exits }: Cell<State>): boolean {
+    return options.some((option) => !exits.has(option.habit) && this.worthTrying(option));
+  }
+
+  private worthTrying({ habit, deaths, failures, tries }: Option): boolean {
+    const { now, atlas } = this.experience;
+    // What has never worked gets another chance now and then, and less often where there is much else to try.
+    const resting = now - habit.failedAt < (habit.failures * atlas.habits.size) ** 2 / 200;
+    const useless =
+      habit.uses === 0 &&
+      (habit.stride || habit.travels ? failures >= 2 && failures === tries : habit.failures >= 4 && resting);
+    return !useless && habit.faults === 0 && (deaths < 3 || deaths < tries);
   }
 
   private walks(): Map<Cell<State>, { first: Habit | undefined; distance: number }> {
@@ -229,10 +243,6 @@ export class Archive<State> {
   }
 }
 
-function isOpen<State>({ options, exits }: Cell<State>): boolean {
-  return options.some((option) => !exits.has(option.habit) && worthTrying(option));
-}
-
 function returnCost<State>({ saved, step }: Cell<State>): number {
   return saved ? 0.1 : step.number + 1;
 }
@@ -241,12 +251,6 @@ function returnCost<State>({ saved, step }: Cell<State>): number {
 function worthAt<State>(cell: Cell<State>, cost: number): number {
   const disappointment = cell.saved ? 0 : 0.3 * cell.returns + (cost > 0 ? 2 * cell.misses : 0);
   return promiseOf(cell) + 1.5 * cell.novelty - 0.05 * cell.exits.size - disappointment - 2.5 * Math.log1p(cost);
-}
-
-function worthTrying({ habit, deaths, failures, tries }: Option): boolean {
-  const useless =
-    habit.uses === 0 && (habit.stride || habit.travels ? failures >= 2 && failures === tries : habit.failures >= 4);
-  return !useless && habit.faults === 0 && (deaths < 3 || deaths < tries);
 }
 
 function promiseOf<State>({ score, damage, health, step }: Cell<State>): number {

@@ -1,8 +1,8 @@
 import type { Session } from '../../game/session.ts';
 import { type Landmark, Landmarks } from '../../perception/landmarks.ts';
-import type { Habit, Option } from './atlas.ts';
 import type { Experience } from './experience.ts';
 import { type Grid, gapBetween, gridPath } from './grid-path.ts';
+import type { Habit, Option } from './knowledge.ts';
 
 interface Acquaintance {
   visits: number;

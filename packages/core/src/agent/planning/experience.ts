@@ -1,17 +1,16 @@
 import { Itinerary } from '../../actions/itinerary.ts';
 import { Relevance } from '../../actions/relevance.ts';
-import type { Action } from '../../game/contract.ts';
-import { hashText } from '../../game/hash.ts';
 import type { Session } from '../../game/session.ts';
 import { type Step, stepsTo } from '../../game/step.ts';
 import { Memory } from '../../memory/memory.ts';
 import { names } from '../../perception/vocabulary.ts';
-import { sentencesIn, wordsIn } from '../../perception/words.ts';
 import type { Goal } from '../../task/goal.ts';
-import { Atlas, type Effect, type Habit, type Option, type Place } from './atlas.ts';
+import { Atlas } from './atlas.ts';
+import { Danger } from './danger.ts';
+import type { Effect, Habit, Option, Place } from './knowledge.ts';
 import { Needs } from './needs.ts';
-import { Omens } from './omens.ts';
 import { Progress } from './progress.ts';
+import { gist, Refusals } from './refusals.ts';
 import { type Atom, type Shift, Stock } from './stock.ts';
 
 /** What a step was worth. */
@@ -25,13 +24,8 @@ export interface Lesson {
 }
 
 const LARGEST_EFFECT = 30;
-/** So many fruitless tries is what it takes to be sure. */
-export const UNKNOWN_WORD = 100;
-/** A vital with no more than this counts lives, not health. */
-export const FEW_LIVES = 5;
 const REAL_NEWS = 0.15;
 const LONGEST_RECALL = 1000;
-const LONGEST_REFUSAL = 400;
 
 /** All that the planner has learned, and where it now stands. */
 export class Experience<State> {
@@ -43,7 +37,8 @@ export class Experience<State> {
   readonly firstNews = new Map<string, number>();
   readonly wordNews = new Map<string, number>();
   readonly needs = new Needs();
-  readonly omens = new Omens();
+  readonly refusals = new Refusals();
+  readonly danger: Danger<State>;
   /** Options that have brought the goal nearer, with the effect by which they did. */
   readonly payers = new Map<Option, Effect>();
   /** What the plan is short of, and when one of those last reached a new height. */
@@ -58,10 +53,6 @@ export class Experience<State> {
   sinceProgress = 0;
   score = 0;
   bestScore = Number.NEGATIVE_INFINITY;
-  /** The share of a vital below which it needs seeing to. Each death raises it. */
-  caution = 0.45;
-  /** By vital, the most that one step has cost. */
-  readonly worstBlows = new Map<string, number>();
   /** When the goal last came nearer. */
   nearerAt = -1;
   /** When the score last rose, or a tool last changed the world and not the bag. */
@@ -72,14 +63,7 @@ export class Experience<State> {
   restatedAt = -1;
   /** The last option, if it moved a number of the very thing that it was aimed at, such as its distance. */
   focus: Option | undefined;
-  /** Fights that were lost or fled from, and the last of them. */
-  setbacks = 0;
-  setbackAt = 0;
-  setbackPlace: Place | undefined;
-  readonly refused = new Set<Option>();
   lives = 0;
-  /** Games that ended as a vital ran out. */
-  defeats = 0;
   /** What has been done on the way to the current step. */
   done = new Set<Option>();
   place!: Place;
@@ -90,19 +74,15 @@ export class Experience<State> {
   private readonly goal: Goal<State> | undefined;
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
-  /** The sentences that were said on arriving somewhere. */
-  private readonly scenery = new Set<number>();
   private recalling = false;
   private taken = new WeakMap<Step<State>, Option>();
   private readonly repaid = new WeakSet<Option>();
-  private readonly excuses = new Map<number, Set<Habit>>();
-  /** When a foe was last harmed. */
-  struckAt = -1;
   private lifeBest = Number.NEGATIVE_INFINITY;
 
   constructor(session: Session<State>, goal: Goal<State> | undefined) {
     this.session = session;
     this.atlas = new Atlas(session);
+    this.danger = new Danger(session.perception);
     this.stock = new Stock(session.perception);
     this.progress = new Progress(goal, session.perception);
     this.relevance = new Relevance(goal?.text ?? '', goal?.hints.words ?? '');
@@ -129,6 +109,7 @@ export class Experience<State> {
   /** Picks up at a step that did not follow from the last: the start, a reset or a load. */
   resume(step: Step<State>, sameAs: Step<State> = step): Lesson {
     this.lives++;
+    this.refusals.lift();
     this.now++;
     this.done = new Set(stepsTo(sameAs).flatMap((earlier) => this.taken.get(earlier) ?? []));
     this.itinerary.record(step, sameAs, undefined);
@@ -165,7 +146,7 @@ export class Experience<State> {
     const moved = place !== this.place;
     const newPlace = place.seenAt < 0;
     const known = place.options.size;
-    const vitalsMoved = option ? this.learnVitals(option, from, step) : false;
+    const vitalsMoved = option ? this.danger.learnVitals(option, from, step) : false;
     const before = new Set(this.offered);
     const newText = this.hear(step);
     this.see(shift);
@@ -186,15 +167,7 @@ export class Experience<State> {
     const worked =
       changed || (!step.rejected && this.offered.some((now) => !before.has(now)) && step.actions !== undefined);
 
-    if (damage > 0) this.struckAt = this.now;
-    const weak = this.session.perception
-      .vitals(from)
-      .some(({ value, max }) => value < max * this.caution && max > FEW_LIVES);
-    if (weak && (moved || step.over) && this.now - this.struckAt <= 4 && this.struckAt > this.setbackAt) {
-      this.setbacks++;
-      this.setbackAt = this.now;
-      this.setbackPlace = fought;
-    }
+    this.danger.review(from, step, { damage, fought, fled: moved, now: this.now });
     const newOptions = place.options.size > known && (worked || !step.rejected);
     const nearer = this.score > this.lifeBest + 1e-9;
     const textNovelty = newText && !step.rejected ? (worked ? 0.2 : 0.1) : 0;
@@ -262,7 +235,7 @@ export class Experience<State> {
 
   private arrive(step: Step<State>, after?: Option): void {
     this.step = step;
-    this.omens.see(step.changes);
+    this.danger.omens.see(step.changes);
     this.place = this.atlas.placeAt(step);
     const known = this.place.options.size;
     this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);
@@ -278,43 +251,12 @@ export class Experience<State> {
     }
   }
 
-  /** How many different actions have been refused in these words. A stock phrase says nothing of what is missing. */
-  sharing({ refusal, action }: Option): number {
-    return this.excuses.get(gist(refusal, action))?.size ?? 1;
-  }
-
-  /** A refusal may describe the place again, and what is there is not what is missing. */
-  private newIn(text: string): string {
-    const sentences = sentencesIn(text.slice(0, LONGEST_REFUSAL));
-    return sentences.filter((sentence) => !this.scenery.has(hashText(sentence))).join('. ');
-  }
-
   private hear({ text, rejected, action }: Step<State>): boolean {
     const hash = gist(text, action);
     if (text === '' || this.texts.has(hash)) return false;
     this.texts.add(hash);
     if (!rejected) this.relevance.hear(text, this.now);
     return true;
-  }
-
-  private learnVitals(option: Option, from: Step<State>, step: Step<State>): boolean {
-    const { perception } = this.session;
-    let restored = false;
-    for (const { path, value, max } of perception.vitals(from)) {
-      const change = (perception.vitals(step).find((vital) => vital.path === path)?.value ?? value) - value;
-      if (value < max * this.caution) option.triesWhenLow = change > 0 ? 0 : option.triesWhenLow + 1;
-      if (max > FEW_LIVES && !step.rejected) this.omens.learn(option.habit, -change / max);
-      if (change === 0) continue;
-      const { sum, worst, best } = option.habit.vitals.get(path) ?? { sum: 0, worst: 0, best: 0 };
-      option.habit.vitals.set(path, {
-        sum: sum + change,
-        worst: Math.min(worst, change),
-        best: Math.max(best, change),
-      });
-      this.worstBlows.set(path, Math.min(max / 2, Math.max(-change, this.worstBlows.get(path) ?? 0)));
-      restored ||= change > 0;
-    }
-    return restored;
   }
 
   private review(
@@ -332,6 +274,7 @@ export class Experience<State> {
   ): void {
     const { worked, moved, novelty, nearer, scoreChange, shift } = outcome;
     const { habit } = option;
+    if (!worked && this.refusals.isBlanket(option, step)) return;
     for (const luck of option.tries === 0 ? [habit, habit.verb, habit.nounLuck] : []) {
       luck.tries++;
       luck.hits += worked && luck !== habit ? Math.max(novelty, 0.1) : novelty;
@@ -360,28 +303,9 @@ export class Experience<State> {
     option.productive ||= worked && !moved && (nearer || novelty >= 0.9);
     option.departures += Number(moved);
     option.leadsTo = moved && !step.over ? this.place : undefined;
-    option.refusal =
-      worked || (!step.rejected && step.actions && habit.nouns.length === 0) ? '' : this.newIn(step.text);
-    if (moved) for (const sentence of sentencesIn(step.text)) this.scenery.add(hashText(sentence));
-    option.refusalWords = wordsIn(option.refusal).filter(
-      (word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word),
-    );
-    if (option.refusal) {
-      const excuse = gist(option.refusal, option.action);
-      this.excuses.set(excuse, (this.excuses.get(excuse) ?? new Set()).add(habit));
-      // A parser quotes the word that it does not know.
-      if (Object.values(option.action).some((value) => option.refusal.includes(`"${value}"`)))
-        habit.nounLuck.tries += UNKNOWN_WORD;
-    }
-    if (option.refusal) this.refused.add(option);
-    else this.refused.delete(option);
+    this.refusals.note(option, step, { worked, moved });
     if (step.fault) habit.faults++;
-    if (step.over) {
-      const ranOut = this.session.perception.vitals(step).some(({ value }) => value <= 0);
-      this.defeats += Number(ranOut);
-      if (ranOut) this.caution = Math.min(0.8, this.caution + 0.08);
-      option.deaths += ranOut ? 0.25 : 1;
-    }
+    if (step.over) option.deaths += this.danger.ranOut(step) ? 0.25 : 1;
     if (!worked || moved) return;
     habit.uses++;
     habit.usedUp = option.seenAt < this.now && habit.damage === 0 && !habit.acquires;
@@ -398,13 +322,4 @@ export class Experience<State> {
         [...effect].find(([atom, change]) => atom.held && atom.numeric && change < 0)?.[0] ?? this.currency;
     if (this.currency) this.session.perception.noise.keep(this.currency.field);
   }
-}
-
-/** A text without its numbers and the words of the action that it answers. */
-function gist(text: string, action: Action): number {
-  const bare = Object.values(action).reduce<string>(
-    (rest, value) => (typeof value === 'string' && value.length > 2 ? rest.replaceAll(value, '') : rest),
-    text,
-  );
-  return hashText(bare.replace(/\d+/g, ''));
 }

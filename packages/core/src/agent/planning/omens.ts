@@ -1,6 +1,6 @@
 import type { Change } from '../../game/snapshot.ts';
 import { names } from '../../perception/vocabulary.ts';
-import type { Habit } from './atlas.ts';
+import type { Habit } from './knowledge.ts';
 
 interface Mean {
   sum: number;

@@ -1,5 +1,5 @@
-import type { Option, Place } from './atlas.ts';
 import type { Experience } from './experience.ts';
+import type { Option, Place } from './knowledge.ts';
 
 type Target = Option | Place;
 type Bearings = Pick<Experience<unknown>, 'now' | 'place' | 'offered' | 'sinceProgress' | 'newsSince'>;
