@@ -120,6 +120,22 @@ describe('a regression is not absorbed', () => {
     expect(storedRoute.repair.diff.map(({ change, text }) => `${change} ${text}`)).toContain(line);
   });
 
+  test('a choice that comes up between the repeats of a step', async () => {
+    const rowing = (asks) => ({
+      game: tiny(
+        () => ({ strokes: 0, asked: false, gold: 9 }),
+        (state) =>
+          state.asked
+            ? [[{ kind: 'bribe' }, () => Object.assign(state, { asked: false, gold: 0 })]]
+            : [[{ kind: 'row' }, () => Object.assign(state, { asked: ++state.strokes === 1 && asks })]],
+      ),
+      goal: 'row across',
+      done: ({ strokes }) => strokes === 3,
+    });
+    const { verdict, storedRoute } = await (await recordedOn(rowing(false))).inCi({}, rowing(true));
+    expect([verdict, storedRoute.repair.reason]).toEqual(['stale', expect.stringContaining('"bribe" does more')]);
+  });
+
   test('but a gift that must be claimed is', async () => {
     expect((await (await recordedOn(vault())).inCi({}, vault({ gift: true }))).verdict).toBe('passed');
   });

@@ -1,3 +1,4 @@
+import { reachGoal } from '../agent/reach.ts';
 import { isTaskError, messageOf } from '../game/errors.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import type { Attempt } from '../task/attempt.ts';
@@ -16,6 +17,8 @@ import { checkAtTeardown } from './scripted.ts';
 import { shorten } from './shorten.ts';
 
 const ACTIONS_FOR_ONE_USE = 1500;
+const ACTIONS_AFRESH = 500;
+const FEW_LINES = 10;
 
 /** Makes a route of live play's way to the goal. */
 export async function adoptNew<State>(journey: Journey<State>, live: Attempt<State>): Promise<Attempt<State>> {
@@ -77,7 +80,7 @@ export async function adoptRepair<State>(
         : 'No other way to the goal was found, so the game may well be broken.';
   }
   if (!live.completed || (!binding && mode !== 'all')) return live;
-  const polished = await prepare(journey, live, broke.index);
+  const polished = await orAfresh(journey, await prepare(journey, live, broke.index));
   if (binding) {
     const by = session.usage.modelCalls > callsBefore ? 'model' : 'planner';
     report.status = 'repaired';
@@ -101,6 +104,21 @@ async function prepare<State>(journey: Journey<State>, live: Attempt<State>, bro
     ...unbroken(journey, steps, brokeAt),
     accept: acceptable(journey, live),
   });
+}
+
+/** Keeping the old route's ends can take a long way round. A patch far longer than the route is worse than a new route. */
+async function orAfresh<State>(journey: Journey<State>, patched: Polished<State>): Promise<Polished<State>> {
+  const { session, goal, forwardOnly, old, milestones } = journey;
+  const lines = patched.route.steps.length;
+  if (forwardOnly || !canReplay(session, goal) || lines <= 2 * (old?.steps.length ?? 0) + FEW_LINES) return patched;
+  let fresh: Attempt<State> | undefined;
+  await session.budgets.within({ actions: ACTIONS_AFRESH, setting: 'routes' }, async () => {
+    await session.reset();
+    fresh = await reachGoal(session, goal, { forwardOnly, useModel: false });
+  });
+  if (!fresh?.completed || milestones?.passes(fresh.last) === false) return patched;
+  const polished = await prepare(journey, fresh);
+  return !polished.route.hint && !polished.unchecked && polished.route.steps.length < lines ? polished : patched;
 }
 
 /** How many steps lie before the broken stretch and after it. The walks to and from it belong to it. */

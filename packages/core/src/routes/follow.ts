@@ -50,6 +50,8 @@ export class Follower<State> {
   private readonly options: FollowOptions;
   private readonly bindings: Bindings<State>;
   private worked = true;
+  /** It took what looked like the way past a pop-up, and that was a move of its own. */
+  private strayed = false;
   private position = 0;
 
   constructor(session: Session<State>, goal: Pick<Goal<State>, 'reached'>, options: FollowOptions) {
@@ -90,6 +92,7 @@ export class Follower<State> {
     const most = step.changes && !this.options.literal ? times + Math.max(FEWEST_EXTRA_REPEATS, times) : times;
     const taken: Step<State>[] = [];
     let problem: string | undefined;
+    this.strayed = false;
     while (!this.reached && (taken.length < times || (taken.length < most && !showsWork(step, taken)))) {
       if (taken.length >= times) await this.closeSilentPopUp(step);
       // Repeats keep to the same target, even if another of its name is at hand.
@@ -99,6 +102,7 @@ export class Follower<State> {
     }
     this.worked = this.reached || showsWork(step, taken);
     if (session.current.fault) return `ended in a ${session.current.fault.kind}`;
+    if (this.strayed) return problem;
     if (taken.length === 0 && !step.optional) return step.refused ? undefined : problem;
     const extra = taken.length - times;
     this.addedRepeats ||= extra > 0;
@@ -141,8 +145,8 @@ export class Follower<State> {
         const answer = await this.act(way);
         const tookItsPlace = this.reached && !repeated;
         // Shortening may do as it likes, since what it did is recorded afresh.
-        if (this.options.by === 'route' && (tookItsPlace || mattered(session, answer, arrival)))
-          return `${firstProblem}, and "${label}" does more than close a pop-up`;
+        this.strayed = this.options.by === 'route' && (tookItsPlace || mattered(session, answer, arrival));
+        if (this.strayed) return `${firstProblem}, and "${label}" does more than close a pop-up`;
         this.note(step, `first "${label}", for a pop-up`);
       } else if (!waited && !repeated && this.options.by === 'route' && session.supports('observe')) {
         waited = true;
@@ -174,8 +178,8 @@ export class Follower<State> {
     // In a game with late effects, its work may have shown a step early, or be yet to come.
     if (step.optional || step.refused || showsWork(step, [at])) return false;
     // A number that the step before moved as well is a clock or upkeep.
-    const isUpkeep = ({ path, after }: Change): boolean =>
-      typeof after === 'number' && at.changes.some((earlier) => earlier.path === path);
+    const isUpkeep = ({ field, after }: Change): boolean =>
+      typeof after === 'number' && at.changes.some((earlier) => earlier.field === field);
     const isIdle = (): boolean =>
       stepsTo(session.current, at.number).every((taken) => session.perception.meaningful(taken).every(isUpkeep));
     if (isIdle() && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);

@@ -35,7 +35,7 @@ export function mattered<State>(session: Session<State>, answer: Step<State>, ar
   const overlaps = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
   const outcome = session.perception
     .meaningful(answer)
-    .filter(({ path }) => !arrival.changes.some((earlier) => overlaps(earlier.path, path)));
+    .filter(({ field }) => !arrival.changes.some((earlier) => overlaps(earlier.field, field)));
   if (offersAt(session, at)?.length !== 1) return outcome.length > 0;
   return outcome.some(
     ({ before, after }) => after === undefined || (typeof after === 'number' && after < Number(before)),
