@@ -5,6 +5,8 @@ import { promised, unaccounted } from './checks/amounts.ts';
 import { bounds } from './checks/bounds.ts';
 import { charged, gates } from './checks/gates.ts';
 import { misnamed } from './checks/misnamed.ts';
+import { doubled, misplaced } from './checks/misplaced.ts';
+import { opposed } from './checks/opposed.ts';
 import { overrun } from './checks/overrun.ts';
 import { stray } from './checks/stray.ts';
 import { misquoted, told } from './checks/told.ts';
@@ -20,7 +22,10 @@ const CHECKS: Check[] = [
   bounds,
   overrun,
   undying,
+  misplaced,
+  doubled,
   alike,
+  opposed,
   uneven,
   unaccounted,
   stray,

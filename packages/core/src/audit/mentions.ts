@@ -26,7 +26,8 @@ const ENDS_UNIT = /^(?:and|or|for|to|from|at|in|on|with|but|each|per|an?|the|whe
 const CAPTION = /((?:\p{L}+ )?\p{L}+)(?::| (?:(?:is |are |stands )?(?:now|at|to)|is|are|of|by))? $/u;
 const GAIN =
   /\b(?:adds?|gains?|earns?|receives?|restores?|heals?|regains?|awards?|refunds?|yields?|(?:pays|lends|gives) you|brings? in|sold \w+ \w+ for|you sell [\w ]+ for)(?: \p{L}+)? $/iu;
-const LOSS = /\b(?:you pay|costs?(?: you| of)?|spends?|loses?|uses?|consumes?|you buy [\w ]+ for) $/i;
+const LOSS =
+  /\b(?:you pay|costs?(?: you| of)?|spends?|loses?|uses?|consumes?|you buy [\w ]+ for|(?:losses|wages|rent|fee|toll|upkeep|penalty)(?: of|:)) $/i;
 const isSpelt = anyOf(SPELT.join(' '));
 
 export const mentionsIn: (sentence: string) => Mention[] = remembered((sentence) =>

@@ -112,7 +112,7 @@ function isExcused(book: Book, { row, effects, sentence }: Telling, effect: stri
   const same = row.changes.find(({ path }) => path === usual.path);
   if (
     same &&
-    (!effect.includes('$') || example.sentence.form === sentence.form) &&
+    (!effect.includes('$') || row.sentences.some(({ form }) => form === example.sentence.form)) &&
     effectOf(same, () => false).split(' ')[1] === way
   )
     return true;

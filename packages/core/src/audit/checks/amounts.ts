@@ -143,4 +143,4 @@ export const promised: Check = (book) => {
 
 const MOVES =
   /\b(?:costs?|uses?|takes?|adds?|gives?|yields?|restores?|raises?|lowers?|sheds?|earns?|awards?|pays?|loses?|drains?|burns?|worth|by|for|returns?|spends?)(?: \p{L}+){0,2}:? $/iu;
-const CONDITIONAL = /\b(?:if|when|while|unless|until|may|might|chance|only|after|from|then)\b/i;
+const CONDITIONAL = /\b(?:if|when|while|unless|until|may|might|chance|only|after|from|then|every|which)\b/i;

@@ -9,6 +9,7 @@ const DEMANDS =
   /\b(?:needs?|needed:?|requires?|required:?|at least|must (?:be|have)|wants?(?: to see)?|calls for|payment of|below(?= level))(?: \p{L}+)? $/iu;
 const DEMANDED = /^ ?(?:\p{L}+ )?(?:required|needed)\b/iu;
 const NONE_LEFT = /\bno (?:more )?(\p{L}+) (?:left|remains?)|\b(?:have no|out of) (\p{L}+)[.!]/iu;
+const DENIES = /\b(?:no|not|nobody|must|only|wants?|requires?)\b/i;
 const REFUSES =
   /\b(?:not enough|insufficient|you need|can(?:not|'t)|declined|refuses?|sold out|no room|too (?:tired|hot|heavy|far|dark)|(?:is|are) (?:empty|full|spent|locked|already)|have no|no \w+ (?:left|remains?)|there is no)\b/i;
 
@@ -114,9 +115,15 @@ export const charged: Check = (book) => {
     const usual = (book.byVerb.get(row.verb) ?? []).filter(({ sentences }) => sentences[0]?.pattern !== first.pattern);
     // It does less than the action otherwise does, and only the part that hurts.
     const isPart = row.changes.length === row.shifts.length && row.sentences.length <= 2;
+    const doesMore = usual.some(({ label, changes }) => label === row.label && changes.length > row.changes.length);
     if (
       !isPart ||
-      !(refusals.has(first.pattern) || (REFUSES.test(first.text) && book.refused.length > 0 && usual.length > 0))
+      !(
+        refusals.has(first.pattern) ||
+        ((REFUSES.test(first.text) || (DENIES.test(first.text) && doesMore)) &&
+          book.refused.length > 0 &&
+          usual.length > 0)
+      )
     )
       return [];
     const title = `"${row.label}" was turned down, and still changed ${row.changes[0]?.path}`;

@@ -44,7 +44,9 @@ export const stray: Check = (book) => {
   };
   return (row) =>
     row.changes.flatMap((change): Lead[] => {
-      if (RESTARTS.test(row.verb) || hasEvent(book, row, change.path)) return [];
+      // All that an action does of its own is what it is for.
+      const isPurpose = row.changes.every(({ path }) => path === change.path || book.isAmbient(path));
+      if (isPurpose || RESTARTS.test(row.verb) || hasEvent(book, row, change.path)) return [];
       const owner =
         !row.step.rejected &&
         !row.step.over &&

@@ -10,7 +10,8 @@ const MERELY_SAID =
 const AN_EVENT = /\byour?\b|\p{L}{2}ed\b|\p{L}: /iu;
 const IS_A_LIMIT = /(?:\d ?\/ ?|\d of |out of )$/;
 
-type Verdict = 'holds' | 'fails' | 'unclear';
+/** `stands` means that the number is where some gauge stands, which a fixed number may be by chance. */
+type Verdict = 'holds' | 'stands' | 'fails' | 'unclear';
 
 interface Claim {
   row: Row;
@@ -62,18 +63,19 @@ export const told: Check = (book) => {
   const wrong = new Set<string>();
   for (const [slot, some] of grouped(claims, ({ slot }) => slot)) {
     const [first] = some as [Claim];
-    if (
-      count(some, 'fails') <= 3 * count(some, 'holds') ||
-      (count(forms.get(first.sentence.form) ?? [], 'holds') > 20 * count(some, 'fails') && varies(first))
-    )
-      continue;
+    const fails = count(some, 'fails');
+    const isFixed = some.every(({ mention }) => mention.amount === first.mention.amount);
+    if (fails <= 3 * count(some, 'holds') + (isFixed ? 0.5 : 3) * count(some, 'stands')) continue;
+    if (varies(first) && count(forms.get(first.sentence.form) ?? [], 'stands') > 20 * fails) continue;
     const kin = (families.get(first.family) ?? []).filter((claim) => claim.slot !== slot);
     // A number that counts nothing in the state may be mere colour, unless its like elsewhere does count something.
     const isEvent =
       first.mention.sign !== 0 ||
       AN_EVENT.test(first.sentence.text) ||
       some.some(({ row, mention }) => row.shifts.some(({ gauge }) => book.gaugesIn(mention).includes(gauge)));
-    const counts = (isEvent && book.gaugesIn(first.mention).length > 0) || count(kin, 'holds') > count(kin, 'fails');
+    const counts =
+      (isEvent && book.gaugesIn(first.mention).length > 0) ||
+      count(kin, 'holds') + count(kin, 'stands') > count(kin, 'fails');
     if (counts || isUndocumented(book, first)) wrong.add(slot);
   }
   return (row) =>
@@ -90,10 +92,11 @@ function judge(book: Book, { row, mention }: Claim): Verdict {
   const others = row.sentences.flatMap(({ mentions }) => mentions).filter((other) => other !== mention);
   const isSpare = (other: Mention): boolean =>
     book.gaugesIn(other).length === 0 &&
+    other.unit.length === 0 &&
     !row.shifts.some(({ by, after }) => Math.abs(by) === other.amount || after === other.amount);
   const besides = (gauge: Gauge): Term[] => [
     ...others.filter((other) => named.length === 0 || gauge.isIn(other) || isSpare(other)).slice(0, 6),
-    ...book.silentAmounts(gauge, row),
+    ...book.silentAmounts(gauge, row).slice(0, 2),
   ];
   if (moved.some(({ gauge, by }) => sumsTo(by, mention, named.length > 0 ? besides(gauge) : []))) return 'holds';
   const shown = named.length > 0 && mention.unit.length > 0 ? named : [...named, ...book.gaugesNear(row)];
@@ -113,7 +116,7 @@ function judge(book: Book, { row, mention }: Claim): Verdict {
             by !== 0),
       ))
   )
-    return 'holds';
+    return 'stands';
   if (Object.values(row.step.action).includes(amount)) return 'holds';
   // "3 buns" may be counted in a gauge with quite another name.
   if (
@@ -142,7 +145,12 @@ function judge(book: Book, { row, mention }: Claim): Verdict {
     return 'unclear';
   if (named.length > 0) {
     const meant = moved.length > 0 ? moved.map(({ gauge }) => gauge) : named;
+    // Income that is told only as a total hides what else was added or taken.
+    const isTotalled = others.some(
+      (other) => other.unit.length === 0 && meant.some(({ name }) => wordsOfName(other.lead)[0] === name[0]),
+    );
     return meant.some(stopped) ||
+      isTotalled ||
       row.shifts.some(({ gauge }) => gauge.name.includes('level') && named.some(({ name }) => name.includes('xp')))
       ? 'unclear'
       : 'fails';
