@@ -275,7 +275,11 @@ const FAULTY = {
     ),
   ],
   'a price that the docs contradict': ['suspected design', inn(8), 'Resting costs 5 gold.'],
-  'a price that a table contradicts': ['suspected design', shop({}), '| Item | Price |\n|---|---|\n| Bread | 3 |\n'],
+  'a price that a table contradicts': [
+    'suspected design',
+    shop({}),
+    '| Item | Price | Sells for |\n|---|---|---|\n| Bread | 3 | 2 |\n',
+  ],
   'a cure that the docs contradict': [
     'suspected design',
     healer((player) => void (player.hp = Math.min(40, player.hp + 5))),
@@ -482,7 +486,8 @@ const HEALTHY = {
 
 describe('a hunt with no settings', () => {
   test.each(Object.entries(FAULTY))('reports %s, once', async (_, [expected, game, docs]) => {
-    expect(said(await hunted(game, { docs }))).toEqual([expected]);
+    const run = await hunted(game, { docs });
+    expect(said(run), run.findings.map(({ title }) => title).join('; ')).toEqual([expected]);
   });
 
   test.each(Object.entries(HEALTHY))('is quiet about %s', async (_, [game, docs]) => {

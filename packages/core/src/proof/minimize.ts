@@ -46,6 +46,7 @@ export async function minimize<State>(session: Session<State>, target: Target<St
     if (items.length > 0 && !(await test([]))) await shrink(items, test, { groupOf: ({ action }) => action.kind });
   };
 
+  if (target.timeout) await guessBoldly(session, target, attempt);
   const related = relatedTo(session, target.best);
   if (related.length < target.best.number) await attempt(related, true);
   const direct = withoutDetours(session, target.best);
@@ -71,6 +72,16 @@ function withoutWalking(moves: Move[]): Move[] {
 
 function errandsTo<State>(session: Session<State>, last: Step<State>): Move[] {
   return withoutWalking(movesTo(session, last));
+}
+
+/** A try that hangs costs a whole deadline and one that does not is cheap, so the shortest lines are tried first. */
+async function guessBoldly<State>(session: Session<State>, target: Target<State>, attempt: Attempt): Promise<void> {
+  const errands = errandsTo(session, target.best);
+  const last = errands.pop() as Move;
+  const different = [...new Map(errands.map((move) => [actionText(move.meaning), move])).values()];
+  for (const lead of [[], ...different.slice(0, MOST_SUBSTITUTES).map((move) => [move])]) {
+    if (lead.length + 1 >= target.best.number || (await attempt([...lead, last], true))) return;
+  }
 }
 
 /** Two visits to one spot may be made into one, by doing the later's errands early or the earlier's late. */

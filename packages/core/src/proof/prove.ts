@@ -91,6 +91,7 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
 /** What needs another finding on its way is a symptom of it, if that one spoiled what this is about. */
 function leadsTo({ kind, paths = [] }: Violation, later: Violation): boolean {
   if (kind === 'text' || kind === 'slow' || kind === 'crash') return false;
+  if (kind === 'value' && later.kind === 'effect') return true;
   return kind === 'position' || later.kind === 'stuck' || paths.some((path) => later.paths?.includes(path));
 }
 

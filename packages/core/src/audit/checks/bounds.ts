@@ -27,6 +27,7 @@ function sunk(book: Book, { label, step }: Row, { gauge, before, after, change }
   const passages = [...book.manual.onGauge(gauge), ...book.manual.with(gauge.words.slice(-2))];
   if (passages.some(({ text }) => MAY_BE_NEGATIVE.test(text))) return undefined;
   const floor = passages.find(({ text }) => FLOOR.test(text));
+  if (!floor && /debt|loan|overdra/i.test(JSON.stringify(step.first))) return undefined;
   if (!floor && (roleOf(change.field) === 'position' || !Number.isInteger(after))) return undefined;
   // A last blow often overshoots. It is odd only in a game that elsewhere stops such a number at zero.
   if (isHealth(String(gauge.keys.at(-1))) && !stopsAtZero(book, gauge)) return undefined;
