@@ -11,7 +11,7 @@ const GAMES: Record<string, { connect: () => Game<unknown>; steps: number }> = {
   'town, 5 KB': { connect: () => createTown(5_000), steps: 4000 },
   'town, 50 KB': { connect: () => createTown(50_000), steps: 1500 },
   'town, 500 KB': { connect: () => createTown(500_000), steps: 500 },
-  Realm: { connect: () => createRealm({ saves: false }), steps: 1000 },
+  Realm: { connect: () => createRealm({ saves: false }), steps: 500 },
 };
 
 function roundTrip(state: unknown): number {

@@ -47,7 +47,7 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
   let latest: Step<State> | undefined;
   session.onStep((step) => {
     if (step.by === 'proof' || step.by === 'return') return;
-    if (seen.length < STEPS_IN_GRAPH) seen.push(step);
+    if (session.host.test && seen.length < STEPS_IN_GRAPH) seen.push(step);
     latest = step;
   });
   return {
