@@ -288,6 +288,14 @@ const FAULTY = {
 };
 
 const HEALTHY = {
+  'a stock that the docs give': [
+    toy({ hints: 3 }, { hint: (s) => (s.hints > 0 ? void s.hints-- : no()) }),
+    'A player may use 3 hints.',
+  ],
+  'a gain that stops at its cap': [
+    toy({ fame: 50 }, { advertise: (s) => (s.fame < 100 ? void (s.fame = Math.min(100, s.fame + 22)) : no()) }),
+    'Advertising gives 22 fame, up to 100.',
+  ],
   'a quest that counts its own beast': [hunter(['wolf'])],
   'a gem that is taken': [cellar((s) => void s.inventory.push(s.rooms.cellar.items.pop()))],
   'a recipe that takes all its parts': [bench(['wood', 'nails'])],

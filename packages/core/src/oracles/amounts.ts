@@ -16,6 +16,7 @@ const MERELY_SAID =
 const HOLDING =
   /\b(?:you (?:now |still )?(?:have|carry|hold)|leaving you(?: with)?|balance(?: is)?(?: now)?:?|total(?: of|:)?)(?: only| just)? $/i;
 const REMAINING = /^\S+ (?:\S+ ){0,2}(?:left|remaining|remains?|in total|in all)\b/i;
+const AILMENT = /poison|bleed|burn|regen|venom/i;
 const MAX_TEXT = 2000;
 
 interface Claim extends Quantity {
@@ -103,6 +104,7 @@ export const amounts: Oracle = {
           const [key, agrees] = [`${verb} ${claim.unit[0]}`, named.some(explains)];
           credit.set(key, (credit.get(key) ?? 0) + (agrees ? 1 : 0));
           if (agrees || (damage ? hasCasualty(step, entries, claims) : isLevelling(entry, entries))) continue;
+          if ((damage || entry.role === 'vital') && isAiling(step)) continue;
           credit.set(key, (credit.get(key) ?? 0) - 1);
           // In a fight much moves health at once, so there a claim that mostly adds up is given the benefit.
           const muddled = (): boolean => (damage || entry.role === 'vital') && (credit.get(key) ?? 0) > 0;
@@ -130,6 +132,11 @@ export const amounts: Oracle = {
     };
   },
 };
+
+/** Poison and the like move health without a word. */
+function isAiling({ text, changes }: Step<unknown>): boolean {
+  return AILMENT.test(text) || changes.some(({ path }) => AILMENT.test(path));
+}
 
 function sameUnit(claims: Claim[], claim: Claim): number[] {
   return claims.filter((other) => other !== claim && other.unit[0] === claim.unit[0]).map(({ amount }) => amount);

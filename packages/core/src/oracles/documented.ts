@@ -1,3 +1,4 @@
+import { valueAt } from '../game/paths.ts';
 import type { Step } from '../game/step.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle } from './oracle.ts';
@@ -10,6 +11,7 @@ import { addsUp, isClamped, measures } from './reading/prose.ts';
 import { type Figure, type Statement, statementsOf } from './reading/statements.ts';
 
 const sells = anyOf('sell');
+const PERCENT = 100;
 const MOST_LABELS = 5000;
 
 interface About {
@@ -94,7 +96,12 @@ export const documented: Oracle = {
               ((role === 'vital' || role === 'world' || after <= 0) &&
                 isClamped(entry, limitAt(step.state, change.keys), figure.amount)),
           );
-        if (fits()) continue;
+        // "You may use 3 hints" says how many there are, and a gain may have stopped at a documented cap.
+        const isStock =
+          amount === -1 && stated.every(({ figure }) => figure.amount === valueAt(step.first, change.keys));
+        const ceilings = [limitAt(step.state, change.keys), ...limits.map(({ figure }) => figure.amount), PERCENT];
+        const isCapped = amount > 0 && amount < first.figure.amount && ceilings.includes(after);
+        if (isStock || isCapped || fits()) continue;
         const title = `"${deed.label}" ${amount < 0 ? 'took' : 'gave'} ${Math.abs(amount)} ${thing}, and the docs say ${first.figure.amount}`;
         suspect(
           entry,
