@@ -117,6 +117,11 @@ function judge(book: Book, { row, mention }: Claim): Verdict {
       ))
   )
     return 'stands';
+  if (
+    mention.sign < 0 &&
+    [...shown, ...row.shifts.map(({ gauge }) => gauge)].some((gauge) => gauge.in(state) === -amount)
+  )
+    return 'stands';
   if (Object.values(row.step.action).includes(amount)) return 'holds';
   // "3 buns" may be counted in a gauge with quite another name.
   if (
