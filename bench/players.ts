@@ -16,18 +16,20 @@ export const SEEDS: number = z.coerce
   .positive()
   .parse(process.env.SEEDS ?? 5);
 
+// The clock is no limit here, so that a busy machine gives the same figures.
+const UNTIL_THE_GOAL = { explore: 0, routes: { shortenActions: 0 }, budget: { actions: ACTIONS, seconds: 3600 } };
+
 export interface Outcome {
   completed: boolean;
-  /** All that were spent, returns included. */
+  /** All that were spent on the goal, returns included. */
   actions: number;
-  routeLength: number;
 }
 
 /** Runs with an empty store, so that no run learns from an earlier one. An `error` verdict stops the benchmark. */
 async function afresh<State>(task: Task<State>, run: (task: Task<State>) => Promise<Run>): Promise<Run> {
   const outputDir = await mkdtemp(join(tmpdir(), 'gametask-bench-'));
   try {
-    const result = await run({ explore: 0, budget: { actions: ACTIONS }, outputDir, ...task });
+    const result = await run({ ...UNTIL_THE_GOAL, outputDir, ...task });
     if (result.error) throw new Error(`${task.game.name}, "${task.goal}": ${result.error.message}`);
     if (result.usage.modelCalls > 0) throw new Error('This benchmark measures the planner: unset GAMETASK_MODEL');
     return result;
@@ -36,8 +38,8 @@ async function afresh<State>(task: Task<State>, run: (task: Task<State>) => Prom
   }
 }
 
-function outcomeOf({ completed, usage, route }: Run): Outcome {
-  return { completed, actions: usage.actions, routeLength: route.length };
+function outcomeOf({ completed, usage, actionsBy }: Run): Outcome {
+  return { completed, actions: usage.actions - (actionsBy.proof ?? 0) };
 }
 
 export async function playWithPlanner<State>(task: Task<State>): Promise<Outcome> {
@@ -76,9 +78,9 @@ export async function playAtRandom<State>(task: Task<State>): Promise<Outcome> {
       if (session.current.over) await session.reset();
       const offered = session.offered();
       const step = await session.step(offered[Math.floor(random() * offered.length)] as Action, { by: 'script' });
-      if (task.done(step.state, step)) return { completed: true, actions, routeLength: step.number };
+      if (task.done(step.state, step)) return { completed: true, actions };
     }
-    return { completed: false, actions: ACTIONS, routeLength: 0 };
+    return { completed: false, actions: ACTIONS };
   } finally {
     await session.close();
   }
@@ -95,7 +97,6 @@ export function summarise(outcomes: Outcome[]): Record<string, string | number> 
   return {
     completed: completionOf(outcomes),
     'median actions to win': middle(wins.map(({ actions }) => actions)),
-    'median route': middle(wins.map(({ routeLength }) => routeLength)),
   };
 }
 
