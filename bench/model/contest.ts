@@ -5,6 +5,7 @@ import { type Host, play, type Task } from 'gametask';
 import { completionOf, type Outcome, playAtRandom } from '../players.ts';
 
 export interface Result extends Outcome {
+  routeLength: number;
   /** Those that were answered. */
   calls: number;
   inputTokens: number;

@@ -45,11 +45,15 @@ function restless() {
     state: { room, zz: ++beat, qq: Math.sin(beat), token: `t${beat * 7919}` },
     actions: ['walk', 'hum', 'nod', 'sigh', 'blink'].map((kind) => ({ kind })),
   });
+  const reset = () => {
+    [room, beat] = ['north', 0];
+    return look();
+  };
   const act = ({ kind }) => {
     if (kind === 'walk') room = room === 'north' ? 'south' : 'north';
     return { ...look(), rejected: kind === 'blink' };
   };
-  return defineGame({ name: 'restless', connect: () => ({ reset: look, act }) });
+  return defineGame({ name: 'restless', connect: () => ({ reset, act }) });
 }
 
 test('walking between two rooms while clocks tick covers two states, and `done` still sees the clocks', async () => {

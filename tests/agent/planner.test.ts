@@ -35,7 +35,8 @@ test('one seed gives one play, and another seed another', async () => {
 
 test('a locked door that the goal names does not keep it from the key', async () => {
   const exits = { hall: ['vault', 'yard'], yard: ['hall', 'shed'], shed: ['yard'], vault: [] };
-  const go = (room) => (s) => (room === 'vault' && !s.bag.includes('key') ? no('It is shut.') : void (s.room = room));
+  const go = (room) => (s) =>
+    room === 'vault' && !s.bag.includes('key') ? no('It is shut.') : void Object.assign(s, { room });
   const commands = Object.fromEntries(Object.keys(exits).map((room) => [`go ${room}`, go(room)]));
   const game = toy(
     { room: 'hall', bag: [] },
@@ -53,7 +54,11 @@ test('a locked door that the goal names does not keep it from the key', async ()
 const dials = (definition) =>
   toy(
     { a: 0, b: 0, open: false },
-    { 'turn a': (s) => void s.a++, 'turn b': (s) => void s.b++, pull: (s) => void (s.open = s.b >= 60) },
+    {
+      'turn a': (s) => void s.a++,
+      'turn b': (s) => void s.b++,
+      pull: (s) => void Object.assign(s, { open: s.b >= 60 }),
+    },
     definition,
   );
 

@@ -9,7 +9,7 @@ const task = (name, goal, done, first, offers, step) => ({
   game: defineGame({
     name,
     connect: () => {
-      let s, r;
+      let [s, r] = [];
       const observe = (o = {}) => ({
         state: structuredClone(s),
         actions: s.dead ? [] : offers(s),
@@ -55,7 +55,7 @@ export const styles = [
         .map((n) => ({ kind: 'attack', target: n.id })),
       { kind: 'drink' },
     ],
-    (s, a, r) => {
+    (s, a) => {
       const p = s.player;
       s.tick++;
       if (a.kind === 'move') {

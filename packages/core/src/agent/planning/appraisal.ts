@@ -73,6 +73,7 @@ export class Appraisal<State> {
         way.distance > 0 && calm && !this.means.ready.has(target)
           ? this.motives.recentMotive(target)
           : this.motives.motive(target);
+      if (way.hoped && !this.means.ready.has(target) && !reason.startsWith('a vital')) value *= 0.02;
       if (focus && way.distance === 0 && sameTarget(target.action, focus.action) && target.failures === 0) {
         const patience = 1 / (1 + (target.dry / 8) ** 2);
         [value, reason] = strongest(

@@ -16,6 +16,8 @@ import { Toolbelt } from './toolbelt.ts';
 export interface Way {
   first: Option;
   distance: number;
+  /** It was not on offer at the last look. */
+  hoped?: boolean;
 }
 
 const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
@@ -232,8 +234,10 @@ export class Atlas<State> {
       if (leadsTo) ways.set(leadsTo, way);
       for (const next of leadsTo?.options.values() ?? opens) {
         // What was not there at the last look is reached through whatever opens it, or hoped for if it paid.
-        const expected = !leadsTo || next.seenAt === leadsTo.seenAt || next.payoffs > 0 || next.effects.length > 0;
-        if (expected && !ways.has(next) && !this.isOutdated(next)) ways.set(next, way);
+        const expected = !leadsTo || next.seenAt === leadsTo.seenAt;
+        if (ways.has(next) || this.isOutdated(next)) continue;
+        if (expected) ways.set(next, way);
+        else if (next.payoffs > 0 || next.effects.length > 0) ways.set(next, { ...way, hoped: true });
       }
     }
     return ways;

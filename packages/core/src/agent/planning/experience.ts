@@ -74,6 +74,8 @@ export class Experience<State> {
   private readonly goal: Goal<State> | undefined;
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
+  /** What changed nothing that shows, but was answered in words of its own. */
+  readonly telling = new WeakMap<Option, string>();
   private recalling = false;
   private taken = new WeakMap<Step<State>, Option>();
   private readonly repaid = new WeakSet<Option>();
@@ -188,6 +190,15 @@ export class Experience<State> {
     const progressed = best || novelty >= REAL_NEWS || this.savedAt === this.now;
     if (step.by !== 'return') this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
     if (moved) place.dryVisits = newOptions ? 0 : place.dryVisits + 1;
+    // A state may not show all: "something grinds in the kitchen" is news, and worth bringing about in each life.
+    const told =
+      option !== undefined && !worked && !step.rejected && (newText || this.telling.get(option) === step.text);
+    if (told && !this.done.has(option) && this.refusals.sharing(option) === 1) {
+      this.telling.set(option, step.text);
+      this.taken.set(step, option);
+      this.done.add(option);
+      this.news = [...this.news.slice(-3), this.now];
+    }
     const fresh = option?.productive && !this.done.has(option);
     if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || shift.novel.some(({ held }) => held))))
       this.news = [...this.news.slice(-3), this.now];

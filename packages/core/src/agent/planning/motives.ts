@@ -162,6 +162,12 @@ export class Motives<State> {
         option.productive && !experience.done.has(option) ? 0.4 * interest * chance * this.taste(habit) ** 6 : 0,
         'it helped before',
       ],
+      [
+        experience.telling.has(option) && !experience.done.has(option) && experience.refusals.sharing(option) === 1
+          ? 0.1 / tries
+          : 0,
+        'it may have done something unseen',
+      ],
       [habit.travels ? (option.departures > 0 ? 0.03 : 0.005) / (1 + failures) : 0, 'it may lead somewhere this time'],
       [(0.004 * interest) / (1 + dry + tries / 4), 'little else is left'],
     );
