@@ -236,12 +236,18 @@ export class Experience<State> {
 
   private see({ novel, gained }: Shift): void {
     const restated = this.relevance.see(gained);
-    if (restated) this.restatedAt = this.now;
+    if (restated) this.restate();
     if (restated || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
       this.aimsChangedAt = this.now;
     if (novel.length === 0) return;
     this.needs.see(gained);
     for (const atom of novel) if (atom.held) this.needs.learnName(atom.words);
+  }
+
+  /** Blows that counted for nothing may count now. */
+  private restate(): void {
+    this.restatedAt = this.now;
+    for (const option of this.done) if (option.habit.damage > 0) Object.assign(option, { unpaid: 0, dry: 0 });
   }
 
   private arrive(step: Step<State>, after?: Option): void {
