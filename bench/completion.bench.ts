@@ -30,14 +30,14 @@ const PLAYERS: Record<string, Variant> = {
 };
 
 const ABLATIONS: Record<string, Variant> = Object.fromEntries(
-  ['perception', 'shortlist', 'reflection', 'runMemory'].map((part) => [
-    `planner, reset and replay, no ${part}`,
-    { player: playWithPlanner, build: { saves: false }, agent: { [part]: false } },
+  [undefined, 'perception', 'shortlist', 'reflection'].map((part) => [
+    part ? `no ${part}` : 'whole planner',
+    { player: playWithPlanner, build: { saves: false }, agent: part ? { [part]: false } : {} },
   ]),
 );
 
 export default async function completion(): Promise<void> {
-  const variants = process.env.ABLATIONS ? { ...PLAYERS, ...ABLATIONS } : PLAYERS;
+  const variants = process.env.ABLATIONS ? ABLATIONS : PLAYERS;
   const tasks = games.flatMap((game) => game.tasks.map((task) => ({ game, task })));
   const byPlayer: Record<string, string | number>[] = [];
   const byTask = tasks.map(
