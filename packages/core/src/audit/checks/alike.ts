@@ -33,20 +33,23 @@ interface Telling {
 }
 
 function tellingsOf(row: Row): Telling[] {
-  return row.sentences.map((sentence) => {
-    const words = [...wordsOfName(sentence.form), ...row.targets.flatMap(wordsOfName)];
-    const varies = wordsOfName(sentence.pattern);
-    const named = (name: string): boolean => {
-      const own = wordsOfName(name);
-      return own.length > 0 && own.every((word) => words.includes(word) && !varies.includes(word));
-    };
-    return {
-      row,
-      sentence,
-      variant: `${row.label}|${sentence.form}`,
-      effects: new Map(row.changes.map((change) => [effectOf(change, named), change])),
-    };
-  });
+  // "OK" promises no effect.
+  return row.sentences
+    .filter(({ text }) => /\S\s+\S/.test(text))
+    .map((sentence) => {
+      const words = [...wordsOfName(sentence.form), ...row.targets.flatMap(wordsOfName)];
+      const varies = wordsOfName(sentence.pattern);
+      const named = (name: string): boolean => {
+        const own = wordsOfName(name);
+        return own.length > 0 && own.every((word) => words.includes(word) && !varies.includes(word));
+      };
+      return {
+        row,
+        sentence,
+        variant: `${row.label}|${sentence.form}`,
+        effects: new Map(row.changes.map((change) => [effectOf(change, named), change])),
+      };
+    });
 }
 
 const LEAST_ROWS = 3;

@@ -46,7 +46,7 @@ export const stray: Check = (book) => {
     row.changes.flatMap((change): Lead[] => {
       // All that an action does of its own is what it is for.
       const isPurpose = row.changes.every(({ path }) => path === change.path || book.isAmbient(path));
-      if (isPurpose || RESTARTS.test(row.verb) || hasEvent(book, row, change.path)) return [];
+      if (isPurpose || isProse(change) || RESTARTS.test(row.verb) || hasEvent(book, row, change.path)) return [];
       const owner =
         !row.step.rejected &&
         !row.step.over &&
@@ -81,6 +81,10 @@ function hasEvent(book: Book, { verb, sentences }: Row, path: string): boolean {
 
 /** A new level, day or life rewrites much that it does not list. */
 const isFreshStart = ({ changes }: Row): boolean => changes.length > MANY_CHANGES;
+
+/** A description comes and goes with the view, and one thing may go by several. */
+const isProse = ({ before, after }: Change): boolean =>
+  [before, after].some((value) => typeof value === 'string' && /^\p{Lu}.* /u.test(value));
 
 const isItem = ({ before, after }: Change): boolean => before === undefined || after === undefined;
 
