@@ -35,7 +35,9 @@ export const misnamed: Check = (book) => {
       ({ label, sentences }) => label !== row.label && sentences[0]?.pattern === sentence.pattern,
     );
     row.targets.forEach((target, at) => {
-      if (opensWith(row, target) || kin.length === 0) return;
+      // Two ways to one place share its description, which may happen to name one of them.
+      const isDescription = row.sentences.length > 1 && kin.every(({ step }) => step.text === row.step.text);
+      if (opensWith(row, target) || kin.length === 0 || isDescription) return;
       if (kin.filter((other) => opensWith(other, other.targets[at] ?? '')).length * 2 < kin.length) return;
       const wrong = [...book.allTargets].find(
         (other) =>
