@@ -30,12 +30,21 @@ export function slicesOf<State>(session: Session<State>, steps: Step<State>[], g
   const isPlace = (list: Write<State>[]): boolean => list.length > 2 && list.every(({ step }) => walks.has(step));
   const stories = [...writes].filter(([path, list]) => !vitals.has(path) && !isPlace(list));
 
+  // Taking up a tool changes nothing else, and every later step may depend on it.
+  const isSwitch = ({ step, after }: Write<State>): boolean =>
+    typeof after === 'string' && shifts.get(step)?.length === 1;
+  const modes = stories.map(([, list]) => list).filter((list) => list.length > 1 && list.every(isSwitch));
+
   /** Adds what the steps used up, what put them on offer, and the earlier blows of their fights. */
   function withCauses(seeds: Step<State>[]): Step<State>[] {
     const kept = new Set(seeds);
     const spent = new Map<string, number>();
     for (const step of kept) {
       for (const cause of causesOf(session, step, steps, walks)) kept.add(cause);
+      for (const mode of modes.some((list) => list.some((write) => write.step === step)) ? [] : modes) {
+        const latest = mode.findLast((write) => write.step.number < step.number);
+        if (latest) kept.add(latest.step);
+      }
       for (const [path, { before, after }] of walks.has(step) ? [] : (shifts.get(step) ?? [])) {
         const used = amountOf(before) - amountOf(after);
         const history = writes.get(path) ?? [];
@@ -100,5 +109,5 @@ function causesOf<State>(
 }
 
 function amountOf(value: Value | undefined): number {
-  return typeof value === 'number' ? value : Number(value !== undefined);
+  return typeof value === 'number' ? value : Number(value !== undefined && value !== false);
 }
