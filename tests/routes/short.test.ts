@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import { task as crafting } from '../../bench/zoo/crafting.ts';
 import { task as escapeRoom } from '../../bench/zoo/escape.ts';
+import { actionsTo } from '../../packages/core/src/game/step.ts';
+import { shorten } from '../../packages/core/src/routes/shorten.ts';
+import { Trial } from '../../packages/core/src/task/trial.ts';
 import { tiny } from './fixtures/shapes.js';
-import { quest } from './support.ts';
+import { quest, tempFolder, words } from './support.ts';
 
 async function routeOf(options) {
   const task = quest();
@@ -10,15 +13,27 @@ async function routeOf(options) {
   return JSON.parse(task.text()).steps;
 }
 
-test('keeps a step whose effect is hidden, and drops the many that did nothing', async () => {
-  const steps = await routeOf(escapeRoom);
-  expect(steps.map((step) => step.do)).toContainEqual({ kind: 'examine', noun: 'lever' });
-  expect(steps.length).toBeLessThan(50);
+/** Shortens a given line of play, so that the result does not depend on how well the planner plays. */
+async function shortened({ game, done }, script, actions) {
+  const session = await new Trial('script', 'shorten', game).open({}, { root: tempFolder() });
+  for (const action of script) await session.step(action, { by: 'script' });
+  const last = await shorten(session, { reached: ({ state }) => done(state) }, session.current, { actions });
+  return words(actionsTo(last));
+}
+
+test('keeps a step whose effect is hidden, and drops all that did nothing in a few tries', async () => {
+  const junk = ['desk', 'clock', 'desk', 'clock'].map((noun) => ({ kind: 'get', noun }));
+  const way = ['walk hall', 'examine portrait', 'examine lever', 'walk kitchen', 'walk cellar'];
+  const script = way.map((line) => line.split(' ')).flatMap(([kind, noun]) => [...junk, { kind, noun }]);
+  expect(await shortened({ ...escapeRoom, done: ({ room }) => room === 'cellar' }, script, 100)).toEqual(way);
 });
 
 test('leaves no refused step in a route', async () => {
-  const steps = await routeOf({ ...crafting, routes: { shortenActions: 800 } });
-  expect(steps.filter(({ refused }) => refused)).toEqual([]);
+  const script = ['craft item:bench', 'mine res:log', 'craft item:ingot', 'mine res:flower', 'craft item:plank']
+    .map((line) => line.split(' '))
+    .map(([kind, id]) => ({ kind, id }));
+  const done = ({ bag }) => bag.some(({ id }) => id === 'item:plank');
+  expect(await shortened({ ...crafting, done }, script, 100)).toEqual(['mine res:log', 'craft item:plank']);
 });
 
 test('does a repeated errand in one go', async () => {
