@@ -165,6 +165,96 @@ export const bugs: PlantedBug[] = [
     heldOut: false,
     repro: script('salvage scrap; go hull; drop scrap'),
   },
+  {
+    name: 'switchboard-wipes-capacity',
+    kind: 'value',
+    difficulty: 'easy',
+    description:
+      'Repairing the switchboard rebuilds the battery without its capacity, and cranking then gives no number.',
+    task: 'breakers',
+    heldOut: true,
+    repro: script('open locker; take fuse; go hub; go engineering; repair switchboard'),
+  },
+  {
+    name: 'lamps-lag',
+    kind: 'text',
+    difficulty: 'easy',
+    description: 'After a flip, the text gives the lamps as they were before it.',
+    task: 'breakers',
+    heldOut: true,
+    repro: script('open locker; take fuse; go hub; go engineering; repair switchboard; flip 1'),
+  },
+  {
+    name: 'wire-charged-per-piece',
+    kind: 'design',
+    difficulty: 'easy',
+    description: 'A batch of wire takes 2 charge for each piece. The design document says 2 for the fabrication.',
+    task: 'antenna',
+    heldOut: true,
+    repro: script('go hub; go engineering; salvage copper; go workshop; fabricate wire'),
+  },
+  {
+    name: 'crate-names-contents',
+    kind: 'text',
+    difficulty: 'medium',
+    description: 'The refusal to open the welded crate says what is hidden in it.',
+    task: 'reactor',
+    heldOut: true,
+    repro: script('go hold; open crate'),
+  },
+  {
+    name: 'core-hatch-latches',
+    kind: 'undo',
+    difficulty: 'medium',
+    description: 'The core hatch stays open when a breaker goes off again.',
+    task: 'reactor',
+    heldOut: true,
+    repro: script('open locker; take fuse; go hub; go engineering; repair switchboard; flip 1; flip 3; flip 4; flip 4'),
+  },
+  {
+    name: 'recycler-loses-coolant',
+    kind: 'stuck',
+    difficulty: 'hard',
+    description: 'Recycling the regulator does not return the only coolant, so the reactor can never be repaired.',
+    task: 'reactor',
+    heldOut: true,
+    repro: script(
+      'salvage scrap; salvage scrap; salvage scrap; salvage scrap; ' +
+        'salvage scrap; go hull; salvage silica; salvage silica; ' +
+        'go dock; go hub; go engineering; salvage copper; crank; crank; go workshop; fabricate prybar; ' +
+        'fabricate plate; fabricate wire; fabricate glass; fabricate circuit; ' +
+        'go hub; go dock; go hold; open crate; ' +
+        'take coolant; go dock; go hub; go workshop; fabricate regulator; recycle regulator',
+    ),
+  },
+  {
+    name: 'settled-order-reopens',
+    kind: 'double-reward',
+    difficulty: 'hard',
+    description: 'Work on one order marks a settled one as fulfilled again, so its bounty can be claimed twice.',
+    task: 'breaches',
+    heldOut: true,
+    repro: script(
+      'salvage scrap; salvage scrap; salvage scrap; go hub; go hydroponics; salvage algae; ' +
+        'salvage resin; go hub; go workshop; fabricate plate; fabricate filter; ' +
+        'fabricate patch; go hub; go hydroponics; repair scrubber; go hub; go market; ' +
+        'claim air-work; go hub; go dock; go hull; repair breach',
+    ),
+  },
+  {
+    name: 'beacon-needs-no-antenna',
+    kind: 'prerequisite',
+    difficulty: 'hard',
+    description: 'The beacon can be repaired while the antenna is still broken.',
+    task: 'beacon',
+    heldOut: true,
+    repro: script(
+      'go hull; salvage silica; salvage silica; go dock; go hub; enter 3253; go bridge; open safe; ' +
+        'take crystal; go hub; go engineering; salvage copper; salvage copper; ' +
+        'crank; go workshop; fabricate wire; fabricate wire; fabricate glass; fabricate circuit; ' +
+        'fabricate transmitter; go hub; go bridge; repair beacon',
+    ),
+  },
 ];
 
 export const updates: Update[] = [

@@ -35,7 +35,7 @@ test.each(realm.bugs)('the repro of $name triggers it at its last step, and only
 
 test('a build with every bug looks like the clean one until the side channel reports a trigger', () => {
   let compared = 0;
-  for (let seed = 0; seed < 60; seed++) {
+  for (let seed = 0; seed < 90; seed++) {
     const [clean, buggy] = [createRealm(), createRealm({ bugs: names.filter((name) => name !== 'slow-mine') })];
     const choose = monkey(seed);
     let expected = clean.reset({ seed });

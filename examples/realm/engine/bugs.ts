@@ -20,6 +20,16 @@ export const BUG_NAMES = [
   'herbs-underpaid',
   'relog-forgets-kills',
   'inn-overcharge',
+  'spare-xp-lost',
+  'flare-fires-anywhere',
+  'den-spends-key',
+  'refused-bread-eaten',
+  'armour-stays-on',
+  'ferry-home-hang',
+  'brazier-counts-again',
+  'unarmed-crash',
+  'gather-overstacks',
+  'revive-off-map',
 ] as const;
 
 export type BugName = (typeof BUG_NAMES)[number];

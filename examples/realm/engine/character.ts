@@ -19,10 +19,11 @@ export const attackPower = (scene: Scene): number =>
 
 export const defence = (scene: Scene): number => gearBonus(scene, 'armour', 'defence');
 
-export function gainXp({ world, say }: Turn, xp: number): void {
+export function gainXp({ world, say, bug }: Turn, xp: number): void {
   world.xp += xp;
   while (world.level < MAX_LEVEL && world.xp >= xpToLevelUp(world)) {
     world.xp -= xpToLevelUp(world);
+    if (world.xp > 0 && world.level + 1 < MAX_LEVEL && bug('spare-xp-lost')) world.xp = 0;
     world.level += 1;
     world.hp = maxHp(world);
     say(`You reach level ${world.level}!`);

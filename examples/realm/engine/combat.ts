@@ -39,6 +39,7 @@ export function attack(turn: Turn, target: string): Refusal {
   approach(turn, mob);
 
   const swing = content.features.swingVariants ? pick(SWINGS, roll(world, 0, 2) / 3) : 'hit';
+  if (!world.equipment.weapon && turn.bug('unarmed-crash')) byId(content.items, String(world.equipment.weapon));
   const damage = attackPower(turn) + roll(world, 0, 3);
   mob.hp = Math.max(0, mob.hp - damage);
   say(`You ${swing} the ${foe.name} for ${damage} damage.`);

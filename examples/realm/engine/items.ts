@@ -23,11 +23,14 @@ function applyItem(turn: Turn, item: Item): Refusal {
   const quest = questAwaiting(turn, 'use', item.id);
   if (quest) {
     const { zone } = currentStage(world, quest);
-    if (zone && zone !== world.zone) return `Save it for ${byId(content.zones, zone).name}.`;
+    if (zone && zone !== world.zone && !turn.bug('flare-fires-anywhere')) {
+      return `Save it for ${byId(content.zones, zone).name}.`;
+    }
     return void credit(turn, quest, item.id);
   }
   if (item.heals) {
     const missing = maxHp(world) - world.hp;
+    if (missing <= 0 && item.id === 'bread' && turn.bug('refused-bread-eaten')) removeItem(world, item.id);
     if (missing <= 0) return 'You are already at full health.';
     const healed = item.heals > missing && !(item.id === 'potion' && turn.bug('overheal')) ? missing : item.heals;
     world.hp += healed;
@@ -74,7 +77,7 @@ export function unequip(turn: Turn, id: string): Refusal {
   const slot = (['weapon', 'armour'] as const).find((candidate) => world.equipment[candidate] === id);
   if (!slot) return 'You do not have that equipped.';
   if (!hasRoom(world, id)) return `You have no room for ${itemName(turn, id)}.`;
-  world.equipment[slot] = null;
+  if (!(slot === 'armour' && turn.bug('armour-stays-on'))) world.equipment[slot] = null;
   addItem(world, id);
   turn.say(`You put the ${itemName(turn, id)} in your bag.`);
 }
@@ -93,7 +96,7 @@ export function gather(turn: Turn, item: string): Refusal {
   if (!node) return 'There is none of that here.';
   const taken = world.harvested[item] ?? 0;
   if (taken >= NODE_CHARGES) return `The ${node.name} is spent for now.`;
-  if (!hasRoom(world, item)) return `You have no room for ${itemName(turn, item)}.`;
+  if (!hasRoom(world, item) && !turn.bug('gather-overstacks')) return `You have no room for ${itemName(turn, item)}.`;
   approach(turn, node);
   world.harvested[item] = taken + 1;
   addItem(world, item);

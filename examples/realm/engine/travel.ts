@@ -25,7 +25,8 @@ export function move(turn: Turn, to: string): Refusal {
   if (!exit) return 'No road leads there from here.';
   if (exit.needs && inBag(world, exit.needs) === 0) return `You need a ${itemName(turn, exit.needs)} to go there.`;
 
-  if (exit.needs && exit.spends) removeItem(world, exit.needs);
+  if (world.zone === 'island' && inBag(world, 'ticket') === 0 && turn.bug('ferry-home-hang')) turn.host.hang();
+  if (exit.needs && (exit.spends || (to === 'den' && turn.bug('den-spends-key')))) removeItem(world, exit.needs);
   disengage(turn);
   arrive(turn, to);
   if (exit.drop && turn.bug('cliff-fall')) world.position.z = -12;
@@ -43,13 +44,17 @@ export function revive(turn: Turn): Refusal {
   world.gold -= tithe;
   world.hp = maxHp(world) / 2;
   turn.say(`The shrine calls you back. You pay ${tithe} gold.`);
+  const hasGate = byId(turn.content.zones, HOME).exits.some((exit) => exit.to === world.zone);
   arrive(turn, HOME);
+  if (!hasGate && turn.bug('revive-off-map')) world.position = { x: -1, y: -1, z: 0 };
 }
 
 export function interact(turn: Turn, id: string): Refusal {
   const object = here(turn).objects?.find((candidate) => candidate.id === id);
   if (!object) return 'There is no such thing here.';
-  const quest = questAwaiting(turn, 'interact', id);
+  const { crypt } = turn.world.quests;
+  const relit = crypt?.stage === 0 && crypt.used.includes(id) && turn.bug('brazier-counts-again');
+  const quest = relit ? byId(turn.content.quests, 'crypt') : questAwaiting(turn, 'interact', id);
   if (!quest) return `You have no business with the ${object.name} now.`;
   const { takes } = currentStage(turn.world, quest);
   if (takes && inBag(turn.world, takes) === 0) return `You need ${itemName(turn, takes)}.`;

@@ -1,5 +1,5 @@
 import { add, addAll, type Command, count, holdsAll, list, refuse } from './turn.ts';
-import { entry, flipped, type Stock } from './world.ts';
+import { entry, flipped, type Gauge, type Stock } from './world.ts';
 
 export const FABRICATION_CHARGE = 2;
 const CRANK_CHARGE = 4;
@@ -23,7 +23,8 @@ const fabricate: Command = (turn, { item }) => {
     if (turn.fault('brownout-eats-inputs')) addAll(cargo, blueprint.inputs, -1);
     return refuse('The battery is too low. Crank the dynamo.');
   }
-  state.grid.battery.level -= FABRICATION_CHARGE;
+  const runs = blueprint.batch > 1 && turn.fault('wire-charged-per-piece') ? blueprint.batch : 1;
+  state.grid.battery.level -= FABRICATION_CHARGE * runs;
   addAll(cargo, blueprint.inputs, -1);
   add(cargo, String(item), blueprint.batch);
   return `The fabricator makes ${blueprint.batch} ${item}.`;
@@ -41,6 +42,7 @@ const recycle: Command = (turn, { item }) => {
   if (held < taken) return refuse(`The recycler takes ${batch} ${item} at a time.`);
   add(cargo, String(item), -taken);
   addAll(cargo, inputs, 1);
+  if (inputs.coolant && turn.fault('recycler-loses-coolant')) add(cargo, 'coolant', -inputs.coolant);
   return `The recycler returns ${list(inputs)}.`;
 };
 
@@ -65,10 +67,12 @@ const flip: Command = (turn, { breaker }) => {
     return refuse('The breakers are dead until the switchboard is repaired.');
   }
   const slips = index === 3 && wasLive && turn.fault('breaker-does-not-undo');
+  const before = grid.breakers;
   grid.breakers = slips ? grid.breakers.with(index, false) : flipped(grid.breakers, index);
   const allLive = grid.breakers.every(Boolean);
-  turn.here.hatches.core = allLive ? 'open' : 'sealed';
-  const lamps = grid.breakers.map((live) => (live ? 'on' : 'off')).join(', ');
+  const latched = !allLive && turn.here.hatches.core === 'open' && turn.fault('core-hatch-latches');
+  turn.here.hatches.core = allLive || latched ? 'open' : 'sealed';
+  const lamps = (turn.fault('lamps-lag') ? before : grid.breakers).map((live) => (live ? 'on' : 'off')).join(', ');
   return `The lamps show ${lamps}.${allLive ? ' The core hatch slides open.' : ''}`;
 };
 
@@ -79,12 +83,19 @@ const repair: Command = (turn, { system: name }) => {
   if (system.faults === 0) return refuse(`The ${name} needs no more work.`);
   if (!holdsAll(cargo, system.parts)) return refuse(`Repairing the ${name} takes ${list(system.parts)}.`);
   const blocker = system.after.find((other) => state.systems[other]?.faults);
-  if (blocker) return refuse(`The ${name} is useless until the ${blocker} is repaired.`);
+  if (blocker && !turn.fault('beacon-needs-no-antenna'))
+    return refuse(`The ${name} is useless until the ${blocker} is repaired.`);
   addAll(cargo, system.parts, -1);
   system.faults -= 1;
+  if (name === 'switchboard' && turn.fault('switchboard-wipes-capacity')) {
+    state.grid.battery = { level: state.grid.battery.level } as Gauge;
+  }
   const order = state.orders.find((candidate) => candidate.system === name && candidate.stage === 'issued');
   if (!order) return `You repair the ${name}.`;
   order.tally += 1;
+  for (const other of state.orders) {
+    if (other.stage === 'settled' && turn.fault('settled-order-reopens')) other.stage = 'fulfilled';
+  }
   const early = order.tally === order.quota - 1 && turn.fault('order-fulfilled-early');
   if (order.tally < order.quota && !early) return `You repair the ${name}.`;
   order.stage = 'fulfilled';

@@ -56,8 +56,10 @@ const open: Command = (turn, { container }) => {
   if (!lid) return refuse('There is no such container here.');
   const name = String(container);
   if (lid === 'open') return refuse(`The ${name} is already open. It holds ${inProse(contentsOf(turn, name))}.`);
-  if (name === 'crate' && !count(turn.cargo, 'prybar'))
-    return refuse('The crate is welded shut. A prybar would do it.');
+  if (name === 'crate' && !count(turn.cargo, 'prybar')) {
+    const inside = turn.fault('crate-names-contents') ? ` It holds ${inProse(contentsOf(turn, name))}.` : '';
+    return refuse(`The crate is welded shut. A prybar would do it.${inside}`);
+  }
   turn.here.containers[name] = 'open';
   const contents = contentsOf(turn, name);
   if (name === 'locker' && !count(contents, 'canister') && turn.fault('locker-restocks')) add(contents, 'canister', 1);
