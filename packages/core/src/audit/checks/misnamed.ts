@@ -37,7 +37,7 @@ export const misnamed: Check = (book) => {
     row.targets.forEach((target, at) => {
       // Two ways to one place share its description, which may happen to name one of them.
       const isDescription = row.sentences.length > 1 && kin.every(({ step }) => step.text === row.step.text);
-      if (opensWith(row, target) || kin.length === 0 || isDescription) return;
+      if (opensWith(row, target) || kin.length === 0 || isDescription || target === row.verb) return;
       if (kin.filter((other) => opensWith(other, other.targets[at] ?? '')).length * 2 < kin.length) return;
       const wrong = [...book.allTargets].find(
         (other) =>
