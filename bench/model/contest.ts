@@ -34,7 +34,7 @@ export const planner: Contestant = (task, host) => gametask({ ...task, model: un
 
 export const random: Contestant = async (task) => ({
   ...(await playAtRandom(task)),
-  ...{ calls: 0, inputTokens: 0, modelActions: 0 },
+  ...{ routeLength: 0, calls: 0, inputTokens: 0, modelActions: 0 },
 });
 
 export function total(results: Result[], key: Exclude<keyof Result, 'completed'>): number {
