@@ -31,10 +31,10 @@ const CASES = {
   'a number below zero': {
     game: (bad) =>
       toy(
-        { shed: { frames: 2 } },
-        { fit: (s) => (s.shed.frames > 0 || bad ? add(s.shed, { frames: -1 }, 'Fitted.') : no()) },
+        { shed: { trays: 2 } },
+        { fit: (s) => (s.shed.trays > 0 || bad ? add(s.shed, { trays: -1 }, 'Fitted.') : no()), rest: () => 'Ah.' },
       ),
-    title: /shed\.frames (?:went )?below zero/,
+    title: /shed\.trays (?:went )?below zero/,
     last: 'fit',
   },
   'the same words without the usual effect': {
@@ -81,8 +81,8 @@ const CASES = {
       toy(
         { vane: { notch: 0 } },
         {
-          'turn right': (s) => add(s.vane, { notch: s.vane.notch === 3 && !bad ? -3 : 1 }, 'Click.'),
-          'turn left': (s) => add(s.vane, { notch: s.vane.notch === 0 ? 3 : -1 }, 'Click.'),
+          'turn right': (s) => add(s.vane, { notch: s.vane.notch === 3 && !bad ? -3 : 1 }, 'The vane turns.'),
+          'turn left': (s) => add(s.vane, { notch: s.vane.notch === 0 ? 3 : -1 }, 'The vane turns.'),
         },
       ),
     title: /took vane\.notch past 3/,

@@ -6,6 +6,7 @@ import { roleOf } from '../../oracles/reading/entries.ts';
 import { isErrand, isHealth } from '../../oracles/reading/lexicon.ts';
 import { type Book, type Check, grouped, type Lead, type Row, type Sentence, type Shift } from '../book.ts';
 import type { Gauge } from '../gauges.ts';
+import { reverses } from './opposed.ts';
 
 /** What a change does, with the names that the action or the sentence supplies left out. */
 function effectOf({ path, before, after }: Change, named: (name: string) => boolean): string {
@@ -112,6 +113,8 @@ export const alike: Check = (book) => {
 function isExcused(book: Book, { row, effects, sentence }: Telling, effect: string, example: Telling): boolean {
   const usual = example.effects.get(effect) as Change;
   const [place = '', way] = effect.split(' ');
+  // Left and right may share their words, and cannot share their effect.
+  if (reverses(row, example.row) || reverses(example.row, row)) return true;
   const same = row.changes.find(({ path }) => path === usual.path);
   if (
     same &&

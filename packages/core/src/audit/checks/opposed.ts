@@ -16,7 +16,7 @@ interface Habit {
 }
 
 /** Whether `back` takes back `forth`: the opposite verb on the same things, or the same verb the other way. */
-function reverses(back: Row, forth: Row): boolean {
+export function reverses(back: Row, forth: Row): boolean {
   const turned = forth.targets.map((target) => (Object.hasOwn(BACKWARDS, target) ? BACKWARDS[target] : target)).join();
   if (back.verb === forth.verb) return back.targets.join() === turned && turned !== forth.targets.join();
   return back.targets.join() === forth.targets.join() && back.verb.toLowerCase() === `un${forth.verb.toLowerCase()}`;
