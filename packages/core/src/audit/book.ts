@@ -261,3 +261,10 @@ export class Book {
     return sentence;
   }
 }
+
+/** Of one action's moves of one gauge, those by the amount that most of them share, if most do. */
+export function usualOf<Move extends { shift: Shift }>(moves: Move[]): Move[] {
+  return (
+    [...grouped(moves, ({ shift }) => String(shift.by)).values()].find((same) => same.length * 2 > moves.length) ?? []
+  );
+}

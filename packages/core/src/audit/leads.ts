@@ -1,13 +1,14 @@
 import { actionText, type Step } from '../game/step.ts';
 import type { Book, Check, Lead, Row } from './book.ts';
 import { alike, uneven } from './checks/alike.ts';
-import { promised, unaccounted } from './checks/amounts.ts';
+import { unaccounted } from './checks/amounts.ts';
 import { bounds } from './checks/bounds.ts';
 import { charged, gates } from './checks/gates.ts';
 import { misnamed } from './checks/misnamed.ts';
 import { doubled, misplaced } from './checks/misplaced.ts';
 import { opposed } from './checks/opposed.ts';
 import { overrun } from './checks/overrun.ts';
+import { promised } from './checks/promised.ts';
 import { stray } from './checks/stray.ts';
 import { misquoted, told } from './checks/told.ts';
 import { undying } from './checks/undying.ts';

@@ -4,7 +4,7 @@ import { changesText } from '../../oracles/evidence.ts';
 import { wordsOfName } from '../../oracles/reading/deed.ts';
 import { roleOf } from '../../oracles/reading/entries.ts';
 import { isErrand, isHealth } from '../../oracles/reading/lexicon.ts';
-import { type Book, type Check, grouped, type Lead, type Row, type Sentence, type Shift } from '../book.ts';
+import { type Book, type Check, grouped, type Lead, type Row, type Sentence, type Shift, usualOf } from '../book.ts';
 import type { Gauge } from '../gauges.ts';
 import { reverses } from './opposed.ts';
 
@@ -196,11 +196,9 @@ export const uneven: Check = (book) => {
       const shift = own(row);
       return shift ? { row, shift } : [];
     });
-    const [usual = []] = [...grouped(moves, ({ shift }) => String(shift.by)).values()].sort(
-      (a, b) => b.length - a.length,
-    );
+    const usual = usualOf(moves);
     const [first] = usual;
-    if (!first || usual.length < 2 || usual.length * 2 <= moves.length) return [];
+    if (!first || usual.length < 2) return [];
     const manner = first.row.words.filter((word) => !first.shift.gauge.name.includes(word)).join(' ');
     return { ...first, manner };
   });

@@ -1,6 +1,6 @@
 import { changesText } from '../../oracles/evidence.ts';
 import { isMoney } from '../../oracles/reading/lexicon.ts';
-import { type Check, grouped, type Lead, type Row, type Shift } from '../book.ts';
+import { type Check, grouped, type Lead, type Row, type Shift, usualOf } from '../book.ts';
 
 const BACKWARDS: Record<string, string> = {
   right: 'left',
@@ -27,16 +27,10 @@ export const opposed: Check = (book) => {
   const moves = book.accepted.flatMap((row) => row.shifts.map((shift) => ({ row, shift })));
   const habits = [...grouped(moves, ({ row, shift }) => `${row.label} ${shift.gauge.path}`).values()].flatMap(
     (some): Habit[] => {
-      const [usual = []] = [...grouped(some, ({ shift }) => String(shift.by)).values()].sort(
-        (a, b) => b.length - a.length,
-      );
+      const usual = usualOf(some);
       const [first] = usual;
       const isWrap = usual.every(({ shift }) => Math.abs(shift.by) > 1 && Math.abs(shift.by) === shift.gauge.highest);
-      return first &&
-        usual.length * 2 > some.length &&
-        !isWrap &&
-        !isMoney(first.shift.gauge.path) &&
-        !book.isAmbient(first.shift.gauge.path)
+      return first && !isWrap && !isMoney(first.shift.gauge.path) && !book.isAmbient(first.shift.gauge.path)
         ? [first]
         : [];
     },

@@ -1,17 +1,14 @@
 import { wordsOfName } from '../../oracles/reading/deed.ts';
 import type { Book, Check, Lead, Row, Sentence } from '../book.ts';
 import { grouped } from '../book.ts';
-import type { Gauge } from '../gauges.ts';
 import { INEXACT, quote } from '../manual.ts';
-import { type Mention, sumsTo, type Term } from '../mentions.ts';
+import type { Mention } from '../mentions.ts';
+import { Reckoning, type Verdict } from '../reckoning.ts';
 
 const MERELY_SAID =
   /\b(?:will|would|can|could|may|might|must|needs?|if|when|once|until|should|offers?|sells|buys|wants?|asks?|requires?|each|per|every|at least|an? (?:day|turn|hour|week))\b|["“?]|'ll/i;
 const AN_EVENT = /\byour?\b|\p{L}{2}ed\b|\p{L}: /iu;
 const IS_A_LIMIT = /(?:\d ?\/ ?|\d of |out of )$/;
-
-/** `stands` means that the number is where some gauge stands, which a fixed number may be by chance. */
-type Verdict = 'holds' | 'stands' | 'fails' | 'unclear';
 
 interface Claim {
   row: Row;
@@ -52,7 +49,7 @@ function claimsOf(row: Row): Claim[] {
  */
 export const told: Check = (book) => {
   const claims = book.accepted.flatMap(claimsOf);
-  const verdicts = new Map(claims.map((claim) => [claim, judge(book, claim)]));
+  const verdicts = new Map(claims.map((claim) => [claim, new Reckoning(book, claim.row, claim.mention).verdict()]));
   const count = (some: Claim[], verdict: Verdict): number =>
     some.filter((claim) => verdicts.get(claim) === verdict).length;
   const families = grouped(claims, ({ family }) => family);
@@ -80,89 +77,11 @@ export const told: Check = (book) => {
   }
   return (row) =>
     claimsOf(row).flatMap((claim) =>
-      wrong.has(claim.slot) && judge(book, claim) === 'fails' ? leadOf(book, claim) : [],
+      wrong.has(claim.slot) && new Reckoning(book, claim.row, claim.mention).verdict() === 'fails'
+        ? leadOf(book, claim)
+        : [],
     );
 };
-
-function judge(book: Book, { row, mention }: Claim): Verdict {
-  const { amount, sign } = mention;
-  const named = book.gaugesIn(mention);
-  const { state, previous } = row.step;
-  const moved = row.shifts.filter(({ gauge }) => named.length === 0 || named.includes(gauge));
-  const others = row.sentences.flatMap(({ mentions }) => mentions).filter((other) => other !== mention);
-  const isSpare = (other: Mention): boolean =>
-    book.gaugesIn(other).length === 0 &&
-    other.unit.length === 0 &&
-    !row.shifts.some(({ by, after }) => Math.abs(by) === other.amount || after === other.amount);
-  const besides = (gauge: Gauge): Term[] => [
-    ...others.filter((other) => named.length === 0 || gauge.isIn(other) || isSpare(other)).slice(0, 6),
-    ...book.silentAmounts(gauge, row).slice(0, 2),
-  ];
-  if (moved.some(({ gauge, by }) => sumsTo(by, mention, named.length > 0 ? besides(gauge) : []))) return 'holds';
-  const shown = named.length > 0 && mention.unit.length > 0 ? named : [...named, ...book.gaugesNear(row)];
-  const stands = (gauge: Gauge): boolean => gauge.in(state) === amount || gauge.in(previous) === amount;
-  if (
-    sign === 0 &&
-    (shown.some(stands) ||
-      row.shifts.some(
-        ({ gauge, after, by }) =>
-          after === amount ||
-          (row.said.has(gauge.name[0] ?? '') &&
-            sumsTo(
-              after,
-              mention,
-              others.filter((other) => gauge.isIn(other)),
-            ) &&
-            by !== 0),
-      ))
-  )
-    return 'stands';
-  if (
-    mention.sign < 0 &&
-    [...shown, ...row.shifts.map(({ gauge }) => gauge)].some((gauge) => gauge.in(state) === -amount)
-  )
-    return 'stands';
-  if (Object.values(row.step.action).includes(amount)) return 'holds';
-  // "3 buns" may be counted in a gauge with quite another name.
-  if (
-    named.length > 0 &&
-    moved.length === 0 &&
-    row.shifts.some(
-      ({ gauge, by }) =>
-        sumsTo(by, mention, []) && !others.some((other) => gauge.isIn(other)) && !book.isNamedInText(gauge),
-    )
-  )
-    return 'holds';
-  const sum = (gauge: Gauge): number =>
-    others.reduce((total, other) => total + (gauge.isIn(other) ? other.amount : 0), 0);
-  const stopped = (gauge: Gauge): boolean => {
-    const [from, to] = [gauge.in(previous) ?? 0, gauge.in(state) ?? 0];
-    const wrongWay = to === 0 ? sign > 0 : sign < 0 && to <= from;
-    return (
-      gauge.moves &&
-      !wrongWay &&
-      book.isAtStop(gauge, row.step) &&
-      (Math.abs(to - from) < amount + sum(gauge) || to !== 0)
-    );
-  };
-  // A number may be inside a record that came or went whole.
-  if (row.changes.some(({ before, after }) => typeof before === 'object' || typeof after === 'object'))
-    return 'unclear';
-  if (named.length > 0) {
-    const meant = moved.length > 0 ? moved.map(({ gauge }) => gauge) : named;
-    // Income that is told only as a total hides what else was added or taken.
-    const isTotalled = others.some(
-      (other) => other.unit.length === 0 && meant.some(({ name }) => wordsOfName(other.lead)[0] === name[0]),
-    );
-    return meant.some(stopped) ||
-      isTotalled ||
-      row.shifts.some(({ gauge }) => gauge.name.includes('level') && named.some(({ name }) => name.includes('xp')))
-      ? 'unclear'
-      : 'fails';
-  }
-  const combined = moved.some(({ by }) => sumsTo(by, mention, others.slice(0, 4), 1));
-  return combined || amount === 0 || moved.some(({ gauge }) => stopped(gauge)) ? 'unclear' : 'fails';
-}
 
 /** The docs speak of this sentence's subject, with numbers, and nowhere have this one. */
 function isUndocumented({ manual }: Book, { row, mention }: Claim): boolean {
