@@ -71,7 +71,7 @@ export function isWealth({ role }: Entry): boolean {
   return role === 'money' || role === 'item' || role === 'goods' || role === 'points';
 }
 
-export function quantityOf(stack: JsonRecord): number {
+function quantityOf(stack: JsonRecord): number {
   const key = Object.keys(stack).find((key) => isQuantity(key) && typeof stack[key] === 'number');
   return key === undefined ? 1 : (stack[key] as number);
 }

@@ -15,7 +15,7 @@ const bare = remembered((key) =>
 );
 
 /** The key of the number beside `key` that is its maximum: `maxHp` for `hp`, `capacity` for `level`. */
-export function limitKeyOf(holder: JsonRecord, key: string): string | undefined {
+function limitKeyOf(holder: JsonRecord, key: string): string | undefined {
   if (isLimit(key)) return undefined;
   let general: string | undefined;
   let numbers = 0;

@@ -42,7 +42,7 @@ export interface ModeResult {
 
 const MARKS = [50, 100, 200, 500, 1000, 2000, 5000];
 
-export const marksUpTo = (steps: number): number[] => [...MARKS.filter((mark) => mark < steps), steps];
+const marksUpTo = (steps: number): number[] => [...MARKS.filter((mark) => mark < steps), steps];
 
 /** The exact verdict where there is one, and else the critic's. */
 export const earned = ({ exact, critic }: Verdicts): string | null => (exact === undefined ? critic : exact) ?? null;
