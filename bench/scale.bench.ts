@@ -5,16 +5,7 @@ import { build } from 'rolldown';
 import type { Measured } from './step/long-run.ts';
 import { printTable } from './table.ts';
 
-const RUNS: [way: string, steps: number, ...nodeOptions: string[]][] = [
-  ['script', 1000],
-  ['script', 10_000],
-  ['script', 100_000],
-  ['hunt', 1000],
-  ['hunt', 10_000],
-  ['hunt', 100_000],
-  // With room to spare, Node lets garbage grow to several times what is in use.
-  ['hunt', 100_000, '--max-old-space-size=150'],
-];
+const SIZES = (process.env.STEPS ?? '1000,10000,100000').split(',');
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** Runs of growing length, each in a process of its own that holds nothing but the package and the game. */
@@ -25,17 +16,20 @@ export default async function scale(): Promise<void> {
   try {
     await build({ input: beside('step/long-run.ts'), platform: 'node', external: ['gametask'], output: { file } });
     const rows = [];
-    for (const [way, steps, ...nodeOptions] of RUNS) {
-      const { stdout } = await execaNode(file, [way, String(steps)], { nodeOptions });
-      const { each, first, last, peak }: Measured = JSON.parse(stdout);
-      rows.push({
-        Run: [way, ...nodeOptions].join(', '),
-        Steps: steps,
-        'µs a step': Math.round(each),
-        'First half': Math.round(first),
-        'Second half': Math.round(last),
-        'Peak MB': Math.round(peak),
-      });
+    for (const way of ['script', 'hunt']) {
+      for (const steps of SIZES) {
+        const { stdout } = await execaNode(file, [way, steps], { nodeOptions: ['--expose-gc'] });
+        const { each, first, last, peak, held }: Measured = JSON.parse(stdout);
+        rows.push({
+          Run: way,
+          Steps: steps,
+          'µs a step': Math.round(each),
+          'First half': Math.round(first),
+          'Second half': Math.round(last),
+          'Held MB': Math.round(held),
+          'Peak MB': Math.round(peak),
+        });
+      }
     }
     printTable(rows);
   } finally {

@@ -9,9 +9,7 @@ const WORTH_AN_ACTION = 0.002;
 /** The explorer keeps the game while its moves are worth this much. */
 const RICH = 1.5;
 /** The planner's map and archive grow with play, so a very long hunt starts them afresh. */
-const FIRST_LIFE = 10_000;
-/** By then the explorer holds the places that were hard to reach, and the archive's steps are most of the memory. */
-const LATER_LIFE = 2500;
+const PLANNER_LIFE = 10_000;
 const MOST_HANGS = 5;
 const MOST_PATIENCE = 8;
 
@@ -37,7 +35,7 @@ export async function roam<State>(session: Session<State>, title: string): Promi
 
   async function plan(): Promise<boolean> {
     const start = session.usage.actions;
-    if (start - plannerBorn > (plannerBorn === 0 ? FIRST_LIFE : LATER_LIFE) && session.canReset) {
+    if (start - plannerBorn > PLANNER_LIFE && session.canReset) {
       planner.stop();
       await session.reset();
       [planner, plannerBorn] = [new Planner(session, undefined, false), start];
