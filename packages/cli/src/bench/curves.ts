@@ -65,7 +65,7 @@ function panel(mode: string, result: ModeResult, steps: number): Markup {
     const times = [...new Set(bugs.flatMap(({ foundAfter }) => foundAfter ?? []))].sort((a, b) => a - b);
     const line = times.map((time) => `H${x(time)}V${y(foundBy(bugs, time))}`).join('');
     return html`<path d="M0 ${plotHeight}${line}H${plotWidth}" fill="none" stroke="${COLOURS[grade]}" stroke-width="${grade === 'all' ? 2.5 : 1.25}"/>
-<text x="${index * 82}" y="${plotHeight + 54}" fill="${COLOURS[grade]}" font-weight="bold">${grade} (${bugs.length})</text>`;
+<text x="${index * 92 - 30}" y="${plotHeight + 54}" fill="${COLOURS[grade]}" font-weight="bold">${grade} (${bugs.length})</text>`;
   });
   return html`<text y="-14" font-weight="bold">${MODE_NAMES[mode]}</text>${grid}
 <text x="${plotWidth / 2}" y="${plotHeight + 34}" text-anchor="middle">steps a game</text>${curves}`;
