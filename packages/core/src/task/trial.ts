@@ -90,8 +90,8 @@ export class Trial<State> {
     const run: Run = {
       version: 1,
       kind: this.kind,
-      game: String(this.game?.name ?? ''),
-      goal: String(this.goal ?? ''),
+      game: textOr(this.game?.name),
+      goal: textOr(this.goal),
       seed: session?.settings.seed ?? 1,
       setup: session?.settings.setup,
       verdict: this.verdict(findings),
@@ -112,4 +112,9 @@ export class Trial<State> {
     };
     return this.recorder?.complete(run, attempt?.last) ?? JSON.parse(JSON.stringify(run));
   }
+}
+
+/** A Run is made even for a task whose fields are of the wrong type. */
+function textOr(value: unknown): string {
+  return typeof value === 'string' ? value : '';
 }
