@@ -10,6 +10,8 @@ const loadedByPath = globSync('packages/*/src/**/*.entry.ts').map((file) => [fil
 const INLINED = ['zod', 'stemmer', 'fastest-levenshtein'];
 const usesInstalled = /\.d\.[cm]?ts$|packages[\\/]world[\\/]/;
 
+const OPTIONAL_IMPORT = /^import .* from "(?:@playwright\/test|inkjs|boardgame\.io)[^"]*";$/gm;
+
 const licences = INLINED.map((name) => {
   const [file] = globSync(`node_modules/${name}/licen[cs]e*`, { caseSensitiveMatch: false });
   return `${name}\n\n${readFileSync(file as string, 'utf8').trim()}\n`;
@@ -40,6 +42,16 @@ export default defineConfig({
   checks: { pluginTimings: false },
   deps: { alwaysBundle: (id, importer = '') => INLINED.includes(id) && !usesInstalled.test(importer) },
   plugins: [
+    {
+      // A project that has only one of the runners must still type-check without skipLibCheck.
+      name: 'optional-peers',
+      generateBundle(_, bundle) {
+        for (const file of Object.values(bundle)) {
+          if (file.type === 'chunk' && file.fileName.endsWith('.d.ts'))
+            file.code = file.code.replace(OPTIONAL_IMPORT, '// @ts-ignore\n$&');
+        }
+      },
+    },
     {
       name: 'licences',
       generateBundle() {

@@ -155,7 +155,7 @@ describe('a hunt', () => {
     expect((await hunted(game, { root, budget: { actions: 1 } })).findings.map(({ id }) => id)).toEqual([found.id]);
     const fixed = await hunted(tomb({ pray: () => no() }), { root, budget: { actions: 1 } });
     expect(fixed.verdict).toBe('passed');
-    expect(fixed.notes).toEqual([`An earlier finding no longer happens: ${found.title}`]);
+    expect(fixed.notes).toEqual([`The repro of an earlier finding no longer shows it: ${found.title}`]);
   });
 
   test('splits its budget and its seeds over shards', async () => {

@@ -11,6 +11,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({ plugins: [gametask()], test: { testTimeout: 1234 } });`,
   'gametask.config.ts': `import { defineConfig } from 'gametask';
 export default defineConfig({ seed: 3 });`,
+  'adapters.ts': "export * from 'gametask/adapters';",
   'camp.d.ts': `import type { GameDefinition } from 'gametask';
 export const camp: GameDefinition<{ gold: number; quest: { status: string; kills: number } }>;`,
   'quests.test.ts': `import { expect, gameHunt, gameTask, test } from 'gametask/vitest';
@@ -73,6 +74,16 @@ test.concurrent.for([
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext'];
   const types = await project.run('node', tsc, ...flags, 'quests.test.ts', 'vitest.config.ts', 'gametask.config.ts');
   expect([types.all, types.exitCode]).toEqual(['', 0]);
+  // Our own declarations must hold with no optional peer but Vitest.
+  const own = await project.run(
+    'node',
+    tsc,
+    ...flags.filter((flag) => flag !== '--skipLibCheck'),
+    '--types',
+    'node',
+    'adapters.ts',
+  );
+  expect([own.all, own.exitCode]).toEqual(['', 0]);
 });
 
 test.concurrent('from a git URL, which builds the package', { timeout: 600_000 }, async () => {

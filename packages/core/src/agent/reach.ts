@@ -73,6 +73,10 @@ export async function reachGoal<State>(
       }
     });
     if (completed) return { completed, last: session.current };
+    const absent = (step: typeof goal.start): string[] =>
+      goal.hints.read(step).flatMap(({ path, value }) => (value === undefined ? [path] : []));
+    for (const path of absent(goal.start).filter((path) => absent(planner.furthest).includes(path)))
+      session.notes.add(`done reads ${path}, which the state had neither at the start nor at the furthest point.`);
     return { completed, last: forwardOnly ? session.current : planner.furthest, stop: spent ?? gaveUp };
   } finally {
     for (const { stop } of planners) stop();

@@ -23,6 +23,8 @@ export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
   shard?: { index: number; count: number };
 }
 
+const FEWEST_REFUSALS = 10;
+
 const huntShape = {
   game: z.unknown(),
   title: z.string().optional(),
@@ -52,6 +54,10 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     const [{ roam }, { startAudit }] = await Promise.all([import('./roam.ts'), import('../audit/audit.ts')]);
     const audit = startAudit(session);
     const triggers = MissingTrigger.of(session);
+    const tally = { accepted: 0, refused: 0 };
+    session.onStep(({ passive, rejected }) => {
+      if (!passive) tally[rejected ? 'refused' : 'accepted']++;
+    });
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
       if (index === 1) await runAcceptedChecks(session, title);
@@ -60,6 +66,11 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     });
     triggers.conclude();
     audit();
+    if (tally.accepted === 0 && tally.refused >= FEWEST_REFUSALS)
+      throw new TaskError(
+        'settings',
+        `the game refused all ${tally.refused} actions, so the hunt tested nothing: check the actions on offer`,
+      );
   });
   return trial.finish();
 }

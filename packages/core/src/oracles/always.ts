@@ -1,4 +1,7 @@
+import { TaskError } from '../game/errors.ts';
+import { isRecord, valueAt } from '../game/paths.ts';
 import type { Step } from '../game/step.ts';
+import { probablyMeant } from '../settings/section.ts';
 import { checkRules } from '../validate/validate.ts';
 import { changesText, shown } from './evidence.ts';
 import type { Oracle, Violation } from './oracle.ts';
@@ -24,6 +27,8 @@ export const always: Oracle = {
           cause: subject,
         };
         const read = valuesRead(rules[subject] as Rule, step);
+        const slip = step.number === 0 ? misspelling(step.state, read) : undefined;
+        if (slip) throw new TaskError('predicate', `always "${subject}" ${slip}`);
         const changes = step.changes.filter((change) => read.has(change.keys.join('.')));
         const values = [...read].slice(0, MOST_VALUES).map(([path, value]) => `${path} ${shown(value)}`);
         violation.expected = subject;
@@ -57,6 +62,18 @@ function withoutMove(rule: Rule): Rule {
       throw error;
     }
   };
+}
+
+/** A rule that fails on a new game, for a field that is one slip from a real one, has a typo. The game has no bug. */
+function misspelling(state: unknown, read: Map<string, Plain>): string | undefined {
+  for (const [path, value] of read) {
+    const keys = path.split('.');
+    const [holder, key] = [valueAt(state, keys.slice(0, -1)), keys.at(-1) as string];
+    if (value !== undefined || !isRecord(holder) || key in holder || key.length < 4) continue;
+    const meant = probablyMeant(key, Object.keys(holder));
+    if (meant) return `reads ${path}, which the state does not have; did you mean "${meant}"?`;
+  }
+  return undefined;
 }
 
 type Plain = string | number | boolean | null | undefined;

@@ -190,8 +190,17 @@ function shortfallsIn(now: Json | undefined, then: Json | undefined, within: str
   if (typeof now !== 'object' || now === null) return [];
   if (isRecord(now) && ((within !== '' && isDispensable(now)) || offersAChoice(now))) return [];
   const old = isRecord(then) ? countersIn(then) : [];
-  const own = (isRecord(now) ? countersIn(now) : []).flatMap((counter): Shortfall[] => {
-    const earlier = old.find(({ key }) => key === counter.key) ?? counter;
+  const own = (isRecord(now) ? countersIn(now) : []).flatMap((highest): Shortfall[] => {
+    const earlier =
+      old.find(({ key }) => key === highest.key) ??
+      old.find(({ requiredKey }) => requiredKey === highest.requiredKey) ??
+      highest;
+    // A counter that was cleared in this step leaves some other number of the record as the highest.
+    const left = valueAt(now, [earlier.key]);
+    const counter =
+      earlier.key !== highest.key && typeof left === 'number' && left < earlier.value
+        ? { ...earlier, value: left }
+        : highest;
     const required = Math.min(counter.required, earlier.required);
     const short = Math.max(counter.value, earlier.value) < required;
     return short ? [{ ...counter, required, was: earlier.value, within, holder: now as JsonRecord }] : [];

@@ -1,12 +1,12 @@
 import { isRecord, valueAt } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
-import type { Step } from '../game/step.ts';
+import { type Step, stepsTo } from '../game/step.ts';
 import { completes } from './count.ts';
 import type { Oracle } from './oracle.ts';
 import { counterAt, countersIn } from './reading/counters.ts';
 import { type Deed, Deeds, mentions } from './reading/deed.ts';
 import { entriesText, nearly } from './reading/entries.ts';
-import { anyOf, saysAchieved } from './reading/lexicon.ts';
+import { anyOf, isErrand, saysAchieved } from './reading/lexicon.ts';
 import { Trail } from './trail.ts';
 
 const isOnceOnly = anyOf('claim turn-in hand-in redeem reward bounty prize chest treasure gift bonus complete');
@@ -40,7 +40,7 @@ export const doubleReward: Oracle = {
       const gains = deed.gains.filter(({ role, change }) => role === 'money' || !deeds.isAmbient(change.field));
       if (gains.length === 0 || step.passive) return;
 
-      const mark = deed.changes.find((change) => isMark(step, deed, change));
+      const mark = deed.changes.find((change) => isMark(step, deeds, change));
       const paysAgain = (first: Payment): boolean => {
         const alike = first.deed.label === deed.label || (step.text !== '' && first.step.text === step.text);
         const same = gains.filter((gain) =>
@@ -97,7 +97,13 @@ function hasCounter(step: Step<unknown>, { keys }: Change): boolean {
 }
 
 /** A change that says "this has been had", about the very thing that was acted on. */
-function isMark(step: Step<unknown>, deed: Deed, change: Change): boolean {
+function isMark(step: Step<unknown>, deeds: Deeds, change: Change): boolean {
+  const deed = deeds.at(step);
+  // A day's work may complete a quest in passing, and its wage is no reward.
+  const isRoutine = (): boolean =>
+    stepsTo(step, Math.max(0, step.number - MOST_REMEMBERED)).some(
+      (other) => other !== step && deeds.at(other).label === deed.label && deeds.at(other).gains.length > 0,
+    );
   const { after, before, keys, path } = change;
   const key = String(keys.at(-1));
   const spent =
@@ -122,6 +128,7 @@ function isMark(step: Step<unknown>, deed: Deed, change: Change): boolean {
     Object.values(holder).some((value) => deed.targets.includes(value as string));
   return (
     names ||
+    (isErrand(path) && deed.gains.some(({ role }) => role === 'money') && !isRoutine()) ||
     isOnceOnly(deed.label) ||
     (mentions(deed.words, path) && (spent || deed.gains.some(({ role }) => role !== 'item' && role !== 'goods')))
   );

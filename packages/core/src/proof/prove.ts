@@ -69,7 +69,7 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
   }
   for (const { finding, repro, committed } of docket.replayed.values()) {
     if (docket.settles(finding.id) || sightings.some(({ id }) => id === finding.id)) continue;
-    if (committed || !session.goal) cases.push({ finding, repro });
+    if (committed || !session.goal || finding.status === 'suspected') cases.push({ finding, repro });
     else {
       session.notes.add(`Only a repro saved on this machine shows "${finding.title}", so it does not fail the task.`);
       cases.push({ finding: { ...finding, status: 'suspected' }, repro });

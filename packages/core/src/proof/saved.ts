@@ -29,7 +29,7 @@ export async function replaySavedRepros<State>(session: Session<State>): Promise
     const finding = await replayAside(session, repro);
     if (finding === UNPLAYABLE) continue;
     if (committed.includes(repro)) docket.tried.add(repro.finding.id);
-    else if (!finding) session.notes.add(`An earlier finding no longer happens: ${repro.finding.title}`);
+    else if (!finding) session.notes.add(`The repro of an earlier finding no longer shows it: ${repro.finding.title}`);
     if (finding) docket.replayed.set(finding.id, { finding, repro, committed: committed.includes(repro) });
   }
   await session.reset();

@@ -2,15 +2,17 @@ import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { TaskError } from '../game/errors.ts';
 
+export function probablyMeant(key: string, known: string[]): string | undefined {
+  const guess = known.length > 0 ? closest(key, known) : undefined;
+  return guess !== undefined && distance(key, guess) <= Math.max(2, key.length / 3) ? guess : undefined;
+}
+
 /** An object of settings that refuses unknown keys, suggesting the one that was probably meant. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
   const unknown = (key: string): string => {
-    const guess = closest(key, known);
-    const hint =
-      distance(key, guess) <= Math.max(2, key.length / 3)
-        ? `did you mean "${guess}"?`
-        : `the keys are ${known.join(', ')}`;
+    const guess = probablyMeant(key, known);
+    const hint = guess ? `did you mean "${guess}"?` : `the keys are ${known.join(', ')}`;
     return `unknown key "${key}"; ${hint}`;
   };
   return z.strictObject(shape, {

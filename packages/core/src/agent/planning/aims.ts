@@ -105,8 +105,8 @@ export class Aims<State> {
       const costly = made.some(({ habit }) => [...(habit.carried?.values() ?? [])].some((change) => change < 0));
       if (!costly && !adrift) continue;
       const dry = Math.min(...made.map((option) => Math.min(option.dry, now - option.triedAt < 5 ? Infinity : 10)));
-      const weight =
-        (costly ? 0.3 : 0.15) / (1 + (defeats > 0 && costly && !atom.held ? 0 : atom.records / 8 + dry / 20));
+      const staleness = atom.records / 8 + (dry + this.experience.sinceProgress) / 20;
+      const weight = (costly ? 0.3 : 0.15) / (1 + (defeats > 0 && costly && !atom.held ? 0 : staleness));
       this.means.obtain({ words: [], amount: atom.amount + 1, atoms: [atom] }, weight, new Map());
     }
   }

@@ -210,9 +210,12 @@ export class Means<State> {
       !atom.numeric || habit.nouns.join() === atom.words.join() ? [] : habit.verbs,
     );
     if (this.shortages.money().includes(atom)) verbs.push('sell', 'work', 'trade', 'loot', 'claim');
-    return verbs
+    const untried = verbs
       .flatMap((verb) => [...atlas.about(verb)])
       .filter(({ tries, habit }) => tries === 0 && habit.verbs.some((verb) => verbs.includes(verb)));
+    // A bare "bake" or "fish" does not say what it yields, and may have been unlucky so far.
+    const makers = atom.held ? [...atlas.about('craft'), ...atlas.about('gather')] : [];
+    return [...untried, ...makers.filter(({ habit }) => habit.acquires && habit.nouns.length === 0 && habit.uses < 5)];
   }
 
   private needWord(word: string, weight: number): void {

@@ -20,6 +20,9 @@ export const isAside =
   anyOf(`id level lvl time turn move step stroke par day second minute tick death mistake error stage
   index order price cost reward xp exp gold coin bounty pay x y z hp health limit max min deadline percent pct bonus optional`);
 
+/** How often a repeatable thing has been done, which is not how far it has come this time. */
+const isLifetime = (key: string): boolean => /completions?|^times|times$|lifetime|all.?time|repeats|streak/i.test(key);
+
 const subjectOf = remembered((key) => stemsOf(key).filter((stem) => !isRequirementWord(stem)));
 
 /** The counters among a record's own numbers: `{ kills, required }`, `{ wolves, wolvesNeeded }`, `{ progress: '2/3' }`. */
@@ -37,7 +40,9 @@ export function countersIn(record: JsonRecord): Counter[] {
       const subject = subjectOf(requiredKey);
       const others = numbers.filter((key) => key !== requiredKey && !REQUIREMENTS.slice(0, 3).some((is) => is(key)));
       const named = others.filter((key) => subject.length > 0 && subject.every((stem) => stemsOf(key).includes(stem)));
-      const fitting = named.length > 0 ? named : others.filter(isProgress);
+      const rising = others.filter(isProgress);
+      const ofThisRound = rising.filter((key) => !isLifetime(key));
+      const fitting = named.length > 0 ? named : ofThisRound.length > 0 ? ofThisRound : rising;
       const candidates = fitting.length > 0 ? fitting : rank < 2 && others.length === 1 ? others : [];
       const [key] = candidates.toSorted((a, b) => (record[b] as number) - (record[a] as number));
       if (key === undefined || (rank === 3 && !/progress|current|have|done/i.test(key))) continue;

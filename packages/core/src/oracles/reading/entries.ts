@@ -22,7 +22,7 @@ export interface Entry {
 }
 
 const isForeign =
-  anyOf(`shop store market merchant vendor trader exchange price cost recipe blueprint reward ground room
+  anyOf(`shop store market merchant vendor trader exchange price cost recipe blueprint reward ground floor room
   zone module map world location area scene chest container catalog dialog dialogue menu ui settings config board grid`);
 const isPouch = anyOf('stat resource wallet bank vault barn storage stash warehouse pantry treasury economy good');
 const isLedger = anyOf('sold bought purchased harvested spent seen history killed');
