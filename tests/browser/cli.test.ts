@@ -89,7 +89,7 @@ describe('play', () => {
       ['ad\t\r', 'count 1 -> 2'],
       ['{"kind":"add"}\r', 'count 2 -> 3'],
       [':undo\r', 'Back at step 2'],
-      ['\x03', 'Kept 2 actions in routes/counter.route.json'],
+      ['\x03', 'Kept the route in routes/counter.route.json'],
     ];
     for (const [keys, answer] of turns) {
       screen = '';

@@ -7,7 +7,7 @@ import type { Step } from '@gametask/core/game/step';
 import { describeState } from '@gametask/core/perception/describe';
 import { redact } from '@gametask/core/report/secrets';
 import { changeText } from '@gametask/core/report/steps';
-import { counted, oneLine, printable, slug } from '@gametask/core/report/text';
+import { oneLine, printable, slug } from '@gametask/core/report/text';
 import { savePlayAsRoute } from '@gametask/core/routes/person';
 import chalk from 'chalk';
 import { choose, type Offer } from './choose.ts';
@@ -127,7 +127,7 @@ async function keepRoute(session: Game, out: string | undefined): Promise<void> 
   let file = join(root, 'routes', `${name}.route.json`);
   for (let count = 2; existsSync(file); count++) file = join(root, 'routes', `${name}-${count}.route.json`);
   const written = await savePlayAsRoute(session, session.current, out ? resolve(out) : file);
-  say(`\nKept ${counted(session.current.number, 'action')} in ${written}. A task follows them with:`);
+  say(`\nKept the route in ${written}. A task follows it with:`);
   const withSetup = setup === undefined ? '' : `, setup: ${JSON.stringify(setup)}`;
   say(`  seed: ${seed}${withSetup}, routes: { file: ${JSON.stringify(written)} }`);
 }

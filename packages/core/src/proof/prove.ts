@@ -83,7 +83,7 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
     .map(({ finding, repro }, index) => ({
       ...docket.ruled(finding),
       reproFile: files[index] && pathFrom(session.settings.root, files[index]),
-      spec: repro.judged && !repro.witness ? scriptedSpec(session, repro) : undefined,
+      spec: repro.judged && !repro.witness ? scriptedSpec(session, repro, finding.steps) : undefined,
     }))
     .sort((a, b) => Number(a.status === 'suspected') - Number(b.status === 'suspected'));
 }

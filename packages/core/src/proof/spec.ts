@@ -3,11 +3,16 @@ import { dirname } from 'node:path';
 import type { Session } from '../game/session.ts';
 import { pathFrom } from '../report/folder.ts';
 import { redactJson } from '../report/secrets.ts';
+import type { TraceStep } from '../report/trace.ts';
 import { readText } from '../settings/files.ts';
 import type { Repro } from './repro-file.ts';
 
 /** A scripted test that fails for as long as the bug is there. It is written to stand beside the task's own spec. */
-export function scriptedSpec<State>({ game, host, settings }: Session<State>, repro: Repro): string {
+export function scriptedSpec<State>(
+  { game, host, settings }: Session<State>,
+  repro: Repro,
+  steps: readonly TraceStep[],
+): string {
   const { seed, setup, finding, moves } = redactJson(repro);
   const name = exportedName(game.source) ?? 'game';
   const from = game.source && pathFrom(host.test ? dirname(host.test.file) : settings.root, game.source);
@@ -21,8 +26,11 @@ export function scriptedSpec<State>({ game, host, settings }: Session<State>, re
     ...ownRules.map(([rule, test]) => `always: { ${literal(rule)}: ${String(test)} }`),
   ];
   const lines: { code: string; times: number }[] = [];
-  for (const { action } of moves) {
-    const code = `await player.act(${literal(action)});`;
+  for (const [index, { action, forced }] of moves.entries()) {
+    // Were the way there to close, as when a button is renamed, the test would pass and check nothing.
+    const leadsThere = index < moves.length - 1 && !forced && steps[index]?.rejected !== true;
+    const act = `await player.act(${literal(action)})`;
+    const code = leadsThere ? `expect((${act}).rejected).toBe(false);` : `${act};`;
     const last = lines.at(-1);
     if (last?.code === code) last.times++;
     else lines.push({ code, times: 1 });

@@ -47,7 +47,9 @@ export class Camera<State> {
   private wants(step: Step<State>): boolean {
     const { settings, referee, began } = this.session;
     if (this.broken || step.fault || !this.session.supports('screenshot')) return false;
-    const sighted = referee.sightings.size > this.sightings;
+    // A finding moves to a later step when that one is nearer to a fresh game.
+    const moved = step.violations.length > 0 && [...referee.sightings.values()].some((seen) => seen.step === step);
+    const sighted = moved || referee.sightings.size > this.sightings;
     this.sightings = referee.sightings.size;
     if (sighted) return true;
     if (step.by === 'proof' || step.by === 'return') return false;

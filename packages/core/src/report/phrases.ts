@@ -83,10 +83,11 @@ const CULPRITS: Partial<Record<NonNullable<Run['error']>['kind'], string>> = {
   internal: 'gametask itself failed',
 };
 
-export function nextStep({ verdict, stop, model, storedRoute }: Run): string | undefined {
+export function nextStep({ verdict, stop, model, storedRoute, coverage }: Run): string | undefined {
   if (verdict === 'stale')
     return oneLine(storedRoute?.advice ?? 'run with -u, then review and commit the route', 300).replace(/\.$/, '');
   if (verdict !== 'gave-up') return undefined;
+  if (coverage.states === 1 && coverage.transitions > 0) return 'no action changed the state: run npx gametask doctor';
   const limited = stop && ['actions', 'seconds', 'modelCalls', 'tokens'].includes(stop.reason);
   return `check done, ${limited ? 'raise the limit, ' : ''}${model ? 'or add docs or progress' : 'add progress, or name a model'}`;
 }

@@ -2,7 +2,7 @@ import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import type { Goal } from '../task/goal.ts';
 import { Follower } from './follow.ts';
-import { agreed, record } from './record.ts';
+import { agreed, record, recordAll } from './record.ts';
 import { labelOf, type Route } from './route.ts';
 import { type ShortenOptions, shorten } from './shorten.ts';
 
@@ -40,6 +40,20 @@ export async function check<State>(
   goal: Goal<State>,
   last: Step<State>,
   live: Step<State> = last,
+): Promise<Polished<State>> {
+  const checked = await checkAs(record, session, goal, last, live);
+  const played = stepsTo(last, goal.start.number);
+  // What was left out as the answer to a pop-up may have been a move.
+  const whole = checked.route.hint && recordAll(session, played).length > checked.route.steps.length;
+  return whole ? checkAs(recordAll, session, goal, last, live) : checked;
+}
+
+async function checkAs<State>(
+  record: typeof recordAll,
+  session: Session<State>,
+  goal: Goal<State>,
+  last: Step<State>,
+  live: Step<State>,
 ): Promise<Polished<State>> {
   const since = goal.start.number;
   const steps = record(session, stepsTo(last, since));

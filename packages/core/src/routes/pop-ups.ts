@@ -9,6 +9,8 @@ const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay)$/;
 const MAY_DISMISS = /^(?:continue|close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;
 const MOST_BUTTONS = 3;
 
+const isWait = ({ kind }: Action): boolean => kind === 'wait';
+
 /** The actions that look like the way past a pop-up. None, if nothing looks like one. */
 export function waysPastPopUp<State>(session: Session<State>, at: Step<State>): readonly Action[] {
   // A death screen takes over too, but coming back to life is no small difference.
@@ -63,6 +65,8 @@ function takeover<State>(session: Session<State>, at: Step<State>): readonly Act
   const offers = offersAt(session, at) ?? [];
   if (offers.length > (at.before ? MOST_BUTTONS : 1)) return [];
   const earlier = (at.before && offersAt(session, at.before)) ?? [];
+  // A game that can only be waited for is busy, and what it offers afterwards is its usual screen.
+  if ((offers.length > 0 && offers.every(isWait)) || (earlier.length > 0 && earlier.every(isWait))) return [];
   // The second page of a pop-up has the same lone button as the first.
   const goesOn = offers.length === 1 && earlier.length === 1 && sameAction(at.action, offers[0] as Action);
   return goesOn || offers.every(({ kind }) => !earlier.some((offer) => offer.kind === kind)) ? offers : [];

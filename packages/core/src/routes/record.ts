@@ -63,6 +63,20 @@ export function record<State>(session: Session<State>, steps: readonly Step<Stat
   return recordRuns(session, runsIn(session, steps));
 }
 
+/** Leaves no step out, for play that cannot be checked, or that failed its check without them. */
+export function recordAll<State>(session: Session<State>, steps: readonly Step<State>[]): RouteStep[] {
+  const kept = new Set(runsIn(session, steps).flat());
+  const stretches: Step<State>[][] = [[]];
+  for (const step of steps) {
+    if (kept.has(step)) stretches.at(-1)?.push(step);
+    else stretches.push([step], []);
+  }
+  return recordRuns(
+    session,
+    stretches.flatMap((stretch) => runsIn(session, stretch)),
+  );
+}
+
 /** Keeps what two plays of one route agree on, which leaves out ids and changes that were chance. */
 export function agreed(first: readonly RouteStep[], second: readonly RouteStep[]): RouteStep[] {
   const partners = second.filter(({ optional }) => !optional);

@@ -49,7 +49,7 @@ abbr { color: var(--blue) } .reason { color: var(--dim); font-style: italic }
 del { color: var(--dim); text-decoration: none } ins { color: var(--blue); text-decoration: none } .steps ins::before { content: "\\2192  "; color: var(--dim) }
 .diff > * { display: block } .diff del { color: var(--red) } .diff ins { color: var(--green) }
 .film { display: flex; flex-wrap: wrap; gap: 8px } .shot { display: block; width: 116px; padding: 3px; cursor: zoom-in }
-.shot img { display: block; width: 100%; border-radius: 4px } .film .shot:last-child { border-color: var(--tone) } .shot.large { width: 100%; cursor: zoom-out }
+.shot img { display: block; width: 100%; border-radius: 4px } .shot.large { width: 100%; cursor: zoom-out }
 .graph { margin: 0 } .graph .scroll { background: var(--well); border: 1px solid var(--line); border-radius: 8px; max-height: 420px } svg { display: block }
 svg path { fill: none; stroke: var(--tone); stroke-width: 1.2; opacity: .7 } svg path.route { stroke-width: 2.5; opacity: 1 } svg path.again { stroke-width: 1; opacity: .16 }
 svg circle { fill: var(--tone); stroke: var(--well); stroke-width: 1.5 } svg rect { fill: var(--well); stroke: var(--tone); stroke-width: 2 }
