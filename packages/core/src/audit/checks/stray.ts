@@ -46,7 +46,14 @@ export const stray: Check = (book) => {
     row.changes.flatMap((change): Lead[] => {
       // All that an action does of its own is what it is for.
       const isPurpose = row.changes.every(({ path }) => path === change.path || book.isAmbient(path));
-      if (isPurpose || isProse(change) || RESTARTS.test(row.verb) || hasEvent(book, row, change.path)) return [];
+      if (
+        isPurpose ||
+        isProse(change) ||
+        RESTARTS.test(row.verb) ||
+        SWAPS.test(row.verb) ||
+        hasEvent(book, row, change.path)
+      )
+        return [];
       const owner =
         !row.step.rejected &&
         !row.step.over &&
@@ -67,6 +74,8 @@ export const stray: Check = (book) => {
 };
 
 const MANY_CHANGES = 8;
+/** These also change whatever they replace, which they do not name. */
+const SWAPS = /^(?:switch|swap|select)/i;
 const RESTARTS = /^(?:re(?:start|set|try|load|log|spawn|vive)|undo|new|load)/i;
 
 /** The same change comes with the same sentence under another verb, so it belongs to an event such as a new level. */
