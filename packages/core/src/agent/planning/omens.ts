@@ -9,6 +9,9 @@ interface Mean {
 
 const HEAVY = 0.2;
 const MAX_SIGNS = 20;
+const MOST_TRIED = 6;
+/** What the player changes by itself is no sign of what a foe will do. */
+const OWN = ['self', 'inventory', 'place', 'objective'] as const;
 
 const mean = ({ sum, count }: Mean): number => sum / count;
 
@@ -23,7 +26,9 @@ export class Omens {
   see(changes: readonly Change[]): void {
     const signs = changes.filter(
       ({ field, after }) =>
-        (typeof after === 'string' || after === true) && (!field.includes('[]') || names('nearby', field)),
+        (typeof after === 'string' || after === true) &&
+        !OWN.some((role) => names(role, field)) &&
+        (!field.includes('[]') || names('nearby', field)),
     );
     this.signs = signs.slice(0, MAX_SIGNS).map(({ field, after }) => `${field}=${after}`);
   }
@@ -40,13 +45,16 @@ export class Omens {
 
   /** From 0 to 1: how well it would do against the blow that is coming, if one is. */
   softening(habit: Habit): number {
+    if (habit.wasteful || habit.acquires || habit.travels || habit.soundsHealing) return 0;
     for (const sign of this.signs) {
-      const byHabit = this.losses.get(sign);
-      const worst = Math.max(0, ...[...(byHabit?.values() ?? [])].map(mean));
-      if (worst < HEAVY || worst < 1.5 * mean(this.usual)) continue;
-      const known = byHabit?.get(habit);
-      if (known) return mean(known) < worst / 2 ? 1 - mean(known) / worst : 0;
-      return habit.damage === 0 && !habit.travels && !habit.soundsHealing && habit.failures === 0 ? 0.3 : 0;
+      const tried = [...(this.losses.get(sign) ?? [])];
+      // A true sign is followed by the blow whenever the player just fights on.
+      const unguarded = tried.flatMap(([{ damage }, losses]) => (damage > 0 ? [mean(losses)] : []));
+      const blow = unguarded.length > 0 ? Math.min(...unguarded) : 0;
+      if (blow < HEAVY || blow < 1.8 * mean(this.usual)) continue;
+      const known = this.losses.get(sign)?.get(habit);
+      if (known) return mean(known) < blow / 2 ? 1 - mean(known) / blow : 0;
+      return habit.damage === 0 && habit.failures === 0 && tried.length < MOST_TRIED ? 0.3 : 0;
     }
     return 0;
   }
