@@ -165,7 +165,48 @@ const bench = (spent) =>
     },
   );
 
+const shrine = (guarded) =>
+  toy(
+    { lamps: { east: { lit: false }, west: { lit: false } }, quest: { progress: 0, required: 3 } },
+    Object.fromEntries(
+      ['east', 'west'].map((side) => [
+        `light ${side}`,
+        ({ lamps, quest }) =>
+          (guarded && lamps[side].lit) || quest.progress === 2
+            ? no()
+            : void [(lamps[side].lit = true), quest.progress++],
+      ]),
+    ),
+  );
+
+const scrapyard = (parts) =>
+  toy(
+    { inventory: { clock: 1, spring: 0, gear: 0 } },
+    {
+      'find gear': ({ inventory }) => (inventory.gear > 0 ? no() : void inventory.gear++),
+      'dismantle clock'({ inventory }) {
+        if (inventory.clock === 0) return no();
+        inventory.clock--;
+        for (const part of parts) inventory[part]++;
+        return 'It yields 1 spring, 1 gear.';
+      },
+    },
+  );
+
 const FAULTY = {
+  'a lamp that counts twice': ['suspected count', shrine(false)],
+  'a part that is told of and never comes': ['suspected text', scrapyard(['spring'])],
+  'a helmet that comes off and stays on': [
+    'suspected effect',
+    toy(
+      { worn: 'helmet', bag: [] },
+      { 'unequip helmet': (s) => (s.bag.length > 0 ? no() : void s.bag.push('helmet')) },
+    ),
+  ],
+  'a settled order that opens again': [
+    'suspected double-reward',
+    toy({ orders: [{ id: 'a', stage: 'settled' }] }, { dig: (s) => void (s.orders[0].stage = 'fulfilled') }),
+  ],
   'a game won one short': [
     'confirmed count',
     toy({ kills: 0, required: 3, won: false }, { hit: (s) => ((s.won = ++s.kills === 2), { over: s.won }) }),
@@ -288,6 +329,8 @@ const FAULTY = {
 };
 
 const HEALTHY = {
+  'lamps that count once': [shrine(true)],
+  'parts that all come': [scrapyard(['spring', 'gear'])],
   'a stock that the docs give': [
     toy({ hints: 3 }, { hint: (s) => (s.hints > 0 ? void s.hints-- : no()) }),
     'A player may use 3 hints.',

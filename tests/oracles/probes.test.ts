@@ -78,7 +78,41 @@ describe('probes around a route', () => {
   });
 });
 
+test('a hunt hoards what grows back, and sees a loss that two refusals share', async () => {
+  const eaten = (s) => (s.inventory.berry > 0 && s.inventory.berry--, no());
+  const bush = (more, options) =>
+    toy(
+      { inventory: { berry: 0 }, bush: { ripe: 4 } },
+      {
+        'gather berry': (s) => (s.bush.ripe > 0 ? void [s.bush.ripe--, s.inventory.berry++] : no()),
+        wait: (s) => void (s.bush.ripe = 4),
+        ...more,
+      },
+      options,
+    );
+  const run = await hunted(bush({}, { always: { stack: (s) => s.inventory.berry <= 20 } }), {
+    budget: { actions: 60 },
+  });
+  expect(said(run)).toEqual(['confirmed rule']);
+  expect(said(await hunted(bush({ 'eat berry': eaten, 'nibble berry': eaten })))).toContain('suspected refusal');
+});
+
 describe('stuck', () => {
+  test('is suspected where a door uses up its only key, for a player who turns back', async () => {
+    const game = toy(
+      { room: 'yard', inventory: [], rooms: { yard: { items: ['key'] } }, gem: false, sold: false },
+      {
+        'take key': (s) => (s.room === 'yard' && s.rooms.yard.items.pop() ? void s.inventory.push('key') : no()),
+        'go vault': (s) => (s.room === 'yard' && s.inventory.pop() ? void (s.room = 'vault') : no()),
+        'go yard': (s) => (s.room === 'vault' ? void (s.room = 'yard') : no()),
+        grab: (s) => (s.room === 'vault' && !s.gem ? void (s.gem = true) : no()),
+        fence: (s) => (s.room === 'yard' && s.gem && !s.sold ? void (s.sold = true) : no()),
+      },
+    );
+    const run = await played({ game, done: (s) => s.sold, explore: 600 });
+    expect(run.findings.map(commandsOf)).toEqual([['take key', 'go vault', 'go yard']]);
+  });
+
   const melt = (s) => (s.inventory.length > 0 ? void s.inventory.pop() : no());
 
   test('is suspected where the quest item can be lost for good', async () => {

@@ -3,20 +3,21 @@ import type { Step } from '../game/step.ts';
 import { sentencesIn } from '../perception/words.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle } from './oracle.ts';
-import { Deeds } from './reading/deed.ts';
+import { Deeds, mentions } from './reading/deed.ts';
 import { type Entry, roleOf, subjectOf } from './reading/entries.ts';
 import { isHealth, remembered } from './reading/lexicon.ts';
 import { limitAt } from './reading/limits.ts';
 import { addsUp, isClamped, measures, type Quantity, quantitiesIn } from './reading/prose.ts';
 
 const HAPPENED =
-  /\b(?:receiv|gain|earn|recover|restor|heal|regain|collect|gather|harvest|loot|deposit|withdr[ae]w|spend|los[et]|sell|buy|pay|award|grant|refund|charg|add|hand|giv|tak|get|find|pick|min|craft|us)(?:e|s|es|ed|d)?\b|\b(?:paid|spent|sold|bought|found|got|gave|took|won|wins?|costs? you)\b/i;
+  /\b(?:receiv|gain|earn|recover|restor|heal|regain|collect|gather|harvest|loot|deposit|withdr[ae]w|spend|los[et]|sell|buy|pay|award|grant|refund|charg|add|hand|giv|tak|get|find|pick|min|craft|us|return|yield)(?:e|s|es|ed|d)?\b|\b(?:paid|spent|sold|bought|found|got|gave|took|won|wins?|costs? you)\b/i;
 const MERELY_SAID =
   /\b(?:will|would|can|could|may|might|must|need|needs|if|when|once|until|should|offers?|wants?|asks?|requires?|each|per|every|up to|at least|quest started|objective|sign|reads|says)\b|["“?]|'ll/i;
 const HOLDING =
   /\b(?:you (?:now |still )?(?:have|carry|hold)|leaving you(?: with)?|balance(?: is)?(?: now)?:?|total(?: of|:)?)(?: only| just)? $/i;
 const REMAINING = /^\S+ (?:\S+ ){0,2}(?:left|remaining|remains?|in total|in all)\b/i;
 const AILMENT = /poison|bleed|burn|regen|venom/i;
+const MOST_ITEMS = 500;
 const MAX_TEXT = 2000;
 
 interface Claim extends Quantity {
@@ -49,8 +50,11 @@ export const amounts: Oracle = {
     const deeds = Deeds.of(context);
     /** By verb and unit, how many more claims have added up than not. */
     const credit = new Map<string, number>();
+    const items = new Set<string>();
     let purses: { thing: string; keys: Key[]; field: string }[] | undefined;
     return (step, report) => {
+      for (const { role, thing } of deeds.at(step).gains)
+        if (role === 'item' && items.size < MOST_ITEMS) items.add(thing);
       if (step.passive || step.rejected || step.over || step.text.length > MAX_TEXT || !/\d/.test(step.text)) return;
       const claims = claimsIn(step.text);
       if (claims.length === 0) return;
@@ -114,6 +118,9 @@ export const amounts: Oracle = {
             [entry.change.path],
             () => named.some(explains) || muddled(),
           );
+        } else if (named.length === 0 && isLeftOut(step, claim, claims, entries)) {
+          const thing = [...items].find((item) => measures(claim.unit, item));
+          if (thing) suspect(thing, `no ${thing} came or went, though the rest of the list did`, []);
         } else if (
           purse &&
           named.length === 0 &&
@@ -132,6 +139,16 @@ export const amounts: Oracle = {
     };
   },
 };
+
+/** Of a list of items in one sentence, the others were gained, and nothing at all changed about this one. */
+function isLeftOut({ changes, text }: Step<unknown>, claim: Claim, claims: Claim[], entries: Entry[]): boolean {
+  const gained = ({ unit, amount, sentence }: Claim): boolean =>
+    sentence === claim.sentence &&
+    entries.some((entry) => entry.role === 'item' && entry.amount === amount && measures(unit, entry.thing));
+  return (
+    claims.some(gained) && !/\bfull\b|no room/i.test(text) && !changes.some(({ path }) => mentions(claim.unit, path))
+  );
+}
 
 /** Poison and the like move health without a word. */
 function isAiling({ text, changes }: Step<unknown>): boolean {

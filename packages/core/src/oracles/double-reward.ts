@@ -2,6 +2,7 @@ import { isRecord, valueAt } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import { completes } from './count.ts';
+import { changesText } from './evidence.ts';
 import type { Oracle } from './oracle.ts';
 import { counterAt, countersIn } from './reading/counters.ts';
 import { type Deed, Deeds, mentions } from './reading/deed.ts';
@@ -11,6 +12,8 @@ import { Trail } from './trail.ts';
 
 const isOnceOnly = anyOf('claim turn-in hand-in redeem reward bounty prize chest treasure gift bonus complete');
 const isSpentMark = anyOf('opened looted claimed collected taken searched emptied rewarded redeemed used');
+const isPaid = anyOf('settled rewarded turned-in handed-in');
+const isPayable = anyOf('fulfilled complete done');
 const MOST_REMEMBERED = 40;
 
 /** A reward, and the mark that it left to say that it has been paid. */
@@ -37,6 +40,17 @@ export const doubleReward: Oracle = {
       if (earlier.some(isEarning))
         earlier = earlier.map((payment) => (isEarning(payment) ? { ...payment, earnedAgain: true } : payment));
       payments.set(step, earlier);
+      const reopened = step.passive ? undefined : step.changes.find((change) => isPayableAgain(step, change));
+      if (reopened && deed.verb !== 'undo') {
+        report({
+          kind: 'double-reward',
+          status: 'suspected',
+          title: `"${deed.label}" made a reward that was paid claimable again`,
+          cause: `reopened ${reopened.field}`,
+          observed: changesText([reopened]),
+          paths: [reopened.path],
+        });
+      }
       const gains = deed.gains.filter(({ role, change }) => role === 'money' || !deeds.isAmbient(change.field));
       if (gains.length === 0 || step.passive) return;
 
@@ -77,6 +91,14 @@ export const doubleReward: Oracle = {
     }
   },
 };
+
+/** An errand went from paid back to payable, and nothing else about it changed to earn that. */
+function isPayableAgain({ changes }: Step<unknown>, change: Change): boolean {
+  const { before, after, field } = change;
+  if (typeof before !== 'string' || typeof after !== 'string' || !isErrand(field)) return false;
+  if (!isPaid(before) || !isPayable(after) || !saysAchieved(before) || isPaid(after)) return false;
+  return !changes.some((other) => other !== change && other.path.startsWith(ownerOf(change)));
+}
 
 function ownerOf({ path, keys }: Change): string {
   return keys.length > 1 ? path.slice(0, -String(keys.at(-1)).length) : path;

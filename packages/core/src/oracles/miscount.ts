@@ -3,6 +3,7 @@ import type { Change } from '../game/snapshot.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 import { completes } from './count.ts';
 import { changesText } from './evidence.ts';
+import { sameAction } from './menu.ts';
 import type { Oracle, Violation } from './oracle.ts';
 import { counterAt } from './reading/counters.ts';
 import { type Deed, Deeds, mentions, wordsOfName } from './reading/deed.ts';
@@ -12,7 +13,7 @@ const fights = anyOf('attack kill fight slay hit shoot strike');
 const QUARRY = /^(?:target|enemy|monster|mob|foe|creature|species)(?:_?(?:type|kind|id|name))?$/i;
 const STEPS_BACK = 100;
 
-/** A counter that had to pass its requirement before anything happened, or that counts the wrong thing. */
+/** A counter that had to pass its requirement before anything happened, or that counts the wrong thing or one thing twice. */
 export const miscount: Oracle = {
   name: 'miscount',
   watch(context) {
@@ -22,7 +23,10 @@ export const miscount: Oracle = {
         if (typeof change.after !== 'number' || !(change.after > (change.before as number))) continue;
         const holder = valueAt(step.state, change.keys.slice(0, -1));
         if (!isErrand(change.field) || !isRecord(holder) || !counterAt(holder, change.keys.at(-1))) continue;
-        const violation = oneTooMany(step, change, holder) ?? wrongQuarry(step, deeds.at(step), change, holder);
+        const violation =
+          oneTooMany(step, change, holder) ??
+          wrongQuarry(step, deeds.at(step), change, holder) ??
+          countedAgain(step, change);
         if (violation) report(violation);
       }
       for (const change of step.changes) {
@@ -30,6 +34,32 @@ export const miscount: Oracle = {
         if (violation) report(violation);
       }
     };
+
+    /** The first time marked its target as done. This time that mark stands, and the counter rose all the same. */
+    function countedAgain(step: Step<unknown>, change: Change): Violation | undefined {
+      const { label, targets, gains, losses } = deeds.at(step);
+      if (targets.length === 0 || gains.length + losses.length > 0) return undefined;
+      const first = stepsTo(step.before as Step<unknown>, Math.max(0, step.number - STEPS_BACK)).findLast(
+        (earlier) =>
+          sameAction(earlier.action, step.action) && earlier.changes.some(({ path }) => path === change.path),
+      );
+      const isOwn = ({ path, keys }: Change): boolean => {
+        const holder = valueAt(first?.state, keys.slice(0, -1));
+        return targets.some((target) => path.includes(target) || (isRecord(holder) && holder.id === target));
+      };
+      const mark = first?.changes.find((one) => typeof one.after === 'boolean' && !isErrand(one.field) && isOwn(one));
+      if (!mark || [step.previous, step.state].some((state) => valueAt(state, mark.keys) !== mark.after))
+        return undefined;
+      return {
+        kind: 'count',
+        status: 'suspected',
+        title: `"${label}" counted toward ${change.path} a second time`,
+        cause: `again ${change.path}`,
+        expected: `no change, since step ${first?.number} counted it and set ${mark.path}`,
+        observed: changesText([change]),
+        paths: [change.path],
+      };
+    }
 
     /** The same action in the same place was refused at 6 of 6, and worked at 7. */
     function refusedWhenFull(step: Step<unknown>, { keys, path }: Change): Violation | undefined {

@@ -19,6 +19,7 @@ const isConsumable = anyOf('potion elixir tonic bandage medkit ration bread appl
 const takes = anyOf('take get pick grab loot');
 const putsDown = anyOf('drop');
 const equips = anyOf('equip wear wield');
+const takesOff = anyOf('unequip unwield doff');
 const isPile = anyOf('items ground floor contents loot objects');
 const ADMITS = /\b(?:free|gift|on the house|0|nothing|copy|endless|another|plenty|sip|bite)\b/i;
 
@@ -55,9 +56,12 @@ export const oneSided: Oracle = {
       const got = gains.find(({ role, thing }) => role === 'item' && mentions(words, thing));
       const paysWith = ({ amount, role, change }: Entry): boolean =>
         amount < 0 && (role === 'money' || role === 'item' || !deeds.isAmbient(change.field));
-      const isAboutIt = ({ path, before }: Change): boolean =>
+      const isAboutIt = ({ path, field, before }: Change): boolean =>
         mentions(words, path) ||
-        (before !== undefined && typeof before !== 'number' && !/last|text|message|log/i.test(path));
+        (before !== undefined &&
+          typeof before !== 'number' &&
+          !context.perception.noise.covers(field) &&
+          !/last|text|message|log/i.test(path));
       const elsewhere = (test: (change: Change) => boolean): boolean =>
         step.changes.some((change) => !gains.some((gain) => gain.change === change) && test(change));
       const untouched = (): boolean => !entries.some(paysWith) && !elsewhere(isAboutIt);
@@ -84,6 +88,8 @@ export const oneSided: Oracle = {
         isHeld(step.state, target)
       )
         return ['keeps', `put down the ${target} and kept it too`, `one ${target} in all`];
+      if (got && takesOff(verb) && untouched())
+        return ['copies', `gave a ${got.thing} and took none off`, `one ${got.thing} in all`];
       const earlier = equips(verb) ? lastMove(step) : undefined;
       const bonus = entries.find(({ role, amount }) => role === 'stat' && amount > 0);
       if (earlier && bonus && deeds.at(earlier).label === deed.label && untouched())

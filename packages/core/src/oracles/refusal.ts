@@ -36,14 +36,15 @@ export const refusal: Oracle = {
       const blamed = [...entries.filter(matters).map(({ change }) => change), ...changes.filter(isSwitch)];
       if (blamed.length === 0) return;
       for (const { field } of blamed) if (!verbsByField.get(field)?.add(verb)) verbsByField.set(field, new Set([verb]));
-      const innocent = ({ field }: Change): boolean =>
-        deeds.isAmbient(field) || (verbsByField.get(field)?.size ?? 0) > 1;
+      // What every refusal changes is the price of a turn, unless it is the very thing that the action named.
+      const innocent = ({ field, path }: Change): boolean =>
+        deeds.isAmbient(field) || ((verbsByField.get(field)?.size ?? 0) > 1 && !mentions(words, path));
       report(
         {
           kind: 'refusal',
           status: 'suspected',
           title: `"${label}" was refused, and still changed ${blamed[0]?.path}`,
-          cause: verb,
+          cause: blamed.find(({ path }) => mentions(words, path))?.field.replace(/\].*/, ']') ?? verb,
           expected: 'no change',
           observed: changesText(blamed),
           paths: blamed.map(({ path }) => path),

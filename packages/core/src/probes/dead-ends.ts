@@ -29,6 +29,8 @@ export class DeadEnds<State> {
   private readonly route: Move[];
   /** How the route itself gave things up. */
   private readonly proper = new Set<string>();
+  /** By thing, the number of the route's step that gave it up. */
+  private readonly spentAt = new Map<string, number>();
   /** What the route used up, or a refusal has asked for. */
   private readonly needed = new Set<string>();
   /** The step of the latest recovery at which what once gave the thing was done again, in vain. */
@@ -51,6 +53,7 @@ export class DeadEnds<State> {
       // Without a sword a fight is harder, which is no dead end.
       if (deed.entries.some(({ role }) => role === 'stat')) for (const { thing } of deed.gains) common.add(thing);
       for (const { thing, amount } of itemsIn(deed)) {
+        if (amount < 0) this.spentAt.set(thing, step.number);
         if (amount < 0) this.proper.add(`${thing} ${deed.label}`);
         if (amount < 0 && !forComfort && !discards(deed.verb)) this.needed.add(thing);
         if (amount > 0 && (this.keyItems.has(thing) || deed.losses.length > 0)) common.add(thing);
@@ -100,7 +103,10 @@ export class DeadEnds<State> {
     await session.budgets.within({ actions: SHRINK_ACTIONS, setting: 'explore' }, () => minimize(session, target));
     if ((await this.recover(target.best, thing)) !== 'stuck') return true;
     const { retried } = this;
-    const source = this.keyItems.get(thing)?.number ?? 0;
+    const way = this.deeds.at(target.best.before as Step<State>);
+    // The control for turning back goes on from beyond the passage.
+    const passed = way.moved && way.losses.some((entry) => entry.thing === thing) ? (this.spentAt.get(thing) ?? 0) : 0;
+    const source = Math.max(this.keyItems.get(thing)?.number ?? 0, passed);
     if (cause !== DEATH && (await this.recover(target.best.before as Step<State>, undefined, source)) !== 'recovered')
       return true;
     session.referee.report(
@@ -134,6 +140,15 @@ export class DeadEnds<State> {
 
   private lostAt(step: Step<State>): string[] {
     const deed = this.deeds.at(step);
+    const way = deed.moved && step.before?.before ? this.deeds.at(step.before) : undefined;
+    const { perception } = this.session;
+    // What a passage took is lost by coming straight back.
+    if (way?.moved && perception.place(step) === perception.place(step.before?.before as Step<State>)) {
+      const spent = itemsIn(way).filter(
+        ({ thing, amount, after }) => amount < 0 && after === 0 && this.keyItems.has(thing),
+      );
+      if (spent.length > 0) return spent.map(({ thing }) => thing);
+    }
     return itemsIn(deed)
       .filter(({ thing, amount, after }) => amount < 0 && after === 0 && this.keyItems.has(thing))
       .map(({ thing }) => thing)

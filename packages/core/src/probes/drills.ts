@@ -3,7 +3,7 @@ import type { Session } from '../game/session.ts';
 import { RELOAD, type Step } from '../game/step.ts';
 import { OFF_MENU } from '../oracles/menu.ts';
 import { Deeds, lastMove } from '../oracles/reading/deed.ts';
-import { areOpposites } from '../oracles/reading/lexicon.ts';
+import { anyOf, areOpposites } from '../oracles/reading/lexicon.ts';
 import type { Choice, Menu } from './novelty.ts';
 import type { Situations } from './situation.ts';
 
@@ -13,10 +13,13 @@ export interface Drill {
   habit: string;
 }
 
+const gathers = anyOf('gather harvest forage mine chop fish salvage');
 const SHORT_MENU = 4;
 /** Idle moves beyond one round of a menu, for a hidden timer to run out. */
 const PATIENCE = 6;
 const MOST_DRILLS = 400;
+const HOARD_SIZE = 32;
+const HOARD_ACTIONS = 60;
 const LOOK_BACK = 20;
 
 /** Short sequences whose single moves are nothing new, and which only as a whole test something. Each is made once. */
@@ -26,6 +29,7 @@ export class Drills<State> {
   private readonly made = new Set<string>();
   /** The rest of the drill under way, and the step that its latest move was made from. */
   private rest: { labels: string[]; from: Step<State> } | undefined;
+  private hoard: { label: string; from: Step<State>; left: number; idle: number } | undefined;
 
   constructor(session: Session<State>, situations: Situations<State>) {
     this.deeds = Deeds.of(session);
@@ -33,11 +37,32 @@ export class Drills<State> {
   }
 
   next(step: Step<State>, menu: Menu): Drill | undefined {
+    const hoarding = this.rest ? undefined : this.hoarding(step, menu);
+    if (hoarding) return hoarding;
     const labels = this.rest && this.rest.from === step.before && !step.rejected ? this.rest.labels : undefined;
     const [label, ...rest] = labels?.length ? labels : this.reopening(step, menu);
     const [choice, action] = [...(label === undefined ? [] : menu)].find(([choice]) => choice.label === label) ?? [];
     this.rest = choice && { labels: rest, from: step };
     return choice && action ? { choice, action, habit: 'empty it, shut it and open it' } : this.nudge(step, menu);
+  }
+
+  /** Once a verb: what can be had for nothing is gathered past the usual limits, with waits for it to grow back. */
+  private hoarding(step: Step<State>, menu: Menu): Drill | undefined {
+    const { verb, label, gains, losses } = this.deeds.at(step);
+    const pile = gains.find(({ role }) => role === 'item');
+    if (this.hoard && this.hoard.from !== step.before) this.hoard = undefined;
+    if (!this.hoard && pile && (pile.after > 1 || gathers(verb)) && losses.length === 0 && this.isNew(`hoard ${verb}`))
+      this.hoard = { label, from: step, left: HOARD_ACTIONS, idle: 0 };
+    const { hoard } = this;
+    if (!hoard) return undefined;
+    Object.assign(hoard, { from: step, left: hoard.left - 1, idle: pile ? 0 : hoard.idle + 1 });
+    const entries = [...menu];
+    const again = step.rejected ? undefined : entries.find(([choice]) => choice.label === hoard.label);
+    const [choice, action] = again ?? entries.find(([choice]) => /^(?:wait|sleep)$/.test(choice.verb)) ?? [];
+    if (choice && action && hoard.left > 0 && hoard.idle <= PATIENCE && (pile?.after ?? 0) <= HOARD_SIZE)
+      return { choice, action, habit: 'hoard' };
+    this.hoard = undefined;
+    return undefined;
   }
 
   /** What was taken from something just opened should not be there when it is opened again. */

@@ -68,8 +68,18 @@ export function* variationsOf<State>(
     }
   }
 
+  /** A way that took something to pass may not let the player through a second time. */
+  function* turningBack(): Generator<Variation<State>> {
+    for (const [index, step] of steps.entries()) {
+      const move = moves[index] as Move;
+      if (move.travel && deeds.at(step).losses.some(({ role }) => role === 'item'))
+        yield { habit: 'turn back', from: step, moves: [move] };
+    }
+  }
+
   yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, 4));
   const habits = [
+    turningBack(),
     skipping(
       'skip a step',
       lasts.filter((index) => !isRepeated(index)),
