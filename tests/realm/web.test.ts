@@ -37,22 +37,9 @@ test('the bounty is played with buttons and the canvas, survives a reload, and s
   expect((await state()).kills).toBe(0);
 });
 
-test('a potion works from the bag, and spins the page from the quick bar', async () => {
+// tests/browser/examples.test.ts has the other half: from the quick bar, it spins the page.
+test('a potion works from the bag on the build that hangs', async () => {
   const { page, press } = await open('?seed=1');
   await press('Go to Whisperwood Forest', 'Attack Wolf', 'Use Healing Potion from the bag');
   expect(await page.getByRole('status').textContent()).toContain('You use Healing Potion');
-
-  const inspector = await page.context().newCDPSession(page);
-  await inspector.send('Debugger.enable');
-  let running = '';
-  inspector.on('Debugger.paused', ({ callFrames }) => {
-    running = callFrames[0].functionName;
-    inspector.send('Debugger.resume').catch(() => {});
-  });
-  press('Use Healing Potion from the quick bar').catch(() => {});
-  const sample = () => {
-    inspector.send('Debugger.pause').catch(() => {});
-    return running;
-  };
-  await expect.poll(sample, { timeout: 60_000, interval: 200 }).toBe('waitForQuickBarCooldown');
 });
