@@ -88,7 +88,11 @@ export const oneSided: Oracle = {
         isHeld(step.state, target)
       )
         return ['keeps', `put down the ${target} and kept it too`, `one ${target} in all`];
-      if (got && takesOff(verb) && untouched())
+      if (
+        got &&
+        takesOff(verb) &&
+        !elsewhere(({ path, before }) => mentions(words, `${path} ${JSON.stringify(before)}`))
+      )
         return ['copies', `gave a ${got.thing} and took none off`, `one ${got.thing} in all`];
       const earlier = equips(verb) ? lastMove(step) : undefined;
       const bonus = entries.find(({ role, amount }) => role === 'stat' && amount > 0);

@@ -47,6 +47,7 @@ export async function minimize<State>(session: Session<State>, target: Target<St
   };
 
   if (target.timeout) await guessBoldly(session, target, attempt);
+  await keepTheEnd(session, target, attempt);
   const related = relatedTo(session, target.best);
   if (related.length < target.best.number) await attempt(related, true);
   const direct = withoutDetours(session, target.best);
@@ -72,6 +73,15 @@ function withoutWalking(moves: Move[]): Move[] {
 
 function errandsTo<State>(session: Session<State>, last: Step<State>): Move[] {
   return withoutWalking(movesTo(session, last));
+}
+
+const LONG_LINE = 30;
+
+/** Of a long line, often only the end matters, once the way to it has been walked. */
+async function keepTheEnd<State>(session: Session<State>, target: Target<State>, attempt: Attempt): Promise<void> {
+  if (target.best.number <= LONG_LINE) return;
+  const errands = errandsTo(session, target.best);
+  for (let kept = 1; kept < errands.length; kept *= 2) if (await attempt(errands.slice(-kept), true)) return;
 }
 
 /** A try that hangs costs a whole deadline and one that does not is cheap, so the shortest lines are tried first. */
