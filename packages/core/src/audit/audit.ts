@@ -7,6 +7,7 @@ import { Book, type Lead } from './book.ts';
 import { suspicionsIn } from './leads.ts';
 
 const MOST_STEPS = 4000;
+const MOST_PINNED = 6000;
 const MOST_OF_AN_ACTION = 150;
 const MOST_CHANGES = 40;
 const MOST_TEXT = 2000;
@@ -25,6 +26,16 @@ interface Kept {
 export function startAudit<State>(session: Session<State>): () => void {
   const kept = new Map<number, Kept>();
   const counts = new Map<string, number>();
+  const pinned = new Set<Step<State>>();
+  /** A step that is kept holds its whole line in memory. False if there is no room for that. */
+  const pin = (last: Step<State>, room: number): boolean => {
+    const line: Step<State>[] = [];
+    for (let step: Step<State> | undefined = last; step && !pinned.has(step); step = step.before) {
+      if (pinned.size + line.push(step) > room) return false;
+    }
+    for (const step of line) pinned.add(step);
+    return true;
+  };
   const stop = session.onStep((step) => {
     const { passive, fault, changes, text, action, rejected } = step;
     if (passive || fault || changes.length > MOST_CHANGES || text.length > MOST_TEXT) return;
@@ -37,8 +48,9 @@ export function startAudit<State>(session: Session<State>): () => void {
         : changes.map(({ path, before, after }) => [path, before, after]);
     const key = hashText(JSON.stringify([label, text, outcome]));
     const known = kept.get(key);
-    if (known && known.step.number > step.number) known.step = step as Step<unknown>;
+    if (known && known.step.number > step.number && pin(step, MOST_PINNED)) known.step = step as Step<unknown>;
     if (known || kept.size >= MOST_STEPS || (counts.get(label) ?? 0) >= MOST_OF_AN_ACTION) return;
+    if (!pin(step, counts.has(label) ? MOST_PINNED : 2 * MOST_PINNED)) return;
     counts.set(label, (counts.get(label) ?? 0) + 1);
     kept.set(key, { step: step as Step<unknown>, spent: session.usage.actions });
   });

@@ -9,7 +9,7 @@ const WORTH_AN_ACTION = 0.002;
 /** The explorer keeps the game while its moves are worth this much. */
 const RICH = 1.5;
 /** The planner's map and archive grow with play, so a very long hunt starts them afresh. */
-const PLANNER_LIFE = 10_000;
+const PLANNER_LIFE = 5000;
 const MOST_HANGS = 5;
 const MOST_PATIENCE = 8;
 
