@@ -50,8 +50,8 @@ export const count: Oracle = {
       const word = change.after === true ? flag : String(change.after);
       const { verb, words } = deeds.at(step);
       if (givesUp(verb) || FAILED.test(step.text)) return;
-      const bargained = isShortcut(verb) || isShortcut(words.join(' '));
-      const sure = !bargained && (errand ? !isPayment(word) : !step.over && !isVague(word));
+      if (isShortcut(verb) || isShortcut(words.join(' '))) return;
+      const sure = errand ? !isPayment(word) : !step.over && !isVague(word);
       const what = errand
         ? (/order|contract|mission|task|achievement/i.exec(change.path)?.[0].toLowerCase() ?? 'quest')
         : 'goal';
@@ -59,7 +59,7 @@ export const count: Oracle = {
       for (const { key, value, was, required, requiredKey, plain, within, holder } of shortfalls) {
         const reached = Math.max(value, was);
         const sentence = sentenceWith(holder, required);
-        if (bargained || (!plain && !errand)) continue;
+        if (!plain && !errand) continue;
         // A job may be ready to begin, or be claimed from a board, before any of it is done.
         if (reached === 0 && /ready/i.test(word)) continue;
         const early = reached === 0 && /claimed/i.test(word) && !deeds.at(step).gains.length;
@@ -90,7 +90,7 @@ export const count: Oracle = {
           },
         );
       }
-      if (!errand || bargained || shortfalls.length > 0) return;
+      if (!errand || shortfalls.length > 0) return;
       const undone = undoneIn(now, then);
       if (undone) {
         const title = `the ${what} completed with an objective still open`;

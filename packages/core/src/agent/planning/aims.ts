@@ -100,8 +100,9 @@ export class Aims<State> {
     const { atlas, stock, now } = this.experience;
     const { defeats } = this.experience.danger;
     for (const [atom, sources] of atlas.sources) {
+      if (!atom.numeric || atom.foe || !stock.lasts(atom)) continue;
       const made = [...sources].filter((option) => !this.experience.squanders(option.habit) && !option.settings);
-      if (!atom.numeric || atom.foe || !stock.lasts(atom) || made.length === 0) continue;
+      if (made.length === 0) continue;
       const costly = made.some(({ habit }) => [...(habit.carried?.values() ?? [])].some((change) => change < 0));
       if (!costly && !adrift) continue;
       const dry = Math.min(...made.map((option) => Math.min(option.dry, now - option.triedAt < 5 ? Infinity : 10)));

@@ -40,8 +40,8 @@ export class Compass<State> {
     const { heading, expected } = this;
     this.heading = aim?.known;
     if (!position || !aim) return undefined;
-    const walks = [...this.experience.atlas.habits.values()].filter(({ stride }) => stride);
     if (heading !== aim.known || gapBetween(position, expected) > 0 || this.path.length === 0) {
+      const walks = [...this.experience.atlas.habits.values()].filter(({ stride }) => stride);
       const to = aim.landmark.position;
       this.path = gridPath(position, to, this.ground(walks, position, to))?.map((index) => walks[index] as Habit) ?? [];
     }
@@ -86,8 +86,9 @@ export class Compass<State> {
       strides: walks.map(({ stride }) => stride as number[]),
       blocked: (start, index, end) => {
         if (end.some((part, axis) => part < (lowest[axis] as number))) return true;
-        const option = atlas.at(place.area, start)?.options.get((walks[index] as Habit).label);
-        if (!option) return atlas.at(place.area, start) !== undefined;
+        const seen = atlas.at(place.area, start);
+        const option = seen?.options.get((walks[index] as Habit).label);
+        if (!option) return seen !== undefined;
         // What barred the way may have gone, as a door does.
         return (
           option.deaths > 0 || (option.failures > 0 && this.experience.newsSince(option.triedAt) < option.failures)

@@ -197,11 +197,11 @@ export class Experience<State> {
       this.telling.set(option, step.text);
       this.taken.set(step, option);
       this.done.add(option);
-      this.news = [...this.news.slice(-3), this.now];
+      this.noteNews();
     }
     const fresh = option?.productive && !this.done.has(option);
     if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || shift.novel.some(({ held }) => held))))
-      this.news = [...this.news.slice(-3), this.now];
+      this.noteNews();
     for (const [atom, change] of shift.changes) {
       if (change <= 0 || (moved && !atom.held) || (option?.habit.wasteful && !atom.held)) continue;
       for (const word of atom.words) this.wordNews.set(word, this.now);
@@ -227,6 +227,10 @@ export class Experience<State> {
   /** Whether it throws something away, and the goal did not ask for that. */
   squanders({ wasteful, verbs }: Habit): boolean {
     return wasteful && !verbs.some((verb) => this.relevance.inGoal(verb));
+  }
+
+  private noteNews(): void {
+    this.news = [...this.news.slice(-3), this.now];
   }
 
   private undoes(last: Step<State>, { habit }: Option): boolean {
