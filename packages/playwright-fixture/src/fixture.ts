@@ -1,4 +1,5 @@
 import { withChromium } from '@gametask/adapters/browser/chromium';
+import { now } from '@gametask/core/game/clock';
 import type { Agent } from '@gametask/core/runner/agent';
 import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
 import { test as base, type TestInfo } from '@playwright/test';
@@ -55,14 +56,14 @@ function untimed(agent: Agent, info: TestInfo): Agent {
     async (...args: Args): Promise<Result> => {
       if (busy === 0 && (granted === 0 || info.timeout !== granted)) return work(...args);
       if (busy++ === 0) {
-        since = performance.now();
+        since = now();
         info.setTimeout(0);
       }
       try {
         return await work(...args);
       } finally {
         if (--busy === 0) {
-          granted += Math.ceil(performance.now() - since);
+          granted += Math.ceil(now() - since);
           info.setTimeout(granted);
         }
       }

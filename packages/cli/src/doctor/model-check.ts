@@ -1,4 +1,5 @@
 import { BudgetSpent } from '@gametask/core/game/budget';
+import { now } from '@gametask/core/game/clock';
 import { duration } from '@gametask/core/report/text';
 import * as z from 'zod';
 import type { Patient, Result } from './game-checks.ts';
@@ -9,7 +10,7 @@ export async function checkModel({ session: { settings } }: Patient): Promise<Re
   if (!name) return { mark: 'note', text: 'none is named (model.name or GAMETASK_MODEL), so the planner plays alone' };
   const { ModelClient } = await import('@gametask/core/model/client');
   const client = new ModelClient({ ...settings.model, retries: 0 }, {});
-  const began = performance.now();
+  const began = now();
   const { problem } = await client
     .ask({
       name: 'check',
@@ -21,6 +22,6 @@ export async function checkModel({ session: { settings } }: Patient): Promise<Re
       throw error;
     });
   if (problem) return { mark: 'fail', text: `${name} gave no usable answer: ${problem}` };
-  const answered = `${name} answered in ${duration(performance.now() - began)}`;
+  const answered = `${name} answered in ${duration(now() - began)}`;
   return { mark: 'ok', text: [answered, ...client.dialect.describe()].join('\n') };
 }

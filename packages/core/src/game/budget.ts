@@ -1,3 +1,4 @@
+import { now } from './clock.ts';
 /** Why play ended short of the goal. */
 export interface Stop {
   reason: 'actions' | 'seconds' | 'modelCalls' | 'tokens' | 'stalled' | 'over' | 'fault';
@@ -37,7 +38,7 @@ export class Budgets {
   /** Runs `work` under a limit. Resolves with the stop if the limit ended it. */
   async within(limit: Limit, work: () => Promise<unknown>): Promise<Stop | undefined> {
     const { actions = Number.POSITIVE_INFINITY, seconds = Number.POSITIVE_INFINITY } = limit;
-    this.open.push({ limit, lastAction: this.usage.actions + actions, deadline: performance.now() + seconds * 1000 });
+    this.open.push({ limit, lastAction: this.usage.actions + actions, deadline: now() + seconds * 1000 });
     try {
       await work();
       return undefined;
@@ -54,21 +55,21 @@ export class Budgets {
   }
 
   get msLeft(): number {
-    return Math.min(this.deadline, ...this.open.map(({ deadline }) => deadline)) - performance.now();
+    return Math.min(this.deadline, ...this.open.map(({ deadline }) => deadline)) - now();
   }
 
   /** Throws `BudgetSpent` unless one more action is allowed. */
   check(): void {
-    const now = performance.now();
+    const time = now();
     for (const { limit, lastAction, deadline } of this.open) {
-      const reason = this.usage.actions >= lastAction ? 'actions' : now >= deadline ? 'seconds' : undefined;
+      const reason = this.usage.actions >= lastAction ? 'actions' : time >= deadline ? 'seconds' : undefined;
       if (!reason) continue;
       throw new BudgetSpent(
         { reason, message: `spent all ${limit[reason]} ${reason} (${limit.setting}.${reason})` },
         limit,
       );
     }
-    if (now >= this.deadline && this.open.length > 0) {
+    if (time >= this.deadline && this.open.length > 0) {
       throw new BudgetSpent(
         { reason: 'seconds', message: "ran out of the test's time (timeout)" },
         this.open[0]?.limit,

@@ -1,5 +1,6 @@
 import type { Settings } from '../settings/schema.ts';
 import type { Host } from '../task/host.ts';
+import { now } from './clock.ts';
 import type { Awaitable, Connect, Game } from './contract.ts';
 import { TIMED_OUT, withDeadline } from './deadline.ts';
 import { isTaskError, messageOf, stackOf, TaskError } from './errors.ts';
@@ -53,10 +54,10 @@ export class Connection<State> {
 
   async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<Answer<T>> {
     try {
-      const began = performance.now();
+      const began = now();
       const pending = call(this.game);
       // Nothing can stop a loop in our own thread, but one that ran past the deadline was still a hang.
-      const blocked = performance.now() - began > timeout;
+      const blocked = now() - began > timeout;
       const value = await withDeadline(pending, blocked ? 0 : timeout, this.signal);
       return value === TIMED_OUT || blocked ? { fault: await this.hang(timeout) } : { value };
     } catch (error) {

@@ -1,4 +1,4 @@
-import { clearTimeout, setTimeout } from 'node:timers';
+import { clearTimeout, setTimeout } from './clock.ts';
 import type { Awaitable } from './contract.ts';
 import { TaskError } from './errors.ts';
 
@@ -14,7 +14,11 @@ export function withDeadline<T>(work: Awaitable<T>, ms: number, signal?: AbortSi
   if (typeof (work as Promise<T> | undefined)?.then !== 'function') return work;
   return new Promise((resolve, reject) => {
     let slices = SLICES;
-    const timer = setTimeout(() => (--slices > 0 ? timer.refresh() : settle(resolve, TIMED_OUT)), ms / SLICES);
+    let timer = setTimeout(endSlice, ms / SLICES);
+    function endSlice(): void {
+      if (--slices > 0) timer = setTimeout(endSlice, ms / SLICES);
+      else settle(resolve, TIMED_OUT);
+    }
     const abort = (): void => settle(reject, aborted(signal));
     function settle<V>(end: (value: V) => void, value: V): void {
       clearTimeout(timer);

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { forbids } from '../actions/forbid.ts';
 import { actionsOnOffer } from '../actions/templates.ts';
 import { Referee } from '../oracles/referee.ts';
@@ -9,6 +8,7 @@ import type { Host } from '../task/host.ts';
 import type { Usage } from '../task/run.ts';
 import { Budgets } from './budget.ts';
 import { Checkpoints } from './checkpoints.ts';
+import { nextTurn, now, sleep } from './clock.ts';
 import { type Answer, Connection, type OptionalMethod } from './connection.ts';
 import type { Action, Json, Observation } from './contract.ts';
 import { aborted } from './deadline.ts';
@@ -41,7 +41,7 @@ export class Session<State> {
   readonly referee: Referee<State>;
   /** Things that a reader of the report should know, which are not findings. */
   readonly notes = new Set<string>();
-  readonly began = performance.now();
+  readonly began = now();
   /** What is being played for, if anything. */
   goal: Goal<State> | undefined;
   /** Awaited after each step, while the game still shows it. */
@@ -85,7 +85,7 @@ export class Session<State> {
     const { setup, startTimeout } = this.settings;
     this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
     const { connection } = this;
-    const began = performance.now();
+    const began = now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
     const start = (): Promise<unknown> => connection.start('reset', (game) => game.reset(options), startTimeout);
     const value = await (this.host.aroundStep?.(RESET, by, start) ?? start());
@@ -104,7 +104,7 @@ export class Session<State> {
     this.actionsBy[options.by] = (this.actionsBy[options.by] ?? 0) + 1;
     // The game gets a copy of its own, so that nothing it does to one can change a route.
     const kept = copyJson(action, 'the action');
-    const began = performance.now();
+    const began = now();
     const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
     const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
     return this.record(before, kept, options, answer, began);
@@ -114,7 +114,7 @@ export class Session<State> {
   async settle(): Promise<void> {
     const before = this.latest;
     if (!before || before.number === 0 || !this.supports('lateErrors')) return;
-    const began = performance.now();
+    const began = now();
     const answer = await this.lateErrors(this.settings.actionTimeout);
     if (answer.fault || answer.value.errors?.length)
       await this.record(before, { kind: OBSERVE }, before, answer, began);
@@ -207,7 +207,7 @@ export class Session<State> {
     { value, fault }: Answer<unknown>,
     began: number,
   ): Promise<Step<State>> {
-    const ms = performance.now() - began;
+    const ms = now() - began;
     if (fault) await this.close();
     const seen: Observation<State> =
       fault && before ? { state: before.state } : checkObservation<State>(value, before ? 'act' : 'reset');
@@ -244,9 +244,9 @@ export class Session<State> {
   }
 
   private async breathe(): Promise<void> {
-    if (performance.now() - this.yielded > YIELD_EVERY_MS) {
+    if (now() - this.yielded > YIELD_EVERY_MS) {
       await nextTurn();
-      this.yielded = performance.now();
+      this.yielded = now();
     }
     if (this.host.signal?.aborted) throw aborted(this.host.signal);
   }

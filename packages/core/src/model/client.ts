@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { BudgetSpent } from '../game/budget.ts';
+import { now, sleep } from '../game/clock.ts';
 import { aborted } from '../game/deadline.ts';
 import { TaskError } from '../game/errors.ts';
 import { readAnswer } from './answer.ts';
@@ -77,7 +77,7 @@ export class ModelClient {
 
   /** Repeats a request until the server takes it. Undefined if it needs images and the server takes none. */
   private async complete(question: Question<unknown>, correction: string): Promise<Completion | undefined> {
-    const deadline = Math.min(question.deadline ?? Infinity, performance.now() + (this.options.msLeft?.() ?? Infinity));
+    const deadline = Math.min(question.deadline ?? Infinity, now() + (this.options.msLeft?.() ?? Infinity));
     const tries = { adaptations: 0, guesses: 0, retries: 0 };
     let guessed: Quirk[] = [];
     let outage: Failure | undefined;
@@ -96,7 +96,7 @@ export class ModelClient {
       const mayAdapt = result.kind === 'request' || /^50[01] /.test(result.message);
       if (mayAdapt && tries.adaptations++ < MAX_ADAPTATIONS && this.dialect.adapt(result.message, sent, tokens))
         continue;
-      if (result.kind === 'timeout' && performance.now() >= deadline - 1) {
+      if (result.kind === 'timeout' && now() >= deadline - 1) {
         if (this.hasAnswered && !outage) throw outOfTime();
         throw this.failed(`${(outage ?? result).message}, and the task's time ran out (budget.seconds)`);
       }
@@ -116,7 +116,7 @@ export class ModelClient {
   ): Promise<Exchange> {
     const { signal } = this.options;
     if (signal?.aborted) throw aborted(signal);
-    if (performance.now() >= deadline) throw outOfTime();
+    if (now() >= deadline) throw outOfTime();
     const wanted = this.outputTokens(question);
     const room = this.window - wanted - estimateTokens(correction);
     const prompt = typeof question.prompt === 'function' ? question.prompt(room) : question.prompt;
@@ -124,7 +124,7 @@ export class ModelClient {
     const { characters, tokens } = measure(body);
     const hold = this.meter.hold(Math.ceil(tokens * this.underestimate), wanted);
     const sent = withOutputLimit(body, quirks, hold.output);
-    const timeout = Math.max(1, Math.min(this.settings.timeout, deadline - performance.now()));
+    const timeout = Math.max(1, Math.min(this.settings.timeout, deadline - now()));
     const result = await this.endpoint.send(sent, timeout, signal);
     if (signal?.aborted) throw aborted(signal);
     const exchange = { sent, tokens: tokens + hold.output, result };
@@ -151,12 +151,12 @@ export class ModelClient {
     // Jitter, so that workers that were limited together do not return together.
     const wait =
       failure.retryAfterMs ?? Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** retries * (1 + Math.random() / 2));
-    if (wait > Math.min(LONGEST_WAIT_MS, deadline - performance.now())) {
+    if (wait > Math.min(LONGEST_WAIT_MS, deadline - now())) {
       throw this.failed(`${message}; there is no time to wait ${Math.ceil(wait / 1000)} s and try again`);
     }
     this.retries++;
     // An abort is reported by the next exchange.
-    await sleep(wait, undefined, { signal: this.options.signal }).catch(() => {});
+    await sleep(wait, { signal: this.options.signal }).catch(() => {});
   }
 
   private get window(): number {

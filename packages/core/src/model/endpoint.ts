@@ -1,5 +1,6 @@
 import type { OpenAI } from 'openai';
 import * as z from 'zod';
+import { dateNow } from '../game/clock.ts';
 import { messageOf, TaskError } from '../game/errors.ts';
 import { hideCredential, redact } from '../report/secrets.ts';
 import { oneLine } from '../report/text.ts';
@@ -164,7 +165,7 @@ function retryAfter(headers: Headers | undefined): number | undefined {
   const waits = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
     after ? Number(after) * 1000 : Number.NaN,
-    Date.parse(after) - Date.now(),
+    Date.parse(after) - dateNow(),
   ];
   return waits.find((ms) => ms >= 0);
 }

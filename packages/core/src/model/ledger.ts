@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
+import { dateNow } from '../game/clock.ts';
 import { messageOf, TaskError } from '../game/errors.ts';
 import { suiteFolder } from '../runner/suite-folder.ts';
 
@@ -56,7 +57,7 @@ export class Ledger {
     mkdirSync(folder, { recursive: true });
     for (const name of readdirSync(folder).filter((entry) => entry.startsWith('suite-'))) {
       const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (Date.now() - changed > KEPT_MS) rmSync(join(folder, name), { force: true });
+      if (dateNow() - changed > KEPT_MS) rmSync(join(folder, name), { force: true });
     }
   }
 

@@ -25,7 +25,7 @@ export interface Question<Value> {
   outputTokens?: number;
   /** How often to ask again after an invalid answer. The default is once. */
   repairs?: number;
-  /** A `performance.now()` after which the answer is no longer wanted. */
+  /** A time on the real clock after which the answer is no longer wanted. */
   deadline?: number;
 }
 

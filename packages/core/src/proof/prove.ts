@@ -1,3 +1,4 @@
+import { now } from '../game/clock.ts';
 import type { Action } from '../game/contract.ts';
 import { isTaskError } from '../game/errors.ts';
 import { canonical } from '../game/hash.ts';
@@ -35,7 +36,7 @@ export function findingsSoFar<State>(session: Session<State>): Finding[] {
 export async function proveFindings<State>(session: Session<State>): Promise<Finding[]> {
   const docket = Docket.of(session);
   const sightings = unsettled(session);
-  const end = performance.now() + session.settings.proof.seconds * 1000 * PROOFS_IN_FULL;
+  const end = now() + session.settings.proof.seconds * 1000 * PROOFS_IN_FULL;
   session.referee.end();
   const cases: { finding: Finding; repro: Repro }[] = [];
   const accepted = docket.rulings.filter(({ decision }) => decision === 'accepted').map(({ id }) => id);
@@ -124,7 +125,7 @@ async function prove<State>(
   const timeout = violation.kind === 'hang' ? shortDeadline(session, seen) : undefined;
   const target: Target<State> = { best: seen, shows, timeout };
   const limited = async (limit: { actions?: number }, work: () => Promise<void>): Promise<void> => {
-    const left = Math.min(seconds, (end - performance.now()) / 1000);
+    const left = Math.min(seconds, (end - now()) / 1000);
     try {
       if (left > 0) await session.budgets.within({ ...limit, seconds: left, setting: 'proof' }, work);
     } catch (error) {

@@ -1,3 +1,4 @@
+import { now } from '../game/clock.ts';
 import type { Session } from '../game/session.ts';
 import { type Step, stepsTo } from '../game/step.ts';
 
@@ -55,13 +56,13 @@ export class Camera<State> {
     if (step.by === 'proof' || step.by === 'return') return false;
     if (settings.report.screenshots === 'all') return true;
     // A replay that goes well is the path that must be fastest, and nobody looks at it.
-    return step.by !== 'route' && this.spent < FREE_MS + SHARE * (performance.now() - began);
+    return step.by !== 'route' && this.spent < FREE_MS + SHARE * (now() - began);
   }
 
   private async take(step: Step<State>): Promise<void> {
-    const began = performance.now();
+    const began = now();
     const shot = await this.session.screenshot().catch(() => undefined);
-    this.spent += performance.now() - began;
+    this.spent += now() - began;
     // A picture is never worth a verdict, or a second wait for a game that cannot give one.
     this.broken = !(shot instanceof Uint8Array);
     if (!shot || this.broken) return;

@@ -1,4 +1,5 @@
 import type { Stop } from '../game/budget.ts';
+import { now } from '../game/clock.ts';
 import type { Session } from '../game/session.ts';
 import type { Goal } from '../task/goal.ts';
 import { type Break, Follower } from './follow.ts';
@@ -20,10 +21,10 @@ const CHEAP = { actions: 150, ms: 3000 };
 
 /** Says, before each further game, whether it is worth playing to tell a change in the game from bad luck. */
 export function gameCounter<State>({ usage }: Session<State>): (sawChance: boolean) => boolean {
-  const [actions, began] = [usage.actions, performance.now()];
+  const [actions, began] = [usage.actions, now()];
   let games = 1;
   return (sawChance) => {
-    const isCheap = usage.actions - actions < CHEAP.actions && performance.now() - began < CHEAP.ms;
+    const isCheap = usage.actions - actions < CHEAP.actions && now() - began < CHEAP.ms;
     return games++ < (sawChance || isCheap ? MOST_GAMES : FEWEST_GAMES);
   };
 }

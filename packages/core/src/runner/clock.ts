@@ -1,4 +1,4 @@
-import { clearTimeout, setTimeout } from 'node:timers';
+import { clearTimeout, now, setTimeout } from '../game/clock.ts';
 import type { Host } from '../task/host.ts';
 import type { Run } from '../task/run.ts';
 
@@ -16,17 +16,15 @@ export interface Clock {
 export function startClock(host: Host, timeout: number, ms = timeout): Clock {
   const late = new AbortController();
   const limited = timeout > 0 && ms < 2 ** 31;
-  const end = limited ? performance.now() + ms : Number.POSITIVE_INFINITY;
-  const timer = limited ? setTimeout(() => late.abort(), ms).unref() : undefined;
+  const end = limited ? now() + ms : Number.POSITIVE_INFINITY;
+  const timer = limited ? setTimeout(() => late.abort(), ms, { ref: false }) : undefined;
   const message = `still waiting at the end of the test's ${timeout} ms (timeout)`;
   return {
     host: { ...host, signal: host.signal ? AbortSignal.any([host.signal, late.signal]) : late.signal },
     expire: () => late.abort(),
     stop: () => clearTimeout(timer),
     explain: (run) =>
-      run.error?.kind === 'aborted' && performance.now() > end - EARLY_MS
-        ? { ...run, error: { kind: 'aborted', message } }
-        : run,
+      run.error?.kind === 'aborted' && now() > end - EARLY_MS ? { ...run, error: { kind: 'aborted', message } } : run,
   };
 }
 

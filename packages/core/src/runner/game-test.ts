@@ -1,3 +1,4 @@
+import { now } from '../game/clock.ts';
 import type { GameDefinition } from '../game/definition.ts';
 import { type Hunt, hunt } from '../hunt/hunt.ts';
 import { defaultsForModel } from '../model/settings.ts';
@@ -51,19 +52,15 @@ export async function runGameTest<State>(
   { kind, title, options, site }: GameTest<State>,
   given: Host,
 ): Promise<Outcome> {
-  const began = performance.now();
+  const began = now();
   const { timeout, ...task } = options ?? {};
   const project = await projectOf(given);
   const layers = [task, task.game, project.config] as Layers;
   const endTurn = await takeTurn(task.game as GameDefinition<State> | undefined, project, given.signal);
   const whole = timeout ?? timeoutFor([...layers, defaultsForModel(layers)], defaults);
   // The runner counts the wait for a turn, but a timeout of our own need not.
-  const stops = stopsWithin(timeout ? whole - (performance.now() - began) : whole);
-  const clock = startClock(
-    { ...given, deadline: whole > 0 ? performance.now() + stops.deadline : undefined },
-    whole,
-    stops.abort,
-  );
+  const stops = stopsWithin(timeout ? whole - (now() - began) : whole);
+  const clock = startClock({ ...given, deadline: whole > 0 ? now() + stops.deadline : undefined }, whole, stops.abort);
   const progress = showProgress(
     title,
     clock.host,

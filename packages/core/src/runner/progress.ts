@@ -1,4 +1,4 @@
-import { clearInterval, setInterval } from 'node:timers';
+import { clearTimeout, now, setInterval } from '../game/clock.ts';
 import { actionText, type Step } from '../game/step.ts';
 import { redact } from '../report/secrets.ts';
 import { counted, duration, oneLine } from '../report/text.ts';
@@ -20,17 +20,17 @@ const DOING: Record<Step<unknown>['by'], string> = {
 /** Prints a line now and then, on a timer, so that a slow model or a silent game also shows. */
 export function showProgress(title: string, host: Host, seconds = DEFAULT_SECONDS): { host: Host; stop(): void } {
   if (seconds === 0) return { host, stop() {} };
-  const began = performance.now();
+  const began = now();
   let latest: [Step<unknown>, Usage] | undefined;
   const timer = setInterval(() => {
-    const parts = [duration(performance.now() - began), ...(latest ? doing(...latest) : ['starting the game'])];
+    const parts = [duration(now() - began), ...(latest ? doing(...latest) : ['starting the game'])];
     process.stderr.write(`  ... ${oneLine(redact(title), 60)}: ${parts.join(', ')}\n`);
-  }, seconds * 1000).unref();
+  }, seconds * 1000);
   const onStep = (step: Step<unknown>, usage: Usage): void => {
     latest = [step, usage];
     host.onStep?.(step, usage);
   };
-  return { host: { ...host, onStep }, stop: () => clearInterval(timer) };
+  return { host: { ...host, onStep }, stop: () => clearTimeout(timer) };
 }
 
 function doing(step: Step<unknown>, { actions, modelCalls }: Usage): string[] {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { sleep } from '../game/clock.ts';
 import type { GameDefinition } from '../game/definition.ts';
 import { hashText } from '../game/hash.ts';
 import type { Project } from './project.ts';

@@ -5,7 +5,7 @@ import type { Usage } from './run.ts';
 /** What a test runner, or any other caller, tells `play` about where it runs. */
 export interface Host {
   signal?: AbortSignal;
-  /** A `performance.now()` by which to have stopped playing, ahead of the runner's own timeout. */
+  /** A time on the real clock by which to have stopped playing, ahead of the runner's own timeout. */
   deadline?: number;
   workerIndex?: number;
   fixtures?: Record<string, unknown>;

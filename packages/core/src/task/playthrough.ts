@@ -1,3 +1,4 @@
+import { now } from '../game/clock.ts';
 import type { Action } from '../game/contract.ts';
 import { askUser, isTaskError, TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
@@ -77,16 +78,16 @@ export class Playthrough<State> {
     this.session = session;
     this.table = table;
     this.title = trial.goal;
-    const now = (): Step<State> => this.ended ?? session.current;
+    const latest = (): Step<State> => this.ended ?? session.current;
     const player: Player<State> = {
       get state() {
-        return now().state;
+        return latest().state;
       },
       get text() {
-        return now().text;
+        return latest().text;
       },
       get actions() {
-        return session.offered(now());
+        return session.offered(latest());
       },
       act: (action) => this.alone('act', () => this.act(action)),
       play: (goal, options) => this.alone('play', () => this.play(goal, options)),
@@ -188,14 +189,14 @@ export class Playthrough<State> {
     { timeout = this.session.settings.actionTimeout, every = 50 }: WaitOptions = {},
   ): Promise<Step<State>> {
     const { session } = this;
-    const end = performance.now() + timeout;
+    const end = now() + timeout;
     for (let step = session.current; ; step = await this.act({ kind: OBSERVE, ms: every })) {
       if (askUser('waitFor', () => holds(step.state, step))) return step;
       if (step.fault) continue;
       if (!session.supports('observe')) {
         throw new TaskError('unsupported', 'waitFor needs a game with an observe method, to see late effects');
       }
-      if (!(performance.now() < end)) throw new Error(`waitFor: it did not hold within ${timeout} ms (timeout)`);
+      if (!(now() < end)) throw new Error(`waitFor: it did not hold within ${timeout} ms (timeout)`);
     }
   }
 

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { now } from '../game/clock.ts';
 import type { GameDefinition } from '../game/definition.ts';
 import { isTaskError, messageOf, stackOf } from '../game/errors.ts';
 import { Session } from '../game/session.ts';
@@ -106,7 +107,7 @@ export class Trial<State> {
       stop: attempt?.stop,
       error: this.error,
       notes: [...(session?.notes ?? [])],
-      ms: session ? Math.round(performance.now() - session.began) : 0,
+      ms: session ? Math.round(now() - session.began) : 0,
       ...attempt?.routeFacts,
       ...(session && { ...modelFacts(session), ...oracleFacts(session) }),
     };

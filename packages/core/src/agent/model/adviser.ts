@@ -1,4 +1,5 @@
 import { readDocs } from '../../actions/docs.ts';
+import { now } from '../../game/clock.ts';
 import type { Session } from '../../game/session.ts';
 import type { Step } from '../../game/step.ts';
 import { Memory } from '../../memory/memory.ts';
@@ -66,7 +67,7 @@ export class Adviser<State> {
 
   private async common(step: Step<State>, news: Situation<State>['news'], reflecting: boolean) {
     const { session } = this;
-    this.deadline ??= performance.now() + session.budgets.msLeft * SHARE_OF_TIME;
+    this.deadline ??= now() + session.budgets.msLeft * SHARE_OF_TIME;
     this.library ??= new Library(await readDocs(session));
     const { library, deadline } = this;
     const ranked = this.planner.rank(step);

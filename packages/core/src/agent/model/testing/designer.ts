@@ -1,3 +1,4 @@
+import { now } from '../../../game/clock.ts';
 import type { Session } from '../../../game/session.ts';
 import { Memory } from '../../../memory/memory.ts';
 import { modelOf, recordOf } from '../../../model/of-session.ts';
@@ -52,7 +53,7 @@ class Designer<State> {
 
   async run(): Promise<void> {
     const { session, title, rulebook, transcript } = this;
-    const deadline = performance.now() + session.budgets.msLeft * SHARE_OF_TIME;
+    const deadline = now() + session.budgets.msLeft * SHARE_OF_TIME;
     const earlier = Memory.of(session).steers ? this.proposals.earlier().map(({ rule }) => rule) : [];
     const notes: string[] = [];
     let mayCorrect = true;
