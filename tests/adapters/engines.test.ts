@@ -58,6 +58,17 @@ describe('ink', () => {
     return join(folder, name);
   }
 
+  test.each(['story.ink', 'story.json'])('a knot with no text of its own is visited: %s', async (name) => {
+    const source = `-> hall\n== hall\nHi {two()}\n* [Go] -> gate\n* [Stay] -> END\n== gate\n-> yard.well
+      == yard\n= well\nWet.\n-> last\n== last\n-> END\n== function two\n~ return 2`;
+    const text = name.endsWith('json') ? new Compiler(source).Compile().ToJson() : source;
+    const game = await open(ink({ story: story(text, name) }));
+    const first = await game.reset({ seed: 1 });
+    expect(first.state.visited).toEqual(['hall']);
+    expect((await game.act(first.actions[0])).state.visited).toEqual(['gate', 'hall', 'last', 'yard']);
+    expect((await game.reset({ seed: 1 })).state.visited).toEqual(['hall']);
+  });
+
   test('reads sources, includes and compiled stories, with a BOM and CRLF', async () => {
     const source = readFileSync(new URL('../../examples/ink/lighthouse.ink', import.meta.url), 'utf8');
     const windows = `\uFEFF${source.replaceAll('\n', '\r\n')}`;

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { sleep } from '@gametask/core/game/clock';
 import type { Connect } from '@gametask/core/game/contract';
 import { type Command, checkCommand } from './process/command.ts';
 import { launch } from './process/launch.ts';
@@ -27,7 +27,7 @@ export function stdio<State = Untyped>(options: StdioOptions): Connect<State> {
     async function close(): Promise<void> {
       family.look();
       child.stdin.end();
-      await Promise.race([exited, sleep(CLEAN_EXIT_MS, undefined, { ref: false })]);
+      await Promise.race([exited, sleep(CLEAN_EXIT_MS, { ref: false })]);
       await family.end();
     }
     return wireGame({ client, log, explain, onReset: family.look, close }, context.signal);

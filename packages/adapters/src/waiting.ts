@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { now, sleep } from '@gametask/core/game/clock';
 import type { Connect, Observation } from '@gametask/core/game/contract';
 import { askUser, isTaskError, TaskError } from '@gametask/core/game/errors';
 import { forward } from './forward.ts';
@@ -21,7 +21,7 @@ export function withWaiting<State>(connect: Connect<State>, options: WaitingOpti
     const game = await connect(context);
 
     async function lookAfter(ms: number): Promise<Observation<State>> {
-      await sleep(ms, undefined, { signal: context.signal }).catch(() => {
+      await sleep(ms, { signal: context.signal }).catch(() => {
         throw new TaskError('aborted', 'stopped while waiting for the game');
       });
       try {
@@ -34,10 +34,7 @@ export function withWaiting<State>(connect: Connect<State>, options: WaitingOpti
 
     async function settle(first: Observation<State>): Promise<Observation<State>> {
       let seen = first;
-      for (
-        const deadline = performance.now() + settleTimeout;
-        settled && !seen?.over && performance.now() < deadline;
-      ) {
+      for (const deadline = now() + settleTimeout; settled && !seen?.over && now() < deadline; ) {
         // A game in this process may hand out the same object each time.
         const previous = JSON.parse(JSON.stringify(seen?.state ?? null));
         seen = merge(seen, await lookAfter(interval));

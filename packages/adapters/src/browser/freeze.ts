@@ -1,3 +1,4 @@
+import { setTimeout } from '@gametask/core/game/clock';
 import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
 import type { CDPSession, Page } from '@playwright/test';
 
@@ -62,7 +63,7 @@ export class FreezeWatch {
           const place = `${file}:${location.lineNumber + 1}:${(location.columnNumber ?? 0) + 1}`;
           return [{ name: functionName || '<anonymous>', place }];
         });
-        devtools.once('Debugger.resumed', () => setTimeout(resolve, 5, frames.reverse()));
+        devtools.once('Debugger.resumed', () => setTimeout(() => resolve(frames.reverse()), 5));
       }),
     );
     devtools.send('Debugger.pause').catch(() => {});

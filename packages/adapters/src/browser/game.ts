@@ -1,6 +1,6 @@
 import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/game/contract';
 import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
-import { askUser, isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import { askUser, asStartCrash, isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
 import type { Response } from '@playwright/test';
 import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';
@@ -66,9 +66,14 @@ export class BrowserGame<State> implements Game<State> {
       if (prepare) {
         await this.tab.look(0);
         await this.tab.call('release');
-        await awaitUser('browser: prepare', () => prepare(seat.page, reset));
+        await awaitUser('browser: prepare', () => prepare(seat.page, reset)).catch((error: unknown) => {
+          // The title screen that `prepare` looks for is missing if the page threw.
+          const [thrown] = this.errors(this.guard?.takeRefusals() ?? []);
+          throw thrown ? loadCrash(thrown) : error;
+        });
       }
-      return this.observation(await this.tab.look(prepare ? this.stepMs : 0));
+      this.last = { state: null as State };
+      return this.observation(await this.tab.look(prepare ? this.stepMs : 0), 'first');
     });
   }
 
@@ -212,13 +217,15 @@ export class BrowserGame<State> implements Game<State> {
     throw new TaskError('settings', `browser: ${why}; list that origin in "allow"`);
   }
 
-  private observation(sight: Sight): Observation<State> {
+  private observation(sight: Sight, turn?: 'first'): Observation<State> {
     const { keys = [], over, perform } = this.options;
     const refusals = this.guard?.takeRefusals() ?? [];
     const errors = this.errors(refusals);
     // A game that has just thrown may have no state, and that error is then the news.
     if (sight.failure && errors.length === 0)
       throw new TaskError('predicate', `browser: state ${explained(sight.failure)}`);
+    const [thrown] = errors;
+    if (turn === 'first' && thrown && (sight.failure || sight.state === 'null')) throw loadCrash(thrown);
     const changed = sight.state !== this.last.json;
     if (sight.state !== undefined && changed) this.last = { json: sight.state, state: decode(sight.state) };
     this.background = sight.background;
@@ -238,6 +245,10 @@ export class BrowserGame<State> implements Game<State> {
       errors,
     };
   }
+}
+
+function loadCrash(error: string): Error {
+  return asStartCrash(gameCrash(error.split('\n', 1)[0] as string, error));
 }
 
 function decode<State>(json: string): State {

@@ -1,3 +1,4 @@
+import { nextTurn } from '@gametask/core/game/clock';
 import type { CDPSession, ConsoleMessage, Dialog, Page, Request, Response } from '@playwright/test';
 import type { LogOptions } from '../process/log.ts';
 
@@ -88,6 +89,6 @@ export class PageLog {
   /** The agent chose the control that asks "are you sure?", so it says yes. A test's own handler goes first. */
   private answer(dialog: Dialog): void {
     if (dialog.message() && this.dialogs.length < ERRORS_PER_STEP) this.dialogs.push(dialog.message());
-    setImmediate(() => dialog.accept(dialog.defaultValue()).catch(() => {}));
+    void nextTurn().then(() => dialog.accept(dialog.defaultValue()).catch(() => {}));
   }
 }

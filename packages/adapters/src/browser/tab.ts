@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { now, sleep } from '@gametask/core/game/clock';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import type { Frame, Page } from '@playwright/test';
 import type { CallDriver } from './input.ts';
@@ -93,12 +93,12 @@ export class Tab {
   private async start(): Promise<void> {
     await this.page.waitForLoadState('load', { timeout: 0 });
     for (let ms = Math.max(this.stepMs, START_SLICE_MS), waited = 0; ; ms = START_SLICE_MS) {
-      const began = performance.now();
+      const began = now();
       const [unready] = (await this.send(`[await driver.start(${ms})]`)) ?? [NOT_STARTED];
       await this.awaitLoading();
       if (unready === null) return;
       // Time that goes on downloads or start-up work does not count; `startTimeout` limits that.
-      waited += Math.min(performance.now() - began, LONGEST_POLL_MS) + POLL_MS;
+      waited += Math.min(now() - began, LONGEST_POLL_MS) + POLL_MS;
       // A game that threw as it loaded is reported for that, and need not be waited for as long.
       if (this.log.hasErrors && waited > READY_AFTER_ERROR_MS) {
         if (await this.send('[driver.started = true]')) return;
@@ -113,8 +113,8 @@ export class Tab {
   private async awaitLoading(): Promise<boolean> {
     const { loading } = this.log;
     if (loading.size === 0) return false;
-    const until = performance.now() + LOADING_MS;
-    while (loading.size > 0 && performance.now() < until) await sleep(POLL_MS);
+    const until = now() + LOADING_MS;
+    while (loading.size > 0 && now() < until) await sleep(POLL_MS);
     loading.clear();
     return true;
   }

@@ -1,3 +1,4 @@
+import { ConsoleErrors } from '@gametask/core/game/console-errors';
 import type { Action, Connect, Json, Observation } from '@gametask/core/game/contract';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { seededRandom } from '@gametask/core/game/random';
@@ -96,7 +97,7 @@ export function boardgame<G>({ game, numPlayers = 2, player }: BoardgameOptions)
         if (count === REPLIES_IN_A_ROW) {
           throw new TaskError('adapter', `boardgame: the other seats made ${count} moves and the turn never came back`);
         }
-        apply(choice);
+        ConsoleErrors.excusing(() => apply(choice));
       }
     }
 

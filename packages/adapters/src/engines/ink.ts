@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { nextTurn, now } from '@gametask/core/game/clock';
 import type { Action, Connect, Json, Observation } from '@gametask/core/game/contract';
 import { callUser, messageOf, TaskError } from '@gametask/core/game/errors';
 import type { Story } from 'inkjs/engine/Story';
@@ -39,6 +39,7 @@ export function ink<Variables = Record<string, Json>>(options: InkOptions): Conn
     let errors: string[] = [];
     story.onError = (message, type) => void (type !== WARNING && errors.push(message));
     const names = Object.keys(story.variablesState);
+    const knots = countedKnots(story);
     let place = { knot: '', visited: [] as string[], tags: [] as string[] };
 
     function enter(path: string | null | undefined): void {
@@ -51,19 +52,21 @@ export function ink<Variables = Record<string, Json>>(options: InkOptions): Conn
       const lines: string[] = [];
       place = { ...place, tags: [] };
       // In slices, so that a loop of diverts is a hang that the deadline can end.
-      for (let yielded = performance.now(); story.canContinue || !story.asyncContinueComplete; ) {
+      for (let yielded = now(); story.canContinue || !story.asyncContinueComplete; ) {
         story.ContinueAsync(SLICE_MS);
         if (story.asyncContinueComplete && lines.length < LINES_KEPT) {
           lines.push(story.currentText ?? '');
           place.tags.push(...(story.currentTags ?? []));
           enter(story.state.previousPointer.path?.toString());
         }
-        if (performance.now() - yielded < SLICE_MS) continue;
+        if (now() - yielded < SLICE_MS) continue;
         await nextTurn();
-        yielded = performance.now();
+        yielded = now();
         if (signal.aborted) throw new TaskError('aborted', 'the story was closed');
       }
       enter(story.currentChoices[0]?.sourcePath);
+      const passed = knots.filter((knot) => story.state.VisitCountAtPathString(knot));
+      place = { ...place, visited: [...new Set([...place.visited, ...passed])].sort() };
       const logged = errors;
       errors = [];
       return { ...observe(), text: lines.join('').trim(), errors: logged };
@@ -108,6 +111,18 @@ export function ink<Variables = Record<string, Json>>(options: InkOptions): Conn
       explainHang: () => `The story keeps running without a choice, at ${story.state.currentPathString}.`,
     };
   };
+}
+
+/** Has the story count its visits to each knot, since one that only diverts leaves no other trace. */
+function countedKnots(story: Story): string[] {
+  // Only its calls tell a function from a knot.
+  const calls = (story.ToJson() ?? '').matchAll(/\{"(?:f|x)\(\)":("[^"]*")/g);
+  const functions = new Set([...calls].map(([, name]) => JSON.parse(name as string)));
+  const knots = [...story.mainContentContainer.namedContent].filter(
+    ([name]) => name !== 'global decl' && !functions.has(name),
+  );
+  for (const [, knot] of knots) Object.assign(knot, { visitsShouldBeCounted: true });
+  return knots.map(([name]) => name);
 }
 
 /** A choice goes by its text, so that a route survives a change of their order. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { now, sleep } from '@gametask/core/game/clock';
 import type { GameContext } from '@gametask/core/game/contract';
 import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
 import { hideCredential } from '@gametask/core/report/secrets';
@@ -71,7 +71,7 @@ export async function startServer(
   const close = async (): Promise<void> => launched?.family.end();
 
   async function retry<T>(open: () => Promise<T>): Promise<T> {
-    for (const deadline = performance.now() + listenTimeout; ; await sleep(RETRY_MS)) {
+    for (const deadline = now() + listenTimeout; ; await sleep(RETRY_MS)) {
       if (signal.aborted) throw new TaskError('aborted', `stopped while waiting for ${name}`);
       try {
         return await open();
@@ -79,7 +79,7 @@ export async function startServer(
         if (isTaskError(cause)) throw cause;
         if (!start || codeOf(cause) !== 'ECONNREFUSED') throw unreachable(cause);
         if (exit) throw new TaskError('adapter', `"${start.command}" ${exit} before it listened.${log.lastLines()}`);
-        if (performance.now() > deadline) {
+        if (now() > deadline) {
           const message = `"${start.command}" did not listen on ${name} within ${listenTimeout} ms (listenTimeout).`;
           throw new TaskError('adapter', message + log.lastLines());
         }
@@ -112,7 +112,7 @@ export async function startServer(
     },
     async blame({ cause, answered, waiting }) {
       if (isTaskError(cause)) return cause;
-      if (launched) await Promise.race([launched.exited, sleep(EXIT_WAIT_MS, undefined, { ref: false })]);
+      if (launched) await Promise.race([launched.exited, sleep(EXIT_WAIT_MS, { ref: false })]);
       await catchUp(log);
       if (exit && answered) return deathOf(exit, log);
       if (!answered || !DROPPED.has(codeOf(cause))) return unreachable(cause);

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { clearTimeout, now, setInterval, sleep } from '@gametask/core/game/clock';
 
 const LOOK_EVERY_MS = 200;
 const GRACE_MS = 500;
@@ -36,12 +36,12 @@ export function watchFamily(leader: number): Family {
     return ids;
   }
   look();
-  const timer = setInterval(look, LOOK_EVERY_MS).unref();
+  const timer = setInterval(look, LOOK_EVERY_MS);
 
   async function stopWith(name: NodeJS.Signals): Promise<void> {
     const signalled = new Set<number>();
-    const deadline = performance.now() + GRACE_MS;
-    for (let ids = look(); ids.length > 0 && performance.now() < deadline; ids = look()) {
+    const deadline = now() + GRACE_MS;
+    for (let ids = look(); ids.length > 0 && now() < deadline; ids = look()) {
       for (const id of ids) if (!signalled.has(id)) signal(id, name);
       for (const id of ids) signalled.add(id);
       await sleep(2);
@@ -51,7 +51,7 @@ export function watchFamily(leader: number): Family {
   async function end(): Promise<void> {
     await stopWith('SIGTERM');
     await stopWith('SIGKILL');
-    clearInterval(timer);
+    clearTimeout(timer);
     watchdog.stdin.end();
   }
 

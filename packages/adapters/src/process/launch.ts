@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { sleep } from '@gametask/core/game/clock';
 import type { GameContext } from '@gametask/core/game/contract';
 import { describeExit } from '../crash.ts';
 import { type Command, cannotStart, gameEnvironment, workingFolder } from './command.ts';
@@ -32,7 +32,7 @@ export async function launch(options: Command, context: GameContext): Promise<La
   const exited = once(child, 'exit').then(async ([code, signal]) => {
     // Its children may hold its pipes open.
     await family.end();
-    await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
+    await Promise.race([closed, sleep(LAST_OUTPUT_MS, { ref: false })]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     return describeExit(code, signal);
   });

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { nextTurn, sleep } from '@gametask/core/game/clock';
 import type { Game, Json, Observation } from '@gametask/core/game/contract';
 import { isTaskError, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
@@ -95,7 +95,7 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
   /** One more round trip: whatever the game did right after its last answer, such as dying, comes before this one. */
   async function errorsAfterBarrier(): Promise<string[]> {
     const asked = optional('observe').catch(() => undefined);
-    const patience = optionalMethods === 'answered' ? [] : [sleep(BARRIER_MS, undefined, { ref: false })];
+    const patience = optionalMethods === 'answered' ? [] : [sleep(BARRIER_MS, { ref: false })];
     const seen = await Promise.race([asked, ...patience]);
     await catchUp(log);
     if (client.failure) throw client.failure;

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { clearTimeout, setInterval } from '@gametask/core/game/clock';
 import { TaskError } from '@gametask/core/game/errors';
 import { excerpt } from '../excerpt.ts';
 import { readLines } from '../process/lines.ts';
@@ -33,8 +34,8 @@ export function readAnswers(stream: Readable, client: RpcClient, log: GameLog): 
       client.fail(new TaskError('adapter', `the game's answer must end with a newline: ${excerpt(held)}`));
     }
     previous = held;
-  }, NEWLINE_WAIT_MS).unref();
-  stream.once('close', () => clearInterval(timer));
+  }, NEWLINE_WAIT_MS);
+  stream.once('close', () => clearTimeout(timer));
 
   return () => (reader.unfinished() ? `The game sent half a line: ${excerpt(reader.unfinished())}` : undefined);
 }

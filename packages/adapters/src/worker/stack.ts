@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isMainThread } from 'node:worker_threads';
+import { sleep } from '@gametask/core/game/clock';
 
 const PAUSE_WAIT_MS = 1000;
 const FRAMES = 10;

@@ -53,6 +53,10 @@ export interface GameContext {
   root: string;
   /** Values that a game's process must not inherit, such as the model's key. */
   withheld?: string[];
+  /** The same object for all the connections of one test. */
+  test?: object;
+  /** Runs a wait that is not the game's doing, such as for a rate limit, so that it counts as no hang or slowness. */
+  pause?<T>(wait: () => Promise<T>): Promise<T>;
 }
 
 export type Connect<State> = (context: GameContext) => Awaitable<Game<State>>;

@@ -40,6 +40,17 @@ export function isTaskError(error: unknown, kind?: TaskErrorKind): error is Task
   return branded && (kind === undefined || (error as unknown as TaskError).kind === kind);
 }
 
+const START_CRASH = Symbol.for('gametask.StartCrash');
+
+/** Marks an error from `reset` as the game's own crash. Any other says only that the game could not be started. */
+export function asStartCrash(error: Error): Error {
+  return Object.defineProperty(error, START_CRASH, { value: true });
+}
+
+export function isStartCrash(error: unknown): boolean {
+  return error instanceof Error && START_CRASH in error;
+}
+
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
   if (typeof message === 'string') return message;

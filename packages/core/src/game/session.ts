@@ -87,9 +87,10 @@ export class Session<State> {
     const { connection } = this;
     const began = now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
-    const start = (): Promise<unknown> => connection.start('reset', (game) => game.reset(options), startTimeout);
-    const value = await (this.host.aroundStep?.(RESET, by, start) ?? start());
-    return this.record(undefined, RESET, { by }, { value }, began);
+    const start = (): Promise<Answer<unknown>> =>
+      connection.start('reset', (game) => game.reset(options), startTimeout);
+    const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
+    return this.record(undefined, RESET, { by }, answer, began);
   }
 
   /** The guarded step. A crash or hang comes back as a step with a `fault`, after which only `reset` works. */
@@ -207,10 +208,11 @@ export class Session<State> {
     { value, fault }: Answer<unknown>,
     began: number,
   ): Promise<Step<State>> {
-    const ms = now() - began;
+    const ms = Math.max(0, now() - began - (this.connection?.takePauses() ?? 0));
     if (fault) await this.close();
-    const seen: Observation<State> =
-      fault && before ? { state: before.state } : checkObservation<State>(value, before ? 'act' : 'reset');
+    const seen: Observation<State> = fault
+      ? { state: before ? before.state : (null as State) }
+      : checkObservation<State>(value, before ? 'act' : 'reset');
     const copy = snapshot(seen.state, before?.state as Json | undefined);
     const state = copy.state as State;
     const step: Step<State> = {

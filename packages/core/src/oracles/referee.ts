@@ -3,6 +3,7 @@ import { callUser, isTaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import { builtInOracles } from './built-in.ts';
+import { crash } from './crash.ts';
 import { OffMenu } from './menu.ts';
 import { type Check, type Grounds, idOf, type Oracle, type OracleContext, type Violation } from './oracle.ts';
 
@@ -43,7 +44,9 @@ export class Referee<State> {
     this.offMenu.hear(step, () => !step.rejected && this.session.perception.meaningful(step).length > 0);
     const report = (violation: Violation, grounds?: Grounds<State>): void =>
       this.keep(violation, grounds?.at ?? step, true, grounds);
-    for (const check of this.started()) check(step, report);
+    // A game that crashed as it started has no state to judge.
+    if (step.fault && !step.before) crash.watch(this.context())?.(step, report);
+    else for (const check of this.started()) check(step, report);
   }
 
   /** Adds an oracle to a run that is under way. */

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { now } from '../game/clock.ts';
 import type { GameDefinition } from '../game/definition.ts';
-import { isTaskError, messageOf, stackOf } from '../game/errors.ts';
+import { isTaskError, messageOf, stackOf, TaskError } from '../game/errors.ts';
 import { Session } from '../game/session.ts';
 import { actionsTo } from '../game/step.ts';
 import { Memory } from '../memory/memory.ts';
@@ -25,6 +25,7 @@ export class Trial<State> {
   private session: Session<State> | undefined;
   private recorder: Recorder<State> | undefined;
   private error: Run['error'];
+  private crashedAtStart = false;
 
   constructor(kind: Run['kind'], goal: string, game: GameDefinition<State>) {
     this.kind = kind;
@@ -38,7 +39,9 @@ export class Trial<State> {
     this.session = new Session(this.game, await resolveSettings(this.game, task, host, own), host);
     this.recorder = startRecording(this.session);
     Memory.of(this.session);
-    await this.session.reset();
+    const { fault } = await this.session.reset();
+    this.crashedAtStart = fault !== undefined;
+    if (fault) throw new TaskError('adapter', `the game crashed as it started: ${fault.message}`);
     return this.session;
   }
 
@@ -74,6 +77,8 @@ export class Trial<State> {
     findings ??= findingsSoFar(session);
     await session.close();
     const verdict = this.verdict(findings);
+    // The finding says it all. If it was accepted or muted, the error is left to say that nothing was played.
+    if (this.crashedAtStart && verdict === 'bug') this.error = undefined;
     await this.guard(async () => keep?.(verdict));
     await Memory.of(session).store();
     return this.toRun(findings);

@@ -1,4 +1,5 @@
 import type { Names } from './names.ts';
+import type { NumberReader } from './numbers.ts';
 
 /** The state of a game that has no `state` function: what a screen reader would find. */
 export interface PageState {
@@ -18,12 +19,11 @@ export interface Reader {
   encode(state: unknown): string | undefined;
 }
 
-export function pageReader(names: Names, numberTag: string): Reader {
+export function pageReader(names: Names, numbersIn: NumberReader, numberTag: string): Reader {
   const MAX_LINES = 2000;
-  const NUMBER = /(?<![\p{L}\d])(?:-?\d+(?:,\d{3})*(?:\.\d+)?|NaN)(?![\p{L}\d])/gu;
   const labelIn = (text = ''): string =>
     text
-      .match(/\p{L}[\p{L}' ]{0,40}/gu)
+      .match(/\p{L}[\p{L}\p{M}' ]{0,40}/gu)
       ?.at(-1)
       ?.trim() ?? '';
 
@@ -50,17 +50,35 @@ export function pageReader(names: Names, numberTag: string): Reader {
     return fresh.filter((line) => labels.reduce((rest, label) => rest.replaceAll(label, ''), line).trim()).join('\n');
   }
 
+  /** Whether one text node holds all of a text. Numbers in two elements are two numbers, however near they stand. */
+  function wholeTexts(): (text: string) => boolean {
+    let texts: string[] | undefined;
+    const spaced = (text: string): string => text.replace(/\s+/g, ' ');
+    function collect(): string[] {
+      const nodes: Node[] = [...document.body.childNodes];
+      names.walk((element) => nodes.push(...element.childNodes));
+      return nodes.flatMap((node) => (node instanceof Text ? spaced(node.data) : []));
+    }
+    return (text) => {
+      texts ??= collect();
+      return texts.some((whole) => whole.includes(spaced(text)));
+    };
+  }
+
   function valuesIn(text: string[]): Map<string, number> {
     const values = new Map<string, number>();
-    text.forEach((line, index) => {
-      const words = line.split(NUMBER);
+    const page = { language: document.documentElement.lang, isWhole: wholeTexts() };
+    const read = text.map((line) => numbersIn(line, page));
+    read.forEach(({ numbers, words }, index) => {
       let last = '';
-      (line.match(NUMBER) ?? []).forEach((number, place) => {
-        const above = words.length === 2 && !text[index - 1]?.match(NUMBER) ? text[index - 1] : '';
-        const after = words[place + 1]?.match(/^\s*(\p{L}+)/u)?.[1];
-        const isMaximum = last && /^\s*(?:\/|of)\s*$/.test(words[place] ?? '');
-        last = isMaximum ? `${last} max` : labelIn(words[place]) || after || labelIn(above);
-        if (last && !values.has(last)) values.set(last, Number(number.replaceAll(',', '')));
+      numbers.forEach((number, place) => {
+        const above = numbers.length === 1 && read[index - 1]?.numbers.length === 0 ? text[index - 1] : '';
+        const [, gap, after] = words[place + 1]?.match(/^(\s*)(\p{L}[\p{L}\p{M}]*)/u) ?? [];
+        // A unit, as in "10m", names its number only if nothing else does.
+        const label = labelIn(words[place]) || (gap ? after : labelIn(above) || after) || labelIn(above);
+        const isMaximum = last && /^(?:\p{L}*\s*[/／]|\s*of)\s*$/u.test(words[place] ?? '');
+        last = isMaximum ? `${last} max` : label;
+        if (last && !values.has(last)) values.set(last, number);
       });
     });
     return values;

@@ -4,6 +4,7 @@ import { installClock } from './clock.ts';
 import { type ControlOptions, pageControls } from './controls.ts';
 import { type Hooks, pageDriver } from './driver.ts';
 import { pageNames } from './names.ts';
+import { pageNumbers } from './numbers.ts';
 import { pageReader } from './reader.ts';
 import { watchTraffic } from './traffic.ts';
 
@@ -22,7 +23,7 @@ export interface PageSettings extends ControlOptions {
   paced: boolean;
 }
 
-const parts = { installClock, pageControls, pageDriver, pageNames, pageReader, watchTraffic };
+const parts = { installClock, pageControls, pageDriver, pageNames, pageNumbers, pageReader, watchTraffic };
 
 function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numberTag: string): void {
   const KEY = Symbol.for('gametask');
@@ -58,7 +59,7 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
   );
   const names = make.pageNames();
   const controls = make.pageControls(names, settings, (url) => !url.startsWith('javascript:') && !pages.test(url));
-  const reader = make.pageReader(names, numberTag);
+  const reader = make.pageReader(names, make.pageNumbers(), numberTag);
   Object.defineProperty(window, KEY, {
     value: make.pageDriver({ ...settings, clock, traffic, controls, reader, hooks, real }),
   });
