@@ -1,7 +1,12 @@
 import { defineConfig } from 'vitest/config';
+import { tags } from './tests/support/programs.ts';
+import { skipReporter } from './tests/support/skip-reporter.ts';
 
 export default defineConfig({
+  // As a plugin, so that --reporter does not take it away.
+  plugins: [{ name: 'skips', configureVitest: ({ vitest }) => void vitest.config.reporters.push(skipReporter) }],
   test: {
+    tags,
     include: ['tests/**/*.test.ts'],
     exclude: ['**/node_modules/**', '**/fixtures/**'],
     testTimeout: 120_000,

@@ -22,7 +22,7 @@ async function walk(game, from, steps) {
   return states;
 }
 
-test.each([pig, lighthouse, yard, fishing])('one seed gives one game: $name', async ({ connect }) => {
+async function repeatsWithOneSeed({ connect }) {
   const game = await open(connect);
   const played = async (seed) => {
     const first = await game.reset({ seed });
@@ -30,7 +30,11 @@ test.each([pig, lighthouse, yard, fishing])('one seed gives one game: $name', as
     return walk(game, start ? await game.act(start) : first, 20);
   };
   expect(await played(0)).toEqual(await played(0));
-});
+}
+
+test.each([pig, lighthouse])('one seed gives one game: $name', repeatsWithOneSeed);
+test.each([yard])('one seed gives one game: $name', { tags: ['godot'] }, repeatsWithOneSeed);
+test.each([fishing])('one seed gives one game: $name', { tags: ['python'] }, repeatsWithOneSeed);
 
 test.each([pig, lighthouse])('load returns to where save was: $name', async ({ connect }) => {
   const game = await open(connect);
@@ -42,7 +46,7 @@ test.each([pig, lighthouse])('load returns to where save was: $name', async ({ c
   expect(await walk(game, loaded, 8)).toEqual(after);
 });
 
-test("Python's NaN and exceptions arrive", async () => {
+test("Python's NaN and exceptions arrive", { tags: ['python'] }, async () => {
   const game = await open(fishing.connect);
   expect((await game.reset({ seed: 1, setup: { gold: Number.NaN } })).state.gold).toBeNaN();
   await game.reset({ seed: 1, setup: { bait: 'worm' } });
@@ -116,7 +120,7 @@ describe('boardgame', () => {
   });
 });
 
-describe('godot', () => {
+describe('godot', { tags: ['godot'] }, () => {
   const connect = godot({ project: fixture('godot'), frames: 4 });
 
   test('steps whole frames, and one press is one press', async () => {

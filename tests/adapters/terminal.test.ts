@@ -1,3 +1,4 @@
+/** @module-tag python */
 import { terminal } from 'gametask/adapters';
 import { expect, test } from 'vitest';
 import { fixture, open, playOnly, theBug, theError } from './helpers.ts';
@@ -30,7 +31,7 @@ test('gives the text without echo, prompt or colour, until the game ends', async
   expect((await game.reset({ seed: 5 })).state).toEqual({ steps: 0 });
 });
 
-test('never leaves the echo in a reply of a game with a line editor', async () => {
+test('never leaves the echo in a reply of a game with a line editor', { tags: ['advent'] }, async () => {
   const parse = async ({ ask }) => ({ state: await ask('inventory') });
   const game = await open(terminal({ command: '/usr/games/advent', prompt: /^> /m, startup: ['n'], parse }));
   await game.reset({ seed: 1 });

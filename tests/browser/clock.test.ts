@@ -1,3 +1,4 @@
+/** @module-tag chromium */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { start } from './site.ts';

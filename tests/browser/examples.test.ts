@@ -1,3 +1,4 @@
+/** @module-tag chromium */
 // The example specs, run as CI runs them. The tasks follow routes that the planner recorded; the hunt plays live.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,15 +18,20 @@ function runSpec(example: string, args: string[], env = {}) {
   return node(folderOf(example), [PLAYWRIGHT, 'test', ...args], { CI: 'true', ...env });
 }
 
-test.each([
-  ['realm-web', /kill 6 NPCs.*a purchase survives a reload.*Game tests +2 passed/s],
-  ['2048', /make a 128 tile.*Game tests +1 passed/s],
-  ['farmhand', /grow and sell a carrot.*Game tests +1 passed/s],
-])('%s passes with no model', async (example, passed) => {
+async function passesWithNoModel(example, passed) {
   const { all, exitCode } = await runSpec(example, ['--grep-invert', HUNT]);
   expect([all, exitCode]).toEqual([expect.stringMatching(passed), 0]);
   expect(all).toContain(' 0 model calls');
-});
+}
+
+test.each([
+  ['realm-web', /kill 6 NPCs.*a purchase survives a reload.*Game tests +2 passed/s],
+  ['2048', /make a 128 tile.*Game tests +1 passed/s],
+])('%s passes with no model', passesWithNoModel);
+
+test('farmhand passes with no model', { tags: ['farmhand'] }, () =>
+  passesWithNoModel('farmhand', /grow and sell a carrot.*Game tests +1 passed/s),
+);
 
 test("a hunt finds the hang on Realm's on-screen button", async () => {
   const { all, exitCode } = await runSpec('realm-web', ['--grep', HUNT], { REALM_BUGS: 'quickbar-hang' });

@@ -39,7 +39,7 @@ test('line filters, projects, CI and -u work, and a game with no page needs no b
   expect([updated.exitCode, app.read(route).includes('raise')]).toEqual([0, true]);
 });
 
-test('four shards merged from blobs give the reports of one run, retries and all', async () => {
+test('four shards merged from blobs give the reports of one run, retries and all', { tags: ['xmllint'] }, async () => {
   const app = project({
     'playwright.config.ts': config({ fullyParallel: true }),
     'counter.game.ts': COUNTER,
@@ -79,7 +79,7 @@ test('four shards merged from blobs give the reports of one run, retries and all
   expect(summary(merged)).toBe(summary(whole));
 });
 
-test("on Playwright's page: steps, attachments, the trace, timeouts and secrets", async () => {
+test("on Playwright's page: steps, attachments, the trace, timeouts and secrets", { tags: ['chromium'] }, async () => {
   const app = project({
     'playwright.config.ts': config({ timeout: 20_000, use: { trace: 'retain-on-failure' } }),
     'site/index.html': `<input type=password aria-label=Password>
@@ -117,6 +117,7 @@ test("on Playwright's page: steps, attachments, the trace, timeouts and secrets"
 
 test('the packed package, with `gametask init`, works in an empty CommonJS project with no Vitest', {
   timeout: 300_000,
+  tags: ['install'],
 }, async () => {
   const { root, remove } = scratch();
   onTestFinished(remove);

@@ -1,3 +1,7 @@
+/**
+ * @module-tag chromium
+ * @module-tag xvfb
+ */
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { expect, onTestFinished, test } from 'vitest';

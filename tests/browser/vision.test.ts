@@ -1,3 +1,4 @@
+/** @module-tag chromium */
 import { defineGame } from 'gametask';
 import { browser } from 'gametask/adapters';
 import sharp from 'sharp';

@@ -69,9 +69,8 @@ test('every module compiles against the package, strictly', () => {
   expect(problems).toEqual([]);
 });
 
-test('every other sample is in a language that can be checked, and parses', () => {
-  const problems = samples.flatMap((sample) => {
-    if (MODULES.includes(sample.language)) return [];
+function problemsIn(some) {
+  return some.flatMap((sample) => {
     try {
       if (!PARSERS[sample.language]) throw new Error(`use one of ${[...MODULES, ...Object.keys(PARSERS)].join(', ')}`);
       PARSERS[sample.language](sample.text);
@@ -80,7 +79,14 @@ test('every other sample is in a language that can be checked, and parses', () =
       return [`${nameOf(sample)}: ${error.message}`];
     }
   });
-  expect(problems).toEqual([]);
+}
+
+test('every Python sample parses', { tags: ['python'] }, () => {
+  expect(problemsIn(samples.filter(({ language }) => language === 'python'))).toEqual([]);
+});
+
+test('every other sample is in a language that can be checked, and parses', () => {
+  expect(problemsIn(samples.filter(({ language }) => ![...MODULES, 'python'].includes(language)))).toEqual([]);
 });
 
 test('every command, option, script and benchmark that a page names exists', () => {

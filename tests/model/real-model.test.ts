@@ -1,3 +1,4 @@
+/** @module-tag llama */
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { execa } from 'execa';

@@ -1,3 +1,4 @@
+/** @module-tag chromium */
 import { type Browser, chromium } from '@playwright/test';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startWeb, type WebServer } from '../../examples/realm/web/serve.ts';

@@ -40,7 +40,7 @@ test('compared', async ({ agent }) => { const player = await agent.start(camp); 
     expect(new Set(files.filter(project.has)).size).toBe(TITLES.length);
   });
 
-  test('JUnit stays valid and attaches nothing that the game names', () => {
+  test('JUnit stays valid and attaches nothing that the game names', { tags: ['xmllint'] }, () => {
     const junit = project.read('.gametask/junit-vitest.xml');
     validateJunit(junit);
     expect(xpath(junit, '//testcase[@name="산적 6명 처치"]/failure/@type')).toBe('gave-up');

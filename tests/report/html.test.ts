@@ -1,3 +1,4 @@
+/** @module-tag chromium */
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
@@ -8,6 +9,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { htmlReport } from '../../packages/core/src/report/html/page.ts';
 import { camp, done } from '../runner/fixtures/camp.js';
 import { campProject } from '../runner/support.ts';
+import { onPath } from '../support/programs.ts';
 
 const MARKUP = '</pre></script><img src="x" id="injected">';
 const project = campProject({});
@@ -73,7 +75,7 @@ beforeAll(async () => {
   }));
   project.write('report.html', htmlReport({ runner: 'vitest', tests }, []));
 
-  browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+  browser = await chromium.launch({ executablePath: onPath('chromium') });
   page = await browser.newPage({ offline: true, colorScheme: 'light' });
   page.on('request', (request) => /^(data:|file:.*report\.html$)/.test(request.url()) || problems.push(request.url()));
   page.on('console', (message) => problems.push(message.text()));

@@ -37,7 +37,7 @@ test('four shards, merged, give the reports of one run', async () => {
   expect(summary(merged)).toContain('2 with a bug | 1 gave up | 1 passed (4)');
 });
 
-test('the example workflow passes actionlint', async () => {
+test('the example workflow passes actionlint', { tags: ['actionlint'] }, async () => {
   const { all, exitCode } = await execa(`${REPO}/.cache/actionlint/bin/actionlint`, ['docs/github-actions.yml'], {
     cwd: REPO,
     all: true,

@@ -34,7 +34,7 @@ const hostile = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 
 const seeded = { seed: 1, numRuns: 1000 };
 const tagsIn = (markdown: string) => [...(marked.parse(markdown) as string).matchAll(/<(\w+)/g)].map(([, tag]) => tag);
 
-test('any text gives valid JUnit, and reads back as it was', () => {
+test('any text gives valid JUnit, and reads back as it was', { tags: ['xmllint'] }, () => {
   const texts = fc.sample(hostile, seeded);
   const tests = texts.map((text) => ({
     file: text,

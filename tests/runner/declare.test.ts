@@ -86,7 +86,9 @@ gameTask.concurrent.each([1, 2, 3])('in turn %d', { game: single, done });
   });
 });
 
-test('projects share one report, keep their own reporters, and use the config that the plugin names', async () => {
+test('projects share one report, keep their own reporters, and use the config that the plugin names', {
+  tags: ['xmllint'],
+}, async () => {
   const project = campProject({
     'vitest.config.js': pluginConfig({
       projects: ['east', 'west'].map((name) => ({ extends: true, test: { name } })),

@@ -13,7 +13,7 @@ test('two plays', async ({ agent }) => {
 });
 const routes = () => readdirSync(project.path('__routes__')).length;
 
-test("a route's life shows in every report", async () => {
+test("a route's life shows in every report", { tags: ['xmllint'] }, async () => {
   expect((await runVitest(project)).output).toContain('     Routes  3 recorded');
   project.write('a.test.js', `${IMPORTS} ${QUEST} test('plain', () => {});`);
 

@@ -54,7 +54,7 @@ test('the closing summary gives verdicts, players, costs and suspicions', () => 
   expect(result.output).toMatch(/Reports {2}\.gametask\/junit-vitest\.xml\n +\.gametask\/report-vitest\.html/);
 });
 
-describe('JUnit', () => {
+describe('JUnit', { tags: ['xmllint'] }, () => {
   test('is valid, and agrees with the runner on every test', () => {
     validateJunit(junit);
     expect(result.tests).toHaveLength(13);

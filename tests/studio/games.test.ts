@@ -117,7 +117,7 @@ test('its tasks can be played in process and over stdio', async () => {
   }
 });
 
-test('a person wins on the page, and an agent plays at the same address', async () => {
+test('a person wins on the page, and an agent plays at the same address', { tags: ['chromium'] }, async () => {
   const { blueprint, routes, folder } = games.find((game) => game.blueprint.name === 'role-playing-1');
   const server = execa(process.execPath, [CLI, 'studio', 'serve', folder, '--clean'], { reject: false });
   onTestFinished(() => void server.kill());

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
+import { nodeFolder } from './programs.ts';
 import { REPO, userEnv } from './project.ts';
 
 /** A folder that goes away with `remove`. Everything here happens in one, so the repository's dist/ is never rebuilt. */
@@ -47,9 +48,7 @@ export async function installInto(root: string, packages: string[], files: Recor
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), text);
   }
-  const bin = process.version.startsWith(`v${node}.`)
-    ? dirname(process.execPath)
-    : join(REPO, `.cache/node${node}/bin`);
+  const bin = nodeFolder(node);
   if (!existsSync(bin)) throw new Error(`There is no Node ${node}: run .ci/setup`);
   const env = userEnv({ PATH: [join(root, 'node_modules/.bin'), bin, process.env.PATH].join(delimiter) });
   const options = { cwd: root, env, extendEnv: false, all: true, stdin: 'ignore' } as const;
