@@ -1,16 +1,18 @@
 /** @module-tag llama */
+// Checks the wire between our client and a real server. It says nothing about play: SmolLM2-135M is too small to play.
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { execa } from 'execa';
 import { play } from 'gametask';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import * as z from 'zod';
 import { reflectionSchema } from '../../packages/core/src/agent/model/plan.ts';
 import { designSchema } from '../../packages/core/src/agent/model/testing/design-prompt.ts';
 import { ModelClient } from '../../packages/core/src/model/client.ts';
 import { modelSettings } from '../../packages/core/src/model/settings.ts';
 import { mine } from './mine.ts';
 
-async function startLlamaServer(): Promise<{ baseURL: string; log: () => string }> {
+async function startLlamaServer() {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;
@@ -31,32 +33,52 @@ async function startLlamaServer(): Promise<{ baseURL: string; log: () => string 
   const server = execa('.cache/llama/bin/llama-server', args, { killSignal: 'SIGKILL' });
   let log = '';
   server.stderr.on('data', (chunk) => (log += chunk));
-  onTestFinished(async () => {
+  const stop = async () => {
     server.kill();
     await server.catch(() => {});
-  });
+  };
   const isReady = async () => expect((await fetch(`http://127.0.0.1:${port}/health`)).ok).toBe(true);
   await Promise.race([server, vi.waitFor(isReady, { timeout: 60_000, interval: 200 })]);
-  return { baseURL: `http://127.0.0.1:${port}/v1`, log: () => log };
+  return { baseURL: `http://127.0.0.1:${port}/v1`, log: () => log, stop };
 }
 
-// A model this small cannot play. This shows that a real server takes our requests, and that the task survives it.
-test('SmolLM2-135M on llama-server does the task no harm', { timeout: 400_000 }, async () => {
-  const { baseURL, log } = await startLlamaServer();
-  const model = { name: 'smollm2', baseURL, outputTokens: 64, timeout: 300_000 };
-  const { game, root } = mine();
-  const budget = { modelCalls: 1, seconds: 380 };
-  const run = await play(
-    { game, goal: 'dig ore', done: (s) => s.player.ore >= 3, model, budget, explore: 0 },
-    { root },
-  );
-  expect(run).toMatchObject({ verdict: 'passed', usage: { modelCalls: 1 }, modelUse: { adaptations: [] } });
-  expect(run.usage.inputTokens).toBeGreaterThan(300);
-  expect(run.usage.outputTokens).toBeGreaterThan(0);
+let server: Awaited<ReturnType<typeof startLlamaServer>>;
+beforeAll(async () => {
+  server = await startLlamaServer();
+  return server.stop;
+});
 
-  const client = new ModelClient(modelSettings.model.parse({ ...model, body: { n_predict: 2 } }));
-  for (const schema of [reflectionSchema, designSchema])
-    await client.ask({ name: 'any', schema, prompt: { system: '', user: 'Hi' }, repairs: 0 });
-  expect(log()).toContain('eval time');
-  expect(log()).not.toContain('failed to parse grammar');
+const model = () => ({ name: 'smollm2', baseURL: server.baseURL, outputTokens: 64, timeout: 300_000 });
+
+function ask(schema: z.ZodType, body = {}) {
+  const client = new ModelClient(modelSettings.model.parse({ ...model(), body }));
+  return client.ask({ name: 'any', schema, prompt: { system: '', user: 'Hi' }, repairs: 0 });
+}
+
+describe('llama-server', { timeout: 400_000 }, () => {
+  test("takes a task's request as it is and counts its tokens; the planner then finishes the task", async () => {
+    const { game, root } = mine();
+    const budget = { modelCalls: 1, seconds: 380 };
+    const run = await play(
+      { game, goal: 'dig ore', done: (s) => s.player.ore >= 3, model: model(), budget, explore: 0 },
+      { root },
+    );
+    expect(run).toMatchObject({ usage: { modelCalls: 1 }, modelUse: { adaptations: [], retries: 0 } });
+    expect(run.usage.inputTokens).toBeGreaterThan(300);
+    expect(run.usage.outputTokens).toBeGreaterThan(0);
+    expect(run.verdict).toBe('passed');
+    expect(run.actionsBy.planner).toBeGreaterThan(0);
+  });
+
+  test('holds the model to our schema, which it could not meet unaided', async () => {
+    const answer = await ask(z.object({ door: z.enum(['vermilion', 'ochre']) }));
+    expect(answer).toMatchObject({ value: { door: expect.stringMatching(/^(vermilion|ochre)$/) } });
+  });
+
+  test('makes a grammar of our largest schemas', async () => {
+    const before = server.log().length;
+    for (const schema of [reflectionSchema, designSchema]) await ask(schema, { n_predict: 2 });
+    await vi.waitFor(() => expect(server.log().slice(before)).toContain('eval time'));
+    expect(server.log()).not.toContain('failed to parse grammar');
+  });
 });

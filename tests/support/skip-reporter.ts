@@ -13,7 +13,8 @@ export const skipReporter: Reporter = {
         ...modules.flatMap((one) => named(one, needy)),
       ];
     });
-    if (lines.length > 0) console.log([...lines, '', '`bash .ci/run` installs these and runs every test.', ''].join('\n'));
+    if (lines.length > 0)
+      console.log([...lines, '', '`bash .ci/run` installs these and runs every test.', ''].join('\n'));
     if (!required) return;
     for (const module of modules) {
       const { length } = [...module.children.allTests('skipped')];
