@@ -1,6 +1,7 @@
 import { now, sleep } from '@gametask/core/game/clock';
 import type { Connect, Observation } from '@gametask/core/game/contract';
-import { askUser, isTaskError, TaskError } from '@gametask/core/game/errors';
+import { isTaskError, TaskError } from '@gametask/core/game/errors';
+import { askUser } from '@gametask/core/game/user-code';
 import { forward } from './forward.ts';
 
 export interface WaitingOptions<State> {

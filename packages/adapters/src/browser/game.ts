@@ -1,6 +1,7 @@
 import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/game/contract';
 import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
-import { askUser, asStartCrash, isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import { asStartCrash, isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
+import { askUser } from '@gametask/core/game/user-code';
 import type { Response } from '@playwright/test';
 import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';

@@ -1,6 +1,7 @@
 import type { Action, Connect, Observation, ResetOptions } from '@gametask/core/game/contract';
-import { callUser, TaskError } from '@gametask/core/game/errors';
+import { TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
+import { callUser } from '@gametask/core/game/user-code';
 import { excerpt } from '../excerpt.ts';
 import type { Untyped } from '../untyped.ts';
 import { catchUp, closeOnAbort, withErrors } from '../wire/game.ts';

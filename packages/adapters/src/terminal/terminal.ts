@@ -8,8 +8,9 @@ import type {
   Observation,
   ResetOptions,
 } from '@gametask/core/game/contract';
-import { callUser, TaskError } from '@gametask/core/game/errors';
+import { TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
+import { callUser } from '@gametask/core/game/user-code';
 import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { isTrace } from '../process/error-lines.ts';

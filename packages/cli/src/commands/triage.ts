@@ -94,7 +94,9 @@ async function rule(
   const { file, rulings, cases } = await load();
   const wanted = (one: { id: string; game: string }): boolean => one.id === id && (game ?? one.game) === one.game;
   const candidates = [
-    ...(decision ? cases : []).filter(wanted).map((one) => ({ ...one, title: one.repro.finding.title })),
+    ...(decision ? cases : [])
+      .filter(wanted)
+      .map((one) => ({ ...one, title: one.repro.finding.title, trigger: one.repro.finding.trigger })),
     ...rulings.filter(wanted),
   ];
   const [found] = candidates;
@@ -108,7 +110,8 @@ async function rule(
   }
   const kept = rulings.filter((ruling) => !same(ruling, found));
   const repro = decision === 'accepted' ? found.repro : undefined;
-  if (decision) kept.push({ game: found.game, id, title: found.title, decision, reason, fail, repro });
+  if (decision)
+    kept.push({ game: found.game, id, title: found.title, trigger: found.trigger, decision, reason, fail, repro });
   const { default: writeFileAtomic } = await import('write-file-atomic');
   await writeFileAtomic(file, rulingsText(kept)).catch((cause: unknown) => {
     throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });

@@ -42,7 +42,8 @@ async function shapes({ session, played }: Patient): Promise<Result> {
   const kinds = [...new Set(offered.map(({ kind }) => kind))].slice(0, 8).join(', ');
   const size = `${grouped(JSON.stringify(first.state).length)} characters of state`;
   const docs = counted((await readDocs(session)).length, 'doc');
-  return ok(`${size}, ${counted(offered.length, 'action')} on offer (${oneLine(kinds)}), ${docs}`);
+  const summary = `${size}, ${counted(offered.length, 'action')} on offer (${oneLine(kinds)}), ${docs}`;
+  return session.notes.size > 0 ? note([summary, ...session.notes].join('\n')) : ok(summary);
 }
 
 async function actions({ session, actions: count, played }: Patient): Promise<Result> {
@@ -119,7 +120,12 @@ async function saves(patient: Patient): Promise<Result> {
   if (!session.canReset) return note('not checked');
   const middle = played.length >> 1;
   await session.reset();
-  if ((await session.save()) === undefined) return note('no save and load, so the agent goes back by reset and replay');
+  const broke = (method: string): Result | undefined => {
+    const { fault, number } = session.current;
+    return fault && fail(`${fault.kind} in ${method}, after step ${number - 1}: ${oneLine(fault.message)}`);
+  };
+  if ((await session.save()) === undefined)
+    return broke('save') ?? note('no save and load, so the agent goes back by reset and replay');
   const go = async (steps: Step<unknown>[]): Promise<Step<unknown>[]> => {
     const taken = [session.current];
     for (const step of steps) {
@@ -129,11 +135,13 @@ async function saves(patient: Patient): Promise<Result> {
     return taken;
   };
   await go(played.slice(1, middle));
+  if (session.current.fault) return note('not checked');
   const saved = await session.save();
-  if (saved === undefined) return note(`the game could not save at step ${session.current.number}`);
+  if (saved === undefined) return broke('save') ?? note(`the game could not save at step ${session.current.number}`);
   const after = await go(played.slice(Math.max(1, middle)));
   const at = after[0] as Step<unknown>;
   const loaded = await session.load(saved, at);
+  if (!loaded && session.current.fault) return broke('load') as Result;
   const { real: unrestored } = await retrace(patient, [at]);
   if (!loaded || unrestored) return fail(`load does not restore the save${unrestored ? `: ${unrestored}` : ''}`);
   const { real, noise } = await retrace(patient, after);

@@ -1,5 +1,5 @@
 import type { Action } from '../game/contract.ts';
-import { askUser } from '../game/errors.ts';
+import { askUser } from '../game/user-code.ts';
 import { type ActionPattern, matches } from './forbid.ts';
 
 /** A user's relevance rule: in such a state, lean to these actions or away from them. */
@@ -14,7 +14,7 @@ export function adviceOn<State>(
   action: Action,
   state: State,
 ): 'prefer' | 'avoid' | undefined {
-  const applying = rules.filter(({ when }) => !when || askUser('advice.when', () => when(state)));
+  const applying = rules.filter(({ when }) => !when || askUser('advice.when', when, state));
   return (['avoid', 'prefer'] as const).find((leaning) =>
     applying.some(
       ({ [leaning]: pattern }) => pattern !== undefined && matches(pattern, action, state, `advice.${leaning}`),

@@ -1,4 +1,5 @@
-import { dirname, relative } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import { readText } from '../settings/files.ts';
@@ -10,6 +11,8 @@ export interface Doc {
 }
 
 const MAX_CHARACTERS = 20_000_000;
+// Brackets are as likely to be part of a name.
+const WILDCARD = /[*?{|]/;
 
 /** Reads the files that `patterns` name, from beside the game's definition or else from the project's folder. */
 export async function readDocs<State>(
@@ -18,15 +21,12 @@ export async function readDocs<State>(
   setting = 'docs',
 ): Promise<Doc[]> {
   if (patterns.length === 0) return [];
-  const { glob, isDynamicPattern } = await import('tinyglobby');
   const beside = game.source ? dirname(game.source) : settings.root;
   const files = new Set<string>();
   for (const pattern of patterns) {
-    const from = (cwd: string): Promise<string[]> =>
-      glob(pattern, { cwd, absolute: true, ignore: ['**/node_modules/**'] });
-    let found = await from(beside);
-    if (found.length === 0) found = await from(settings.root);
-    if (found.length === 0 && !isDynamicPattern(pattern))
+    let found = await filesAt(beside, pattern);
+    if (found.length === 0) found = await filesAt(settings.root, pattern);
+    if (found.length === 0 && !WILDCARD.test(pattern))
       throw new TaskError('settings', `${setting}: there is no file "${pattern}"`);
     if (found.length === 0) notes.add(`${setting}: no file matches "${pattern}"`);
     for (const file of found.sort()) files.add(file);
@@ -39,4 +39,14 @@ export async function readDocs<State>(
       throw new TaskError('settings', `${setting}: the files hold more than the limit of 20 MB`);
     return { file: relative(settings.root, file), text };
   });
+}
+
+/** As much of a pattern as exists is taken literally, so that a folder such as `My game (copy)` is no glob. */
+async function filesAt(folder: string, pattern: string): Promise<string[]> {
+  let cwd = resolve(folder, pattern);
+  const rest: string[] = [];
+  for (; !existsSync(cwd) && cwd !== dirname(cwd); cwd = dirname(cwd)) rest.unshift(basename(cwd));
+  if (statSync(cwd, { throwIfNoEntry: false })?.isFile()) return rest.length === 0 ? [cwd] : [];
+  const { glob } = await import('tinyglobby');
+  return glob(rest.join('/') || '**', { cwd, absolute: true, ignore: ['**/node_modules/**'] });
 }

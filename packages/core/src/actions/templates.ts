@@ -1,7 +1,8 @@
 import type { Action, Json } from '../game/contract.ts';
-import { askUser, callUser, TaskError } from '../game/errors.ts';
+import { TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
+import { askUser, callUser } from '../game/user-code.ts';
 
 /** What a template may look at besides the state. */
 export interface Scene {
@@ -50,12 +51,12 @@ export function expand<State>(template: ActionTemplate<State>, state: State, sce
   let actions: Action[] = [{ kind }];
   for (const [param, source] of Object.entries(params)) {
     const name = `actions "${kind}" params.${param}`;
-    const values = typeof source === 'function' ? callUser(name, () => source(state, scene)) : source;
+    const values = typeof source === 'function' ? callUser(name, source, state, scene) : source;
     if (!Array.isArray(values)) throw new TaskError('predicate', `${name} must give a list of values`);
     if (values.length * actions.length > MAX_EXPANSION) {
       throw new TaskError('settings', `${name} makes more than ${MAX_EXPANSION} actions`);
     }
     actions = actions.flatMap((action) => [...new Set<Json>(values)].map((value) => ({ ...action, [param]: value })));
   }
-  return when ? actions.filter((action) => askUser(`actions "${kind}" when`, () => when(state, action))) : actions;
+  return when ? actions.filter((action) => askUser(`actions "${kind}" when`, when, state, action)) : actions;
 }

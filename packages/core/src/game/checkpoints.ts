@@ -13,12 +13,19 @@ export class Checkpoints<State> {
     this.session = session;
   }
 
-  /** Saves the current step, if the game can, and says whether it did. A save lives as long as its step. */
+  /**
+   * Saves the current step, if the game can, and says whether it did. A save lives as long as its step.
+   * If saving crashes the game, it is played to the same place again, and not saved any more.
+   */
   async mark(): Promise<boolean> {
     const { current } = this.session;
     if (!this.trusted || current.fault) return false;
     const saved = this.saves.get(current) ?? (await this.session.save());
     if (saved !== undefined) this.saves.set(current, saved);
+    if (this.session.current.fault) {
+      this.trusted = false;
+      await this.returnTo(current);
+    }
     return saved !== undefined;
   }
 

@@ -24,13 +24,13 @@ export interface ResetOptions {
   setup?: Json;
 }
 
-/** Whatever `act` throws is the game's crash, unless it is a `TaskError`. */
+/** Whatever `act`, `observe`, `save` or `load` throws is the game's crash, unless it is a `TaskError`. */
 export interface Game<State> {
   reset(options: ResetOptions): Awaitable<Observation<State>>;
   act(action: Action): Awaitable<Observation<State>>;
   /** For effects that arrive late. */
   observe?(): Awaitable<Observation<State>>;
-  /** Without `save` and `load`, the agent returns by reset and replay. */
+  /** Null where it cannot save just now. Without `save` and `load`, the agent returns by reset and replay. */
   save?(): Awaitable<Json>;
   load?(saved: Json): Awaitable<Observation<State>>;
   /** A PNG. */

@@ -62,23 +62,3 @@ export function stackOf(error: unknown): string | undefined {
   const stack = (error as { stack?: unknown } | null | undefined)?.stack;
   return typeof stack === 'string' ? stack.slice(0, LONGEST_STACK) : undefined;
 }
-
-/** Runs a function that the user wrote, so that its throw is reported under its name. */
-export function callUser<T>(name: string, call: () => T): T {
-  try {
-    return call();
-  } catch (cause) {
-    if (isTaskError(cause)) throw cause;
-    throw new TaskError('predicate', `${name} threw: ${messageOf(cause)}`, { cause });
-  }
-}
-
-/** As `callUser`, for a yes or no. A promise is always truthy, so it would pass everything. */
-export function askUser(name: string, predicate: () => unknown): boolean {
-  const answer = callUser(name, predicate);
-  if (answer instanceof Promise) {
-    answer.catch(() => {});
-    throw new TaskError('predicate', `${name} returned a promise; it must return true or false`);
-  }
-  return Boolean(answer);
-}

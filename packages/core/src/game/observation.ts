@@ -1,16 +1,21 @@
+import { distance } from 'fastest-levenshtein';
+import { probablyMeant } from '../settings/section.ts';
 import type { Action, Observation } from './contract.ts';
 import { TaskError } from './errors.ts';
-import { isRecord } from './paths.ts';
+import { isRecord, type JsonRecord } from './paths.ts';
 
 const MAX_ACTIONS = 100_000;
 const MAX_TEXT = 1_000_000;
+const FIELDS = ['state', 'text', 'actions', 'rejected', 'over', 'errors'];
+const MOST_NAMED = 10;
+const MOST_NOTES = 20;
 
 export function isAction(value: unknown): value is Action {
   return isRecord(value) && typeof value.kind === 'string' && value.kind !== '';
 }
 
 /** Null counts as absent, since that is how most languages write an optional field. */
-export function checkObservation<State>(raw: unknown, method: string): Observation<State> {
+export function checkObservation<State>(raw: unknown, method: string, notes?: Set<string>): Observation<State> {
   const wrong = (field: string, expected: string, value: unknown): TaskError =>
     new TaskError(
       'observation',
@@ -19,6 +24,15 @@ export function checkObservation<State>(raw: unknown, method: string): Observati
   if (!isRecord(raw)) throw wrong('the result', 'an object with a "state" field', raw);
   const { state, text, actions, rejected, over, errors } = raw;
   if (state === undefined) throw wrong('"state"', 'JSON', state);
+  for (const key of Object.keys(raw)
+    .filter((name) => !FIELDS.includes(name))
+    .slice(0, MOST_NAMED)) {
+    const meant = fieldLike(key, raw);
+    const hint = meant ? `did you mean "${meant}"?` : `the fields are ${FIELDS.join(', ')}.`;
+    if (meant && isSlip(key, meant, raw[key]))
+      throw new TaskError('observation', `${method} returned an observation with the unknown field "${key}"; ${hint}`);
+    if (notes && notes.size < MOST_NOTES) notes.add(`An observation's field "${key}" is ignored; ${hint}`);
+  }
   if (text != null && typeof text !== 'string') throw wrong('"text"', 'a string', text);
   if (rejected != null && typeof rejected !== 'boolean') throw wrong('"rejected"', 'true or false', rejected);
   if (over != null && typeof over !== 'boolean') throw wrong('"over"', 'true or false', over);
@@ -40,6 +54,21 @@ export function checkObservation<State>(raw: unknown, method: string): Observati
     over: over ?? false,
     errors: errors ? [...(errors as string[])] : [],
   };
+}
+
+/** The absent field that an unknown one resembles. */
+function fieldLike(key: string, observation: JsonRecord): string | undefined {
+  const absent = FIELDS.filter((field) => observation[field] === undefined);
+  const name = key.toLowerCase();
+  return absent.find((field) => name.includes(field)) ?? probablyMeant(name, absent);
+}
+
+/** A game may send fields of its own, such as `next` or `selected`, so only a plain slip is an error. */
+function isSlip(key: string, field: string, value: unknown): boolean {
+  const name = key.toLowerCase();
+  if ([...name].sort().join() === [...field].sort().join()) return true;
+  const ofItsType = field === 'rejected' ? typeof value === 'boolean' : Array.isArray(value);
+  return ofItsType && field.length > 'text'.length && distance(name, field) === 1;
 }
 
 function shown(value: unknown): string {

@@ -1,4 +1,3 @@
-import { forbids } from '../actions/forbid.ts';
 import { actionsOnOffer } from '../actions/templates.ts';
 import { Referee } from '../oracles/referee.ts';
 import { Perception } from '../perception/perception.ts';
@@ -14,7 +13,9 @@ import type { Action, Json, Observation } from './contract.ts';
 import { aborted } from './deadline.ts';
 import type { GameDefinition } from './definition.ts';
 import { isTaskError, messageOf, TaskError } from './errors.ts';
+import { Guards } from './guards.ts';
 import { checkObservation, isAction } from './observation.ts';
+import { freeze } from './read-only.ts';
 import { copyJson, snapshot } from './snapshot.ts';
 import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type Step } from './step.ts';
 
@@ -37,6 +38,7 @@ export class Session<State> {
   readonly actionsBy: Partial<Record<PlayerName, number>> = {};
   readonly budgets: Budgets;
   readonly checkpoints: Checkpoints<State> = new Checkpoints(this);
+  readonly guards: Guards<State>;
   readonly perception: Perception<State>;
   readonly referee: Referee<State>;
   /** Things that a reader of the report should know, which are not findings. */
@@ -59,6 +61,7 @@ export class Session<State> {
     this.host = host;
     this.budgets = new Budgets(this.usage, host.deadline);
     this.perception = new Perception(game, settings);
+    this.guards = new Guards(this);
     this.referee = new Referee(this);
   }
 
@@ -104,7 +107,7 @@ export class Session<State> {
     this.usage.actions++;
     this.actionsBy[options.by] = (this.actionsBy[options.by] ?? 0) + 1;
     // The game gets a copy of its own, so that nothing it does to one can change a route.
-    const kept = copyJson(action, 'the action');
+    const kept = freeze(copyJson(action, 'the action'));
     const began = now();
     const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
     const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
@@ -122,7 +125,7 @@ export class Session<State> {
   }
 
   allows(action: Action, at: Step<State> = this.current): boolean {
-    return isPassive(action) || !forbids(this.settings.forbid, action, at.state);
+    return isPassive(action) || !this.guards.forbids(action, at);
   }
 
   /** What may be done at a step: the game's list or else the templates', without the forbidden. */
@@ -135,11 +138,13 @@ export class Session<State> {
     return this.connection?.supports(method) ?? false;
   }
 
-  /** Undefined if the game cannot save now. */
+  /** Undefined if the game cannot save now. A crash or hang becomes a step with a `fault`, as for an action. */
   async save(): Promise<Json | undefined> {
     if (!this.supports('load')) return undefined;
+    const began = now();
     const answer = await this.connection?.optional('save', (game) => game.save(), this.settings.actionTimeout);
-    return answer?.value === undefined ? undefined : copySave(answer.value);
+    if (answer?.fault) await this.record(this.current, RELOAD, { by: 'return' }, answer, began);
+    return answer?.value == null ? undefined : copySave(answer.value);
   }
 
   /** Puts the game back at the step where `saved` was taken. False if that did not work; reset then. */
@@ -148,12 +153,17 @@ export class Session<State> {
     await this.settle();
     this.connection ??= await this.reset().then(() => this.connection);
     const { actionTimeout } = this.settings;
+    const began = now();
     const answer = await this.connection?.optional('load', (game) => game.load(structuredClone(saved)), actionTimeout);
-    if (answer?.fault) await this.close();
+    if (answer?.fault) await this.record(at, RELOAD, { by: 'return' }, answer, began);
     if (!answer?.value) return false;
-    const loaded = checkObservation<State>(answer.value, 'load');
-    const state = copyJson(loaded.state, 'state', at.state);
-    this.latest = { ...at, state, actions: loaded.actions ? copyActions(loaded.actions, at) : at.actions };
+    const loaded = checkObservation<State>(answer.value, 'load', this.notes);
+    const state = freeze(copyJson(loaded.state, 'state', at.state));
+    this.latest = Object.freeze({
+      ...at,
+      state,
+      actions: loaded.actions ? copyActions(loaded.actions, at) : at.actions,
+    });
     return this.perception.sameState(this.latest, at);
   }
 
@@ -184,7 +194,8 @@ export class Session<State> {
     }
     if (action.kind === RELOAD.kind) {
       const saved = await connection.optional('save', (game) => game.save(), timeout);
-      if (!saved || saved.fault) return saved ?? unchanged;
+      if (saved?.fault) return saved;
+      if (saved?.value == null) return unchanged;
       return (await connection.optional('load', (game) => game.load(copySave(saved.value)), timeout)) ?? unchanged;
     }
     try {
@@ -212,9 +223,10 @@ export class Session<State> {
     if (fault) await this.close();
     const seen: Observation<State> = fault
       ? { state: before ? before.state : (null as State) }
-      : checkObservation<State>(value, before ? 'act' : 'reset');
+      : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
     const copy = snapshot(seen.state, before?.state as Json | undefined);
-    const state = copy.state as State;
+    // Users' functions are handed the step, and unchanged parts of a state are shared by all later ones.
+    const state = freeze(copy.state) as State;
     const step: Step<State> = {
       number: before ? before.number + 1 : 0,
       before,
@@ -225,18 +237,19 @@ export class Session<State> {
       state,
       previous: before ? before.state : state,
       first: before ? before.first : state,
-      changes: copy.changes,
+      changes: Object.freeze(copy.changes),
       text: seen.text ?? '',
       actions: seen.actions && copyActions(seen.actions, before),
       rejected: seen.rejected ?? false,
       over: seen.over ?? false,
-      errors: seen.errors ?? [],
+      errors: Object.freeze(seen.errors ?? []),
       fault,
       ms,
       violations: [],
       trails: new Map(),
     };
-    this.latest = step;
+    this.latest = Object.freeze(step);
+    this.guards.hear(step);
     this.perception.learn(step);
     this.referee.judge(step);
     for (const listener of this.listeners) listener(step);
@@ -264,5 +277,5 @@ function copySave(saved: Json): Json {
 }
 
 function copyActions<State>(actions: Action[], like: Step<State> | undefined): Action[] {
-  return copyJson(actions, 'actions', like?.actions as Action[] | undefined);
+  return freeze(copyJson(actions, 'actions', like?.actions as Action[] | undefined));
 }

@@ -10,6 +10,7 @@ import { section } from '../settings/section.ts';
 import type { Host } from '../task/host.ts';
 import type { Run } from '../task/run.ts';
 import { Trial } from '../task/trial.ts';
+import { Effort } from './effort.ts';
 
 export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
   game: GameDefinition<State>;
@@ -22,8 +23,6 @@ export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
   /** This machine's part of the hunt, counted from 1. Each part has a seed of its own and a share of the budget. */
   shard?: { index: number; count: number };
 }
-
-const FEWEST_REFUSALS = 10;
 
 const huntShape = {
   game: z.unknown(),
@@ -54,23 +53,16 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     const [{ roam }, { startAudit }] = await Promise.all([import('./roam.ts'), import('../audit/audit.ts')]);
     const audit = startAudit(session);
     const triggers = MissingTrigger.of(session);
-    const tally = { accepted: 0, refused: 0 };
-    session.onStep(({ passive, rejected }) => {
-      if (!passive) tally[rejected ? 'refused' : 'accepted']++;
-    });
+    const effort = new Effort(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
-    await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
+    const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
       if (index === 1) await runAcceptedChecks(session, title);
       if (settings.model.name) await (await import('../agent/model/testing/designer.ts')).leadHunt(session, title);
       await roam(session, title);
     });
     triggers.conclude();
     audit();
-    if (tally.accepted === 0 && tally.refused >= FEWEST_REFUSALS)
-      throw new TaskError(
-        'settings',
-        `the game refused all ${tally.refused} actions, so the hunt tested nothing: check the actions on offer`,
-      );
+    effort.judge(trial.goal, actions, stop);
   });
   return trial.finish();
 }

@@ -1,10 +1,13 @@
 import { TaskError } from '../game/errors.ts';
 import { isRecord, valueAt } from '../game/paths.ts';
+import { shallowCopy } from '../game/read-only.ts';
 import type { Step } from '../game/step.ts';
 import { probablyMeant } from '../settings/section.ts';
 import { checkRules } from '../validate/validate.ts';
 import { changesText, shown } from './evidence.ts';
 import type { Oracle, Violation } from './oracle.ts';
+import { Trail } from './trail.ts';
+import { triggerOf } from './trigger.ts';
 
 type Rule = (state: unknown, step: Step<unknown>) => boolean;
 
@@ -15,20 +18,30 @@ const MOST_VALUES = 4;
 export const always: Oracle = {
   name: 'always',
   watch({ settings, perception }) {
+    /** By the name of each rule that is broken at a step, the action that broke it. */
+    const broken = new Trail<Map<string, string>>();
     return (step, report) => {
       // A scripted test may add rules at any step.
       const rules: Record<string, Rule> | undefined = settings.always;
       if (!rules || step.fault) return;
       for (const { subject } of checkRules('always', step.passive ? stateRules(rules) : rules, step.state, step)) {
+        const rule = rules[subject] as Rule;
+        const { read, aboutMove, answer } = watchRule(rule, step);
+        // A state stays wrong through the actions that follow, but each wrong move is a violation of its own.
+        const earlier = aboutMove ? undefined : broken.at(step.before)?.get(subject);
+        const trigger = earlier ?? triggerOf(perception, step);
+        broken.set(step, (broken.at(step) ?? new Map<string, string>()).set(subject, trigger));
         const violation: Violation = {
           kind: 'rule',
           status: 'confirmed',
           title: `"${subject}" does not hold`,
           cause: subject,
+          trigger,
         };
-        const read = valuesRead(rules[subject] as Rule, step);
         const slip = step.number === 0 ? misspelling(step.state, read) : undefined;
         if (slip) throw new TaskError('predicate', `always "${subject}" ${slip}`);
+        if (step.number === 0 && answer === undefined)
+          throw new TaskError('predicate', `always "${subject}" returned undefined; it must return true or false`);
         const changes = step.changes.filter((change) => read.has(change.keys.join('.')));
         const values = [...read].slice(0, MOST_VALUES).map(([path, value]) => `${path} ${shown(value)}`);
         violation.expected = subject;
@@ -49,11 +62,8 @@ function stateRules(rules: Record<string, Rule>): Record<string, Rule> {
 function withoutMove(rule: Rule): Rule {
   return (state, step) => {
     let aboutMove = false;
-    const watched = new Proxy(step, {
-      get(target, key): unknown {
-        aboutMove ||= ABOUT_A_MOVE.has(key);
-        return Reflect.get(target, key);
-      },
+    const watched = onMoveRead(step, () => {
+      aboutMove = true;
     });
     try {
       return rule(state, watched) || aboutMove;
@@ -62,6 +72,15 @@ function withoutMove(rule: Rule): Rule {
       throw error;
     }
   };
+}
+
+function onMoveRead(step: Step<unknown>, listener: () => void): Step<unknown> {
+  return new Proxy(step, {
+    get(target, key): unknown {
+      if (ABOUT_A_MOVE.has(key)) listener();
+      return Reflect.get(target, key);
+    },
+  });
 }
 
 /** A rule that fails on a new game, for a field that is one slip from a real one, has a typo. The game has no bug. */
@@ -78,16 +97,25 @@ function misspelling(state: unknown, read: Map<string, Plain>): string | undefin
 
 type Plain = string | number | boolean | null | undefined;
 
-/** The plain values that a rule looks at, which are its evidence. */
-function valuesRead(rule: Rule, step: Step<unknown>): Map<string, Plain> {
+interface Reading {
+  /** The plain values that the rule looked at, which are its evidence. */
+  read: Map<string, Plain>;
+  aboutMove: boolean;
+  answer: unknown;
+}
+
+function watchRule(rule: Rule, step: Step<unknown>): Reading {
   const read = new Map<string, Plain>();
+  const reading: Reading = { read, aboutMove: false, answer: false };
+  const copies = new Map<object, object>();
   const watch = (value: unknown, path: string): unknown => {
     if (typeof value === 'function') return value;
     if (typeof value !== 'object' || value === null) {
       read.set(path, value as Plain);
       return value;
     }
-    return new Proxy(value, {
+    if (!copies.has(value)) copies.set(value, shallowCopy(value));
+    return new Proxy(copies.get(value) as object, {
       get: (target, key) =>
         typeof key === 'string'
           ? watch(Reflect.get(target, key), path ? `${path}.${key}` : key)
@@ -95,9 +123,12 @@ function valuesRead(rule: Rule, step: Step<unknown>): Map<string, Plain> {
     });
   };
   try {
-    rule(watch(step.state, ''), step);
+    const watched = onMoveRead(step, () => {
+      reading.aboutMove = true;
+    });
+    reading.answer = rule(watch(step.state, ''), watched);
   } catch {
     // Some calls refuse a proxy. The rule has given its verdict already, so only evidence is lost.
   }
-  return read;
+  return reading;
 }

@@ -2,6 +2,7 @@ import type { Json } from '../game/contract.ts';
 import { isRecord, type JsonRecord, type Key, valueAt } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
 import { type Step, stepsTo } from '../game/step.ts';
+import { completionRule } from './count-rule.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle, Report } from './oracle.ts';
 import { type Counter, counterAt, countersIn, isAside, isProgress } from './reading/counters.ts';
@@ -11,11 +12,7 @@ import { anyOf, isAchieved, isErrand, saysAchieved } from './reading/lexicon.ts'
 const isOptional = anyOf('optional bonus secondary extra side');
 const isEitherOr = anyOf('any either one-of or alternative');
 const isStatus = anyOf('status state stage phase progress result outcome quest mission');
-/** These also describe a game that simply ended, or a thing that can merely be used. */
-const isVague = anyOf('done finished ready paid delivered');
-const isPayment = anyOf('paid');
 const givesUp = anyOf('abandon cancel forfeit quit resign surrender give-up decline');
-const isShortcut = anyOf('bribe skip persuade negotiate spare waive buyout pay-off cheat');
 const FAILED =
   /\b(?:(?:quest|mission|order|contract|task|job|you)(?: has| have| is)? (?:failed|expired)|you lose[.!]|out of (?:time|turns|moves)|time(?:'s| is) up)/i;
 const MOST_STEPS_BACK = 400;
@@ -23,7 +20,7 @@ const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten elev
 
 interface Shortfall extends Counter {
   /** Below the record that completed. */
-  within: string;
+  inner: Key[];
   holder: JsonRecord;
   /** What it stood at before the step. */
   was: number;
@@ -48,54 +45,67 @@ export const count: Oracle = {
       const errand = isErrand(change.path);
       // At the top of a state, `won` and `score` against `target` may be two ways to win.
       const word = change.after === true ? flag : String(change.after);
-      const { verb, words } = deeds.at(step);
+      const { verb } = deeds.at(step);
       if (givesUp(verb) || FAILED.test(step.text)) return;
-      if (isShortcut(verb) || isShortcut(words.join(' '))) return;
-      const sure = errand ? !isPayment(word) : !step.over && !isVague(word);
       const what = errand
         ? (/order|contract|mission|task|achievement/i.exec(change.path)?.[0].toLowerCase() ?? 'quest')
         : 'goal';
-      const shortfalls = shortfallsIn(now, then, '', errand ? 3 : 0);
-      for (const { key, value, was, required, requiredKey, plain, within, holder } of shortfalls) {
+      const shortfalls = shortfallsIn(now, then, [], errand ? 3 : 0);
+      for (const shortfall of shortfalls) {
+        const { key, value, was, required, requiredKey, plain, inner, holder } = shortfall;
+        const within = inner.map((name) => `${name}.`).join('');
         const reached = Math.max(value, was);
         const sentence = sentenceWith(holder, required);
         if (!plain && !errand) continue;
         // A job may be ready to begin, or be claimed from a board, before any of it is done.
         if (reached === 0 && /ready/i.test(word)) continue;
         const early = reached === 0 && /claimed/i.test(word) && !deeds.at(step).gains.length;
-        if (early || wasOnceFull(step, [...keys, ...within.split('.').slice(0, -1), key], required)) continue;
+        if (early || wasOnceFull(step, [...keys, ...inner, key], required)) continue;
         // An end that comes with the very step that raised the counter was set off by it.
         const prompted = value > was && value === required - 1;
         const cause = `${owner}${within}${key}`;
-        if (!errand && !sure && !prompted && (step.over || change.after === true)) {
+        if (!errand && !prompted && step.over) {
           unprompted.add(cause);
           continue;
         }
         report(
           {
             kind: 'count',
-            status: plain && (sure || (prompted && !isVague(word))) ? 'confirmed' : 'suspected',
+            status: 'suspected',
             title: `the ${what} completed ${/s$/.test(key) && !/ss$/.test(key) ? `after ${reached} ${key}` : `at ${reached} of ${required}`}`,
             cause,
             expected: `${required}, from ${sentence ? `"${sentence}" in the ${what} log` : owner + within + requiredKey}`,
             observed: `${changesText([change])} with ${owner}${within}${key} ${reached}`,
             paths: [owner + within + key],
+            rule: completionRule(step, change, `a full ${within}${key}`, (read) =>
+              isFull(shortfall, (name) => read([...keys, ...inner, name])),
+            ),
           },
           {
             // The last one needed may be counted and the counter cleared in one step; or it may never be used at all.
             unless: () =>
               fractional.has(key) ||
-              (!errand && !sure && unprompted.has(cause)) ||
+              (!errand && step.over && unprompted.has(cause)) ||
               (value < was ? raisers.get(key)?.has(verb) === true : value === 0 && !raisers.has(key)),
           },
         );
       }
       if (!errand || shortfalls.length > 0) return;
-      const undone = undoneIn(now, then);
-      if (undone) {
+      const undoneKeys = undoneIn(now, then);
+      if (undoneKeys) {
+        const undone = undoneKeys.join('.');
+        const rule = completionRule(step, change, undone, (read) => `${read([...keys, ...undoneKeys])} === true`);
         const title = `the ${what} completed with an objective still open`;
         const observed = `${changesText([change])} with ${owner}${undone} false`;
-        report({ kind: 'count', status: 'suspected', title, cause: owner + undone, observed, paths: [owner + undone] });
+        report({
+          kind: 'count',
+          status: 'suspected',
+          title,
+          cause: owner + undone,
+          observed,
+          paths: [owner + undone],
+          rule,
+        });
       }
       const told = toldShortfall(now, then);
       if (told) {
@@ -108,6 +118,12 @@ export const count: Oracle = {
             expected: `${told.required}, from "${told.sentence}" in the ${what} log`,
             observed: `${changesText([change])} with ${owner}${told.key} ${told.value}`,
             paths: [owner + told.key],
+            rule: completionRule(
+              step,
+              change,
+              `${told.required} ${told.key}`,
+              (read) => `${read([...keys, told.key])} >= ${told.required}`,
+            ),
           },
           { unless: () => !raisers.has(told.key) || (told.cleared && raisers.get(told.key)?.has(verb) === true) },
         );
@@ -138,6 +154,12 @@ export function completes({ before, after, keys }: Change): boolean {
   if (typeof key !== 'string' || before === undefined) return false;
   if (after === true) return isAchieved(key);
   return typeof after === 'string' && isStatus(key) && saysAchieved(after) && !saysAchieved(before);
+}
+
+/** The test of a counter, as code. */
+function isFull({ key, pool, requiredKey, required }: Counter, read: (key: string) => string): string {
+  if (key === requiredKey) return `Number.parseInt(${read(key)}) >= ${required}`;
+  return `${(pool ?? [key]).map(read).join(' + ')} >= ${read(requiredKey)}`;
 }
 
 /** It counts down, or it was filled and then handed over piece by piece. */
@@ -186,9 +208,9 @@ function asksForSome(record: JsonRecord): boolean {
   );
 }
 
-function shortfallsIn(now: Json | undefined, then: Json | undefined, within: string, depth: number): Shortfall[] {
+function shortfallsIn(now: Json | undefined, then: Json | undefined, inner: Key[], depth: number): Shortfall[] {
   if (typeof now !== 'object' || now === null) return [];
-  if (isRecord(now) && ((within !== '' && isDispensable(now)) || offersAChoice(now))) return [];
+  if (isRecord(now) && ((inner.length > 0 && isDispensable(now)) || offersAChoice(now))) return [];
   const old = isRecord(then) ? countersIn(then) : [];
   const own = (isRecord(now) ? countersIn(now) : []).flatMap((highest): Shortfall[] => {
     const earlier =
@@ -203,18 +225,18 @@ function shortfallsIn(now: Json | undefined, then: Json | undefined, within: str
         : highest;
     const required = Math.min(counter.required, earlier.required);
     const short = Math.max(counter.value, earlier.value) < required;
-    return short ? [{ ...counter, required, was: earlier.value, within, holder: now as JsonRecord }] : [];
+    return short ? [{ ...counter, required, was: earlier.value, inner, holder: now as JsonRecord }] : [];
   });
   // A record that has all it asks for, such as any two of three, needs no more of its parts.
   if (depth === 0 || (own.length === 0 && isRecord(now) && asksForSome(now))) return own;
-  const inner = Object.entries(now)
+  const parts = Object.entries(now)
     .filter(([key]) => !isOptional(key) && !isEitherOr(key) && !/reward|next|branch|option|choice/i.test(key))
-    .flatMap(([key, child]) => shortfallsIn(child, valueAt(then, [key]), `${within}${key}.`, depth - 1));
-  return [...own, ...inner];
+    .flatMap(([key, child]) => shortfallsIn(child, valueAt(then, [key]), [...inner, key], depth - 1));
+  return [...own, ...parts];
 }
 
 /** An objective with a flag of its own that is still down. */
-function undoneIn(now: JsonRecord, then: Json | undefined): string | undefined {
+function undoneIn(now: JsonRecord, then: Json | undefined): Key[] | undefined {
   if (offersAChoice(now) || asksForSome(now)) return undefined;
   for (const [list, parts] of Object.entries(now)) {
     if (
@@ -228,7 +250,7 @@ function undoneIn(now: JsonRecord, then: Json | undefined): string | undefined {
       if (isOptional(name) || (isRecord(part) && isDispensable(part))) continue;
       const flag = isRecord(part) ? Object.keys(part).find((key) => part[key] === false && isAchieved(key)) : undefined;
       const keys = part === false ? [list, name] : flag && [list, name, flag];
-      if (keys && valueAt(then, keys) === false) return keys.join('.');
+      if (keys && valueAt(then, keys) === false) return keys;
     }
   }
   return undefined;

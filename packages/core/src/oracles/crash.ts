@@ -1,4 +1,4 @@
-import { RELOAD, type Step } from '../game/step.ts';
+import type { Step } from '../game/step.ts';
 import type { Oracle } from './oracle.ts';
 
 const TITLE_LENGTH = 200;
@@ -12,9 +12,7 @@ export const crash: Oracle = {
       if (step.fault?.kind === 'crash') {
         const { message, stack } = step.fault;
         const cause = `${gist(message, step)} ${topFunction(stack)}`;
-        // Throwing is also how a game may say that it cannot be saved just now.
-        const status = step.action.kind === RELOAD.kind ? 'suspected' : 'confirmed';
-        report({ kind: 'crash', status, title: `the game crashed: ${headline(message)}`, cause, stack });
+        report({ kind: 'crash', status: 'confirmed', title: `the game crashed: ${headline(message)}`, cause, stack });
       }
       for (const line of step.errors) {
         const covers = (noise: string | RegExp): boolean =>

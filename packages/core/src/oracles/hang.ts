@@ -1,4 +1,5 @@
 import type { Oracle } from './oracle.ts';
+import { triggerOf } from './trigger.ts';
 
 /** No answer within `actionTimeout`. */
 export const hang: Oracle = {
@@ -12,6 +13,7 @@ export const hang: Oracle = {
         status: 'confirmed',
         title: `the game hung on "${perception.label(step.action, step)}"`,
         cause: step.action.kind,
+        trigger: triggerOf(perception, step),
         observed: [step.fault.message, step.fault.stack?.split('\n', 1)[0]].filter(Boolean).join('; '),
         stack: step.fault.stack,
       });

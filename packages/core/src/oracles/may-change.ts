@@ -2,6 +2,7 @@ import { pathMatcher } from '../game/paths.ts';
 import { permissionChecker } from '../validate/validate.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle } from './oracle.ts';
+import { triggerOf } from './trigger.ts';
 
 const ANY_KIND = '*';
 
@@ -36,6 +37,7 @@ export const mayChange: Oracle = {
             status: 'confirmed',
             title: `"${kind}" changed ${change.path}`,
             cause: `${kind} ${change.field}`,
+            trigger: triggerOf(perception, step),
             expected: `${problem.message} (mayChange)`,
             observed: changesText([change]),
             paths: [change.path],

@@ -40,12 +40,16 @@ export interface Violation {
   title: string;
   /** Violations with one kind and cause are one finding. The default is the title. */
   cause?: string;
+  /** The action that brought it about. A ruling on the finding then covers no other action's. */
+  trigger?: string;
   expected?: string;
   observed?: string;
   /** The state's paths that it is about. */
   paths?: string[];
   /** The game's own stack or log. */
   stack?: string;
+  /** For a suspicion: the source of a setting that states the expectation, and so makes it fail. */
+  rule?: string;
   /** A model's explanation, which is only its claim. */
   claim?: string;
 }
@@ -59,6 +63,8 @@ export interface Grounds<State> {
   at?: Step<State>;
   /** Report it only if every replay shows it again. */
   mustRecur?: boolean;
+  /** How many actions after its trigger it shows. */
+  delay?: number;
 }
 
 export type Report<State> = (violation: Violation, grounds?: Grounds<State>) => void;

@@ -1,7 +1,9 @@
 import type { Doc } from '../actions/docs.ts';
-import { callUser, isTaskError } from '../game/errors.ts';
+import { isTaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
+import { callUser } from '../game/user-code.ts';
+import { Docket } from '../proof/docket.ts';
 import { builtInOracles } from './built-in.ts';
 import { crash } from './crash.ts';
 import { OffMenu } from './menu.ts';
@@ -77,9 +79,10 @@ export class Referee<State> {
 
   private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): void {
     const tainted = this.offMenu.taints(step);
-    const violation: Violation = this.offMenu.clouds(step) ? { ...reported, status: 'suspected' } : reported;
+    const own = reported.trigger === undefined ? reported : Docket.of(this.session).tellApart(reported, given?.delay);
+    const violation: Violation = this.offMenu.clouds(step) ? { ...own, status: 'suspected' } : own;
     const grounds = tainted ? { ...given, unless: () => !this.offMenu.guarded || given?.unless?.() === true } : given;
-    if (this.session.settings.mute.includes(violation.kind)) return;
+    if (this.session.guards.mutes(violation.kind)) return;
     const doubted = this.doubting && grounds?.unless?.();
     if (!doubted) step.violations.push(violation);
     if (!this.recording) return;

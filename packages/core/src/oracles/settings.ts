@@ -28,7 +28,7 @@ export const oracleSettings = {
   /** A zod schema that every state must fit. */
   schema: z.custom<z.ZodType>(has('safeParse'), 'expected a zod schema').optional(),
   /** By kind of action, or `*` for all, the paths that it may change. A path after `!` is denied, which wins. */
-  mayChange: z.record(z.string(), z.array(z.string().min(1))).optional(),
+  mayChange: z.record(z.string(), z.array(z.string().regex(/[^!.\s]/, 'expected a path'))).optional(),
   oracles: z.array(z.custom<Oracle>(has('watch'), 'expected an oracle: { name, watch }')).optional(),
   /** Kinds of finding that are not reported. */
   mute: z.array(z.string()).default([]),

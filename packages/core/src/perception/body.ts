@@ -1,6 +1,6 @@
 import type { Json } from '../game/contract.ts';
-import { callUser } from '../game/errors.ts';
 import { isRecord, type JsonRecord } from '../game/paths.ts';
+import { callUser } from '../game/user-code.ts';
 import type { Profile } from './profile.ts';
 import { isNamed, names } from './vocabulary.ts';
 
@@ -107,7 +107,7 @@ export class BodyReader<State> {
     const [place] = places.sort((a, b) => a.rank - b.rank);
     const [position] = positions.sort((a, b) => a.rank - b.rank);
     const { place: placeOf, vitals: vitalsOf } = this.profile;
-    const given = placeOf && callUser('profile.place', () => placeOf(state));
+    const given = placeOf && callUser('profile.place', placeOf, state);
     return {
       place: placeOf ? (typeof given === 'string' ? given : JSON.stringify(given)) : place?.value,
       position: placeOf ? undefined : position?.value,

@@ -1,7 +1,7 @@
-import { callUser } from '../game/errors.ts';
 import { isRecord, type JsonRecord } from '../game/paths.ts';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
+import { callUser } from '../game/user-code.ts';
 import { clipTokens, estimateTokens } from '../model/tokens.ts';
 import { bucket, positionOf } from './body.ts';
 import { type Outline, outlineOf, valueText } from './outline.ts';
@@ -85,7 +85,7 @@ function linesOf<State>({ perception, game, goal }: Session<State>, step: Step<S
     const select = section === 'other' ? undefined : game.profile?.[section];
     if (!select) continue;
     profiled.add(section);
-    const value = callUser(`profile.${section}`, () => select(step.state));
+    const value = callUser(`profile.${section}`, select, step.state);
     for (const item of [value ?? []].flat()) add(section, typeof item === 'string' ? item : JSON.stringify(item), 4);
   }
   const read = new Set(goal?.hints.pathsRead(step));

@@ -19,7 +19,7 @@ export function describeFinding<State>(session: Session<State>, violation: Viola
 
 export function describeRepro<State>(
   session: Session<State>,
-  { id, kind, status, title, expected, observed }: Finding,
+  { id, kind, status, title, trigger, expected, observed }: Finding,
   { step, witness, byOracle }: { step: Step<State>; witness?: Step<State>; byOracle: boolean },
 ): Repro {
   const { game, goal, host, settings } = session;
@@ -30,7 +30,7 @@ export function describeRepro<State>(
     goal: goal?.text,
     seed: settings.seed,
     setup: settings.setup,
-    finding: { id, kind, status, title, expected, observed },
+    finding: { id, kind, status, title, trigger, expected, observed },
     judged: byOracle,
     witness: witness && storedMoves(movesTo(session, witness)),
     moves: storedMoves(movesTo(session, step)),

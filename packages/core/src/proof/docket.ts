@@ -1,4 +1,7 @@
 import type { Session } from '../game/session.ts';
+import { OBSERVE, RESET } from '../game/step.ts';
+import { idOf, type Violation } from '../oracles/oracle.ts';
+import { triggerText } from '../oracles/trigger.ts';
 import type { Finding, KnownFinding } from './finding.ts';
 import type { Repro } from './repro-file.ts';
 import { type Ruling, readRulings, triagePath } from './triage.ts';
@@ -40,6 +43,17 @@ export class Docket {
     return this.rulings.find((ruling) => ruling.id === id);
   }
 
+  /** A ruling covers one action's violation. Another action's becomes a finding with an id of its own. */
+  tellApart(violation: Violation, delay = 0): Violation {
+    const { cause, title, trigger } = violation;
+    const apart = { ...violation, cause: `${cause ?? title} after ${trigger}`, title: `${title}, after "${trigger}"` };
+    if (this.rulingOn(idOf(apart))) return apart;
+    const ruling = this.rulingOn(idOf(violation));
+    if (!ruling || ruling.fail) return violation;
+    const covered = ruling.trigger ?? (ruling.repro && triggerIn(ruling.repro, delay));
+    return covered === undefined || covered === trigger ? violation : apart;
+  }
+
   /** Whether a person has said that this finding is not to be reported. */
   settles(id: string): boolean {
     const ruling = this.rulingOn(id);
@@ -50,4 +64,10 @@ export class Docket {
   ruled(finding: Finding): Finding {
     return this.rulingOn(finding.id)?.fail ? { ...finding, status: 'confirmed' } : finding;
   }
+}
+
+/** For a ruling that names no trigger. A repro ends where its finding first shows. */
+function triggerIn({ moves }: Repro, delay: number): string {
+  const move = moves.filter(({ action }) => action.kind !== OBSERVE).at(-1 - delay);
+  return triggerText(move?.meaning ?? move?.action ?? RESET);
 }

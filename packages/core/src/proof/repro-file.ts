@@ -27,6 +27,7 @@ export const reproSchema = z.object({
     kind: z.string(),
     status: z.enum(['confirmed', 'suspected']),
     title: z.string(),
+    trigger: z.string().optional(),
     expected: z.string().optional(),
     observed: z.string().optional(),
   }),

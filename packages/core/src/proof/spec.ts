@@ -5,6 +5,7 @@ import { pathFrom } from '../report/folder.ts';
 import { redactJson } from '../report/secrets.ts';
 import type { TraceStep } from '../report/trace.ts';
 import { readText } from '../settings/files.ts';
+import { literal } from './literal.ts';
 import type { Repro } from './repro-file.ts';
 
 /** A scripted test that fails for as long as the bug is there. It is written to stand beside the task's own spec. */
@@ -52,20 +53,4 @@ export function scriptedSpec<State>(
 function exportedName(source: string | undefined): string | undefined {
   if (!source || !existsSync(source)) return undefined;
   return /const ([\w$]+)[^=\n]*= *define[A-Z]\w*[<(]/.exec(readText(source))?.[1];
-}
-
-function literal(value: unknown): string {
-  if (typeof value === 'string') {
-    const escaped = JSON.stringify(value)
-      .slice(1, -1)
-      .replace(/\\.|'/g, (part) => ({ '\\"': '"', "'": "\\'" })[part] ?? part);
-    return `'${escaped}'`;
-  }
-  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
-  if (typeof value !== 'object' || value === null) return String(value);
-  // Only as a computed key is `__proto__` an ordinary property.
-  const keyOf = (key: string): string =>
-    key === '__proto__' ? `[${literal(key)}]` : /^[a-z_$][\w$]*$/i.test(key) ? key : literal(key);
-  const fields = Object.entries(value).map(([key, item]) => `${keyOf(key)}: ${literal(item)}`);
-  return fields.length > 0 ? `{ ${fields.join(', ')} }` : '{}';
 }

@@ -10,6 +10,8 @@ const triageSchema = z.object({
       game: z.string(),
       id: z.string(),
       title: z.string(),
+      /** The action whose violation it covers. */
+      trigger: z.string().optional(),
       decision: z.enum(['accepted', 'dismissed']),
       reason: z.string().min(1),
       /** An accepted bug that is to fail its test until it is fixed. */

@@ -18,7 +18,7 @@ const milliseconds = z
   .max(2 ** 31 - 1);
 
 export const actionPattern = z.custom<ActionPattern<unknown>>(
-  (value) => typeof value === 'string' || typeof value === 'function' || isRecord(value),
+  (value) => (typeof value === 'string' ? value.trim() !== '' : typeof value === 'function' || isRecord(value)),
   { error: 'expected a kind, part of an action, a RegExp or a function' },
 );
 

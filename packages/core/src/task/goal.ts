@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { askUser, TaskError } from '../game/errors.ts';
+import { TaskError } from '../game/errors.ts';
 import type { Step } from '../game/step.ts';
+import { askGoal } from '../game/user-code.ts';
 import { userFunction } from '../settings/section.ts';
 import { Hints } from './hints.ts';
 
@@ -31,7 +32,7 @@ export class Goal<State> {
 
   reached(step: Step<State>): boolean {
     if (step.fault || step.number < this.start.number) return false;
-    return askUser('done', () => this.done(step.state, this.asSeen(step)));
+    return askGoal('done', this.done, step.state, this.asSeen(step));
   }
 
   /** For `done`, the first state is the one in which this goal was set. */
@@ -49,7 +50,7 @@ export class Goal<State> {
       action: { kind: '$reset' },
       text: start.number > 0 ? '' : start.text,
     };
-    if (askUser('done', () => this.done(start.state, unmoved))) {
+    if (askGoal('done', this.done, start.state, unmoved)) {
       throw new TaskError('predicate', 'done held before any action, so the task would test nothing');
     }
   }

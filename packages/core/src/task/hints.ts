@@ -1,4 +1,5 @@
 import { fieldKey } from '../game/paths.ts';
+import { shallowCopy } from '../game/read-only.ts';
 import type { Step } from '../game/step.ts';
 import { itemName, keyName } from '../perception/facts.ts';
 
@@ -75,12 +76,14 @@ export class Hints<State> {
     const known = this.reads.get(step);
     if (known) return known;
     const reads = new Map<string, Read>();
+    const copies = new Map<object, object>();
     const watch = (value: unknown, path: string, field: string): unknown => {
       if (typeof value !== 'object' || value === null) {
         if (reads.size < MAX_READS && typeof value !== 'function') reads.set(path, { path, field, value });
         return value;
       }
-      return new Proxy(value, {
+      if (!copies.has(value)) copies.set(value, shallowCopy(value));
+      return new Proxy(copies.get(value) as object, {
         get: (target, key, watched): unknown => {
           if (Array.isArray(target) && (key === 'every' || key === 'filter')) return this.counting(step, watched, key);
           const child: unknown = Reflect.get(target, key);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { GameDefinition } from '../game/definition.ts';
+import { playOn } from '../probes/play-on.ts';
 import { prepare, probe } from '../probes/probe.ts';
 import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import type { SettingsInput } from '../settings/schema.ts';
@@ -25,6 +26,7 @@ export async function play<State>(task: Task<State>, host: Host = {}): Promise<R
     const attempt = await reachByRoute(session, goal, { forwardOnly: !session.canReset, index: 0 });
     trial.attempt = attempt;
     keep = (verdict) => keepRoute(session, attempt, verdict);
+    if (attempt.completed) await playOn(session, attempt.last);
     await probe(session, goal, attempt);
   });
   return trial.finish(keep);

@@ -1,8 +1,11 @@
 import { now } from '../game/clock.ts';
 import type { Action } from '../game/contract.ts';
-import { askUser, isTaskError, TaskError } from '../game/errors.ts';
+import { isTaskError, TaskError } from '../game/errors.ts';
 import type { Session } from '../game/session.ts';
+import { copyJson } from '../game/snapshot.ts';
 import { OBSERVE, type Step } from '../game/step.ts';
+import { askGoal } from '../game/user-code.ts';
+import { playOn } from '../probes/play-on.ts';
 import type { Finding } from '../proof/finding.ts';
 import { scriptEnds } from '../report/facts.ts';
 import { confirmedIn } from '../report/phrases.ts';
@@ -79,9 +82,12 @@ export class Playthrough<State> {
     this.table = table;
     this.title = trial.goal;
     const latest = (): Step<State> => this.ended ?? session.current;
+    // Ours is frozen, and a test may well sort what it reads.
+    const copies = new WeakMap<Step<State>, State>();
     const player: Player<State> = {
       get state() {
-        return latest().state;
+        if (!copies.has(latest())) copies.set(latest(), copyJson(latest().state, 'state'));
+        return copies.get(latest()) as State;
       },
       get text() {
         return latest().text;
@@ -117,6 +123,7 @@ export class Playthrough<State> {
   async finish(testFailed: boolean): Promise<Run> {
     const { trial, session } = this;
     await this.stop();
+    if (!testFailed && !trial.failed) await trial.guard(() => playOn(session, session.current));
     const worst = this.worst();
     trial.attempt = worst?.attempt;
     trial.goal = this.title;
@@ -191,7 +198,7 @@ export class Playthrough<State> {
     const { session } = this;
     const end = now() + timeout;
     for (let step = session.current; ; step = await this.act({ kind: OBSERVE, ms: every })) {
-      if (askUser('waitFor', () => holds(step.state, step))) return step;
+      if (askGoal('waitFor', holds, step.state, step)) return step;
       if (step.fault) continue;
       if (!session.supports('observe')) {
         throw new TaskError('unsupported', 'waitFor needs a game with an observe method, to see late effects');

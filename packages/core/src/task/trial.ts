@@ -54,6 +54,10 @@ export class Trial<State> {
     }
   }
 
+  get failed(): boolean {
+    return this.error !== undefined;
+  }
+
   fail(error: unknown): void {
     const origin = isTaskError(error) ? error.cause : error;
     const kind = isTaskError(error) ? error.kind : 'internal';
@@ -69,6 +73,7 @@ export class Trial<State> {
   async finish(keep?: (verdict: Verdict) => Promise<void>): Promise<Run> {
     const { session } = this;
     if (!session) return this.toRun([]);
+    if (!this.error) for (const note of session.guards.idle()) session.notes.add(note);
     let findings: Finding[] | undefined;
     await this.guard(async () => {
       if (!this.error) await session.settle();

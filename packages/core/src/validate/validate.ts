@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import { askUser, callUser } from '../game/errors.ts';
 import { splitPath } from '../game/paths.ts';
 import type { Change } from '../game/snapshot.ts';
+import { askRule, callUser } from '../game/user-code.ts';
 
 /** One way in which a state or a change is not allowed. */
 export interface Problem {
@@ -20,7 +20,7 @@ export interface Permission {
 }
 
 export function checkSchema(schema: z.ZodType, value: unknown): Problem[] {
-  const result = callUser('schema', () => schema.safeParse(value));
+  const result = callUser('schema', (given) => schema.safeParse(given), value);
   return (result.error?.issues ?? []).map(({ path, message }) => ({
     check: 'schema',
     subject: path.map((key, at) => (typeof key === 'number' ? `[${key}]` : `${at ? '.' : ''}${String(key)}`)).join(''),
@@ -62,7 +62,7 @@ export function checkRules<Args extends unknown[]>(
 ): Problem[] {
   const problems: Problem[] = [];
   for (const [name, rule] of Object.entries(rules)) {
-    if (!askUser(`${setting} "${name}"`, () => rule(...args))) {
+    if (!askRule(`${setting} "${name}"`, rule, ...args)) {
       problems.push({ check: 'rule', subject: name, message: `"${name}" does not hold` });
     }
   }
@@ -73,7 +73,8 @@ function agree(pattern: string[], keys: string[]): boolean {
   return pattern.every((key, at) => at >= keys.length || key === '*' || key === keys[at]);
 }
 
-function reaches(value: unknown, [key, ...rest]: string[]): boolean {
+/** Whether a value has anything at a path. */
+export function reaches(value: unknown, [key, ...rest]: string[]): boolean {
   if (key === undefined) return true;
   if (typeof value !== 'object' || value === null) return false;
   const any = key === '*' || Array.isArray(value);

@@ -1,7 +1,7 @@
 import type { ActionTemplate } from '@gametask/core/actions/templates';
 import type { Action, Connect, Game, Json, Observation } from '@gametask/core/game/contract';
 import type { GameDefinition } from '@gametask/core/game/definition';
-import { callUser } from '@gametask/core/game/errors';
+import { callUser } from '@gametask/core/game/user-code';
 import { userFunction } from '@gametask/core/settings/section';
 import * as z from 'zod';
 import type { WorldDefinition } from '../engine/definition.ts';

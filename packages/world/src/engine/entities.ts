@@ -1,6 +1,7 @@
 import type { Json, ResetOptions } from '@gametask/core/game/contract';
-import { callUser, messageOf, TaskError } from '@gametask/core/game/errors';
+import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { isRecord, valueAt } from '@gametask/core/game/paths';
+import { callUser } from '@gametask/core/game/user-code';
 import { checkSchema, type Problem } from '@gametask/core/validate/validate';
 import type { Types, WorldDefinition } from './definition.ts';
 import { splitRef, type Updates } from './draft.ts';

@@ -1,5 +1,6 @@
 import type { Action, Awaitable } from '@gametask/core/game/contract';
-import { askUser, callUser, TaskError } from '@gametask/core/game/errors';
+import { TaskError } from '@gametask/core/game/errors';
+import { askUser, callUser } from '@gametask/core/game/user-code';
 import type { Answer } from '@gametask/core/model/question';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';

@@ -1,6 +1,7 @@
-import { callUser, TaskError } from '../../game/errors.ts';
+import { TaskError } from '../../game/errors.ts';
 import { parentOf, splitPath } from '../../game/paths.ts';
 import type { Step } from '../../game/step.ts';
+import { callUser } from '../../game/user-code.ts';
 import { ID_KEYS } from '../../perception/meaning.ts';
 import type { Perception } from '../../perception/perception.ts';
 import { names } from '../../perception/vocabulary.ts';
@@ -32,7 +33,7 @@ export class Progress<State> {
     if (!goal) return 0;
     const { progress } = goal;
     if (progress) {
-      const score = callUser('progress', () => progress(step.state));
+      const score = callUser('progress', progress, step.state);
       if (!Number.isFinite(score))
         throw new TaskError('predicate', `progress must return a number, but returned ${score}`);
       return score;

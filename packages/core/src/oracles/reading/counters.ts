@@ -5,6 +5,8 @@ import { anyOf, remembered, stemsOf } from './lexicon.ts';
 export interface Counter {
   key: string;
   value: number;
+  /** The keys that count toward one total, where there are several. */
+  pool?: string[];
   requiredKey: string;
   required: number;
   /** Both names leave no doubt of what they are. */
@@ -51,7 +53,8 @@ export function countersIn(record: JsonRecord): Counter[] {
       // Wolves and bears may count toward one total.
       const pooled = named.length === 0 ? candidates.reduce((sum, other) => sum + (record[other] as number), 0) : 0;
       const value = Math.max(record[key] as number, Math.min(pooled, record[requiredKey] as number));
-      counters.push({ key, value, requiredKey, required: record[requiredKey] as number, plain });
+      const pool = named.length === 0 && candidates.length > 1 ? candidates : undefined;
+      counters.push({ key, value, pool, requiredKey, required: record[requiredKey] as number, plain });
     }
     if (counters.length > 0) break;
   }

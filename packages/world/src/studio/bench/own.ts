@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import type { Action, Json } from '@gametask/core/game/contract';
 import type { GameDefinition } from '@gametask/core/game/definition';
-import { askUser, messageOf, TaskError } from '@gametask/core/game/errors';
+import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { canonical } from '@gametask/core/game/hash';
 import { Session } from '@gametask/core/game/session';
 import { type Step, stepsTo } from '@gametask/core/game/step';
+import { askUser } from '@gametask/core/game/user-code';
 import { importFile } from '@gametask/core/settings/files';
 import { resolveSettings } from '@gametask/core/settings/resolve';
 import { parseOrExplain, section, userFunction } from '@gametask/core/settings/section';
