@@ -10,7 +10,11 @@ const project = makeProject({
   'quests.test.ts': `import { gameTask } from 'gametask/vitest';
 import { realm } from './realm.game.ts';
 
-gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete' });
+gameTask('kill 6 NPCs', {
+  game: realm,
+  done: (s) => s.quests.cull.status === 'complete',
+  always: { 'the cull takes 6 kills': ({ quests: { cull } }) => cull.status !== 'complete' || cull.kills >= 6 },
+});
 `,
 });
 const { stderr } = await project.vitest(['run'], { REALM_BUGS: 'cull-early' });

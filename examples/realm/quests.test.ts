@@ -1,7 +1,11 @@
 import { expect, gameTask, test } from 'gametask/vitest';
 import { realm } from './realm.game.ts';
 
-gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete' });
+gameTask('kill 6 NPCs', {
+  game: realm,
+  done: (s) => s.quests.cull.status === 'complete',
+  always: { 'the cull takes 6 kills': ({ quests: { cull } }) => cull.status !== 'complete' || cull.kills >= 6 },
+});
 
 gameTask('bring the healer her moonleaf', { game: realm, done: (s) => s.quests.herbs.status === 'complete' });
 

@@ -27,7 +27,7 @@ test.each(
 )('a repeatable quest that clears its counter and raises %s is healthy (listed first: %s)', async (tally, first) => {
   const done = (s) => s.quest.completed;
   expect(said(await played({ game: balloons(tally, { first, needs: 4 }), done }))).toEqual([]);
-  expect(said(await played({ game: balloons(tally, { first, needs: 2 }), done }))).toEqual(['confirmed count']);
+  expect(said(await played({ game: balloons(tally, { first, needs: 2 }), done }))).toEqual(['suspected count']);
 });
 
 test('a reward is paid twice whatever the verb, and a wage that completes a quest in passing is none', async () => {

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -64,11 +65,15 @@ async function runSuite(...args) {
 describe('from a failure to its fix', { timeout: 120_000 }, () => {
   let [failure, count, greeting] = [];
   beforeAll(async () => {
+    const { run } = await runSuite();
+    [count, greeting] = ['count', 'text'].map((kind) => run.findings.find((finding) => finding.kind === kind));
+    await gametask('triage', 'accept', count.id, '--fail', '--reason', 'to be fixed');
     failure = await runSuite();
-    [count, greeting] = failure.run.findings;
+    await gametask('triage', 'reopen', count.id);
+    rmSync(project.path('gametask.findings.json'));
   }, 120_000);
 
-  test('the task fails on the quest that completes at 5 of 6', () => {
+  test('the task fails on the quest that completes at 5 of 6, once that is accepted as failing', () => {
     expect(failure.exitCode).toBe(1);
     expect(failure.all).toContain('Bug in "kill 6 NPCs": the quest completed after 5 kills (count, step');
     expect(failure.all).toContain('expected  6, from "Defeat 6 bandits" in the quest log');
@@ -88,7 +93,7 @@ describe('from a failure to its fix', { timeout: 120_000 }, () => {
 
   test('triage lists both findings, and wants a known id and a reason', async () => {
     const { all } = await gametask('triage');
-    expect(all).toContain(`${count.id}  confirmed  camp: the quest completed after 5 kills`);
+    expect(all).toContain(`${count.id}  suspected  camp: the quest completed after 5 kills`);
     expect(all).toContain(`${greeting.id}  suspected`);
     expect((await gametask('triage', 'accept', 'count-nothing', '-r', 'x')).all).toContain('there is no finding');
     expect((await gametask('triage', 'accept', count.id, '-r', ' ')).all).toContain('--reason must not be empty');
@@ -107,7 +112,7 @@ describe('from a failure to its fix', { timeout: 120_000 }, () => {
     await gametask('triage', 'reopen', count.id);
     project.write('pasted.test.js', count.spec);
     const pasted = await runSuite();
-    expect(pasted.tests.map(({ status }) => status)).toEqual(['failed', 'failed']);
+    expect(pasted.tests.map(({ status }) => status).sort()).toEqual(['failed', 'passed']);
     project.write('gametask.findings.json', `\uFEFF${rulings.replaceAll('\n', '\r\n')}`);
   });
 

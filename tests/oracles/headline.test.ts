@@ -2,25 +2,28 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeProject, pluginConfig, REPO } from '../support/project.ts';
 
-test('with default settings, "kill 6 NPCs" fails on the Realm that pays at 5', { timeout: 240_000 }, async () => {
-  const project = makeProject({
-    'vitest.config.js': pluginConfig(),
-    'quests.test.js': `import { gameTask } from 'gametask/vitest';
+const spec = (rule = '') => `import { gameTask } from 'gametask/vitest';
 import { realm } from ${JSON.stringify(join(REPO, 'examples/realm/realm.game.ts'))};
-gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete' });
-`,
-  });
+gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete', ${rule} });
+`;
+
+test('the Realm that pays at 5 is suspected, and fails with the rule that is printed', {
+  timeout: 240_000,
+}, async () => {
+  const project = makeProject({ 'vitest.config.js': pluginConfig(), 'quests.test.js': spec() });
   onTestFinished(project.remove);
+  const suspected = await project.vitest(['run'], { REALM_BUGS: 'cull-early' });
+  expect(suspected.exitCode).toBe(0);
+  expect(suspected.all).toMatch(/the quest completed after 5 kills/);
+  project.write('quests.test.js', spec(String(suspected.all).match(/To fail on it, add +(.*)/)?.[1]));
   const { all, exitCode } = await project.vitest(['run'], { REALM_BUGS: 'cull-early' });
   expect(exitCode).toBe(1);
   for (const line of [
-    /Bug in "kill 6 NPCs": the quest completed after 5 kills \(count, step \d+\)/,
-    /expected {2}6, from "Defeat 6 bandits" in the quest log/,
-    /observed {2}quests.cull.status "active" -> "complete" with quests.cull.kills 5/,
+    /Bug in "kill 6 NPCs": "quests.cull.status needs enough kills" does not hold \(rule, step \d+\)/,
     /8 +turnIn cull +<- here/,
     /Reproduced 3 of 3 times from a fresh game/,
-    /seed 1, played by the planner, 0 model calls/,
-    /Replay +npx gametask replay \.gametask\/reports\/kill-6-npcs\S*\/count\.repro\.json/,
+    /Replay +npx gametask replay \.gametask\/reports\/kill-6-npcs\S*\/rule\.repro\.json/,
   ])
     expect(all).toMatch(line);
+  expect((await project.vitest(['run'])).exitCode).toBe(0);
 });

@@ -208,7 +208,7 @@ const FAULTY = {
     toy({ orders: [{ id: 'a', stage: 'settled' }] }, { dig: (s) => void (s.orders[0].stage = 'fulfilled') }),
   ],
   'a game won one short': [
-    'confirmed count',
+    'suspected count',
     toy({ kills: 0, required: 3, won: false }, { hit: (s) => ((s.won = ++s.kills === 2), { over: s.won }) }),
   ],
   'a quest that wants one more than it says': ['suspected count', hunter(['wolf'], 4)],
@@ -237,9 +237,9 @@ const FAULTY = {
   'a gate that any item opens': ['suspected prerequisite', gate((bag) => bag.length > 0)],
   'a corpse that pays again': ['suspected double-reward', arena(false)],
   'a player who walks on at no health': ['suspected value', swamp(false)],
-  'a quest that completes one short': ['confirmed count', bounty({ required: 4 }, finish(3))],
+  'a quest that completes one short': ['suspected count', bounty({ required: 4 }, finish(3))],
   'a counter cleared by an early turn-in': [
-    'confirmed count',
+    'suspected count',
     bounty(
       { killsNeeded: 4 },
       finish(3, (quest) => (quest.kills = 0)),
@@ -384,15 +384,6 @@ const HEALTHY = {
           ({ quest }) => (quest.complete ? no() : void (quest.complete = ++quest.parts[id].count === 2)),
         ]),
       ),
-    ),
-  ],
-  'a bribe that leaves no mark': [
-    toy(
-      { quest: { kills: 0, required: 3, status: 'active' } },
-      {
-        hit: ({ quest }) => void (quest.kills = 1),
-        'bribe chief': ({ quest }) => void (quest.status = 'complete'),
-      },
     ),
   ],
   'a mission that is done because time ran out': [

@@ -86,7 +86,7 @@ describe('a healthy game is not failed', () => {
   });
 
   test('by refusing to save', async () => {
-    const run = await hunted(mill({}, { save: (s) => (s.grain === 1 ? boom('not while reaping') : s) }));
+    const run = await hunted(mill({}, { save: (s) => (s.grain === 1 ? null : s) }));
     expect(run.verdict).toBe('passed');
   });
 

@@ -6,6 +6,8 @@ import type { Step } from '../game/step.ts';
 import { counted, grouped } from '../report/text.ts';
 
 const SMALL_PART = 0.5;
+/** Fewer actions than this may all come to nothing in a healthy game. */
+const FEWEST_TRIES = 10;
 
 /** How much a hunt really played. Having found nothing means little without it. */
 export class Effort<State> {
@@ -28,8 +30,10 @@ export class Effort<State> {
 
   /** Throws if nothing was tested, and leaves a note if time ended the hunt far short of its actions. */
   judge(title: string, planned: number, stop: Stop | undefined): void {
-    if (!this.answered) throw new TaskError('settings', `${this.obstacle(stop)}, so the hunt tested nothing`);
     const taken = this.accepted + this.refused;
+    const askedForFew = stop?.reason === 'actions' && taken > 0 && taken < FEWEST_TRIES;
+    if (!this.answered && !askedForFew)
+      throw new TaskError('settings', `${this.obstacle(stop)}, so the hunt tested nothing`);
     if (stop?.reason !== 'seconds' || taken >= planned * SMALL_PART) return;
     this.session.notes.add(
       `Time cut "${title}" to ${grouped(taken)} of its ${counted(planned, 'action')}: it ${stop.message}.`,

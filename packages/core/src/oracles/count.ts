@@ -77,7 +77,7 @@ export const count: Oracle = {
             expected: `${required}, from ${sentence ? `"${sentence}" in the ${what} log` : owner + within + requiredKey}`,
             observed: `${changesText([change])} with ${owner}${within}${key} ${reached}`,
             paths: [owner + within + key],
-            rule: completionRule(step, change, `a full ${within}${key}`, (read) =>
+            rule: completionRule(step, change, `enough ${within}${key}`, (read) =>
               isFull(shortfall, (name) => read([...keys, ...inner, name])),
             ),
           },

@@ -1,6 +1,7 @@
 import { stepsTo } from '../game/step.ts';
 import { wordsIn } from '../perception/words.ts';
 import { completes } from './count.ts';
+import { completionRule } from './count-rule.ts';
 import type { Oracle } from './oracle.ts';
 import { Deeds, wordsOfName } from './reading/deed.ts';
 import type { Entry } from './reading/entries.ts';
@@ -12,7 +13,8 @@ export const goalCount: Oracle = {
     const deeds = Deeds.of(context);
     return (step, report) => {
       const goal = context.goal();
-      if (!goal || !step.before || !step.changes.some(completes)) return;
+      const completion = goal && step.changes.find(completes);
+      if (!completion || !step.before) return;
       const [, verb = '', digits, noun = ''] = /^\D*?(\p{L}+) (\d+) (\p{L}+)\D*$/u.exec(goal) ?? [];
       const words = wordsIn(`${verb} ${noun}`);
       if (
@@ -42,6 +44,12 @@ export const goalCount: Oracle = {
         ...new Map([...counters.values()].map(({ entry, highest }) => [entry.thing, highest])).values(),
       ].reduce((sum, part) => sum + part, 0);
       if (!best?.byOnes || Math.max(best.highest, total) >= Number(digits)) return;
+      const { keys, path, after } = best.entry.change;
+      // A rule can only read a counter that holds the whole count.
+      const rule =
+        counters.size === 1 && after === best.highest
+          ? completionRule(step, completion, `${path} at ${digits}`, (read) => `${read(keys)} >= ${Number(digits)}`)
+          : undefined;
       report({
         kind: 'count',
         status: 'suspected',
@@ -50,6 +58,7 @@ export const goalCount: Oracle = {
         expected: `${digits}, from the goal "${goal}"`,
         observed: `${best.entry.change.path} ${best.highest}`,
         paths: [best.entry.change.path],
+        rule,
       });
     };
   },

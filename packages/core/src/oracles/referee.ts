@@ -89,7 +89,8 @@ export class Referee<State> {
     const id = idOf(violation);
     const known = this.sightings.get(id);
     if (known && (doubted || (rank(known.violation, known.step) <= rank(violation, step) && !known.unless?.()))) return;
-    if (!known) {
+    // Known bugs must not use up the room for new ones.
+    if (!known && !Docket.of(this.session).rulingOn(id)) {
       const group = `${violation.kind} ${violation.status} ${Boolean(doubted)}`;
       const count = this.counts.get(group) ?? 0;
       if (count >= MOST_OF_A_KIND) {

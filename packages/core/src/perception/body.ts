@@ -113,8 +113,10 @@ export class BodyReader<State> {
       position: placeOf ? undefined : position?.value,
       tool: tools[0]?.value,
       vitals: vitalsOf
-        ? callUser('profile.vitals', () =>
-            Object.entries(vitalsOf(state)).map(([path, [value, max]]) => ({ path, value, max })),
+        ? callUser(
+            'profile.vitals',
+            (seen) => Object.entries(vitalsOf(seen)).map(([path, [value, max]]) => ({ path, value, max })),
+            state,
           )
         : vitals,
       paths: [

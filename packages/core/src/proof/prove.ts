@@ -44,9 +44,12 @@ export async function proveFindings<State>(session: Session<State>): Promise<Fin
   let onSuspicions = 0;
   for (const sighting of sightings) {
     const known = new Set([...cases.map(({ finding }) => finding.id), ...accepted]);
+    // A person who has dismissed a finding need not be asked about another reading of it.
+    const explains = (other: Violation): boolean =>
+      known.has(idOf(other)) || (other.kind === sighting.violation.kind && docket.settles(idOf(other)));
     const knownAt = (step: Step<State>): Violation[] =>
-      sighting.violation.status === 'suspected'
-        ? step.violations.filter((other) => idOf(other) !== sighting.id && known.has(idOf(other)) && !isWording(other))
+      sighting.violation.status === 'suspected' && !docket.rulingOn(sighting.id)?.fail
+        ? step.violations.filter((other) => idOf(other) !== sighting.id && explains(other) && !isWording(other))
         : [];
     if (knownAt(sighting.step).length > 0) continue;
     const suspected = sighting.violation.status === 'suspected';
@@ -101,11 +104,13 @@ const isWording = ({ kind, paths }: Violation): boolean => kind === 'text' && !p
 
 function unsettled<State>(session: Session<State>): Sighting<State>[] {
   const docket = Docket.of(session);
-  const suspected = ({ violation }: Sighting<State>): number => Number(violation.status === 'suspected');
+  // A short count explains the other suspicions of its step, and must not be dropped as their symptom.
+  const rank = ({ violation }: Sighting<State>): number =>
+    violation.status === 'confirmed' ? 0 : violation.kind === 'count' ? 1 : 2;
   return session.referee
     .standing()
     .filter(({ id }) => !docket.settles(id))
-    .sort((a, b) => suspected(a) - suspected(b) || a.step.number - b.step.number);
+    .sort((a, b) => rank(a) - rank(b) || a.step.number - b.step.number);
 }
 
 async function prove<State>(

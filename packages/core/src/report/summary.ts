@@ -11,11 +11,11 @@ import {
   suspectedIn,
 } from './phrases.ts';
 import { allRuns, costOf, gameTests, STANDINGS, type Standing, type Suite, standingOf, totalUsage } from './suite.ts';
-import { counted, grouped, oneLine } from './text.ts';
+import { counted, grouped, oneLine, printable } from './text.ts';
 
 export interface SummaryRow {
   label: string;
-  /** An entry's further lines, if it has any, are a diff. */
+  /** An entry's further lines, if it has any, are a diff or code. */
   lines: string[];
 }
 
@@ -64,7 +64,11 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
       fixedIn(run).map(({ title, id }) => `known bug no longer happens: ${oneLine(title)} (${id})`),
     ),
     listed('Docs', (run) => [documentedSentence(run) ?? []].flat()),
-    listed('Suspicions', (run) => suspectedIn(run).map(findingTitle)),
+    listed('Suspicions', (run) =>
+      suspectedIn(run).map(
+        (finding) => findingTitle(finding) + (finding.rule ? `\n  To fail on it, add  ${printable(finding.rule)}` : ''),
+      ),
+    ),
     { label: 'Retried', lines: shortened(flaky.map(({ titles }) => oneLine(titles.join(' > ')))) },
     {
       label: 'Notes',

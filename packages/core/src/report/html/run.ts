@@ -67,6 +67,7 @@ function findingCard(finding: Finding, frames: Frame[], repro: string | undefine
     ['Expected', finding.expected],
     ['Observed', finding.observed],
     ["A model's claim", finding.claim],
+    ['As a rule', finding.rule],
     ['Proof', proofSentence(finding)],
   ];
   const download = repro && `data:application/json;base64,${Buffer.from(repro).toString('base64')}`;
