@@ -57,7 +57,7 @@ function findingBlocks(run: Run, finding: Finding): string[][] {
       ['expected', expected && oneLine(expected, 300)],
       ['observed', observed && oneLine(observed, 300)],
       ['model claims', claim && oneLine(claim)],
-      ['as a rule', finding.rule && printable(finding.rule)],
+      ['as a rule', finding.status === 'suspected' ? finding.rule && printable(finding.rule) : undefined],
     ]),
     steps.length > 0 ? stepLines(steps, HERE, paths) : [`0   (a fresh game)         ${HERE}`],
     [proofSentence(finding), playedSentence(run), ...asides(run, finding)],
