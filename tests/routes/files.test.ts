@@ -80,11 +80,12 @@ test('only sound routes of the spec and project are ever called obsolete', async
   const spec = join(task.root, 'castle.test.ts');
   await task.run({}, {}, { test: { project: 'other' } });
   await task.run({}, {}, { test: { file: join(task.root, 'castle.test.js') } });
-  writeFileSync(route.replace('.json', '.milestones.json'), '{"version":1,"milestones":[]}');
   writeFileSync(route.replace('.json', '-edited.json'), readFileSync(route, 'utf8').replace('"yard"', '"lawn"'));
   mkdirSync(route.replace('.json', '-folder.json'));
   expect(obsoleteRoutes(spec, [route])).toEqual([]);
   expect(obsoleteRoutes(spec, [])).toEqual([route]);
+  writeFileSync(route.replace('.json', '.milestones.json'), '{"version":1,"milestones":[]}');
+  expect(obsoleteRoutes(spec, [])).toEqual([]);
   writeFileSync(spec, '');
   expect(orphanedRoutes([spec]).map((file) => JSON.parse(readFileSync(file, 'utf8')).spec)).toEqual(['castle.test.js']);
 });

@@ -3,7 +3,7 @@ import type { GameTest } from '@gametask/core/runner/game-test';
 import type { TestInfo } from '@playwright/test';
 import { attachRuns } from './attach.ts';
 import { test } from './fixture.ts';
-import { hostOf } from './host.ts';
+import { hostOf, noteDeclared } from './host.ts';
 
 type Play = (task: GameTest<unknown>, fixtures: Record<string, unknown>) => Promise<void>;
 
@@ -42,6 +42,7 @@ async function playGame(
 const register: Register = (kind, flags, title, given, site) => {
   const { retry, ...options } = given ?? {};
   const task = { kind, title, options, site };
+  noteDeclared(title, site);
   const failing = flags.fails ? gameTest.fail : gameTest;
   const declare = (flags.skip ? gameTest.skip : flags.only ? failing.only : failing) as typeof gameTest;
   const add = (): void =>

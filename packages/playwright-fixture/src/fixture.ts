@@ -1,5 +1,6 @@
 import { withChromium } from '@gametask/adapters/browser/chromium';
 import { now } from '@gametask/core/game/clock';
+import { redactInPlace } from '@gametask/core/report/secrets';
 import type { Agent } from '@gametask/core/runner/agent';
 import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
 import { test as base, type TestInfo } from '@playwright/test';
@@ -9,7 +10,18 @@ import { hostOf } from './host.ts';
 type WithFixtures<Added> = ReturnType<typeof base.extend<Added & object>>;
 
 /** Playwright's `test` with the `agent` fixture. */
-export const test: WithFixtures<{ agent: Agent }> = base.extend<{ agent: Agent }>({
+export const test: WithFixtures<{ agent: Agent }> = base.extend<{ agent: Agent; hideSecrets: undefined }>({
+  // Errors leave the worker for Playwright's own reports and blobs. Set up first, this is torn down last.
+  hideSecrets: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use, info) => {
+      await use(undefined);
+      redactInPlace(info.errors);
+    },
+    // Playwright's own fixtures use this value to cover `beforeAll` and `afterAll` too.
+    { auto: 'all-hooks-included' as unknown as true, box: true },
+  ],
+
   launchOptions: [
     ({ launchOptions, playwright, browserName }, use, { project }) =>
       use(

@@ -1,9 +1,12 @@
 import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf } from '@gametask/core/game/errors';
 import { actionText, RESET } from '@gametask/core/game/step';
 import { redact } from '@gametask/core/report/secrets';
 import { oneLine } from '@gametask/core/report/text';
+import type { Site } from '@gametask/core/runner/failure';
 import type { Host } from '@gametask/core/task/host';
-import { type FullConfig, type TestInfo, test } from '@playwright/test';
+import { type FullConfig, type Location, type TestInfo, test } from '@playwright/test';
 
 // A hunt may take 100,000 actions, which Playwright's report could not show. Ours has the rest.
 const MAX_STEPS = 1000;
@@ -17,8 +20,17 @@ export function placeOf({ configFile, updateSnapshots }: FullConfig): Pick<Host,
   };
 }
 
+/** The tasks and hunts that this process declared, and from where. Playwright does not tell their `describe`. */
+const declared: { title: string; stack: string }[] = [];
+
+export function noteDeclared(title: string, { stack = '' }: Site): void {
+  declared.push({ title, stack });
+}
+
 export function hostOf(info: TestInfo, signal: AbortSignal, fixtures: Record<string, unknown>): Host {
   const [file = '', ...titles] = info.titlePath;
+  const spec = resolve(info.config.rootDir, file);
+  const isInSpec = (stack: string): boolean => stack.includes(spec) || stack.includes(pathToFileURL(spec).href);
   let steps = 0;
   return {
     ...placeOf(info.config),
@@ -27,17 +39,31 @@ export function hostOf(info: TestInfo, signal: AbortSignal, fixtures: Record<str
     workerIndex: info.parallelIndex,
     test: {
       project: info.project.name || undefined,
-      file: resolve(info.config.rootDir, file),
+      file: spec,
       titles: titles.filter(Boolean),
       line: info.line,
       repeat: 0,
       retry: info.retry,
     },
+    specTests: () => ({
+      declared: declared.flatMap(({ title, stack }) => (isInSpec(stack) ? [[title]] : [])),
+      whole: false,
+    }),
     aroundStep(action, by, act) {
       if (steps++ >= MAX_STEPS) return act();
       const location = { file: info.file, line: info.line, column: info.column };
       const title = action === RESET ? 'a fresh game' : `${by}: ${oneLine(redact(actionText(action)), 100)}`;
-      return test.step(title, act, { location });
+      return asStep(title, location, act);
     },
   };
+}
+
+/** Playwright stores a step's error, so it is shown one with no secret in it. The caller gets the game's own. */
+async function asStep<T>(title: string, location: Location, act: () => Promise<T>): Promise<T> {
+  let acting: Promise<T> | undefined;
+  const shown = (): Promise<T> => {
+    acting = (async () => act())();
+    return acting.catch((error: unknown) => Promise.reject(new Error(redact(messageOf(error)))));
+  };
+  return test.step(title, shown, { location }).catch((error: unknown) => acting ?? Promise.reject(error));
 }

@@ -9,7 +9,7 @@ const FILTER = /^(?:-[gG]|--(?:grep|last-failed|only-changed|test-list|ui)|merge
 
 /** Adds the closing summary, JUnit and the HTML report to whatever reporters are set. */
 export class GameReporter implements Reporter {
-  private readonly endSuite = beginSuite();
+  private readonly run = beginSuite();
   private readonly errors: TestError[] = [];
   private begun: { config: FullConfig; suite: Suite } | undefined;
   private text = '';
@@ -28,7 +28,7 @@ export class GameReporter implements Reporter {
   }
 
   async onEnd(): Promise<{ status: 'failed' } | undefined> {
-    this.endSuite();
+    this.run.end();
     if (!this.begun || process.argv.includes('--list')) return undefined;
     const { config, suite } = this.begun;
     const { reportSuite } = await import('@gametask/core/runner/reports');

@@ -1,6 +1,6 @@
 import { type Declare, declarer, type Register } from '@gametask/core/runner/declarer';
 import { type TestContext, test } from 'vitest';
-import { beginAttempt, hostOf } from './host.ts';
+import { beginAttempt, endAttempt, hostOf } from './host.ts';
 
 const register: Register = (kind, flags, title, given, site) => {
   const { retry, ...options } = given ?? {};
@@ -8,7 +8,7 @@ const register: Register = (kind, flags, title, given, site) => {
     const meta = beginAttempt(task);
     const { runGameTest } = await import('@gametask/core/runner/game-test');
     const { runs, failure } = await runGameTest({ kind, title, options, site }, hostOf({ task, signal }));
-    meta.runs = runs;
+    endAttempt(meta, runs);
     if (failure) throw failure;
   };
   // With no timeout given, the test keeps its own: the budget may be in a config file that is not read yet.

@@ -1,7 +1,7 @@
 import type { Agent } from '@gametask/core/runner/agent';
 import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
 import { test as base, type TestAPI, type TestContext } from 'vitest';
-import { beginAttempt, hostOf, workerConfig } from './host.ts';
+import { beginAttempt, endAttempt, hostOf, workerConfig } from './host.ts';
 
 const fixtures: { agent: (context: TestContext, use: (agent: Agent) => Promise<void>) => Promise<void> } = {
   agent: async ({ task, signal, onTestFinished }, use) => {
@@ -11,7 +11,7 @@ const fixtures: { agent: (context: TestContext, use: (agent: Agent) => Promise<v
     await use(script.agent);
     const errors = task.result?.errors?.slice(meta.firstError) ?? [];
     const { runs, failure, revise } = await script.end(errors.map(({ message }) => String(message)));
-    meta.runs = runs;
+    endAttempt(meta, runs);
     for (const error of errors) {
       for (const [key, value] of Object.entries(error)) if (typeof value === 'string') error[key] = revise(value);
     }

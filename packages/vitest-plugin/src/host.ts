@@ -1,3 +1,4 @@
+import { notedSources } from '@gametask/core/runner/sources';
 import type { Host } from '@gametask/core/task/host';
 import type { Run } from '@gametask/core/task/run';
 import { inject, type RunnerTask, type RunnerTestCase, type TestContext } from 'vitest';
@@ -8,6 +9,8 @@ export interface GameMeta {
   earlierRuns: Run[];
   /** Vitest keeps the errors of all attempts in one list: those before this index are not the last attempt's. */
   firstError: number;
+  /** The files and folders of games that the spec does not import. */
+  sources?: string[];
 }
 
 declare module 'vitest' {
@@ -47,6 +50,7 @@ export function hostOf({ task, signal }: Pick<TestContext, 'task' | 'signal'>): 
       repeat: repeatOf(task),
       retry: task.result?.retryCount ?? 0,
     },
+    specTests: () => ({ declared: testsIn(task.file).map(titlesOf), whole: true }),
   };
 }
 
@@ -61,6 +65,15 @@ export function beginAttempt(task: Readonly<RunnerTestCase>): GameMeta {
   return task.meta.gametask;
 }
 
+export function endAttempt(meta: GameMeta, runs: Run[]): void {
+  meta.runs = runs;
+  meta.sources = notedSources();
+}
+
+function testsIn(task: Readonly<RunnerTask>): Readonly<RunnerTask>[] {
+  return task.type === 'suite' ? task.tasks.flatMap(testsIn) : [task];
+}
+
 function titlesOf(task: Readonly<RunnerTask>): string[] {
   return [...(task.suite ? titlesOf(task.suite) : []), task.name];
 }
@@ -70,16 +83,11 @@ const repeats = new WeakMap<object, number>();
 function repeatOf(test: Readonly<RunnerTestCase>): number {
   if (!repeats.has(test)) {
     const counts = new Map<string, number>();
-    const visit = (task: RunnerTask): void => {
-      if (task.type === 'suite') {
-        task.tasks.forEach(visit);
-        return;
-      }
+    for (const task of testsIn(test.file)) {
       const key = JSON.stringify(titlesOf(task));
       repeats.set(task, counts.get(key) ?? 0);
       counts.set(key, (counts.get(key) ?? 0) + 1);
-    };
-    test.file.tasks.forEach(visit);
+    }
   }
   return repeats.get(test) ?? 0;
 }

@@ -1,6 +1,10 @@
 import { join } from 'node:path';
 import type { TestRecord } from '@gametask/core/report/suite';
-import type { SerializedError, TestCase, TestModule, TestSuite } from 'vitest/node';
+import type { SerializedError, TestCase, TestModule, TestProject, TestSuite } from 'vitest/node';
+
+export function placeOf(project: TestProject): NonNullable<TestRecord['ranIn']> {
+  return { root: project.config.root, configPath: project.getProvidedContext().gametask?.configPath };
+}
 
 /** A file's tests, and an entry for each failure of the file or of a `describe` that belongs to no test. */
 export function recordsOf(module: TestModule): TestRecord[] {
@@ -14,6 +18,7 @@ export function recordsOf(module: TestModule): TestRecord[] {
     const { runs = [], earlierRuns, firstError = 0 } = test.meta().gametask ?? {};
     return {
       ...place,
+      ranIn: placeOf(module.project),
       titles,
       repeat,
       line: test.location?.line,

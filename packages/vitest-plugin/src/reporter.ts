@@ -1,6 +1,6 @@
-import { beginSuite } from '@gametask/core/runner/suite-folder';
+import type { SuiteRun } from '@gametask/core/runner/suite-folder';
 import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node';
-import { recordsOf, unhandledRecord } from './records.ts';
+import { placeOf, recordsOf, unhandledRecord } from './records.ts';
 
 const WORKERS_STARTING_MS = 30;
 
@@ -9,12 +9,11 @@ const loadReports = (): Promise<typeof import('@gametask/core/runner/reports')> 
 
 export class GameReporter implements Reporter {
   readonly isGameReporter = true;
-  private readonly configPath: string | undefined;
-  private readonly endSuite = beginSuite();
+  private readonly run: SuiteRun;
   private vitest!: Vitest;
 
-  constructor(configPath: string | undefined) {
-    this.configPath = configPath;
+  constructor(run: SuiteRun) {
+    this.run = run;
   }
 
   onInit(vitest: Vitest): void {
@@ -27,17 +26,18 @@ export class GameReporter implements Reporter {
   }
 
   async onTestRunEnd(modules: readonly TestModule[], unhandled: readonly SerializedError[]): Promise<void> {
-    this.endSuite();
+    this.run.end();
     const { config, logger } = this.vitest;
     const { reportSuite } = await loadReports();
     const loose = config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled;
     const tests = [...modules.flatMap(recordsOf), ...loose.map((error) => unhandledRecord(error, config.root))];
     const reporters = config.reporters.map((reporter) => (Array.isArray(reporter) ? reporter[0] : undefined));
+    const places = [this.vitest.getRootProject(), ...this.vitest.projects].map(placeOf);
     const { text, written } = await reportSuite(
       { runner: 'vitest', shard: config.shard, tests },
       {
         root: config.root,
-        configPath: this.configPath,
+        configPath: places.find(({ configPath }) => configPath)?.configPath,
         update: config.snapshotOptions.updateSnapshot,
         runnerAnnotates: reporters.includes('github-actions'),
       },

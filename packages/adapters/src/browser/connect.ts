@@ -1,4 +1,5 @@
 import type { Game, GameContext } from '@gametask/core/game/contract';
+import { noteSources } from '@gametask/core/runner/sources';
 import { pathFrom } from '../process/command.ts';
 import { serveFolder } from './folder.ts';
 import { FreezeWatch } from './freeze.ts';
@@ -16,6 +17,7 @@ export async function connectBrowser<State>(
   checkOptions(options, context);
   const { fixtures, root, signal } = context;
   const folder = options.folder === undefined ? undefined : pathFrom(root, options.folder);
+  if (folder) noteSources(folder);
   if (folder && !servers.has(folder)) servers.set(folder, serveFolder(folder));
   const served = folder ? await servers.get(folder) : undefined;
   const headed = fixtures.headed === true || options.launch?.headless === false;

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { GameContext } from '@gametask/core/game/contract';
 import { TaskError } from '@gametask/core/game/errors';
+import { noteSources } from '@gametask/core/runner/sources';
 
 const KEY_VARIABLES = ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'];
 
@@ -38,8 +39,9 @@ export function checkCommand(adapter: string, options: Command): void {
   }
 }
 
-export function workingFolder({ command, cwd = '.' }: Command, root: string): string {
+export function workingFolder({ command, args = [], cwd = '.' }: Command, root: string): string {
   const folder = pathFrom(root, cwd);
+  noteSources(folder, [command, ...args]);
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new TaskError('adapter', `cannot start "${command}": its cwd, ${folder}, is not a folder`);
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Connect } from '@gametask/core/game/contract';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
+import { noteSources } from '@gametask/core/runner/sources';
 import { gameCrash } from '../crash.ts';
 import { type Command, gameEnvironment, pathFrom } from '../process/command.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
@@ -28,6 +29,7 @@ export function worker<State = Untyped>(options: WorkerOptions): Connect<State> 
     if (!options?.module) throw new TaskError('settings', "worker: module must name the game's file");
     const file = pathFrom(root, options.module);
     if (!existsSync(file)) throw new TaskError('adapter', `worker: the module ${file} does not exist`);
+    noteSources(root, [file]);
 
     const thread = new Worker(new URL('./game-worker.entry.js', import.meta.url), {
       workerData: { file, url: pathToFileURL(file).href, name: options.export ?? 'default' } satisfies WorkerData,

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { TaskError } from '@gametask/core/game/errors';
@@ -28,6 +28,7 @@ export interface BenchFlags {
   critic?: boolean;
   reports?: string;
   out?: string;
+  force?: boolean;
   json?: boolean;
 }
 
@@ -38,6 +39,9 @@ export async function measure(file: string | undefined, flags: BenchFlags): Prom
   if (steps < 1 || steps > MAX_STEPS) throw new TaskError('settings', `--steps must be from 1 to ${MAX_STEPS}`);
   if ((file ?? flags.game) && !flags.bugs)
     throw new TaskError('settings', 'your own game needs its list of bugs: --bugs');
+  const taken = ['recall.svg', 'result.json'].map((name) => join(flags.out ?? '', name)).find(existsSync);
+  if (flags.out && taken && !flags.force && !flags.reports)
+    throw new TaskError('store', `${taken} is already there; --force overwrites it`);
   const own = flags.bugs === undefined ? undefined : await loadDefinition(file, flags.game);
   const settings = await resolveSettings(own, {}, {});
   if (critic && !settings.model.name)

@@ -19,6 +19,7 @@ export function bench(): Command {
     .option('--critic', 'also let the model judge each report, and print its agreement with the exact score')
     .option('--reports <file>', 'score these reports instead of hunting')
     .option('-o, --out <folder>', 'for the curves and the details (default: .gametask/bench)')
+    .option('--force', 'overwrite the results that are in --out')
     .option('--json', 'print the result as JSON')
     .action(async (file: string | undefined, flags: BenchFlags) =>
       (await import('../bench/measure.ts')).measure(file, flags),

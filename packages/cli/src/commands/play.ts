@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { TaskError } from '@gametask/core/game/errors';
 import { Command } from 'commander';
 import { type GameChoice, openSession, withGameChoice } from '../definitions.ts';
 
@@ -5,8 +7,11 @@ export function play(): Command {
   return withGameChoice(new Command('play'))
     .description('play a game yourself in the terminal, under its oracles, and keep the play as a route')
     .option('-o, --out <file>', 'the route to write (default: a new file under routes/)')
-    .action(async (file: string | undefined, options: GameChoice & { out?: string }) => {
+    .option('--force', 'overwrite the file that --out names')
+    .action(async (file: string | undefined, options: GameChoice & { out?: string; force?: boolean }) => {
+      if (options.out && !options.force && existsSync(options.out))
+        throw new TaskError('store', `${options.out} is already there; --force overwrites it`);
       const { playInTerminal } = await import('../play/terminal.ts');
-      if (!(await playInTerminal(await openSession(file, options), options.out))) process.exitCode = 1;
+      if (!(await playInTerminal(await openSession(file, options), options))) process.exitCode = 1;
     });
 }

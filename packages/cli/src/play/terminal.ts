@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { isTaskError } from '@gametask/core/game/errors';
+import { isTaskError, messageOf } from '@gametask/core/game/errors';
 import type { Session } from '@gametask/core/game/session';
 import type { Step } from '@gametask/core/game/step';
 import { describeState } from '@gametask/core/perception/describe';
@@ -21,11 +21,16 @@ const SHOWN_CHANGES = 8;
 
 type Game = Session<unknown>;
 
+interface Destination {
+  out?: string;
+  force?: boolean;
+}
+
 const say = (text: string, colour: (text: string) => string = String): void =>
   console.log(colour(printable(redact(text))));
 
 /** False if the play met a confirmed bug. */
-export async function playInTerminal(session: Game, out: string | undefined): Promise<boolean> {
+export async function playInTerminal(session: Game, destination: Destination): Promise<boolean> {
   try {
     await session.reset('script');
     say(`${HELP}\n`, chalk.dim);
@@ -35,7 +40,7 @@ export async function playInTerminal(session: Game, out: string | undefined): Pr
       keep = await takeTurns(session);
     } finally {
       // Even after an error: the play so far is a person's time.
-      if (keep && session.current.number > 0) await keepRoute(session, out);
+      if (keep && session.current.number > 0) await keepRoute(session, destination);
     }
   } finally {
     await session.close();
@@ -121,12 +126,21 @@ function show(session: Game, step: Step<unknown>): void {
   if (offers.length > SHOWN_ACTIONS) say(`      and ${offers.length - SHOWN_ACTIONS} more (:actions)`, chalk.dim);
 }
 
-async function keepRoute(session: Game, out: string | undefined): Promise<void> {
+async function keepRoute(session: Game, { out, force }: Destination): Promise<void> {
   const { root, seed, setup } = session.settings;
   const name = slug(session.game.name) || 'game';
   let file = join(root, 'routes', `${name}.route.json`);
   for (let count = 2; existsSync(file); count++) file = join(root, 'routes', `${name}-${count}.route.json`);
-  const written = await savePlayAsRoute(session, session.current, out ? resolve(out) : file);
+  const saveAs = (path: string): Promise<string> => savePlayAsRoute(session, session.current, path);
+  // Neither the play nor a file that has appeared in the meantime may be lost.
+  const saveElsewhere = (why: string): Promise<string> => {
+    say(`\n${out} was not written: ${why}`, chalk.yellow);
+    return saveAs(file);
+  };
+  let written: string;
+  if (!out) written = await saveAs(file);
+  else if (!force && existsSync(out)) written = await saveElsewhere('another file is there');
+  else written = await saveAs(resolve(out)).catch((error: unknown) => saveElsewhere(messageOf(error)));
   say(`\nKept the route in ${written}. A task follows it with:`);
   const withSetup = setup === undefined ? '' : `, setup: ${JSON.stringify(setup)}`;
   say(`  seed: ${seed}${withSetup}, routes: { file: ${JSON.stringify(written)} }`);

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
-import { stemFor } from '../routes/file.ts';
+import { MILESTONES_SUFFIX, stemFor } from '../routes/file.ts';
 import type { Attempt } from '../task/attempt.ts';
 import type { Goal } from '../task/goal.ts';
 import type { MilestoneResult } from './result.ts';
+import { checkForStrays } from './strays.ts';
 
 /** A task's committed milestones. */
 export interface Accepted<State> {
@@ -18,7 +19,7 @@ export function milestonesFileFor<State>(session: Session<State>, index: number)
   const { milestones, root } = session.settings;
   if (milestones) return resolve(root, milestones);
   const stem = stemFor(session, index);
-  return stem && `${stem}.milestones.json`;
+  return stem && stem + MILESTONES_SUFFIX;
 }
 
 export async function acceptedMilestones<State>(
@@ -27,7 +28,9 @@ export async function acceptedMilestones<State>(
   index: number,
 ): Promise<Accepted<State> | undefined> {
   const path = milestonesFileFor(session, index);
+  if (!path || process.env.GAMETASK_LEARN) return undefined;
   // A file that the settings name must exist, unless it is about to be learned.
-  if (!path || process.env.GAMETASK_LEARN || !(session.settings.milestones || existsSync(path))) return undefined;
-  return (await import('./judge.ts')).judgeBy(path, session, goal);
+  if (session.settings.milestones || existsSync(path)) return (await import('./judge.ts')).judgeBy(path, session, goal);
+  checkForStrays(session, path, index);
+  return undefined;
 }

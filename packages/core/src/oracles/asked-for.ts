@@ -1,5 +1,6 @@
 import { type Step, stepsTo } from '../game/step.ts';
 import { wordsIn } from '../perception/words.ts';
+import { startOf } from '../report/text.ts';
 import { changesText } from './evidence.ts';
 import type { Oracle, Report } from './oracle.ts';
 import { Deeds, mentions, wordsOfName } from './reading/deed.ts';
@@ -34,7 +35,7 @@ export const askedFor: Oracle = {
           status: 'suspected',
           title: `"${label}" worked without what its own refusal asks for`,
           cause: key,
-          expected: `"${refusal.text.slice(0, 200)}"`,
+          expected: `"${startOf(refusal.text, 200)}"`,
           observed: changesText(changes),
         },
         { at: step, witness: refusal, unless: () => !needs.some((word) => things.has(word)) },

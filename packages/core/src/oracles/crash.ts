@@ -1,4 +1,5 @@
 import type { Step } from '../game/step.ts';
+import { redact } from '../report/secrets.ts';
 import type { Oracle } from './oracle.ts';
 
 const TITLE_LENGTH = 200;
@@ -26,7 +27,7 @@ export const crash: Oracle = {
 };
 
 function headline(message: string): string {
-  return (message.trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH).trim();
+  return (redact(message).trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH).trim();
 }
 
 /** The message without what differs each time: numbers, ids, and whatever the action happened to name. */

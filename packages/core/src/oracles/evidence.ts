@@ -1,5 +1,6 @@
 import type { Json } from '../game/contract.ts';
 import type { Change } from '../game/snapshot.ts';
+import { startOf } from '../report/text.ts';
 
 const VALUE_LENGTH = 60;
 const MOST_CHANGES = 4;
@@ -7,7 +8,7 @@ const MOST_CHANGES = 4;
 export function shown(value: Json | undefined): string {
   if (value === undefined) return 'nothing';
   const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
-  return text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}...` : text;
+  return text.length > VALUE_LENGTH ? `${startOf(text, VALUE_LENGTH)}...` : text;
 }
 
 /** `player.gold 10 -> 5, quest.status "active" -> "complete"`. */

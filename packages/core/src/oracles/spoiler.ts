@@ -1,6 +1,7 @@
 import type { Json } from '../game/contract.ts';
 import { isRecord, type JsonRecord } from '../game/paths.ts';
 import type { Step } from '../game/step.ts';
+import { startOf } from '../report/text.ts';
 import type { Oracle } from './oracle.ts';
 import { Deeds } from './reading/deed.ts';
 import { anyOf } from './reading/lexicon.ts';
@@ -45,7 +46,7 @@ export const spoiler: Oracle = {
           !step.before
         )
           continue;
-        const [expected, observed] = ['no word of it until it is found', `"${step.text.slice(0, 200)}"`];
+        const [expected, observed] = ['no word of it until it is found', `"${startOf(step.text, 200)}"`];
         report(
           {
             kind: 'text',
@@ -66,7 +67,7 @@ export const spoiler: Oracle = {
           status: 'suspected',
           title: `the text still shows the ${taken}, which the player took`,
           cause: `stale ${deed.verb}`,
-          observed: `"${step.text.slice(0, 200)}"`,
+          observed: `"${startOf(step.text, 200)}"`,
         },
         { unless: () => plentiful.has(taken) },
       );

@@ -3,6 +3,7 @@ import type { Session } from '../game/session.ts';
 import type { Step } from '../game/step.ts';
 import { callUser } from '../game/user-code.ts';
 import { clipTokens, estimateTokens } from '../model/tokens.ts';
+import { startOf } from '../report/text.ts';
 import { bucket, positionOf } from './body.ts';
 import { type Outline, outlineOf, valueText } from './outline.ts';
 import { isNamed, names } from './vocabulary.ts';
@@ -70,7 +71,7 @@ function linesOf<State>({ perception, game, goal }: Session<State>, step: Step<S
   const offered = new Set(wordsIn(labels.join(' ')));
   const lines = new Map<string, Line>();
   const add = (section: Section, whole: string, bonus: number): void => {
-    const text = whole.slice(0, LONGEST_LINE);
+    const text = startOf(whole, LONGEST_LINE);
     const known = lines.get(text);
     if (known) known.copies++;
     else {

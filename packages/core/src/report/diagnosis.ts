@@ -37,13 +37,16 @@ const FIRST_ROWS = 15;
 const LAST_ROWS = 35;
 const MAX_FINDINGS = 20;
 
-/** A Run as a ticket in markdown, which makes sense with no other file beside it. `failedWith` is the test's own error. */
-export function diagnose(run: Run, test?: TestPlace, failedWith?: string): string {
+/**
+ * A Run as a ticket in markdown, which makes sense with no other file beside it. `failedWith` is the test's own error,
+ * and `root` the project's folder.
+ */
+export function diagnose(run: Run, test?: TestPlace, failedWith?: string, root = '.'): string {
   const [bug, ...otherBugs] = confirmedIn(run);
   const listed = (findings: Finding[]): string[] =>
     findings
       .slice(0, MAX_FINDINGS)
-      .map((finding) => findingSection(finding, `### ${prose(findingTitle(finding))}`, '####'));
+      .map((finding) => findingSection(finding, `### ${prose(findingTitle(finding))}`, '####', root));
   const ownFailure = run.verdict === 'passed' ? failedWith : undefined;
   const { error, trace = [] } = run;
   const routes = playsOf(run).flatMap(({ storedRoute }) =>
@@ -53,7 +56,7 @@ export function diagnose(run: Run, test?: TestPlace, failedWith?: string): strin
     `# ${prose(ownFailure ? `"${run.goal}" failed: ${ownFailure.split('\n')[0]}` : headline(run))}`,
     headed('## Task', taskFacts(run, test)),
     headed('## Analysis', analysis(run, bug)),
-    bug && findingSection(bug, '## Evidence', '##'),
+    bug && findingSection(bug, '## Evidence', '##', root),
     ownFailure &&
       headed('## Evidence', 'No oracle confirmed a bug. The test failed by itself:', fenced(clip(ownFailure, 8000))),
     error &&
@@ -125,7 +128,7 @@ function analysis(run: Run, bug: Finding | undefined): string {
   );
 }
 
-function findingSection(finding: Finding, heading: string, level: string): string {
+function findingSection(finding: Finding, heading: string, level: string, root: string): string {
   const { id, expected, observed, stack, steps, reproFile, spec } = finding;
   const last = steps.at(-1);
   return paragraphs(
@@ -143,7 +146,7 @@ function findingSection(finding: Finding, heading: string, level: string): strin
     headed(
       `${level} Steps to reproduce`,
       steps.length > 0 && stepTable(steps, finding.paths),
-      reproFile && fenced(replayCommand(reproFile), 'sh'),
+      reproFile && fenced(replayCommand(reproFile, root), 'sh'),
       spec && paragraphs('As a test to keep:', fenced(spec, 'ts')),
     ),
   );

@@ -74,10 +74,26 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
       const folder = pathFrom(session.settings.root, reportFolder(session));
       for (const [index, finding] of facts.findings.entries()) finding.reproFile &&= run.findings[index]?.reproFile;
       if (facts.storedRoute && run.storedRoute) facts.storedRoute.file = run.storedRoute.file;
+      if (run.kind === 'script' || (run.kind === 'task' && !run.completed)) stopperFirst(session, facts.findings, run);
       const frames = camera.frames(last as Step<State> | undefined);
       return frames.length > 0 ? { ...facts, folder, frames } : { ...facts, folder };
     },
   };
+}
+
+/** Reports lead with the first confirmed finding, which should be the one that ended play. */
+function stopperFirst<State>({ referee }: Session<State>, findings: Finding[], run: Run): void {
+  const rank = ({ id, status, kind }: Finding): number => {
+    const { step, violation } = referee.sightings.get(id) ?? {};
+    if (status !== 'confirmed') return 4;
+    // A logged error is of the same kind as a crash, and is reported after it.
+    const isFault = step?.fault?.kind === kind && step.violations.find((other) => other.kind === kind) === violation;
+    if (isFault && step.by !== 'probe') return 0;
+    if (kind === 'stuck') return 1;
+    return isFault && run.stop?.reason === 'fault' ? 2 : 3;
+  };
+  const ranks = new Map(findings.map((finding, index) => [finding, rank(run.findings[index] as Finding)]));
+  findings.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
 }
 
 /** The paths that a finding is about, and those that its evidence names. */

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { pathFrom } from './folder.ts';
 import { bullets, code, fenced, headed, paragraphs, prose } from './markdown.ts';
 import { warningsIn } from './phrases.ts';
-import { gameTests, type Suite, standingOf, type TestRecord } from './suite.ts';
+import { reportedTests, type Suite, standingOf, type TestRecord } from './suite.ts';
 import type { SummaryRow } from './summary.ts';
 import { clip, counted, printable } from './text.ts';
 
@@ -11,7 +11,7 @@ const MAX_FAILURES = 50;
 const MAX_MESSAGE = 4000;
 
 export function jobSummary(suite: Suite, rows: SummaryRow[]): string {
-  const failed = gameTests(suite).filter(({ outcome }) => outcome === 'failed');
+  const failed = reportedTests(suite).filter(({ outcome }) => outcome === 'failed');
   const shard = suite.shard ? `, shard ${suite.shard.index} of ${suite.shard.count}` : '';
   return `${paragraphs(
     `## gametask (${suite.runner}${shard})`,
@@ -32,7 +32,7 @@ function summaryItem(label: string, entry: string): string {
 
 /** Workflow commands that put each failure, suspicion and repair at its test's line. */
 export function annotations(suite: Suite, root: string, workspace: string, withFailures: boolean): string[] {
-  return gameTests(suite).flatMap((test) => {
+  return reportedTests(suite).flatMap((test) => {
     const file = pathFrom(workspace, resolve(root, test.file));
     const where = `file=${property(file)},line=${test.line ?? 1},title=${property(test.titles.join(' > '))}`;
     const warnings = test.runs.flatMap(warningsIn);

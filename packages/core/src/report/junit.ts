@@ -44,12 +44,12 @@ function addOutcome(testCase: TestCase, test: TestRecord): void {
   if (test.outcome !== 'failed') return;
   const standing = standingOf(test);
   const message = attribute(test.errors[0]?.message.trim().split('\n')[0] ?? 'failed');
-  const type = standing === 'failed' ? attribute(test.errors[0]?.name ?? 'Error') : standing;
+  const type = standing === 'failed' || test.outsideTest ? attribute(test.errors[0]?.name ?? 'Error') : standing;
   const texts = test.errors.map(({ message, stack = '' }) =>
     stack.includes(message) ? stack : `${message}\n${stack}`,
   );
   const body = cdata(inert(texts.join('\n\n')));
-  if (standing === 'error' || test.outsideTest) testCase.error(message, type, body);
+  if (standing === 'error') testCase.error(message, type, body);
   else testCase.failure(message, type).stacktrace(body);
 }
 

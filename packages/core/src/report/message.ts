@@ -37,11 +37,11 @@ const MAX_DETAIL_LINES = 10;
 export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0] }: MessageOptions = {}): string {
   const shown = (file: string | undefined): string | undefined =>
     file && printable(pathFrom(process.cwd(), resolve(root, file)));
-  const repro = shown(finding?.reproFile);
+  const repro = finding?.reproFile;
   const blocks = [
     ...(finding ? findingBlocks(run, finding) : verdictBlocks(run)),
     aligned([
-      ['Replay', repro && replayCommand(repro)],
+      ['Replay', repro && replayCommand(repro, root)],
       ['Next', finding ? undefined : nextStep(run)],
       ['Diagnosis', shown(run.diagnosis)],
     ]),

@@ -1,8 +1,10 @@
+import { resolve } from 'node:path';
 import type { MilestoneResult } from '../milestones/result.ts';
 import type { Finding, KnownFinding } from '../proof/finding.ts';
 import type { RouteDiffLine, RouteFacts, RouteReport } from '../routes/facts.ts';
 import type { Run } from '../task/run.ts';
-import { counted, duration, grouped, money, oneLine, shellWord } from './text.ts';
+import { pathFrom } from './folder.ts';
+import { counted, duration, grouped, money, oneLine, printable, shellWord } from './text.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
 
@@ -92,8 +94,9 @@ export function nextStep({ verdict, stop, model, storedRoute, coverage }: Run): 
   return `check done, ${limited ? 'raise the limit, ' : ''}${model ? 'or add docs or progress' : 'add progress, or name a model'}`;
 }
 
-export function replayCommand(file: string): string {
-  return `npx gametask replay ${shellWord(file)}`;
+/** To paste in the current folder, where the tests were run. `file` is from `root`. */
+export function replayCommand(file: string, root: string): string {
+  return `npx gametask replay ${shellWord(printable(pathFrom(process.cwd(), resolve(root, file))))}`;
 }
 
 /** Each goal's route and milestones: a task has one goal, and a script may have several. */

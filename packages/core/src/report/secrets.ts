@@ -1,12 +1,15 @@
 import { TaskError } from '../game/errors.ts';
+import { openRelay, relay } from './secret-relay.ts';
+import { findSecrets, HIDDEN, SHORTEST_SECRET } from './secret-search.ts';
 
 interface Registry {
   /** By name, the values that a stored action may ask to have back. */
   values: Map<string, string>;
-  /** Every way in which a secret may be written, with what is shown instead. */
+  /** By value, what is shown instead. */
   forms: Map<string, string>;
   unnamed: number;
-  pattern?: RegExp;
+  /** Set in a runner's main process, which has nobody to relay to. */
+  collects?: boolean;
 }
 
 // One for the process, since a runner may load the package twice.
@@ -15,10 +18,9 @@ const KEY = Symbol.for('gametask.secrets');
 shared[KEY] ??= { values: new Map(), forms: new Map(), unnamed: 0 };
 const registry: Registry = shared[KEY];
 
-const SHORTEST = 4;
 // Local model servers are given keys such as "none", which are words and no secrets.
 const SHORTEST_CREDENTIAL = 8;
-const SHORTEST_FRAGMENT = 12;
+const PLACEHOLDER = /(\[secret(?::[\w.-]+)?\])/;
 const CREDENTIAL_HEADER = /auth|token|key|secret|cookie|session|password|signature/i;
 
 /**
@@ -26,8 +28,8 @@ const CREDENTIAL_HEADER = /auth|token|key|secret|cookie|session|password|signatu
  * The name defaults to that of the environment variable that holds the value.
  */
 export function secret(value: string | undefined, name?: string): string {
-  if (typeof value !== 'string' || value.length < SHORTEST) {
-    const problem = value ? `must be a string of at least ${SHORTEST} characters` : 'is not set';
+  if (typeof value !== 'string' || value.length < SHORTEST_SECRET) {
+    const problem = value ? `must be a string of at least ${SHORTEST_SECRET} characters` : 'is not set';
     throw new TaskError('settings', `${name ? `the secret "${name}"` : 'a secret'} ${problem}`);
   }
   if ([...registry.values.values()].includes(value)) return value;
@@ -42,7 +44,7 @@ export function secret(value: string | undefined, name?: string): string {
 
 /** For a key that belongs to a connection. Unlike a `secret`, no action can have it back. */
 export function hideCredential(value: string | undefined): void {
-  if (value && value.length >= SHORTEST_CREDENTIAL && !registry.forms.has(value)) register(value, '[secret]');
+  if (value && value.length >= SHORTEST_CREDENTIAL && !registry.forms.has(value)) register(value, HIDDEN);
 }
 
 export function hideHeaders(headers: Record<string, string> | undefined): void {
@@ -57,22 +59,37 @@ export function hideHeaders(headers: Record<string, string> | undefined): void {
 
 /** Call it before shortening or escaping the text. */
 export function redact(text: string): string {
-  const pattern = currentPattern();
-  if (!pattern) return text;
-  let result = '';
-  let from = 0;
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const { length, shown } = longestAt(text, match.index);
-    result += text.slice(from, match.index) + shown;
-    from = pattern.lastIndex = match.index + length;
-  }
-  return result + text.slice(from);
+  if (!anySecrets()) return text;
+  // Text is often redacted twice, and a name may hold its own secret.
+  return text
+    .split(PLACEHOLDER)
+    .map((part, index) => (index % 2 === 1 && isOurs(part) ? part : hideIn(part)))
+    .join('');
 }
 
 /** Redacts every string and key of plain data. The value itself comes back if there are no secrets. */
 export function redactJson<T>(value: T): T {
-  return currentPattern() ? mapStrings(value, redact) : value;
+  return anySecrets() ? mapStrings(value, redact) : value;
+}
+
+/** For an error that a runner holds, and will go on to print or store. */
+export function redactInPlace(value: unknown, seen = new Set<unknown>()): void {
+  if (typeof value !== 'object' || value === null || seen.has(value) || !anySecrets()) return;
+  seen.add(value);
+  for (const key of Object.getOwnPropertyNames(value)) {
+    const item: unknown = Reflect.get(value, key);
+    if (typeof item === 'string') Reflect.set(value, key, redact(item));
+    else redactInPlace(item, seen);
+  }
+}
+
+/** For a runner's main process. Returns the way to learn the secrets that its workers have marked so far. */
+export function collectSecrets(file: string): () => void {
+  registry.collects = true;
+  const relayed = openRelay(file);
+  return () => {
+    for (const [value, shown] of relayed()) if (!registry.forms.has(value)) register(value, shown);
+  };
 }
 
 /** As JSON would give it back, and with no secret in it. */
@@ -89,40 +106,35 @@ export function revealJson<T>(value: T): T {
 }
 
 function register(value: string, shown: string): void {
-  const bytes = Buffer.from(value);
-  const encoded = [JSON.stringify(value).slice(1, -1), encodeURIComponent(bytes.toString())];
-  for (const form of [...encoded, bytes.toString('base64').replace(/=+$/, '')]) registry.forms.set(form, '[secret]');
+  // A parser may echo its input in one case. A plain word in another case is more likely just that word.
+  const cases =
+    value.length >= SHORTEST_CREDENTIAL && /\P{L}/u.test(value) ? [value.toLowerCase(), value.toUpperCase()] : [];
+  for (const form of cases) if (!registry.forms.has(form)) registry.forms.set(form, HIDDEN);
   registry.forms.set(value, shown);
-  registry.pattern = undefined;
+  if (!registry.collects) relay([value, shown]);
 }
 
-/** It matches the first half of each secret, since a game or a server may cut short what it echoes. */
-function currentPattern(): RegExp | undefined {
+function anySecrets(): boolean {
   hideCredential(process.env.OPENAI_API_KEY);
-  if (registry.forms.size === 0) return undefined;
-  registry.pattern ??= new RegExp(
-    [...registry.forms.keys()]
-      .map((form) => form.slice(0, fragmentOf(form)).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
-      .join('|'),
-    'g',
+  return registry.forms.size > 0;
+}
+
+function isOurs(placeholder: string): boolean {
+  return [...registry.forms.values()].includes(placeholder);
+}
+
+function hideIn(text: string): string {
+  const spans = findSecrets(text, registry.forms).toSorted(
+    (a, b) => a.start - b.start || b.end - a.end || Number(a.shown === HIDDEN) - Number(b.shown === HIDDEN),
   );
-  return registry.pattern;
-}
-
-function fragmentOf({ length }: string): number {
-  return Math.min(length, Math.max(SHORTEST_FRAGMENT, length >> 1));
-}
-
-function longestAt(text: string, index: number): { length: number; shown: string } {
-  let best = { length: 0, shown: '' };
-  for (const [form, shown] of registry.forms) {
-    let length = 0;
-    while (length < form.length && form[length] === text[index + length]) length++;
-    if (length < fragmentOf(form)) continue;
-    const whole = length === form.length;
-    if (length > best.length || (whole && length === best.length)) best = { length, shown: whole ? shown : '[secret]' };
+  let result = '';
+  let from = 0;
+  for (const { start, end, shown } of spans) {
+    if (end <= from) continue;
+    result += start < from ? HIDDEN : text.slice(from, start) + shown;
+    from = end;
   }
-  return best;
+  return result + text.slice(from);
 }
 
 function mapStrings<T>(value: T, change: (text: string) => string): T {

@@ -14,6 +14,8 @@ export interface TestRecord extends TestPlace {
   errors: { message: string; name?: string; stack?: string }[];
   /** Set for a file or hook that failed outside any test. */
   outsideTest?: boolean;
+  /** Where the test looked for its settings, if a suite's tests may differ in that. */
+  ranIn?: { root: string; configPath?: string };
   runs: Run[];
   /** From attempts that were retried. */
   earlierRuns?: Run[];
@@ -31,13 +33,24 @@ export type Standing = Verdict | 'failed';
 
 export const STANDINGS: Standing[] = ['bug', 'error', 'stale', 'gave-up', 'failed', 'passed'];
 
-export function standingOf({ outcome, runs }: TestRecord): Standing {
+export function standingOf({ outcome, runs, outsideTest }: TestRecord): Standing {
   if (outcome !== 'failed') return 'passed';
+  if (outsideTest) return 'error';
   return STANDINGS.slice(0, 4).find((verdict) => runs.some((run) => run.verdict === verdict)) ?? 'failed';
 }
 
 export function gameTests({ tests }: Suite): TestRecord[] {
   return tests.filter(({ runs, outcome }) => runs.length > 0 && outcome !== 'skipped');
+}
+
+/** A spec that did not load, a hook that failed before play, an unhandled error, or an ordinary test that failed. */
+export function otherFailures({ tests }: Suite): TestRecord[] {
+  return tests.filter(({ runs, outcome }) => runs.length === 0 && outcome === 'failed');
+}
+
+/** No report may look green while the runner is red. */
+export function reportedTests(suite: Suite): TestRecord[] {
+  return [...otherFailures(suite), ...gameTests(suite)];
 }
 
 export const allRuns = ({ runs, earlierRuns = [] }: TestRecord): Run[] => [...earlierRuns, ...runs];

@@ -10,7 +10,17 @@ import {
   routeSentence,
   suspectedIn,
 } from './phrases.ts';
-import { allRuns, costOf, gameTests, STANDINGS, type Standing, type Suite, standingOf, totalUsage } from './suite.ts';
+import {
+  allRuns,
+  costOf,
+  gameTests,
+  otherFailures,
+  STANDINGS,
+  type Standing,
+  type Suite,
+  standingOf,
+  totalUsage,
+} from './suite.ts';
 import { counted, grouped, oneLine, printable } from './text.ts';
 
 export interface SummaryRow {
@@ -30,10 +40,15 @@ const WORDS: Record<Standing, (count: number) => string> = {
   passed: (count) => `${count} passed`,
 };
 
-/** The closing summary, for the terminal and for CI's own pages. It says nothing of tests that played no game. */
+/** The closing summary, for the terminal and for CI's own pages. It leaves out passing tests that played no game. */
 export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
   const tests = gameTests(suite);
-  if (tests.length === 0) return obsolete.length > 0 ? [{ label: 'Obsolete', lines: shortened(obsolete) }] : [];
+  const failures = otherFailures(suite).map(({ file, titles, errors }) =>
+    oneLine(`${[file, ...titles].join(' > ')}: ${errors[0]?.message.trim().split('\n')[0] ?? 'failed'}`, 300),
+  );
+  const failed = { label: 'Failed', lines: shortened(failures) };
+  const unused = { label: 'Obsolete', lines: shortened(obsolete) };
+  if (tests.length === 0) return [failed, unused].filter(({ lines }) => lines.length > 0);
   const verdicts = STANDINGS.flatMap((standing) => {
     const count = tests.filter((test) => standingOf(test) === standing).length;
     return count > 0 ? [WORDS[standing](count)] : [];
@@ -51,6 +66,7 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
   const flaky = tests.filter(({ outcome, retries }) => outcome === 'passed' && retries);
   const rows = [
     { label: 'Game tests', lines: [`${verdicts.join(' | ')} (${tests.length})`] },
+    failed,
     { label: 'Played by', lines: played.length > 0 ? [played.join(', ')] : [] },
     { label: 'Spent', lines: [spent(tests.flatMap(allRuns))] },
     { label: 'Routes', lines: routeCounts(tests.flatMap(({ runs }) => runs)) },
@@ -59,7 +75,7 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
         route.repair?.by ? [[routeSentence(route), ...changedLines(route.repair.diff)].join('\n  ')] : [],
       ),
     ),
-    { label: 'Obsolete', lines: shortened(obsolete) },
+    unused,
     listed('Fixed', (run) =>
       fixedIn(run).map(({ title, id }) => `known bug no longer happens: ${oneLine(title)} (${id})`),
     ),

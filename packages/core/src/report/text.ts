@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { redact } from './secrets.ts';
 
 // Control characters but tab and newline, lone surrogates, non-characters, and marks that reorder what follows them.
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -10,12 +11,19 @@ export function printable(text: string): string {
     .replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+const LONGEST_SECRET = 4096;
+
+/** The start of a text. Secrets go first, since part of one would not be recognised. */
+export function startOf(text: string, length: number): string {
+  return redact(text.slice(0, length + LONGEST_SECRET)).slice(0, length);
+}
+
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 3).replace(/\p{Cs}$/u, '')}...`;
+  return text.length <= length ? text : `${startOf(text, length - 3).replace(/\p{Cs}$/u, '')}...`;
 }
 
 export function oneLine(text: string, length = 200): string {
-  const line = printable(text.slice(0, length * 20)).replace(/\s+/g, ' ');
+  const line = printable(startOf(text, length * 20)).replace(/\s+/g, ' ');
   return clip(withoutCommands(line.trim()), length);
 }
 

@@ -71,13 +71,13 @@ export async function adoptRepair<State>(
   if (binding) report.repair = { reason: broke.reason, diff: [] };
   const callsBefore = session.usage.modelCalls;
   const live = await new Repair(session, goal, forwardOnly, oldSteps, broke).run();
-  if (binding && (old?.edited || mode === 'none') && !(live.completed && session.settings.routes.acceptRepairs)) {
+  if (
+    binding &&
+    (old?.edited || old?.played || mode === 'none') &&
+    !(live.completed && session.settings.routes.acceptRepairs)
+  ) {
     facts.stale = true;
-    report.advice = old?.edited
-      ? `${report.file} was edited by hand, so it was not overwritten: edit it again, or delete it.`
-      : live.completed
-        ? `If the change is meant, run the test outside CI or with -u, and commit ${report.file}.`
-        : 'No other way to the goal was found, so the game may well be broken.';
+    report.advice = adviceOn(journey, report.file, live.completed);
   }
   if (!live.completed || (!binding && mode !== 'all')) return live;
   const polished = await orAfresh(journey, await prepare(journey, live, broke.index));
@@ -88,6 +88,14 @@ export async function adoptRepair<State>(
   }
   if (mode !== 'none') planToKeep(journey, polished, live.last);
   return ended(journey, live, polished.last);
+}
+
+function adviceOn<State>({ old }: Journey<State>, file: string, repaired: boolean): string {
+  if (old?.edited) return `${file} was edited by hand, so it was not overwritten: edit it again, or delete it.`;
+  if (old?.played) return `${file} was played by a person, so it was not overwritten: play it again, or delete it.`;
+  return repaired
+    ? `If the change is meant, run the test outside CI or with -u, and commit ${file}.`
+    : 'No other way to the goal was found, so the game may well be broken.';
 }
 
 /** Short and checked, as far as the game allows at this point. */
@@ -155,7 +163,7 @@ function planToKeep<State>(journey: Journey<State>, { route, unchecked }: Polish
   const { session, goal, forwardOnly, file, old, facts } = journey;
   const report = facts.storedRoute as RouteReport;
   // A test that passes only when retried is no ground for replacing a route.
-  if (!file || old?.edited || (old && session.host.test?.retry)) return;
+  if (!file || old?.edited || old?.played || (old && session.host.test?.retry)) return;
   const finish =
     forwardOnly && canReplay(session, goal)
       ? checkAtTeardown(session, goal, live)

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { canonical, hashText } from '../game/hash.ts';
@@ -11,6 +12,7 @@ import { type Route, withoutGuesses } from './route.ts';
 import { damaged, lineByLine, readStored, writeStored } from './stored-json.ts';
 
 export const ROUTES_FOLDER = '__routes__';
+export const MILESTONES_SUFFIX = '.milestones.json';
 const ROUTE_VERSION = 1;
 
 export interface StoredRoute extends Route {
@@ -20,6 +22,10 @@ export interface StoredRoute extends Route {
   edited: boolean;
   spec?: string;
   project?: string;
+  titles?: string[];
+  repeat?: number;
+  play?: number;
+  seed?: number;
 }
 
 /** One play of one test has one file to itself, so workers never write the same one. */
@@ -41,6 +47,21 @@ export function stemFor<State>({ host: { test }, settings }: Session<State>, ind
 
 export function prefixFor(spec: string): string {
   return `${[...spec.replace(/\.\w+$/, '')].slice(0, 24).join('')}.`;
+}
+
+/** A milestones file, and the parts of the name that `stemFor` gave it. */
+export interface MilestonesName {
+  path: string;
+  prefix: string;
+  title: string;
+}
+
+export function milestonesIn(folder: string): MilestonesName[] {
+  const names = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
+  return names.flatMap((name) => {
+    const [, prefix, title] = /^(.+\.)([^.]+)\.[\da-z]{8}\.milestones\.json$/.exec(name) ?? [];
+    return prefix && title ? { path: join(folder, name), prefix, title } : [];
+  });
 }
 
 export function routeFileFor<State>(session: Session<State>, index: number): RouteFile | undefined {
@@ -76,27 +97,40 @@ export function readRoute({ path, shownAs }: RouteFile): StoredRoute | undefined
   }
   const edited = checksum !== data.checksum;
   if (edited) parseOrExplain(routeSchema(), data, shownAs, 'store');
-  const { steps, hint, spec, project } = data as unknown as StoredRoute;
-  return { steps: revealJson(steps), hint, checksum, edited, spec, project };
+  const { steps, hint, spec, project, titles, repeat, play, seed } = data as unknown as StoredRoute;
+  // A task always writes its goal.
+  const played = data.goal === undefined && spec === undefined;
+  return { steps: revealJson(steps), hint, checksum, edited, played, spec, project, titles, repeat, play, seed };
 }
 
 /** Writes the route unless the file already holds it, or has changed since `old` was read. Says whether it wrote. */
 export async function writeRoute<State>(
+  session: Session<State>,
+  file: RouteFile,
+  goal: string,
+  route: Route,
+  old: StoredRoute | undefined,
+): Promise<boolean> {
+  const data = routeData(session, file, goal, route);
+  const now = readRoute(file);
+  if (now?.edited || now?.played || now?.checksum !== old?.checksum || now?.checksum === data.checksum) return false;
+  await writeStored(file.path, lineByLine(data));
+  return true;
+}
+
+export function routeData<State>(
   { game, settings }: Session<State>,
   file: RouteFile,
   goal: string | undefined,
   route: Route,
-  old: StoredRoute | undefined,
-): Promise<boolean> {
-  const steps = redactJson(JSON.parse(JSON.stringify(route.steps.map(withoutGuesses))));
-  const hint = route.hint || undefined;
-  const checksum = digest([steps, hint]);
-  const now = readRoute(file);
-  if (now?.edited || now?.checksum !== old?.checksum || now?.checksum === checksum) return false;
+): { checksum: string } & Record<string, unknown> {
+  const taken = JSON.parse(JSON.stringify(route.steps.map(withoutGuesses)));
+  const steps = redactJson(taken);
+  // An action that held an encoded secret cannot be put together again, so its failure would show nothing.
+  const hint = route.hint || canonical(revealJson(steps)) !== canonical(revealJson(taken)) || undefined;
   // The setup counts in the file's name only, since it may hold a password.
   const about = redactJson({ ...file.owner, game: game.name, goal, seed: settings.seed });
-  await writeStored(file.path, lineByLine({ version: ROUTE_VERSION, ...about, hint, steps, checksum }));
-  return true;
+  return { version: ROUTE_VERSION, ...about, hint, steps, checksum: digest([steps, hint]) };
 }
 
 function digest(value: unknown): string {

@@ -25,6 +25,8 @@ export interface FollowOptions {
   by: PlayerName;
   /** Takes each step as written, with no repeat added. */
   literal?: boolean;
+  /** Steps that are left over at the goal are no break. */
+  mayGoOn?: boolean;
   /** Why live play took a step, for the reports. */
   reasons?: ReadonlyMap<RouteStep, string | undefined>;
 }
@@ -69,7 +71,12 @@ export class Follower<State> {
       const step = steps[index] as RouteStep;
       const at = session.current;
       if (this.reached && (step.optional || step.refused)) continue;
-      if (this.reached) return { index, at, reason: `the goal was reached before ${nameStep(step, index)}` };
+      if (this.reached) {
+        const reason = `the goal was reached before ${nameStep(step, index)}`;
+        if (!this.options.mayGoOn) return { index, at, reason };
+        this.absorbed.push(reason);
+        return undefined;
+      }
       this.position = index;
       const problem = await this.take(step);
       if (problem) return { index, at, reason: `${nameStep(step, index)}, ${problem}`, doubt };

@@ -33,11 +33,11 @@ export function gameCounter<State>({ usage }: Session<State>): (sawChance: boole
 export async function replay<State>(
   session: Session<State>,
   goal: Goal<State>,
-  { steps }: Route,
+  { steps, played }: Route,
   again: boolean,
 ): Promise<Replay<State>> {
   const once = async (literal: boolean): Promise<Replay<State> & { addedRepeats: boolean }> => {
-    const follower = new Follower(session, goal, { by: 'route', literal });
+    const follower = new Follower(session, goal, { by: 'route', literal, mayGoOn: played });
     let broke: Break<State> | undefined;
     const stop = await session.budgets.within({ ...session.settings.budget, setting: 'budget' }, async () => {
       broke = await follower.follow(steps);

@@ -25,6 +25,8 @@ export interface Route {
   steps: RouteStep[];
   /** It did not repeat when it was checked, so it is never stale. */
   hint?: boolean;
+  /** A person played it, with no goal named, so it may go on past a task's goal. */
+  played?: boolean;
 }
 
 export function meaningOfStep(step: RouteStep): Action {

@@ -26,7 +26,7 @@ export function withDiagnosis(given: Run, project: Project, { test }: Host, fail
     return run;
   }
   const place = test && redactJson({ ...test, file: pathFrom(project.root, test.file) });
-  const problem = writeReport(file, diagnose(run, place, failedWith));
+  const problem = writeReport(file, diagnose(run, place, failedWith, project.root));
   if (problem) return { ...run, notes: [...run.notes, problem] };
   const repros = run.findings.flatMap(({ reproFile }) =>
     reproFile && existsSync(resolve(project.root, reproFile))
@@ -42,7 +42,7 @@ export function restoreFiles(tests: TestRecord[], { root, outputDir }: Project):
     test.runs.flatMap((run) => {
       const failedWith = run.kind === 'script' && test.outcome === 'failed' ? test.errors[0]?.message : undefined;
       const files = Object.entries(run.repros ?? {}).map(([file, text]): [string, () => string] => [file, () => text]);
-      if (run.diagnosis) files.push([run.diagnosis, () => diagnose(run, test, failedWith)]);
+      if (run.diagnosis) files.push([run.diagnosis, () => diagnose(run, test, failedWith, root)]);
       return files.flatMap(([name, text]) => {
         const file = resolve(root, name);
         return file.startsWith(outputDir + sep) && !existsSync(file) ? (writeReport(file, text()) ?? []) : [];

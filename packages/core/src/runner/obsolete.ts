@@ -15,16 +15,29 @@ export async function sweepRoutes(tests: TestRecord[], root: string, update: Hos
   // Reading a route needs zod, which the runner's main process has no other cause to load.
   if (folders.every((folder) => readdirSync(folder).every((name) => used.has(join(folder, name))))) return [];
 
-  const { obsoleteRoutes, orphanedRoutes } = await import('../routes/obsolete.ts');
+  const { obsoleteRoutes, orphanedMilestones, orphanedRoutes } = await import('../routes/obsolete.ts');
   const key = ({ file, project }: TestRecord): string => JSON.stringify([file, project]);
   const whole = new Map(tests.map((test) => [key(test), test]));
   for (const test of tests) if (!showsItsRoutes(test)) whole.delete(key(test));
-  const unused = [...whole.values()].flatMap(({ file, project }) => obsoleteRoutes(file, [...used], project));
+  const unused = [...whole].flatMap(([spec, { file, project }]) => {
+    const ran = tests
+      .filter((test) => key(test) === spec)
+      .map(({ titles, repeat, runs }) => ({
+        titles,
+        repeat,
+        seeds: runs.filter(({ kind }) => kind !== 'hunt').flatMap((run) => playsOf(run).map(() => run.seed)),
+      }));
+    return obsoleteRoutes(file, [...used], project, ran);
+  });
   const obsolete = [...new Set([...unused, ...orphanedRoutes(specs)])].filter((file) => !used.has(file)).sort();
-  return obsolete.map((file) => {
+  const removable = obsolete.map((file) => {
     if (update === 'all') removeReport(file);
     return `${pathFrom(process.cwd(), file)} (${existsSync(file) ? 'no test uses this route; -u removes it' : 'removed'})`;
   });
+  const unchecked = orphanedMilestones(specs.filter(existsSync)).map(
+    (file) => `${pathFrom(process.cwd(), file)} (the spec of these milestones is gone, so nothing checks them)`,
+  );
+  return [...unchecked, ...removable];
 }
 
 /** A test that was skipped, stopped early or played with routes switched off may still own one. */

@@ -8,13 +8,14 @@ import { annotations, jobSummary } from '../report/github.ts';
 import { htmlReport } from '../report/html/page.ts';
 import { junitXml } from '../report/junit.ts';
 import { redactJson } from '../report/secrets.ts';
-import { gameTests, inFileOrder, type Suite } from '../report/suite.ts';
+import { inFileOrder, reportedTests, type Suite, type TestRecord } from '../report/suite.ts';
 import { type SummaryRow, summarise } from '../report/summary.ts';
 import { printable } from '../report/text.ts';
 import type { Host } from '../task/host.ts';
 import { restoreFiles } from './diagnoses.ts';
 import { sweepRoutes } from './obsolete.ts';
-import { projectOf } from './project.ts';
+import { type Project, projectOf } from './project.ts';
+import { rebase } from './rebase.ts';
 
 export interface ReportOptions extends Pick<Host, 'root' | 'configPath' | 'update'> {
   /** Whether the runner's own GitHub reporter already annotates failures. */
@@ -34,28 +35,28 @@ export interface Reported {
 export async function reportSuite(given: Suite, options: ReportOptions): Promise<Reported> {
   const project = await projectOf(options);
   const { root, outputDir } = project;
-  const suite = {
-    ...given,
-    tests: inFileOrder(
-      given.tests.map((test) => ({
-        ...test,
-        file: pathFrom(root, test.file),
-        titles: redactJson(test.titles),
-        errors: redactJson(test.errors),
-      })),
-    ),
-  };
+  const problems: string[] = [];
+  const tests: TestRecord[] = [];
+  const projects = new Map<string, Project>();
+  for (const { titles, errors, ...rest } of given.tests) {
+    const test = { ...rest, ...redactJson({ titles, errors }) };
+    const key = JSON.stringify(test.ranIn);
+    const own = projects.get(key) ?? (test.ranIn ? await projectOf(test.ranIn) : project);
+    projects.set(key, own);
+    problems.push(...restoreFiles([{ ...test, file: pathFrom(own.root, test.file) }], own));
+    tests.push({ ...test, runs: test.runs.map((run) => rebase(run, own.root, root)) });
+  }
+  const suite = { ...given, tests: inFileOrder(tests.map((test) => ({ ...test, file: pathFrom(root, test.file) }))) };
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE, CI_PROJECT_DIR, WORKSPACE } = process.env;
   const workspace = GITHUB_WORKSPACE || CI_PROJECT_DIR || WORKSPACE || process.cwd();
   const suffix = suite.shard ? `${suite.runner}-${suite.shard.index}-of-${suite.shard.count}` : suite.runner;
-  const rows = summarise(suite, options.filtered ? [] : await sweepRoutes(given.tests, root, options.update));
+  const rows = summarise(suite, options.filtered ? [] : await sweepRoutes(tests, root, options.update));
   const files = new Map([[join(outputDir, `junit-${suffix}.xml`), junitXml(suite, root, workspace)]]);
 
   const page = join(outputDir, `report-${suffix}.html`);
-  if (gameTests(suite).length > 0) files.set(page, htmlReport(suite, rows));
+  if (reportedTests(suite).length > 0) files.set(page, htmlReport(suite, rows, root));
   else removeReport(page);
 
-  const problems = restoreFiles(suite.tests, project);
   const written: string[] = [];
   for (const [file, content] of files) {
     const problem = writeReport(file, content);
@@ -80,6 +81,7 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
 
 const COLOURS: Record<string, (text: string) => string> = {
   Error: chalk.red,
+  Failed: chalk.red,
   Suspicions: chalk.yellow,
   Repairs: chalk.yellow,
   Obsolete: chalk.yellow,

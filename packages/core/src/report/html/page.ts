@@ -5,6 +5,8 @@ import {
   allRuns,
   costOf,
   gameTests,
+  otherFailures,
+  reportedTests,
   STANDINGS,
   type Suite,
   standingOf,
@@ -22,9 +24,9 @@ import { STYLE } from './style.ts';
 const FRAME_ROOM = 11_000_000;
 const OPEN_AT_FIRST = 3;
 
-/** One page that needs no other file, and no script but for its filters. */
-export function htmlReport(suite: Suite, rows: SummaryRow[]): string {
-  const all = gameTests(suite);
+/** One page that needs no other file, and no script but for its filters. `root` is the project's folder. */
+export function htmlReport(suite: Suite, rows: SummaryRow[], root = '.'): string {
+  const all = reportedTests(suite);
   const groups = STANDINGS.map((standing) => ({
     standing,
     tests: all.filter((test) => standingOf(test) === standing),
@@ -32,12 +34,8 @@ export function htmlReport(suite: Suite, rows: SummaryRow[]): string {
   const tests = groups.flatMap((group) => group.tests);
   const shown = framesThatFit(tests);
   const failed = tests.filter(({ outcome }) => outcome === 'failed').length;
-  const title =
-    failed > 0
-      ? `${failed} of ${counted(tests.length, 'game test')} failed`
-      : `${counted(tests.length, 'game test')} passed`;
+  const title = titleOf(suite);
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
-  const others = suite.tests.filter((test) => test.outcome === 'failed' && test.runs.length === 0).length;
   const asides = rows.filter(({ label }) => label === 'Played by' || label === 'Obsolete' || label === 'Fixed');
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -46,11 +44,21 @@ export function htmlReport(suite: Suite, rows: SummaryRow[]): string {
 <header><p class="brand">gametask <span class="dim">${suite.runner}${suite.shard && `, shard ${suite.shard.index} of ${suite.shard.count}`}</span><button type="button" id="theme">Light or dark</button></p>
 <h1>${title}</h1>
 <div class="bar" aria-hidden="true">${groups.map(({ standing, tests }) => html`<i class="${standing}" style="flex:${tests.length}"></i>`)}</div>
-${totals(tests)}${asides.map(({ label, lines }) => html`<p class="dim">${label}: ${lines.join('; ')}</p>`)}${others > 0 && html`<p class="dim">Besides these, ${counted(others, 'failure')} with no game: see the runner's own report.</p>`}
+${totals(tests)}${asides.map(({ label, lines }) => html`<p class="dim">${label}: ${lines.join('; ')}</p>`)}
 <nav aria-label="Filters">${groups.map(({ standing, tests }) => html`<button type="button" aria-pressed="false" data-standing="${standing}"><i class="${standing}"></i>${standing} <b>${tests.length}</b></button>`)}<input type="search" id="search" aria-label="Search the tests" placeholder="Search (press /)"></nav></header>
-<main>${tests.map((test, index) => testSection(test, shown, index < Math.min(failed, OPEN_AT_FIRST) || tests.length === 1))}<p id="none" class="dim" hidden>No test matches.</p></main>
+<main>${tests.map((test, index) => testSection(test, shown, root, index < Math.min(failed, OPEN_AT_FIRST) || tests.length === 1))}<p id="none" class="dim" hidden>No test matches.</p></main>
 <script>${new Markup(SCRIPT)}</script></body></html>
 `.source;
+}
+
+function titleOf(suite: Suite): string {
+  const played = gameTests(suite);
+  const failed = played.filter(({ outcome }) => outcome === 'failed').length;
+  const others = otherFailures(suite).length;
+  const all = counted(played.length, 'game test');
+  if (failed > 0) return `${failed} of ${all} failed${others > 0 ? `, with ${counted(others, 'other failure')}` : ''}`;
+  if (others === 0) return `${all} passed`;
+  return `The run failed: ${counted(others, 'failure')} outside play`;
 }
 
 function totals(tests: TestRecord[]): Markup {
@@ -76,7 +84,7 @@ function totals(tests: TestRecord[]): Markup {
   return html`<dl class="totals">${Object.entries(figures).map(([label, figure]) => figure && html`<div><dt>${label}</dt><dd>${figure}</dd></div>`)}</dl>`;
 }
 
-function testSection(test: TestRecord, shown: Set<Frame>, open: boolean): Markup {
+function testSection(test: TestRecord, shown: Set<Frame>, root: string, open: boolean): Markup {
   const { runs, earlierRuns = [], titles, project, file, line, retries } = test;
   const standing = standingOf(test);
   const suspicions = runs.flatMap(suspectedIn).length;
@@ -87,15 +95,16 @@ function testSection(test: TestRecord, shown: Set<Frame>, open: boolean): Markup
   ];
   const figures = [
     [...new Set(runs.flatMap(playersOf))].join(', '),
-    counted(totalUsage(runs).actions, 'action'),
+    runs.length > 0 && counted(totalUsage(runs).actions, 'action'),
     duration(test.ms),
   ];
-  // A gameTask's own failure is its run, which is shown in full below.
-  const errors = test.outcome === 'failed' && runs.every(({ kind }) => kind === 'script') ? test.errors : [];
+  // A gameTask's own failure is its run, which is shown in full below. Any other error is a hook's or the runner's.
+  const isOwn = test.errors.length === 1 && runs.some(({ kind, verdict }) => kind !== 'script' && verdict !== 'passed');
+  const errors = test.outcome === 'failed' && !isOwn ? test.errors : [];
   return html`<details class="test" data-standing="${standing}"${open && html` open`}><summary><span class="tag ${standing}">${standing}</span><h2>${oneLine(titles.join(' > '), 300)}</h2>${marks.map((mark) => !!mark && html`<span class="tag suspected">${mark}</span>`)}<small>${project && `[${project}] `}${file}${line ? `:${line}` : ''}</small><small class="figures">${figures.filter(Boolean).join(' · ')}</small></summary>${[
     errors.map(({ message }) => html`<pre tabindex="0">${clip(message, 8000)}</pre>`),
     earlierRuns.map((run) => html`<p class="dim">Earlier attempt: ${headline(run)}</p>`),
-    runs.map((run) => runSection(run, shown)),
+    runs.map((run) => runSection(run, shown, root)),
   ]}</details>`;
 }
 

@@ -25,7 +25,7 @@ import { type Content, html, type Markup } from './markup.ts';
 import { picture, timeline } from './timeline.ts';
 
 /** `shown` are the screenshots that the page has room for. */
-export function runSection(run: Run, shown: Set<Frame>): Markup {
+export function runSection(run: Run, shown: Set<Frame>, root: string): Markup {
   const framesOf = (id?: string): Frame[] =>
     run.frames?.filter((frame) => frame.finding === id && shown.has(frame)) ?? [];
   const next = nextStep(run);
@@ -37,7 +37,7 @@ export function runSection(run: Run, shown: Set<Frame>): Markup {
     error &&
       html`<pre tabindex="0">${clip(error.stack?.includes(error.message) ? error.stack : error.message, 8000)}</pre>`,
     run.findings.map((finding) =>
-      findingCard(finding, framesOf(finding.id), finding.reproFile && run.repros?.[finding.reproFile]),
+      findingCard(finding, framesOf(finding.id), finding.reproFile && run.repros?.[finding.reproFile], root),
     ),
     playsOf(run).map(({ storedRoute, milestones }) => [
       storedRoute && storedRoute.status !== 'missing' && routePart(storedRoute),
@@ -61,7 +61,7 @@ function heading(run: Run): string {
   return `${counted(bugs, 'bug')} confirmed${run.kind === 'task' ? goal : ''}`;
 }
 
-function findingCard(finding: Finding, frames: Frame[], repro: string | undefined): Markup {
+function findingCard(finding: Finding, frames: Frame[], repro: string | undefined, root: string): Markup {
   const { status, kind, title, id, stack, steps, reproFile, spec } = finding;
   const facts = [
     ['Expected', finding.expected],
@@ -79,7 +79,7 @@ function findingCard(finding: Finding, frames: Frame[], repro: string | undefine
       html`<details${status === 'confirmed' && steps.length <= 40 && html` open`}><summary>Repro, ${counted(finding.repro.length, 'step')}</summary>${timeline(steps.slice(-300), [], true)}</details>`,
     spec && html`<details><summary>As a test to keep</summary><pre tabindex="0">${spec}</pre></details>`,
     reproFile &&
-      html`<p><code class="command">${replayCommand(reproFile)}</code> ${download && html`<a download="${reproFile.split('/').at(-1)}" href="${download}">Download the repro</a>`}</p>`,
+      html`<p><code class="command">${replayCommand(reproFile, root)}</code> ${download && html`<a download="${reproFile.split('/').at(-1)}" href="${download}">Download the repro</a>`}</p>`,
   ]}</article>`;
 }
 

@@ -1,0 +1,21 @@
+import { resolve } from 'node:path';
+import { pathFrom } from '../report/folder.ts';
+import type { RouteFacts } from '../routes/facts.ts';
+import type { Run } from '../task/run.ts';
+
+/** A Run's paths start at its own project's folder, and those of a suite's reports at the suite's. */
+export function rebase(run: Run, from: string, to: string): Run {
+  if (from === to) return run;
+  const moved = (file: string): string => pathFrom(to, resolve(from, file));
+  const withRoute = <Facts extends RouteFacts>(facts: Facts): Facts => ({
+    ...facts,
+    storedRoute: facts.storedRoute && { ...facts.storedRoute, file: moved(facts.storedRoute.file) },
+  });
+  return {
+    ...withRoute(run),
+    plays: run.plays?.map(withRoute),
+    diagnosis: run.diagnosis && moved(run.diagnosis),
+    findings: run.findings.map((finding) => ({ ...finding, reproFile: finding.reproFile && moved(finding.reproFile) })),
+    repros: Object.fromEntries(Object.entries(run.repros ?? {}).map(([file, text]) => [moved(file), text])),
+  };
+}
