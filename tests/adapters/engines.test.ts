@@ -151,6 +151,30 @@ describe('godot', { tags: ['godot'] }, () => {
     expect((await game.act({ kind: 'echo', value })).state.Main.echo).toEqual([value, Number.NaN, { x: 1, y: 2 }]);
   });
 
+  test('reads the errors of each version', async () => {
+    const game = await open(connect);
+    await game.reset({ seed: 1 });
+    const errorsFor = async (text) => (await game.act({ kind: 'newer', text })).errors;
+    expect((await game.act({ kind: 'lose' })).errors).toEqual([expect.stringContaining('Nobody')]);
+    for (const text of [
+      'ERROR: Node not found: Foo.\n   at: get_node (scene/main/node.cpp:1325)',
+      'ERROR: (Node not found: "Foo" (relative to "/root/Main").)\n   at: get_node (scene/main/node.cpp:1465)',
+      'ERROR: no chest\n   at: call (modules/gdscript/gdscript_functions.cpp:775)',
+    ]) {
+      expect(await errorsFor(text)).toEqual([text]);
+    }
+    expect(await errorsFor('ERROR: Condition "!t" is true.\n   at: texture_get (rasterizer.h:9)')).toBeUndefined();
+    expect(await errorsFor('WARNING: careful\n     at: call (gdscript_functions.cpp:788)')).toBeUndefined();
+  });
+
+  test('quit() is the end of the game, and a reset starts the engine again', async () => {
+    const game = await open(connect);
+    const first = await game.reset({ seed: 1 });
+    expect(await game.act({ kind: 'leave' })).toMatchObject({ over: true, state: { Main: { jumps: 0 } } });
+    expect(await game.lateErrors()).toEqual([]);
+    expect(await game.reset({ seed: 1 })).toEqual(first);
+  });
+
   test('a missing project or engine is an error', async () => {
     expect(theError(await playFor(godot({ project: tempFolder() })))).toContain('no project.godot');
     expect(theError(await playFor(godot({ project: fixture('godot'), command: 'no-godot' })))).toContain('not found');

@@ -7,10 +7,10 @@ import { GameLog } from '../../packages/adapters/src/process/log.ts';
 import { RpcClient } from '../../packages/adapters/src/wire/client.ts';
 import { parseJson, writeJson } from '../../packages/adapters/src/wire/json.ts';
 
-function errorsIn(text) {
+function errorsIn(text, stream = 'stderr', seen = undefined) {
   const log = new GameLog();
-  for (const line of text.split('\n')) log.add('stderr', line);
-  return log.takeErrors();
+  for (const line of text.split('\n')) log.add(stream, line);
+  return log.takeErrors(seen);
 }
 
 test.each([
@@ -42,6 +42,30 @@ test.each([
   'NullReferenceException: Object reference not set',
   'Unhandled exception. System.Exception: boom',
   'SCRIPT ERROR: _ready: Invalid call.',
+  '[12:00:00 ERR] save failed',
+  '2027-01-02 10:00:00.123 +00:00 [FTL] save failed',
+  '10:00AM ERR save failed',
+  'ERRO[0000] save failed',
+  'fail: Game.Save[0]',
+  '10:00:00 crit: Game.Save[12] lost',
+  '2027-01-02 10:00:00.1234|ERROR|Game.Save|failed',
+  '2027-01-02T10:00:00.123Z\terror\tgame/save.go:7\tfailed',
+  'LogTemp: Error: save failed',
+  '[2027.01.04-12.00.00:123][  0]LogSave: Error: failed',
+  'E/Unity: save failed',
+  'E/Unity   ( 1234): save failed',
+  '01-04 12:00:00.123  1234  1256 E Unity   : save failed',
+  'E0104 12:00:00.123 game.cc:12] save failed',
+  'E, [2027-01-02T10:00:00.1 #12] ERROR -- : save failed',
+  'Jan  4 12:00:00 box game[12]: ERROR save failed',
+  '[2027-01-02 10:00:00,123] CRITICAL in app: failed',
+  '{"name":"game","pid":1,"level":50,"msg":"failed"}',
+  '{"@t":"2027","@mt":"failed","@l":"Error"}',
+  '{"EventId":0,"LogLevel":"Error","Message":"failed"}',
+  'msg="save \\"a\\" failed" level=error',
+  'panic: boom',
+  "game.rb:3:in `buy': no lid (RuntimeError)",
+  'lua: game.lua:3: attempt to index a nil value',
 ])('an error: %s', (line) => expect(errorsIn(line)).toHaveLength(1));
 
 test.each([
@@ -73,6 +97,22 @@ test.each([
   '(node:1) ExperimentalWarning: a feature',
   'game.py:3: DeprecationWarning: old',
   '127.0.0.1 - - [02/Jan/2027 10:00:00] "GET /error HTTP/1.1" 200 -',
+  '[12:00:00 WRN] ERROR ahead',
+  '[12:00:00 INF] no error: fine',
+  'warn: Game.Save[0]',
+  'fail: you miss the troll',
+  'crit: 20 damage',
+  'LogTemp: Warning: Error: slow',
+  'W/Unity: error ahead',
+  'E/W: the road runs east and west',
+  'W0104 12:00:00.123 game.cc:12] error ahead',
+  '{"level":"info","last":{"level":"error"}}',
+  'level=info msg="level=error is set"',
+  '10:00:00 the robot says ERROR twice',
+  'The train leaves\n  at 12:30:45',
+  'You arrive\n  at St.Mary (the church)',
+  '(node:1) Warning: old\n    at open (/game/chest.js:1:1)\n    at run (/game/chest.js:2:1)',
+  'Trace: here\n    at open (/game/chest.js:1:1)',
 ])('not an error: %s', (line) => expect(errorsIn(line)).toEqual([]));
 
 test('a trace is one error, headed by its exception', () => {
@@ -80,6 +120,27 @@ test('a trace is one error, headed by its exception', () => {
   expect(errorsIn(`hello\n${python}\nKeyError: 'axe'\nbye`)).toEqual([`KeyError: 'axe'\n${python}`]);
   const node = 'TypeError: no lid\n    at open (chest.js:1:1)';
   expect(errorsIn(`${node}\n${node}\nbye`)).toEqual([node]);
+});
+
+test.each([
+  'Failed to save: TypeError: no lid\n    at open (/game/chest.js:1:1)\n    at node:internal/main:2:1',
+  'could not save\n  File "game.py", line 3, in buy\n    shop[item]',
+  'com.game.Oops: no lid\n\tat com.game.Chest.open(Chest.java:7)',
+  'Could not save\n   at Game.Chest.Open(Int32 id) in C:\\Chest.cs:line 7',
+  'recovered: no lid\ngoroutine 1 [running]:\nmain.open(0x1)\n\t/game/chest.go:7 +0x1d\nmain.main()\n\t/game/main.go:2',
+  'game.lua:3: no lid\nstack traceback:\n\t[C]: in ?',
+  "no lid\ngame.rb:3:in 'Chest#open'\ngame.rb:9:in '<main>'",
+  'no lid\nstack backtrace:\n   0: game::open',
+])('a trace under any line is one error: %s', (trace) => expect(errorsIn(`hi\n${trace}\nbye`)).toEqual([trace]));
+
+test('story on stdout is no error, but a logger or a trace there is', () => {
+  for (const story of ['Error: you cannot go that way.', 'ERROR: ACCESS DENIED']) {
+    expect(errorsIn(story, 'stdout')).toEqual([]);
+  }
+  expect(errorsIn('[ERROR] the door is shut', 'stdout', { text: '[ERROR] the door is shut' })).toEqual([]);
+  for (const error of ['ERROR: could not save', 'error: no item', 'Error: no lid\n    at open (chest.js:1:1)']) {
+    expect(errorsIn(error, 'stdout')).toEqual([error]);
+  }
 });
 
 test('a flood of errors is kept in bounds', () => {

@@ -46,6 +46,12 @@ describe('worker', () => {
     expect(theBug(run, 'hang')).toMatch(/at walkMaze \(.*maze\.ts:6\)/);
   });
 
+  test('console.error is an error, unless logErrors says otherwise', async () => {
+    const module = fixture('counter.js');
+    expect(theBug(await playOnly('complain', worker({ module })), 'crash')).toContain('no floor');
+    expect((await playOnly('complain', worker({ module, logErrors: false }))).verdict).toBe('passed');
+  });
+
   test('an uncaught exception is a crash', async () => {
     const connect = worker({ module: fixture('counter.js'), export: 'Counter' });
     expect(theBug(await playOnly('throwLater', connect), 'crash')).toContain('counter.js');

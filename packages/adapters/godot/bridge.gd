@@ -44,6 +44,15 @@ func _iteration(_delta):
 	return true
 
 
+# The game has called quit() during an action, which is its end.
+func _finalize():
+	if request and frames_left > 0 and request.get("method") == "act":
+		var seen = observation()
+		if typeof(seen) == TYPE_DICTIONARY:
+			seen.over = true
+		send({"result": seen})
+
+
 # Returns how many frames must pass before the answer, or 0 if it has answered.
 func begin(method, params):
 	if method == "reset":
@@ -180,10 +189,14 @@ func unused_key(taken, name):
 
 
 func answer(outcome):
+	send(outcome)
+	request = read_request()
+
+
+func send(outcome):
 	outcome.jsonrpc = "2.0"
 	outcome.id = request.get("id")
 	peer.put_data((encode(outcome) + "\n").to_utf8())
-	request = read_request()
 
 
 # Blocks until a whole line has come. Null once the other side has gone.

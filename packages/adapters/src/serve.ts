@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { Game } from '@gametask/core/game/contract';
 import { readLines } from './process/lines.ts';
 import { readBody } from './wire/body.ts';
+import { TEST_HEADER } from './wire/client.ts';
 import { MESSAGE_LIMIT, MESSAGE_LIMIT_TEXT } from './wire/json.ts';
 import { responder } from './wire/respond.ts';
 
@@ -43,7 +44,8 @@ export async function serveHttp(game: Game<unknown>, port: number, page?: string
     if (origin !== undefined && !(page && own.includes(origin))) return [403, 'requests from web pages are not served'];
     if (request.method !== 'POST') return [405, 'send JSON-RPC requests by POST'];
     const body = await readBody(request);
-    return body === undefined ? [413, `the request is past ${MESSAGE_LIMIT_TEXT}`] : [200, await answer(body)];
+    const test = request.headers[TEST_HEADER]?.toString();
+    return body === undefined ? [413, `the request is past ${MESSAGE_LIMIT_TEXT}`] : [200, await answer(body, test)];
   }
 
   const server = createServer((request, response) => {

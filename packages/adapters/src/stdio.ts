@@ -1,5 +1,6 @@
 import { sleep } from '@gametask/core/game/clock';
 import type { Connect } from '@gametask/core/game/contract';
+import { ending } from './ending.ts';
 import { type Command, checkCommand } from './process/command.ts';
 import { launch } from './process/launch.ts';
 import { GameLog, type LogOptions } from './process/log.ts';
@@ -15,14 +16,14 @@ export interface StdioOptions extends Command, LogOptions {}
 
 /** Starts a game that speaks the wire protocol on its standard input and output. */
 export function stdio<State = Untyped>(options: StdioOptions): Connect<State> {
-  return async (context) => {
+  const connect: Connect<State> = async (context) => {
     checkCommand('stdio', options);
     const { child, family, exited } = await launch(options, context);
     const log = new GameLog(options);
     const client = new RpcClient((text) => child.stdin.write(`${text}\n`));
     const explain = readAnswers(child.stdout, client, log);
     readLog(child.stderr, 'stderr', log);
-    void exited.then((how) => reportLoss({ client, log }, how, `"${options.command}"`));
+    void exited.then((exit) => reportLoss({ client, log }, exit, `"${options.command}"`));
 
     async function close(): Promise<void> {
       family.look();
@@ -32,4 +33,5 @@ export function stdio<State = Untyped>(options: StdioOptions): Connect<State> {
     }
     return wireGame({ client, log, explain, onReset: family.look, close }, context.signal);
   };
+  return ending(connect, { launched: true });
 }

@@ -5,12 +5,17 @@ import type { Connect } from '@gametask/core/game/contract';
 import { TaskError } from '@gametask/core/game/errors';
 import { tcp } from '../network/tcp.ts';
 import { type Command, pathFrom } from '../process/command.ts';
-import type { LogOptions } from '../process/log.ts';
+import type { LogOptions, LogRules } from '../process/log.ts';
 import { restarting } from '../restarting.ts';
 import type { Untyped } from '../untyped.ts';
 
-/** A healthy engine prints ERROR lines too. These are script errors, `push_error` and missing nodes. */
-const GAME_ERRORS = /^(?:(?:USER )?SCRIPT ERROR|USER ERROR|ERROR: (?:call|get_node)):/;
+const ENGINE_ERROR = /^(?:USER )?(?:SCRIPT )?ERROR:/;
+/**
+ * A healthy engine prints ERROR lines too. These are script errors, `push_error`, missing nodes and broken signals.
+ * Godot names the function before the message, and from 3.4 on the next line.
+ */
+const GAME_ERROR =
+  /^(?:USER|SCRIPT) |^ERROR: \(?Node not found|(?:^ERROR: |\n\s+at: (?:\w+::)?)(?:call|push_error|get_node|emit_signal)(?::| \()/;
 
 export interface GodotOptions extends LogOptions, Pick<Command, 'args' | 'env'> {
   /** The folder that holds project.godot. */
@@ -24,15 +29,17 @@ export interface GodotOptions extends LogOptions, Pick<Command, 'args' | 'env'> 
 /** Plays a Godot 3 project, frame by frame, through the bridge that ships in this package. */
 export function godot<State = Untyped>(options: GodotOptions): Connect<State> {
   return (context) => {
-    const { command = 'godot3-server', frames = 6, args = [], env, logErrors = GAME_ERRORS } = options;
+    const { command = 'godot3-server', frames = 6, args = [], env, logErrors } = options;
     const project = pathFrom(context.root, options.project ?? '.');
     const settings = join(project, 'project.godot');
     if (!existsSync(settings)) throw new TaskError('adapter', `godot: there is no project.godot in ${project}`);
 
     const bridge = fileURLToPath(new URL('../packages/adapters/godot/bridge.gd', import.meta.url));
+    const rules: LogRules =
+      logErrors === undefined ? { logErrors: ENGINE_ERROR, counts: (error) => GAME_ERROR.test(error) } : { logErrors };
     const connect = tcp<State>({
       url: 'tcp://127.0.0.1:{port}',
-      logErrors,
+      ...rules,
       start: {
         command,
         args: ['--path', project, '--fixed-fps', '60', '-s', bridge, ...args],

@@ -7,6 +7,7 @@ import type { Untyped } from '../untyped.ts';
 import { catchUp, closeOnAbort, withErrors } from '../wire/game.ts';
 import { parseJson } from '../wire/json.ts';
 import { type HttpOptions, openHttp, type Reply } from './http-client.ts';
+import { served } from './sharing.ts';
 
 /** What an API answers to a move that the rules do not allow. */
 const REFUSALS = new Set([400, 402, 403, 404, 409, 410, 412, 422]);
@@ -35,7 +36,7 @@ export interface RestOptions<State, Created, Body> extends HttpOptions {
 export function rest<State = Untyped, Created = Record<string, string>, Body = State>(
   options: RestOptions<State, Created, Body>,
 ): Connect<State> {
-  return async (context) => {
+  return served<State>(options, async (context) => {
     const { server, cookies, send, failure, hangUp } = await openHttp('rest', options, context);
     const { read = (body: Body) => ({ state: body as unknown as State }) } = options;
     let created: Created;
@@ -73,7 +74,7 @@ export function rest<State = Untyped, Created = Record<string, string>, Body = S
       await catchUp(server.log);
       const text = reply && messageIn(reply);
       const told = rejected ? { ...seen, text, rejected } : { ...(text && { text }), ...seen };
-      return withErrors(told, server.log.takeErrors());
+      return withErrors(told, server.log.takeErrors(told));
     }
 
     return {
@@ -97,7 +98,7 @@ export function rest<State = Untyped, Created = Record<string, string>, Body = S
         return server.close();
       }),
     };
-  };
+  });
 }
 
 function bodyOf({ text }: Reply): unknown {

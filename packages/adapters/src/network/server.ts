@@ -4,7 +4,7 @@ import { now, sleep } from '@gametask/core/game/clock';
 import type { GameContext } from '@gametask/core/game/contract';
 import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
 import { hideCredential } from '@gametask/core/report/secrets';
-import { deathOf } from '../crash.ts';
+import { asDeparture, deathOf, type Exit } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { type Launched, launch } from '../process/launch.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
@@ -56,7 +56,7 @@ export async function startServer(
   if (url.password) hideCredential(decodeURIComponent(url.password));
 
   let launched: Launched | undefined;
-  let exit: string | undefined;
+  let exit: Exit | undefined;
   if (start) {
     checkCommand(`${adapter}: start`, start);
     if (!port && (await listens(url))) {
@@ -78,7 +78,8 @@ export async function startServer(
       } catch (cause) {
         if (isTaskError(cause)) throw cause;
         if (!start || codeOf(cause) !== 'ECONNREFUSED') throw unreachable(cause);
-        if (exit) throw new TaskError('adapter', `"${start.command}" ${exit} before it listened.${log.lastLines()}`);
+        if (exit)
+          throw new TaskError('adapter', `"${start.command}" ${exit.how} before it listened.${log.lastLines()}`);
         if (now() > deadline) {
           const message = `"${start.command}" did not listen on ${name} within ${listenTimeout} ms (listenTimeout).`;
           throw new TaskError('adapter', message + log.lastLines());
@@ -116,9 +117,14 @@ export async function startServer(
       await catchUp(log);
       if (exit && answered) return deathOf(exit, log);
       if (!answered || !DROPPED.has(codeOf(cause))) return unreachable(cause);
-      if (waiting && codeOf(cause) !== 'ECONNREFUSED') return deathOf('closed the connection without answering', log);
-      if (!(await listens(url))) return deathOf('stopped listening', log);
-      return new TaskError('adapter', `${name} closed the connection between two actions.${log.lastLines()}`);
+      // A server that still listens may hang up at the end of a game.
+      const clean = await listens(url);
+      if (waiting && codeOf(cause) !== 'ECONNREFUSED') {
+        return deathOf({ how: 'closed the connection without answering', clean }, log);
+      }
+      if (!clean) return deathOf({ how: 'stopped listening', clean }, log);
+      const message = `${name} closed the connection between two actions.${log.lastLines()}`;
+      return asDeparture(new TaskError('adapter', message), log.takeErrors());
     },
   };
 }
@@ -128,6 +134,13 @@ function checkedUrl(adapter: string, schemes: string[], text: string): URL {
   if (url && schemes.includes(url.protocol.slice(0, -1)) && portOf(url)) return url;
   const hint = String(text).includes('{port}') ? '; {port} needs start' : '';
   throw new TaskError('settings', `${adapter}: url must look like ${schemes[0]}://127.0.0.1:8080${hint}`);
+}
+
+/** The same text for each way to write a server's host and port. */
+export function addressOf(text: string): string | undefined {
+  if (String(text).includes('{port}') || !URL.canParse(text)) return undefined;
+  const url = new URL(text);
+  return `${url.hostname.replace(/^(?:localhost|0\.0\.0\.0|\[::1?\])$/, '127.0.0.1')}:${portOf(url)}`;
 }
 
 function portOf(url: URL): number | undefined {

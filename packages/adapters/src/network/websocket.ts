@@ -9,12 +9,13 @@ import { tooLarge } from '../wire/line-transport.ts';
 import type { HttpOptions } from './http-client.ts';
 import { networkLink } from './link.ts';
 import { startServer } from './server.ts';
+import { served } from './sharing.ts';
 
 const HANDSHAKE_MS = 10_000;
 
 /** The wire protocol on a WebSocket. Messages that answer no request are the game's log. */
 export function websocket<State = Untyped>(options: HttpOptions): Connect<State> {
-  return async (context) => {
+  return served<State>(options, async (context) => {
     const { WebSocket } = await import('ws');
     hideHeaders(options.headers ?? {});
     const server = await startServer('websocket', ['ws', 'wss'], options, context);
@@ -36,5 +37,5 @@ export function websocket<State = Untyped>(options: HttpOptions): Connect<State>
     });
     socket.on('close', () => link.lost());
     return wireGame(link, context.signal);
-  };
+  });
 }

@@ -1,8 +1,9 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { sleep } from '@gametask/core/game/clock';
 import type { GameContext } from '@gametask/core/game/contract';
-import { describeExit } from '../crash.ts';
+import spawn from 'cross-spawn';
+import { type Exit, exitOf } from '../crash.ts';
 import { type Command, cannotStart, gameEnvironment, workingFolder } from './command.ts';
 import { type Family, watchFamily } from './family.ts';
 
@@ -12,7 +13,7 @@ export interface Launched {
   child: ChildProcessWithoutNullStreams;
   family: Family;
   /** Says how the program ended, once all its output has been read. */
-  exited: Promise<string>;
+  exited: Promise<Exit>;
 }
 
 export async function launch(options: Command, context: GameContext): Promise<Launched> {
@@ -22,19 +23,23 @@ export async function launch(options: Command, context: GameContext): Promise<La
     env: gameEnvironment(options.env, context),
     detached: process.platform !== 'win32',
     windowsHide: true,
-  });
+  }) as ChildProcessWithoutNullStreams;
   if (child.pid === undefined) throw cannotStart(options, cwd, (await once(child, 'error'))[0]);
 
   const family = watchFamily(child.pid);
   // Writing to a dead game fails, and its exit tells that better.
   child.stdin.on('error', () => {});
   const closed = new Promise((resolve) => child.once('close', resolve));
-  const exited = once(child, 'exit').then(async ([code, signal]) => {
+  const exited = new Promise<Exit>((resolve) => {
+    child.once('exit', (code, signal) => resolve(exitOf(code, signal)));
+    // On Windows, a missing program shows only once cmd.exe has looked for it.
+    child.on('error', (error) => resolve({ clean: false, how: `could not be run (${error.message})` }));
+  }).then(async (exit) => {
     // Its children may hold its pipes open.
     await family.end();
     await Promise.race([closed, sleep(LAST_OUTPUT_MS, { ref: false })]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-    return describeExit(code, signal);
+    return exit;
   });
   return { child, family, exited };
 }

@@ -3,7 +3,8 @@ import { stripVTControlCharacters } from 'node:util';
 import type { GameContext } from '@gametask/core/game/contract';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import type { IPty } from '@lydell/node-pty';
-import { describeExit } from '../crash.ts';
+import crossSpawn from 'cross-spawn';
+import { type Exit, exitOf } from '../crash.ts';
 import { type Command, cannotStart, gameEnvironment, workingFolder } from '../process/command.ts';
 import { type Family, watchFamily } from '../process/family.ts';
 
@@ -11,10 +12,14 @@ import { type Family, watchFamily } from '../process/family.ts';
 const REPLY_LIMIT = 1024 * 1024;
 const PROMPT_WINDOW = 2000;
 
-export interface Exit {
-  clean: boolean;
-  how: string;
-}
+/** How cross-spawn would start a command. On Windows, that is through cmd.exe for a `.cmd` or `.bat`. */
+const { _parse: resolveCommand } = crossSpawn as unknown as {
+  _parse(
+    command: string,
+    args: string[],
+    options: object,
+  ): { command: string; args: string[]; options: { windowsVerbatimArguments?: boolean } };
+};
 
 /** A program on a pseudo-terminal, read one prompt at a time. */
 export class Pty {
@@ -33,7 +38,8 @@ export class Pty {
     try {
       // A wide, dumb terminal keeps programs from wrapping and redrawing lines.
       const settings = { name: 'dumb', cols: 2000, rows: 1000, cwd, env: gameEnvironment(options.env, context) };
-      return new Pty(spawn(options.command, options.args ?? [], settings), prompt);
+      const { command, args, options: how } = resolveCommand(options.command, options.args ?? [], settings);
+      return new Pty(spawn(command, how.windowsVerbatimArguments ? args.join(' ') : args, settings), prompt);
     } catch (error) {
       throw cannotStart(options, cwd, error as Error);
     }
@@ -53,7 +59,7 @@ export class Pty {
     });
     pty.onExit(({ exitCode, signal }) => {
       const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
-      this.exit = { clean: exitCode === 0 && !signal, how: describeExit(exitCode, name) };
+      this.exit = exitOf(exitCode, name);
       this.#onChange();
     });
   }

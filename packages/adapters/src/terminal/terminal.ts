@@ -13,7 +13,7 @@ import { isRecord } from '@gametask/core/game/paths';
 import { callUser } from '@gametask/core/game/user-code';
 import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
-import { isTrace } from '../process/error-lines.ts';
+import { isLoggerLine, isTrace } from '../process/error-lines.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
 import type { Untyped } from '../untyped.ts';
 import { awaitUser } from '../user-code.ts';
@@ -71,7 +71,7 @@ function terminalGame<State>(options: TerminalOptions<State>, context: GameConte
 
   function checkAlive(): void {
     if (closed) throw new TaskError('aborted', 'the connection to the game was closed');
-    if (pty?.exit && !pty.exit.clean) throw deathOf(pty.exit.how, log);
+    if (pty?.exit && !pty.exit.clean) throw deathOf(pty.exit, log);
   }
 
   async function exchange(line?: string): Promise<string> {
@@ -106,8 +106,8 @@ function terminalGame<State>(options: TerminalOptions<State>, context: GameConte
       throw new TaskError('observation', 'terminal: parse must return an observation, such as { state }');
     }
     state = parsed.state;
-    // "Error: unknown command" is how many of these games talk to their player, so only traces count by default.
-    const logged = log.takeErrors().filter((error) => options.logErrors || isTrace(error));
+    // "Error: unknown command" is how many of these games talk to their player, so a level alone does not count.
+    const logged = log.takeErrors().filter((error) => options.logErrors || isTrace(error) || isLoggerLine(error));
     return withErrors({ text, ...parsed, ...(pty.exit && { over: true }) }, logged);
   }
 

@@ -6,6 +6,8 @@ import { parseJson, writeJson } from './json.ts';
 
 export const NOT_SUPPORTED = -32601;
 export const NO_SUCH_ACTION = -32602;
+/** Tells an HTTP server which requests come from one test. */
+export const TEST_HEADER = 'gametask-test';
 
 const ANSWER_START = /\{\s*"(?:jsonrpc|id|result|error)"\s*:/;
 

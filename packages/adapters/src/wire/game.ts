@@ -2,7 +2,7 @@ import { nextTurn, sleep } from '@gametask/core/game/clock';
 import type { Game, Json, Observation } from '@gametask/core/game/contract';
 import { isTaskError, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
-import { deathOf } from '../crash.ts';
+import { deathOf, departureOf, type Exit } from '../crash.ts';
 import type { GameLog } from '../process/log.ts';
 import type { RpcClient } from './client.ts';
 
@@ -20,11 +20,11 @@ export interface Link {
   close(): Promise<unknown>;
 }
 
-/** `how` completes "the game ...". A game that never answered did not crash: it was never reached. */
-export function reportLoss({ client, log }: Pick<Link, 'client' | 'log'>, how: string, name: string): void {
+/** A game that never answered did not crash: it was never reached. */
+export function reportLoss({ client, log }: Pick<Link, 'client' | 'log'>, exit: Exit, name: string): void {
   if (client.failure) return;
-  if (client.answered) client.fail(deathOf(how, log));
-  else client.fail(new TaskError('adapter', `${name} ${how} before it answered.${log.lastLines()}`));
+  if (client.answered) client.fail(deathOf(exit, log));
+  else client.fail(new TaskError('adapter', `${name} ${exit.how} before it answered.${log.lastLines()}`));
 }
 
 /**
@@ -107,8 +107,10 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
     await catchUp(log);
     if (isTaskError(client.failure)) throw client.failure;
     // A trace may be the start of a death, which should be one finding however the two race.
-    const later = log.holdsTrace ? await errorsAfterBarrier() : [];
-    return withErrors(seen, [...later, ...log.takeErrors()]);
+    const later = log.holdsTrace
+      ? await errorsAfterBarrier().catch((error) => departureOf(error) ?? Promise.reject(error))
+      : [];
+    return withErrors(seen, [...later, ...log.takeErrors(seen)]);
   }
 
   return {

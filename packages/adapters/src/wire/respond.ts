@@ -1,6 +1,7 @@
 import type { Action, Game, Json, ResetOptions } from '@gametask/core/game/contract';
 import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
+import { clash } from '../network/turn.ts';
 import { NO_SUCH_ACTION, NOT_SUPPORTED } from './client.ts';
 import { parseJson, writeJson } from './json.ts';
 
@@ -9,7 +10,11 @@ const NOT_A_REQUEST = -32600;
 const GAME_THREW = -32000;
 
 /** Answers one request of the wire protocol from `game`. It never rejects: a throw becomes an error answer. */
-export async function respond(game: Game<unknown>, text: string): Promise<string> {
+export function respond(game: Game<unknown>, text: string): Promise<string> {
+  return answer(game, text);
+}
+
+async function answer(game: Game<unknown>, text: string, admit?: (method: string) => void): Promise<string> {
   let request: unknown;
   try {
     request = parseJson(text);
@@ -21,6 +26,7 @@ export async function respond(game: Game<unknown>, text: string): Promise<string
   }
   const { id = null, method, params } = request;
   try {
+    admit?.(method);
     return resultText(id, method, await dispatch(game, method, isRecord(params) ? params : {}));
   } catch (error) {
     if (isTaskError(error, 'unsupported')) return refusal(id, NOT_SUPPORTED, error.message);
@@ -56,8 +62,18 @@ function refusal(id: unknown, code: number, message: string, data?: object): str
   return writeJson({ jsonrpc: '2.0', id, error: { code, message, data } });
 }
 
-/** Requests are answered one at a time and in order, even if the game's methods are async. */
-export function responder(game: Game<unknown>): (text: string) => Promise<string> {
+/**
+ * Requests are answered one at a time and in order, even if the game's methods are async. The game belongs to the
+ * `test` that reset it last, and no other is answered from it.
+ */
+export function responder(game: Game<unknown>): (text: string, test?: string) => Promise<string> {
   let last: Promise<string> = Promise.resolve('');
-  return (text) => (last = last.then(() => respond(game, text)));
+  let owner: string | undefined;
+  const admit =
+    (test: string | undefined) =>
+    (method: string): void => {
+      if (method === 'reset') owner = test;
+      else if (test && owner && test !== owner) throw clash('another reset its game while this one played');
+    };
+  return (text, test) => (last = last.then(() => answer(game, text, admit(test))));
 }

@@ -1,3 +1,4 @@
+import { format } from 'node:util';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Game } from '@gametask/core/game/contract';
 import { messageOf } from '@gametask/core/game/errors';
@@ -10,7 +11,8 @@ export interface WorkerData {
 }
 
 /** The first message says whether the game loaded; the others are answers, each with the log lines before it. */
-export type WorkerMessage = { loadError?: string } | { stream: string; text: string } | string;
+export type WorkerMessage =
+  { loadError?: string } | { stream: string; text: string } | { consoleError: string } | string;
 
 async function importModule({ file, url }: WorkerData): Promise<Record<string, unknown>> {
   if (!/\.[cm]?tsx?$/.test(file)) return import(url);
@@ -35,6 +37,7 @@ async function main(port: MessagePort): Promise<void> {
       done();
     };
   }
+  console.error = (...args) => post({ consoleError: format(...args) });
   try {
     const answer = responder(await loadGame(workerData));
     port.on('message', (text: string) => void answer(text).then(post));

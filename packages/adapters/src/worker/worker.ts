@@ -5,7 +5,8 @@ import { Worker } from 'node:worker_threads';
 import type { Connect } from '@gametask/core/game/contract';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { noteSources } from '@gametask/core/runner/sources';
-import { gameCrash } from '../crash.ts';
+import { exitOf, gameCrash } from '../crash.ts';
+import { ending } from '../ending.ts';
 import { type Command, gameEnvironment, pathFrom } from '../process/command.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
 import type { Untyped } from '../untyped.ts';
@@ -24,7 +25,7 @@ export interface WorkerOptions extends LogOptions, Pick<Command, 'env'> {
 
 /** Runs a game's module in a thread of its own, so that an endless loop is a hang that can be stopped. */
 export function worker<State = Untyped>(options: WorkerOptions): Connect<State> {
-  return async (context) => {
+  const connect: Connect<State> = async (context) => {
     const { root, signal } = context;
     if (!options?.module) throw new TaskError('settings', "worker: module must name the game's file");
     const file = pathFrom(root, options.module);
@@ -47,6 +48,7 @@ export function worker<State = Untyped>(options: WorkerOptions): Connect<State> 
     const loadError = await new Promise<string | undefined>((resolve) => {
       thread.on('message', (message: WorkerMessage) => {
         if (typeof message === 'string') client.receive(message);
+        else if ('consoleError' in message) log.addConsoleError(message.consoleError);
         else if ('stream' in message) streams[message.stream]?.write(message.text);
         else resolve(message.loadError);
       });
@@ -55,7 +57,7 @@ export function worker<State = Untyped>(options: WorkerOptions): Connect<State> 
         resolve(messageOf(error));
       });
       thread.on('exit', (code) => {
-        reportLoss({ client, log }, `exited with code ${code}`, file);
+        reportLoss({ client, log }, exitOf(code), file);
         resolve(`it exited with code ${code}`);
       });
     });
@@ -63,4 +65,5 @@ export function worker<State = Untyped>(options: WorkerOptions): Connect<State> 
     await game.close?.();
     throw new TaskError('adapter', `worker: cannot load ${file}: ${loadError}${log.lastLines()}`);
   };
+  return ending(connect, { launched: true });
 }
