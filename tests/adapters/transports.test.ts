@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { http, respond, rest, serve, stdio, tcp, websocket, worker } from 'gametask/adapters';
@@ -50,6 +50,17 @@ describe('worker', () => {
     const module = fixture('counter.js');
     expect(theBug(await playOnly('complain', worker({ module })), 'crash')).toContain('no floor');
     expect((await playOnly('complain', worker({ module, logErrors: false }))).verdict).toBe('passed');
+  });
+
+  test("calls the game's close", async () => {
+    const module = join(tempFolder(), 'tidy.mjs');
+    writeFileSync(
+      module,
+      `import { rmSync } from 'node:fs';
+      export default { reset() {}, act() {}, close: () => rmSync(new URL(import.meta.url)) };`,
+    );
+    await (await open(worker({ module }))).close();
+    expect(existsSync(module)).toBe(false);
   });
 
   test('an uncaught exception is a crash', async () => {

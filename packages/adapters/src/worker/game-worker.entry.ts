@@ -39,8 +39,14 @@ async function main(port: MessagePort): Promise<void> {
   }
   console.error = (...args) => post({ consoleError: format(...args) });
   try {
-    const answer = responder(await loadGame(workerData));
-    port.on('message', (text: string) => void answer(text).then(post));
+    const game = await loadGame(workerData);
+    const answer = responder(game);
+    // Null asks the game to close.
+    port.on('message', async (text: string | null) => {
+      if (text !== null) return post(await answer(text));
+      await game.close?.();
+      process.exit();
+    });
     post({});
   } catch (error) {
     post({ loadError: messageOf(error) });

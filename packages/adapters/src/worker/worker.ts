@@ -3,6 +3,7 @@ import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Connect } from '@gametask/core/game/contract';
+import { withDeadline } from '@gametask/core/game/deadline';
 import { messageOf, TaskError } from '@gametask/core/game/errors';
 import { noteSources } from '@gametask/core/runner/sources';
 import { exitOf, gameCrash } from '../crash.ts';
@@ -15,6 +16,9 @@ import { reportLoss, wireGame } from '../wire/game.ts';
 import { readLog } from '../wire/line-transport.ts';
 import type { WorkerData, WorkerMessage } from './game-worker.entry.ts';
 import { stackOfThread } from './stack.ts';
+
+/** How long the game's own `close` may take. A thread that hangs never gets to it. */
+const CLOSE_MS = 500;
 
 export interface WorkerOptions extends LogOptions, Pick<Command, 'env'> {
   /** A JavaScript or TypeScript file, from the project's folder. */
@@ -43,7 +47,13 @@ export function worker<State = Untyped>(options: WorkerOptions): Connect<State> 
     for (const [name, stream] of Object.entries(streams)) readLog(stream, name, log);
     const client = new RpcClient((text) => thread.postMessage(text));
     const explain = () => stackOfThread(thread.threadId);
-    const game = wireGame<State>({ client, log, explain, close: () => thread.terminate() }, signal);
+    const exited = new Promise((resolve) => thread.once('exit', resolve));
+    async function close(): Promise<void> {
+      thread.postMessage(null);
+      await withDeadline(exited, CLOSE_MS);
+      await thread.terminate();
+    }
+    const game = wireGame<State>({ client, log, explain, close }, signal);
 
     const loadError = await new Promise<string | undefined>((resolve) => {
       thread.on('message', (message: WorkerMessage) => {
