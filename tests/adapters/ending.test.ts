@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { http, stdio, tcp, websocket, worker } from 'gametask/adapters';
 import { describe, expect, test } from 'vitest';
-import { fixture, open, playTask, theBug } from './helpers.ts';
+import { fixture, open, playTask } from './helpers.ts';
 
 const start = (transport) => ({
   command: process.execPath,
@@ -37,8 +37,8 @@ describe.each([
   });
 
   test('in the middle of play it is a crash', async () => {
-    const run = await playGold(connect, { setup: { diesAt: 2 } });
-    expect(theBug(run, 'crash')).toContain('exited with code 0');
+    const death = await win(await open(connect), { diesAt: 2 }).catch((error) => error);
+    expect([death.kind, death.message]).toEqual([undefined, 'the game exited with code 0']);
   });
 });
 

@@ -54,7 +54,7 @@ class Program<State> {
   readonly #connect: Connect<State>;
   readonly #context: GameContext;
   readonly #launched: boolean;
-  /** Each action that has been answered, and whether the program then exited. */
+  /** Whether the program exits after an action. One is new until play has gone on from it, or the program has left. */
   readonly #exitsAfter = new Map<string, boolean>();
   #options: ResetOptions = { seed: 0 };
   /** The calls that bring a new process to where this game is. */
@@ -150,8 +150,8 @@ class Program<State> {
   async #play(action: Action): Promise<Observation<State>> {
     const seen = await this.game.act(action);
     const key = JSON.stringify(action);
+    if (this.#move?.isNew) this.#exitsAfter.set(this.#move.key, false);
     const isNew = this.#launched && !this.#exitsAfter.has(key);
-    if (isNew) this.#exitsAfter.set(key, false);
     this.#journal.push((game) => game.act(action));
     this.#seen = seen;
     this.#move = { action, key, isNew };
