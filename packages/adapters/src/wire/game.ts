@@ -1,5 +1,6 @@
 import { nextTurn, sleep } from '@gametask/core/game/clock';
 import type { Game, Json, Observation } from '@gametask/core/game/contract';
+import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
 import { isTaskError, TaskError } from '@gametask/core/game/errors';
 import { isRecord } from '@gametask/core/game/paths';
 import { deathOf, departureOf, type Exit } from '../crash.ts';
@@ -92,6 +93,15 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
     }
   }
 
+  /** Silence is a hang only in a game that answers for the methods it lacks. */
+  async function unlessIgnored(method: string): Promise<unknown> {
+    const asked = optional(method);
+    if (optionalMethods || (await withDeadline(asked, BARRIER_MS)) !== TIMED_OUT) return asked;
+    const probe = optional('observe').catch(() => undefined);
+    if ((await withDeadline(Promise.race([asked, probe]), 2 * BARRIER_MS)) !== TIMED_OUT) return asked;
+    throw new TaskError('unsupported', `the game does not answer ${method}`);
+  }
+
   /** One more round trip: whatever the game did right after its last answer, such as dying, comes before this one. */
   async function errorsAfterBarrier(): Promise<string[]> {
     const asked = optional('observe').catch(() => undefined);
@@ -117,7 +127,7 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
     reset: (options) => observation(required('reset', options)),
     act: (action) => observation(required('act', { action })),
     observe: () => observation(optional('observe')),
-    save: () => optional('save') as Promise<Json>,
+    save: () => unlessIgnored('save') as Promise<Json>,
     load: (saved) => observation(optional('load', { saved })),
     async screenshot() {
       const result = await optional('screenshot');
