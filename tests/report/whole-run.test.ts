@@ -62,7 +62,7 @@ gameTask('crash', { ...task, game: { ...counter, connect: () => ({ ...counter.co
         expect(junit).toContain(`${where} sent [secret:PW]`);
       expect(textIn(app.path('.gametask')) + all).not.toContain(PASSWORD);
     };
-    expectClean(await run(app, [], { PW: PASSWORD }));
+    expectClean(await run(app, runner === 'vitest' ? ['--reporter=verbose'] : [], { PW: PASSWORD }));
     await run(app, ['--reporter=blob'], { PW: PASSWORD });
     expectClean(
       await (runner === 'vitest'

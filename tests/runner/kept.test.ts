@@ -55,7 +55,9 @@ if (env.JOB === '2') gameTask('nightly', task);`;
     app.spec(`describe('new', () => { gameTask('count up', task); }); ${other}`);
     expect((await app.run(['-u'])).all).toContain(`${file} belong to no test`);
 
-    app.spec(`gameTask('counts up', task); ${other}`);
+    app.spec(`gameTask('counts up', task); ${other}
+// gameTask('count up', task);
+const helper = (player) => player.play('count up', task);`);
     rmSync(app.path(`__routes__/${route}`));
     const { all, exitCode } = await app.run([`--reporter=${runner === 'vitest' ? 'default' : 'line'}`], { CI: '1' });
     expect(exitCode).toBe(1);

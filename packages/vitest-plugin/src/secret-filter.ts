@@ -1,7 +1,7 @@
 import { redact, redactInPlace } from '@gametask/core/report/secrets';
 import type { SuiteRun } from '@gametask/core/runner/suite-folder';
 import type { RunnerTask, UserConsoleLog } from 'vitest';
-import type { Reporter, SerializedError, TestModule } from 'vitest/node';
+import type { Reporter, SerializedError, TestCase, TestModule } from 'vitest/node';
 
 /** The first of the reporters. It takes secrets out of what the others will print or store, blobs included. */
 export function secretFilter({ learnSecrets }: SuiteRun): Reporter {
@@ -9,6 +9,10 @@ export function secretFilter({ learnSecrets }: SuiteRun): Reporter {
     onUserConsoleLog(log: UserConsoleLog): void {
       learnSecrets();
       log.content = redact(log.content);
+    },
+    onTestCaseResult(test: TestCase): void {
+      learnSecrets();
+      hideIn(taskOf(test));
     },
     onTestModuleEnd(module: TestModule): void {
       learnSecrets();
@@ -22,9 +26,9 @@ export function secretFilter({ learnSecrets }: SuiteRun): Reporter {
   };
 }
 
-/** The public view of a test gives copies of its errors. */
-function taskOf(module: TestModule): RunnerTask {
-  return (module as unknown as { task: RunnerTask }).task;
+/** The task behind the public view, which is what a blob stores. */
+function taskOf(reported: TestModule | TestCase): RunnerTask {
+  return (reported as unknown as { task: RunnerTask }).task;
 }
 
 function hideIn(task: RunnerTask): void {

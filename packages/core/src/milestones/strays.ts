@@ -96,17 +96,17 @@ function claimByTitles(
   }
   const written = titlePatterns(source).flatMap((parts) => (parts.length === 1 ? parts : []));
   const isKnown = (title: string): boolean => written.includes(title) || known.has(title);
-  return titles.every(isKnown) ? 'claimed' : 'elsewhere';
+  return !whole && titles.every(isKnown) ? 'claimed' : 'elsewhere';
 }
 
 /** With no route beside it, the file's name is all that there is to go by. */
-function claimByName(file: MilestonesName, { test, declared, source }: Spec, play: number): Claim {
+function claimByName(file: MilestonesName, { test, declared, whole, source }: Spec, play: number): Claim {
   const namesakes = declared.filter(isNamedIn(file)).length;
   if (isNamedIn(file)(test.titles)) return namesakes <= 1 && play === 0 ? 'elsewhere' : 'claimed';
   if (namesakes > 0) return 'claimed';
   const fitting = titlePatterns(source).filter((parts) => fitsPattern(file.title, parts.map(slug)));
   if (fitting.length === 0) return 'stray';
-  return fitting.some((parts) => parts.length === 1) ? 'claimed' : 'elsewhere';
+  return !whole && fitting.some((parts) => parts.length === 1) ? 'claimed' : 'elsewhere';
 }
 
 function isNamedIn({ title }: MilestonesName): (titles: string[]) => boolean {
