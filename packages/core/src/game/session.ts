@@ -226,7 +226,7 @@ export class Session<State> {
       : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
     const copy = snapshot(seen.state, before?.state as Json | undefined);
     // Users' functions are handed the step, and unchanged parts of a state are shared by all later ones.
-    const state = freeze(copy.state) as State;
+    const state = freeze(copy.state, before?.state) as State;
     const step: Step<State> = {
       number: before ? before.number + 1 : 0,
       before,

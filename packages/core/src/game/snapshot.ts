@@ -163,7 +163,7 @@ class Walk {
         for (const index of changed) {
           const after = this.item(raw, index, old[index], false, depth, report);
           if (Object.is(after, old[index])) continue;
-          if (fresh === old) fresh = old.slice();
+          if (fresh === old) fresh = [...old];
           fresh[index] = after;
         }
         return fresh;
