@@ -12,6 +12,7 @@ import { realm } from './realm.game.ts';
 
 gameTask('kill 6 NPCs', {
   game: realm,
+  explore: 100, // A number has no time limit, so a busy machine adds no note.
   done: (s) => s.quests.cull.status === 'complete',
   always: { 'the cull takes 6 kills': ({ quests: { cull } }) => cull.status !== 'complete' || cull.kills >= 6 },
 });

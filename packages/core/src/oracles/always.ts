@@ -43,11 +43,17 @@ export const always: Oracle = {
         if (step.number === 0 && answer === undefined)
           throw new TaskError('predicate', `always "${subject}" returned undefined; it must return true or false`);
         const changes = step.changes.filter((change) => read.has(change.keys.join('.')));
-        const values = [...read].slice(0, MOST_VALUES).map(([path, value]) => `${path} ${shown(value)}`);
+        const changed = new Set(changes.map(({ keys }) => keys.join('.')));
+        // Beside a change, the few other values that the rule read say why it was wrong.
+        const others = [...read.keys()].filter((path) => !changed.has(path)).slice(0, MOST_VALUES);
+        const context = changes.length === 0 || read.size <= MOST_VALUES ? others : [];
+        const values = context.map((path) => `${path} ${shown(read.get(path))}`).join(', ');
         violation.expected = subject;
         violation.observed =
-          changes.length > 0 ? changesText(changes) : values.join(', ') || changesText(perception.meaningful(step));
-        violation.paths = changes.map(({ path }) => path);
+          changes.length > 0
+            ? changesText(changes) + (values && ` with ${values}`)
+            : values || changesText(perception.meaningful(step));
+        violation.paths = changes.length > 0 ? [...changes.map(({ path }) => path), ...context] : [];
         report(violation);
       }
     };
