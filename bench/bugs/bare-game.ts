@@ -3,9 +3,8 @@ import { type Engine, taskOf } from '../../examples/catalogue.ts';
 import { expand } from '../../packages/core/src/actions/templates.ts';
 import { nounsIn } from '../../packages/core/src/perception/words.ts';
 import type { Case, Report } from './cases.ts';
+import { BudgetSpent } from './fast-check.ts';
 import { Reach } from './reach.ts';
-
-export class BudgetSpent extends Error {}
 
 /** The game with what its definition states (crashes, hangs, logged errors and `always`), and nothing of gametask's. */
 export class BareGame {

@@ -1,9 +1,10 @@
 // gametask beside players that have only the game's stated rules to go by, each with the same number of actions.
 import { mean, percent, printTable } from '../table.ts';
-import { BareGame, BudgetSpent } from './bare-game.ts';
-import { type Baseline, fastCheck, randomPlay } from './baselines.ts';
+import { BareGame } from './bare-game.ts';
+import { type Baseline, randomPlay } from './baselines.ts';
 import { type Case, isOfBug, PROBE_ACTIONS, type Report } from './cases.ts';
 import { evolvedPolicies } from './evolution.ts';
+import { BudgetSpent, fastCheck } from './fast-check.ts';
 
 /** What a task may spend on its goal by default, and on probes here. */
 export const ACTIONS = 2000 + PROBE_ACTIONS;

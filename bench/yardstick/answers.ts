@@ -1,4 +1,4 @@
-import type { Action, Json } from 'gametask';
+import type { Action, Json, Observation } from 'gametask';
 import type { Engine } from './entry.ts';
 
 export interface Line {
@@ -7,12 +7,24 @@ export interface Line {
   actions: readonly Action[];
 }
 
+/** What the game shows after the reset and after each action. A line may hold the session's own `$` actions. */
+export function* observationsOf(engine: Engine<unknown>, line: Line): Generator<Observation<unknown>> {
+  const reset = (): Observation<unknown> => engine.reset({ seed: line.seed, setup: structuredClone(line.setup) });
+  let seen = reset();
+  yield seen;
+  for (const action of line.actions) {
+    if (action.kind === '$reset') seen = reset();
+    else if (action.kind === '$reload') seen = engine.load?.(JSON.parse(JSON.stringify(engine.save?.()))) ?? seen;
+    else if (action.kind !== '$observe') seen = engine.act(structuredClone(action));
+    yield seen;
+  }
+}
+
 /** The game's answer to the reset and to each action, as text. A crash is the last answer. */
-export function answersTo(engine: Engine<unknown>, { seed, setup, actions }: Line): string[] {
+export function answersTo(engine: Engine<unknown>, line: Line): string[] {
   const answers: string[] = [];
   try {
-    answers.push(JSON.stringify(engine.reset({ seed, setup: structuredClone(setup) })));
-    for (const action of actions) answers.push(JSON.stringify(engine.act(structuredClone(action))));
+    for (const seen of observationsOf(engine, line)) answers.push(JSON.stringify(seen));
   } catch (error) {
     answers.push(`crash: ${error}`);
   }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Entry } from './entry.ts';
@@ -11,12 +11,20 @@ export interface YardstickGame extends Entry<unknown> {
   design: string;
 }
 
+const folderOf = (half: Half): string => fileURLToPath(new URL(half, import.meta.url));
+
+export function gameNames(half: Half): string[] {
+  return readdirSync(folderOf(half)).sort();
+}
+
+export async function loadGame(half: Half, name: string): Promise<YardstickGame> {
+  const folder = join(folderOf(half), name);
+  const { entry }: { entry: Entry<unknown> } = await import(join(folder, 'entry.ts'));
+  return { ...entry, design: join(folder, 'design.md') };
+}
+
 export async function loadGames(half: Half): Promise<YardstickGame[]> {
-  const root = fileURLToPath(new URL(half, import.meta.url));
   const games: YardstickGame[] = [];
-  for (const name of existsSync(root) ? readdirSync(root).sort() : []) {
-    const { entry }: { entry: Entry<unknown> } = await import(join(root, name, 'entry.ts'));
-    games.push({ ...entry, design: join(root, name, 'design.md') });
-  }
+  for (const name of gameNames(half)) games.push(await loadGame(half, name));
   return games;
 }
