@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Action, createAgent, play, type Run, type Task } from 'gametask';
 import * as z from 'zod';
-import { seededRandom } from '../packages/core/src/game/random.ts';
-import { Session } from '../packages/core/src/game/session.ts';
-import { resolveSettings } from '../packages/core/src/settings/resolve.ts';
+import { seededRandom } from '../packages/core/src/lib/random.ts';
+import { resolveSettings } from '../packages/core/src/run/settings/resolve.ts';
+import { Session } from '../packages/core/src/session/session.ts';
 import { median, percent, printTable } from './table.ts';
 
 export const ACTIONS = 2000;

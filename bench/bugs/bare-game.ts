@@ -1,7 +1,7 @@
 import type { Action, Observation, Step } from 'gametask';
 import { type Engine, taskOf } from '../../examples/catalogue.ts';
-import { expand } from '../../packages/core/src/actions/templates.ts';
-import { nounsIn } from '../../packages/core/src/perception/words.ts';
+import { nounsIn } from '../../packages/core/src/perception/english/words.ts';
+import { expand } from '../../packages/core/src/session/templates.ts';
 import type { Case, Report } from './cases.ts';
 import { BudgetSpent } from './fast-check.ts';
 import { Reach } from './reach.ts';

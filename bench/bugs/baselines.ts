@@ -1,5 +1,5 @@
 import type { Action } from 'gametask';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import type { BareGame } from './bare-game.ts';
 import { LONGEST_GAME } from './fast-check.ts';
 

@@ -1,7 +1,7 @@
 // A learning baseline in the manner of Wuji (Zheng et al., ASE 2019): a population of policies, bred for two aims at
 // once, and each improved by policy gradient on its own games. The policies are linear, where Wuji's are neural.
 import type { Action } from 'gametask';
-import { type Random, seededRandom } from '../../packages/core/src/game/random.ts';
+import { type Random, seededRandom } from '../../packages/core/src/lib/random.ts';
 import type { BareGame } from './bare-game.ts';
 import type { Baseline } from './baselines.ts';
 import { nameOf } from './reach.ts';

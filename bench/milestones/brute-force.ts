@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import { type Graph, immediateDominators } from '../../packages/core/src/milestones/dominators.ts';
-import { shrink } from '../../packages/core/src/proof/shrink.ts';
+import { shrink } from '../../packages/core/src/replay/delta-debugging.ts';
 
 const CASES = 1000;
 const ITEMS = 10;

@@ -1,7 +1,7 @@
 // Traces for the milestones benchmark. Each is labelled by how it was made, and never by what the checker says.
 import type { Action, Observation } from 'gametask';
 import { type Build, type ExampleGame, type ExampleTask, solve } from '../../examples/catalogue.ts';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import type { RecordedStep } from '../../packages/core/src/milestones/trace.ts';
 
 export interface Case {

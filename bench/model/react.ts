@@ -1,14 +1,14 @@
 // The baseline: a thought and one action a call, from the raw state, through the same client and guarded step.
 import type { Task } from 'gametask';
 import * as z from 'zod';
-import { readDocs } from '../../packages/core/src/actions/docs.ts';
-import { Library } from '../../packages/core/src/agent/model/briefing.ts';
-import { actionMeant } from '../../packages/core/src/agent/model/match.ts';
-import { phrase } from '../../packages/core/src/agent/model/plan.ts';
-import { wordingOf } from '../../packages/core/src/agent/model/wording.ts';
-import { Session } from '../../packages/core/src/game/session.ts';
-import { modelOf } from '../../packages/core/src/model/of-session.ts';
-import { resolveSettings } from '../../packages/core/src/settings/resolve.ts';
+import { modelOf } from '../../packages/core/src/llm/of-session.ts';
+import { readDocs } from '../../packages/core/src/perception/docs.ts';
+import { Library } from '../../packages/core/src/players/model/briefing.ts';
+import { actionMeant } from '../../packages/core/src/players/model/match.ts';
+import { phrase } from '../../packages/core/src/players/model/plan.ts';
+import { wordingOf } from '../../packages/core/src/players/model/wording.ts';
+import { resolveSettings } from '../../packages/core/src/run/settings/resolve.ts';
+import { Session } from '../../packages/core/src/session/session.ts';
 import type { Contestant } from './contest.ts';
 
 const REMEMBERED_STEPS = 10;

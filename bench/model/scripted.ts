@@ -1,8 +1,8 @@
 // Stand-ins for a model, with a known skill. They count calls and tokens, and say nothing of how any model plays.
 import type { Action, Observation, Step } from 'gametask';
 import { type ExampleGame, type ExampleTask, solve } from '../../examples/catalogue.ts';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
-import { actionsTo, actionText } from '../../packages/core/src/game/step.ts';
+import { actionsTo, actionText } from '../../packages/core/src/contract/step.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import { meaningOf } from '../../packages/core/src/perception/meaning.ts';
 import type { Script } from '../../tests/support/model-server.ts';
 

@@ -1,7 +1,7 @@
 import type { Action, GameDefinition, Json } from 'gametask';
-import type { GameDefinition as SourceDefinition } from '../../packages/core/src/game/definition.ts';
+import type { GameDefinition as SourceDefinition } from '../../packages/core/src/contract/definition.ts';
 import { savePlayAsRoute } from '../../packages/core/src/routes/person.ts';
-import { Trial } from '../../packages/core/src/task/trial.ts';
+import { Trial } from '../../packages/core/src/run/run-builder.ts';
 
 /** Stores a script as a route, as `gametask play` stores a person's moves, so that both take the same way. */
 export async function storeScript<State>(

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gridPath } from '../../packages/core/src/agent/planning/grid-path.ts';
-import { Needs } from '../../packages/core/src/agent/planning/needs.ts';
-import { LIMITS, MemoryStore, mergeInto, nothingRemembered } from '../../packages/core/src/memory/store.ts';
-import { wordsIn } from '../../packages/core/src/perception/words.ts';
-import { Hints } from '../../packages/core/src/task/hints.ts';
+import { wordsIn } from '../../packages/core/src/perception/english/words.ts';
+import { gridPath } from '../../packages/core/src/players/planner/grid-path.ts';
+import { Needs } from '../../packages/core/src/players/planner/needs.ts';
+import { Hints } from '../../packages/core/src/session/goal-hints.ts';
+import { LIMITS, MemoryStore, mergeInto, nothingRemembered } from '../../packages/core/src/session/memory-store.ts';
 import { scratch } from './support.ts';
 
 const check = (property) => fc.assert(property, { seed: 1 });

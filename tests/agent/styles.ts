@@ -1,6 +1,6 @@
 // Small healthy games, each in a style that needs a habit of its own from the planner.
 import { defineGame } from 'gametask';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 
 /** `step` returns false, or text after a "!", to refuse an action. */
 const task = (name, goal, done, first, offers, step) => ({

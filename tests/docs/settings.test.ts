@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { valueAt } from '../../packages/core/src/game/paths.ts';
-import { settingsSchema } from '../../packages/core/src/settings/schema.ts';
+import { settingsSchema } from '../../packages/core/src/contract/settings/schema.ts';
+import { valueAt } from '../../packages/core/src/lib/paths.ts';
 import { tokensOf } from './pages.ts';
 
 function keysOf(schema, path = []) {

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJson, writeJson } from '../../packages/adapters/src/wire/json.ts';
-import { splitPath } from '../../packages/core/src/game/paths.ts';
-import { quantitiesIn } from '../../packages/core/src/oracles/reading/prose.ts';
-import { statementsOf } from '../../packages/core/src/oracles/reading/statements.ts';
-import { nounsIn, sentencesIn, tokensIn } from '../../packages/core/src/perception/words.ts';
-import { withoutOwnFrames } from '../../packages/core/src/report/stack.ts';
-import { lineByLine } from '../../packages/core/src/routes/stored-json.ts';
+import { splitPath } from '../../packages/core/src/lib/paths.ts';
+import { withoutOwnFrames } from '../../packages/core/src/lib/stack.ts';
+import { lineByLine } from '../../packages/core/src/lib/stored-file.ts';
+import { quantitiesIn } from '../../packages/core/src/oracles/inferred/reading/prose.ts';
+import { statementsOf } from '../../packages/core/src/oracles/inferred/reading/statements.ts';
+import { nounsIn, sentencesIn, tokensIn } from '../../packages/core/src/perception/english/words.ts';
 import { titleFor } from '../../packages/core/src/runner/titles.ts';
 
 const seeded = { seed: 1, numRuns: 400 };

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { canonical, hashText } from '../../packages/core/src/game/hash.ts';
-import { holds, parentOf, pathMatcher, splitPath, valueAt } from '../../packages/core/src/game/paths.ts';
-import { snapshot } from '../../packages/core/src/game/snapshot.ts';
+import { canonical, hashText } from '../../packages/core/src/lib/hash.ts';
+import { holds, parentOf, pathMatcher, splitPath, valueAt } from '../../packages/core/src/lib/paths.ts';
+import { snapshot } from '../../packages/core/src/lib/snapshot.ts';
 
 const seeded = { seed: 1, numRuns: 500 };
 

@@ -2,10 +2,10 @@ import type { ServerResponse } from 'node:http';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
-import { readAnswer } from '../../packages/core/src/model/answer.ts';
-import { type ClientOptions, ModelClient } from '../../packages/core/src/model/client.ts';
-import { modelSettings } from '../../packages/core/src/model/settings.ts';
-import { clipTokens, estimateTokens } from '../../packages/core/src/model/tokens.ts';
+import { modelSettings } from '../../packages/core/src/contract/settings/model.ts';
+import { clipTokens, estimateTokens } from '../../packages/core/src/lib/tokens.ts';
+import { readAnswer } from '../../packages/core/src/llm/answer.ts';
+import { type ClientOptions, ModelClient } from '../../packages/core/src/llm/client.ts';
 import { completion, httpError, type Script, stalledBody } from '../support/model-server.ts';
 import { serve, tempFolder } from './support.ts';
 

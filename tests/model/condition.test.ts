@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Condition, conditionText, parseConditions } from '../../packages/core/src/agent/model/condition.ts';
-import { valueNamed } from '../../packages/core/src/agent/model/lookup.ts';
-import { planSchema, tidyPlan } from '../../packages/core/src/agent/model/plan.ts';
+import { type Condition, conditionText, parseConditions } from '../../packages/core/src/players/model/condition.ts';
+import { valueNamed } from '../../packages/core/src/players/model/lookup.ts';
+import { planSchema, tidyPlan } from '../../packages/core/src/players/model/plan.ts';
 
 test.each([
   ['gold>=5', ['gold >= 5']],

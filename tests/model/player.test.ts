@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { play } from 'gametask';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { resolveSettings } from '../../packages/core/src/settings/resolve.ts';
+import { resolveSettings } from '../../packages/core/src/run/settings/resolve.ts';
 import { completion, httpError, type Script, stalledBody } from '../support/model-server.ts';
 import { DOCS, mine, type Quirks, step } from './mine.ts';
 import { serve, tempFolder } from './support.ts';

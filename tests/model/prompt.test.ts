@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import type { Action } from 'gametask';
 import { describe, expect, test } from 'vitest';
-import { actionList } from '../../packages/core/src/agent/model/briefing.ts';
-import { actionMeant } from '../../packages/core/src/agent/model/match.ts';
-import type { Session } from '../../packages/core/src/game/session.ts';
 import { meaningOf } from '../../packages/core/src/perception/meaning.ts';
+import { actionList } from '../../packages/core/src/players/model/briefing.ts';
+import { actionMeant } from '../../packages/core/src/players/model/match.ts';
+import type { Session } from '../../packages/core/src/session/session.ts';
 import { step } from './mine.ts';
 import { playScripted, toyGame } from './support.ts';
 

@@ -6,10 +6,10 @@ import { execa } from 'execa';
 import { play } from 'gametask';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
-import { reflectionSchema } from '../../packages/core/src/agent/model/plan.ts';
-import { designSchema } from '../../packages/core/src/agent/model/testing/design-prompt.ts';
-import { ModelClient } from '../../packages/core/src/model/client.ts';
-import { modelSettings } from '../../packages/core/src/model/settings.ts';
+import { modelSettings } from '../../packages/core/src/contract/settings/model.ts';
+import { ModelClient } from '../../packages/core/src/llm/client.ts';
+import { reflectionSchema } from '../../packages/core/src/players/model/plan.ts';
+import { designSchema } from '../../packages/core/src/players/model/testing/design-prompt.ts';
 import { mine } from './mine.ts';
 
 async function startLlamaServer() {

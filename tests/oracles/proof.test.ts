@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { shrink } from '../../packages/core/src/proof/shrink.ts';
+import { shrink } from '../../packages/core/src/replay/delta-debugging.ts';
 import { commandsOf, hunted, no, toy } from './toy.ts';
 
 describe('shrink', () => {

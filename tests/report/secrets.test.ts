@@ -7,8 +7,8 @@ import {
   redactJson,
   revealJson,
   secret,
-} from '../../packages/core/src/report/secrets.ts';
-import { clip, oneLine } from '../../packages/core/src/report/text.ts';
+} from '../../packages/core/src/lib/secrets.ts';
+import { clip, oneLine } from '../../packages/core/src/lib/text.ts';
 
 test('a marked value is hidden under its name, and comes back for the game', () => {
   vi.stubEnv('CAMP_PASSWORD', 'correct "horse" & staple');

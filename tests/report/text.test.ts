@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
+import { oneLine, printable, slug } from '../../packages/core/src/lib/text.ts';
 import { junitXml } from '../../packages/core/src/report/junit.ts';
 import { code, fenced, prose, table } from '../../packages/core/src/report/markdown.ts';
 import { fold, stepLines } from '../../packages/core/src/report/steps.ts';
-import { oneLine, printable, slug } from '../../packages/core/src/report/text.ts';
 import { titleFor } from '../../packages/core/src/runner/titles.ts';
 import { validateJunit, xpath } from '../runner/support.ts';
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { createAgent, play, secret } from 'gametask';
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import { httpError, startModelServer } from '../support/model-server.ts';
 import { castle, done, goal } from './fixtures/castle.js';
 import { quest, recorded, tempFolder, USUAL, words } from './support.ts';

@@ -1,6 +1,6 @@
 import { createAgent } from 'gametask';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { seededRandom } from '../../packages/core/src/game/random.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import { cellar, HOLDERS, tiny, vault } from './fixtures/shapes.js';
 import { quest } from './support.ts';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { task as crafting } from '../../bench/zoo/crafting.ts';
 import { task as escapeRoom } from '../../bench/zoo/escape.ts';
-import { actionsTo } from '../../packages/core/src/game/step.ts';
-import { shorten } from '../../packages/core/src/routes/shorten.ts';
-import { Trial } from '../../packages/core/src/task/trial.ts';
+import { actionsTo } from '../../packages/core/src/contract/step.ts';
+import { shorten } from '../../packages/core/src/replay/shorten.ts';
+import { Trial } from '../../packages/core/src/run/run-builder.ts';
 import { tiny } from './fixtures/shapes.js';
 import { quest, tempFolder, words } from './support.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createAgent, defineGame } from 'gametask';
 import { expect } from 'gametask/vitest';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { FINDING_KINDS } from '../../packages/core/src/oracles/oracle.ts';
+import { FINDING_KINDS } from '../../packages/core/src/contract/oracle.ts';
 import { matchers } from '../../packages/core/src/runner/matchers.ts';
 import { camp, done } from './fixtures/camp.js';
 import { campProject, IMPORTS, runVitest } from './support.ts';

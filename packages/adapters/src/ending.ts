@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { sleep } from '@gametask/core/game/clock';
 import type {
   Action,
   Awaitable,
@@ -9,10 +8,11 @@ import type {
   Json,
   Observation,
   ResetOptions,
-} from '@gametask/core/game/contract';
-import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
-import { TaskError } from '@gametask/core/game/errors';
-import { isRecord } from '@gametask/core/game/paths';
+} from '@gametask/core/contract/game';
+import { sleep } from '@gametask/core/lib/clock';
+import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
+import { TaskError } from '@gametask/core/lib/errors';
+import { isRecord } from '@gametask/core/lib/paths';
 import { departureOf } from './crash.ts';
 import { withErrors } from './wire/game.ts';
 

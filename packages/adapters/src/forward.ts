@@ -1,4 +1,4 @@
-import type { Game } from '@gametask/core/game/contract';
+import type { Game } from '@gametask/core/contract/game';
 
 const METHODS = ['reset', 'act', 'observe', 'save', 'load', 'screenshot', 'lateErrors', 'explainHang', 'close'];
 

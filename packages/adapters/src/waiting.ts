@@ -1,7 +1,7 @@
-import { now, sleep } from '@gametask/core/game/clock';
-import type { Connect, Observation } from '@gametask/core/game/contract';
-import { isTaskError, TaskError } from '@gametask/core/game/errors';
-import { askUser } from '@gametask/core/game/user-code';
+import type { Connect, Observation } from '@gametask/core/contract/game';
+import { now, sleep } from '@gametask/core/lib/clock';
+import { isTaskError, TaskError } from '@gametask/core/lib/errors';
+import { askUser } from '@gametask/core/lib/user-code';
 import { forward } from './forward.ts';
 
 export interface WaitingOptions<State> {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Json } from '@gametask/core/game/contract';
-import type { GameDefinition } from '@gametask/core/game/definition';
-import { messageOf, TaskError } from '@gametask/core/game/errors';
-import { isRecord } from '@gametask/core/game/paths';
-import type { Session } from '@gametask/core/game/session';
-import { importFile } from '@gametask/core/settings/files';
+import type { GameDefinition } from '@gametask/core/contract/definition';
+import type { Json } from '@gametask/core/contract/game';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { isRecord } from '@gametask/core/lib/paths';
+import { importFile } from '@gametask/core/lib/text-file';
+import type { Session } from '@gametask/core/session/session';
 import { type Command, InvalidArgumentError } from 'commander';
 
 export interface GameChoice {
@@ -79,8 +79,8 @@ export async function openSession(file: string | undefined, choice: GameChoice):
   const { game: name, seed, setup, headed } = choice;
   const game = await loadDefinition(file, name);
   const [{ Session }, { resolveSettings }] = await Promise.all([
-    import('@gametask/core/game/session'),
-    import('@gametask/core/settings/resolve'),
+    import('@gametask/core/session/session'),
+    import('@gametask/core/run/settings/resolve'),
   ]);
   const host = { fixtures: { headed } };
   return new Session(game, await resolveSettings(game, { seed, setup }, host), host);

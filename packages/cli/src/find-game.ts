@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as core from '@gametask/core';
-import type { GameDefinition } from '@gametask/core/game/definition';
-import { messageOf, TaskError } from '@gametask/core/game/errors';
-import type { Repro } from '@gametask/core/proof/repro-file';
-import { readText } from '@gametask/core/settings/files';
-import { type SettingsInput, settingsShape } from '@gametask/core/settings/schema';
+import type { GameDefinition } from '@gametask/core/contract/definition';
+import { type SettingsInput, settingsShape } from '@gametask/core/contract/settings/schema';
+import type { Repro } from '@gametask/core/findings/repro-file';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { readText } from '@gametask/core/lib/text-file';
 
 /** A game with the settings that one test gives it, such as the task's own rules. */
 export interface Found {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { isTaskError } from '@gametask/core/game/errors';
+import { isTaskError } from '@gametask/core/lib/errors';
 import { Command } from 'commander';
 import { commands } from './commands.ts';
 

@@ -1,6 +1,6 @@
 import { withChromium } from '@gametask/adapters/browser/chromium';
-import { now } from '@gametask/core/game/clock';
-import { redactInPlace } from '@gametask/core/report/secrets';
+import { now } from '@gametask/core/lib/clock';
+import { redactInPlace } from '@gametask/core/lib/secrets';
 import type { Agent } from '@gametask/core/runner/agent';
 import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
 import { test as base, type TestInfo } from '@playwright/test';

@@ -1,6 +1,6 @@
-import { notedSources } from '@gametask/core/runner/sources';
-import type { Host } from '@gametask/core/task/host';
-import type { Run } from '@gametask/core/task/run';
+import type { Host } from '@gametask/core/contract/host';
+import type { Run } from '@gametask/core/contract/run';
+import { notedSources } from '@gametask/core/lib/sources';
 import { inject, type RunnerTask, type RunnerTestCase, type TestContext } from 'vitest';
 
 /** What a test leaves in `task.meta`, which survives sharding and merging. */

@@ -1,5 +1,5 @@
-import { setTimeout } from '@gametask/core/game/clock';
-import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
+import { setTimeout } from '@gametask/core/lib/clock';
+import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
 import type { CDPSession, Page } from '@playwright/test';
 
 const SAMPLES = 5;

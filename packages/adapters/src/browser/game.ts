@@ -1,7 +1,7 @@
-import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/game/contract';
-import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
-import { asStartCrash, isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
-import { askUser } from '@gametask/core/game/user-code';
+import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/contract/game';
+import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
+import { asStartCrash, isTaskError, messageOf, TaskError } from '@gametask/core/lib/errors';
+import { askUser } from '@gametask/core/lib/user-code';
 import type { Response } from '@playwright/test';
 import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';

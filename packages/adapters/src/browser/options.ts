@@ -1,6 +1,6 @@
-import type { Action, Awaitable, GameContext, ResetOptions } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { parseOrExplain, section, userFunction } from '@gametask/core/settings/section';
+import type { Action, Awaitable, GameContext, ResetOptions } from '@gametask/core/contract/game';
+import { TaskError } from '@gametask/core/lib/errors';
+import { parseOrExplain, section, userFunction } from '@gametask/core/lib/schema';
 import type { Page } from '@playwright/test';
 import * as z from 'zod';
 import type { LogOptions } from '../process/log.ts';

@@ -1,4 +1,4 @@
-import type { Connect } from '@gametask/core/game/contract';
+import type { Connect } from '@gametask/core/contract/game';
 import type { BrowserOptions } from './options.ts';
 import type { PageState } from './page/reader.ts';
 

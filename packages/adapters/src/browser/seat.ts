@@ -1,4 +1,4 @@
-import type { GameContext } from '@gametask/core/game/contract';
+import type { GameContext } from '@gametask/core/contract/game';
 import type { LaunchOptions, Page } from '@playwright/test';
 import { launchChromium } from './chromium.ts';
 

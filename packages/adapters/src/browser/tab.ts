@@ -1,5 +1,5 @@
-import { now, sleep } from '@gametask/core/game/clock';
-import { messageOf, TaskError } from '@gametask/core/game/errors';
+import { now, sleep } from '@gametask/core/lib/clock';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
 import type { Frame, Page } from '@playwright/test';
 import type { CallDriver } from './input.ts';
 import type { Hooks, Sight } from './page/driver.ts';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { nextTurn, now } from '@gametask/core/game/clock';
-import type { Action, Connect, Json, Observation } from '@gametask/core/game/contract';
-import { messageOf, TaskError } from '@gametask/core/game/errors';
-import { callUser } from '@gametask/core/game/user-code';
+import type { Action, Connect, Json, Observation } from '@gametask/core/contract/game';
+import { nextTurn, now } from '@gametask/core/lib/clock';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { callUser } from '@gametask/core/lib/user-code';
 import type { Story } from 'inkjs/engine/Story';
 import { pathFrom } from '../process/command.ts';
 

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { sleep } from '@gametask/core/game/clock';
-import type { GameContext } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { hideHeaders } from '@gametask/core/report/secrets';
+import type { GameContext } from '@gametask/core/contract/game';
+import { sleep } from '@gametask/core/lib/clock';
+import { TaskError } from '@gametask/core/lib/errors';
+import { hideHeaders } from '@gametask/core/lib/secrets';
 import { deathOf } from '../crash.ts';
 import { excerpt } from '../excerpt.ts';
 import { readBody } from '../wire/body.ts';

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { now, sleep } from '@gametask/core/game/clock';
-import type { GameContext } from '@gametask/core/game/contract';
-import { isTaskError, messageOf, TaskError } from '@gametask/core/game/errors';
-import { hideCredential } from '@gametask/core/report/secrets';
+import type { GameContext } from '@gametask/core/contract/game';
+import { now, sleep } from '@gametask/core/lib/clock';
+import { isTaskError, messageOf, TaskError } from '@gametask/core/lib/errors';
+import { hideCredential } from '@gametask/core/lib/secrets';
 import { asDeparture, deathOf, type Exit } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { type Launched, launch } from '../process/launch.ts';

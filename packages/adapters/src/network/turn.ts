@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { now, sleep } from '@gametask/core/game/clock';
-import type { GameContext } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { tryLock } from '@gametask/core/game/lock';
+import type { GameContext } from '@gametask/core/contract/game';
+import { now, sleep } from '@gametask/core/lib/clock';
+import { TaskError } from '@gametask/core/lib/errors';
+import { tryLock } from '@gametask/core/lib/lock';
 
 const RETRY_MS = 5;
 const LONGEST_WAIT_MS = 120_000;

@@ -7,10 +7,10 @@ import type {
   GameContext,
   Observation,
   ResetOptions,
-} from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { isRecord } from '@gametask/core/game/paths';
-import { callUser } from '@gametask/core/game/user-code';
+} from '@gametask/core/contract/game';
+import { TaskError } from '@gametask/core/lib/errors';
+import { isRecord } from '@gametask/core/lib/paths';
+import { callUser } from '@gametask/core/lib/user-code';
 import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { isLoggerLine, isTrace } from '../process/error-lines.ts';

@@ -1,5 +1,5 @@
-import { messageOf, TaskError } from '@gametask/core/game/errors';
-import { isRecord } from '@gametask/core/game/paths';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { isRecord } from '@gametask/core/lib/paths';
 import { gameCrash } from '../crash.ts';
 import { excerpt } from '../excerpt.ts';
 import { parseJson, writeJson } from './json.ts';

@@ -1,8 +1,8 @@
-import { nextTurn, sleep } from '@gametask/core/game/clock';
-import type { Game, Json, Observation } from '@gametask/core/game/contract';
-import { TIMED_OUT, withDeadline } from '@gametask/core/game/deadline';
-import { isTaskError, TaskError } from '@gametask/core/game/errors';
-import { isRecord } from '@gametask/core/game/paths';
+import type { Game, Json, Observation } from '@gametask/core/contract/game';
+import { nextTurn, sleep } from '@gametask/core/lib/clock';
+import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
+import { isTaskError, TaskError } from '@gametask/core/lib/errors';
+import { isRecord } from '@gametask/core/lib/paths';
 import { deathOf, departureOf, type Exit } from '../crash.ts';
 import type { GameLog } from '../process/log.ts';
 import type { RpcClient } from './client.ts';

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
-import { clearTimeout, setInterval } from '@gametask/core/game/clock';
-import { TaskError } from '@gametask/core/game/errors';
+import { clearTimeout, setInterval } from '@gametask/core/lib/clock';
+import { TaskError } from '@gametask/core/lib/errors';
 import { excerpt } from '../excerpt.ts';
 import { readLines } from '../process/lines.ts';
 import type { GameLog } from '../process/log.ts';

@@ -1,4 +1,4 @@
-import { counted, duration, grouped, money, oneLine } from '@gametask/core/report/text';
+import { counted, duration, grouped, money, oneLine } from '@gametask/core/lib/text';
 import type { ModeResult } from '@gametask/world/studio/bench/result';
 import type { BenchResult } from '@gametask/world/studio/bench/run';
 import type { Agreement } from '@gametask/world/studio/bench/score';

@@ -1,4 +1,7 @@
 import { relative } from 'node:path';
+import { actionText } from '@gametask/core/contract/step';
+import { TaskError } from '@gametask/core/lib/errors';
+import { aligned, counted, oneLine } from '@gametask/core/lib/text';
 import {
   acceptedFile,
   distinct,
@@ -6,12 +9,9 @@ import {
   readProposals,
   type StoredCheck,
   writeChecks,
-} from '@gametask/core/agent/model/checks/check';
-import { conditionText } from '@gametask/core/agent/model/condition';
-import { TaskError } from '@gametask/core/game/errors';
-import { actionText } from '@gametask/core/game/step';
-import { aligned, counted, oneLine } from '@gametask/core/report/text';
-import { resolveSettings } from '@gametask/core/settings/resolve';
+} from '@gametask/core/players/model/checks/check';
+import { conditionText } from '@gametask/core/players/model/condition';
+import { resolveSettings } from '@gametask/core/run/settings/resolve';
 import { Command } from 'commander';
 
 export function checks(): Command {

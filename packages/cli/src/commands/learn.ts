@@ -4,13 +4,13 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { TaskError } from '@gametask/core/game/errors';
+import { TaskError } from '@gametask/core/lib/errors';
+import { counted, oneLine } from '@gametask/core/lib/text';
+import { readText } from '@gametask/core/lib/text-file';
 import { describeMilestones } from '@gametask/core/milestones/describe';
 import type { Milestones } from '@gametask/core/milestones/file';
 import type { LearnOutcome, LearnRequest } from '@gametask/core/milestones/in-run';
 import { checkMilestones, learnMilestones } from '@gametask/core/milestones/public';
-import { counted, oneLine } from '@gametask/core/report/text';
-import { readText } from '@gametask/core/settings/files';
 import { Command, Option } from 'commander';
 
 interface Options {

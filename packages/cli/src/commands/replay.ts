@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { readDocs } from '@gametask/core/actions/docs';
-import { Session } from '@gametask/core/game/session';
-import type { Step } from '@gametask/core/game/step';
+import type { Host } from '@gametask/core/contract/host';
+import type { Step } from '@gametask/core/contract/step';
+import { replay as playRepro, violationAt } from '@gametask/core/findings/replay';
+import { type Repro, readStored, reproSchema } from '@gametask/core/findings/repro-file';
+import { redact, revealJson } from '@gametask/core/lib/secrets';
+import { aligned, counted, oneLine, printable } from '@gametask/core/lib/text';
 import { changesText } from '@gametask/core/oracles/evidence';
-import { replay as playRepro, violationAt } from '@gametask/core/proof/replay';
-import { type Repro, readStored, reproSchema } from '@gametask/core/proof/repro-file';
-import { redact, revealJson } from '@gametask/core/report/secrets';
-import { aligned, counted, oneLine, printable } from '@gametask/core/report/text';
-import { resolveSettings } from '@gametask/core/settings/resolve';
-import type { Host } from '@gametask/core/task/host';
+import { readDocs } from '@gametask/core/perception/docs';
+import { resolveSettings } from '@gametask/core/run/settings/resolve';
+import { Session } from '@gametask/core/session/session';
 import { Command } from 'commander';
 import { findGame } from '../find-game.ts';
 

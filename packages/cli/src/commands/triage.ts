@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
-import { messageOf, TaskError } from '@gametask/core/game/errors';
-import { REPRO_SUFFIX, type Repro, readStored, reproSchema } from '@gametask/core/proof/repro-file';
-import { type Ruling, readRulings, rulingsText, triagePath } from '@gametask/core/proof/triage';
-import { oneLine, shellWord } from '@gametask/core/report/text';
-import { resolveSettings } from '@gametask/core/settings/resolve';
+import { REPRO_SUFFIX, type Repro, readStored, reproSchema } from '@gametask/core/findings/repro-file';
+import { type Ruling, readRulings, rulingsText, triagePath } from '@gametask/core/findings/rulings';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { oneLine, shellWord } from '@gametask/core/lib/text';
+import { resolveSettings } from '@gametask/core/run/settings/resolve';
 import { Command } from 'commander';
 
 interface Options {

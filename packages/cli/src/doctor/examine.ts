@@ -1,7 +1,7 @@
-import { isTaskError } from '@gametask/core/game/errors';
-import type { Session } from '@gametask/core/game/session';
-import { redact } from '@gametask/core/report/secrets';
-import { counted, oneLine, printable } from '@gametask/core/report/text';
+import { isTaskError } from '@gametask/core/lib/errors';
+import { redact } from '@gametask/core/lib/secrets';
+import { counted, oneLine, printable } from '@gametask/core/lib/text';
+import type { Session } from '@gametask/core/session/session';
 import chalk from 'chalk';
 import { type Check, gameChecks, type Patient, type Result } from './game-checks.ts';
 import { checkModel } from './model-check.ts';

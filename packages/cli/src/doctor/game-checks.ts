@@ -1,14 +1,14 @@
-import { readDocs } from '@gametask/core/actions/docs';
-import { Planner } from '@gametask/core/agent/planner';
-import type { Json } from '@gametask/core/game/contract';
-import type { Session } from '@gametask/core/game/session';
-import { type Change, snapshot } from '@gametask/core/game/snapshot';
-import { actionText, type Step } from '@gametask/core/game/step';
-import { describeState } from '@gametask/core/perception/describe';
+import type { Json } from '@gametask/core/contract/game';
+import { actionText, type Step } from '@gametask/core/contract/step';
+import { type Change, snapshot } from '@gametask/core/lib/snapshot';
+import { clip, counted, duration, grouped, oneLine } from '@gametask/core/lib/text';
+import { readDocs } from '@gametask/core/perception/docs';
 import { Facts } from '@gametask/core/perception/facts';
 import { Noise } from '@gametask/core/perception/noise';
+import { describeState } from '@gametask/core/players/model/describe-state';
+import { Planner } from '@gametask/core/players/planner/planner';
 import { valueText } from '@gametask/core/report/steps';
-import { clip, counted, duration, grouped, oneLine } from '@gametask/core/report/text';
+import type { Session } from '@gametask/core/session/session';
 
 export interface Result {
   mark: 'ok' | 'note' | 'fail';

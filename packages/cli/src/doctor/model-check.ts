@@ -1,6 +1,6 @@
-import { BudgetSpent } from '@gametask/core/game/budget';
-import { now } from '@gametask/core/game/clock';
-import { duration } from '@gametask/core/report/text';
+import { now } from '@gametask/core/lib/clock';
+import { duration } from '@gametask/core/lib/text';
+import { BudgetSpent } from '@gametask/core/session/budget';
 import * as z from 'zod';
 import type { Patient, Result } from './game-checks.ts';
 
@@ -8,7 +8,7 @@ import type { Patient, Result } from './game-checks.ts';
 export async function checkModel({ session: { settings } }: Patient): Promise<Result> {
   const { name } = settings.model;
   if (!name) return { mark: 'note', text: 'none is named (model.name or GAMETASK_MODEL), so the planner plays alone' };
-  const { ModelClient } = await import('@gametask/core/model/client');
+  const { ModelClient } = await import('@gametask/core/llm/client');
   const client = new ModelClient({ ...settings.model, retries: 0 }, {});
   const began = now();
   const { problem } = await client

@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/game/contract';
-import { isAction } from '@gametask/core/game/observation';
+import type { Action } from '@gametask/core/contract/game';
+import { isAction } from '@gametask/core/contract/observation';
 
 export interface Offer {
   action: Action;

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { isTaskError, messageOf } from '@gametask/core/game/errors';
-import type { Session } from '@gametask/core/game/session';
-import type { Step } from '@gametask/core/game/step';
-import { describeState } from '@gametask/core/perception/describe';
-import { redact } from '@gametask/core/report/secrets';
+import type { Step } from '@gametask/core/contract/step';
+import { isTaskError, messageOf } from '@gametask/core/lib/errors';
+import { redact } from '@gametask/core/lib/secrets';
+import { oneLine, printable, slug } from '@gametask/core/lib/text';
+import { describeState } from '@gametask/core/players/model/describe-state';
 import { changeText } from '@gametask/core/report/steps';
-import { oneLine, printable, slug } from '@gametask/core/report/text';
 import { savePlayAsRoute } from '@gametask/core/routes/person';
+import type { Session } from '@gametask/core/session/session';
 import chalk from 'chalk';
 import { choose, type Offer } from './choose.ts';
 

@@ -1,6 +1,6 @@
 import { serve, serveHttp } from '@gametask/adapters/serve';
-import { messageOf, TaskError } from '@gametask/core/game/errors';
-import { oneLine } from '@gametask/core/report/text';
+import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { oneLine } from '@gametask/core/lib/text';
 import { withBugs } from '@gametask/world/studio/bugs/trigger';
 import { readGame } from '@gametask/world/studio/files';
 import { gameOf } from '@gametask/world/studio/rules/world';

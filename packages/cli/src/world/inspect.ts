@@ -1,9 +1,9 @@
-import type { Json } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { isRecord } from '@gametask/core/game/paths';
-import { snapshot } from '@gametask/core/game/snapshot';
-import { actionText } from '@gametask/core/game/step';
-import { counted, oneLine, printable } from '@gametask/core/report/text';
+import type { Json } from '@gametask/core/contract/game';
+import { actionText } from '@gametask/core/contract/step';
+import { TaskError } from '@gametask/core/lib/errors';
+import { isRecord } from '@gametask/core/lib/paths';
+import { snapshot } from '@gametask/core/lib/snapshot';
+import { counted, oneLine, printable } from '@gametask/core/lib/text';
 import { defineWorld, type WorldDefinition } from '@gametask/world/engine/definition';
 import { splitRef } from '@gametask/world/engine/draft';
 import { type Commit, History } from '@gametask/world/engine/history';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
+import type { Step } from '../contract/step.ts';
 import { MILESTONES_SUFFIX, stemFor } from '../routes/file.ts';
-import type { Attempt } from '../task/attempt.ts';
-import type { Goal } from '../task/goal.ts';
+import type { Attempt } from '../session/attempt.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import type { MilestoneResult } from './result.ts';
 import { checkForStrays } from './strays.ts';
 

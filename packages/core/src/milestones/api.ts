@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { TaskError } from '../game/errors.ts';
+import { TaskError } from '../lib/errors.ts';
 import { checkTrace } from './check.ts';
 import { type Milestones, requireMilestones, writeMilestones } from './file.ts';
 import { checkTraceCount, learnFromTraces } from './learn.ts';

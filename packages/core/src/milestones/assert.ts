@@ -1,6 +1,6 @@
-import type { Awaitable } from '../game/contract.ts';
-import { TaskError } from '../game/errors.ts';
-import type { Run } from '../task/run.ts';
+import type { Awaitable } from '../contract/game.ts';
+import type { Run } from '../contract/run.ts';
+import { TaskError } from '../lib/errors.ts';
 import { describeMilestones } from './describe.ts';
 import { checkMilestones } from './public.ts';
 import type { MilestoneResult } from './result.ts';

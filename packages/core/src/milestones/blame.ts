@@ -1,5 +1,5 @@
-import { splitPath } from '../game/paths.ts';
-import { oneLine } from '../report/text.ts';
+import { splitPath } from '../lib/paths.ts';
+import { oneLine } from '../lib/text.ts';
 import { conditionText, type Milestone, type Milestones } from './file.ts';
 import type { Blame, MilestoneResult } from './result.ts';
 import { heldIn, type Trace } from './trace.ts';

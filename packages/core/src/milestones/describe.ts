@@ -1,4 +1,4 @@
-import { aligned, oneLine } from '../report/text.ts';
+import { aligned, oneLine } from '../lib/text.ts';
 import type { MilestoneResult } from './result.ts';
 
 const WHOSE = { game: 'the game', agent: 'the agent', unknown: 'not known' };

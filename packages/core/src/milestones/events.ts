@@ -1,7 +1,7 @@
-import { fieldKey, splitPath } from '../game/paths.ts';
+import { fieldKey, splitPath } from '../lib/paths.ts';
+import { names } from '../perception/english/names.ts';
+import { wordsIn } from '../perception/english/words.ts';
 import { Noise } from '../perception/noise.ts';
-import { names } from '../perception/vocabulary.ts';
-import { wordsIn } from '../perception/words.ts';
 import { type Condition, holds, listHolding, type Value } from './file.ts';
 import { type Moment, type Trace, valuesOf } from './trace.ts';
 

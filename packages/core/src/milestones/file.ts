@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { TaskError } from '../game/errors.ts';
-import { redactJson, revealJson } from '../report/secrets.ts';
-import { lineByLine, readStored, writeStored } from '../routes/stored-json.ts';
-import { parseOrExplain, section } from '../settings/section.ts';
+import { TaskError } from '../lib/errors.ts';
+import { parseOrExplain, section } from '../lib/schema.ts';
+import { redactJson, revealJson } from '../lib/secrets.ts';
+import { lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
 
 export type Value = string | number | boolean | null;
 export type Condition = Value | { atLeast: number };

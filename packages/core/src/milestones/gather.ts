@@ -1,10 +1,10 @@
-import { reachGoal } from '../agent/reach.ts';
-import type { Action } from '../game/contract.ts';
-import { seededRandom } from '../game/random.ts';
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
-import { shorten } from '../routes/shorten.ts';
-import type { Goal } from '../task/goal.ts';
+import type { Action } from '../contract/game.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { seededRandom } from '../lib/random.ts';
+import { reachGoal } from '../players/reach.ts';
+import { shorten } from '../replay/shorten.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import { checkTrace } from './check.ts';
 import { holds, type Milestone, type Milestones } from './file.ts';
 import { learnFromTraces } from './learn.ts';

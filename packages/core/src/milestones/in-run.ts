@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync } from 'node:fs';
-import { messageOf } from '../game/errors.ts';
-import type { Session } from '../game/session.ts';
-import type { Attempt, ReachOptions } from '../task/attempt.ts';
-import type { Goal } from '../task/goal.ts';
+import { messageOf } from '../lib/errors.ts';
+import type { Attempt, ReachOptions } from '../session/attempt.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import { milestonesFileFor } from './accepted.ts';
 import { writeMilestones } from './file.ts';
 import { gatherTraces } from './gather.ts';

@@ -1,8 +1,8 @@
-import { TaskError } from '../game/errors.ts';
-import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
+import type { Step } from '../contract/step.ts';
+import { TaskError } from '../lib/errors.ts';
 import { pathFrom } from '../report/folder.ts';
-import type { Goal } from '../task/goal.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import type { Accepted } from './accepted.ts';
 import { checkTrace } from './check.ts';
 import { requireMilestones } from './file.ts';

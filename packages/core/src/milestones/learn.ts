@@ -1,7 +1,7 @@
-import { TaskError } from '../game/errors.ts';
-import { splitPath } from '../game/paths.ts';
-import { isNamed } from '../perception/vocabulary.ts';
-import { counted } from '../report/text.ts';
+import { TaskError } from '../lib/errors.ts';
+import { splitPath } from '../lib/paths.ts';
+import { counted } from '../lib/text.ts';
+import { isNamed } from '../perception/english/names.ts';
 import { stagesOf } from './essential.ts';
 import { type Event, eventsIn, steadyPaths } from './events.ts';
 import { type Conditions, conditionText, isAmount, type Milestone, type Milestones, type Value } from './file.ts';

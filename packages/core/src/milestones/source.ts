@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { messageOf, TaskError } from '../game/errors.ts';
-import { isAction } from '../game/observation.ts';
-import { isRecord } from '../game/paths.ts';
-import { readText } from '../settings/files.ts';
-import { parseOrExplain } from '../settings/section.ts';
-import type { Run } from '../task/run.ts';
+import { isAction } from '../contract/observation.ts';
+import type { Run } from '../contract/run.ts';
+import { messageOf, TaskError } from '../lib/errors.ts';
+import { isRecord } from '../lib/paths.ts';
+import { parseOrExplain } from '../lib/schema.ts';
+import { readText } from '../lib/text-file.ts';
 import { type RecordedStep, type Trace, traceOfRecording, traceOfRun } from './trace.ts';
 
 /** A Run, a list of steps, the path of a JSON or JSON Lines file that holds either, or a folder of screenshots. */

@@ -1,11 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { TaskError } from '../game/errors.ts';
-import type { Session } from '../game/session.ts';
+import type { Host } from '../contract/host.ts';
+import { TaskError } from '../lib/errors.ts';
+import { redactJson } from '../lib/secrets.ts';
+import { slug } from '../lib/text.ts';
+import { readText } from '../lib/text-file.ts';
 import { pathFrom } from '../report/folder.ts';
-import { redactJson } from '../report/secrets.ts';
-import { slug } from '../report/text.ts';
 import {
   MILESTONES_SUFFIX,
   type MilestonesName,
@@ -15,8 +16,7 @@ import {
   type StoredRoute,
 } from '../routes/file.ts';
 import { fitsPattern, mayDeclare, titlePatterns } from '../routes/spec-titles.ts';
-import { readText } from '../settings/files.ts';
-import type { Host } from '../task/host.ts';
+import type { Session } from '../session/session.ts';
 
 /** `elsewhere`: the file is this test's, or may be another's, in a run with other variables. */
 type Claim = 'claimed' | 'elsewhere' | 'stray';

@@ -1,11 +1,11 @@
-import type { Action, Json, Observation } from '../game/contract.ts';
-import { identityOf, isRecord } from '../game/paths.ts';
-import type { Session } from '../game/session.ts';
-import { snapshot } from '../game/snapshot.ts';
-import { actionText, type Step, stepsTo } from '../game/step.ts';
+import type { Action, Json, Observation } from '../contract/game.ts';
+import type { Run } from '../contract/run.ts';
+import { actionText, type Step, stepsTo } from '../contract/step.ts';
+import { identityOf, isRecord } from '../lib/paths.ts';
+import { snapshot } from '../lib/snapshot.ts';
 import { meaningOf } from '../perception/meaning.ts';
 import type { TraceChange } from '../report/trace.ts';
-import type { Run } from '../task/run.ts';
+import type { Session } from '../session/session.ts';
 import { type Conditions, holds, type Value } from './file.ts';
 
 export interface Shift {

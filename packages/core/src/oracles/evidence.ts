@@ -1,6 +1,6 @@
-import type { Json } from '../game/contract.ts';
-import type { Change } from '../game/snapshot.ts';
-import { startOf } from '../report/text.ts';
+import type { Json } from '../contract/game.ts';
+import type { Change } from '../lib/snapshot.ts';
+import { startOf } from '../lib/text.ts';
 
 const VALUE_LENGTH = 60;
 const MOST_CHANGES = 4;

@@ -1,7 +1,7 @@
-import type { Session } from '../game/session.ts';
-import { probeCounts } from '../probes/tally.ts';
-import { Docket } from '../proof/docket.ts';
-import type { KnownFinding } from '../proof/finding.ts';
+import type { KnownFinding } from '../contract/finding.ts';
+import { Docket } from '../findings/triage.ts';
+import { probeCounts } from '../players/prober/tally.ts';
+import type { Session } from '../session/session.ts';
 
 /** The oracles' part of a Run, besides its findings. */
 export interface OracleFacts {

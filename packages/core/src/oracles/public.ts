@@ -1,5 +1,5 @@
-export { type Hunt, hunt } from '../hunt/hunt.ts';
-export type { Finding, KnownFinding } from '../proof/finding.ts';
+export type { Finding, KnownFinding } from '../contract/finding.ts';
+export type { Check, FindingKind, Oracle, OracleContext, Violation } from '../contract/oracle.ts';
+export { Trail } from '../contract/trail.ts';
+export { type Hunt, hunt } from '../run/hunt.ts';
 export { builtInOracles } from './built-in.ts';
-export type { Check, FindingKind, Oracle, OracleContext, Violation } from './oracle.ts';
-export { Trail } from './trail.ts';

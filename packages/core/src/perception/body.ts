@@ -1,8 +1,8 @@
-import type { Json } from '../game/contract.ts';
-import { isRecord, type JsonRecord } from '../game/paths.ts';
-import { callUser } from '../game/user-code.ts';
-import type { Profile } from './profile.ts';
-import { isNamed, names } from './vocabulary.ts';
+import type { Json } from '../contract/game.ts';
+import type { Profile } from '../contract/profile.ts';
+import { isRecord, type JsonRecord } from '../lib/paths.ts';
+import { callUser } from '../lib/user-code.ts';
+import { isNamed, names } from './english/names.ts';
 
 /** Something that the player must not run out of. For hunger and the like, `value` is the room that is left. */
 export interface Vital {

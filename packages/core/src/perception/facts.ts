@@ -1,6 +1,6 @@
-import type { Json } from '../game/contract.ts';
-import { hashText, scramble } from '../game/hash.ts';
-import { fieldKey, identityOf, isRecord, type JsonRecord, type Key, valueAt } from '../game/paths.ts';
+import type { Json } from '../contract/game.ts';
+import { hashText, scramble } from '../lib/hash.ts';
+import { fieldKey, identityOf, isRecord, type JsonRecord, type Key, valueAt } from '../lib/paths.ts';
 import { ID_KEYS, isGeneratedId, nameOf } from './meaning.ts';
 import type { Noise } from './noise.ts';
 

@@ -1,8 +1,8 @@
-import { isRecord } from '../game/paths.ts';
+import { isRecord } from '../lib/paths.ts';
 import { isPoint, positionOf } from './body.ts';
+import { isNamed, names } from './english/names.ts';
+import { wordsIn } from './english/words.ts';
 import { nameOf } from './meaning.ts';
-import { isNamed, names } from './vocabulary.ts';
-import { wordsIn } from './words.ts';
 
 /** Something in the state that has coordinates. */
 export interface Landmark {

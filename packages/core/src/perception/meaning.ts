@@ -1,7 +1,7 @@
-import type { Action, Json } from '../game/contract.ts';
-import { canonical } from '../game/hash.ts';
-import { holds, isRecord, type JsonRecord, type Key } from '../game/paths.ts';
-import type { Step } from '../game/step.ts';
+import type { Action, Json } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import { canonical } from '../lib/hash.ts';
+import { holds, isRecord, type JsonRecord, type Key } from '../lib/paths.ts';
 
 export const ID_KEYS: readonly string[] = ['id', 'uid', 'uuid', 'key'];
 const NAME_KEYS = ['name', 'type', 'kind', 'species', 'label', 'title', 'text'];

@@ -1,10 +1,10 @@
-import { sortOf } from '../actions/verbs.ts';
-import type { Json } from '../game/contract.ts';
-import { parentOf, pathMatcher, splitPath } from '../game/paths.ts';
-import { type Change, snapshot } from '../game/snapshot.ts';
-import type { Step } from '../game/step.ts';
-import { names } from './vocabulary.ts';
-import { tokensIn } from './words.ts';
+import type { Json } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import { parentOf, pathMatcher, splitPath } from '../lib/paths.ts';
+import { type Change, snapshot } from '../lib/snapshot.ts';
+import { names } from './english/names.ts';
+import { sortOf } from './english/verbs.ts';
+import { tokensIn } from './english/words.ts';
 
 interface FieldRecord {
   /** Steps in which it changed, in all and by kind of action. */

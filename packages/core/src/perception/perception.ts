@@ -1,14 +1,14 @@
-import type { Action } from '../game/contract.ts';
-import type { GameDefinition } from '../game/definition.ts';
-import { pathMatcher, valueAt } from '../game/paths.ts';
-import type { Change } from '../game/snapshot.ts';
-import { actionText, type Step, stepsTo } from '../game/step.ts';
-import type { Settings } from '../settings/schema.ts';
+import type { GameDefinition } from '../contract/definition.ts';
+import type { Action } from '../contract/game.ts';
+import type { Settings } from '../contract/settings/schema.ts';
+import { actionText, type Step, stepsTo } from '../contract/step.ts';
+import { pathMatcher, valueAt } from '../lib/paths.ts';
+import type { Change } from '../lib/snapshot.ts';
 import { type Body, BodyReader, type Vital } from './body.ts';
+import { nounsIn } from './english/words.ts';
 import { type Fact, Facts, type Part } from './facts.ts';
 import { meaningOf, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
-import { nounsIn } from './words.ts';
 
 const NOUNS_A_PLACE = 30;
 const LOOK_BACK = 200;

@@ -1,7 +1,8 @@
+import type { Finding } from '../contract/finding.ts';
+import type { Run } from '../contract/run.ts';
+import { clip, counted } from '../lib/text.ts';
 import type { MilestoneResult } from '../milestones/result.ts';
-import type { Finding } from '../proof/finding.ts';
 import type { RouteReport } from '../routes/facts.ts';
-import type { Run } from '../task/run.ts';
 import { bullets, code, fenced, headed, paragraphs, prose, table } from './markdown.ts';
 import {
   caveat,
@@ -22,7 +23,6 @@ import {
   suspectedIn,
 } from './phrases.ts';
 import { changeText, fold, netChanges, type Stretch, stepLabel } from './steps.ts';
-import { clip, counted } from './text.ts';
 import { byInterest, type TraceStep } from './trace.ts';
 
 /** Which test a Run belongs to. `file` is from the project's folder. */

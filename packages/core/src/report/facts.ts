@@ -1,13 +1,13 @@
-import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
-import type { Finding } from '../proof/finding.ts';
+import type { Finding } from '../contract/finding.ts';
+import type { Run } from '../contract/run.ts';
+import type { Step } from '../contract/step.ts';
+import { plain } from '../lib/secrets.ts';
+import { withoutOwnFrames } from '../lib/stack.ts';
 import type { RouteFacts } from '../routes/facts.ts';
-import type { Run } from '../task/run.ts';
+import type { Session } from '../session/session.ts';
 import { pathFrom, reportFolder } from './folder.ts';
 import { Camera, type Frame } from './frames.ts';
 import { STEPS_IN_GRAPH, type StateGraph, stateGraph } from './graph.ts';
-import { plain } from './secrets.ts';
-import { withoutOwnFrames } from './stack.ts';
 import { slim, type TraceStep, traceOf } from './trace.ts';
 
 /** One `play` of a scripted test. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { messageOf } from '../game/errors.ts';
+import { messageOf } from '../lib/errors.ts';
 
 /**
  * Writes a whole file or none, and returns what went wrong instead of throwing it: a report that cannot be written

@@ -1,9 +1,9 @@
 import { join, relative, sep } from 'node:path';
-import { canonical, hashText } from '../game/hash.ts';
-import type { Session } from '../game/session.ts';
-import type { Host } from '../task/host.ts';
-import { redact, redactJson } from './secrets.ts';
-import { slug } from './text.ts';
+import type { Host } from '../contract/host.ts';
+import { canonical, hashText } from '../lib/hash.ts';
+import { redact, redactJson } from '../lib/secrets.ts';
+import { slug } from '../lib/text.ts';
+import type { Session } from '../session/session.ts';
 
 /** `seat` counts the players that the same test started earlier. */
 export type SeatedHost = Host & { seat?: number };

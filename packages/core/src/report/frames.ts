@@ -1,6 +1,6 @@
-import { now } from '../game/clock.ts';
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { now } from '../lib/clock.ts';
+import type { Session } from '../session/session.ts';
 
 export interface Frame {
   /** The number of the step after which it was taken. */

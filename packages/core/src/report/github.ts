@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import { clip, counted, printable } from '../lib/text.ts';
 import { pathFrom } from './folder.ts';
 import { bullets, code, fenced, headed, paragraphs, prose } from './markdown.ts';
 import { warningsIn } from './phrases.ts';
 import { reportedTests, type Suite, standingOf, type TestRecord } from './suite.ts';
 import type { SummaryRow } from './summary.ts';
-import { clip, counted, printable } from './text.ts';
 
 // GitHub drops a step's summary that is over 1 MB.
 const MAX_FAILURES = 50;

@@ -1,7 +1,7 @@
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
-import { redact } from './secrets.ts';
-import { clip } from './text.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { redact } from '../lib/secrets.ts';
+import { clip } from '../lib/text.ts';
+import type { Session } from '../session/session.ts';
 
 export interface GraphNode {
   /** The place, if the state names one. */

@@ -1,4 +1,4 @@
-import { oneLine, printable } from './text.ts';
+import { oneLine, printable } from '../lib/text.ts';
 
 /** Text on one line that makes no markup, link, mention or table cell of its own. */
 export function prose(text: string, length = 600): string {

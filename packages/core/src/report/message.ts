@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import type { Finding } from '../proof/finding.ts';
+import type { Finding } from '../contract/finding.ts';
+import type { Run } from '../contract/run.ts';
+import { aligned, counted, oneLine, printable } from '../lib/text.ts';
 import type { RouteDiffLine } from '../routes/facts.ts';
-import type { Run } from '../task/run.ts';
 import { pathFrom } from './folder.ts';
 import {
   caveat,
@@ -20,7 +21,6 @@ import {
   suspectedIn,
 } from './phrases.ts';
 import { HERE, stepLines } from './steps.ts';
-import { aligned, counted, oneLine, printable } from './text.ts';
 
 export interface MessageOptions {
   /** The project's folder. Paths are shown from the current one, so that they can be pasted. */

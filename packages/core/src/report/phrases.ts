@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import type { Finding, KnownFinding } from '../contract/finding.ts';
+import type { Run } from '../contract/run.ts';
+import { counted, duration, grouped, money, oneLine, printable, shellWord } from '../lib/text.ts';
 import type { MilestoneResult } from '../milestones/result.ts';
-import type { Finding, KnownFinding } from '../proof/finding.ts';
 import type { RouteDiffLine, RouteFacts, RouteReport } from '../routes/facts.ts';
-import type { Run } from '../task/run.ts';
 import { pathFrom } from './folder.ts';
-import { counted, duration, grouped, money, oneLine, printable, shellWord } from './text.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
 

@@ -1,7 +1,7 @@
-import type { Json } from '../game/contract.ts';
-import { canonical } from '../game/hash.ts';
-import { pathMatcher, splitPath } from '../game/paths.ts';
-import { oneLine } from './text.ts';
+import type { Json } from '../contract/game.ts';
+import { canonical } from '../lib/hash.ts';
+import { pathMatcher, splitPath } from '../lib/paths.ts';
+import { oneLine } from '../lib/text.ts';
 import { byInterest, type TraceChange, type TraceStep } from './trace.ts';
 
 /** One step, or the same step several times in a row. */

@@ -1,6 +1,6 @@
-import type { Run, Usage, Verdict } from '../task/run.ts';
+import type { Run, Usage, Verdict } from '../contract/run.ts';
+import { money } from '../lib/text.ts';
 import type { TestPlace } from './diagnosis.ts';
-import { money } from './text.ts';
 
 /** One test as its runner saw it, whether or not it played a game. */
 export interface TestRecord extends TestPlace {

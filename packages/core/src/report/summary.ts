@@ -1,4 +1,5 @@
-import type { Run } from '../task/run.ts';
+import type { Run } from '../contract/run.ts';
+import { counted, grouped, oneLine, printable } from '../lib/text.ts';
 import { changedLines } from './message.ts';
 import {
   documentedSentence,
@@ -21,7 +22,6 @@ import {
   standingOf,
   totalUsage,
 } from './suite.ts';
-import { counted, grouped, oneLine, printable } from './text.ts';
 
 export interface SummaryRow {
   label: string;

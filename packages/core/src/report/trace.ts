@@ -1,10 +1,10 @@
-import type { Action, Json } from '../game/contract.ts';
-import { pathMatcher } from '../game/paths.ts';
-import type { Session } from '../game/session.ts';
-import { type PlayerName, type Step, stepsTo } from '../game/step.ts';
-import { names } from '../perception/vocabulary.ts';
-import { redact, redactJson } from './secrets.ts';
-import { clip } from './text.ts';
+import type { Action, Json } from '../contract/game.ts';
+import { type PlayerName, type Step, stepsTo } from '../contract/step.ts';
+import { pathMatcher } from '../lib/paths.ts';
+import { redact, redactJson } from '../lib/secrets.ts';
+import { clip } from '../lib/text.ts';
+import { names } from '../perception/english/names.ts';
+import type { Session } from '../session/session.ts';
 
 export interface TraceChange {
   path: string;

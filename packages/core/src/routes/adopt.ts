@@ -1,20 +1,20 @@
-import { reachGoal } from '../agent/reach.ts';
-import { isTaskError, messageOf } from '../game/errors.ts';
-import { type Step, stepsTo } from '../game/step.ts';
-import type { Attempt } from '../task/attempt.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { isTaskError, messageOf } from '../lib/errors.ts';
+import { reachGoal } from '../players/reach.ts';
+import type { Break } from '../replay/follow.ts';
+import { withoutLoops } from '../replay/guesses.ts';
+import { isTravel } from '../replay/roads.ts';
+import { shorten } from '../replay/shorten.ts';
+import type { Attempt } from '../session/attempt.ts';
 import { diffRoutes, sharedStart } from './diff.ts';
 import type { RouteReport } from './facts.ts';
 import { writeRoute } from './file.ts';
-import type { Break } from './follow.ts';
-import { withoutLoops } from './guesses.ts';
 import { type Journey, updateMode } from './journey.ts';
 import { canReplay, check, type Polished, polish } from './polish.ts';
 import { record, runsIn } from './record.ts';
 import { Repair } from './repair.ts';
-import { isTravel } from './roads.ts';
 import type { Route } from './route.ts';
 import { checkAtTeardown } from './scripted.ts';
-import { shorten } from './shorten.ts';
 
 const ACTIONS_FOR_ONE_USE = 1500;
 const ACTIONS_AFRESH = 500;

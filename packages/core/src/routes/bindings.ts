@@ -1,7 +1,7 @@
-import type { Action } from '../game/contract.ts';
-import { canonical } from '../game/hash.ts';
-import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
+import type { Action } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import { canonical } from '../lib/hash.ts';
+import type { Session } from '../session/session.ts';
 import { actionsMeant, isInState, isMeant } from './identity.ts';
 import { isOffered, offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';

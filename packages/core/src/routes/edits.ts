@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import type { Action, Json } from '../game/contract.ts';
-import type { Session } from '../game/session.ts';
-import type { Break } from './follow.ts';
+import type { Action, Json } from '../contract/game.ts';
+import type { Break } from '../replay/follow.ts';
+import type { Session } from '../session/session.ts';
 import { isOffered, offersAt } from './offers.ts';
 import { meaningOfStep, type RouteStep } from './route.ts';
 

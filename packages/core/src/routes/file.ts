@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { canonical, hashText } from '../game/hash.ts';
-import { isAction } from '../game/observation.ts';
-import type { Session } from '../game/session.ts';
+import { isAction } from '../contract/observation.ts';
+import { canonical, hashText } from '../lib/hash.ts';
+import { parseOrExplain, section } from '../lib/schema.ts';
+import { redact, redactJson, revealJson } from '../lib/secrets.ts';
+import { damaged, lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
+import { slug } from '../lib/text.ts';
 import { pathFrom } from '../report/folder.ts';
-import { redact, redactJson, revealJson } from '../report/secrets.ts';
-import { slug } from '../report/text.ts';
-import { parseOrExplain, section } from '../settings/section.ts';
+import type { Session } from '../session/session.ts';
 import { type Route, withoutGuesses } from './route.ts';
-import { damaged, lineByLine, readStored, writeStored } from './stored-json.ts';
 
 export const ROUTES_FOLDER = '__routes__';
 export const MILESTONES_SUFFIX = '.milestones.json';

@@ -1,8 +1,8 @@
-import type { Action, Json } from '../game/contract.ts';
-import { holds, isRecord, type Key } from '../game/paths.ts';
-import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
+import type { Action, Json } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import { holds, isRecord, type Key } from '../lib/paths.ts';
 import { entityIn, ID_KEYS, nameOf, pointsAtEntity } from '../perception/meaning.ts';
+import type { Session } from '../session/session.ts';
 import { offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';
 

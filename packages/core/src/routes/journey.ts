@@ -1,6 +1,6 @@
-import type { Session } from '../game/session.ts';
 import type { Accepted } from '../milestones/accepted.ts';
-import type { Goal } from '../task/goal.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import type { RouteFacts } from './facts.ts';
 import type { RouteFile, StoredRoute } from './file.ts';
 

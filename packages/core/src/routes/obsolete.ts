@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { readText } from '../settings/files.ts';
+import { readText } from '../lib/text-file.ts';
 import { MILESTONES_SUFFIX, milestonesIn, prefixFor, ROUTES_FOLDER, readRoute, type StoredRoute } from './file.ts';
 import { mayDeclare } from './spec-titles.ts';
 

@@ -1,7 +1,7 @@
-import type { Action } from '../game/contract.ts';
-import { canonical } from '../game/hash.ts';
-import type { Session } from '../game/session.ts';
-import { isPassive, type Step } from '../game/step.ts';
+import type { Action } from '../contract/game.ts';
+import { isPassive, type Step } from '../contract/step.ts';
+import { canonical } from '../lib/hash.ts';
+import type { Session } from '../session/session.ts';
 
 export function sameAction(one: Action, other: Action): boolean {
   if (one.kind !== other.kind) return false;

@@ -1,9 +1,9 @@
-import { TaskError } from '../game/errors.ts';
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { TaskError } from '../lib/errors.ts';
+import { lineByLine, writeStored } from '../lib/stored-file.ts';
+import type { Session } from '../session/session.ts';
 import { namedRouteFile, routeData } from './file.ts';
 import { recordAll } from './record.ts';
-import { lineByLine, writeStored } from './stored-json.ts';
 
 /**
  * Stores a person's play, without what the game refused, as a route that a task can name in `routes.file`. It replaces

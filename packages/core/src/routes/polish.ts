@@ -1,10 +1,10 @@
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
-import type { Goal } from '../task/goal.ts';
-import { Follower } from './follow.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { Follower } from '../replay/follow.ts';
+import { type ShortenOptions, shorten } from '../replay/shorten.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import { agreed, record, recordAll } from './record.ts';
 import { labelOf, type Route } from './route.ts';
-import { type ShortenOptions, shorten } from './shorten.ts';
 
 /** A route, with the end of a game that it has won. */
 export interface Polished<State> {

@@ -1,7 +1,7 @@
-import type { Action } from '../game/contract.ts';
-import type { Session } from '../game/session.ts';
-import type { Step } from '../game/step.ts';
-import { tokensIn } from '../perception/words.ts';
+import type { Action } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import { tokensIn } from '../perception/english/words.ts';
+import type { Session } from '../session/session.ts';
 import { offersAt, sameAction } from './offers.ts';
 
 /** Words that only ever answer a pop-up, and words that do so when the action has just appeared. */

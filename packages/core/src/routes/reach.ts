@@ -1,9 +1,9 @@
-import { reachGoal } from '../agent/reach.ts';
-import type { Session } from '../game/session.ts';
+import type { Verdict } from '../contract/run.ts';
 import { acceptedMilestones } from '../milestones/accepted.ts';
-import type { Attempt, ReachOptions } from '../task/attempt.ts';
-import type { Goal } from '../task/goal.ts';
-import type { Verdict } from '../task/run.ts';
+import { reachGoal } from '../players/reach.ts';
+import type { Attempt, ReachOptions } from '../session/attempt.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import { readRoute, routeFileFor } from './file.ts';
 import { type Journey, updateMode } from './journey.ts';
 import { replay } from './replay.ts';

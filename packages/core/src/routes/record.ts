@@ -1,6 +1,6 @@
-import type { Session } from '../game/session.ts';
-import type { Change } from '../game/snapshot.ts';
-import type { Step } from '../game/step.ts';
+import type { Step } from '../contract/step.ts';
+import type { Change } from '../lib/snapshot.ts';
+import type { Session } from '../session/session.ts';
 import { identify } from './identity.ts';
 import { isOffered, sameAction } from './offers.ts';
 import { onlyAnswersPopUp } from './pop-ups.ts';

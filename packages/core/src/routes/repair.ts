@@ -1,15 +1,15 @@
-import { reachGoal } from '../agent/reach.ts';
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
-import type { Attempt } from '../task/attempt.ts';
-import { Goal } from '../task/goal.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { reachGoal } from '../players/reach.ts';
+import { type Break, Follower, showsWork } from '../replay/follow.ts';
+import { isTravel } from '../replay/roads.ts';
+import { shorten } from '../replay/shorten.ts';
+import type { Attempt } from '../session/attempt.ts';
+import { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import { editsFor } from './edits.ts';
-import { type Break, Follower, showsWork } from './follow.ts';
 import { isMeant } from './identity.ts';
 import { record } from './record.ts';
-import { isTravel } from './roads.ts';
 import { labelOf, type RouteStep } from './route.ts';
-import { shorten } from './shorten.ts';
 
 const MOST_STRETCHES = 12;
 const ACTIONS_A_STRETCH = 300;

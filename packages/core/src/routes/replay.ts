@@ -1,8 +1,8 @@
-import type { Stop } from '../game/budget.ts';
-import { now } from '../game/clock.ts';
-import type { Session } from '../game/session.ts';
-import type { Goal } from '../task/goal.ts';
-import { type Break, Follower } from './follow.ts';
+import { now } from '../lib/clock.ts';
+import { type Break, Follower } from '../replay/follow.ts';
+import type { Stop } from '../session/budget.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import type { Route } from './route.ts';
 
 export interface Replay<State> {

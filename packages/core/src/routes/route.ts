@@ -1,5 +1,5 @@
-import type { Action } from '../game/contract.ts';
-import { actionText } from '../game/step.ts';
+import type { Action } from '../contract/game.ts';
+import { actionText } from '../contract/step.ts';
 
 /** One line of a route: an action, or a run of the same action. */
 export interface RouteStep {

@@ -1,12 +1,12 @@
-import type { Session } from '../game/session.ts';
-import { type Step, stepsTo } from '../game/step.ts';
-import type { Goal } from '../task/goal.ts';
-import { Follower } from './follow.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { Follower } from '../replay/follow.ts';
+import { shorten } from '../replay/shorten.ts';
+import type { Goal } from '../session/goal.ts';
+import type { Session } from '../session/session.ts';
 import { check, type Polished } from './polish.ts';
 import { record } from './record.ts';
 import { gameCounter } from './replay.ts';
 import type { Route } from './route.ts';
-import { shorten } from './shorten.ts';
 
 /**
  * A scripted test's game cannot be reset until the test is over, so its route is checked then. The test's later lines

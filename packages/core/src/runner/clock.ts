@@ -1,6 +1,6 @@
-import { clearTimeout, now, setTimeout } from '../game/clock.ts';
-import type { Host } from '../task/host.ts';
-import type { Run } from '../task/run.ts';
+import type { Host } from '../contract/host.ts';
+import type { Run } from '../contract/run.ts';
+import { clearTimeout, now, setTimeout } from '../lib/clock.ts';
 
 export interface Clock {
   /** With a signal that also aborts when the time is up. */

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import type { Host } from '../contract/host.ts';
+import type { Run } from '../contract/run.ts';
+import { plain, redactJson } from '../lib/secrets.ts';
 import { diagnose } from '../report/diagnosis.ts';
 import { removeReport, writeReport } from '../report/files.ts';
 import { folderFor, pathFrom } from '../report/folder.ts';
 import { repairsIn } from '../report/phrases.ts';
-import { plain, redactJson } from '../report/secrets.ts';
 import type { TestRecord } from '../report/suite.ts';
 import { slim } from '../report/trace.ts';
-import type { Host } from '../task/host.ts';
-import type { Run } from '../task/run.ts';
 import type { Project } from './project.ts';
 
 /**

@@ -1,4 +1,4 @@
-import type { SettingsInput } from '../settings/schema.ts';
+import type { SettingsInput } from '../contract/settings/schema.ts';
 
 /** The task, the game's definition and the config file. They are not checked yet, so any may be wrong. */
 export type Layers = (SettingsInput<never> | undefined)[];

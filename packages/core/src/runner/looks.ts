@@ -1,5 +1,5 @@
-import type { Finding } from '../proof/finding.ts';
-import type { Run } from '../task/run.ts';
+import type { Finding } from '../contract/finding.ts';
+import type { Run } from '../contract/run.ts';
 
 /** How a player, or the Run of one of its plays, lets a matcher see it and learns what the matcher looked at. */
 export interface Watched {

@@ -1,10 +1,10 @@
+import type { Finding } from '../contract/finding.ts';
+import type { FindingKind } from '../contract/oracle.ts';
+import type { Run } from '../contract/run.ts';
+import { oneLine } from '../lib/text.ts';
 import { assertMilestones } from '../milestones/assert.ts';
-import type { FindingKind } from '../oracles/oracle.ts';
-import type { Finding } from '../proof/finding.ts';
 import { describeRun } from '../report/message.ts';
 import { confirmedIn, headline } from '../report/phrases.ts';
-import { oneLine } from '../report/text.ts';
-import type { Run } from '../task/run.ts';
 import { type Watched, watcherOf } from './looks.ts';
 
 export interface MatcherResult {

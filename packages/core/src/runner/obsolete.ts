@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Host } from '../contract/host.ts';
 import { removeReport } from '../report/files.ts';
 import { pathFrom } from '../report/folder.ts';
 import { playsOf } from '../report/phrases.ts';
 import type { TestRecord } from '../report/suite.ts';
-import type { Host } from '../task/host.ts';
 
 /** Lines about routes that no test uses. As with snapshots, `-u` removes them. The tests' files are absolute. */
 export async function sweepRoutes(tests: TestRecord[], root: string, update: Host['update']): Promise<string[]> {

@@ -1,9 +1,9 @@
-import { clearTimeout, now, setInterval } from '../game/clock.ts';
-import { actionText, type Step } from '../game/step.ts';
-import { redact } from '../report/secrets.ts';
-import { counted, duration, oneLine } from '../report/text.ts';
-import type { Host } from '../task/host.ts';
-import type { Usage } from '../task/run.ts';
+import type { Host } from '../contract/host.ts';
+import type { Usage } from '../contract/run.ts';
+import { actionText, type Step } from '../contract/step.ts';
+import { clearTimeout, now, setInterval } from '../lib/clock.ts';
+import { redact } from '../lib/secrets.ts';
+import { counted, duration, oneLine } from '../lib/text.ts';
 
 const DEFAULT_SECONDS = 10;
 

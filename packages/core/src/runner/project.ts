@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import { findConfig } from '../settings/config-file.ts';
-import type { SettingsInput } from '../settings/schema.ts';
-import type { Host } from '../task/host.ts';
+import type { Host } from '../contract/host.ts';
+import type { SettingsInput } from '../contract/settings/schema.ts';
+import { findConfig } from '../run/settings/config-file.ts';
 
 /** What a runner must know before a task has checked its settings, and even if they turn out to be wrong. */
 export interface Project {

@@ -1,3 +1,3 @@
-export type { Player, PlayOptions } from '../task/playthrough.ts';
+export type { Player, PlayOptions } from '../run/scripted-player.ts';
 export { type Agent, createAgent, type StartOptions } from './agent.ts';
 export type { GameMatchers } from './matchers.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import type { Run } from '../contract/run.ts';
 import { pathFrom } from '../report/folder.ts';
 import type { RouteFacts } from '../routes/facts.ts';
-import type { Run } from '../task/run.ts';
 
 /** A Run's paths start at its own project's folder, and those of a suite's reports at the suite's. */
 export function rebase(run: Run, from: string, to: string): Run {

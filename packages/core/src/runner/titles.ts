@@ -1,5 +1,5 @@
 import { format, inspect } from 'node:util';
-import { valueAt } from '../game/paths.ts';
+import { valueAt } from '../lib/paths.ts';
 
 /** The title for one row of an `each`: `$name` and `$a.b` read the row, `%s`, `%d` and `%j` take its items, `%#` is its index. */
 export function titleFor(template: string, row: unknown, index: number): string {

@@ -1,6 +1,6 @@
-import { sleep } from '../game/clock.ts';
-import type { GameDefinition } from '../game/definition.ts';
-import { tryLock } from '../game/lock.ts';
+import type { GameDefinition } from '../contract/definition.ts';
+import { sleep } from '../lib/clock.ts';
+import { tryLock } from '../lib/lock.ts';
 import type { Project } from './project.ts';
 
 const RETRY_MS = 25;

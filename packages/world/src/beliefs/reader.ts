@@ -1,7 +1,7 @@
-import type { Json } from '@gametask/core/game/contract';
-import { hashText } from '@gametask/core/game/hash';
-import { actionText } from '@gametask/core/game/step';
-import { slug } from '@gametask/core/report/text';
+import type { Json } from '@gametask/core/contract/game';
+import { actionText } from '@gametask/core/contract/step';
+import { hashText } from '@gametask/core/lib/hash';
+import { slug } from '@gametask/core/lib/text';
 import type { Proposal } from '../engine/definition.ts';
 import type { Edit } from '../engine/edits.ts';
 import { CARRIED, type Exchange, type Notes } from './notebook.ts';

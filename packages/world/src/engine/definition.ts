@@ -1,8 +1,8 @@
-import type { Action, Awaitable, Json, ResetOptions } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { splitPath } from '@gametask/core/game/paths';
-import { parseOrExplain, section, userFunction } from '@gametask/core/settings/section';
-import type { Permission } from '@gametask/core/validate/validate';
+import type { Action, Awaitable, Json, ResetOptions } from '@gametask/core/contract/game';
+import { TaskError } from '@gametask/core/lib/errors';
+import { splitPath } from '@gametask/core/lib/paths';
+import { parseOrExplain, section, userFunction } from '@gametask/core/lib/schema';
+import type { Permission } from '@gametask/core/lib/validate';
 import * as z from 'zod';
 import { type Edit, isName } from './edits.ts';
 

@@ -1,6 +1,6 @@
-import { canonical } from '@gametask/core/game/hash';
-import { isRecord, splitPath, valueAt } from '@gametask/core/game/paths';
-import { checkRules } from '@gametask/core/validate/validate';
+import { canonical } from '@gametask/core/lib/hash';
+import { isRecord, splitPath, valueAt } from '@gametask/core/lib/paths';
+import { checkRules } from '@gametask/core/lib/validate';
 import type { Proposal, Proposed, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';
 

@@ -1,6 +1,6 @@
-import type { Json } from '@gametask/core/game/contract';
-import { canonical } from '@gametask/core/game/hash';
-import { isRecord, valueAt } from '@gametask/core/game/paths';
+import type { Json } from '@gametask/core/contract/game';
+import { canonical } from '@gametask/core/lib/hash';
+import { isRecord, valueAt } from '@gametask/core/lib/paths';
 
 export const OPS = ['set', 'add', 'remove', 'push', 'pull'] as const;
 

@@ -1,7 +1,7 @@
-import type { Game, Json, Observation } from '@gametask/core/game/contract';
-import type { GameDefinition } from '@gametask/core/game/definition';
-import { TaskError } from '@gametask/core/game/errors';
-import type { Oracle } from '@gametask/core/oracles/oracle';
+import type { GameDefinition } from '@gametask/core/contract/definition';
+import type { Game, Json, Observation } from '@gametask/core/contract/game';
+import type { Oracle } from '@gametask/core/contract/oracle';
+import { TaskError } from '@gametask/core/lib/errors';
 import * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import type { TurnRecord } from './history.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Json } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { canonical } from '@gametask/core/game/hash';
+import type { Json } from '@gametask/core/contract/game';
+import { TaskError } from '@gametask/core/lib/errors';
+import { canonical } from '@gametask/core/lib/hash';
 import type { Updates } from './draft.ts';
 import type { Shelf } from './shelf.ts';
 

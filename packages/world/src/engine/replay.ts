@@ -1,4 +1,4 @@
-import { TaskError } from '@gametask/core/game/errors';
+import { TaskError } from '@gametask/core/lib/errors';
 import type { Types, WorldDefinition } from './definition.ts';
 import { apply, Draft, emptyTables, type Updates } from './draft.ts';
 import { frozenCopy } from './edits.ts';

@@ -1,7 +1,7 @@
-import type { Action } from '@gametask/core/game/contract';
-import { isTaskError } from '@gametask/core/game/errors';
-import { splitPath, valueAt } from '@gametask/core/game/paths';
-import { checkRules, checkSchema, type Permission, permissionChecker } from '@gametask/core/validate/validate';
+import type { Action } from '@gametask/core/contract/game';
+import { isTaskError } from '@gametask/core/lib/errors';
+import { splitPath, valueAt } from '@gametask/core/lib/paths';
+import { checkRules, checkSchema, type Permission, permissionChecker } from '@gametask/core/lib/validate';
 import * as z from 'zod';
 import type { Proposal, Proposed, Types, WorldDefinition } from './definition.ts';
 import { Draft, type Updates } from './draft.ts';

@@ -1,7 +1,7 @@
-import type { Action, Awaitable } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { askUser, callUser } from '@gametask/core/game/user-code';
-import type { Answer } from '@gametask/core/model/question';
+import type { Action, Awaitable } from '@gametask/core/contract/game';
+import { TaskError } from '@gametask/core/lib/errors';
+import { askUser, callUser } from '@gametask/core/lib/user-code';
+import type { Answer } from '@gametask/core/llm/question';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';
 import { driftOf } from './drift.ts';

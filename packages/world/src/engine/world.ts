@@ -1,8 +1,8 @@
-import type { Action, ResetOptions } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import { isAction } from '@gametask/core/game/observation';
-import { RESET } from '@gametask/core/game/step';
-import type { ModelUsage } from '@gametask/core/model/meter';
+import type { Action, ResetOptions } from '@gametask/core/contract/game';
+import { isAction } from '@gametask/core/contract/observation';
+import { RESET } from '@gametask/core/contract/step';
+import { TaskError } from '@gametask/core/lib/errors';
+import type { ModelUsage } from '@gametask/core/llm/meter';
 import * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import { apply, Draft, emptyTables, type Tables, type Updates } from './draft.ts';

@@ -1,5 +1,5 @@
-import { hashText } from '@gametask/core/game/hash';
-import { type Random, seededRandom } from '@gametask/core/game/random';
+import { hashText } from '@gametask/core/lib/hash';
+import { type Random, seededRandom } from '@gametask/core/lib/random';
 
 /** Seeded choices. Each purpose forks dice of its own, so that one more draw in one place changes no other. */
 export class Dice {

@@ -1,6 +1,6 @@
-import { ModelClient } from '@gametask/core/model/client';
-import { modelSettings } from '@gametask/core/model/settings';
-import { parseOrExplain, section } from '@gametask/core/settings/section';
+import { modelSettings } from '@gametask/core/contract/settings/model';
+import { parseOrExplain, section } from '@gametask/core/lib/schema';
+import { ModelClient } from '@gametask/core/llm/client';
 import * as z from 'zod';
 import { Dice } from './dice.ts';
 import { GENRES } from './genres/index.ts';

@@ -1,4 +1,4 @@
-import type { Action } from '@gametask/core/game/contract';
+import type { Action } from '@gametask/core/contract/game';
 import type { Names } from './names.ts';
 
 export interface Point {

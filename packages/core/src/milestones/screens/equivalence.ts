@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { ModelClient } from '../../model/client.ts';
-import { readStored, writeStored } from '../../routes/stored-json.ts';
-import { parseOrExplain } from '../../settings/section.ts';
+import { parseOrExplain } from '../../lib/schema.ts';
+import { readStored, writeStored } from '../../lib/stored-file.ts';
+import type { ModelClient } from '../../llm/client.ts';
 import { asPng, changedShare, hashDistance, type Screen, structuralSimilarity } from './metrics.ts';
 
 const SAME = { hashDistance: 8, similarity: 0.95, changedShare: 0.001 };

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, extname, join, parse, resolve } from 'node:path';
-import { TaskError } from '../../game/errors.ts';
-import { ModelClient } from '../../model/client.ts';
-import { writeStored } from '../../routes/stored-json.ts';
-import { resolveSettings } from '../../settings/resolve.ts';
+import { TaskError } from '../../lib/errors.ts';
+import { writeStored } from '../../lib/stored-file.ts';
+import { ModelClient } from '../../llm/client.ts';
+import { resolveSettings } from '../../run/settings/resolve.ts';
 import { stagesOf } from '../essential.ts';
 import type { Milestone, Milestones } from '../file.ts';
 import { matchInOrder } from '../match.ts';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import pixelmatch from 'pixelmatch';
 import sharp from 'sharp';
 import { ssim } from 'ssim.js';
-import { messageOf, TaskError } from '../../game/errors.ts';
+import { messageOf, TaskError } from '../../lib/errors.ts';
 
 /** A screenshot, at the one size at which all are compared. */
 export interface Screen {

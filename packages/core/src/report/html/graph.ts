@@ -1,6 +1,6 @@
-import type { Run } from '../../task/run.ts';
+import type { Run } from '../../contract/run.ts';
+import { counted, oneLine } from '../../lib/text.ts';
 import type { GraphEdge, StateGraph } from '../graph.ts';
-import { counted, oneLine } from '../text.ts';
 import { html, type Markup } from './markup.ts';
 
 interface Cell {

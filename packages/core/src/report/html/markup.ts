@@ -1,4 +1,4 @@
-import { printable } from '../text.ts';
+import { printable } from '../../lib/text.ts';
 
 /** HTML that is already escaped. */
 export class Markup {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { clip, counted, duration, grouped, oneLine } from '../../lib/text.ts';
 import type { Frame } from '../frames.ts';
 import { headline, playersOf, repairsIn, suspectedIn } from '../phrases.ts';
 import {
@@ -14,7 +15,6 @@ import {
   totalUsage,
 } from '../suite.ts';
 import type { SummaryRow } from '../summary.ts';
-import { clip, counted, duration, grouped, oneLine } from '../text.ts';
 import { html, Markup } from './markup.ts';
 import { runSection } from './run.ts';
 import { SCRIPT } from './script.ts';

@@ -1,7 +1,8 @@
+import type { Finding } from '../../contract/finding.ts';
+import type { Run } from '../../contract/run.ts';
+import { clip, counted } from '../../lib/text.ts';
 import type { MilestoneResult } from '../../milestones/result.ts';
-import type { Finding } from '../../proof/finding.ts';
 import type { RouteReport } from '../../routes/facts.ts';
-import type { Run } from '../../task/run.ts';
 import type { Frame } from '../frames.ts';
 import {
   caveat,
@@ -19,7 +20,6 @@ import {
   replayCommand,
   routeSentence,
 } from '../phrases.ts';
-import { clip, counted } from '../text.ts';
 import { graphFigure } from './graph.ts';
 import { type Content, html, type Markup } from './markup.ts';
 import { picture, timeline } from './timeline.ts';

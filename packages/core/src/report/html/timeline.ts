@@ -1,6 +1,6 @@
+import { counted, oneLine } from '../../lib/text.ts';
 import type { Frame } from '../frames.ts';
 import { cameOrWent, stepLabel, valueText } from '../steps.ts';
-import { counted, oneLine } from '../text.ts';
 import type { TraceChange, TraceStep } from '../trace.ts';
 import { type Content, html, type Markup } from './markup.ts';
 

@@ -1,10 +1,10 @@
-import type { GameDefinition } from '@gametask/core/game/definition';
-import { TaskError } from '@gametask/core/game/errors';
-import { hunt } from '@gametask/core/hunt/hunt';
-import { ModelClient } from '@gametask/core/model/client';
-import type { ModelUsage } from '@gametask/core/model/meter';
-import type { Finding } from '@gametask/core/proof/finding';
-import type { Settings } from '@gametask/core/settings/schema';
+import type { GameDefinition } from '@gametask/core/contract/definition';
+import type { Finding } from '@gametask/core/contract/finding';
+import type { Settings } from '@gametask/core/contract/settings/schema';
+import { TaskError } from '@gametask/core/lib/errors';
+import { ModelClient } from '@gametask/core/llm/client';
+import type { ModelUsage } from '@gametask/core/llm/meter';
+import { hunt } from '@gametask/core/run/hunt';
 import { type Mode, type ModeResult, type Recall, type ScoredReport, summarise } from './result.ts';
 import { type Agreement, agreementOf, criticise, scoreExactly } from './score.ts';
 import type { Subject } from './subject.ts';

@@ -1,7 +1,7 @@
-import type { Action } from '@gametask/core/game/contract';
-import { actionText } from '@gametask/core/game/step';
-import type { ModelClient } from '@gametask/core/model/client';
-import { wordsIn } from '@gametask/core/perception/words';
+import type { Action } from '@gametask/core/contract/game';
+import { actionText } from '@gametask/core/contract/step';
+import type { ModelClient } from '@gametask/core/llm/client';
+import { wordsIn } from '@gametask/core/perception/english/words';
 import * as z from 'zod';
 import type { KnownBug, Subject } from './subject.ts';
 

@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/game/contract';
-import type { GameDefinition } from '@gametask/core/game/definition';
+import type { GameDefinition } from '@gametask/core/contract/definition';
+import type { Action } from '@gametask/core/contract/game';
 import type { Difficulty } from '../bugs/mutators.ts';
 import { Tripwires } from '../bugs/trigger.ts';
 import { definitionOf, type StoredGame } from '../files.ts';

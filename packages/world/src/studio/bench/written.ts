@@ -1,6 +1,6 @@
-import { TaskError } from '@gametask/core/game/errors';
-import type { ModelClient } from '@gametask/core/model/client';
-import { parseOrExplain, section } from '@gametask/core/settings/section';
+import { TaskError } from '@gametask/core/lib/errors';
+import { parseOrExplain, section } from '@gametask/core/lib/schema';
+import type { ModelClient } from '@gametask/core/llm/client';
 import * as z from 'zod';
 import { readJson } from '../files.ts';
 import { routeSchema } from '../rules/blueprint.ts';

@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/game/contract';
-import { canonical } from '@gametask/core/game/hash';
+import type { Action } from '@gametask/core/contract/game';
+import { canonical } from '@gametask/core/lib/hash';
 import type { Blueprint, Rule, State } from '../rules/blueprint.ts';
 import { Interpreter, type Outcome } from '../rules/interpret.ts';
 import type { Difficulty } from './mutators.ts';

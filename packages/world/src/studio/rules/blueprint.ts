@@ -1,4 +1,4 @@
-import type { Action, Json } from '@gametask/core/game/contract';
+import type { Action, Json } from '@gametask/core/contract/game';
 import * as z from 'zod';
 
 export type State = Record<string, Record<string, Json>>;

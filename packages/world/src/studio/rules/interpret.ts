@@ -1,6 +1,6 @@
-import type { Action, Json } from '@gametask/core/game/contract';
-import { canonical } from '@gametask/core/game/hash';
-import { valueAt } from '@gametask/core/game/paths';
+import type { Action, Json } from '@gametask/core/contract/game';
+import { canonical } from '@gametask/core/lib/hash';
+import { valueAt } from '@gametask/core/lib/paths';
 import { withValue } from '../../engine/edits.ts';
 import type { Blueprint, Effect, Operand, Rule, State, Test } from './blueprint.ts';
 

@@ -1,6 +1,6 @@
-import type { Action } from '@gametask/core/game/contract';
-import { TaskError } from '@gametask/core/game/errors';
-import type { ModelClient } from '@gametask/core/model/client';
+import type { Action } from '@gametask/core/contract/game';
+import { TaskError } from '@gametask/core/lib/errors';
+import type { ModelClient } from '@gametask/core/llm/client';
 import { plant } from '../bugs/plant.ts';
 import { trialHunt } from '../bugs/playtest.ts';
 import { type Bug, Tripwires } from '../bugs/trigger.ts';

@@ -1,0 +1,67 @@
+import type { Change } from '../lib/snapshot.ts';
+import type { Action } from './game.ts';
+import type { Violation } from './oracle.ts';
+
+/** Who chose an action. `return` is the way back to an earlier state, and `proof` is reproducing and shrinking. */
+export type PlayerName = 'script' | 'route' | 'planner' | 'model' | 'probe' | 'return' | 'proof';
+
+/** The game threw, died or never answered. */
+export interface Fault {
+  kind: 'crash' | 'hang';
+  message: string;
+  stack?: string;
+}
+
+/** An action and what came of it. Steps link back to the reset, so each one also names a place to return to. */
+export interface Step<State> {
+  /** Actions since the reset, whose own step is number 0. */
+  readonly number: number;
+  readonly before: Step<State> | undefined;
+  readonly action: Action;
+  /** No move was made: this is the reset, a look for late effects, or a save and load. */
+  readonly passive: boolean;
+  readonly by: PlayerName;
+  readonly reason: string | undefined;
+  readonly state: State;
+  readonly previous: State;
+  readonly first: State;
+  readonly changes: readonly Change[];
+  readonly text: string;
+  /** As the game offered them, if it did. */
+  readonly actions: readonly Action[] | undefined;
+  readonly rejected: boolean;
+  readonly over: boolean;
+  readonly errors: readonly string[];
+  readonly fault: Fault | undefined;
+  readonly ms: number;
+  readonly violations: Violation[];
+  /** What each `Trail` holds here. It is on the step since weak maps of a long run's steps slow the collector. */
+  readonly trails: Map<object, unknown>;
+}
+
+/** The session takes these itself; they never reach `act`. */
+export const RESET: Action = { kind: '$reset' };
+export const RELOAD: Action = { kind: '$reload' };
+/** With `ms`: wait that long, then call `observe`. */
+export const OBSERVE = '$observe';
+
+export function isPassive({ kind }: Action): boolean {
+  return kind === RESET.kind || kind === RELOAD.kind || kind === OBSERVE;
+}
+
+/** The steps after the reset (or after step number `since`), up to and including this one. */
+export function stepsTo<State>(last: Step<State>, since = 0): Step<State>[] {
+  const steps: Step<State>[] = [];
+  for (let step: Step<State> | undefined = last; step && step.number > since; step = step.before) steps.push(step);
+  return steps.reverse();
+}
+
+export function actionsTo<State>(last: Step<State>, since = 0): Action[] {
+  return stepsTo(last, since).map((step) => step.action);
+}
+
+/** `attack bandit`, as a person would say it. */
+export function actionText({ kind, ...params }: Action): string {
+  const values = Object.values(params).map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
+  return [kind, ...values].join(' ');
+}

@@ -1,0 +1,38 @@
+import type { Finding } from '../contract/finding.ts';
+import { idOf, type Violation } from '../contract/oracle.ts';
+import { actionsTo, type Step } from '../contract/step.ts';
+import { movesTo } from '../replay/retrace.ts';
+import { pathFrom } from '../report/folder.ts';
+import { traceOf } from '../report/trace.ts';
+import type { Session } from '../session/session.ts';
+import { type Repro, storedMoves } from './repro-file.ts';
+
+export function describeFinding<State>(session: Session<State>, violation: Violation, step: Step<State>): Finding {
+  return {
+    ...violation,
+    id: idOf(violation),
+    repro: actionsTo(step),
+    steps: traceOf(session, step),
+    seenAt: step.number,
+  };
+}
+
+export function describeRepro<State>(
+  session: Session<State>,
+  { id, kind, status, title, trigger, expected, observed }: Finding,
+  { step, witness, byOracle }: { step: Step<State>; witness?: Step<State>; byOracle: boolean },
+): Repro {
+  const { game, goal, host, settings } = session;
+  return {
+    version: 1,
+    game: { name: game.name, source: game.source && pathFrom(settings.root, game.source) },
+    test: host.test && { file: pathFrom(settings.root, host.test.file), titles: host.test.titles },
+    goal: goal?.text,
+    seed: settings.seed,
+    setup: settings.setup,
+    finding: { id, kind, status, title, trigger, expected, observed },
+    judged: byOracle,
+    witness: witness && storedMoves(movesTo(session, witness)),
+    moves: storedMoves(movesTo(session, step)),
+  };
+}

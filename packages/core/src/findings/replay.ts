@@ -1,0 +1,38 @@
+import { idOf, type Violation } from '../contract/oracle.ts';
+import type { Step } from '../contract/step.ts';
+import { revealJson } from '../lib/secrets.ts';
+import { type Move, retrace } from '../replay/retrace.ts';
+import type { Session } from '../session/session.ts';
+import type { Repro } from './repro-file.ts';
+
+export function violationAt(step: Step<unknown>, id: string): Violation | undefined {
+  return step.violations.find((violation) => idOf(violation) === id);
+}
+
+/**
+ * Plays a repro in a session that was made for it, with the repro's seed and setup.
+ * Resolves with the step at which its finding showed again, if it did.
+ */
+export async function replay<State>(
+  session: Session<State>,
+  repro: Repro,
+  { onStep, beforeMove }: { onStep?: (step: Step<State>) => void; beforeMove?: () => Promise<void> } = {},
+): Promise<Step<State> | undefined> {
+  const shows = (step: Step<State>): boolean => violationAt(step, repro.finding.id) !== undefined;
+  // The run that wrote the repro has already ruled out the innocent explanations, from far more play than this.
+  session.referee.doubting = false;
+  if (repro.witness) {
+    await session.reset('proof');
+    await retrace(session, liveMoves(repro.witness), { by: 'proof' });
+  }
+  const stop = onStep && session.onStep(onStep);
+  const shown =
+    shows(await session.reset('proof')) ||
+    (await retrace(session, liveMoves(repro.moves), { by: 'proof', until: shows, beforeMove }));
+  stop?.();
+  return shown ? session.current : undefined;
+}
+
+function liveMoves(stored: Repro['moves']): Move[] {
+  return revealJson(stored).map(({ action, meaning = action, forced }) => ({ action, meaning, forced }));
+}

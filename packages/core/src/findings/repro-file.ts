@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import type { Action, Json } from '../contract/game.ts';
+import { isAction } from '../contract/observation.ts';
+import { messageOf, TaskError } from '../lib/errors.ts';
+import { parseOrExplain } from '../lib/schema.ts';
+import { readText } from '../lib/text-file.ts';
+import type { Move } from '../replay/retrace.ts';
+
+export const REPRO_SUFFIX = '.repro.json';
+
+const action = z.custom<Action>(isAction, 'expected an action with a "kind"');
+const moves = z.array(z.object({ action, meaning: action.optional(), forced: z.boolean().optional() }));
+
+export const storedVersion = z.literal(1, 'expected 1; a file from a newer gametask needs that version');
+
+export const reproSchema = z.object({
+  version: storedVersion,
+  /** `source` and `file` are from the project's folder. */
+  game: z.object({ name: z.string(), source: z.string().optional() }),
+  test: z.object({ file: z.string(), titles: z.array(z.string()) }).optional(),
+  goal: z.string().optional(),
+  seed: z.int(),
+  setup: z.custom<Json>().optional(),
+  finding: z.object({
+    id: z.string(),
+    kind: z.string(),
+    status: z.enum(['confirmed', 'suspected']),
+    title: z.string(),
+    trigger: z.string().optional(),
+    expected: z.string().optional(),
+    observed: z.string().optional(),
+  }),
+  /** False if no oracle can tell from a replay whether it happened again. */
+  judged: z.boolean(),
+  /** Played first, in a game of its own, since it shows the oracle what to expect. */
+  witness: moves.optional(),
+  moves,
+});
+
+export type Repro = z.output<typeof reproSchema>;
+
+export function storedMoves(taken: readonly Move[]): Repro['moves'] {
+  return taken.map(({ action, meaning, forced }) => ({
+    action,
+    meaning: meaning === action ? undefined : meaning,
+    forced: forced || undefined,
+  }));
+}
+
+/** One move a line, so that the file reads and diffs well. */
+export function reproText({ moves, witness, ...head }: Repro): string {
+  const list = (name: string, items: Repro['moves']): string =>
+    `  "${name}": [${items.map((item) => `\n    ${JSON.stringify(item)}`).join(',')}\n  ]`;
+  const parts = [JSON.stringify(head, null, 2).slice(2, -2), witness && list('witness', witness), list('moves', moves)];
+  return `{\n${parts.filter(Boolean).join(',\n')}\n}\n`;
+}
+
+export function readStored<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> {
+  if (!existsSync(file)) throw new TaskError('store', `there is no file "${file}"`);
+  let data: unknown;
+  try {
+    data = JSON.parse(readText(file));
+  } catch (cause) {
+    throw new TaskError('store', `${file}: ${messageOf(cause)}`, { cause });
+  }
+  return parseOrExplain(schema, data, file, 'store');
+}

@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding } from '../contract/finding.ts';
+import { isTaskError, messageOf } from '../lib/errors.ts';
+import { redactJson, revealJson } from '../lib/secrets.ts';
+import { slug } from '../lib/text.ts';
+import { reportFolder } from '../report/folder.ts';
+import { Session } from '../session/session.ts';
+import { describeFinding } from './describe.ts';
+import { replay, violationAt } from './replay.ts';
+import { REPRO_SUFFIX, type Repro, readStored, reproSchema, reproText } from './repro-file.ts';
+import { Docket } from './triage.ts';
+
+const UNPLAYABLE = Symbol('unplayable');
+
+/**
+ * Tries the repros of this test's accepted bugs and of its earlier runs, and leaves the game freshly reset.
+ * They are played in a session of their own, so that nothing is learned from them that would change this run's play.
+ */
+export async function replaySavedRepros<State>(session: Session<State>): Promise<void> {
+  const docket = Docket.of(session);
+  const committed = docket.rulings.flatMap(({ repro }) => (repro && belongsTo(session, repro) ? [repro] : []));
+  const local = localRepros(session).filter(({ finding }) => !docket.rulingOn(finding.id));
+  // A hang costs the whole deadline, and this run will meet it again if it is still there.
+  const repros = [...committed, ...local.filter(({ finding }) => !session.goal || finding.kind !== 'hang')];
+  if (!session.canReset || !repros.some(({ judged }) => judged)) return;
+  await session.close();
+  for (const repro of repros.filter(({ judged }) => judged)) {
+    const finding = await replayAside(session, repro);
+    if (finding === UNPLAYABLE) continue;
+    if (committed.includes(repro)) docket.tried.add(repro.finding.id);
+    else if (!finding) session.notes.add(`The repro of an earlier finding no longer shows it: ${repro.finding.title}`);
+    if (finding) docket.replayed.set(finding.id, { finding, repro, committed: committed.includes(repro) });
+  }
+  await session.reset();
+}
+
+async function replayAside<State>(
+  session: Session<State>,
+  repro: Repro,
+): Promise<Finding | undefined | typeof UNPLAYABLE> {
+  const { game, settings, host, usage, actionsBy } = session;
+  const aside = new Session(game, { ...settings, seed: repro.seed, setup: revealJson(repro.setup) }, host);
+  aside.referee.docs = session.referee.docs;
+  try {
+    const step = await replay(aside, repro);
+    const violation = step && violationAt(step, repro.finding.id);
+    return step && violation && { ...describeFinding(aside, violation, step), proof: { attempts: 1, recurred: 1 } };
+  } catch (error) {
+    if (!isTaskError(error) || error.kind === 'aborted') throw error;
+    session.notes.add(`The repro of "${repro.finding.title}" could not be played: ${error.message}`);
+    return UNPLAYABLE;
+  } finally {
+    await aside.close();
+    usage.actions += aside.usage.actions;
+    actionsBy.proof = (actionsBy.proof ?? 0) + aside.usage.actions;
+  }
+}
+
+function belongsTo<State>({ host, goal }: Session<State>, repro: Repro): boolean {
+  return repro.goal === goal?.text && (!repro.test || repro.test.titles.at(-1) === host.test?.titles.at(-1));
+}
+
+function reproFilesIn(folder: string): string[] {
+  try {
+    const names = existsSync(folder) ? readdirSync(folder) : [];
+    return names
+      .filter((name) => name.endsWith(REPRO_SUFFIX))
+      .sort()
+      .map((name) => join(folder, name));
+  } catch {
+    // Saving reports the folder's trouble, if there is anything to save.
+    return [];
+  }
+}
+
+function localRepros<State>(session: Session<State>): Repro[] {
+  return reproFilesIn(reportFolder(session)).flatMap((file) => {
+    try {
+      return [readStored(file, reproSchema)];
+    } catch (error) {
+      session.notes.add(`A saved repro was left out: ${messageOf(error)}`);
+      return [];
+    }
+  });
+}
+
+/** Replaces this test's repro files, and resolves with their paths. A failure is a note: the findings stand. */
+export async function saveRepros<State>(session: Session<State>, repros: readonly Repro[]): Promise<string[]> {
+  const folder = reportFolder(session);
+  const files = repros.map(({ finding: { id, kind } }, index) => {
+    const first = repros.findIndex(({ finding }) => finding.kind === kind) === index;
+    return join(folder, slug(first ? kind : id) + REPRO_SUFFIX);
+  });
+  try {
+    for (const file of reproFilesIn(folder)) if (!files.includes(file)) rmSync(file, { force: true });
+    if (repros.length === 0) return [];
+    const { default: writeFileAtomic } = await import('write-file-atomic');
+    mkdirSync(folder, { recursive: true });
+    for (const [index, repro] of repros.entries()) {
+      writeFileAtomic.sync(files[index] as string, reproText(redactJson(repro)), { fsync: false });
+    }
+    return files;
+  } catch (error) {
+    session.notes.add(`The repro files could not be written: ${messageOf(error)}`);
+    return [];
+  }
+}

@@ -1,0 +1,46 @@
+import { closest, distance } from 'fastest-levenshtein';
+import * as z from 'zod';
+import { TaskError } from './errors.ts';
+
+export function probablyMeant(key: string, known: string[]): string | undefined {
+  const guess = known.length > 0 ? closest(key, known) : undefined;
+  return guess !== undefined && distance(key, guess) <= Math.max(2, key.length / 3) ? guess : undefined;
+}
+
+/** An object of settings that refuses unknown keys, suggesting the one that was probably meant. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape);
+  const unknown = (key: string): string => {
+    const guess = probablyMeant(key, known);
+    const hint = guess ? `did you mean "${guess}"?` : `the keys are ${known.join(', ')}`;
+    return `unknown key "${key}"; ${hint}`;
+  };
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(unknown).join(' ') : undefined),
+  }) as z.ZodObject<Shape, z.core.$strict>;
+}
+
+type UserFunction = (...args: never[]) => unknown;
+
+export const userFunction: z.ZodType<UserFunction, UserFunction> = z.custom<UserFunction>(
+  (value) => typeof value === 'function',
+  {
+    error: 'expected a function',
+  },
+);
+
+/** Parses what a user wrote, or throws an error that names `where` and each wrong field. */
+export function parseOrExplain<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  where: string,
+  kind: 'settings' | 'store' = 'settings',
+): z.output<Schema> {
+  const result = schema.safeParse(value, { jitless: true });
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => {
+    const said = message.replace(/^Invalid input: /, '');
+    return path.length > 0 ? `${z.core.toDotPath(path)}: ${said}` : said;
+  });
+  throw new TaskError(kind, `${where}: ${problems.slice(0, 5).join('; ')}`);
+}

@@ -1,0 +1,140 @@
+import type { Oracle, Violation } from '../../contract/oracle.ts';
+import type { Step } from '../../contract/step.ts';
+import { Trail } from '../../contract/trail.ts';
+import { TaskError } from '../../lib/errors.ts';
+import { isRecord, valueAt } from '../../lib/paths.ts';
+import { shallowCopy } from '../../lib/read-only.ts';
+import { probablyMeant } from '../../lib/schema.ts';
+import { checkRules } from '../../lib/validate.ts';
+import { changesText, shown } from '../evidence.ts';
+import { triggerOf } from './trigger.ts';
+
+type Rule = (state: unknown, step: Step<unknown>) => boolean;
+
+const ABOUT_A_MOVE = new Set<PropertyKey>(['previous', 'before', 'action', 'changes', 'rejected', 'text']);
+const MOST_VALUES = 4;
+
+/** The user's `always` rules. */
+export const always: Oracle = {
+  name: 'always',
+  watch({ settings, perception }) {
+    /** By the name of each rule that is broken at a step, the action that broke it. */
+    const broken = new Trail<Map<string, string>>();
+    return (step, report) => {
+      // A scripted test may add rules at any step.
+      const rules: Record<string, Rule> | undefined = settings.always;
+      if (!rules || step.fault) return;
+      for (const { subject } of checkRules('always', step.passive ? stateRules(rules) : rules, step.state, step)) {
+        const rule = rules[subject] as Rule;
+        const { read, aboutMove, answer } = watchRule(rule, step);
+        // A state stays wrong through the actions that follow, but each wrong move is a violation of its own.
+        const earlier = aboutMove ? undefined : broken.at(step.before)?.get(subject);
+        const trigger = earlier ?? triggerOf(perception, step);
+        broken.set(step, (broken.at(step) ?? new Map<string, string>()).set(subject, trigger));
+        const violation: Violation = {
+          kind: 'rule',
+          status: 'confirmed',
+          title: `"${subject}" does not hold`,
+          cause: subject,
+          trigger,
+        };
+        const slip = step.number === 0 ? misspelling(step.state, read) : undefined;
+        if (slip) throw new TaskError('predicate', `always "${subject}" ${slip}`);
+        if (step.number === 0 && answer === undefined)
+          throw new TaskError('predicate', `always "${subject}" returned undefined; it must return true or false`);
+        const changes = step.changes.filter((change) => read.has(change.keys.join('.')));
+        const changed = new Set(changes.map(({ keys }) => keys.join('.')));
+        // Beside a change, the few other values that the rule read say why it was wrong.
+        const others = [...read.keys()].filter((path) => !changed.has(path)).slice(0, MOST_VALUES);
+        const context = changes.length === 0 || read.size <= MOST_VALUES ? others : [];
+        const values = context.map((path) => `${path} ${shown(read.get(path))}`).join(', ');
+        violation.expected = subject;
+        violation.observed =
+          changes.length > 0
+            ? changesText(changes) + (values && ` with ${values}`)
+            : values || changesText(perception.meaningful(step));
+        violation.paths = changes.length > 0 ? [...changes.map(({ path }) => path), ...context] : [];
+        report(violation);
+      }
+    };
+  },
+};
+
+function stateRules(rules: Record<string, Rule>): Record<string, Rule> {
+  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, withoutMove(rule)]));
+}
+
+/** Where no move was made, a rule about moves has nothing to say. It shows itself to be one by what it reads. */
+function withoutMove(rule: Rule): Rule {
+  return (state, step) => {
+    let aboutMove = false;
+    const watched = onMoveRead(step, () => {
+      aboutMove = true;
+    });
+    try {
+      return rule(state, watched) || aboutMove;
+    } catch (error) {
+      if (aboutMove) return true;
+      throw error;
+    }
+  };
+}
+
+function onMoveRead(step: Step<unknown>, listener: () => void): Step<unknown> {
+  return new Proxy(step, {
+    get(target, key): unknown {
+      if (ABOUT_A_MOVE.has(key)) listener();
+      return Reflect.get(target, key);
+    },
+  });
+}
+
+/** A rule that fails on a new game, for a field that is one slip from a real one, has a typo. The game has no bug. */
+function misspelling(state: unknown, read: Map<string, Plain>): string | undefined {
+  for (const [path, value] of read) {
+    const keys = path.split('.');
+    const [holder, key] = [valueAt(state, keys.slice(0, -1)), keys.at(-1) as string];
+    if (value !== undefined || !isRecord(holder) || key in holder || key.length < 4) continue;
+    const meant = probablyMeant(key, Object.keys(holder));
+    if (meant) return `reads ${path}, which the state does not have; did you mean "${meant}"?`;
+  }
+  return undefined;
+}
+
+type Plain = string | number | boolean | null | undefined;
+
+interface Reading {
+  /** The plain values that the rule looked at, which are its evidence. */
+  read: Map<string, Plain>;
+  aboutMove: boolean;
+  answer: unknown;
+}
+
+function watchRule(rule: Rule, step: Step<unknown>): Reading {
+  const read = new Map<string, Plain>();
+  const reading: Reading = { read, aboutMove: false, answer: false };
+  const copies = new Map<object, object>();
+  const watch = (value: unknown, path: string): unknown => {
+    if (typeof value === 'function') return value;
+    if (typeof value !== 'object' || value === null) {
+      read.set(path, value as Plain);
+      return value;
+    }
+    if (!copies.has(value)) copies.set(value, shallowCopy(value));
+    return new Proxy(copies.get(value) as object, {
+      get: (target, key) =>
+        typeof key === 'string'
+          ? watch(Reflect.get(target, key), path ? `${path}.${key}` : key)
+          : Reflect.get(target, key),
+    });
+  };
+  try {
+    const watched = onMoveRead(step, () => {
+      reading.aboutMove = true;
+    });
+    reading.answer = rule(watch(step.state, ''), watched);
+  } catch {
+    // Some calls refuse a proxy. The rule has given its verdict already, so only evidence is lost.
+  }
+  return reading;
+}

@@ -1,0 +1,42 @@
+import type { Oracle } from '../../contract/oracle.ts';
+import type { Step } from '../../contract/step.ts';
+import { redact } from '../../lib/secrets.ts';
+
+const TITLE_LENGTH = 200;
+
+/** An exception, a process that died, or a logged error that `ignoreErrors` does not cover. */
+export const crash: Oracle = {
+  name: 'crash',
+  watch:
+    ({ settings }) =>
+    (step, report) => {
+      if (step.fault?.kind === 'crash') {
+        const { message, stack } = step.fault;
+        const cause = `${gist(message, step)} ${topFunction(stack)}`;
+        report({ kind: 'crash', status: 'confirmed', title: `the game crashed: ${headline(message)}`, cause, stack });
+      }
+      for (const line of step.errors) {
+        const covers = (noise: string | RegExp): boolean =>
+          typeof noise === 'string' ? line.includes(noise) : line.search(noise) >= 0;
+        if (settings.ignoreErrors.some(covers)) continue;
+        const title = `the game logged an error: ${headline(line)}`;
+        const stack = line.trim() === headline(line) ? undefined : line;
+        report({ kind: 'crash', status: 'confirmed', title, cause: gist(line, step), stack });
+      }
+    },
+};
+
+function headline(message: string): string {
+  return (redact(message).trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH).trim();
+}
+
+/** The message without what differs each time: numbers, ids, and whatever the action happened to name. */
+function gist(message: string, { action: { kind: _, ...params } }: Step<unknown>): string {
+  const named = new Set(Object.values(params));
+  return headline(message).replace(/[\p{L}\d_-]+/gu, (word) => (named.has(word) || /\d/.test(word) ? '#' : word));
+}
+
+/** Without its file and line, which move with every edit. */
+function topFunction(stack: string | undefined): string {
+  return stack?.match(/^\s*at (?:async )?(?:\S+\.)?([\w$]+) /m)?.[1] ?? '';
+}

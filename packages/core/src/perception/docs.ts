@@ -1,0 +1,52 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, relative, resolve } from 'node:path';
+import { TaskError } from '../lib/errors.ts';
+import { readText } from '../lib/text-file.ts';
+import type { Session } from '../session/session.ts';
+
+export interface Doc {
+  /** From the project's folder. */
+  file: string;
+  text: string;
+}
+
+const MAX_CHARACTERS = 20_000_000;
+// Brackets are as likely to be part of a name.
+const WILDCARD = /[*?{|]/;
+
+/** Reads the files that `patterns` name, from beside the game's definition or else from the project's folder. */
+export async function readDocs<State>(
+  { game, settings, notes }: Session<State>,
+  patterns: readonly string[] = game.docs ?? [],
+  setting = 'docs',
+): Promise<Doc[]> {
+  if (patterns.length === 0) return [];
+  const beside = game.source ? dirname(game.source) : settings.root;
+  const files = new Set<string>();
+  for (const pattern of patterns) {
+    let found = await filesAt(beside, pattern);
+    if (found.length === 0) found = await filesAt(settings.root, pattern);
+    if (found.length === 0 && !WILDCARD.test(pattern))
+      throw new TaskError('settings', `${setting}: there is no file "${pattern}"`);
+    if (found.length === 0) notes.add(`${setting}: no file matches "${pattern}"`);
+    for (const file of found.sort()) files.add(file);
+  }
+  let characters = 0;
+  return [...files].map((file) => {
+    const text = readText(file).replace(/\r\n?/g, '\n');
+    characters += text.length;
+    if (characters > MAX_CHARACTERS)
+      throw new TaskError('settings', `${setting}: the files hold more than the limit of 20 MB`);
+    return { file: relative(settings.root, file), text };
+  });
+}
+
+/** As much of a pattern as exists is taken literally, so that a folder such as `My game (copy)` is no glob. */
+async function filesAt(folder: string, pattern: string): Promise<string[]> {
+  let cwd = resolve(folder, pattern);
+  const rest: string[] = [];
+  for (; !existsSync(cwd) && cwd !== dirname(cwd); cwd = dirname(cwd)) rest.unshift(basename(cwd));
+  if (statSync(cwd, { throwIfNoEntry: false })?.isFile()) return rest.length === 0 ? [cwd] : [];
+  const { glob } = await import('tinyglobby');
+  return glob(rest.join('/') || '**', { cwd, absolute: true, ignore: ['**/node_modules/**'] });
+}

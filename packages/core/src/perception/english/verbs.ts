@@ -1,0 +1,89 @@
+import type { Action } from '../../contract/game.ts';
+import { wordsIn } from './words.ts';
+
+/** English verbs that mean much the same in a game. The first of each names the group. */
+const GROUPS = [
+  'go move walk travel head run venture enter visit reach trip climb sail fly drive journey goto return',
+  'take get grab pick pickup collect retrieve recover fetch lift loot acquire obtain carry',
+  'gather mine chop harvest forage fish dig salvage cut reap scavenge',
+  'attack kill fight defeat slay hit strike shoot destroy hunt beat battle smash stab',
+  'talk speak ask greet chat tell report',
+  'give deliver hand bring offer',
+  'put place insert store deposit stash rest sit',
+  'open ajar',
+  'close shut',
+  'craft make build forge brew cook assemble fabricate smelt construct combine bake',
+  'repair fix mend patch restore',
+  'buy purchase order hire',
+  'examine look inspect read search study',
+  'equip wield wear',
+  'eat consume gobble drink quaff',
+  'plant sow',
+  'light ignite kindle lit',
+  'drop discard ditch toss throw',
+  'wait sleep pass',
+];
+
+const groups = new Map(
+  GROUPS.flatMap((group) => wordsIn(group).map((word, _, [name]) => [word, name as string] as const)),
+);
+
+export function verbGroup(stem: string): string {
+  return groups.get(stem) ?? stem;
+}
+
+export const isCommonVerb = (stem: string): boolean => groups.has(stem);
+
+const among = (words: string): ((stem: string) => boolean) => {
+  const stems = new Set(wordsIn(words));
+  return (stem) => stems.has(stem);
+};
+
+/** Actions that usually throw something away or undo progress. */
+export const isWasteful = among(
+  'drop discard sell abandon quit restart reset delete destroy trash unequip remove undo cancel decline surrender forfeit resign concede jettison deposit recycle dismantle demolish disband throw close lock eat extinguish off flee retreat logout scrap',
+);
+
+export const isHealing = among(
+  'heal rest sleep potion medkit bandage elixir eat drink inn recover refill recharge refuel breathe cure food ration tonic medicine aid',
+);
+
+export const isPaying = among('buy purchase order hire upgrade');
+
+/** Actions that usually leave the player with the thing that they name. */
+export const isAcquiring = (stem: string): boolean => ['take', 'gather', 'craft', 'bui'].includes(verbGroup(stem));
+
+const DIRECTIONS = [
+  'north south',
+  'east west',
+  'up down',
+  'left right',
+  'in out',
+  'n s',
+  'e w',
+  'ne sw',
+  'nw se',
+  'northeast southwest',
+  'northwest southeast',
+];
+const opposites = new Map(
+  DIRECTIONS.map((pair) => pair.split(' ')).flatMap(([a = '', b = '']) => [[a, b] as const, [b, a] as const]),
+);
+
+/** `go south` for `go north`. */
+export function reversed(label: string): string {
+  return label.toLowerCase().replace(/[a-z]+$/, (word) => opposites.get(word) ?? '?');
+}
+
+const CARRIER = /^(?:command|cmd|say|type|input|text|line|do|act|click|tap|choose|choice|press|select|option|button)$/i;
+
+/** In `{ kind: 'command', text: 'take lamp' }` and `{ kind: 'click', name: 'Buy' }`, the kind says nothing. */
+export function isCarrier(kind: string): boolean {
+  return CARRIER.test(kind);
+}
+
+/** What sort of action it really is. */
+export function sortOf({ kind, ...params }: Action): string {
+  const [told] = Object.values(params);
+  return isCarrier(kind) && typeof told === 'string' ? `${kind} ${told.match(/\p{L}+/u)?.[0] ?? ''}` : kind;
+}

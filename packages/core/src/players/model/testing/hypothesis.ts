@@ -1,0 +1,107 @@
+import * as z from 'zod';
+import type { Step } from '../../../contract/step.ts';
+import { oneLine } from '../../../lib/text.ts';
+import { movesTo, retrace } from '../../../replay/retrace.ts';
+import { Memory } from '../../../session/memory.ts';
+import type { Session } from '../../../session/session.ts';
+import { type Condition, conditionText, holds, observed, parseConditions, resolveConditions } from '../condition.ts';
+import type { Outcome } from '../follow.ts';
+import { phrase, recordsIn, tidyConfidence, tidyPhrase } from '../plan.ts';
+import type { Rulebook } from './rulebook.ts';
+import type { Transcript } from './transcript.ts';
+
+const MOST_AT_ONCE = 8;
+const REPLAYS = 2;
+
+export const hypotheses = z
+  .array(z.object({ step: z.number(), rule: z.number(), title: phrase, expect: phrase, confidence: z.number() }))
+  .max(MOST_AT_ONCE);
+
+export type Hypothesis = z.output<typeof hypotheses>[number];
+
+export const BUGS_HELP = `Each of "bugs" is a numbered step at which the game was wrong:
+- step: its number. rule: the number of the documented rule that it broke, or 0.
+- title: what is wrong, in one line.
+- expect: a condition that should have held after that one step, and did not.
+- confidence: from 0 to 1. Leave out what was only your own wrong guess.
+The path "text" is what the game said, and "offers" its list of actions. "refused" and "not refused" are conditions too.`;
+
+export function tidyHypotheses(listed: unknown): Hypothesis[] {
+  return recordsIn(listed)
+    .slice(0, MOST_AT_ONCE)
+    .map(({ step, rule, title, expect, confidence }) => ({
+      step: numberIn(step),
+      rule: numberIn(rule),
+      title: tidyPhrase(title),
+      expect: tidyPhrase(expect),
+      confidence: tidyConfidence(confidence),
+    }));
+}
+
+/** Also from `#12` and `[3]`. */
+export function numberIn(value: unknown): number {
+  return Number(/\d+/.exec(String(value))?.[0] ?? 0);
+}
+
+/**
+ * Reports a hypothesis as a suspicion, if code can see what it claims and it recurs often enough from a fresh game.
+ * Resolves with the broken expectation if so, and with what was amiss if the model could put that right.
+ */
+export async function tryHypothesis<State>(
+  session: Session<State>,
+  { step: number, rule: ruleNumber, title, expect, confidence }: Hypothesis,
+  { transcript, rulebook }: { transcript: Transcript<State>; rulebook: Rulebook },
+): Promise<{ upheld?: Outcome<State>; amiss?: string }> {
+  const { perception, settings } = session;
+  const to = transcript.step(number);
+  if (to?.fault || !title || confidence < settings.model.confidence) return {};
+  if (!to?.before) return { amiss: `there is no step #${number}` };
+  const span = { from: to.before, to };
+  const expected = resolveConditions(perception, parseConditions(expect), span);
+  const broken = expected.filter((condition) => !holds(perception, condition, span));
+  if (expected.length === 0) return { amiss: `"${expect}" is no condition on a path that the state has` };
+  if (broken.length === 0) return { amiss: `"${expect}" did hold after step #${number}` };
+  const { attempts, recurred } = await recurrence(session, to, broken);
+  if (attempts > 0 && (confidence * recurred) / attempts < settings.model.confidence) {
+    Memory.of(session).notes.add(`Seen, but did not always recur: ${oneLine(title)}`);
+    return {};
+  }
+  const rule = rulebook.rule(ruleNumber);
+  if (rule) rulebook.record(rule, 'suspected');
+  const paths = broken.map(({ path }) => path);
+  const replays = attempts > 0 ? `recurred in ${recurred} of ${attempts} replays` : 'not replayed';
+  const source = rule ? `, from "${oneLine(rule.sentence)}" in ${rule.file}` : '';
+  session.referee.report(
+    {
+      kind: rule ? 'design' : paths.includes('$text') ? 'text' : 'effect',
+      status: 'suspected',
+      title: `the model suspects: ${oneLine(title)}`,
+      cause: `${to.action.kind} ${rule?.sentence ?? paths}`,
+      expected: broken.map(conditionText).join(' and ') + source,
+      observed: `${broken.map((condition) => observed(perception, condition, span)).join(', ')} (${replays})`,
+      paths: paths.filter((path) => !path.startsWith('$')),
+      claim: `${oneLine(title)} (confidence ${confidence})`,
+    },
+    to,
+  );
+  return { upheld: { ...span, expected: broken, broken } };
+}
+
+async function recurrence<State>(
+  session: Session<State>,
+  seen: Step<State>,
+  broken: readonly Condition[],
+): Promise<{ attempts: number; recurred: number }> {
+  const { perception, budgets } = session;
+  const count = { attempts: 0, recurred: 0 };
+  const moves = movesTo(session, seen);
+  while (session.canReset && count.attempts < REPLAYS && budgets.actionsLeft >= moves.length) {
+    await session.reset('proof');
+    await retrace(session, moves, { by: 'proof' });
+    const to = session.current;
+    const span = { from: to.before ?? to, to };
+    count.attempts++;
+    if (to.number === seen.number && broken.every((condition) => !holds(perception, condition, span))) count.recurred++;
+  }
+  return count;
+}

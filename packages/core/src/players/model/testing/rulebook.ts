@@ -1,0 +1,84 @@
+import { estimateTokens } from '../../../lib/tokens.ts';
+import { type DocumentedRule, documentedRules } from '../../../llm/facts.ts';
+import { type Doc, readDocs } from '../../../perception/docs.ts';
+import { sentencesIn, wordsIn } from '../../../perception/english/words.ts';
+import type { Session } from '../../../session/session.ts';
+import { fitting } from '../briefing.ts';
+
+type Source = Pick<DocumentedRule, 'file' | 'sentence'>;
+
+const TABLE_RULER = /^\|[-:| ]+$/;
+const LEAST_WORDS = 2;
+const rulebooks = new WeakMap<object, Rulebook>();
+
+/** The docs as numbered sentences and table rows, so that a model can say exactly which rule it tests. */
+export class Rulebook {
+  readonly rules: DocumentedRule[] = [];
+  /** Source files, which have no sentences. */
+  readonly sources: readonly Doc[];
+  private readonly lines: { text: string; rule?: DocumentedRule }[] = [];
+
+  private constructor(docs: readonly Doc[], sources: readonly Doc[]) {
+    this.sources = sources;
+    for (const { file, text } of docs) {
+      const sentences = text
+        .split(/^([#|].*)$/m)
+        .flatMap((block, index) => (index % 2 ? block.trim() : sentencesIn(block)))
+        .map((sentence) => sentence.replace(/\s+/g, ' '));
+      for (const [index, sentence] of sentences.entries()) {
+        if (TABLE_RULER.test(sentence)) continue;
+        const isHeading = sentence.startsWith('#') || TABLE_RULER.test(sentences[index + 1] ?? '');
+        if (isHeading || wordsIn(sentence).length < LEAST_WORDS) this.lines.push({ text: sentence });
+        else {
+          const rule: DocumentedRule = { file, sentence: sentence.replace(/^[-*] /, ''), result: 'untested' };
+          this.lines.push({ text: `[${this.rules.push(rule)}] ${rule.sentence}`, rule });
+        }
+      }
+    }
+  }
+
+  /** Of what the oracles may read, which is nothing in player mode. Only a hunt reports on its rules. */
+  static async of<State>(session: Session<State>): Promise<Rulebook> {
+    if (!rulebooks.has(session)) {
+      const readable = session.referee.docs;
+      const docs = readable.length > 0 ? await readDocs(session) : [];
+      const sources = readable.filter(({ file }) => !docs.some((doc) => doc.file === file));
+      const rulebook = new Rulebook(docs, sources);
+      rulebooks.set(session, rulebook);
+      if (!session.goal && docs.length > 0) documentedRules.set(session, rulebook.rules);
+    }
+    return rulebooks.get(session) as Rulebook;
+  }
+
+  rule(number: number): DocumentedRule | undefined {
+    return this.rules[number - 1];
+  }
+
+  /** The numbers of the rules that have been tested in this run, or are among `earlier`. */
+  tested(earlier: readonly Source[]): number[] {
+    const sentences = new Set(earlier.map(({ sentence }) => sentence));
+    return this.rules.flatMap(({ result, sentence }, index) =>
+      result !== 'untested' || sentences.has(sentence) ? index + 1 : [],
+    );
+  }
+
+  /** The worst result stands. */
+  record({ sentence }: Source, result: DocumentedRule['result']): void {
+    const order = ['untested', 'held', 'suspected', 'broken'];
+    const rule = this.rules.find((own) => own.sentence === sentence);
+    if (rule && order.indexOf(result) > order.indexOf(rule.result)) rule.result = result;
+  }
+
+  /** Whole if it fits, with the sources after it. Otherwise the first rules that are `wanted`. */
+  text(tokens: number, wanted: (rule: DocumentedRule) => boolean): string {
+    const whole = this.lines.map(({ text }) => text).join('\n');
+    const room = tokens - estimateTokens(whole);
+    if (room < 0)
+      return fitting(
+        this.lines.flatMap(({ text, rule }) => (rule && wanted(rule) ? text : [])),
+        tokens,
+      ).join('\n');
+    const code = this.sources.flatMap(({ file, text }) => [`File ${file}:`, ...text.split('\n')]);
+    return [whole, ...fitting(code, room)].join('\n');
+  }
+}

@@ -1,0 +1,315 @@
+import type { Action } from '../../contract/game.ts';
+import { actionText, type Step } from '../../contract/step.ts';
+import { scramble } from '../../lib/hash.ts';
+import { parentOf, valueAt } from '../../lib/paths.ts';
+import type { Change } from '../../lib/snapshot.ts';
+import { names } from '../../perception/english/names.ts';
+import { isCarrier, reversed, verbGroup } from '../../perception/english/verbs.ts';
+import { wordsIn } from '../../perception/english/words.ts';
+import { entityIn, nameOf } from '../../perception/meaning.ts';
+import type { Session } from '../../session/session.ts';
+import { type Effect, type Habit, newHabit, newOption, type Option, type Place } from './knowledge.ts';
+import { type Atom, concerns } from './resources.ts';
+import { Toolbelt } from './toolbelt.ts';
+
+/** The first option to take on the way to another, and how many actions lie before that other. */
+export interface Way {
+  first: Option;
+  distance: number;
+  /** It was not on offer at the last look. */
+  hoped?: boolean;
+}
+
+const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
+const LONGEST_TALK = 12;
+const MAX_WAYS = 3000;
+const MAX_OPENS = 50;
+const MAX_EFFECTS = 6;
+const MAX_TOOL_USES = 400;
+
+/** The places seen, what can be done at each, and how to get from one to another. */
+export class Atlas<State> {
+  readonly places = new Map<string, Place>();
+  readonly habits = new Map<string, Habit>();
+  readonly toolbelt = new Toolbelt();
+  private readonly session: Session<State>;
+  private readonly byWord = new Map<string, Set<Option>>();
+  readonly sources = new Map<Atom, Set<Option>>();
+  private readonly openers = new Map<Option, Set<Option>>();
+  private readonly byName = new Map<string, Place>();
+  private readonly luck = new Map<string, Habit['verb']>();
+  /** Coordinates tell places apart once walking is seen to change them within one area. */
+  private walksByCoordinates = false;
+  /** Where the state says where the player is, when no name gave it away. */
+  private placeKeys: Change['keys'] | undefined;
+
+  constructor(session: Session<State>) {
+    this.session = session;
+  }
+
+  /** The place at these coordinates, if it has been seen. */
+  at(area: string | undefined, position: readonly number[]): Place | undefined {
+    return this.places.get(placeName(area, position.map(Math.round)));
+  }
+
+  about(word: string): Iterable<Option> {
+    return this.byWord.get(verbGroup(word)) ?? [];
+  }
+
+  /** Its refusal names another place, and not this one. */
+  pointsElsewhere({ refusalWords, place, habit }: Option): boolean {
+    const named = refusalWords.flatMap((word) => this.byName.get(word) ?? []);
+    return named.length > 0 && !named.includes(place) && !habit.acquires;
+  }
+
+  sourcesOf(atom: Atom): Iterable<Option> {
+    return this.sources.get(atom) ?? [];
+  }
+
+  openersOf(option: Option): Iterable<Option> {
+    return this.openers.get(option) ?? [];
+  }
+
+  noteEffect(option: Option, effect: Effect): void {
+    const alike = (other: Effect): boolean =>
+      other.size === effect.size && [...effect].every(([atom, change]) => (other.get(atom) ?? 0) * change > 0);
+    option.effects = [effect, ...option.effects.filter((other) => !alike(other))].slice(0, MAX_EFFECTS);
+    const flags = [...effect].filter(
+      ([atom, change]) =>
+        change > 0 && !atom.held && !atom.numeric && !names('objective', atom.field) && !names('mode', atom.field),
+    );
+    const row = flags.some(([one]) =>
+      flags.some(
+        ([other]) =>
+          other !== one && parentOf(other.path) === parentOf(one.path) && (other.field === one.field || one.flag),
+      ),
+    );
+    if (row && !option.habit.acquires) option.settings ??= new Map();
+    const carried = new Map([...effect].filter(([atom]) => atom.held));
+    const { verb, nouns } = option.habit;
+    const isToll = (atom: Atom): boolean =>
+      verb.toll?.has(atom) ?? (atom.numeric && !atom.held && !names('objective', atom.field) && !concerns(atom, nouns));
+    verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && isToll(atom)));
+    if (carried.size > 0) option.habit.carried = carried;
+    for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
+  }
+
+  /** How the flags now stand that this switch and those beside it flip. */
+  panelOf({ habit, place }: Option): number {
+    const switches = [...place.options.values()].filter((other) => other.settings && other.habit.verb === habit.verb);
+    const flags = new Set(switches.flatMap(({ effects }) => effects.flatMap((effect) => [...effect.keys()])));
+    return [...flags].reduce(
+      (sum, { id, amount, numeric }) => sum + (numeric || amount === 0 ? 0 : scramble(id + 1)),
+      0,
+    );
+  }
+
+  noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
+    const { perception } = this.session;
+    const [start, end] = [perception.body(from), perception.body(step)];
+    if (end.place === undefined && !end.position) this.placeKeys ??= whereabouts(step, habit);
+    const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
+    if (start.place !== end.place || !stride?.some(Boolean)) return;
+    const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
+    this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
+    if (!this.walksByCoordinates || !(walks || habit.nouns.length === 0 || end.place === undefined)) return;
+    habit.stride = stride;
+    const back = [...this.habits.values()].find(({ label }) => label.toLowerCase() === reversed(habit.label));
+    if (back) back.stride ??= stride.map((part) => 0 - part);
+  }
+
+  placeAt(step: Step<State>): Place {
+    const body = this.session.perception.body(step);
+    const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
+    const area = body.place ?? (this.placeKeys && String(valueAt(step.state, this.placeKeys)));
+    const name = placeName(area, position);
+    let place = this.places.get(name);
+    if (!place) {
+      const words = wordsIn(area ?? '').slice(0, 8);
+      place = {
+        name,
+        words,
+        area,
+        position,
+        options: new Map(),
+        seenAt: -1,
+        enteredAt: 0,
+        dryVisits: 0,
+      };
+      this.places.set(name, place);
+      if (!position && words.length > 0) this.byName.set(words.join(), place);
+    }
+    return place;
+  }
+
+  optionFor(action: Action, step: Step<State>, place: Place, inHand = this.session.perception.body(step).tool): Option {
+    const meaning = withoutCounts(this.session.perception.meaning(action, step), step);
+    // "Yes" to one person is not "yes" to another.
+    const speaker = REPLY.test(action.kind) && !action.to && !action.npc ? speakerAt(step) : undefined;
+    const control = speaker ? `${actionText(meaning)} (${speaker})` : actionText(meaning);
+    if (inHand !== undefined) this.toolbelt.see(control, place.area);
+    const tool = this.toolbelt.takesTool(control, place.area) ? inHand : undefined;
+    const label = tool === undefined ? control : `${control} with ${tool}`;
+    let option = place.options.get(label);
+    if (!option) {
+      const alias = (): string => `${speaker ?? ''} ${namesBehind(action, step.state)}`;
+      const habit = this.habits.get(label) ?? newHabit(meaning, { label, alias: alias(), tool }, this.luck);
+      this.habits.set(label, habit);
+      option = newOption({ habit, place, control, tool, action });
+      place.options.set(label, option);
+      const { verbs, nouns, topics, aliases } = option.habit;
+      for (const word of [...verbs, ...nouns, ...topics, ...aliases]) file(this.byWord, verbGroup(word), option);
+    }
+    return option;
+  }
+
+  /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
+  survey(step: Step<State>, place: Place, now: number, after?: Option): Option[] {
+    const offered: Option[] = [];
+    if (after?.place !== place) place.enteredAt = now;
+    for (const action of this.session.offered(step)) {
+      const option = this.optionFor(action, step, place);
+      if (option.seenAt === now) {
+        if (sameTarget(action, step.action)) option.action = action;
+        continue;
+      }
+      const appeared = option.seenAt !== place.seenAt;
+      if (appeared && after?.place === place && after !== option) {
+        // What a dialogue or a menu only hid for a moment is not what closing it brings about.
+        if (
+          option.seenAt >= place.enteredAt &&
+          option.seenAt >= now - LONGEST_TALK &&
+          (option.leadsTo || option.effects.length === 0 || REPLY.test(after.action.kind))
+        )
+          after.restores.add(option);
+        else if (after.opens.size < MAX_OPENS) {
+          after.opens.add(option);
+          file(this.openers, option, after);
+        }
+      }
+      if (option.tries === 0) option.leadsTo ??= this.likelyDestination(option, after);
+      option.action = action;
+      option.seenAt = now;
+      option.habit.usedUp = false;
+      offered.push(option);
+    }
+    this.foreseeTools(offered, step, now);
+    place.seenAt = now;
+    return offered;
+  }
+
+  /** Each tool can be used on each thing in sight, so all those options are known before the tool is taken up. */
+  private foreseeTools(offered: Option[], step: Step<State>, now: number): void {
+    const targets = offered.filter(({ tool }) => tool !== undefined);
+    const pickers = offered.filter(({ control }) => this.toolbelt.picks(control));
+    for (const picker of pickers.length * targets.length > MAX_TOOL_USES ? [] : pickers) {
+      picker.opens.clear();
+      picker.restores.clear();
+      for (const { action, place } of targets) {
+        const use = this.optionFor(action, step, place, this.toolbelt.picks(picker.control));
+        picker.opens.add(Object.assign(use, { action, seenAt: now }));
+      }
+    }
+  }
+
+  /** It was noted before the toolbelt knew what kind of control it is, and will not be on offer again. */
+  private isOutdated({ control, tool, place }: Option): boolean {
+    return (tool !== undefined) !== this.toolbelt.takesTool(control, place.area);
+  }
+
+  /** The shortest known way to every option and place within reach. */
+  ways(offered: readonly Option[], usable: (option: Option) => boolean): Map<Option | Place, Way> {
+    const ways = new Map<Option | Place, Way>(offered.map((option) => [option, { first: option, distance: 0 }]));
+    const here = offered[0]?.place;
+    for (const [option, { first, distance }] of ways) {
+      if (!('habit' in option) || ways.size > MAX_WAYS) continue;
+      const { leadsTo } = option;
+      const opens =
+        option.restores.size > 0 && option.place === here
+          ? new Set([...option.opens, ...[...option.restores].filter(({ seenAt }) => seenAt >= here.enteredAt)])
+          : option.opens;
+      if ((!leadsTo && opens.size === 0) || !usable(option)) continue;
+      const way = { first, distance: distance + 1 };
+      if (leadsTo && (leadsTo === here || ways.has(leadsTo))) continue;
+      if (leadsTo) ways.set(leadsTo, way);
+      for (const next of leadsTo?.options.values() ?? opens) {
+        // What was not there at the last look is reached through whatever opens it, or hoped for if it paid.
+        const expected = !leadsTo || next.seenAt === leadsTo.seenAt;
+        if (ways.has(next) || this.isOutdated(next)) continue;
+        if (expected) ways.set(next, way);
+        else if (next.payoffs > 0 || next.effects.length > 0) ways.set(next, { ...way, hoped: true });
+      }
+    }
+    return ways;
+  }
+
+  /** An exit that names a known place, steps onto one, or is the way just come, need not be tried to be known. */
+  private likelyDestination({ habit, place }: Option, after: Option | undefined): Place | undefined {
+    if (habit.stride && place.position) {
+      return this.at(
+        place.area,
+        place.position.map((part, axis) => part + (habit.stride?.[axis] ?? 0)),
+      );
+    }
+    if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
+    const named = habit.travels ? this.byName.get(habit.nouns.join()) : undefined;
+    return named === place ? undefined : named;
+  }
+}
+
+/** A value that becomes what an action named, and brings other actions with it, is where the player is. */
+function whereabouts<State>(
+  { action, actions, before, changes }: Step<State>,
+  habit: Habit,
+): Change['keys'] | undefined {
+  const { kind: _, ...params } = action;
+  const change = changes.find(
+    ({ keys, field, before, after }) =>
+      typeof before === 'string' &&
+      keys.length <= 2 &&
+      Object.values(params).includes(after ?? null) &&
+      !(['tool', 'inventory', 'mode', 'objective'] as const).some((role) => names(role, field)),
+  );
+  if (!change || habit.travels) return change?.keys;
+  const offered = new Set(before?.actions?.map(actionText));
+  return actions?.some((other) => !offered.has(actionText(other))) ? change.keys : undefined;
+}
+
+function placeName(area: string | undefined, position: number[] | undefined): string {
+  return [area, position].filter((part) => part !== undefined).join('@');
+}
+
+function file<Key>(index: Map<Key, Set<Option>>, key: Key, option: Option): void {
+  index.set(key, (index.get(key) ?? new Set()).add(option));
+}
+
+function speakerAt<State>(last: Step<State>): string | undefined {
+  for (let step = last; step.before && step.number > last.number - LONGEST_TALK; step = step.before) {
+    const { kind, ...params } = step.action;
+    if (!step.rejected && !REPLY.test(kind) && wordsIn(kind).some((verb) => verbGroup(verb) === 'talk'))
+      return Object.values(params).join(' ');
+  }
+  return undefined;
+}
+
+function namesBehind({ kind: _, ...params }: Action, state: unknown): string {
+  const entities = Object.values(params).map((value) =>
+    typeof value === 'string' ? entityIn(state, value) : undefined,
+  );
+  return entities.map((entity) => (entity ? nameOf(entity) : '')).join(' ');
+}
+
+export function sameTarget({ kind: _, ...one }: Action, { kind: __, ...other }: Action): boolean {
+  const [target] = Object.values(one);
+  return target !== undefined && target === Object.values(other)[0];
+}
+
+/** A button's label may carry a count or a price, as in "Seeds 3". Its digits matter only if they tell two apart. */
+function withoutCounts<State>(action: Action, { actions = [] }: Step<State>): Action {
+  const mask = ({ name }: Action): string => String(name).replace(/\d[\d.,]*/g, '#');
+  if (!isCarrier(action.kind) || typeof action.name !== 'string' || !/\p{L}.*\d/u.test(action.name)) return action;
+  const masked = mask(action);
+  return actions.some((other) => other.name !== action.name && mask(other) === masked)
+    ? action
+    : { ...action, name: masked };
+}

@@ -1,0 +1,181 @@
+import type { Action } from '../../contract/game.ts';
+import { actionText } from '../../contract/step.ts';
+import { isAcquiring, isCarrier, isHealing, isPaying, isWasteful, verbGroup } from '../../perception/english/verbs.ts';
+import { tokensIn, wordsIn } from '../../perception/english/words.ts';
+import type { Atom } from './resources.ts';
+
+/** How often a first try at some place has turned up something new. */
+export interface Luck {
+  tries: number;
+  hits: number;
+}
+
+/** What one use of an action did to each atom. What it used up is taken to be what it needs. */
+export type Effect = Map<Atom, number>;
+
+/** What is known of an action, by its meaning, wherever it was taken. */
+export interface Habit extends Luck {
+  readonly label: string;
+  readonly verbs: string[];
+  readonly nouns: string[];
+  /** Other words for what it is done to: `Bandit Camp` for `camp`. */
+  readonly aliases: string[];
+  /** Tries in a row, at any place, that did nothing. */
+  failures: number;
+  failedAt: number;
+  triedAt: number;
+  /** The names of its parameters. */
+  readonly topics: string[];
+  readonly wasteful: boolean;
+  readonly acquires: boolean;
+  readonly travels: boolean;
+  readonly pays: boolean;
+  readonly endsDay: boolean;
+  readonly soundsHealing: boolean;
+  /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
+  readonly verb: Luck & { toll?: Effect };
+  readonly nounLuck: Luck;
+  /** Times that it worked without changing place, and what it last did to the player's holdings. */
+  uses: number;
+  carried: Effect | undefined;
+  /** The harm that it has done to others, in all. */
+  damage: number;
+  readonly vitals: Map<string, { sum: number; worst: number; best: number }>;
+  /** The usual change of position. */
+  stride: number[] | undefined;
+  faults: number;
+  /** It has not been on offer anywhere since it last worked. */
+  usedUp: boolean;
+}
+
+/** A habit at a place. */
+export interface Option {
+  readonly habit: Habit;
+  readonly place: Place;
+  /** Its label without the tool, and the tool that must be in hand for it. */
+  readonly control: string;
+  readonly tool: string | undefined;
+  /** As last offered, with its ids. */
+  action: Action;
+  tries: number;
+  triedAt: number;
+  /** Tries since it last brought anything new, and of those the ones that did nothing at all. */
+  dry: number;
+  failures: number;
+  /** Tries that brought the goal nearer, and the sum of what all tries did to the score. */
+  payoffs: number;
+  unpaid: number;
+  scoreChange: number;
+  lastNovelty: number;
+  /** It once opened up something new, so it is worth doing again in a new life. */
+  productive: boolean;
+  deaths: number;
+  triesWhenLow: number;
+  leadsTo: Place | undefined;
+  /** Times that it led to another place. */
+  departures: number;
+  /** The different things that it has done, latest first. */
+  effects: Effect[];
+  /** For a switch, which flips flags back and forth: how often it was used under each setting of its panel. */
+  settings: Map<number, number> | undefined;
+  /** What appeared on offer after it. */
+  readonly opens: Set<Option>;
+  readonly restores: Set<Option>;
+  /** What the game said when it last did nothing. */
+  refusal: string;
+  refusalWords: string[];
+  seenAt: number;
+  /** Times that it was sought and not found, and when last. */
+  absences: number;
+  absentAt: number;
+}
+
+export interface Place {
+  readonly name: string;
+  readonly words: string[];
+  readonly area: string | undefined;
+  readonly position: number[] | undefined;
+  readonly options: Map<string, Option>;
+  seenAt: number;
+  enteredAt: number;
+  /** Arrivals since one last showed anything new. */
+  dryVisits: number;
+}
+
+const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season)\b/i;
+
+/** `luck` holds the records that habits with one verb or one noun share. */
+export function newHabit(
+  { kind, ...params }: Action,
+  { label, alias, tool }: { label: string; alias: string; tool?: string },
+  luck: Map<string, Habit['verb']>,
+): Habit {
+  const carrier = isCarrier(kind);
+  const said = actionText({ kind: '', ...params });
+  const told = wordsIn(said).length > 0 ? wordsIn(said) : tokensIn(said);
+  const verbs = tool !== undefined ? wordsIn(tool) : carrier ? told.slice(0, 1) : wordsIn(kind);
+  const nouns = carrier && tool === undefined ? told.slice(1) : told;
+  const luckOf = (key: string): Habit['verb'] => {
+    if (!luck.has(key)) luck.set(key, { tries: 0, hits: 0 });
+    return luck.get(key) as Habit['verb'];
+  };
+  return {
+    label,
+    verbs,
+    nouns,
+    aliases: wordsIn(alias).slice(0, 12),
+    failures: 0,
+    failedAt: -1,
+    triedAt: -1,
+    topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
+    wasteful: verbs.some(isWasteful),
+    travels: verbs.some(
+      (verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down)$/.test(verb),
+    ),
+    acquires: verbs.some(isAcquiring),
+    endsDay: ENDS_DAY.test(label),
+    pays: verbs.some(isPaying),
+    soundsHealing:
+      [...verbs, ...nouns].some(isHealing) &&
+      !verbs.some((verb) => isAcquiring(verb) || (isWasteful(verb) && verb !== 'eat') || verbGroup(verb) === 'go'),
+    verb: luckOf(`verb ${verbs}`),
+    nounLuck: luckOf(`noun ${nouns.length > 0 ? nouns : label}`),
+    tries: 0,
+    hits: 0,
+    uses: 0,
+    carried: undefined,
+    damage: 0,
+    vitals: new Map(),
+    stride: undefined,
+    faults: 0,
+    usedUp: false,
+  };
+}
+
+export function newOption(what: Pick<Option, 'habit' | 'place' | 'control' | 'tool' | 'action'>): Option {
+  return {
+    ...what,
+    tries: 0,
+    triedAt: -1,
+    dry: 0,
+    failures: 0,
+    payoffs: 0,
+    unpaid: 0,
+    scoreChange: 0,
+    lastNovelty: 0,
+    productive: false,
+    deaths: 0,
+    triesWhenLow: 0,
+    leadsTo: undefined,
+    departures: 0,
+    effects: [],
+    settings: undefined,
+    opens: new Set(),
+    restores: new Set(),
+    refusal: '',
+    refusalWords: [],
+    seenAt: -1,
+    absences: 0,
+    absentAt: -1,
+  };
+}

@@ -1,0 +1,346 @@
+import { type Step, stepsTo } from '../../contract/step.ts';
+import { names } from '../../perception/english/names.ts';
+import type { Goal } from '../../session/goal.ts';
+import { Memory } from '../../session/memory.ts';
+import type { Session } from '../../session/session.ts';
+import { Atlas } from './atlas.ts';
+import { Danger } from './danger.ts';
+import { Itinerary } from './itinerary.ts';
+import type { Effect, Habit, Option, Place } from './knowledge.ts';
+import { Needs } from './needs.ts';
+import { Progress } from './progress.ts';
+import { gist, Refusals } from './refusals.ts';
+import { Relevance } from './relevance.ts';
+import { type Atom, type Shift, Stock } from './resources.ts';
+
+/** What a step was worth. */
+export interface Lesson {
+  option: Option | undefined;
+  novelty: number;
+  score: number;
+  /** The harm done to others, as shares of their health. */
+  damage: number;
+  shift: Shift;
+}
+
+const LARGEST_EFFECT = 30;
+const REAL_NEWS = 0.15;
+const LONGEST_RECALL = 1000;
+
+/** All that the planner has learned, and where it now stands. */
+export class Experience<State> {
+  readonly atlas: Atlas<State>;
+  readonly stock: Stock<State>;
+  readonly relevance: Relevance;
+  readonly itinerary: Itinerary<State>;
+  /** When there was last more of something by each name, and when there was first any. */
+  readonly firstNews = new Map<string, number>();
+  readonly wordNews = new Map<string, number>();
+  readonly needs = new Needs();
+  readonly refusals = new Refusals();
+  readonly danger: Danger<State>;
+  /** Options that have brought the goal nearer, with the effect by which they did. */
+  readonly payers = new Map<Option, Effect>();
+  /** What the plan is short of, and when one of those last reached a new height. */
+  readonly wanted = new Set<Atom>();
+  savedAt = -1;
+  /** What buying uses up. */
+  currency: Atom | undefined;
+  /** Counts the steps seen. All times here are in it. */
+  now = 0;
+  /** The last few times that the world, and not only the place, changed for the better. */
+  news: number[] = [];
+  sinceProgress = 0;
+  score = 0;
+  bestScore = Number.NEGATIVE_INFINITY;
+  /** When the goal last came nearer. */
+  nearerAt = -1;
+  /** When the score last rose, or a tool last changed the world and not the bag. */
+  workedAt = -1;
+  /** When what the goal calls for last changed, or something that it names was first held. */
+  aimsChangedAt = -1;
+  /** When the game last gave the goal's objective in new words, which outdates what was refused before. */
+  restatedAt = -1;
+  /** The last option, if it moved a number of the very thing that it was aimed at, such as its distance. */
+  focus: Option | undefined;
+  lives = 0;
+  /** What has been done on the way to the current step. */
+  done = new Set<Option>();
+  place!: Place;
+  offered: Option[] = [];
+  step!: Step<State>;
+
+  private readonly session: Session<State>;
+  private readonly goal: Goal<State> | undefined;
+  private readonly progress: Progress<State>;
+  private readonly texts = new Set<number>();
+  /** What changed nothing that shows, but was answered in words of its own. */
+  readonly telling = new WeakMap<Option, string>();
+  private recalling = false;
+  private taken = new WeakMap<Step<State>, Option>();
+  private readonly repaid = new WeakSet<Option>();
+  private lifeBest = Number.NEGATIVE_INFINITY;
+
+  constructor(session: Session<State>, goal: Goal<State> | undefined) {
+    this.session = session;
+    this.atlas = new Atlas(session);
+    this.danger = new Danger(session.perception);
+    this.stock = new Stock(session.perception);
+    this.progress = new Progress(goal, session.perception);
+    this.relevance = new Relevance(goal?.text ?? '', goal?.hints.words ?? '');
+    this.goal = goal;
+    this.itinerary = new Itinerary(goal?.text ?? '');
+  }
+
+  /** Learns the map and the mechanics from play that came before this goal was set. `done` never sees those steps. */
+  recall(last: Step<State>): void {
+    const steps = stepsTo(last, Math.max(0, last.number - LONGEST_RECALL));
+    const first = steps[0]?.before;
+    if (!first) return;
+    this.recalling = true;
+    this.resume(first);
+    for (const step of steps) this.learn(step);
+    this.recalling = false;
+    this.taken = new WeakMap();
+    this.aimsChangedAt = this.restatedAt = this.now + 1;
+    this.bestScore = Number.NEGATIVE_INFINITY;
+    this.sinceProgress = 0;
+    this.itinerary.forget();
+  }
+
+  /** Picks up at a step that did not follow from the last: the start, a reset or a load. */
+  resume(step: Step<State>, sameAs: Step<State> = step): Lesson {
+    this.lives++;
+    this.refusals.lift();
+    this.now++;
+    this.done = new Set(stepsTo(sameAs).flatMap((earlier) => this.taken.get(earlier) ?? []));
+    this.itinerary.record(step, sameAs, undefined);
+    const shift = this.stock.moveTo(step);
+    this.see(shift);
+    this.hear(step);
+    this.arrive(step);
+    this.lifeBest = this.score;
+    this.bestScore = Math.max(this.bestScore, this.score);
+    return { option: undefined, novelty: 0, score: this.score, damage: 0, shift };
+  }
+
+  learn(step: Step<State>): Lesson {
+    const { perception } = this.session;
+    const from = this.step;
+    const option = step.passive ? undefined : this.atlas.optionFor(step.action, from, this.place);
+    const clause =
+      option &&
+      this.itinerary.next(
+        from,
+        this.offered.map(({ habit }) => habit),
+      );
+    const scoreBefore = this.score;
+    const fought = this.place;
+    if (option?.settings) {
+      const panel = this.atlas.panelOf(option);
+      option.settings.set(panel, (option.settings.get(panel) ?? 0) + 1);
+    }
+    this.now++;
+    if (option) this.atlas.noteWalk(step, from, option.habit);
+    const shift = this.stock.moveTo(step);
+    if (option) this.atlas.toolbelt.learn(option.control, perception.body(from), perception.body(step), shift);
+    const place = this.atlas.placeAt(step);
+    const moved = place !== this.place;
+    const newPlace = place.seenAt < 0;
+    const known = place.options.size;
+    const vitalsMoved = option ? this.danger.learnVitals(option, from, step) : false;
+    const before = new Set(this.offered);
+    const newText = this.hear(step);
+    this.see(shift);
+    if (moved) this.stock.noteScenery(shift);
+    const damage = moved
+      ? 0
+      : [...shift.changes].reduce(
+          (sum, [atom, change]) => sum + (atom.foe && change < 0 ? -change / atom.highest : 0),
+          0,
+        );
+    const changed = !step.rejected && (moved || shift.changes.size > 0 || vitalsMoved);
+    this.itinerary.record(
+      step,
+      from,
+      option && !step.rejected && clause?.fits.has(option.habit) ? clause.clause : undefined,
+    );
+    this.arrive(step, option);
+    const worked =
+      changed || (!step.rejected && this.offered.some((now) => !before.has(now)) && step.actions !== undefined);
+
+    this.danger.review(from, step, { damage, fought, fled: moved, now: this.now });
+    const newOptions = place.options.size > known && (worked || !step.rejected);
+    const nearer = this.score > this.lifeBest + 1e-9;
+    const textNovelty = newText && !step.rejected ? (worked ? 0.2 : 0.1) : 0;
+    const found =
+      (step.rejected ? 0 : shift.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty;
+    // A thing can be dropped in any number of places, and none of that is news.
+    const novelty =
+      Math.min(1, found) *
+      (option && (this.squanders(option.habit) || this.undoes(from, option)) && option.habit.verb.tries > 0 ? 0.1 : 1);
+    // A new stage starts its counters afresh.
+    this.lifeBest = shift.novelty >= 1 && !moved ? this.score : Math.max(this.lifeBest, this.score);
+    if (nearer) this.nearerAt = this.now;
+    const tended = option?.tool !== undefined && changed && ![...shift.changes.keys()].some(({ held }) => held);
+    if (this.score > scoreBefore || (tended && this.score === scoreBefore)) this.workedAt = this.now;
+    const best = this.score > this.bestScore + 1e-9;
+    this.bestScore = Math.max(this.bestScore, this.score);
+    if (shift.novel.some((atom) => this.wanted.has(atom))) this.savedAt = this.now;
+    const progressed = best || novelty >= REAL_NEWS || this.savedAt === this.now;
+    if (step.by !== 'return') this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
+    if (moved) place.dryVisits = newOptions ? 0 : place.dryVisits + 1;
+    // A state may not show all: "something grinds in the kitchen" is news, and worth bringing about in each life.
+    const told =
+      option !== undefined && !worked && !step.rejected && (newText || this.telling.get(option) === step.text);
+    if (told && !this.done.has(option) && this.refusals.sharing(option) === 1) {
+      this.telling.set(option, step.text);
+      this.taken.set(step, option);
+      this.done.add(option);
+      this.noteNews();
+    }
+    const fresh = option?.productive && !this.done.has(option);
+    if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || shift.novel.some(({ held }) => held))))
+      this.noteNews();
+    for (const [atom, change] of shift.changes) {
+      if (change <= 0 || (moved && !atom.held) || (option?.habit.wasteful && !atom.held)) continue;
+      for (const word of atom.words) this.wordNews.set(word, this.now);
+      for (const word of atom.records === 1 && atom.amount === change && shift.novel.includes(atom) ? atom.words : [])
+        this.firstNews.set(word, this.now);
+    }
+    if (option) {
+      if (worked) this.taken.set(step, option);
+      if (worked && !moved && !this.done.has(option))
+        for (const word of [...option.habit.nouns, ...option.habit.topics]) this.wordNews.set(word, this.now);
+      if (worked) this.done.add(option);
+      option.habit.damage += damage;
+      this.review(option, step, { worked, moved, novelty, nearer, best, scoreChange: this.score - scoreBefore, shift });
+    }
+    return { option, novelty, score: this.score, damage, shift };
+  }
+
+  /** How many times the world has changed since `time`, up to 4. */
+  newsSince(time: number): number {
+    return this.news.filter((at) => at > time).length;
+  }
+
+  /** Whether it throws something away, and the goal did not ask for that. */
+  squanders({ wasteful, verbs }: Habit): boolean {
+    return wasteful && !verbs.some((verb) => this.relevance.inGoal(verb));
+  }
+
+  private noteNews(): void {
+    this.news = [...this.news.slice(-3), this.now];
+  }
+
+  private undoes(last: Step<State>, { habit }: Option): boolean {
+    const previous = this.taken.get(last)?.habit;
+    return previous?.wasteful === true && previous.nouns.join() === habit.nouns.join();
+  }
+
+  private see({ novel, gained }: Shift): void {
+    const restated = this.relevance.see(gained);
+    if (restated) this.restate();
+    if (restated || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
+      this.aimsChangedAt = this.now;
+    if (novel.length === 0) return;
+    this.needs.see(gained);
+    for (const atom of novel) if (atom.held) this.needs.learnName(atom.words);
+  }
+
+  /** Blows that counted for nothing may count now. */
+  private restate(): void {
+    this.restatedAt = this.now;
+    for (const option of this.done) if (option.habit.damage > 0) Object.assign(option, { unpaid: 0, dry: 0 });
+  }
+
+  private arrive(step: Step<State>, after?: Option): void {
+    this.step = step;
+    this.danger.omens.see(step.changes);
+    this.place = this.atlas.placeAt(step);
+    const known = this.place.options.size;
+    this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);
+    if (!this.recalling) {
+      for (const path of this.goal?.hints.pathsRead(step) ?? []) this.relevance.noteRead(path);
+      this.score = this.progress.score(step, this.stock) + this.itinerary.at(step);
+    }
+    if (this.place.options.size === known) return;
+    for (const { habit } of this.offered) {
+      Memory.of(this.session).offered(this.place.area ?? '', habit.label);
+      if (!habit.travels) this.needs.learnName(habit.nouns);
+      if (habit.nouns.every((noun) => /^\d/.test(noun))) this.needs.learnName(habit.topics);
+    }
+  }
+
+  private hear({ text, rejected, action }: Step<State>): boolean {
+    const hash = gist(text, action);
+    if (text === '' || this.texts.has(hash)) return false;
+    this.texts.add(hash);
+    if (!rejected) this.relevance.hear(text, this.now);
+    return true;
+  }
+
+  private review(
+    option: Option,
+    step: Step<State>,
+    outcome: {
+      worked: boolean;
+      moved: boolean;
+      novelty: number;
+      nearer: boolean;
+      best: boolean;
+      scoreChange: number;
+      shift: Shift;
+    },
+  ): void {
+    const { worked, moved, novelty, nearer, scoreChange, shift } = outcome;
+    const { habit } = option;
+    if (!worked && this.refusals.isBlanket(option, step)) return;
+    for (const luck of option.tries === 0 ? [habit, habit.verb, habit.nounLuck] : []) {
+      luck.tries++;
+      luck.hits += worked && luck !== habit ? Math.max(novelty, 0.1) : novelty;
+    }
+    option.tries++;
+    option.triedAt = this.now;
+    habit.triedAt = this.now;
+    const [target] = Object.values(step.action).slice(1);
+    const onTarget = step.changes.some(
+      ({ path, after }) => typeof after === 'number' && path.includes(`[${target}].`) && !names('inventory', path),
+    );
+    this.focus = worked && onTarget ? option : undefined;
+    option.absences = 0;
+    option.lastNovelty = !worked
+      ? 0
+      : shift.novel.some((atom) => atom.numeric && this.stock.lasts(atom))
+        ? novelty
+        : novelty * 0.15;
+    option.dry = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.dry + 1;
+    option.failures = worked ? 0 : option.failures + 1;
+    habit.failures = worked || habit.travels || habit.stride ? 0 : habit.failures + 1;
+    if (!worked && !habit.travels && !habit.stride) habit.failedAt = this.now;
+    option.scoreChange += scoreChange;
+    option.unpaid = nearer ? 0 : option.unpaid + 1;
+    option.payoffs += Number(nearer && !moved);
+    option.productive ||= worked && !moved && (nearer || novelty >= 0.9);
+    option.departures += Number(moved);
+    option.leadsTo = moved && !step.over ? this.place : undefined;
+    this.refusals.note(option, step, { worked, moved });
+    if (step.fault) habit.faults++;
+    if (step.over) option.deaths += this.danger.ranOut(step) ? 0.25 : 1;
+    if (!worked || moved) return;
+    habit.uses++;
+    habit.usedUp = option.seenAt < this.now && habit.damage === 0 && !habit.acquires;
+    const effect: Effect = new Map([...shift.changes].filter(([atom], index) => atom.held || index < LARGEST_EFFECT));
+    this.atlas.noteEffect(option, effect);
+    const counted = [...effect.keys()].some(
+      (atom) => this.progress.tallies(atom) && !/^(?:stage|step|phase)$/i.test(atom.leaf),
+    );
+    if (nearer && !option.settings && (counted || (outcome.best && this.repaid.has(option))))
+      this.payers.set(option, effect);
+    if (outcome.best) this.repaid.add(option);
+    if (habit.pays)
+      this.currency =
+        [...effect].find(([atom, change]) => atom.held && atom.numeric && change < 0)?.[0] ?? this.currency;
+    if (this.currency) this.session.perception.noise.keep(this.currency.field);
+  }
+}

@@ -1,0 +1,11 @@
+import type { Action } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import type { Stop } from '../session/budget.ts';
+
+export type Move<State> =
+  { action: Action; by: 'planner' | 'model'; reason?: string } | { returnTo: Step<State> } | { stop: Stop };
+
+/** Chooses moves. Only the loop touches the game. */
+export interface Player<State> {
+  next(step: Step<State>): Promise<Move<State>>;
+}

@@ -1,0 +1,109 @@
+import { actionText, RELOAD, type Step, stepsTo } from '../../contract/step.ts';
+import { Deeds } from '../../oracles/inferred/reading/deed.ts';
+import { type Move, movesTo, retrace } from '../../replay/retrace.ts';
+import type { Session } from '../../session/session.ts';
+import type { Explorer } from './explorer.ts';
+
+/** One variation of the route: from one of its steps, these moves in place of the rest. */
+export interface Variation<State> {
+  habit: string;
+  from: Step<State>;
+  moves: Move[];
+}
+
+const MOST_OF_A_HABIT = 40;
+
+/** Variations of the route that worked, taking each habit in turn and the likeliest of each first. */
+export function* variationsOf<State>(
+  session: Session<State>,
+  explorer: Explorer<State>,
+  last: Step<State>,
+): Generator<Variation<State>> {
+  const deeds = Deeds.of(session);
+  const steps = stepsTo(last);
+  const moves = movesTo(session, last);
+  const before = (index: number): Step<State> => (steps[index] as Step<State>).before as Step<State>;
+  const labels = moves.map(({ meaning }) => actionText(meaning));
+  const errands = [...moves.keys()].filter(
+    (index) => !moves[index]?.travel && deeds.at(steps[index] as Step<State>).changes.length > 0,
+  );
+  const lasts = errands.filter((index) => labels.lastIndexOf(labels[index] as string) === index).reverse();
+  const isRepeated = (index: number): boolean => labels.indexOf(labels[index] as string) < index;
+  // A game that hides what is not yet allowed may still allow it.
+  const insisting = (rest: Move[]): Move[] =>
+    last.actions && session.referee.offMenu.worthTrying
+      ? rest.map((move) => (move.travel ? move : { ...move, offered: false, forced: true }))
+      : rest;
+
+  function* skipping(habit: string, indexes: number[]): Generator<Variation<State>> {
+    for (const index of indexes) {
+      if (index < moves.length - 1) yield { habit, from: before(index), moves: insisting(moves.slice(index + 1)) };
+    }
+  }
+  function* reordering(): Generator<Variation<State>> {
+    for (const [at, index] of errands.entries()) {
+      const next = errands[at + 1];
+      if (next === undefined || labels[index] === labels[next]) continue;
+      const swapped = [moves[next], moves[index]] as Move[];
+      yield { habit: 'reorder', from: before(index), moves: [...swapped, ...moves.slice(next + 1)] };
+    }
+  }
+  /** The most novel other thing to do, in place of a step or before it. */
+  function* detours(habit: string, instead: boolean): Generator<Variation<State>> {
+    for (const index of lasts) {
+      const { words } = deeds.at(steps[index] as Step<State>);
+      const option = explorer
+        .options(before(index))
+        .filter(({ choice, offered }) => offered && choice.label !== labels[index] && choice.faults === 0)
+        .find(({ choice }) => (instead ? choice.words.some((word) => words.includes(word)) : choice.effects > 0));
+      if (!option) continue;
+      const move = { action: option.action, meaning: option.choice.meaning, offered: true };
+      yield { habit, from: before(index), moves: [move, ...moves.slice(index + Number(instead))] };
+    }
+  }
+  function* reloading(): Generator<Variation<State>> {
+    for (const index of session.supports('save') && session.supports('load') ? lasts : []) {
+      const reload = { action: RELOAD, meaning: RELOAD };
+      yield { habit: 'save and load', from: before(index), moves: [reload, ...moves.slice(index)] };
+    }
+  }
+
+  /** A way that took something to pass may not let the player through a second time. */
+  function* turningBack(): Generator<Variation<State>> {
+    for (const [index, step] of steps.entries()) {
+      const move = moves[index] as Move;
+      if (move.travel && deeds.at(step).losses.some(({ role }) => role === 'item'))
+        yield { habit: 'turn back', from: step, moves: [move] };
+    }
+  }
+
+  yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, 4));
+  const habits = [
+    turningBack(),
+    skipping(
+      'skip a step',
+      lasts.filter((index) => !isRepeated(index)),
+    ),
+    detours('the other way', true),
+    detours('interrupt and come back', false),
+    reloading(),
+    reordering(),
+  ];
+  for (let round = 0; round < MOST_OF_A_HABIT; round++) {
+    for (const habit of habits) {
+      const { value } = habit.next();
+      if (value) yield value;
+    }
+  }
+}
+
+export async function playVariation<State>(
+  session: Session<State>,
+  { habit, from, moves }: Variation<State>,
+  reached: (step: Step<State>) => boolean,
+): Promise<void> {
+  await session.checkpoints.returnTo(from);
+  if (session.current.fault) return;
+  const until = (step: Step<State>): boolean => step.over || reached(step) || session.referee.offMenu.taints(step);
+  await retrace(session, moves, { by: 'probe', reason: habit, navigate: true, until });
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import type { GameDefinition } from '../contract/definition.ts';
+import type { Host } from '../contract/host.ts';
+import type { Run } from '../contract/run.ts';
+import type { SettingsInput } from '../contract/settings/schema.ts';
+import { replaySavedRepros } from '../findings/saved.ts';
+import { TaskError } from '../lib/errors.ts';
+import { section } from '../lib/schema.ts';
+import { readDocs } from '../perception/docs.ts';
+import { runAcceptedChecks } from '../players/model/checks/replay.ts';
+import { MissingTrigger } from '../players/prober/missing-trigger.ts';
+import { Effort } from './effort.ts';
+import { Trial } from './run-builder.ts';
+
+export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
+  game: GameDefinition<State>;
+  /** What the hunt is called. Actions that share its words are tried sooner. */
+  title?: string;
+  /** `player` sees observations alone. `qa`, the default, also reads the game's `docs` and `sources`. */
+  mode?: 'player' | 'qa';
+  /** Source files or globs for QA mode. */
+  sources?: string[];
+  /** This machine's part of the hunt, counted from 1. Each part has a seed of its own and a share of the budget. */
+  shard?: { index: number; count: number };
+}
+
+const huntShape = {
+  game: z.unknown(),
+  title: z.string().optional(),
+  mode: z.enum(['player', 'qa']).optional(),
+  sources: z.array(z.string()).optional(),
+  shard: section({ index: z.int().positive(), count: z.int().positive() })
+    .refine(({ index, count }) => index <= count, 'index must be from 1 to count')
+    .optional(),
+};
+
+/** Looks for bugs with no goal, until the budget is spent. It resolves for every verdict. */
+export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promise<Run> {
+  const trial = new Trial('hunt', options?.title ?? 'hunt', options?.game);
+  await trial.guard(async () => {
+    const session = await trial.open(options, host, huntShape);
+    const { settings, referee } = session;
+    const { title = '', mode = 'qa', sources = [], shard: { index, count } = { index: 1, count: 1 } } = options;
+    if (mode === 'player' && sources.length > 0) {
+      throw new TaskError('settings', 'the task: sources: a hunt in player mode reads no files');
+    }
+    if (index > 1) {
+      settings.seed += index - 1;
+      if (session.canReset) await session.reset();
+    }
+    if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
+    await replaySavedRepros(session);
+    const [{ roam }, { startAudit }] = await Promise.all([
+      import('../players/roam.ts'),
+      import('../oracles/audit/audit.ts'),
+    ]);
+    const audit = startAudit(session);
+    const triggers = MissingTrigger.of(session);
+    const effort = new Effort(session);
+    const actions = Math.floor((settings.budget.actions + count - index) / count);
+    const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
+      if (index === 1) await runAcceptedChecks(session, title);
+      if (settings.model.name) await (await import('../players/model/testing/designer.ts')).leadHunt(session, title);
+      await roam(session, title);
+    });
+    triggers.conclude();
+    audit();
+    effort.judge(trial.goal, actions, stop);
+  });
+  return trial.finish();
+}

@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import type { GameDefinition } from '../contract/definition.ts';
+import type { Host } from '../contract/host.ts';
+import type { Run } from '../contract/run.ts';
+import type { SettingsInput } from '../contract/settings/schema.ts';
+import { playOn } from '../players/prober/play-on.ts';
+import { prepare, probe } from '../players/prober/probe.ts';
+import { keepRoute, reachByRoute } from '../routes/reach.ts';
+import { Goal, type GoalInput, goalShape } from '../session/goal.ts';
+import { Trial } from './run-builder.ts';
+
+export interface Task<State> extends GoalInput<NoInfer<State>>, SettingsInput<NoInfer<State>> {
+  game: GameDefinition<State>;
+}
+
+/** Plays a task, probes around its route and proves what it finds. It resolves for every verdict. */
+export async function play<State>(task: Task<State>, host: Host = {}): Promise<Run> {
+  const trial = new Trial('task', task?.goal, task?.game);
+  let keep: Parameters<typeof trial.finish>[0];
+  await trial.guard(async () => {
+    const session = await trial.open(task, host, { game: z.unknown(), ...goalShape });
+    const goal = new Goal(task, session.current);
+    goal.checkNotReached();
+    session.goal = goal;
+    await prepare(session);
+    const attempt = await reachByRoute(session, goal, { forwardOnly: !session.canReset, index: 0 });
+    trial.attempt = attempt;
+    keep = (verdict) => keepRoute(session, attempt, verdict);
+    if (attempt.completed) await playOn(session, attempt.last);
+    await probe(session, goal, attempt);
+  });
+  return trial.finish(keep);
+}

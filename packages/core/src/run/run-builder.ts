@@ -1,0 +1,131 @@
+import type * as z from 'zod';
+import type { GameDefinition } from '../contract/definition.ts';
+import type { Finding } from '../contract/finding.ts';
+import type { Host } from '../contract/host.ts';
+import type { Run, Verdict } from '../contract/run.ts';
+import type { SettingsInput } from '../contract/settings/schema.ts';
+import { actionsTo } from '../contract/step.ts';
+import { findingsSoFar, proveFindings } from '../findings/prove.ts';
+import { now } from '../lib/clock.ts';
+import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
+import { modelFacts } from '../llm/facts.ts';
+import { oracleFacts } from '../oracles/facts.ts';
+import { type Recorder, startRecording } from '../report/facts.ts';
+import type { Attempt } from '../session/attempt.ts';
+import { Memory } from '../session/memory.ts';
+import { Session } from '../session/session.ts';
+import { checkIsDefinition, resolveSettings } from './settings/resolve.ts';
+
+/** One session from its settings to its Run. Tasks, hunts and scripted tests differ only in what they do between. */
+export class Trial<State> {
+  attempt: Attempt<State> | undefined;
+  goal: string;
+  private readonly kind: Run['kind'];
+  private readonly game: GameDefinition<State>;
+  private session: Session<State> | undefined;
+  private recorder: Recorder<State> | undefined;
+  private error: Run['error'];
+  private crashedAtStart = false;
+
+  constructor(kind: Run['kind'], goal: string, game: GameDefinition<State>) {
+    this.kind = kind;
+    this.goal = goal;
+    this.game = game;
+  }
+
+  /** Checks the settings and resets the game. `own` describes the keys of `task` that are not settings. */
+  async open(task: SettingsInput<State>, host: Host, own?: z.ZodRawShape): Promise<Session<State>> {
+    checkIsDefinition(this.game);
+    this.session = new Session(this.game, await resolveSettings(this.game, task, host, own), host);
+    this.recorder = startRecording(this.session);
+    Memory.of(this.session);
+    const { fault } = await this.session.reset();
+    this.crashedAtStart = fault !== undefined;
+    if (fault) throw new TaskError('adapter', `the game crashed as it started: ${fault.message}`);
+    return this.session;
+  }
+
+  /** Runs a phase, and keeps its failure for the verdict. */
+  async guard(phase: () => Promise<unknown>): Promise<void> {
+    try {
+      await phase();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  get failed(): boolean {
+    return this.error !== undefined;
+  }
+
+  fail(error: unknown): void {
+    const origin = isTaskError(error) ? error.cause : error;
+    const kind = isTaskError(error) ? error.kind : 'internal';
+    this.error ??= { kind, message: messageOf(error), stack: stackOf(origin) };
+  }
+
+  /** The Run as it stands, with its findings not yet proved. */
+  soFar(): Run {
+    return this.toRun(this.session ? findingsSoFar(this.session) : []);
+  }
+
+  /** Proves the findings and closes the game. `keep` stores what should outlive the run, given its verdict. */
+  async finish(keep?: (verdict: Verdict) => Promise<void>): Promise<Run> {
+    const { session } = this;
+    if (!session) return this.toRun([]);
+    if (!this.error) for (const note of session.guards.idle()) session.notes.add(note);
+    let findings: Finding[] | undefined;
+    await this.guard(async () => {
+      if (!this.error) await session.settle();
+      findings = await proveFindings(session);
+    });
+    findings ??= findingsSoFar(session);
+    await session.close();
+    const verdict = this.verdict(findings);
+    // The finding says it all. If it was accepted or muted, the error is left to say that nothing was played.
+    if (this.crashedAtStart && verdict === 'bug') this.error = undefined;
+    await this.guard(async () => keep?.(verdict));
+    await Memory.of(session).store();
+    return this.toRun(findings);
+  }
+
+  private verdict(findings: Finding[]): Verdict {
+    if (findings.some(({ status }) => status === 'confirmed')) return 'bug';
+    if (this.error) return 'error';
+    if (this.attempt?.routeFacts?.stale) return 'stale';
+    return this.attempt && !this.attempt.completed && this.kind !== 'hunt' ? 'gave-up' : 'passed';
+  }
+
+  private toRun(findings: Finding[]): Run {
+    const { session, attempt } = this;
+    const run: Run = {
+      version: 1,
+      kind: this.kind,
+      game: textOr(this.game?.name),
+      goal: textOr(this.goal),
+      seed: session?.settings.seed ?? 1,
+      setup: session?.settings.setup,
+      verdict: this.verdict(findings),
+      completed: attempt?.completed ?? false,
+      route: attempt?.completed ? actionsTo(attempt.last) : [],
+      findings,
+      usage: { actions: 0, modelCalls: 0, inputTokens: 0, outputTokens: 0, ...session?.usage },
+      actionsBy: { ...session?.actionsBy },
+      coverage: session
+        ? Memory.of(session).coverage()
+        : { states: 0, transitions: 0, newStates: 0, places: [], actionKinds: {} },
+      stop: attempt?.stop,
+      error: this.error,
+      notes: [...(session?.notes ?? [])],
+      ms: session ? Math.round(now() - session.began) : 0,
+      ...attempt?.routeFacts,
+      ...(session && { ...modelFacts(session), ...oracleFacts(session) }),
+    };
+    return this.recorder?.complete(run, attempt?.last) ?? JSON.parse(JSON.stringify(run));
+  }
+}
+
+/** A Run is made even for a task whose fields are of the wrong type. */
+function textOr(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}

@@ -1,0 +1,19 @@
+import type { Step } from '../contract/step.ts';
+import type { RouteFacts } from '../routes/facts.ts';
+import type { Stop } from './budget.ts';
+
+/** How play for a goal ended. */
+export interface Attempt<State> {
+  completed: boolean;
+  /** The step at which `done` held, or else the furthest that play came. */
+  last: Step<State>;
+  stop?: Stop;
+  routeFacts?: RouteFacts;
+}
+
+export interface ReachOptions {
+  /** In a scripted test the game must stay where play leaves it: no reset and no load. */
+  forwardOnly: boolean;
+  /** Which `play` of its test this is, from 0. */
+  index: number;
+}

@@ -1,0 +1,281 @@
+import type { GameDefinition } from '../contract/definition.ts';
+import type { Action, Json, Observation } from '../contract/game.ts';
+import type { Host } from '../contract/host.ts';
+import { checkObservation, isAction } from '../contract/observation.ts';
+import type { Usage } from '../contract/run.ts';
+import type { Settings } from '../contract/settings/schema.ts';
+import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type Step } from '../contract/step.ts';
+import { nextTurn, now, sleep } from '../lib/clock.ts';
+import { aborted } from '../lib/deadline.ts';
+import { isTaskError, messageOf, TaskError } from '../lib/errors.ts';
+import { freeze } from '../lib/read-only.ts';
+import { copyJson, snapshot } from '../lib/snapshot.ts';
+import { Perception } from '../perception/perception.ts';
+import { Budgets } from './budget.ts';
+import { Checkpoints } from './checkpoints.ts';
+import { type Answer, Connection, type OptionalMethod } from './connection.ts';
+import type { Goal } from './goal.ts';
+import { Guards } from './guards.ts';
+import { Referee } from './oracle-runner.ts';
+import { actionsOnOffer } from './templates.ts';
+
+export interface StepOptions {
+  by: PlayerName;
+  reason?: string;
+  /** In place of `actionTimeout`. Only for shrinking a hang that was seen under the full deadline. */
+  timeout?: number;
+}
+
+// An in-process game never yields by itself, which would starve timers, signals and other tests.
+const YIELD_EVERY_MS = 50;
+
+/** A game under test. Every player's action goes through `step`, and so meets the same guards, budgets and oracles. */
+export class Session<State> {
+  readonly game: GameDefinition<State>;
+  readonly settings: Settings<State>;
+  readonly host: Host;
+  readonly usage: Usage = { actions: 0, modelCalls: 0, inputTokens: 0, outputTokens: 0 };
+  readonly actionsBy: Partial<Record<PlayerName, number>> = {};
+  readonly budgets: Budgets;
+  readonly checkpoints: Checkpoints<State> = new Checkpoints(this);
+  readonly guards: Guards<State>;
+  readonly perception: Perception<State>;
+  readonly referee: Referee<State>;
+  /** Things that a reader of the report should know, which are not findings. */
+  readonly notes = new Set<string>();
+  readonly began = now();
+  /** What is being played for, if anything. */
+  goal: Goal<State> | undefined;
+  /** Awaited after each step, while the game still shows it. */
+  afterStep: ((step: Step<State>) => Promise<void> | undefined) | undefined;
+  resets = 0;
+
+  private connection: Connection<State> | undefined;
+  private latest: Step<State> | undefined;
+  private readonly listeners = new Set<(step: Step<State>) => void>();
+  private yielded = this.began;
+
+  constructor(game: GameDefinition<State>, settings: Settings<State>, host: Host) {
+    this.game = game;
+    this.settings = settings;
+    this.host = host;
+    this.budgets = new Budgets(this.usage, host.deadline);
+    this.perception = new Perception(game, settings);
+    this.guards = new Guards(this);
+    this.referee = new Referee(this);
+  }
+
+  get current(): Step<State> {
+    if (!this.latest) throw new TaskError('internal', 'the game has not been reset yet');
+    return this.latest;
+  }
+
+  get canReset(): boolean {
+    return this.game.reset !== 'impossible';
+  }
+
+  /** Hears every step, resets included, once the oracles have judged it. Returns the way to stop listening. */
+  onStep(listener: (step: Step<State>) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Starts a fresh game, on a new connection if the last one crashed or hung. */
+  async reset(by: PlayerName = 'return', seed: number = this.settings.seed): Promise<Step<State>> {
+    await this.breathe();
+    await this.settle();
+    if (this.resets++ > 0 && !this.canReset) throw new TaskError('internal', 'this game cannot be reset');
+    const { setup, startTimeout } = this.settings;
+    this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
+    const { connection } = this;
+    const began = now();
+    const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
+    const start = (): Promise<Answer<unknown>> =>
+      connection.start('reset', (game) => game.reset(options), startTimeout);
+    const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
+    return this.record(undefined, RESET, { by }, answer, began);
+  }
+
+  /** The guarded step. A crash or hang comes back as a step with a `fault`, after which only `reset` works. */
+  async step(action: Action, options: StepOptions): Promise<Step<State>> {
+    await this.breathe();
+    const before = this.current;
+    if (!isAction(action)) throw new TaskError('settings', 'an action must be an object with a string "kind"');
+    if (!this.allows(action)) throw new TaskError('forbidden', `"${actionText(action)}" is forbidden (forbid)`);
+    if (before.fault) throw new TaskError('internal', `cannot act after a ${before.fault.kind}`);
+    this.budgets.check();
+    this.usage.actions++;
+    this.actionsBy[options.by] = (this.actionsBy[options.by] ?? 0) + 1;
+    // The game gets a copy of its own, so that nothing it does to one can change a route.
+    const kept = freeze(copyJson(action, 'the action'));
+    const began = now();
+    const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
+    const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
+    return this.record(before, kept, options, answer, began);
+  }
+
+  /** A game may answer its last action and only then die or log an error. If it did, that becomes a step of its own. */
+  async settle(): Promise<void> {
+    const before = this.latest;
+    if (!before || before.number === 0 || !this.supports('lateErrors')) return;
+    const began = now();
+    const answer = await this.lateErrors(this.settings.actionTimeout);
+    if (answer.fault || answer.value.errors?.length)
+      await this.record(before, { kind: OBSERVE }, before, answer, began);
+  }
+
+  allows(action: Action, at: Step<State> = this.current): boolean {
+    return isPassive(action) || !this.guards.forbids(action, at);
+  }
+
+  /** What may be done at a step: the game's list or else the templates', without the forbidden. */
+  offered(at: Step<State> = this.current): Action[] {
+    if (at.over || at.fault) return [];
+    return actionsOnOffer(this, at).filter((action) => this.allows(action, at));
+  }
+
+  supports(method: OptionalMethod): boolean {
+    return this.connection?.supports(method) ?? false;
+  }
+
+  /** Undefined if the game cannot save now. A crash or hang becomes a step with a `fault`, as for an action. */
+  async save(): Promise<Json | undefined> {
+    if (!this.supports('load')) return undefined;
+    const began = now();
+    const answer = await this.connection?.optional('save', (game) => game.save(), this.settings.actionTimeout);
+    if (answer?.fault) await this.record(this.current, RELOAD, { by: 'return' }, answer, began);
+    return answer?.value == null ? undefined : copySave(answer.value);
+  }
+
+  /** Puts the game back at the step where `saved` was taken. False if that did not work; reset then. */
+  async load(saved: Json, at: Step<State>): Promise<boolean> {
+    await this.breathe();
+    await this.settle();
+    this.connection ??= await this.reset().then(() => this.connection);
+    const { actionTimeout } = this.settings;
+    const began = now();
+    const answer = await this.connection?.optional('load', (game) => game.load(structuredClone(saved)), actionTimeout);
+    if (answer?.fault) await this.record(at, RELOAD, { by: 'return' }, answer, began);
+    if (!answer?.value) return false;
+    const loaded = checkObservation<State>(answer.value, 'load', this.notes);
+    const state = freeze(copyJson(loaded.state, 'state', at.state));
+    this.latest = Object.freeze({
+      ...at,
+      state,
+      actions: loaded.actions ? copyActions(loaded.actions, at) : at.actions,
+    });
+    return this.perception.sameState(this.latest, at);
+  }
+
+  /** A PNG, if the game can take one now. */
+  async screenshot(): Promise<Uint8Array | undefined> {
+    const answer = await this.connection?.optional(
+      'screenshot',
+      (game) => game.screenshot(),
+      this.settings.actionTimeout,
+    );
+    return answer?.value;
+  }
+
+  async close(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    await connection?.close();
+  }
+
+  private async send(action: Action, timeout: number): Promise<Answer<unknown>> {
+    const connection = this.connection;
+    if (!connection) throw new TaskError('internal', 'the game is closed');
+    const { state, actions, over } = this.current;
+    const unchanged = { value: { state, actions, over } };
+    if (action.kind === OBSERVE) {
+      if (action.ms) await sleep(Number(action.ms));
+      return (await connection.optional('observe', (game) => game.observe(), timeout)) ?? this.lateErrors(timeout);
+    }
+    if (action.kind === RELOAD.kind) {
+      const saved = await connection.optional('save', (game) => game.save(), timeout);
+      if (saved?.fault) return saved;
+      if (saved?.value == null) return unchanged;
+      return (await connection.optional('load', (game) => game.load(copySave(saved.value)), timeout)) ?? unchanged;
+    }
+    try {
+      return await connection.call((game) => game.act(copyJson(action, 'the action')), timeout);
+    } catch (error) {
+      if (!isTaskError(error, 'no-such-action')) throw error;
+      return { value: { state, actions, over, rejected: true, text: error.message } };
+    }
+  }
+
+  private async lateErrors(timeout: number): Promise<Answer<Partial<Observation<State>>>> {
+    const { state, actions, over } = this.current;
+    const answer = await this.connection?.optional('lateErrors', (game) => game.lateErrors(), timeout);
+    return answer?.fault ? answer : { value: { state, actions: actions as Action[], over, errors: answer?.value } };
+  }
+
+  private async record(
+    before: Step<State> | undefined,
+    action: Action,
+    { by, reason }: StepOptions,
+    { value, fault }: Answer<unknown>,
+    began: number,
+  ): Promise<Step<State>> {
+    const ms = Math.max(0, now() - began - (this.connection?.takePauses() ?? 0));
+    if (fault) await this.close();
+    const seen: Observation<State> = fault
+      ? { state: before ? before.state : (null as State) }
+      : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
+    const copy = snapshot(seen.state, before?.state as Json | undefined);
+    // Users' functions are handed the step, and unchanged parts of a state are shared by all later ones.
+    const state = freeze(copy.state, before?.state) as State;
+    const step: Step<State> = {
+      number: before ? before.number + 1 : 0,
+      before,
+      action,
+      passive: isPassive(action),
+      by,
+      reason,
+      state,
+      previous: before ? before.state : state,
+      first: before ? before.first : state,
+      changes: Object.freeze(copy.changes),
+      text: seen.text ?? '',
+      actions: seen.actions && copyActions(seen.actions, before),
+      rejected: seen.rejected ?? false,
+      over: seen.over ?? false,
+      errors: Object.freeze(seen.errors ?? []),
+      fault,
+      ms,
+      violations: [],
+      trails: new Map(),
+    };
+    this.latest = Object.freeze(step);
+    this.guards.hear(step);
+    this.perception.learn(step);
+    this.referee.judge(step);
+    for (const listener of this.listeners) listener(step);
+    this.host.onStep?.(step, this.usage);
+    await this.afterStep?.(step);
+    return step;
+  }
+
+  private async breathe(): Promise<void> {
+    if (now() - this.yielded > YIELD_EVERY_MS) {
+      await nextTurn();
+      this.yielded = now();
+    }
+    if (this.host.signal?.aborted) throw aborted(this.host.signal);
+  }
+}
+
+/** Not `copyJson`: a save is only ever handed back, so an in-process game may keep Maps in it. */
+function copySave(saved: Json): Json {
+  try {
+    return structuredClone(saved);
+  } catch (cause) {
+    throw new TaskError('observation', `save must return plain data: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function copyActions<State>(actions: Action[], like: Step<State> | undefined): Action[] {
+  return freeze(copyJson(actions, 'actions', like?.actions as Action[] | undefined));
+}
