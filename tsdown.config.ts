@@ -68,7 +68,7 @@ export default defineConfig({
           'runner/matchers runner/declarer runner/diagnoses runner/project runner/limits runner/suite-folder',
           2,
         ),
-        chunk('engine', 'runner/game-test runner/agent game/definition', 1),
+        chunk('engine', 'runner/game-test runner/agent contract/definition', 1),
       ],
     },
   },

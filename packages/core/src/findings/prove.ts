@@ -8,14 +8,14 @@ import { canonical } from '../lib/hash.ts';
 import { minimize, type Target } from '../replay/minimize.ts';
 import { movesTo, retrace } from '../replay/retrace.ts';
 import { pathFrom } from '../report/folder.ts';
-import type { Sighting } from '../session/oracle-runner.ts';
+import type { ObservedViolation } from '../session/oracle-runner.ts';
 import type { Session } from '../session/session.ts';
 import { describeFinding, describeRepro } from './describe.ts';
 import { violationAt } from './replay.ts';
 import type { Repro } from './repro-file.ts';
 import { saveRepros } from './saved.ts';
 import { scriptedSpec } from './spec.ts';
-import { Docket } from './triage.ts';
+import { Triage } from './triage.ts';
 
 /** All of a run's proofs together get this many times `proof.seconds`. */
 const PROOFS_IN_FULL = 3;
@@ -28,13 +28,13 @@ const HANG_MARGIN = 10;
 
 /** The findings as they stand, without touching the game. */
 export function findingsSoFar<State>(session: Session<State>): Finding[] {
-  const docket = Docket.of(session);
+  const docket = Triage.of(session);
   return unsettled(session).map(({ violation, step }) => docket.ruled(describeFinding(session, violation, step)));
 }
 
 /** Replays and shrinks each finding, and writes its repro. The confirmed come first. */
 export async function proveFindings<State>(session: Session<State>): Promise<Finding[]> {
-  const docket = Docket.of(session);
+  const docket = Triage.of(session);
   const sightings = unsettled(session);
   const end = now() + session.settings.proof.seconds * 1000 * PROOFS_IN_FULL;
   session.referee.end();
@@ -102,10 +102,10 @@ function leadsTo({ kind, paths = [] }: Violation, later: Violation): boolean {
 /** A slip in the text alone explains no other finding. */
 const isWording = ({ kind, paths }: Violation): boolean => kind === 'text' && !paths?.length;
 
-function unsettled<State>(session: Session<State>): Sighting<State>[] {
-  const docket = Docket.of(session);
+function unsettled<State>(session: Session<State>): ObservedViolation<State>[] {
+  const docket = Triage.of(session);
   // A short count explains the other suspicions of its step, and must not be dropped as their symptom.
-  const rank = ({ violation }: Sighting<State>): number =>
+  const rank = ({ violation }: ObservedViolation<State>): number =>
     violation.status === 'confirmed' ? 0 : violation.kind === 'count' ? 1 : 2;
   return session.referee
     .standing()
@@ -115,7 +115,7 @@ function unsettled<State>(session: Session<State>): Sighting<State>[] {
 
 async function prove<State>(
   session: Session<State>,
-  { id, step: seen, byOracle, like, violation }: Sighting<State>,
+  { id, step: seen, byOracle, like, violation }: ObservedViolation<State>,
   actions: number,
   end: number,
 ): Promise<{ step: Step<State>; proof?: Finding['proof'] }> {

@@ -9,7 +9,7 @@ import { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
 import { replay, violationAt } from './replay.ts';
 import { REPRO_SUFFIX, type Repro, readStored, reproSchema, reproText } from './repro-file.ts';
-import { Docket } from './triage.ts';
+import { Triage } from './triage.ts';
 
 const UNPLAYABLE = Symbol('unplayable');
 
@@ -18,7 +18,7 @@ const UNPLAYABLE = Symbol('unplayable');
  * They are played in a session of their own, so that nothing is learned from them that would change this run's play.
  */
 export async function replaySavedRepros<State>(session: Session<State>): Promise<void> {
-  const docket = Docket.of(session);
+  const docket = Triage.of(session);
   const committed = docket.rulings.flatMap(({ repro }) => (repro && belongsTo(session, repro) ? [repro] : []));
   const local = localRepros(session).filter(({ finding }) => !docket.rulingOn(finding.id));
   // A hang costs the whole deadline, and this run will meet it again if it is still there.

@@ -6,10 +6,10 @@ import type { Session } from '../session/session.ts';
 import type { Repro } from './repro-file.ts';
 import { type Ruling, readRulings, triagePath } from './rulings.ts';
 
-const dockets = new WeakMap<object, Docket>();
+const dockets = new WeakMap<object, Triage>();
 
 /** What earlier runs and people have left to this one: rulings on findings, and repros to try. */
-export class Docket {
+export class Triage {
   readonly rulings: readonly Ruling[];
   /** Saved repros that showed their finding again. */
   readonly replayed = new Map<string, { finding: Finding; repro: Repro; committed: boolean }>();
@@ -20,14 +20,14 @@ export class Docket {
     this.rulings = rulings;
   }
 
-  static of<State>(session: Session<State>): Docket {
+  static of<State>(session: Session<State>): Triage {
     if (!dockets.has(session)) {
       // In place first: an unreadable file fails the run once, and does not then stop its findings being reported.
-      dockets.set(session, new Docket([]));
+      dockets.set(session, new Triage([]));
       const rulings = readRulings(triagePath(session.settings));
-      dockets.set(session, new Docket(rulings.filter(({ game }) => game === session.game.name)));
+      dockets.set(session, new Triage(rulings.filter(({ game }) => game === session.game.name)));
     }
-    return dockets.get(session) as Docket;
+    return dockets.get(session) as Triage;
   }
 
   static known<State>(session: Session<State>): KnownFinding[] | undefined {

@@ -1,5 +1,5 @@
 import type { KnownFinding } from '../contract/finding.ts';
-import { Docket } from '../findings/triage.ts';
+import { Triage } from '../findings/triage.ts';
 import { probeCounts } from '../players/prober/tally.ts';
 import type { Session } from '../session/session.ts';
 
@@ -17,7 +17,7 @@ export function oracleFacts<State>(session: Session<State>): OracleFacts {
   const { always, eventually } = session.settings;
   return {
     rules: Object.keys({ ...always, ...eventually }),
-    known: Docket.known(session),
+    known: Triage.known(session),
     probes: probeCounts(session),
   };
 }

@@ -10,7 +10,7 @@ import { readDocs } from '../perception/docs.ts';
 import { runAcceptedChecks } from '../players/model/checks/replay.ts';
 import { MissingTrigger } from '../players/prober/missing-trigger.ts';
 import { Effort } from './effort.ts';
-import { Trial } from './run-builder.ts';
+import { RunBuilder } from './run-builder.ts';
 
 export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
   game: GameDefinition<State>;
@@ -36,7 +36,7 @@ const huntShape = {
 
 /** Looks for bugs with no goal, until the budget is spent. It resolves for every verdict. */
 export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promise<Run> {
-  const trial = new Trial('hunt', options?.title ?? 'hunt', options?.game);
+  const trial = new RunBuilder('hunt', options?.title ?? 'hunt', options?.game);
   await trial.guard(async () => {
     const session = await trial.open(options, host, huntShape);
     const { settings, referee } = session;

@@ -7,7 +7,7 @@ import { playOn } from '../players/prober/play-on.ts';
 import { prepare, probe } from '../players/prober/probe.ts';
 import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import { Goal, type GoalInput, goalShape } from '../session/goal.ts';
-import { Trial } from './run-builder.ts';
+import { RunBuilder } from './run-builder.ts';
 
 export interface Task<State> extends GoalInput<NoInfer<State>>, SettingsInput<NoInfer<State>> {
   game: GameDefinition<State>;
@@ -15,7 +15,7 @@ export interface Task<State> extends GoalInput<NoInfer<State>>, SettingsInput<No
 
 /** Plays a task, probes around its route and proves what it finds. It resolves for every verdict. */
 export async function play<State>(task: Task<State>, host: Host = {}): Promise<Run> {
-  const trial = new Trial('task', task?.goal, task?.game);
+  const trial = new RunBuilder('task', task?.goal, task?.game);
   let keep: Parameters<typeof trial.finish>[0];
   await trial.guard(async () => {
     const session = await trial.open(task, host, { game: z.unknown(), ...goalShape });

@@ -17,7 +17,7 @@ import { Session } from '../session/session.ts';
 import { checkIsDefinition, resolveSettings } from './settings/resolve.ts';
 
 /** One session from its settings to its Run. Tasks, hunts and scripted tests differ only in what they do between. */
-export class Trial<State> {
+export class RunBuilder<State> {
   attempt: Attempt<State> | undefined;
   goal: string;
   private readonly kind: Run['kind'];

@@ -17,7 +17,7 @@ import { type Watched, watch } from '../runner/looks.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { Goal, type GoalInput, goalShape } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
-import type { Trial } from './run-builder.ts';
+import type { RunBuilder } from './run-builder.ts';
 
 /** The settings hold for this play alone. */
 export interface PlayOptions<State>
@@ -64,11 +64,11 @@ const { budget, always, forbid, agent, actionTimeout } = settingsShape;
 const playSchema = section({ ...goalShape, budget, always, forbid, agent, actionTimeout });
 
 /** One scripted player, from its start to its Run. */
-export class Playthrough<State> {
+export class ScriptedPlayer<State> {
   /** What the user's test holds: it shows nothing of the session, so that a runner can print it. */
   readonly player: Player<State>;
   readonly session: Session<State>;
-  private readonly trial: Trial<State>;
+  private readonly trial: RunBuilder<State>;
   private readonly table: Table;
   private readonly title: string;
   private readonly plays: Play<State>[] = [];
@@ -76,7 +76,7 @@ export class Playthrough<State> {
   private busy: Promise<unknown> | undefined;
   private ended: Step<State> | undefined;
 
-  constructor(trial: Trial<State>, session: Session<State>, table: Table) {
+  constructor(trial: RunBuilder<State>, session: Session<State>, table: Table) {
     this.trial = trial;
     this.session = session;
     this.table = table;

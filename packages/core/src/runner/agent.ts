@@ -12,8 +12,8 @@ import type { SeatedHost } from '../report/folder.ts';
 import { describeRun } from '../report/message.ts';
 import { confirmedIn, headline } from '../report/phrases.ts';
 import { slim, traceStep } from '../report/trace.ts';
-import { Trial } from '../run/run-builder.ts';
-import { type Player, Playthrough } from '../run/scripted-player.ts';
+import { RunBuilder } from '../run/run-builder.ts';
+import { type Player, ScriptedPlayer } from '../run/scripted-player.ts';
 import type { Session } from '../session/session.ts';
 import { type Clock, startClock } from './clock.ts';
 import { withDiagnosis } from './diagnoses.ts';
@@ -45,10 +45,10 @@ type Any = any;
 interface Seat {
   name: string | undefined;
   site: Site;
-  trial: Trial<Any>;
+  trial: RunBuilder<Any>;
   starting: boolean;
   /** Absent if the game did not start. */
-  playthrough?: Playthrough<Any>;
+  playthrough?: ScriptedPlayer<Any>;
 }
 
 /** The players of one scripted test. */
@@ -133,7 +133,7 @@ export class Script {
     site: Site,
   ): Promise<Player<State>> {
     if (this.ended) throw new TaskError('settings', 'agent.start was called after its test had ended');
-    const seat: Seat = { name: options.name, site, starting: true, trial: new Trial('script', this.title, game) };
+    const seat: Seat = { name: options.name, site, starting: true, trial: new RunBuilder('script', this.title, game) };
     this.seats.push(seat);
     const project = await projectOf(this.host);
     this.project = project;
@@ -147,7 +147,7 @@ export class Script {
       session.onStep((step) => {
         if (!this.ended && step.number > 0) this.moves.push({ seat, session, step });
       });
-      seat.playthrough = new Playthrough(seat.trial, session, {
+      seat.playthrough = new ScriptedPlayer(seat.trial, session, {
         nextPlay: () => this.plays++,
         describe: (player, run, finding) => this.describe(player, run, finding),
       });

@@ -1,6 +1,6 @@
 import { type Check, type Grounds, idOf, type Oracle, type OracleContext, type Violation } from '../contract/oracle.ts';
 import type { Step } from '../contract/step.ts';
-import { Docket } from '../findings/triage.ts';
+import { Triage } from '../findings/triage.ts';
 import { isTaskError } from '../lib/errors.ts';
 import { callUser } from '../lib/user-code.ts';
 import { builtInOracles } from '../oracles/built-in.ts';
@@ -9,7 +9,7 @@ import type { Doc } from '../perception/docs.ts';
 import type { Session } from './session.ts';
 import { OffMenu } from './unoffered.ts';
 
-export interface Sighting<State> extends Grounds<State> {
+export interface ObservedViolation<State> extends Grounds<State> {
   id: string;
   violation: Violation;
   step: Step<State>;
@@ -24,9 +24,9 @@ export interface Sighting<State> extends Grounds<State> {
 const MOST_OF_A_KIND = 25;
 
 /** Puts every step before the oracles and keeps what they report. */
-export class Referee<State> {
+export class OracleRunner<State> {
   /** By id, the earliest step in any game at which it was seen. */
-  readonly sightings = new Map<string, Sighting<State>>();
+  readonly sightings = new Map<string, ObservedViolation<State>>();
   docs: readonly Doc[] = [];
   /** Off while findings are being proved, when the oracles still mark steps but nothing new is kept. */
   private recording = true;
@@ -61,7 +61,7 @@ export class Referee<State> {
   report(
     violation: Violation,
     step: Step<State>,
-    grounds?: Grounds<State> & Partial<Pick<Sighting<State>, 'like' | 'spent'>>,
+    grounds?: Grounds<State> & Partial<Pick<ObservedViolation<State>, 'like' | 'spent'>>,
   ): void {
     this.keep(violation, step, false, grounds);
   }
@@ -73,13 +73,13 @@ export class Referee<State> {
   }
 
   /** The sightings that later play has not explained. */
-  standing(): Sighting<State>[] {
+  standing(): ObservedViolation<State>[] {
     return [...this.sightings.values()].filter(({ unless }) => !unless?.());
   }
 
   private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): void {
     const tainted = this.offMenu.taints(step);
-    const own = reported.trigger === undefined ? reported : Docket.of(this.session).tellApart(reported, given?.delay);
+    const own = reported.trigger === undefined ? reported : Triage.of(this.session).tellApart(reported, given?.delay);
     const violation: Violation = this.offMenu.clouds(step) ? { ...own, status: 'suspected' } : own;
     const grounds = tainted ? { ...given, unless: () => !this.offMenu.guarded || given?.unless?.() === true } : given;
     if (this.session.guards.mutes(violation.kind)) return;
@@ -90,7 +90,7 @@ export class Referee<State> {
     const known = this.sightings.get(id);
     if (known && (doubted || (rank(known.violation, known.step) <= rank(violation, step) && !known.unless?.()))) return;
     // Known bugs must not use up the room for new ones.
-    if (!known && !Docket.of(this.session).rulingOn(id)) {
+    if (!known && !Triage.of(this.session).rulingOn(id)) {
       const group = `${violation.kind} ${violation.status} ${Boolean(doubted)}`;
       const count = this.counts.get(group) ?? 0;
       if (count >= MOST_OF_A_KIND) {

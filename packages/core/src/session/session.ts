@@ -16,7 +16,7 @@ import { Checkpoints } from './checkpoints.ts';
 import { type Answer, Connection, type OptionalMethod } from './connection.ts';
 import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
-import { Referee } from './oracle-runner.ts';
+import { OracleRunner } from './oracle-runner.ts';
 import { actionsOnOffer } from './templates.ts';
 
 export interface StepOptions {
@@ -40,7 +40,7 @@ export class Session<State> {
   readonly checkpoints: Checkpoints<State> = new Checkpoints(this);
   readonly guards: Guards<State>;
   readonly perception: Perception<State>;
-  readonly referee: Referee<State>;
+  readonly referee: OracleRunner<State>;
   /** Things that a reader of the report should know, which are not findings. */
   readonly notes = new Set<string>();
   readonly began = now();
@@ -62,7 +62,7 @@ export class Session<State> {
     this.budgets = new Budgets(this.usage, host.deadline);
     this.perception = new Perception(game, settings);
     this.guards = new Guards(this);
-    this.referee = new Referee(this);
+    this.referee = new OracleRunner(this);
   }
 
   get current(): Step<State> {

@@ -7,9 +7,9 @@ import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
 import type { Move, Player } from '../player.ts';
-import { Adviser } from './plan-requester.ts';
+import { PlanRequester } from './plan-requester.ts';
 import { Rules } from './rules.ts';
-import { Momentum } from './stall-detector.ts';
+import { StallDetector } from './stall-detector.ts';
 import { Turn } from './turn.ts';
 import { wordingOf } from './wording.ts';
 
@@ -26,9 +26,9 @@ const KEPT_SETBACKS = 6;
 export class Lead<State> implements Player<State> {
   private readonly session: Session<State>;
   private readonly planner: Planner<State>;
-  private readonly adviser: Adviser<State>;
+  private readonly adviser: PlanRequester<State>;
   private readonly rules: Rules<State>;
-  private readonly momentum: Momentum<State>;
+  private readonly momentum: StallDetector<State>;
   private leader: 'model' | 'planner' | 'planner for good' = 'model';
   private turn: Turn<State> | undefined;
   private news: { 'Why you are asked'?: string; 'Rest of your last plan'?: string; 'Your last thought'?: string } = {};
@@ -46,9 +46,9 @@ export class Lead<State> implements Player<State> {
   constructor(session: Session<State>, goal: Goal<State>, planner: Planner<State>) {
     this.session = session;
     this.planner = planner;
-    this.adviser = new Adviser(session, goal, planner);
+    this.adviser = new PlanRequester(session, goal, planner);
     this.rules = new Rules(session);
-    this.momentum = new Momentum(session);
+    this.momentum = new StallDetector(session);
     this.seen = session.current;
   }
 

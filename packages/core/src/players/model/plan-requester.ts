@@ -17,7 +17,7 @@ import { planPrompt, type Situation } from './plan-prompt.ts';
 const SHARE_OF_TIME = 0.8;
 
 /** Puts a task's questions to the model: for a plan, or for a reflection on a stall. */
-export class Adviser<State> {
+export class PlanRequester<State> {
   private readonly session: Session<State>;
   private readonly goal: Goal<State>;
   private readonly planner: Planner<State>;

@@ -3,7 +3,7 @@ import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
 import type { Player } from '../player.ts';
 import { Lead } from './model-player.ts';
-import { CleanSlate } from './restart-fallback.ts';
+import { RestartFallback } from './restart-fallback.ts';
 
 /** The named model as the player, with the planner to back it up. `newPlanner` is absent where play cannot go back. */
 export function modelPlayer<State>(
@@ -13,5 +13,5 @@ export function modelPlayer<State>(
   newPlanner: (() => Planner<State>) | undefined,
 ): Player<State> {
   const lead = new Lead(session, goal, planner);
-  return newPlanner ? new CleanSlate(session, lead, newPlanner) : lead;
+  return newPlanner ? new RestartFallback(session, lead, newPlanner) : lead;
 }

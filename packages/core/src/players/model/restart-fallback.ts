@@ -13,7 +13,7 @@ const LEAST_STALLS = 5;
  * A poor model leaves the planner a bad position and wrong lessons, such as which move is to blame for a death. So if
  * the planner is stalled long after taking over, a new one plays from the start, as it would have done with no model.
  */
-export class CleanSlate<State> implements Player<State> {
+export class RestartFallback<State> implements Player<State> {
   private readonly session: Session<State>;
   private readonly lead: Lead<State>;
   private readonly newPlanner: () => Planner<State>;

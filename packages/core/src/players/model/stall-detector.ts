@@ -8,7 +8,7 @@ const BARREN_ANSWERS = 6;
 const WEIGHT_OF_NEW_GROUND = 0.25;
 
 /** Measures how long play has gone without progress: X actions, T seconds, or some answers. */
-export class Momentum<State> {
+export class StallDetector<State> {
   private readonly session: Session<State>;
   private readonly states = new Set<number>();
   /** The time is the game's own, without the model's thinking. */

@@ -1,16 +1,16 @@
 import type { Vital } from '../../perception/body.ts';
 import type { Session } from '../../session/session.ts';
-import { type Motive, Motives, strongest } from './action-scorer.ts';
+import { ActionScorer, type Motive, strongest } from './action-scorer.ts';
 import { adviceOn } from './advice.ts';
 import { sameTarget, type Way } from './atlas.ts';
-import { Means } from './goal-regression.ts';
-import { Compass } from './grid-navigator.ts';
+import { GoalRegression } from './goal-regression.ts';
+import { GridNavigator } from './grid-navigator.ts';
 import type { Option, Place } from './knowledge.ts';
 import type { Pursuit } from './pursuit.ts';
-import type { Experience } from './world-model.ts';
+import type { WorldModel } from './world-model.ts';
 
 /** The best reason to take an option that is on offer: itself, or what lies beyond it. */
-export interface Prospect {
+export interface RankedAction {
   option: Option;
   target: Option | Place;
   distance: number;
@@ -23,24 +23,24 @@ export interface Prospect {
 const DISTANCE_COST = 0.5;
 
 /** Puts a value on everything within reach. */
-export class Appraisal<State> {
+export class ActionRanker<State> {
   private readonly session: Session<State>;
-  private readonly experience: Experience<State>;
-  private readonly means: Means<State>;
-  private readonly compass: Compass<State>;
-  private readonly motives: Motives<State>;
+  private readonly experience: WorldModel<State>;
+  private readonly means: GoalRegression<State>;
+  private readonly compass: GridNavigator<State>;
+  private readonly motives: ActionScorer<State>;
   private vitals: Vital[] = [];
 
-  constructor(session: Session<State>, experience: Experience<State>, remembers: boolean) {
+  constructor(session: Session<State>, experience: WorldModel<State>, remembers: boolean) {
     this.session = session;
     this.experience = experience;
-    this.means = new Means(experience);
-    this.compass = new Compass(session, experience);
-    this.motives = new Motives(session, experience, this.means, remembers);
+    this.means = new GoalRegression(experience);
+    this.compass = new GridNavigator(session, experience);
+    this.motives = new ActionScorer(session, experience, this.means, remembers);
   }
 
   /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
-  prospects(repeats: (option: Option) => number, pursuit: Pursuit): Prospect[] {
+  prospects(repeats: (option: Option) => number, pursuit: Pursuit): RankedAction[] {
     const { atlas, offered, itinerary, danger, refusals, step, focus } = this.experience;
     this.motives.update();
     const bearing = this.compass.bearing();
@@ -50,7 +50,7 @@ export class Appraisal<State> {
       offered.map(({ habit }) => habit),
     );
     const calm = !this.vitals.some((vital) => this.motives.isLow(vital));
-    const best = new Map<Option, Prospect>();
+    const best = new Map<Option, RankedAction>();
     const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
       const value = (worth * pursuit.pull(target, distance)) / remoteness(distance);
       if (value > (best.get(first)?.value ?? -1))

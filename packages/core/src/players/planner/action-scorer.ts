@@ -5,11 +5,11 @@ import { Memory } from '../../session/memory.ts';
 import { edgeKey } from '../../session/memory-store.ts';
 import type { Session } from '../../session/session.ts';
 import { FEW_LIVES } from './danger.ts';
-import type { Means } from './goal-regression.ts';
-import type { Habit, Luck, Option, Place } from './knowledge.ts';
+import type { GoalRegression } from './goal-regression.ts';
+import type { ActionStats, Option, Place, SuccessRate } from './knowledge.ts';
 import { UNKNOWN_WORD } from './refusals.ts';
-import { Aims } from './subgoals.ts';
-import type { Experience } from './world-model.ts';
+import { Subgoals } from './subgoals.ts';
+import type { WorldModel } from './world-model.ts';
 
 export type Motive = [value: number, reason: string];
 
@@ -19,22 +19,27 @@ const SERVES_THE_GOAL = 5;
 const RELEVANCE_BOOST = 5;
 
 /** Why an option or a place is worth something, and how much. The rules of relevance are here. */
-export class Motives<State> {
+export class ActionScorer<State> {
   private readonly session: Session<State>;
-  private readonly experience: Experience<State>;
-  private readonly means: Means<State>;
-  private readonly aims: Aims<State>;
+  private readonly experience: WorldModel<State>;
+  private readonly means: GoalRegression<State>;
+  private readonly aims: Subgoals<State>;
   private readonly remembers: boolean;
-  private readonly relevances = new Map<Habit, number>();
-  private readonly tastes = new WeakMap<Habit, number>();
+  private readonly relevances = new Map<ActionStats, number>();
+  private readonly tastes = new WeakMap<ActionStats, number>();
   private readonly motives = new WeakMap<Option, { at: number; lives: number; motive: Motive }>();
   private vitals: Vital[] = [];
 
-  constructor(session: Session<State>, experience: Experience<State>, means: Means<State>, remembers: boolean) {
+  constructor(
+    session: Session<State>,
+    experience: WorldModel<State>,
+    means: GoalRegression<State>,
+    remembers: boolean,
+  ) {
     this.session = session;
     this.experience = experience;
     this.means = means;
-    this.aims = new Aims(experience, means);
+    this.aims = new Subgoals(experience, means);
     this.remembers = remembers;
   }
 
@@ -190,7 +195,7 @@ export class Motives<State> {
   }
 
   /** The worth of having more in store, which falls with how much there is already. */
-  private hoarding({ carried }: Habit): number {
+  private hoarding({ carried }: ActionStats): number {
     let [gain, loss] = [0, 0];
     for (const [atom, change] of carried ?? []) {
       const worth = 0.08 + 0.3 * this.experience.relevance.of([], atom.words);
@@ -204,7 +209,7 @@ export class Motives<State> {
 
   /** The chance that a first try turns up something, going by its verb, its noun and the same action elsewhere. */
   private promise({ habit, place }: Option): number {
-    const rate = ({ hits, tries }: Luck, prior: number, weight: number): number =>
+    const rate = ({ hits, tries }: SuccessRate, prior: number, weight: number): number =>
       (hits + prior * weight) / (tries + weight);
     const byWords = rate(habit.verb, 0.6, 3) * (rate(habit.nounLuck, 0.6, 2) / 0.6) ** 0.7;
     // An exit is a matter of its place, so it is worth a try wherever else it has failed.
@@ -255,7 +260,7 @@ export class Motives<State> {
     return words.length > 0 ? this.experience.relevance.of([], words) / 0.7 : 0;
   }
 
-  relevance(habit: Habit): number {
+  relevance(habit: ActionStats): number {
     if (!this.session.settings.agent.shortlist) return 0;
     let relevance = this.relevances.get(habit);
     if (relevance === undefined) {
@@ -270,7 +275,7 @@ export class Motives<State> {
   }
 
   /** Breaks ties, differently for each seed and life, and the same within one so that a chosen way is kept to. */
-  private taste(habit: Habit): number {
+  private taste(habit: ActionStats): number {
     if (!this.tastes.has(habit)) this.tastes.set(habit, hashText(habit.label) % 2 ** 31);
     const mixed = scramble(
       (this.tastes.get(habit) as number) ^ scramble(this.session.settings.seed * 7919 + this.experience.lives),

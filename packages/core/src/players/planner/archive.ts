@@ -3,9 +3,9 @@ import { hashText } from '../../lib/hash.ts';
 import type { Random } from '../../lib/random.ts';
 import { Facts } from '../../perception/facts.ts';
 import type { Session } from '../../session/session.ts';
-import type { Habit, Option } from './knowledge.ts';
-import type { Atom } from './resources.ts';
-import type { Experience, Lesson } from './world-model.ts';
+import type { ActionStats, Option } from './knowledge.ts';
+import type { Resource } from './resources.ts';
+import type { Lesson, WorldModel } from './world-model.ts';
 
 /** One exact state, noise aside. */
 export interface Cell<State> {
@@ -19,7 +19,7 @@ export interface Cell<State> {
   /** 2 for a value never seen, 1 for a pair of values never seen together, and else 0. */
   novelty: number;
   options: Option[];
-  readonly exits: Map<Habit, { to: Cell<State>; uses: number }>;
+  readonly exits: Map<ActionStats, { to: Cell<State>; uses: number }>;
   saved: boolean;
   returns: number;
   /** Walks towards it that were given up. */
@@ -39,16 +39,16 @@ export class Archive<State> {
   isNew = true;
   private cells = new Map<number, Cell<State>>();
   private readonly session: Session<State>;
-  private readonly experience: Experience<State>;
+  private readonly experience: WorldModel<State>;
   private readonly reader: Facts;
   private readonly pairs = new Set<number>();
   /** The atoms that have changed lately, which are the ones that tell states apart. */
-  private readonly moving = new Set<Atom>();
+  private readonly moving = new Set<Resource>();
   private version = -1;
   private ranked: Cell<State>[] = [];
   private choicesSinceRanking = 0;
 
-  constructor(session: Session<State>, experience: Experience<State>) {
+  constructor(session: Session<State>, experience: WorldModel<State>) {
     this.session = session;
     this.experience = experience;
     const { noise, hidden } = session.perception;
@@ -116,9 +116,9 @@ export class Archive<State> {
   }
 
   /** The open cell that promises most for the actions it costs to get there, and the first step if it is a walk. */
-  choose(canReturn: boolean, random: Random): { cell: Cell<State>; first?: Habit } | undefined {
+  choose(canReturn: boolean, random: Random): { cell: Cell<State>; first?: ActionStats } | undefined {
     const walks = this.walks();
-    let best: { cell: Cell<State>; first?: Habit } | undefined;
+    let best: { cell: Cell<State>; first?: ActionStats } | undefined;
     let bestValue = Number.NEGATIVE_INFINITY;
     for (const cell of canReturn ? new Set([...walks.keys(), ...this.favourites()]) : walks.keys()) {
       const walk = walks.get(cell);
@@ -186,8 +186,8 @@ export class Archive<State> {
     return !useless && habit.faults === 0 && (deaths < 3 || deaths < tries);
   }
 
-  private walks(): Map<Cell<State>, { first: Habit | undefined; distance: number }> {
-    const walks = new Map([[this.current, { first: undefined as Habit | undefined, distance: 0 }]]);
+  private walks(): Map<Cell<State>, { first: ActionStats | undefined; distance: number }> {
+    const walks = new Map([[this.current, { first: undefined as ActionStats | undefined, distance: 0 }]]);
     for (const [cell, { first, distance }] of walks) {
       if (walks.size > WALK_CELLS) break;
       for (const [habit, { to }] of cell.exits)
@@ -200,7 +200,7 @@ export class Archive<State> {
     for (const atom of shift.changes.keys()) if (this.moving.size < MAX_TRACKED) this.moving.add(atom);
     const known = this.pairs.size;
     if (known > MAX_PAIRS) this.pairs.clear();
-    const mark = (atom: Atom): number => (atom.id * 1009 + Math.round(atom.amount) + 1) % 2 ** 26;
+    const mark = (atom: Resource): number => (atom.id * 1009 + Math.round(atom.amount) + 1) % 2 ** 26;
     const place = hashText(this.experience.place.name) % 2 ** 26;
     const changed = [
       place,

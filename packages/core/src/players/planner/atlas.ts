@@ -8,8 +8,8 @@ import { isCarrier, reversed, verbGroup } from '../../perception/english/verbs.t
 import { wordsIn } from '../../perception/english/words.ts';
 import { entityIn, nameOf } from '../../perception/meaning.ts';
 import type { Session } from '../../session/session.ts';
-import { type Effect, type Habit, newHabit, newOption, type Option, type Place } from './knowledge.ts';
-import { type Atom, concerns } from './resources.ts';
+import { type ActionStats, type Effect, newHabit, newOption, type Option, type Place } from './knowledge.ts';
+import { concerns, type Resource } from './resources.ts';
 import { Toolbelt } from './toolbelt.ts';
 
 /** The first option to take on the way to another, and how many actions lie before that other. */
@@ -30,14 +30,14 @@ const MAX_TOOL_USES = 400;
 /** The places seen, what can be done at each, and how to get from one to another. */
 export class Atlas<State> {
   readonly places = new Map<string, Place>();
-  readonly habits = new Map<string, Habit>();
+  readonly habits = new Map<string, ActionStats>();
   readonly toolbelt = new Toolbelt();
   private readonly session: Session<State>;
   private readonly byWord = new Map<string, Set<Option>>();
-  readonly sources = new Map<Atom, Set<Option>>();
+  readonly sources = new Map<Resource, Set<Option>>();
   private readonly openers = new Map<Option, Set<Option>>();
   private readonly byName = new Map<string, Place>();
-  private readonly luck = new Map<string, Habit['verb']>();
+  private readonly luck = new Map<string, ActionStats['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
   /** Where the state says where the player is, when no name gave it away. */
@@ -62,7 +62,7 @@ export class Atlas<State> {
     return named.length > 0 && !named.includes(place) && !habit.acquires;
   }
 
-  sourcesOf(atom: Atom): Iterable<Option> {
+  sourcesOf(atom: Resource): Iterable<Option> {
     return this.sources.get(atom) ?? [];
   }
 
@@ -87,7 +87,7 @@ export class Atlas<State> {
     if (row && !option.habit.acquires) option.settings ??= new Map();
     const carried = new Map([...effect].filter(([atom]) => atom.held));
     const { verb, nouns } = option.habit;
-    const isToll = (atom: Atom): boolean =>
+    const isToll = (atom: Resource): boolean =>
       verb.toll?.has(atom) ?? (atom.numeric && !atom.held && !names('objective', atom.field) && !concerns(atom, nouns));
     verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && isToll(atom)));
     if (carried.size > 0) option.habit.carried = carried;
@@ -104,7 +104,7 @@ export class Atlas<State> {
     );
   }
 
-  noteWalk(step: Step<State>, from: Step<State>, habit: Habit): void {
+  noteWalk(step: Step<State>, from: Step<State>, habit: ActionStats): void {
     const { perception } = this.session;
     const [start, end] = [perception.body(from), perception.body(step)];
     if (end.place === undefined && !end.position) this.placeKeys ??= whereabouts(step, habit);
@@ -260,7 +260,7 @@ export class Atlas<State> {
 /** A value that becomes what an action named, and brings other actions with it, is where the player is. */
 function whereabouts<State>(
   { action, actions, before, changes }: Step<State>,
-  habit: Habit,
+  habit: ActionStats,
 ): Change['keys'] | undefined {
   const { kind: _, ...params } = action;
   const change = changes.find(

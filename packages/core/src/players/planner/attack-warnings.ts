@@ -1,6 +1,6 @@
 import type { Change } from '../../lib/snapshot.ts';
 import { names } from '../../perception/english/names.ts';
-import type { Habit } from './knowledge.ts';
+import type { ActionStats } from './knowledge.ts';
 
 interface Mean {
   sum: number;
@@ -16,8 +16,8 @@ const OWN = ['self', 'inventory', 'place', 'objective'] as const;
 const mean = ({ sum, count }: Mean): number => sum / count;
 
 /** Learns which signs come before a heavy blow, as a raised club does, and what softens it. Losses are shares of health. */
-export class Omens {
-  private readonly losses = new Map<string, Map<Habit, Mean>>();
+export class AttackWarnings {
+  private readonly losses = new Map<string, Map<ActionStats, Mean>>();
   private readonly usual: Mean = { sum: 0, count: 0 };
   /** What the last step brought about. */
   private signs: string[] = [];
@@ -33,18 +33,18 @@ export class Omens {
     this.signs = signs.slice(0, MAX_SIGNS).map(({ field, after }) => `${field}=${after}`);
   }
 
-  learn(habit: Habit, loss: number): void {
+  learn(habit: ActionStats, loss: number): void {
     if (loss < 0) return;
     if (loss > 0) Object.assign(this.usual, { sum: this.usual.sum + loss, count: this.usual.count + 1 });
     for (const sign of this.signs) {
-      const byHabit = this.losses.get(sign) ?? (loss > HEAVY ? new Map<Habit, Mean>() : undefined);
+      const byHabit = this.losses.get(sign) ?? (loss > HEAVY ? new Map<ActionStats, Mean>() : undefined);
       const { sum = 0, count = 0 } = byHabit?.get(habit) ?? {};
       if (byHabit) this.losses.set(sign, byHabit.set(habit, { sum: sum + loss, count: count + 1 }));
     }
   }
 
   /** From 0 to 1: how well it would do against the blow that is coming, if one is. */
-  softening(habit: Habit): number {
+  softening(habit: ActionStats): number {
     if (habit.wasteful || habit.acquires || habit.travels || habit.soundsHealing) return 0;
     for (const sign of this.signs) {
       const tried = [...(this.losses.get(sign) ?? [])];

@@ -1,6 +1,6 @@
 import type { Step } from '../../contract/step.ts';
 import type { Perception } from '../../perception/perception.ts';
-import { Omens } from './attack-warnings.ts';
+import { AttackWarnings } from './attack-warnings.ts';
 import type { Option, Place } from './knowledge.ts';
 
 /** A vital with no more than this counts lives, not health. */
@@ -8,7 +8,7 @@ export const FEW_LIVES = 5;
 
 /** What has hurt and healed the player, and how its fights have gone. */
 export class Danger<State> {
-  readonly omens = new Omens();
+  readonly omens = new AttackWarnings();
   /** The share of a vital below which it needs seeing to. Each death raises it. */
   caution = 0.45;
   /** By vital, the most that one step has cost. */

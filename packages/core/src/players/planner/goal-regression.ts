@@ -1,12 +1,12 @@
 import { names } from '../../perception/english/names.ts';
 import { verbGroup } from '../../perception/english/verbs.ts';
 import type { Effect, Option, Place } from './knowledge.ts';
-import type { Atom } from './resources.ts';
+import type { Resource } from './resources.ts';
 import { type Lack, Shortages } from './shortages.ts';
-import type { Experience } from './world-model.ts';
+import type { WorldModel } from './world-model.ts';
 
 /** How much of each atom the steps further up are to yield. */
-type Chain = Map<Atom, number>;
+type Chain = Map<Resource, number>;
 
 const MAX_DEPTH = 12;
 const WORTH_SAVING = 0.4;
@@ -21,19 +21,19 @@ const SECOND_THOUGHTS = 10;
  * Works backwards from the goal to something that can be done now. An action that is wanted but lacks something makes
  * whatever yields that thing wanted in turn, down a crafting chain or round a farm's cycle.
  */
-export class Means<State> {
+export class GoalRegression<State> {
   /** The options that serve the goal and lack nothing, each with a weight up to 1. */
   readonly ready = new Map<Option, number>();
   /** Where something that serves the goal has been refused. */
   readonly obstacles = new Set<Place>();
   /** What is being saved up. */
-  readonly reserved = new Set<Atom>();
+  readonly reserved = new Set<Resource>();
   readonly shortages: Shortages<State>;
-  private readonly experience: Experience<State>;
+  private readonly experience: WorldModel<State>;
   private readonly visited = new Map<Option | string, number>();
   private readonly neededWords = new Map<string, number>();
 
-  constructor(experience: Experience<State>) {
+  constructor(experience: WorldModel<State>) {
     this.experience = experience;
     this.shortages = new Shortages(experience);
   }
@@ -182,7 +182,7 @@ export class Means<State> {
   }
 
   /** When saving up is slow, something cheap that raises an income comes first. */
-  private invest(money: Atom, deficit: number, weight: number): void {
+  private invest(money: Resource, deficit: number, weight: number): void {
     const { offered, needs } = this.experience;
     const raisesIncome = ({ effects }: Option): boolean =>
       effects.some((effect) =>
@@ -204,7 +204,7 @@ export class Means<State> {
   }
 
   /** Untried options that may well yield an atom: money comes of selling, and a verb does what it did before. */
-  private guessesFor(atom: Atom): Option[] {
+  private guessesFor(atom: Resource): Option[] {
     const { atlas } = this.experience;
     const verbs = [...atlas.sourcesOf(atom)].flatMap(({ habit }) =>
       !atom.numeric || habit.nouns.join() === atom.words.join() ? [] : habit.verbs,

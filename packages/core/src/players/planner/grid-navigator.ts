@@ -1,8 +1,8 @@
 import { type Landmark, Landmarks } from '../../perception/landmarks.ts';
 import type { Session } from '../../session/session.ts';
 import { type Grid, gapBetween, gridPath } from './grid-path.ts';
-import type { Habit, Option } from './knowledge.ts';
-import type { Experience } from './world-model.ts';
+import type { ActionStats, Option } from './knowledge.ts';
+import type { WorldModel } from './world-model.ts';
 
 interface Acquaintance {
   visits: number;
@@ -18,16 +18,16 @@ const PATIENCE = 300;
 const MARGIN = 40;
 
 /** In a game with coordinates, chooses a thing to walk to and the next step on the way. */
-export class Compass<State> {
-  private readonly experience: Experience<State>;
+export class GridNavigator<State> {
+  private readonly experience: WorldModel<State>;
   private readonly landmarks: Landmarks;
   private readonly acquaintances = new Map<string, Acquaintance>();
   private heading: Acquaintance | undefined;
   /** The rest of the way, which holds for as long as each step ends where it was expected to. */
-  private path: Habit[] = [];
+  private path: ActionStats[] = [];
   private expected: number[] = [];
 
-  constructor({ perception }: Session<State>, experience: Experience<State>) {
+  constructor({ perception }: Session<State>, experience: WorldModel<State>) {
     this.experience = experience;
     this.landmarks = new Landmarks(perception.hidden);
   }
@@ -43,7 +43,8 @@ export class Compass<State> {
     if (heading !== aim.known || gapBetween(position, expected) > 0 || this.path.length === 0) {
       const walks = [...this.experience.atlas.habits.values()].filter(({ stride }) => stride);
       const to = aim.landmark.position;
-      this.path = gridPath(position, to, this.ground(walks, position, to))?.map((index) => walks[index] as Habit) ?? [];
+      this.path =
+        gridPath(position, to, this.ground(walks, position, to))?.map((index) => walks[index] as ActionStats) ?? [];
     }
     const next = this.path.shift();
     const option = steps.find(({ habit }) => habit === next);
@@ -77,7 +78,7 @@ export class Compass<State> {
     return best;
   }
 
-  private ground(walks: Habit[], from: number[], to: number[]): Grid {
+  private ground(walks: ActionStats[], from: number[], to: number[]): Grid {
     const { atlas, place } = this.experience;
     const floor = from.map((part, axis) => Math.min(part, to[axis] ?? part));
     // Most maps start at zero.
@@ -87,7 +88,7 @@ export class Compass<State> {
       blocked: (start, index, end) => {
         if (end.some((part, axis) => part < (lowest[axis] as number))) return true;
         const seen = atlas.at(place.area, start);
-        const option = seen?.options.get((walks[index] as Habit).label);
+        const option = seen?.options.get((walks[index] as ActionStats).label);
         if (!option) return seen !== undefined;
         // What barred the way may have gone, as a door does.
         return (

@@ -2,19 +2,19 @@ import type { Action } from '../../contract/game.ts';
 import { actionText } from '../../contract/step.ts';
 import { isAcquiring, isCarrier, isHealing, isPaying, isWasteful, verbGroup } from '../../perception/english/verbs.ts';
 import { tokensIn, wordsIn } from '../../perception/english/words.ts';
-import type { Atom } from './resources.ts';
+import type { Resource } from './resources.ts';
 
 /** How often a first try at some place has turned up something new. */
-export interface Luck {
+export interface SuccessRate {
   tries: number;
   hits: number;
 }
 
 /** What one use of an action did to each atom. What it used up is taken to be what it needs. */
-export type Effect = Map<Atom, number>;
+export type Effect = Map<Resource, number>;
 
 /** What is known of an action, by its meaning, wherever it was taken. */
-export interface Habit extends Luck {
+export interface ActionStats extends SuccessRate {
   readonly label: string;
   readonly verbs: string[];
   readonly nouns: string[];
@@ -33,8 +33,8 @@ export interface Habit extends Luck {
   readonly endsDay: boolean;
   readonly soundsHealing: boolean;
   /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
-  readonly verb: Luck & { toll?: Effect };
-  readonly nounLuck: Luck;
+  readonly verb: SuccessRate & { toll?: Effect };
+  readonly nounLuck: SuccessRate;
   /** Times that it worked without changing place, and what it last did to the player's holdings. */
   uses: number;
   carried: Effect | undefined;
@@ -50,7 +50,7 @@ export interface Habit extends Luck {
 
 /** A habit at a place. */
 export interface Option {
-  readonly habit: Habit;
+  readonly habit: ActionStats;
   readonly place: Place;
   /** Its label without the tool, and the tool that must be in hand for it. */
   readonly control: string;
@@ -108,16 +108,16 @@ const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season
 export function newHabit(
   { kind, ...params }: Action,
   { label, alias, tool }: { label: string; alias: string; tool?: string },
-  luck: Map<string, Habit['verb']>,
-): Habit {
+  luck: Map<string, ActionStats['verb']>,
+): ActionStats {
   const carrier = isCarrier(kind);
   const said = actionText({ kind: '', ...params });
   const told = wordsIn(said).length > 0 ? wordsIn(said) : tokensIn(said);
   const verbs = tool !== undefined ? wordsIn(tool) : carrier ? told.slice(0, 1) : wordsIn(kind);
   const nouns = carrier && tool === undefined ? told.slice(1) : told;
-  const luckOf = (key: string): Habit['verb'] => {
+  const luckOf = (key: string): ActionStats['verb'] => {
     if (!luck.has(key)) luck.set(key, { tries: 0, hits: 0 });
-    return luck.get(key) as Habit['verb'];
+    return luck.get(key) as ActionStats['verb'];
   };
   return {
     label,

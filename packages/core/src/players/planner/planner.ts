@@ -6,10 +6,10 @@ import type { Goal } from '../../session/goal.ts';
 import { Memory } from '../../session/memory.ts';
 import type { Session } from '../../session/session.ts';
 import type { Move, Player } from '../player.ts';
-import { Appraisal, type Prospect } from './action-ranker.ts';
+import { ActionRanker, type RankedAction } from './action-ranker.ts';
 import { Archive, type Cell } from './archive.ts';
 import { Pursuit } from './pursuit.ts';
-import { Experience } from './world-model.ts';
+import { WorldModel } from './world-model.ts';
 
 const WORTH_PURSUING = 0.04;
 const URGENT = 1;
@@ -27,8 +27,8 @@ export class Planner<State> implements Player<State> {
   private readonly start: Step<State>;
   private readonly forwardOnly: boolean;
   private readonly random: Random;
-  private readonly experience: Experience<State>;
-  private readonly appraisal: Appraisal<State>;
+  private readonly experience: WorldModel<State>;
+  private readonly appraisal: ActionRanker<State>;
   private readonly archive: Archive<State>;
   private readonly pursuit: Pursuit;
   private returningTo: Cell<State> | undefined;
@@ -50,8 +50,8 @@ export class Planner<State> implements Player<State> {
     this.start = session.current;
     this.forwardOnly = forwardOnly || !session.canReset;
     this.random = seededRandom(seed);
-    this.experience = new Experience(session, goal);
-    this.appraisal = new Appraisal(session, this.experience, remembers);
+    this.experience = new WorldModel(session, goal);
+    this.appraisal = new ActionRanker(session, this.experience, remembers);
     this.archive = new Archive(session, this.experience);
     this.pursuit = new Pursuit(this.experience);
     this.restartAfter = session.settings.agent.stallActions * 8;
@@ -100,7 +100,7 @@ export class Planner<State> implements Player<State> {
     if (!this.forwardOnly && !cell.saved && (await session.checkpoints.mark()))
       Object.assign(cell, { step, saved: true });
     const prospects = this.prospects();
-    const best = prospects[0] as Prospect;
+    const best = prospects[0] as RankedAction;
     if (!reflection) return this.pursue(best);
     const stalledFor = Math.min(experience.sinceProgress, experience.now - this.lastRestart);
     const underWay = best.distance > 0 && best.worth > 5 * WORTH_PURSUING && !this.spell.searching;
@@ -137,11 +137,11 @@ export class Planner<State> implements Player<State> {
     return Math.min(5, (20 / this.experience.atlas.habits.size) ** 2);
   }
 
-  private prospects(): Prospect[] {
+  private prospects(): RankedAction[] {
     return this.appraisal.prospects((option) => this.archive.uses(option), this.pursuit);
   }
 
-  private pursue({ option, target, distance, reason }: Prospect): Move<State> {
+  private pursue({ option, target, distance, reason }: RankedAction): Move<State> {
     this.pursuit.aimAt(target, distance);
     const aim = 'habit' in target ? target.habit.label : target.name;
     return {
@@ -151,7 +151,7 @@ export class Planner<State> implements Player<State> {
     };
   }
 
-  private search(prospects: Prospect[]): Move<State> | undefined {
+  private search(prospects: RankedAction[]): Move<State> | undefined {
     const { archive } = this;
     this.pursuit.drop();
     const arrived = this.expanding === archive.current && archive.untried(archive.current).length > 0;

@@ -7,7 +7,7 @@ import { ID_KEYS } from '../../perception/meaning.ts';
 import type { Perception } from '../../perception/perception.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Read } from '../../session/goal-hints.ts';
-import type { Atom, Stock } from './resources.ts';
+import type { Resource, Resources } from './resources.ts';
 
 const FEW_COUNTERS = 3;
 const USUAL_QUOTA = 40;
@@ -28,7 +28,7 @@ export class Progress<State> {
     this.quota = Math.max(0, ...(goal?.text.match(/\d+/g) ?? []).map(Number)) || USUAL_QUOTA;
   }
 
-  score(step: Step<State>, stock: Stock<State>): number {
+  score(step: Step<State>, stock: Resources<State>): number {
     const { goal } = this;
     if (!goal) return 0;
     const { progress } = goal;
@@ -65,7 +65,7 @@ export class Progress<State> {
   }
 
   /** Whether it is a number that the score may follow, so that what moved it is worth repeating. */
-  tallies({ numeric, path }: Atom): boolean {
+  tallies({ numeric, path }: Resource): boolean {
     return (
       numeric &&
       (this.goal?.progress !== undefined ||

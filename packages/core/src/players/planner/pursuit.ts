@@ -1,8 +1,8 @@
 import type { Option, Place } from './knowledge.ts';
-import type { Experience } from './world-model.ts';
+import type { WorldModel } from './world-model.ts';
 
 type Target = Option | Place;
-type Bearings = Pick<Experience<unknown>, 'now' | 'place' | 'offered' | 'sinceProgress' | 'newsSince'>;
+type Bearings = Pick<WorldModel<unknown>, 'now' | 'place' | 'offered' | 'sinceProgress' | 'newsSince'>;
 
 const RESOLVE = 1.5;
 

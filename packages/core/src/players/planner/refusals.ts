@@ -2,13 +2,13 @@ import type { Action } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import { hashText } from '../../lib/hash.ts';
 import { sentencesIn, wordsIn } from '../../perception/english/words.ts';
-import type { Habit, Option } from './knowledge.ts';
+import type { ActionStats, Option } from './knowledge.ts';
 
 /** One wording of a refusal. */
 interface Excuse {
-  readonly givenTo: Set<Habit>;
+  readonly givenTo: Set<ActionStats>;
   /** Those that worked later on. */
-  readonly relented: Set<Habit>;
+  readonly relented: Set<ActionStats>;
 }
 
 /** So many fruitless tries is what it takes to be sure. */
@@ -68,7 +68,7 @@ export class Refusals {
   }
 
   /** Whether a blanket refusal that it has met before is in force. */
-  bars(habit: Habit): boolean {
+  bars(habit: ActionStats): boolean {
     return this.blanket?.givenTo.has(habit) ?? false;
   }
 

@@ -6,7 +6,7 @@ import type { Fact } from '../../perception/facts.ts';
 import type { Perception } from '../../perception/perception.ts';
 
 /** One countable thing about a state: a number, or how many times a value stands at a path. */
-export interface Atom {
+export interface Resource {
   readonly id: number;
   readonly path: string;
   readonly field: string;
@@ -28,15 +28,15 @@ export interface Atom {
 }
 
 export interface Shift {
-  changes: Map<Atom, number>;
+  changes: Map<Resource, number>;
   /** How new the state is: 1 for each value never seen, less for a number's further records. */
   novelty: number;
-  novel: Atom[];
+  novel: Resource[];
   gained: Fact[];
 }
 
 /** Whether its path names one of these things. */
-export function concerns({ path }: Atom, nouns: readonly string[]): boolean {
+export function concerns({ path }: Resource, nouns: readonly string[]): boolean {
   return wordsIn(path).some((word) => nouns.includes(word));
 }
 
@@ -49,11 +49,11 @@ const LONGEST_NAME = 40;
 const MAX_ATOMS = 200_000;
 
 /** The current state as amounts of atoms, kept up to date from differences. */
-export class Stock<State> {
-  holdings: Atom[] = [];
+export class Resources<State> {
+  holdings: Resource[] = [];
   private readonly perception: Perception<State>;
-  private readonly atoms = new Map<string, Atom>();
-  private readonly byOwner = new Map<string, Atom[]>();
+  private readonly atoms = new Map<string, Resource>();
+  private readonly byOwner = new Map<string, Resource[]>();
   /** Fields that come and go with the place, such as what is nearby. */
   private readonly scenery = new Set<string>();
   private readonly disowned = new Set<string>();
@@ -64,12 +64,12 @@ export class Stock<State> {
     this.perception = perception;
   }
 
-  numbersUnder(owner: string): readonly Atom[] {
+  numbersUnder(owner: string): readonly Resource[] {
     return this.byOwner.get(owner) ?? [];
   }
 
   /** Whether an atom stays as it is wherever the player goes. */
-  lasts(atom: Atom): boolean {
+  lasts(atom: Resource): boolean {
     return (
       (atom.held || !(this.scenery.has(atom.field) || names('mode', atom.field))) &&
       !this.perception.noise.covers(atom.field)
@@ -104,7 +104,7 @@ export class Stock<State> {
 
   private apply(lost: Fact[], gained: Fact[], step: Step<State>): Shift {
     const { paths } = this.perception.body(step);
-    const changes = new Map<Atom, number>();
+    const changes = new Map<Resource, number>();
     const tally = (facts: Fact[], sign: number): void => {
       for (const fact of facts) {
         const { path, value } = fact;
@@ -117,7 +117,7 @@ export class Stock<State> {
     };
     tally(lost, -1);
     tally(gained, 1);
-    const novel: Atom[] = [];
+    const novel: Resource[] = [];
     let novelty = 0;
     for (const [atom, change] of changes) {
       // Rounded, so that sums of fractions come back to zero.
@@ -138,7 +138,7 @@ export class Stock<State> {
     return { changes, novelty, novel, gained };
   }
 
-  private atomFor({ path, field, value }: Fact): Atom | undefined {
+  private atomFor({ path, field, value }: Fact): Resource | undefined {
     const numeric = typeof value === 'number';
     const key = numeric ? path : `${path}=${String(value).slice(0, LONGEST_VALUE)}`;
     let atom = this.atoms.get(key);

@@ -2,22 +2,22 @@ import { names } from '../../perception/english/names.ts';
 import { verbGroup } from '../../perception/english/verbs.ts';
 import type { Effect, Option } from './knowledge.ts';
 import type { Need } from './needs.ts';
-import { type Atom, concerns } from './resources.ts';
-import type { Experience } from './world-model.ts';
+import { concerns, type Resource } from './resources.ts';
+import type { WorldModel } from './world-model.ts';
 
 /** A need, with the atoms that would meet it. */
 export interface Lack extends Need {
-  atoms: Atom[];
+  atoms: Resource[];
 }
 
 const STOCK_PHRASE = 5;
 
 /** What an option takes that the player does not have, going by its refusal, the state's lists and what it used up before. */
 export class Shortages<State> {
-  private readonly experience: Experience<State>;
+  private readonly experience: WorldModel<State>;
   private readonly lacking = new Map<Option | Effect, Lack[]>();
 
-  constructor(experience: Experience<State>) {
+  constructor(experience: WorldModel<State>) {
     this.experience = experience;
   }
 
@@ -118,7 +118,7 @@ export class Shortages<State> {
   }
 
   /** Whether an effect only turns back into `atom` what was made of it, or bought with it, in the first place. */
-  unmakes(effect: Effect, atom: Atom): boolean {
+  unmakes(effect: Effect, atom: Resource): boolean {
     const gain = effect.get(atom) ?? 0;
     return [...effect].some(([input, change]) => {
       const sources = change < 0 && input.held ? [...this.experience.atlas.sourcesOf(input)] : [];
@@ -137,14 +137,14 @@ export class Shortages<State> {
       : { ...need, atoms };
   }
 
-  atomsFor({ words }: Need, option?: Option): Atom[] {
+  atomsFor({ words }: Need, option?: Option): Resource[] {
     if (words.length === 0) return this.money(option);
     const name = words.join();
     return this.experience.stock.holdings.filter((atom) => atom.words.join() === name);
   }
 
   /** What buying has been seen to use up, or else what is named as money. */
-  money(option?: Option): Atom[] {
+  money(option?: Option): Resource[] {
     const { stock, currency } = this.experience;
     if (currency && (option?.habit.pays ?? true)) return [currency];
     return stock.holdings.filter(({ leaf, numeric }) => numeric && names('money', leaf)).slice(0, 1);

@@ -1,7 +1,7 @@
 import { isNamed, names } from '../../perception/english/names.ts';
-import type { Means } from './goal-regression.ts';
-import type { Habit, Option } from './knowledge.ts';
-import type { Experience } from './world-model.ts';
+import type { GoalRegression } from './goal-regression.ts';
+import type { ActionStats, Option } from './knowledge.ts';
+import type { WorldModel } from './world-model.ts';
 
 const ADRIFT = 25;
 const SMALL_GAME = 60;
@@ -9,14 +9,14 @@ const CENTRAL = 0.6;
 /** A vital may rise by this much on any turn, whatever is done. */
 const REGENERATION = 2;
 
-/** Decides what is worth working towards just now, and hands each aim to `Means`. */
-export class Aims<State> {
+/** Decides what is worth working towards just now, and hands each aim to `GoalRegression`. */
+export class Subgoals<State> {
   /** Whether the goal itself calls for something that can be done. */
   hasAim = false;
-  private readonly experience: Experience<State>;
-  private readonly means: Means<State>;
+  private readonly experience: WorldModel<State>;
+  private readonly means: GoalRegression<State>;
 
-  constructor(experience: Experience<State>, means: Means<State>) {
+  constructor(experience: WorldModel<State>, means: GoalRegression<State>) {
     this.experience = experience;
     this.means = means;
   }
@@ -179,6 +179,6 @@ export class Aims<State> {
 }
 
 /** The most that it has ever restored of a vital. */
-function potency({ vitals, damage }: Habit): number {
+function potency({ vitals, damage }: ActionStats): number {
   return damage > 0 ? 0 : Math.max(0, ...[...vitals.values()].map(({ sum, best }) => (sum > 0 ? best : 0)));
 }

@@ -6,12 +6,12 @@ import type { Session } from '../../session/session.ts';
 import { Atlas } from './atlas.ts';
 import { Danger } from './danger.ts';
 import { Itinerary } from './itinerary.ts';
-import type { Effect, Habit, Option, Place } from './knowledge.ts';
+import type { ActionStats, Effect, Option, Place } from './knowledge.ts';
 import { Needs } from './needs.ts';
 import { Progress } from './progress.ts';
 import { gist, Refusals } from './refusals.ts';
 import { Relevance } from './relevance.ts';
-import { type Atom, type Shift, Stock } from './resources.ts';
+import { type Resource, Resources, type Shift } from './resources.ts';
 
 /** What a step was worth. */
 export interface Lesson {
@@ -28,9 +28,9 @@ const REAL_NEWS = 0.15;
 const LONGEST_RECALL = 1000;
 
 /** All that the planner has learned, and where it now stands. */
-export class Experience<State> {
+export class WorldModel<State> {
   readonly atlas: Atlas<State>;
-  readonly stock: Stock<State>;
+  readonly stock: Resources<State>;
   readonly relevance: Relevance;
   readonly itinerary: Itinerary<State>;
   /** When there was last more of something by each name, and when there was first any. */
@@ -42,10 +42,10 @@ export class Experience<State> {
   /** Options that have brought the goal nearer, with the effect by which they did. */
   readonly payers = new Map<Option, Effect>();
   /** What the plan is short of, and when one of those last reached a new height. */
-  readonly wanted = new Set<Atom>();
+  readonly wanted = new Set<Resource>();
   savedAt = -1;
   /** What buying uses up. */
-  currency: Atom | undefined;
+  currency: Resource | undefined;
   /** Counts the steps seen. All times here are in it. */
   now = 0;
   /** The last few times that the world, and not only the place, changed for the better. */
@@ -85,7 +85,7 @@ export class Experience<State> {
     this.session = session;
     this.atlas = new Atlas(session);
     this.danger = new Danger(session.perception);
-    this.stock = new Stock(session.perception);
+    this.stock = new Resources(session.perception);
     this.progress = new Progress(goal, session.perception);
     this.relevance = new Relevance(goal?.text ?? '', goal?.hints.words ?? '');
     this.goal = goal;
@@ -225,7 +225,7 @@ export class Experience<State> {
   }
 
   /** Whether it throws something away, and the goal did not ask for that. */
-  squanders({ wasteful, verbs }: Habit): boolean {
+  squanders({ wasteful, verbs }: ActionStats): boolean {
     return wasteful && !verbs.some((verb) => this.relevance.inGoal(verb));
   }
 

@@ -5,7 +5,7 @@ import type { Goal } from '../../session/goal.ts';
 import { reachedOffRoute } from '../../session/oracle-runner.ts';
 import type { Session } from '../../session/session.ts';
 import { DeadEnds } from './dead-ends.ts';
-import { Dying } from './death-probe.ts';
+import { DeathProbe } from './death-probe.ts';
 import { Explorer } from './explorer.ts';
 import { playVariation, variationsOf } from './route-probes.ts';
 import { countProbe } from './tally.ts';
@@ -30,7 +30,7 @@ export async function probeAround<State>(
     floor: WORTH_AN_ACTION,
     interestIn: (label) => (mentions(topics, label) ? ON_TOPIC : 1),
   });
-  const dying = new Dying(session);
+  const dying = new DeathProbe(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;
   for (const step of [route[0]?.before ?? last, ...route]) {
     explorer.learn(step);

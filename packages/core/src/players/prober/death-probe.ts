@@ -6,7 +6,7 @@ const LONGEST_DEATH = 80;
 const MOST_PERILS = 200;
 
 /** Learns which moves wear the player down, and makes them until the player dies. */
-export class Dying<State> {
+export class DeathProbe<State> {
   /** Death ends this game, so dying at other times would show nothing more. */
   isFinal = false;
   private readonly session: Session<State>;

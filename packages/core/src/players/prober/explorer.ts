@@ -8,7 +8,7 @@ import { Atlas } from '../../perception/place-graph.ts';
 import type { Session } from '../../session/session.ts';
 import { OFF_MENU } from '../../session/unoffered.ts';
 import { type Choice, type Circumstances, type Menu, Novelty } from './novelty.ts';
-import { Drills } from './sequence-probes.ts';
+import { SequenceProbes } from './sequence-probes.ts';
 import { Situations, summaryOf } from './situation.ts';
 import { countProbe } from './tally.ts';
 
@@ -61,7 +61,7 @@ export class Explorer<State> {
   private readonly random: Random;
   private readonly cells = new Map<number, Cell<State>>();
   private readonly menusAt = new Map<string, Choice[]>();
-  private readonly drills: Drills<State>;
+  private readonly drills: SequenceProbes<State>;
   private readonly hangs = new Map<string, number>();
   private latest: { step: Step<State>; menu: Menu } | undefined;
   private heading: string | undefined;
@@ -74,7 +74,7 @@ export class Explorer<State> {
     this.atlas = Atlas.of(session);
     this.novelty = new Novelty(session, interestIn);
     this.situations = new Situations(session);
-    this.drills = new Drills(session, this.situations);
+    this.drills = new SequenceProbes(session, this.situations);
     this.random = seededRandom(session.settings.seed + salt);
     this.stop = session.onStep((step) => {
       if (step.by !== 'return' && step.by !== 'proof') this.learn(step);

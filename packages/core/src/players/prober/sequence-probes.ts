@@ -23,7 +23,7 @@ const HOARD_ACTIONS = 60;
 const LOOK_BACK = 20;
 
 /** Short sequences whose single moves are nothing new, and which only as a whole test something. Each is made once. */
-export class Drills<State> {
+export class SequenceProbes<State> {
   private readonly deeds: Deeds;
   private readonly situations: Situations<State>;
   private readonly made = new Set<string>();

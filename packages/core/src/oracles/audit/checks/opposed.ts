@@ -10,7 +10,7 @@ const BACKWARDS: Record<string, string> = {
   more: 'less',
 };
 
-interface Habit {
+interface ActionStats {
   row: Row;
   shift: Shift;
 }
@@ -26,7 +26,7 @@ export function reverses(back: Row, forth: Row): boolean {
 export const opposed: Check = (book) => {
   const moves = book.accepted.flatMap((row) => row.shifts.map((shift) => ({ row, shift })));
   const habits = [...grouped(moves, ({ row, shift }) => `${row.label} ${shift.gauge.path}`).values()].flatMap(
-    (some): Habit[] => {
+    (some): ActionStats[] => {
       const usual = usualOf(some);
       const [first] = usual;
       const isWrap = usual.every(({ shift }) => Math.abs(shift.by) > 1 && Math.abs(shift.by) === shift.gauge.highest);
@@ -35,7 +35,7 @@ export const opposed: Check = (book) => {
         : [];
     },
   );
-  const odd = new Map<string, { wrong: Habit; right: Habit }>();
+  const odd = new Map<string, { wrong: ActionStats; right: ActionStats }>();
   for (const some of grouped(habits, ({ shift }) => shift.gauge.path).values()) {
     for (const forth of some) {
       const back = some.find(({ row }) => reverses(row, forth.row));
@@ -44,7 +44,7 @@ export const opposed: Check = (book) => {
       const isAimedAt = forth.shift.gauge.name.some((word) => forth.row.words.includes(word));
       const isOwn =
         isAimedAt || (forth.row.verb !== back.row.verb && Math.sign(back.shift.by) !== Math.sign(forth.shift.by));
-      const isStated = ({ row, shift }: Habit): boolean =>
+      const isStated = ({ row, shift }: ActionStats): boolean =>
         row.sentences.some(({ mentions }) =>
           mentions.some((one) => one.amount === Math.abs(shift.by) && one.amount !== shift.after),
         );
