@@ -21,13 +21,17 @@ async function statesAlong(task, actions) {
   }
 }
 
-test.each([winABattle, intoTheCave])('the planner can $goal, by a route that works in a fresh game', async (task) => {
+async function winsByARouteThatWorks(task) {
   const run = await play({ ...task, explore: 0, outputDir });
   expect(run).toMatchObject({ verdict: 'passed', completed: true, usage: { modelCalls: 0 } });
   expect(task.done((await statesAlong(task, run.route)).at(-1))).toBe(true);
-});
+}
 
-test('the cave counts only with the lamp carried and lit', async () => {
+const CAN = 'the planner can $goal, by a route that works in a fresh game';
+test.each([winABattle])(CAN, winsByARouteThatWorks);
+test.each([intoTheCave])(CAN, { tags: ['advent'] }, winsByARouteThatWorks);
+
+test('the cave counts only with the lamp carried and lit', { tags: ['advent'] }, async () => {
   const lines = 'in, take lamp, take keys, out, s, s, s, open grate, down, light lamp, drop lamp'.split(', ');
   const states = await statesAlong(
     intoTheCave,
@@ -37,7 +41,7 @@ test('the cave counts only with the lamp carried and lit', async () => {
   expect(states.at(-2)).toMatchObject({ sights: ['The grate is open.'], inventory: ['Set of keys', 'Brass lantern'] });
 });
 
-test("adventure's offer of a hint stays out of the state", async () => {
+test("adventure's offer of a hint stays out of the state", { tags: ['advent'] }, async () => {
   const lines = ['s', 's', 's', ...Array(6).fill('down')];
   const states = await statesAlong(
     intoTheCave,

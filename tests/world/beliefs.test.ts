@@ -143,7 +143,7 @@ test('a model player is shown the believed things and exits', async () => {
   expect(server.requests.some(({ text }) => text.includes('leads to: '))).toBe(true);
 });
 
-test('the planner gets into Colossal Cave on beliefs alone', async () => {
+test('the planner gets into Colossal Cave on beliefs alone', { tags: ['advent'] }, async () => {
   const run = await play({ ...intoTheCaveByBeliefs, explore: 0, budget: { actions: 2000 }, outputDir: folder() });
   expect(run).toMatchObject({ verdict: 'passed', findings: [] });
   expect(run.route).toContainEqual({ kind: 'take', thing: 'keys' });
