@@ -3,7 +3,9 @@ import { search } from './fixtures/project/search.js';
 import { askingFor, fixGames, projectWith, storedJson } from './support.ts';
 
 const RELEASED = storedJson('ids.json');
-const CASES = Object.entries(RELEASED).map(([name, finding]) => ({ name, ...finding }));
+// What differs from the release on purpose. Each has its upgrade step in CHANGELOG.md.
+const CHANGED = { count: { status: 'suspected' } };
+const CASES = Object.entries(RELEASED).map(([name, finding]) => ({ name, ...finding, ...CHANGED[name] }));
 const TIMINGS = '.gametask/timings';
 const idsOf = (findings) => findings.map(({ id }) => id);
 
