@@ -97,7 +97,7 @@ test('a route whose keys a formatter has sorted is sent as the game offers it', 
 test('a route that the time ran out on before its check is not written', async () => {
   const task = quest();
   const host = { deadline: performance.now() + 100_000 };
-  const now = vi.spyOn(performance, 'now');
+  const now = vi.spyOn(Object.getPrototypeOf(performance), 'now');
   onTestFinished(() => now.mockRestore());
   const onStep = ({ state }) => state.bag.includes('crown') && now.mockReturnValue(host.deadline);
   const run = await task.run({}, {}, { ...host, onStep });
