@@ -1,3 +1,4 @@
+/** @module-tag chromium */
 import { browser } from 'gametask/adapters';
 import { expect, test } from 'vitest';
 import { playTask, theBug, theError } from '../adapters/helpers.ts';

@@ -27,7 +27,7 @@ test('reads back what Intl prints', () => {
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('a page gives its numbers by their labels', async () => {
+test('a page gives its numbers by their labels', { tags: ['chromium'] }, async () => {
   const { first } = await start(`<p>Cash: -$5<p>Gold: <b>1 234</b><p>Fans 1.2K<p>Depth<p>10m<p>Fuel 5L/10L
     <p><span>Level 3</span> <span>Coins</span><p>Wave <b>2</b> <b>100</b> points`);
   expect(first.state.values).toEqual({
