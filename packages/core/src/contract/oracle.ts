@@ -2,6 +2,7 @@ import { hashText } from '../lib/hash.ts';
 import type { Doc } from '../perception/docs.ts';
 import type { Perception } from '../perception/perception.ts';
 import type { GameDefinition } from './definition.ts';
+import type { StepEffects } from './effects.ts';
 import type { Action } from './game.ts';
 import type { Host } from './host.ts';
 import type { Settings } from './settings/schema.ts';
@@ -78,6 +79,8 @@ export interface OracleContext<State> {
   readonly host: Host;
   /** The design documents. Empty in a hunt in player mode. */
   docs(): readonly Doc[];
+  /** What a step did, as the built-in oracles read it. */
+  effects(step: Step<State>): StepEffects;
   /** What may be done at a step. */
   offered(at: Step<State>): Action[];
   /** Whether the task's goal holds at a step. False in a hunt, and where `done` throws. */

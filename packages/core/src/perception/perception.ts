@@ -5,6 +5,7 @@ import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import { pathMatcher, valueAt } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { type Body, BodyReader, type Vital } from './body.ts';
+import { EffectReader, type StepEffects } from './effects.ts';
 import { nounsIn } from './english/words.ts';
 import { type Fact, Facts, type Part } from './facts.ts';
 import { meaningOf, rebind } from './meaning.ts';
@@ -22,6 +23,7 @@ export class Perception<State> {
   readonly literal: Facts;
   private readonly reader: Facts;
   private readonly bodyReader: BodyReader<State>;
+  private readonly effectReader: EffectReader<State>;
   private readonly bodies = new WeakMap<Step<State>, Body>();
   private readonly nounsByPlace = new Map<string | undefined, string[]>();
   private readonly heard = new WeakSet<Step<State>>();
@@ -32,10 +34,12 @@ export class Perception<State> {
     this.reader = new Facts(settings.agent.perception ? this.noise : { version: 0, covers: () => false }, this.hidden);
     this.literal = new Facts({ version: 0, covers: pathMatcher(profile.noise ?? []) }, this.hidden);
     this.bodyReader = new BodyReader(profile, this.hidden);
+    this.effectReader = new EffectReader(this.noise, (step) => this.body(step));
   }
 
   learn(step: Step<State>): void {
     this.noise.learn(step);
+    this.effectReader.learn(step);
     for (const { path, keys, before, after } of step.over && this.isUnexplained(step) ? step.changes : []) {
       const ranOut = typeof before === 'number' && typeof after === 'number' && before > 0 && after <= 0;
       const earlier = ranOut
@@ -54,6 +58,16 @@ export class Perception<State> {
 
   private isUnexplained(ending: Step<State>): boolean {
     return this.bodyReader.read(ending.state).vitals.every(({ value }) => value > 0);
+  }
+
+  /** What a step did. */
+  effects(step: Step<State>): StepEffects {
+    return this.effectReader.read(step);
+  }
+
+  /** Whether a field shows the player's surroundings, and so changes as they walk. */
+  isScenery(field: string): boolean {
+    return this.effectReader.scenery.covers(field);
   }
 
   /** The changes that were the action's doing. */

@@ -127,6 +127,7 @@ export class OracleRunner<State> {
       perception,
       host,
       docs: () => this.docs,
+      effects: (step) => perception.effects(step),
       goal: () => session.goal?.text,
       onEnd: (listener) => this.endings.push(listener),
       offered: (at) => session.offered(at),
