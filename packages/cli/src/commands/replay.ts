@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Host } from '@gametask/core/contract/host';
 import type { Step } from '@gametask/core/contract/step';
-import { replay as playRepro, violationAt } from '@gametask/core/findings/replay';
+import { replayRepro, violationAt } from '@gametask/core/findings/replay';
 import { type Repro, readStored, reproSchema } from '@gametask/core/findings/repro-file';
 import { redact, revealJson } from '@gametask/core/lib/secrets';
 import { aligned, counted, oneLine, printable } from '@gametask/core/lib/text';
@@ -45,7 +45,7 @@ async function run(file: string, options: Options): Promise<void> {
   if (keyboard) say('Press Enter for each action.\n');
   try {
     session.referee.docs = await readDocs(session);
-    const shown = await playRepro(session, repro, {
+    const shown = await replayRepro(session, repro, {
       onStep: (step) => say(stepLines(session, step)),
       beforeMove: async () => void (await presses?.next()),
     });

@@ -1,9 +1,9 @@
 import type { Finding } from '../contract/finding.ts';
 import { idOf, type Violation } from '../contract/oracle.ts';
 import { actionsTo, type Step } from '../contract/step.ts';
-import { movesTo } from '../replay/retrace.ts';
 import { pathFrom } from '../report/folder.ts';
 import { traceOf } from '../report/trace.ts';
+import { movesTo } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import { type Repro, storedMoves } from './repro-file.ts';
 

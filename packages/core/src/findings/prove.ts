@@ -6,8 +6,9 @@ import { now } from '../lib/clock.ts';
 import { isTaskError } from '../lib/errors.ts';
 import { canonical } from '../lib/hash.ts';
 import { minimize, type Target } from '../replay/minimize.ts';
-import { movesTo, retrace } from '../replay/retrace.ts';
+import { replay } from '../replay/replay.ts';
 import { pathFrom } from '../report/folder.ts';
+import { movesTo } from '../session/move.ts';
 import type { ObservedViolation } from '../session/oracle-runner.ts';
 import type { Session } from '../session/session.ts';
 import { describeFinding, describeRepro } from './describe.ts';
@@ -143,7 +144,7 @@ async function prove<State>(
     session.budgets.check();
     const moves = movesTo(session, last);
     if (shows(await session.reset('proof'))) return true;
-    return (await retrace(session, moves, { by: 'proof', until: shows, timeout: hurry })) !== undefined;
+    return await replay(session, moves, { by: 'proof', until: shows, timeout: hurry });
   };
   const recurrence = async (last: Step<State>): Promise<NonNullable<Finding['proof']>> => {
     const proof = { attempts: 0, recurred: 0 };

@@ -1,7 +1,8 @@
 import { idOf, type Violation } from '../contract/oracle.ts';
 import type { Step } from '../contract/step.ts';
 import { revealJson } from '../lib/secrets.ts';
-import { type Move, retrace } from '../replay/retrace.ts';
+import { replay } from '../replay/replay.ts';
+import type { Move } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import type { Repro } from './repro-file.ts';
 
@@ -13,7 +14,7 @@ export function violationAt(step: Step<unknown>, id: string): Violation | undefi
  * Plays a repro in a session that was made for it, with the repro's seed and setup.
  * Resolves with the step at which its finding showed again, if it did.
  */
-export async function replay<State>(
+export async function replayRepro<State>(
   session: Session<State>,
   repro: Repro,
   { onStep, beforeMove }: { onStep?: (step: Step<State>) => void; beforeMove?: () => Promise<void> } = {},
@@ -23,12 +24,12 @@ export async function replay<State>(
   session.referee.doubting = false;
   if (repro.witness) {
     await session.reset('proof');
-    await retrace(session, liveMoves(repro.witness), { by: 'proof' });
+    await replay(session, liveMoves(repro.witness), { by: 'proof' });
   }
   const stop = onStep && session.onStep(onStep);
   const shown =
     shows(await session.reset('proof')) ||
-    (await retrace(session, liveMoves(repro.moves), { by: 'proof', until: shows, beforeMove }));
+    (await replay(session, liveMoves(repro.moves), { by: 'proof', until: shows, beforeMove }));
   stop?.();
   return shown ? session.current : undefined;
 }

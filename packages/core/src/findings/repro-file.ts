@@ -5,7 +5,7 @@ import { isAction } from '../contract/observation.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
 import { parseOrExplain } from '../lib/schema.ts';
 import { readText } from '../lib/text-file.ts';
-import type { Move } from '../replay/retrace.ts';
+import type { Move } from '../session/move.ts';
 
 export const REPRO_SUFFIX = '.repro.json';
 

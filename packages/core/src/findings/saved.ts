@@ -7,7 +7,7 @@ import { slug } from '../lib/text.ts';
 import { reportFolder } from '../report/folder.ts';
 import { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
-import { replay, violationAt } from './replay.ts';
+import { replayRepro, violationAt } from './replay.ts';
 import { REPRO_SUFFIX, type Repro, readStored, reproSchema, reproText } from './repro-file.ts';
 import { Triage } from './triage.ts';
 
@@ -43,7 +43,7 @@ async function replayAside<State>(
   const aside = new Session(game, { ...settings, seed: repro.seed, setup: revealJson(repro.setup) }, host);
   aside.referee.docs = session.referee.docs;
   try {
-    const step = await replay(aside, repro);
+    const step = await replayRepro(aside, repro);
     const violation = step && violationAt(step, repro.finding.id);
     return step && violation && { ...describeFinding(aside, violation, step), proof: { attempts: 1, recurred: 1 } };
   } catch (error) {

@@ -10,6 +10,7 @@ import { nounsIn } from './english/words.ts';
 import { type Fact, Facts, type Part } from './facts.ts';
 import { meaningOf, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
+import { PlaceGraph, placeOfBody } from './place-graph.ts';
 
 const NOUNS_A_PLACE = 30;
 const LOOK_BACK = 200;
@@ -21,6 +22,8 @@ export class Perception<State> {
   readonly hidden: (path: string) => boolean;
   /** Leaves out only what the profile names, since inferred noise is a guess. */
   readonly literal: Facts;
+  /** The map of the places that the run has seen. */
+  readonly places: PlaceGraph<State> = new PlaceGraph((step) => placeOfBody(this.body(step)));
   private readonly reader: Facts;
   private readonly bodyReader: BodyReader<State>;
   private readonly effectReader: EffectReader<State>;
@@ -40,6 +43,7 @@ export class Perception<State> {
   learn(step: Step<State>): void {
     this.noise.learn(step);
     this.effectReader.learn(step);
+    this.places.learn(step);
     for (const { path, keys, before, after } of step.over && this.isUnexplained(step) ? step.changes : []) {
       const ranOut = typeof before === 'number' && typeof after === 'number' && before > 0 && after <= 0;
       const earlier = ranOut

@@ -1,88 +1,68 @@
+import type { Action } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
-import { Deeds } from '../oracles/inferred/reading/deed.ts';
-import type { Move } from '../replay/retrace.ts';
-import type { Session } from '../session/session.ts';
+import { type ShortestPath, shortestPath, shortestPaths } from '../lib/shortest-paths.ts';
+import type { Body } from './body.ts';
+import { meaningOf } from './meaning.ts';
 
-const MOST_SOURCES = 4;
-const atlases = new WeakMap<object, unknown>();
-const MOST_SPOTS = 5000;
+const MOST_PLACES = 5000;
+/** The place of a state that does not say where the player is. No road leads to or from it. */
+export const NOWHERE = '';
 
-/** A way from one spot to the next. */
+/** An action that leads from one place to the next. */
 export interface Road {
   to: string;
-  action: Step<unknown>['action'];
-  meaning: Step<unknown>['action'];
+  action: Action;
+  /** The action with names for ids. */
+  meaning: Action;
 }
 
-/** Which action leads from where to where, as far as this run has seen. */
-export class Atlas<State> {
-  private readonly session: Session<State>;
-  /** By thing and label, the moves that have given it. */
-  readonly sources = new Map<string, Map<string, Move>>();
+/** The room, or else the cell of a grid. A position with fractions is no place, since play never returns to it. */
+export function placeOfBody({ place, position }: Body): string {
+  return place ?? (position?.every(Number.isInteger) ? position.join() : NOWHERE);
+}
+
+/** Which action leads from where to where, as far as play has shown. */
+export class PlaceGraph<State> {
+  readonly placeOf: (step: Step<State>) => string;
   private readonly roads = new Map<string, Map<string, Road>>();
 
-  private constructor(session: Session<State>) {
-    this.session = session;
+  constructor(placeOf: (step: Step<State>) => string) {
+    this.placeOf = placeOf;
   }
 
-  static of<State>(session: Session<State>): Atlas<State> {
-    if (!atlases.has(session)) atlases.set(session, new Atlas(session));
-    return atlases.get(session) as Atlas<State>;
+  /** Whether the step led to another place. */
+  isTravel(step: Step<State>): boolean {
+    return (
+      step.before !== undefined && !step.passive && !step.fault && this.placeOf(step) !== this.placeOf(step.before)
+    );
   }
 
-  /** The room, or else the coordinates. */
-  spot(step: Step<State>): string {
-    const { place, position } = this.session.perception.body(step);
-    return place ?? position?.join() ?? '';
+  learn(step: Step<State>): void {
+    // Dying moves a player too.
+    if (!step.before || step.over || !this.isTravel(step)) return;
+    const [from, to] = [this.placeOf(step.before), this.placeOf(step)];
+    // An action that names where it leads is the surer road.
+    if (this.roads.get(from)?.has(to) && !Object.values(step.action).includes(to)) return;
+    this.add(from, { to, action: step.action, meaning: meaningOf(step.action, step.previous) });
   }
 
-  /** Says whether the step went somewhere. */
-  learn(step: Step<State>): boolean {
-    if (!step.before || step.passive || step.fault) return false;
-    this.learnSources(step, step.before);
-    const [from, to] = [this.spot(step.before), this.spot(step)];
-    if (from === to) return false;
-    if (!this.roads.has(from) && this.roads.size < MOST_SPOTS) this.roads.set(from, new Map());
-    const roads = this.roads.get(from);
-    // Dying moves a player too. An action that names where it leads is the surer road.
-    if (!step.over && (!roads?.has(to) || Object.values(step.action).includes(to))) {
-      roads?.set(to, { to, action: step.action, meaning: this.session.perception.meaning(step.action, step.before) });
-    }
-    return true;
+  add(from: string, road: Road): void {
+    if (from === NOWHERE || road.to === NOWHERE) return;
+    if (!this.roads.has(from) && this.roads.size < MOST_PLACES) this.roads.set(from, new Map());
+    this.roads.get(from)?.set(road.to, road);
   }
 
-  /** The spots that can be reached, nearest first, each with its distance and the first road to take. */
-  *around(from: string, closed?: ReadonlySet<Road>): Generator<{ spot: string; distance: number; first: Road }> {
-    const seen = new Set([from]);
-    const queue: { spot: string; distance: number; first?: Road }[] = [{ spot: from, distance: 0 }];
-    for (const { spot, distance, first } of queue) {
-      for (const road of this.roads.get(spot)?.values() ?? []) {
-        if (seen.has(road.to) || closed?.has(road)) continue;
-        seen.add(road.to);
-        const next = { spot: road.to, distance: distance + 1, first: first ?? road };
-        queue.push(next);
-        yield next;
-      }
-    }
+  roadsFrom(place: string, closed?: ReadonlySet<Road>): Road[] {
+    return [...(this.roads.get(place)?.values() ?? [])].filter((road) => !closed?.has(road));
   }
 
-  private learnSources(step: Step<State>, before: Step<State>): void {
-    const { gains, label } = Deeds.of(this.session).at(step);
-    for (const { thing } of this.session.referee.offMenu.taints(step)
-      ? []
-      : gains.filter(({ role }) => role === 'item')) {
-      const known = this.sources.get(thing) ?? new Map<string, Move>();
-      if (known.has(label) || known.size >= MOST_SOURCES || this.sources.size >= MOST_SPOTS) continue;
-      const meaning = this.session.perception.meaning(step.action, before);
-      this.sources.set(
-        thing,
-        known.set(label, { action: step.action, meaning, spot: this.spot(before), offered: true }),
-      );
-    }
+  /** The places that can be reached, nearest first. */
+  around(from: string, closed?: ReadonlySet<Road>): Generator<ShortestPath<string, Road>> {
+    return shortestPaths(from, (place) => this.roadsFrom(place, closed));
   }
 
-  toward(from: string, to: string, closed?: ReadonlySet<Road>): Road | undefined {
-    for (const { spot, first } of this.around(from, closed)) if (spot === to) return first;
-    return undefined;
+  /** The fewest roads from one place to another. Undefined if no way is known. */
+  between(from: string, to: string, closed?: ReadonlySet<Road>): Road[] | undefined {
+    return shortestPath(from, to, (place) => this.roadsFrom(place, closed));
   }
 }

@@ -3,11 +3,11 @@ import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import { splitPath } from '../lib/paths.ts';
 import { Deeds } from '../oracles/inferred/reading/deed.ts';
 import { isErrand } from '../perception/english/lexicon.ts';
-import { Atlas } from '../perception/place-graph.ts';
+import { type Move, moveOf, movesTo } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import { isOffered } from '../session/unoffered.ts';
 import { shrink } from './delta-debugging.ts';
-import { type Move, moveOf, movesTo, retrace } from './retrace.ts';
+import { replay } from './replay.ts';
 
 export interface Target<State> {
   /** The shortest line so far that shows it. `minimize` replaces it, so a spent budget loses nothing. */
@@ -22,7 +22,7 @@ export async function minimize<State>(session: Session<State>, target: Target<St
     if (moves.length === 0) return undefined;
     session.budgets.check();
     await session.reset('proof');
-    const taken = await retrace(session, moves, {
+    const taken = await replay(session, moves, {
       by: 'proof',
       until: (step) => target.shows(step) || step.number > target.best.number,
       navigate,
@@ -30,13 +30,13 @@ export async function minimize<State>(session: Session<State>, target: Target<St
     });
     if (!taken || session.current.number > target.best.number) return undefined;
     target.best = session.current;
-    return taken;
+    return moves;
   };
   const pass = async (moves: Move[], navigate: boolean): Promise<void> => {
     // Equal moves share one object, so that leaving out either of two is tried once.
     const shared = new Map<string, Move>();
     const items = moves.map((move) => {
-      const key = `${move.spot} ${actionText(move.action)}`;
+      const key = `${move.place} ${actionText(move.action)}`;
       return shared.get(key) ?? (shared.set(key, move).get(key) as Move);
     });
     // Whatever else goes, the last move is the one that shows it.
@@ -56,7 +56,6 @@ export async function minimize<State>(session: Session<State>, target: Target<St
   // Without the walking a line is far shorter, and each errand can go without first taking out the way there and back.
   const errands = errandsTo(session, target.best);
   const walks = errands.length < target.best.number && (await attempt(errands, true));
-  await resupply(session, target, attempt);
   if (walks) {
     await pass(errandsTo(session, target.best), true);
     await regroup(session, target, attempt);
@@ -102,9 +101,9 @@ async function regroup<State>(session: Session<State>, target: Target<State>, at
     const last = errands.pop() as Move;
     const visits: Move[][] = [];
     for (const move of errands)
-      if (visits.at(-1)?.[0]?.spot !== move.spot || !visits.at(-1)?.push(move)) visits.push([move]);
+      if (visits.at(-1)?.[0]?.place !== move.place || !visits.at(-1)?.push(move)) visits.push([move]);
     for (const [later, second] of visits.entries()) {
-      const earlier = visits.findLastIndex(([move], at) => at < later && move?.spot === second[0]?.spot);
+      const earlier = visits.findLastIndex(([move], at) => at < later && move?.place === second[0]?.place);
       if (earlier < 0) continue;
       const both = [...(visits[earlier] as Move[]), ...second];
       for (const kept of [earlier, later])
@@ -169,24 +168,6 @@ function relatedTo<State>(session: Session<State>, last: Step<State>): Move[] {
   return kept;
 }
 
-/** What the line fetches from afar may be had nearer, by another move that the run has seen give it. */
-async function resupply<State>(session: Session<State>, target: Target<State>, attempt: Attempt): Promise<void> {
-  const deeds = Deeds.of(session);
-  const gives = (step: Step<State>, thing: string): boolean =>
-    deeds.at(step).gains.some((gain) => gain.thing === thing);
-  const things = stepsTo(target.best)
-    .slice(0, -1)
-    .flatMap((step) => deeds.at(step).gains.map(({ thing }) => thing));
-  for (const thing of new Set(things.reverse())) {
-    for (const [label, source] of [...(Atlas.of(session).sources.get(thing) ?? [])]) {
-      const steps = stepsTo(target.best);
-      if (steps.every((step) => !gives(step, thing) || deeds.at(step).label === label)) continue;
-      const moves = steps.map((step) => (step !== target.best && gives(step, thing) ? source : moveOf(session, step)));
-      await attempt(withoutWalking(moves), true);
-    }
-  }
-}
-
 const MOST_SUBSTITUTES = 12;
 
 /** Many bugs show with any target. One that is at hand earlier saves the steps that fetched this one. */
@@ -194,7 +175,7 @@ async function substitute<State>(session: Session<State>, target: Target<State>,
   const { best } = target;
   if (!best.actions && !session.game.actions) return;
   const moves = movesTo(session, best);
-  const { spot } = moves.at(-1) as Move;
+  const { place } = moves.at(-1) as Move;
   const deeds = Deeds.of(session);
   const tried = new Set([actionText(best.action)]);
   for (const step of stepsTo(best).slice(0, -1)) {
@@ -209,7 +190,7 @@ async function substitute<State>(session: Session<State>, target: Target<State>,
       const move = { action, meaning: session.perception.meaning(action, at), offered: true };
       const start = moves.slice(0, at.number);
       if (offered.includes(action) && (await attempt([...start, move], false))) return;
-      if (await attempt([...start, { ...move, spot }], true)) return;
+      if (await attempt([...start, { ...move, place }], true)) return;
     }
   }
 }

@@ -4,8 +4,9 @@ import { netOf } from '../../oracles/inferred/reading/entries.ts';
 import { anyOf } from '../../perception/english/lexicon.ts';
 import { wordsIn } from '../../perception/english/words.ts';
 import { minimize } from '../../replay/minimize.ts';
-import { type Move, movesTo, retrace } from '../../replay/retrace.ts';
+import { replay } from '../../replay/replay.ts';
 import type { Goal } from '../../session/goal.ts';
+import { type Move, movesTo } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
 
 const discards = anyOf('drop sell discard destroy abandon');
@@ -161,10 +162,7 @@ export class DeadEnds<State> {
     const rest = this.route.slice(this.keyItems.get(thing)?.number);
     const finishes = async (from: Step<State>): Promise<boolean> => {
       await session.checkpoints.returnTo(from);
-      return (
-        (await retrace(session, rest, { by: 'probe', reason: RECOVERING, navigate: true, until: this.reached })) !==
-        undefined
-      );
+      return await replay(session, rest, { by: 'probe', reason: RECOVERING, navigate: true, until: this.reached });
     };
     if (await finishes(loss)) return false;
     return (
@@ -188,7 +186,7 @@ export class DeadEnds<State> {
     );
     // Where one thing alone can be done, such as to get up again, it comes first.
     const first = offered.length === 1 ? offered : byName.slice(0, 6);
-    if (await retrace(session, [...first, ...this.route.slice(skipped)], options)) return 'recovered';
+    if (await replay(session, [...first, ...this.route.slice(skipped)], options)) return 'recovered';
     if (thing) {
       const source = this.deeds.at(this.keyItems.get(thing) ?? from).label;
       this.retried = stepsTo(session.current, from.number).find(

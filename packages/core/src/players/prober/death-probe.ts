@@ -1,5 +1,6 @@
 import type { Step } from '../../contract/step.ts';
-import { type Move, moveOf, retrace } from '../../replay/retrace.ts';
+import { replay } from '../../replay/replay.ts';
+import { type Move, moveOf } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
 
 const LONGEST_DEATH = 80;
@@ -45,7 +46,7 @@ export class DeathProbe<State> {
     for (const { move } of worst.slice(0, 4)) {
       for (let harmless = 0; harmless < 4 && session.usage.actions < end && !session.current.fault; ) {
         const before = this.health(session.current);
-        if (await retrace(session, [move], { by: 'probe', reason: 'die midway', navigate: true, until: dead }))
+        if (await replay(session, [move], { by: 'probe', reason: 'die midway', navigate: true, until: dead }))
           return true;
         harmless = this.health(session.current) < before ? 0 : harmless + 1;
       }

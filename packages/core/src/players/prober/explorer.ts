@@ -4,7 +4,7 @@ import { hashText } from '../../lib/hash.ts';
 import { type Random, seededRandom } from '../../lib/random.ts';
 import { Deeds, mentions } from '../../oracles/inferred/reading/deed.ts';
 import { rebind } from '../../perception/meaning.ts';
-import { Atlas } from '../../perception/place-graph.ts';
+import type { PlaceGraph } from '../../perception/place-graph.ts';
 import type { Session } from '../../session/session.ts';
 import { OFF_MENU } from '../../session/unoffered.ts';
 import { type Choice, type Circumstances, type Menu, Novelty } from './novelty.ts';
@@ -55,7 +55,7 @@ export class Explorer<State> {
   discoveries = 0;
   private readonly session: Session<State>;
   private readonly floor: number;
-  private readonly atlas: Atlas<State>;
+  private readonly places: PlaceGraph<State>;
   private readonly novelty: Novelty<State>;
   private readonly situations: Situations<State>;
   private readonly random: Random;
@@ -71,7 +71,7 @@ export class Explorer<State> {
   constructor(session: Session<State>, { floor, interestIn = () => 1, salt = 0 }: ExplorerOptions) {
     this.session = session;
     this.floor = floor;
-    this.atlas = Atlas.of(session);
+    this.places = session.perception.places;
     this.novelty = new Novelty(session, interestIn);
     this.situations = new Situations(session);
     this.drills = new SequenceProbes(session, this.situations);
@@ -85,7 +85,6 @@ export class Explorer<State> {
   learn(step: Step<State>): void {
     const { before, action, fault } = step;
     if (before) {
-      this.atlas.learn(step);
       const choice = this.novelty.choiceOf(action, before);
       const offered = step.reason !== OFF_MENU;
       this.novelty.tick(choice, this.circumstances(before), offered);
@@ -134,8 +133,8 @@ export class Explorer<State> {
       this.heading = walk.spot;
       await this.keep(step);
       const now = await session.step(walk.action, { by: 'probe', reason: `on the way to ${walk.spot}` });
-      if (this.atlas.spot(now) !== walk.next) this.menusAt.delete(walk.spot);
-      this.arrived = this.atlas.spot(now) === walk.spot;
+      if (this.places.placeOf(now) !== walk.next) this.menusAt.delete(walk.spot);
+      this.arrived = this.places.placeOf(now) === walk.spot;
       if (this.arrived && this.canGoOn(now)) this.menusAt.set(walk.spot, [...this.menu(now).keys()]);
       countProbe(session, 'walk', 1);
       return true;
@@ -192,7 +191,7 @@ export class Explorer<State> {
   }
 
   private circumstances(step: Step<State>): Circumstances {
-    return { spot: this.atlas.spot(step), conditions: this.situations.at(step), last: this.novelty.lastMove(step) };
+    return { spot: this.places.placeOf(step), conditions: this.situations.at(step), last: this.novelty.lastMove(step) };
   }
 
   private menu(step: Step<State>): Menu {
@@ -263,10 +262,10 @@ export class Explorer<State> {
   private bestWalk(step: Step<State>): { spot: string; next: string; action: Action; rate: number } | undefined {
     const conditions = this.situations.at(step);
     const menu = this.menu(step);
-    const from = this.atlas.spot(step);
+    const from = this.places.placeOf(step);
     let best: ReturnType<typeof this.bestWalk>;
     let looked = 0;
-    for (const { spot, distance, first } of this.atlas.around(from)) {
+    for (const { node: spot, distance, first } of this.places.around(from)) {
       if (looked++ >= MOST_SPOTS) break;
       const action = menu.get(this.novelty.choiceOf(rebind(first.action, first.meaning, step), step));
       if (!action) continue;

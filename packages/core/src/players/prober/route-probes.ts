@@ -1,6 +1,7 @@
 import { actionText, RELOAD, type Step, stepsTo } from '../../contract/step.ts';
 import { Deeds } from '../../oracles/inferred/reading/deed.ts';
-import { type Move, movesTo, retrace } from '../../replay/retrace.ts';
+import { replay } from '../../replay/replay.ts';
+import { type Move, movesTo } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
 import type { Explorer } from './explorer.ts';
 
@@ -105,5 +106,5 @@ export async function playVariation<State>(
   await session.checkpoints.returnTo(from);
   if (session.current.fault) return;
   const until = (step: Step<State>): boolean => step.over || reached(step) || session.referee.offMenu.taints(step);
-  await retrace(session, moves, { by: 'probe', reason: habit, navigate: true, until });
+  await replay(session, moves, { by: 'probe', reason: habit, navigate: true, until });
 }

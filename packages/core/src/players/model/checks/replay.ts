@@ -1,6 +1,6 @@
 import { type Step, stepsTo } from '../../../contract/step.ts';
 import { oneLine } from '../../../lib/text.ts';
-import { retrace } from '../../../replay/retrace.ts';
+import { replay } from '../../../replay/replay.ts';
 import type { Session } from '../../../session/session.ts';
 import type { StoredCheck } from './check.ts';
 import { acceptedFor, type CheckResult, isDocumented, resultAt, startsAlike } from './oracle.ts';
@@ -31,7 +31,7 @@ export async function playCheck<State>(
 ): Promise<CheckResult<State> | undefined> {
   await session.reset('probe');
   const moves = check.moves.map(({ action, meaning = action }) => ({ action, meaning, offered: true }));
-  await retrace(session, moves, { by: 'probe', reason: `check ${check.id}` });
+  await replay(session, moves, { by: 'probe', reason: `check ${check.id}` });
   return resultAt(session.perception, check, session.current);
 }
 

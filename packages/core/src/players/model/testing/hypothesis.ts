@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { Step } from '../../../contract/step.ts';
 import { oneLine } from '../../../lib/text.ts';
-import { movesTo, retrace } from '../../../replay/retrace.ts';
+import { replay } from '../../../replay/replay.ts';
 import { Memory } from '../../../session/memory.ts';
+import { movesTo } from '../../../session/move.ts';
 import type { Session } from '../../../session/session.ts';
 import { type Condition, conditionText, holds, observed, parseConditions, resolveConditions } from '../condition.ts';
 import type { Outcome } from '../follow.ts';
@@ -97,7 +98,7 @@ async function recurrence<State>(
   const moves = movesTo(session, seen);
   while (session.canReset && count.attempts < REPLAYS && budgets.actionsLeft >= moves.length) {
     await session.reset('proof');
-    await retrace(session, moves, { by: 'proof' });
+    await replay(session, moves, { by: 'proof' });
     const to = session.current;
     const span = { from: to.before ?? to, to };
     count.attempts++;
