@@ -6,13 +6,15 @@ import { planSchema, tidyPlan } from '../../packages/core/src/players/model/plan
 
 test.each([
   ['gold>=5', ['gold >= 5']],
-  ['npcs[Bandit Chief].hp == 0 && zone is camp', ['npcs[Bandit Chief].hp = 0', 'zone = "camp"']],
+  ['npcs[Bandit Chief].hp == 0 && zone is camp', ['npcs[Bandit Chief].hp = 0', 'zone = camp']],
   ['gold -= 4; bag has "salt and pepper" and not refused', ['gold -= 4', 'bag has "salt and pepper"', 'not refused']],
-  ['hp low', ['hp = "low"']],
-  ['hp is not low', ['hp != "low"']],
+  ['hp low', ['hp = low']],
+  ['hp is not low', ['hp != low']],
   ['金 += +2', ['金 += 2']],
   ['the door opens', []],
-  ['gold > plenty', []],
+  ['gold > "plenty"', []],
+  ['hp >= maxHp', ['hp >= maxHp']],
+  ['hp >= maxHp - 1', []],
 ])('reads %s', (text, read) => {
   expect(parseConditions(text).map(conditionText)).toEqual(read);
 });

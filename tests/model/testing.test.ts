@@ -63,6 +63,22 @@ describe('the test designer', () => {
     expect(ofDesign((await huntMine(designing(bug), { pickPrice })).run)).toEqual([]);
   });
 
+  test.each([
+    [1, 'player.hp = player.maxHp', []],
+    [1, 'hp = maxHp', []],
+    [1, 'player.hp = "player.maxHp"', []],
+    [1, 'player.hp = player.maxHp - 0', []],
+    [1, 'player.hp = full', []],
+    [1, 'place = player.home', []],
+    [1, 'place = town', []],
+    [1, 'place = mine', ['place "town"']],
+    [3, 'player.hp >= player.maxHp', ['player.hp 17 with player.maxHp 20']],
+    [3, 'hp = maxHp', ['player.hp 17 with player.maxHp 20']],
+  ])('at step %i, judges "%s" by the values on both sides', async (at, claim, seen) => {
+    const { run } = await huntMine(designing({ ...OVERPRICED, step: at, expect: claim }));
+    expect(ofDesign(run).map(({ observed }) => observed?.replace(/ \(.*/, ''))).toEqual(seen);
+  });
+
   test('is told why code could not see a bug, and may put that right', async () => {
     const answers = [
       { experiments: EXPERIMENTS },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
-import { isRecord } from '../../lib/paths.ts';
+import { isRecord, splitPath } from '../../lib/paths.ts';
 import { oneLine } from '../../lib/text.ts';
 import { parsed } from '../../llm/answer.ts';
 import { bucket } from '../../perception/body.ts';
@@ -15,7 +15,8 @@ export const conditionSchema = z.strictObject({
   path: z.string().min(1),
   /** `+=` is the change from before the action. */
   op: z.enum(['=', '!=', '<', '<=', '>', '>=', '+=', 'has', 'lacks']),
-  value: z.union([z.string(), z.number(), z.boolean(), z.null()]),
+  /** A literal, or another path to compare with. */
+  value: z.union([z.string(), z.number(), z.boolean(), z.null(), z.strictObject({ path: z.string().min(1) })]),
 });
 
 export type Condition = z.output<typeof conditionSchema>;
@@ -24,7 +25,7 @@ export type Condition = z.output<typeof conditionSchema>;
 export type Span<State> = { from: Step<State>; to: Step<State> };
 
 export const CONDITION_HELP =
-  'A condition is "PATH OP VALUE" with a path from the state. OP is =, !=, <, <=, >, >=, += or -= (changes by), has or lacks. Join several with "and".';
+  'A condition is "PATH OP VALUE" with a path from the state. VALUE is a literal or another path, with no arithmetic. OP is =, !=, <, <=, >, >=, += or -= (changes by), has or lacks. Join several with "and".';
 
 const LONGEST = 400;
 const CLAUSE = /(?:"(?:\\.|[^"\\])*"|(?! and |&&|;).)+/g;
@@ -38,11 +39,12 @@ const SYNONYMS: Record<string, string> = {
   '-=': '+=',
 };
 const BUCKETS = ['low', 'medium', 'high'];
+const PATH = /^[\p{L}_](?:[\p{L}\p{N}_.-]|\[[^\]]*\])*$/u;
 
-/** The clauses that can be read. Prose gives none. */
+/** The clauses that can be read. Prose gives none. An unquoted word counts as a path until `resolveConditions` has seen the state. */
 export function parseConditions(text: string): Condition[] {
   const clauses = text.slice(0, LONGEST).replace(/\s+/g, ' ').match(CLAUSE) ?? [];
-  return clauses.flatMap((raw): Condition[] => {
+  return clauses.flatMap((raw): Condition | Condition[] => {
     const clause = raw
       .trim()
       .replace(/^(?:and |&+ ?)/, '')
@@ -51,39 +53,104 @@ export function parseConditions(text: string): Condition[] {
     const [, path, op = '', written = ''] = COMPARISON.exec(clause) ?? [];
     // Read as one long value, "a = 1 or b = 2" would never hold.
     if (/^[^"']* (?:or|\|\|) /.test(written)) return [];
-    const literal = parsed(written.replace(/^\+/, '')) ?? (written === 'null' ? null : written.replace(/^'|'$/g, ''));
+    const unquoted = PATH.test(written) ? { path: written } : written.replace(/^'|'$/g, '');
+    const literal = parsed(written.replace(/^\+/, '')) ?? (written === 'null' ? null : unquoted);
     const { data } = conditionSchema.safeParse({
       path: path === 'text' || path === 'offers' ? `$${path}` : path,
       op: SYNONYMS[op] ?? op,
       value: op === '-=' && typeof literal === 'number' ? 0 - literal : literal,
     });
-    return data && (typeof data.value === 'number' || !/^[<>+]/.test(data.op)) ? [data] : [];
+    if (!data || typeof data.value === 'number') return data ?? [];
+    return data.op === '+=' || (isOrdering(data) && otherPath(data) === undefined) ? [] : [data];
   });
 }
 
-export function conditionText({ path, op, value }: Condition): string {
+export function conditionText(condition: Condition): string {
+  const { path, op, value } = condition;
   if (path === '$refused') return value ? 'refused' : 'not refused';
   if (op === '+=' && Number(value) < 0) return `${path} -= ${-Number(value)}`;
-  return `${path.replace(/^\$/, '')} ${op} ${JSON.stringify(value)}`;
+  return `${path.replace(/^\$/, '')} ${op} ${otherPath(condition) ?? JSON.stringify(value)}`;
 }
 
-/** With the state's own paths. A condition on something that the state does not have can be neither true nor false. */
+/** The paths in the state that it reads. */
+export function statePaths(condition: Condition): string[] {
+  return [condition.path, otherPath(condition) ?? []].flat().filter((path) => !path.startsWith('$'));
+}
+
+export function otherPath({ value }: Condition): string | undefined {
+  return typeof value === 'object' ? value?.path : undefined;
+}
+
+function isOrdering({ op }: Condition): boolean {
+  return /^[<>]/.test(op);
+}
+
+/**
+ * With the state's own paths. A condition is left out if it can be neither true nor false: it names something that the
+ * state does not have, or compares values of different types.
+ */
 export function resolveConditions<State>(
   perception: Perception<State>,
   conditions: readonly Condition[],
-  { from, to }: Span<State>,
+  span: Span<State>,
 ): Condition[] {
-  return conditions.flatMap((condition) => {
-    if (condition.path === '$offers' && !to.actions) return [];
-    if (condition.path.startsWith('$')) return [condition];
-    const path = resolvePath(perception, condition.path, [to, from]);
-    if (path !== undefined) return [{ ...condition, path }];
-    return condition.path === 'place' && perception.place(to) !== undefined ? [{ ...condition, path: '$place' }] : [];
+  return conditions.flatMap((written) => {
+    const path = resolveLeft(perception, written.path, span);
+    if (path === undefined) return [];
+    const [after, before] = [span.to, span.from].map((step) => actualValue(perception, { ...written, path }, step));
+    const value = resolveRight(perception, written, after ?? before, span.to);
+    if (value === undefined) return [];
+    const condition = { ...written, path, value };
+    const other = otherPath(condition);
+    const right = other === undefined ? value : valueNamed(span.to.state, other);
+    // A step that turns a number into text is still judged.
+    const lefts = [span.to, span.from].map((step) => actualValue(perception, condition, step));
+    return lefts.some((left) => isComparable(condition, left, right)) ? condition : [];
   });
 }
 
+function resolveLeft<State>(
+  perception: Perception<State>,
+  path: string,
+  { from, to }: Span<State>,
+): string | undefined {
+  if (path.startsWith('$')) return path === '$offers' && !to.actions ? undefined : path;
+  const place = path === 'place' && perception.place(to) !== undefined ? '$place' : undefined;
+  return resolvePath(perception, path, [to, from]) ?? place;
+}
+
+/** Tells `hp = maxHp`, where the word is a path, from `room = cellar`, where it is text. */
+function resolveRight<State>(
+  perception: Perception<State>,
+  condition: Condition,
+  actual: Json | undefined,
+  at: Step<State>,
+): Condition['value'] | undefined {
+  const word = otherPath(condition);
+  if (word === undefined) return condition.value;
+  if (BUCKETS.includes(word) || sameWords(actual ?? null, word)) return word;
+  const path = resolvePath(perception, word, [at]);
+  if (isOrdering(condition) || typeof actual === 'number' || typeof actual === 'boolean') return path && { path };
+  const [head = '', ...rest] = splitPath(word);
+  if (rest.length > 0 && resolvePath(perception, head, [at])) return path && { path };
+  const isTextField = path === word && /=/.test(condition.op) && typeof valueNamed(at.state, word) === 'string';
+  return isTextField ? { path } : word;
+}
+
+function isComparable({ op }: Condition, left: Json | undefined, right: Json | undefined): boolean {
+  if (typeof right === 'object' && right !== null) return false;
+  if (op === 'has' || op === 'lacks' || (right === null && /^!?=/.test(op))) return true;
+  const isAmount = (value: Json | undefined): boolean =>
+    typeof value === 'number' || Array.isArray(value) || !Number.isNaN(Number(value ?? 0));
+  if (typeof right === 'number' || /^[<>]/.test(op)) return isAmount(left) && isAmount(right);
+  if (typeof left === 'boolean') return /^(?:true|false)$/i.test(String(right));
+  return typeof left === 'number' ? isAmount(right) : !isRecord(left);
+}
+
 export function holds<State>(perception: Perception<State>, condition: Condition, span: Span<State>): boolean {
-  const { op, value } = condition;
+  const { op } = condition;
+  const other = otherPath(condition);
+  const value = other === undefined ? condition.value : (valueNamed(span.to.state, other) ?? null);
   const actual = actualValue(perception, condition, span.to);
   // Games often drop a count that reaches zero.
   const amount = (count: Json | undefined): number => (Array.isArray(count) ? count.length : Number(count ?? 0));
@@ -119,7 +186,10 @@ export function observed<State>(perception: Perception<State>, condition: Condit
     return oneLine(`{${parts.slice(0, 20).map((part) => `${part.path.slice(condition.path.length)}=${part.value}`)}}`);
   };
   const before = condition.op === '+=' ? `${shown(span.from)} -> ` : '';
-  return `${condition.path.replace(/^\$/, '')} ${before}${shown(span.to)}`;
+  const other = otherPath(condition);
+  const compared =
+    other === undefined ? '' : ` with ${other} ${oneLine(String(valueNamed(span.to.state, other)), 120)}`;
+  return `${condition.path.replace(/^\$/, '')} ${before}${shown(span.to)}${compared}`;
 }
 
 function actualValue<State>(

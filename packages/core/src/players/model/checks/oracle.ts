@@ -5,7 +5,7 @@ import { revealJson } from '../../../lib/secrets.ts';
 import { oneLine } from '../../../lib/text.ts';
 import type { Doc } from '../../../perception/docs.ts';
 import type { Perception } from '../../../perception/perception.ts';
-import { type Condition, conditionText, holds, observed, type Span } from '../condition.ts';
+import { type Condition, conditionText, holds, observed, otherPath, type Span, statePaths } from '../condition.ts';
 import { valueNamed } from '../lookup.ts';
 import { acceptedFile, readChecks, type StoredCheck } from './check.ts';
 
@@ -30,7 +30,7 @@ export const acceptedChecks: Oracle = {
           cause: check.id,
           expected: `${result.broken.map(conditionText).join(' and ')}, by accepted check ${check.id} on ${check.rule.file}`,
           observed: result.broken.map((condition) => observed(perception, condition, result)).join(', '),
-          paths: result.broken.map(({ path }) => path).filter((path) => !path.startsWith('$')),
+          paths: result.broken.flatMap(statePaths),
         });
       }
     };
@@ -69,6 +69,7 @@ export function resultAt<State>(
   const hasMoved = ({ path }: Condition): boolean =>
     !path.startsWith('$') &&
     [span.from, to].every(({ state }) => valueNamed(state, path.replace(/\.?[^.[]*$|\[[^[]*$/, '')) === undefined);
-  if (expect.some(hasMoved)) return undefined;
+  const lacksOther = expect.map(otherPath).some((path) => path && valueNamed(to.state, path) === undefined);
+  if (lacksOther || expect.some(hasMoved)) return undefined;
   return { ...span, broken: expect.filter((condition) => !holds(perception, condition, span)) };
 }

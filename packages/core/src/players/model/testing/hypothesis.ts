@@ -5,7 +5,15 @@ import { replay } from '../../../replay/replay.ts';
 import { Memory } from '../../../session/memory.ts';
 import { movesTo } from '../../../session/move.ts';
 import type { Session } from '../../../session/session.ts';
-import { type Condition, conditionText, holds, observed, parseConditions, resolveConditions } from '../condition.ts';
+import {
+  type Condition,
+  conditionText,
+  holds,
+  observed,
+  parseConditions,
+  resolveConditions,
+  statePaths,
+} from '../condition.ts';
 import type { Outcome } from '../follow.ts';
 import { phrase, recordsIn, tidyConfidence, tidyPhrase } from '../plan.ts';
 import type { Rulebook } from './rulebook.ts';
@@ -60,7 +68,8 @@ export async function tryHypothesis<State>(
   const span = { from: to.before, to };
   const expected = resolveConditions(perception, parseConditions(expect), span);
   const broken = expected.filter((condition) => !holds(perception, condition, span));
-  if (expected.length === 0) return { amiss: `"${expect}" is no condition on a path that the state has` };
+  if (expected.length === 0)
+    return { amiss: `"${expect}" is no condition on a path that the state has, with a value of its type` };
   if (broken.length === 0) return { amiss: `"${expect}" did hold after step #${number}` };
   const { attempts, recurred } = await recurrence(session, to, broken);
   if (attempts > 0 && (confidence * recurred) / attempts < settings.model.confidence) {
@@ -80,7 +89,7 @@ export async function tryHypothesis<State>(
       cause: `${to.action.kind} ${rule?.sentence ?? paths}`,
       expected: broken.map(conditionText).join(' and ') + source,
       observed: `${broken.map((condition) => observed(perception, condition, span)).join(', ')} (${replays})`,
-      paths: paths.filter((path) => !path.startsWith('$')),
+      paths: broken.flatMap(statePaths),
       claim: `${oneLine(title)} (confidence ${confidence})`,
     },
     to,
