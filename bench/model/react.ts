@@ -3,7 +3,7 @@ import type { Task } from 'gametask';
 import * as z from 'zod';
 import { modelOf } from '../../packages/core/src/llm/of-session.ts';
 import { readDocs } from '../../packages/core/src/perception/docs.ts';
-import { Library } from '../../packages/core/src/players/model/briefing.ts';
+import { PromptDocs } from '../../packages/core/src/players/model/briefing.ts';
 import { actionMeant } from '../../packages/core/src/players/model/match.ts';
 import { phrase } from '../../packages/core/src/players/model/plan.ts';
 import { wordingOf } from '../../packages/core/src/players/model/wording.ts';
@@ -24,7 +24,7 @@ export function react({ docs }: { docs: boolean }): Contestant {
     // The built package and its source declare the same types twice.
     const game = built as unknown as Session<unknown>['game'];
     const session = new Session(game, await resolveSettings(game, settings as object, {}), host as object);
-    const manual = docs ? new Library(await readDocs(session)).whole(Number.POSITIVE_INFINITY) : '';
+    const manual = docs ? new PromptDocs(await readDocs(session)).whole(Number.POSITIVE_INFINITY) : '';
     const system = `${INSTRUCTIONS}\n${manual}`;
     const history: string[] = [];
     let completed = false;

@@ -101,7 +101,7 @@ export function gameSays(step: Step<unknown>, tokens: number): string {
 }
 
 /** The docs whole where they fit, and otherwise the passages that bear on the moment. */
-export class Library {
+export class PromptDocs {
   private readonly text: string;
   private readonly tokens: number;
   private readonly docs: readonly Doc[];

@@ -28,7 +28,7 @@ export type Directive<State> =
   | { surprise: string }
   | { end: true };
 
-interface Underway<State> {
+interface StepInProgress<State> {
   from: Step<State>;
   until: Condition[];
   /** How often to act, where no condition decides it. */
@@ -49,7 +49,7 @@ export class PlanFollower<State> {
   advances = 0;
   private readonly session: Session<State>;
   private readonly ahead: PlannedStep[];
-  private underway: Underway<State> | undefined;
+  private inProgress: StepInProgress<State> | undefined;
   private acted = false;
 
   constructor(session: Session<State>, plan: readonly PlannedStep[]) {
@@ -68,8 +68,8 @@ export class PlanFollower<State> {
     if (!planned) return { end: true };
     const { acted } = this;
     this.acted = false;
-    if (!this.underway?.taken) this.underway = begin(planned, step);
-    const work = this.underway;
+    if (!this.inProgress?.taken) this.inProgress = begin(planned, step);
+    const work = this.inProgress;
     const openEnded = work.times === Number.POSITIVE_INFINITY;
     const untilExhausted = openEnded && work.until.length === 0;
     const refusal = parseConditions(planned.expect).find(({ path }) => path === '$refused');
@@ -94,13 +94,13 @@ export class PlanFollower<State> {
 
   /** Says that the action which `next` gave is being taken. A rule may take another instead. */
   taking(action: Action): void {
-    const work = this.underway as Underway<State>;
+    const work = this.inProgress as StepInProgress<State>;
     work.taken++;
     work.last = action;
     this.acted = true;
   }
 
-  private reached(work: Underway<State>, step: Step<State>, acted: boolean): boolean {
+  private reached(work: StepInProgress<State>, step: Step<State>, acted: boolean): boolean {
     const { perception } = this.session;
     const span = { from: work.from, to: step };
     const until = resolveConditions(perception, work.until, span);
@@ -112,10 +112,10 @@ export class PlanFollower<State> {
     return acted && work.until.length > 0 && perception.sameState(step, step.before ?? step);
   }
 
-  private finish({ from, taken }: Underway<State>, to: Step<State>): Directive<State> {
+  private finish({ from, taken }: StepInProgress<State>, to: Step<State>): Directive<State> {
     const { perception } = this.session;
     const { expect } = this.ahead.shift() as PlannedStep;
-    this.underway = undefined;
+    this.inProgress = undefined;
     const expected = taken > 0 ? resolveConditions(perception, parseConditions(expect), { from, to }) : [];
     const broken = expected.filter((condition) => !holds(perception, condition, { from, to }));
     return { outcome: { from, to, expected, broken } };
@@ -128,7 +128,7 @@ export function describeBroken<State>({ perception }: Session<State>, outcome: O
   return outcome.broken.map(told).join('; ');
 }
 
-function begin<State>({ until: written }: PlannedStep, from: Step<State>): Underway<State> {
+function begin<State>({ until: written }: PlannedStep, from: Step<State>): StepInProgress<State> {
   const until = GONE.test(written) ? [] : parseConditions(written);
   const openEnded = until.length > 0 || GONE.test(written);
   const times = openEnded ? Number.POSITIVE_INFINITY : Math.max(1, Number(TIMES.exec(written)?.[1] ?? 1));

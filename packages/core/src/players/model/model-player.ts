@@ -23,12 +23,12 @@ const KEPT_SETBACKS = 6;
  * Decides who moves. The model leads while it makes progress. On a stall it reflects; if that helps nothing the planner
  * takes over, and when the planner stalls in turn the model may reflect again, until it has failed Y times.
  */
-export class Lead<State> implements Player<State> {
+export class ModelPlayer<State> implements Player<State> {
   private readonly session: Session<State>;
   private readonly planner: Planner<State>;
-  private readonly adviser: PlanRequester<State>;
+  private readonly requester: PlanRequester<State>;
   private readonly rules: Rules<State>;
-  private readonly momentum: StallDetector<State>;
+  private readonly stalls: StallDetector<State>;
   private leader: 'model' | 'planner' | 'planner for good' = 'model';
   private turn: Turn<State> | undefined;
   private news: { 'Why you are asked'?: string; 'Rest of your last plan'?: string; 'Your last thought'?: string } = {};
@@ -39,47 +39,47 @@ export class Lead<State> implements Player<State> {
   private losses = 0;
   private wasted = 0;
   /** Whether the model has reflected, and made no progress since. */
-  private onTrial = false;
+  private awaitingProgress = false;
   private hasAdvised = false;
   private readonly warnedOf = new Set<string>();
 
   constructor(session: Session<State>, goal: Goal<State>, planner: Planner<State>) {
     this.session = session;
     this.planner = planner;
-    this.adviser = new PlanRequester(session, goal, planner);
+    this.requester = new PlanRequester(session, goal, planner);
     this.rules = new Rules(session);
-    this.momentum = new StallDetector(session);
+    this.stalls = new StallDetector(session);
     this.seen = session.current;
   }
 
   async next(step: Step<State>): Promise<Move<State>> {
     if (this.leader === 'planner for good') return this.planner.next(step);
-    this.takeStock(step);
+    this.noteProgress(step);
     const move = this.session.offered(step).length > 0 ? await this.modelMove(step) : this.deadEnd(step);
     return move ?? this.planner.next(step);
   }
 
   /** Whether the model has spent actions in vain and lost the lead, and the planner is not getting on either. */
-  get hasLedAstray(): boolean {
+  get hasWastedActions(): boolean {
     const { stallActions } = this.session.settings.agent;
     return this.leader !== 'model' && this.wasted >= stallActions / 2 && this.planner.sinceProgress >= stallActions;
   }
 
-  private takeStock(step: Step<State>): void {
+  private noteProgress(step: Step<State>): void {
     const isNews = step.before === this.seen && step.by !== 'return';
     this.seen = step;
     if (!isNews || !step.before) return;
     const { turn } = this;
     const told = step.text !== '' && step.text !== step.before.text;
     if (turn && !step.rejected) turn.hadEffect ||= told || !this.session.perception.sameState(step, step.before);
-    this.momentum.count(step);
+    this.stalls.count(step);
     if (this.planner.sinceProgress > 0) {
       if (step.by === 'model') this.wasted++;
       return;
     }
-    this.momentum.startAfresh();
+    this.stalls.reset();
     if (!turn) return;
-    this.onTrial = false;
+    this.awaitingProgress = false;
     turn.madeProgress = true;
     // Advice steers the planner too, but only from a model that has shown that it can play.
     if (!this.hasAdvised) this.planner.recommend(this.rules.list());
@@ -96,7 +96,7 @@ export class Lead<State> implements Player<State> {
     if (this.leader === 'planner' && !(stalled && agent.reflection)) return undefined;
     if (this.leader === 'model') {
       if (this.useless >= USELESS_ANSWERS) return this.loseLead(`its answers were of no use (${this.lastNews})`);
-      if (stalled && (this.onTrial || !agent.reflection)) return this.loseLead('it made no progress');
+      if (stalled && (this.awaitingProgress || !agent.reflection)) return this.loseLead('it made no progress');
     }
     this.turn = await this.ask(step, stalled);
     return this.turn && this.follow(this.turn, step);
@@ -107,7 +107,7 @@ export class Lead<State> implements Player<State> {
     const danger = turn.actions > 0 ? this.newDanger(step) : undefined;
     const move = turn.next(step);
     // A long wait is no stall while what it waits for keeps moving.
-    if (turn.follower.advances > advances) this.momentum.startAfresh();
+    if (turn.follower.advances > advances) this.stalls.reset();
     if ('news' in move) return this.endTurn(move.news, move.isSetback ? step : undefined);
     if (danger && !move.byRule) return this.endTurn(danger);
     if (this.isStalled && turn.actions > 1) return this.endTurn('Your plan is making no progress.');
@@ -125,12 +125,12 @@ export class Lead<State> implements Player<State> {
     };
     if (stalled) {
       this.leader = 'model';
-      this.onTrial = true;
-      this.momentum.startAfresh();
+      this.awaitingProgress = true;
+      this.stalls.reset();
     }
-    this.momentum.countAnswer();
+    this.stalls.countAnswer();
     try {
-      const { value, problem } = await (stalled ? this.adviser.reflect(step, news) : this.adviser.plan(step, news));
+      const { value, problem } = await (stalled ? this.requester.reflect(step, news) : this.requester.plan(step, news));
       if (value) {
         this.rules.add(value.rules);
         return new Turn(this.session, value, this.rules);
@@ -192,14 +192,14 @@ export class Lead<State> implements Player<State> {
     this.rules.clear();
     this.turn = undefined;
     this.useless = 0;
-    this.momentum.startAfresh();
+    this.stalls.reset();
     return undefined;
   }
 
   private get isStalled(): boolean {
     // The planner's search needs longer spells than a plan does, and more so the more often the model has failed.
     const patience = this.leader === 'planner' ? 2 ** this.losses : 1;
-    return this.momentum.hasStalled(patience) || (!this.turn && this.momentum.isBarren);
+    return this.stalls.hasStalled(patience) || (!this.turn && this.stalls.hasIdleAnswers);
   }
 
   private get lastNews(): string {

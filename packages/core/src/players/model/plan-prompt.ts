@@ -10,7 +10,7 @@ import {
   earlierKinds,
   fitting,
   gameSays,
-  type Library,
+  type PromptDocs,
   quoted,
   sections,
   templateList,
@@ -86,13 +86,13 @@ const CALLS_TO_AFFORD = 10;
 /** All that stays the same through a task comes first, for the provider's cache, and the goal last. */
 export function planPrompt<State>(
   session: Session<State>,
-  library: Library,
+  promptDocs: PromptDocs,
   { goal, step, ranked, news, reflecting, screenshot }: Situation<State>,
   room: number,
 ): Prompt {
   const { agent, budget } = session.settings;
   const free = room - FIXED_TOKENS - estimateTokens(goal);
-  const docs = library.whole(Math.min(free - Math.min(ALL_SHARES, free / 2), budget.tokens / CALLS_TO_AFFORD));
+  const docs = promptDocs.whole(Math.min(free - Math.min(ALL_SHARES, free / 2), budget.tokens / CALLS_TO_AFFORD));
   const scale = Math.min(1, Math.max(0.05, (free - estimateTokens(docs ?? '')) / ALL_SHARES));
   const share = (part: keyof typeof SHARES): number => Math.floor(SHARES[part] * scale);
   const shortlist = agent.shortlist ? ranked.slice(0, agent.shortlistSize) : [];
@@ -100,7 +100,7 @@ export function planPrompt<State>(
   const recommended = actionList(session, shortlist, step, share('actions') / 2);
   const says = gameSays(step, share('says'));
   const game = sections({
-    'From the docs': docs === undefined ? library.passages(`${goal} ${says} ${recommended}`, share('passages')) : '',
+    'From the docs': docs === undefined ? promptDocs.passages(`${goal} ${says} ${recommended}`, share('passages')) : '',
     'From earlier runs': fitting(Memory.of(session).briefing(), share('notes')).join('\n'),
     History: historyOf(session, step, share('history') * (reflecting ? 2 : 1)),
     State: describeState(session, step, share('state')),

@@ -8,7 +8,7 @@ import type { Goal } from '../../session/goal.ts';
 import { Memory } from '../../session/memory.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
-import { Library } from './briefing.ts';
+import { PromptDocs } from './briefing.ts';
 import { CLICK_AT } from './match.ts';
 import { type Plan, planSchema, reflectionSchema, tidyPlan } from './plan.ts';
 import { planPrompt, type Situation } from './plan-prompt.ts';
@@ -21,7 +21,7 @@ export class PlanRequester<State> {
   private readonly session: Session<State>;
   private readonly goal: Goal<State>;
   private readonly planner: Planner<State>;
-  private library: Library | undefined;
+  private promptDocs: PromptDocs | undefined;
   private deadline: number | undefined;
   private hasSuspected = false;
 
@@ -68,15 +68,15 @@ export class PlanRequester<State> {
   private async common(step: Step<State>, news: Situation<State>['news'], reflecting: boolean) {
     const { session } = this;
     this.deadline ??= now() + session.budgets.msLeft * SHARE_OF_TIME;
-    this.library ??= new Library(await readDocs(session));
-    const { library, deadline } = this;
+    this.promptDocs ??= new PromptDocs(await readDocs(session));
+    const { promptDocs, deadline } = this;
     const ranked = this.planner.rank(step);
     const needsSight = reflecting || ranked.some(({ kind }) => kind === CLICK_AT);
     const screenshot = needsSight && modelOf(session).takesImages ? await session.screenshot() : undefined;
     const situation = { goal: this.goal.text, step, ranked, news, reflecting, screenshot };
     // An invalid answer is put right in the next question, after a move of the planner's.
     return {
-      prompt: (room: number) => planPrompt(session, library, situation, room),
+      prompt: (room: number) => planPrompt(session, promptDocs, situation, room),
       tidy: tidyPlan,
       takesAStart: true,
       repairs: 0,

@@ -3,7 +3,7 @@ import { counted } from '../../lib/text.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
 import type { Move, Player } from '../player.ts';
-import type { Lead } from './model-player.ts';
+import type { ModelPlayer } from './model-player.ts';
 
 /** The shares of the actions between which starting again is worth it. */
 const WINDOW = { from: 0.15, to: 0.5 };
@@ -15,16 +15,16 @@ const LEAST_STALLS = 5;
  */
 export class RestartFallback<State> implements Player<State> {
   private readonly session: Session<State>;
-  private readonly lead: Lead<State>;
+  private readonly model: ModelPlayer<State>;
   private readonly newPlanner: () => Planner<State>;
   private readonly start: Step<State>;
   private readonly actionsAtStart: number;
   private hasReturned = false;
   private planner: Planner<State> | undefined;
 
-  constructor(session: Session<State>, lead: Lead<State>, newPlanner: () => Planner<State>) {
+  constructor(session: Session<State>, model: ModelPlayer<State>, newPlanner: () => Planner<State>) {
     this.session = session;
-    this.lead = lead;
+    this.model = model;
     this.newPlanner = newPlanner;
     this.start = session.current;
     this.actionsAtStart = session.usage.actions;
@@ -41,8 +41,8 @@ export class RestartFallback<State> implements Player<State> {
     const { usage, settings, notes } = this.session;
     const spent = usage.actions - this.actionsAtStart;
     const earliest = Math.max(settings.budget.actions * WINDOW.from, settings.agent.stallActions * LEAST_STALLS);
-    if (spent < earliest || spent > settings.budget.actions * WINDOW.to || !this.lead.hasLedAstray)
-      return this.lead.next(step);
+    if (spent < earliest || spent > settings.budget.actions * WINDOW.to || !this.model.hasWastedActions)
+      return this.model.next(step);
     this.hasReturned = true;
     notes.add(`model: the planner started afresh, for good, after ${counted(usage.actions, 'action')}`);
     return { returnTo: this.start };

@@ -3,7 +3,7 @@ import { canonical } from '../../lib/hash.ts';
 import type { Session } from '../../session/session.ts';
 
 /** Answers in a row that did something, but made no progress. */
-const BARREN_ANSWERS = 6;
+const IDLE_ANSWERS = 6;
 /** What a move to a state not seen before counts for. A puzzle's solution is many of them, with no sign of progress. */
 const WEIGHT_OF_NEW_GROUND = 0.25;
 
@@ -32,7 +32,7 @@ export class StallDetector<State> {
     this.lastWeight = 1;
   }
 
-  startAfresh(): void {
+  reset(): void {
     this.quiet = { actions: 0, ms: 0, answers: 0 };
   }
 
@@ -41,8 +41,8 @@ export class StallDetector<State> {
     return this.quiet.actions >= stallActions * patience || this.quiet.ms >= stallSeconds * 1000 * patience;
   }
 
-  get isBarren(): boolean {
-    return this.quiet.answers >= BARREN_ANSWERS;
+  get hasIdleAnswers(): boolean {
+    return this.quiet.answers >= IDLE_ANSWERS;
   }
 }
 

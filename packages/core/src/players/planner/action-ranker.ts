@@ -1,18 +1,18 @@
 import type { Vital } from '../../perception/body.ts';
 import type { Session } from '../../session/session.ts';
-import { ActionScorer, type Motive, strongest } from './action-scorer.ts';
+import { ActionScorer, type Score, strongest } from './action-scorer.ts';
+import type { KnownPlace, PlacedAction } from './action-stats.ts';
 import { adviceOn } from './advice.ts';
-import { sameTarget, type Way } from './atlas.ts';
 import { GoalRegression } from './goal-regression.ts';
 import { GridNavigator } from './grid-navigator.ts';
-import type { Option, Place } from './knowledge.ts';
+import { type OptionPath, sameTarget } from './option-map.ts';
 import type { Pursuit } from './pursuit.ts';
 import type { WorldModel } from './world-model.ts';
 
 /** The best reason to take an option that is on offer: itself, or what lies beyond it. */
 export interface RankedAction {
-  option: Option;
-  target: Option | Place;
+  option: PlacedAction;
+  target: PlacedAction | KnownPlace;
   distance: number;
   /** What the target is worth, and what is left of that from here. */
   worth: number;
@@ -25,121 +25,125 @@ const DISTANCE_COST = 0.5;
 /** Puts a value on everything within reach. */
 export class ActionRanker<State> {
   private readonly session: Session<State>;
-  private readonly experience: WorldModel<State>;
-  private readonly means: GoalRegression<State>;
-  private readonly compass: GridNavigator<State>;
-  private readonly motives: ActionScorer<State>;
+  private readonly world: WorldModel<State>;
+  private readonly regression: GoalRegression<State>;
+  private readonly navigator: GridNavigator<State>;
+  private readonly scorer: ActionScorer<State>;
   private vitals: Vital[] = [];
 
-  constructor(session: Session<State>, experience: WorldModel<State>, remembers: boolean) {
+  constructor(session: Session<State>, world: WorldModel<State>, remembers: boolean) {
     this.session = session;
-    this.experience = experience;
-    this.means = new GoalRegression(experience);
-    this.compass = new GridNavigator(session, experience);
-    this.motives = new ActionScorer(session, experience, this.means, remembers);
+    this.world = world;
+    this.regression = new GoalRegression(world);
+    this.navigator = new GridNavigator(session, world);
+    this.scorer = new ActionScorer(session, world, this.regression, remembers);
   }
 
-  /** One prospect for each option on offer, best first. `repeats` counts its uses from this very state. */
-  prospects(repeats: (option: Option) => number, pursuit: Pursuit): RankedAction[] {
-    const { atlas, offered, itinerary, danger, refusals, step, focus } = this.experience;
-    this.motives.update();
-    const bearing = this.compass.bearing();
+  /** One candidate for each option on offer, best first. `repeats` counts its uses from this very state. */
+  rank(repeats: (option: PlacedAction) => number, pursuit: Pursuit): RankedAction[] {
+    const { map, offered, itinerary, danger, refusals, step, focus } = this.world;
+    this.scorer.update();
+    const bearing = this.navigator.bearing();
     this.vitals = this.session.perception.vitals(step);
     const instructed = itinerary.next(
       step,
-      offered.map(({ habit }) => habit),
+      offered.map(({ stats }) => stats),
     );
-    const calm = !this.vitals.some((vital) => this.motives.isLow(vital));
-    const best = new Map<Option, RankedAction>();
-    const consider = (target: Option | Place, { first, distance }: Way, [worth, reason]: Motive): void => {
+    const calm = !this.vitals.some((vital) => this.scorer.isLow(vital));
+    const best = new Map<PlacedAction, RankedAction>();
+    const consider = (
+      target: PlacedAction | KnownPlace,
+      { first, distance }: OptionPath,
+      [worth, reason]: Score,
+    ): void => {
       const value = (worth * pursuit.pull(target, distance)) / remoteness(distance);
       if (value > (best.get(first)?.value ?? -1))
         best.set(first, { option: first, target, distance, worth, value, reason });
     };
-    const usable = (option: Option): boolean =>
+    const usable = (option: PlacedAction): boolean =>
       this.safety(option) > 0.1 &&
-      this.presence(option) > 0.3 &&
+      this.availability(option) > 0.3 &&
       (option.leadsTo !== undefined ||
-        atlas.toolbelt.picks(option.control) !== undefined ||
+        map.toolbelt.picks(option.control) !== undefined ||
         (option.failures === 0 &&
-          !this.experience.squanders(option.habit) &&
-          this.means.shortages.lacks(option).length === 0));
-    for (const [target, way] of atlas.ways(offered, usable)) {
-      if (!('habit' in target)) {
-        consider(target, way, this.motives.revisit(target));
+          !this.world.wastes(option.stats) &&
+          this.regression.shortages.lacks(option).length === 0));
+    for (const [target, way] of map.ways(offered, usable)) {
+      if (!('stats' in target)) {
+        consider(target, way, this.scorer.revisit(target));
         continue;
       }
       let [value, reason] =
-        way.distance > 0 && calm && !this.means.ready.has(target)
-          ? this.motives.recentMotive(target)
-          : this.motives.motive(target);
-      if (way.hoped && !this.means.ready.has(target) && !reason.startsWith('a vital')) value *= 0.02;
+        way.distance > 0 && calm && !this.regression.ready.has(target)
+          ? this.scorer.cachedScore(target)
+          : this.scorer.score(target);
+      if (way.hoped && !this.regression.ready.has(target) && !reason.startsWith('a vital')) value *= 0.02;
       if (focus && way.distance === 0 && sameTarget(target.action, focus.action) && target.failures === 0) {
-        const patience = 1 / (1 + (target.dry / 8) ** 2);
+        const patience = 1 / (1 + (target.staleTries / 8) ** 2);
         [value, reason] = strongest(
           [value * (1 + patience), reason],
-          [patience * (0.5 + 4 * this.motives.relevance(target.habit)), 'it finishes what was begun'],
+          [patience * (0.5 + 4 * this.scorer.relevance(target.stats)), 'it finishes what was begun'],
         );
       }
-      const fit = way.distance === 0 ? instructed?.fits.get(target.habit) : undefined;
+      const fit = way.distance === 0 ? instructed?.fits.get(target.stats) : undefined;
       if (fit)
         [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
-      const bracing = way.distance === 0 ? 30 * danger.omens.softening(target.habit) : 0;
-      if (bracing > value) [value, reason] = [bracing, 'a heavy blow is coming'];
+      const blocking = way.distance === 0 ? 30 * danger.warnings.blockValue(target.stats) : 0;
+      if (blocking > value) [value, reason] = [blocking, 'a heavy blow is coming'];
       if (target === bearing?.option)
         [value, reason] = strongest([value, reason], [bearing.worth, 'it leads towards something']);
       value *=
         this.safety(target) *
-        this.prudence(target) *
-        (way.distance === 0 ? (target === bearing?.option ? 0.8 : 0.35) ** repeats(target) : this.presence(target));
-      consider(target, way, [way.distance === 0 && refusals.bars(target.habit) ? value * 1e-3 : value, reason]);
+        this.defeatPenalty(target) *
+        (way.distance === 0 ? (target === bearing?.option ? 0.8 : 0.35) ** repeats(target) : this.availability(target));
+      consider(target, way, [way.distance === 0 && refusals.bars(target.stats) ? value * 1e-3 : value, reason]);
     }
     const { advice } = this.session.game;
-    for (const prospect of advice ? best.values() : []) {
-      const leaning = adviceOn(advice ?? [], prospect.option.action, step.state);
-      if (leaning === 'avoid') prospect.value *= 1e-4;
+    for (const candidate of advice ? best.values() : []) {
+      const leaning = adviceOn(advice ?? [], candidate.option.action, step.state);
+      if (leaning === 'avoid') candidate.value *= 1e-4;
       if (leaning === 'prefer')
-        Object.assign(prospect, { value: prospect.value + 20 * 0.2 ** repeats(prospect.option), reason: 'advice' });
+        Object.assign(candidate, { value: candidate.value + 20 * 0.2 ** repeats(candidate.option), reason: 'advice' });
     }
     return [...best.values()].sort((a, b) => b.value - a.value);
   }
 
-  private safety({ habit, deaths, tries }: Option): number {
-    let safety = (1 - deaths / (tries + 0.1)) ** 2 * 0.001 ** habit.faults;
+  private safety({ stats, deaths, tries }: PlacedAction): number {
+    let safety = (1 - deaths / (tries + 0.1)) ** 2 * 0.001 ** stats.faults;
     for (const { path, value } of this.vitals) {
-      const { worst = 0, best = 0, sum = 0 } = habit.vitals.get(path) ?? {};
+      const { worst = 0, best = 0, sum = 0 } = stats.vitals.get(path) ?? {};
       if (sum < 0 && !best && value + worst * 1.2 <= 0) safety *= 0.05;
     }
     return safety;
   }
 
   /** After a defeat, what only costs health is put off, in most lives, until all that may help has been done. */
-  private prudence({ habit, leadsTo }: Option): number {
-    const { danger, lives } = this.experience;
+  private defeatPenalty({ stats, leadsTo }: PlacedAction): number {
+    const { danger, lives } = this.world;
     if (
       danger.defeats === 0 ||
       lives % 3 === 0 ||
       leadsTo ||
-      habit.damage > 0 ||
-      habit.stride ||
-      habit.carried?.size === 0
+      stats.damage > 0 ||
+      stats.stride ||
+      stats.carried?.size === 0
     )
       return 1;
     const costly = this.vitals.some(({ path, max }) => {
-      const { worst = 0, best = 0 } = habit.vitals.get(path) ?? {};
+      const { worst = 0, best = 0 } = stats.vitals.get(path) ?? {};
       return best === 0 && -worst >= max / 8;
     });
     return costly ? 0.05 : 1;
   }
 
   /** How likely it is to be on offer. Hope comes back with time, as foes and crops do. */
-  private presence({ absences, absentAt, habit, leadsTo, place, effects }: Option): number {
-    const { now, place: here } = this.experience;
+  private availability({ absences, absentAt, stats, leadsTo, place, effects }: PlacedAction): number {
+    const { now, place: here } = this.world;
     // What has gone from here has most likely gone from everywhere, as when a potion is used up.
-    const twin = leadsTo || place === here ? undefined : here.options.get(habit.label);
-    const gone = (twin && twin.seenAt < here.enteredAt) || (habit.usedUp && effects.length === 0) ? 0.03 : 1;
+    const twin = leadsTo || place === here ? undefined : here.options.get(stats.label);
+    const gone = (twin && twin.seenAt < here.enteredAt) || (stats.usedUp && effects.length === 0) ? 0.03 : 1;
     if (absences === 0) return gone;
-    const waited = now - absentAt + 3 * this.experience.newsSince(absentAt);
+    const waited = now - absentAt + 3 * this.world.newsSince(absentAt);
     return (gone * Math.min(1, waited / (6 * 2 ** absences)) ** 2) / absences;
   }
 }

@@ -1,6 +1,6 @@
 import type { Change } from '../../lib/snapshot.ts';
 import { names } from '../../perception/english/names.ts';
-import type { ActionStats } from './knowledge.ts';
+import type { ActionStats } from './action-stats.ts';
 
 interface Mean {
   sum: number;
@@ -33,28 +33,28 @@ export class AttackWarnings {
     this.signs = signs.slice(0, MAX_SIGNS).map(({ field, after }) => `${field}=${after}`);
   }
 
-  learn(habit: ActionStats, loss: number): void {
+  learn(stats: ActionStats, loss: number): void {
     if (loss < 0) return;
     if (loss > 0) Object.assign(this.usual, { sum: this.usual.sum + loss, count: this.usual.count + 1 });
     for (const sign of this.signs) {
-      const byHabit = this.losses.get(sign) ?? (loss > HEAVY ? new Map<ActionStats, Mean>() : undefined);
-      const { sum = 0, count = 0 } = byHabit?.get(habit) ?? {};
-      if (byHabit) this.losses.set(sign, byHabit.set(habit, { sum: sum + loss, count: count + 1 }));
+      const byAction = this.losses.get(sign) ?? (loss > HEAVY ? new Map<ActionStats, Mean>() : undefined);
+      const { sum = 0, count = 0 } = byAction?.get(stats) ?? {};
+      if (byAction) this.losses.set(sign, byAction.set(stats, { sum: sum + loss, count: count + 1 }));
     }
   }
 
   /** From 0 to 1: how well it would do against the blow that is coming, if one is. */
-  softening(habit: ActionStats): number {
-    if (habit.wasteful || habit.acquires || habit.travels || habit.soundsHealing) return 0;
+  blockValue(stats: ActionStats): number {
+    if (stats.wasteful || stats.acquires || stats.travels || stats.namedAsHealing) return 0;
     for (const sign of this.signs) {
       const tried = [...(this.losses.get(sign) ?? [])];
       // A true sign is followed by the blow whenever the player just fights on.
       const unguarded = tried.flatMap(([{ damage }, losses]) => (damage > 0 ? [mean(losses)] : []));
       const blow = unguarded.length > 0 ? Math.min(...unguarded) : 0;
       if (blow < HEAVY || blow < 1.8 * mean(this.usual)) continue;
-      const known = this.losses.get(sign)?.get(habit);
+      const known = this.losses.get(sign)?.get(stats);
       if (known) return mean(known) < blow / 2 ? 1 - mean(known) / blow : 0;
-      return habit.damage === 0 && habit.failures === 0 && tried.length < MOST_TRIED ? 0.3 : 0;
+      return stats.damage === 0 && stats.failures === 0 && tried.length < MOST_TRIED ? 0.3 : 0;
     }
     return 0;
   }

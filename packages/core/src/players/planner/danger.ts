@@ -1,14 +1,14 @@
 import type { Step } from '../../contract/step.ts';
 import type { Perception } from '../../perception/perception.ts';
+import type { KnownPlace, PlacedAction } from './action-stats.ts';
 import { AttackWarnings } from './attack-warnings.ts';
-import type { Option, Place } from './knowledge.ts';
 
 /** A vital with no more than this counts lives, not health. */
 export const FEW_LIVES = 5;
 
 /** What has hurt and healed the player, and how its fights have gone. */
 export class Danger<State> {
-  readonly omens = new AttackWarnings();
+  readonly warnings = new AttackWarnings();
   /** The share of a vital below which it needs seeing to. Each death raises it. */
   caution = 0.45;
   /** By vital, the most that one step has cost. */
@@ -16,7 +16,7 @@ export class Danger<State> {
   /** Fights that were lost or fled from, and the last of them. */
   setbacks = 0;
   setbackAt = 0;
-  setbackPlace: Place | undefined;
+  setbackPlace: KnownPlace | undefined;
   /** Games that ended as a vital ran out. */
   defeats = 0;
   /** When a foe was last harmed. */
@@ -28,16 +28,16 @@ export class Danger<State> {
   }
 
   /** Whether the option restored any. */
-  learnVitals(option: Option, from: Step<State>, step: Step<State>): boolean {
+  learnVitals(option: PlacedAction, from: Step<State>, step: Step<State>): boolean {
     const { perception } = this;
     let restored = false;
     for (const { path, value, max } of perception.vitals(from)) {
       const change = (perception.vitals(step).find((vital) => vital.path === path)?.value ?? value) - value;
       if (value < max * this.caution) option.triesWhenLow = change > 0 ? 0 : option.triesWhenLow + 1;
-      if (max > FEW_LIVES && !step.rejected) this.omens.learn(option.habit, -change / max);
+      if (max > FEW_LIVES && !step.rejected) this.warnings.learn(option.stats, -change / max);
       if (change === 0) continue;
-      const { sum, worst, best } = option.habit.vitals.get(path) ?? { sum: 0, worst: 0, best: 0 };
-      option.habit.vitals.set(path, {
+      const { sum, worst, best } = option.stats.vitals.get(path) ?? { sum: 0, worst: 0, best: 0 };
+      option.stats.vitals.set(path, {
         sum: sum + change,
         worst: Math.min(worst, change),
         best: Math.max(best, change),
@@ -51,7 +51,7 @@ export class Danger<State> {
   review(
     from: Step<State>,
     step: Step<State>,
-    fight: { damage: number; fought: Place; fled: boolean; now: number },
+    fight: { damage: number; fought: KnownPlace; fled: boolean; now: number },
   ): void {
     const { damage, fought, fled, now } = fight;
     if (damage > 0) this.struckAt = now;

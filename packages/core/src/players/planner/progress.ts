@@ -28,7 +28,7 @@ export class Progress<State> {
     this.quota = Math.max(0, ...(goal?.text.match(/\d+/g) ?? []).map(Number)) || USUAL_QUOTA;
   }
 
-  score(step: Step<State>, stock: Resources<State>): number {
+  score(step: Step<State>, resources: Resources<State>): number {
     const { goal } = this;
     if (!goal) return 0;
     const { progress } = goal;
@@ -47,18 +47,19 @@ export class Progress<State> {
       score += this.nearness(read);
       const owner = parentOf(read.path);
       if (ID_KEYS.some((key) => read.path.endsWith(`.${key}`))) continue;
-      const small = splitPath(owner).length > 1 || (owner !== '' && stock.numbersUnder(owner).length <= FEW_COUNTERS);
+      const small =
+        splitPath(owner).length > 1 || (owner !== '' && resources.numbersUnder(owner).length <= FEW_COUNTERS);
       if (small && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
     }
     for (const owner of this.owners) {
-      const numbers = stock.numbersUnder(owner);
+      const numbers = resources.numbersUnder(owner);
       // Past its quota, a counter brings the goal no nearer.
       const quotas = numbers.filter(({ leaf, amount }) => amount > 0 && names('limit', leaf));
-      for (const atom of numbers) {
-        const quota = quotas.find(({ path }) => parentOf(path) === parentOf(atom.path))?.amount ?? this.quota;
-        if (/^(?:stage|step|phase)$/i.test(atom.leaf)) score += 2 * atom.amount;
-        else if (!names('vital', atom.leaf) && !names('limit', atom.leaf))
-          score += 0.3 * Math.log2(1 + Math.min(quota, Math.abs(atom.amount)));
+      for (const resource of numbers) {
+        const quota = quotas.find(({ path }) => parentOf(path) === parentOf(resource.path))?.amount ?? this.quota;
+        if (/^(?:stage|step|phase)$/i.test(resource.leaf)) score += 2 * resource.amount;
+        else if (!names('vital', resource.leaf) && !names('limit', resource.leaf))
+          score += 0.3 * Math.log2(1 + Math.min(quota, Math.abs(resource.amount)));
       }
     }
     return score;

@@ -1,42 +1,42 @@
-import type { Option, Place } from './knowledge.ts';
+import type { KnownPlace, PlacedAction } from './action-stats.ts';
 import type { WorldModel } from './world-model.ts';
 
-type Target = Option | Place;
-type Bearings = Pick<WorldModel<unknown>, 'now' | 'place' | 'offered' | 'sinceProgress' | 'newsSince'>;
+type Target = PlacedAction | KnownPlace;
+type Whereabouts = Pick<WorldModel<unknown>, 'now' | 'place' | 'offered' | 'sinceProgress' | 'newsSince'>;
 
-const RESOLVE = 1.5;
+const COMMITMENT = 1.5;
 
 /** What the planner is on its way to. It keeps the planner from walking to and fro between two aims. */
 export class Pursuit {
-  private readonly bearings: Bearings;
+  private readonly world: Whereabouts;
   private current: { target: Target; due: number } | undefined;
   /** Changes of mind since it last got where it was going. */
-  private waverings = 0;
+  private switches = 0;
   /** What looked good from afar, and was passed over on arrival. */
-  private readonly spurned = new WeakMap<Target, { times: number; at: number }>();
+  private readonly skipped = new WeakMap<Target, { times: number; at: number }>();
 
-  constructor(bearings: Bearings) {
-    this.bearings = bearings;
+  constructor(world: Whereabouts) {
+    this.world = world;
   }
 
   /** A factor on the worth of a target. */
   pull(target: Target, distance: number): number {
-    if (target === this.current?.target) return RESOLVE * 2 ** Math.min(4, this.waverings);
-    return distance === 0 ? 1 : 0.3 ** this.timesSpurned(target);
+    if (target === this.current?.target) return COMMITMENT * 2 ** Math.min(4, this.switches);
+    return distance === 0 ? 1 : 0.3 ** this.timesSkipped(target);
   }
 
   aimAt(target: Target, distance: number): void {
-    const { now, place, offered, sinceProgress } = this.bearings;
+    const { now, place, offered, sinceProgress } = this.world;
     const dropped = this.current?.target;
     if (dropped !== target) {
-      if (dropped && 'habit' in dropped && offered.includes(dropped))
-        this.spurned.set(dropped, { times: this.timesSpurned(dropped) + 1, at: now });
-      else if (dropped && 'habit' in dropped && dropped.place === place) this.miss(dropped);
-      else if (dropped && dropped !== place && sinceProgress > 0) this.waverings++;
+      if (dropped && 'stats' in dropped && offered.includes(dropped))
+        this.skipped.set(dropped, { times: this.timesSkipped(dropped) + 1, at: now });
+      else if (dropped && 'stats' in dropped && dropped.place === place) this.miss(dropped);
+      else if (dropped && dropped !== place && sinceProgress > 0) this.switches++;
       this.current = { target, due: now + distance };
     }
     if (distance > 0) return;
-    if (dropped === target || sinceProgress === 0) this.waverings = 0;
+    if (dropped === target || sinceProgress === 0) this.switches = 0;
     this.drop();
   }
 
@@ -46,21 +46,21 @@ export class Pursuit {
 
   /** After each step: has it come as far as it meant to, and found nothing? */
   review(): void {
-    const { current, bearings } = this;
-    if (!current || bearings.now < current.due || !('habit' in current.target)) return;
-    if (!bearings.offered.includes(current.target)) this.miss(current.target);
+    const { current, world } = this;
+    if (!current || world.now < current.due || !('stats' in current.target)) return;
+    if (!world.offered.includes(current.target)) this.miss(current.target);
   }
 
-  private timesSpurned(target: Target): number {
-    const spurned = this.spurned.get(target);
-    return spurned ? Math.max(0, spurned.times - this.bearings.newsSince(spurned.at)) : 0;
+  private timesSkipped(target: Target): number {
+    const skipped = this.skipped.get(target);
+    return skipped ? Math.max(0, skipped.times - this.world.newsSince(skipped.at)) : 0;
   }
 
-  private miss(sought: Option): void {
-    if (sought.tool !== undefined && sought.seenAt === this.bearings.now) return;
+  private miss(sought: PlacedAction): void {
+    if (sought.tool !== undefined && sought.seenAt === this.world.now) return;
     sought.absences++;
-    sought.absentAt = this.bearings.now;
-    this.waverings = 0;
+    sought.absentAt = this.world.now;
+    this.switches = 0;
     this.drop();
   }
 }

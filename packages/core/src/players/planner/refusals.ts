@@ -2,74 +2,74 @@ import type { Action } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import { hashText } from '../../lib/hash.ts';
 import { sentencesIn, wordsIn } from '../../perception/english/words.ts';
-import type { ActionStats, Option } from './knowledge.ts';
+import type { ActionStats, PlacedAction } from './action-stats.ts';
 
 /** One wording of a refusal. */
-interface Excuse {
+interface RefusalWording {
   readonly givenTo: Set<ActionStats>;
   /** Those that worked later on. */
-  readonly relented: Set<ActionStats>;
+  readonly laterAccepted: Set<ActionStats>;
 }
 
 /** So many fruitless tries is what it takes to be sure. */
 export const UNKNOWN_WORD = 100;
 const LONGEST_REFUSAL = 400;
-const FEWEST_RELENTED = 3;
-const MOST_EXCUSED = 4;
+const FEWEST_LATER_ACCEPTED = 3;
+const MOST_BLANKET_REFUSALS = 4;
 
 /** What the game says when an action does nothing. */
 export class Refusals {
-  readonly refused = new Set<Option>();
-  private readonly excuses = new Map<number, Excuse>();
-  private readonly lastExcuse = new WeakMap<Option, Excuse>();
+  readonly refused = new Set<PlacedAction>();
+  private readonly wordings = new Map<number, RefusalWording>();
+  private readonly lastWording = new WeakMap<PlacedAction, RefusalWording>();
   /** The sentences that were said on arriving somewhere. */
   private readonly scenery = new Set<number>();
   /** Blanket refusals since it last worked. Too many are about the option after all. */
-  private readonly excused = new WeakMap<Option, number>();
-  private blanket: Excuse | undefined;
+  private readonly blanketRefusals = new WeakMap<PlacedAction, number>();
+  private blanket: RefusalWording | undefined;
 
-  note<State>(option: Option, step: Step<State>, { worked, moved }: { worked: boolean; moved: boolean }): void {
-    const { habit, action } = option;
+  note<State>(option: PlacedAction, step: Step<State>, { worked, moved }: { worked: boolean; moved: boolean }): void {
+    const { stats, action } = option;
     if (worked) {
-      this.lastExcuse.get(option)?.relented.add(habit);
-      this.excused.delete(option);
+      this.lastWording.get(option)?.laterAccepted.add(stats);
+      this.blanketRefusals.delete(option);
       this.lift();
     }
     if (moved) for (const sentence of sentencesIn(step.text)) this.scenery.add(hashText(sentence));
-    const idle = !step.rejected && step.actions && habit.nouns.length === 0;
+    const idle = !step.rejected && step.actions && stats.nouns.length === 0;
     option.refusal = worked || idle ? '' : this.newIn(step.text);
     option.refusalWords = wordsIn(option.refusal).filter(
-      (word) => !habit.verbs.includes(word) && !habit.nouns.includes(word) && !/^\d/.test(word),
+      (word) => !stats.verbs.includes(word) && !stats.nouns.includes(word) && !/^\d/.test(word),
     );
     this.refused[option.refusal ? 'add' : 'delete'](option);
     if (!option.refusal) return;
     const key = gist(option.refusal, action);
-    const excuse = this.excuses.get(key) ?? { givenTo: new Set(), relented: new Set() };
-    this.excuses.set(key, excuse);
-    this.lastExcuse.set(option, excuse);
-    excuse.givenTo.add(habit);
+    const wording = this.wordings.get(key) ?? { givenTo: new Set(), laterAccepted: new Set() };
+    this.wordings.set(key, wording);
+    this.lastWording.set(option, wording);
+    wording.givenTo.add(stats);
     // A parser quotes the word that it does not know.
-    if (Object.values(action).some((value) => option.refusal.includes(`"${value}"`)))
-      habit.nounLuck.tries += UNKNOWN_WORD;
+    if (Object.values(action).some((value) => option.refusal.includes(`"${value}"`))) stats.noun.tries += UNKNOWN_WORD;
   }
 
   /** "No moves are left this turn" is said to all sorts of actions for a while, and tells nothing about this one. */
-  isBlanket<State>(option: Option, { text, rejected }: Step<State>): boolean {
-    const { habit, action } = option;
-    const excused = this.excused.get(option) ?? 0;
-    if (excused >= MOST_EXCUSED) return false;
-    const excuse = rejected ? this.excuses.get(gist(this.newIn(text), action)) : undefined;
-    if (!excuse || excuse.relented.size < Math.max(FEWEST_RELENTED, excuse.givenTo.size / 3)) return false;
-    if (new Set([...excuse.relented].map(({ verb }) => verb)).size < FEWEST_RELENTED) return false;
-    excuse.givenTo.add(habit);
-    this.blanket = excuse;
-    this.excused.set(option, excused + 1);
+  isBlanket<State>(option: PlacedAction, { text, rejected }: Step<State>): boolean {
+    const { stats, action } = option;
+    const blanketRefusals = this.blanketRefusals.get(option) ?? 0;
+    if (blanketRefusals >= MOST_BLANKET_REFUSALS) return false;
+    const wording = rejected ? this.wordings.get(gist(this.newIn(text), action)) : undefined;
+    if (!wording || wording.laterAccepted.size < Math.max(FEWEST_LATER_ACCEPTED, wording.givenTo.size / 3))
+      return false;
+    if (new Set([...wording.laterAccepted].map(({ verb }) => verb)).size < FEWEST_LATER_ACCEPTED) return false;
+    wording.givenTo.add(stats);
+    this.blanket = wording;
+    this.blanketRefusals.set(option, blanketRefusals + 1);
     return true;
   }
 
   /** Whether a blanket refusal that it has met before is in force. */
-  bars(habit: ActionStats): boolean {
-    return this.blanket?.givenTo.has(habit) ?? false;
+  bars(stats: ActionStats): boolean {
+    return this.blanket?.givenTo.has(stats) ?? false;
   }
 
   lift(): void {
@@ -77,8 +77,8 @@ export class Refusals {
   }
 
   /** How many different actions have been refused in these words. A stock phrase says nothing of what is missing. */
-  sharing({ refusal, action }: Option): number {
-    return this.excuses.get(gist(refusal, action))?.givenTo.size ?? 1;
+  sharing({ refusal, action }: PlacedAction): number {
+    return this.wordings.get(gist(refusal, action))?.givenTo.size ?? 1;
   }
 
   /** A refusal may describe the place again, and what is there is not what is missing. */

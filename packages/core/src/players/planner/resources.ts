@@ -27,7 +27,7 @@ export interface Resource {
   records: number;
 }
 
-export interface Shift {
+export interface ResourceDelta {
   changes: Map<Resource, number>;
   /** How new the state is: 1 for each value never seen, less for a number's further records. */
   novelty: number;
@@ -46,13 +46,13 @@ const DRIFTING = /\.(?:pos|position|velocity|rotation)\.[xyz]$|\.(?:facing|yaw|p
 const NO_FOE = ['self', 'inventory', 'trade'] as const;
 const LONGEST_VALUE = 200;
 const LONGEST_NAME = 40;
-const MAX_ATOMS = 200_000;
+const MAX_RESOURCES = 200_000;
 
-/** The current state as amounts of atoms, kept up to date from differences. */
+/** The current state as amounts of resources, kept up to date from differences. */
 export class Resources<State> {
   holdings: Resource[] = [];
   private readonly perception: Perception<State>;
-  private readonly atoms = new Map<string, Resource>();
+  private readonly byKey = new Map<string, Resource>();
   private readonly byOwner = new Map<string, Resource[]>();
   /** Fields that come and go with the place, such as what is nearby. */
   private readonly scenery = new Set<string>();
@@ -68,32 +68,33 @@ export class Resources<State> {
     return this.byOwner.get(owner) ?? [];
   }
 
-  /** Whether an atom stays as it is wherever the player goes. */
-  lasts(atom: Resource): boolean {
+  /** Whether an resource stays as it is wherever the player goes. */
+  lasts(resource: Resource): boolean {
     return (
-      (atom.held || !(this.scenery.has(atom.field) || names('mode', atom.field))) &&
-      !this.perception.noise.covers(atom.field)
+      (resource.held || !(this.scenery.has(resource.field) || names('mode', resource.field))) &&
+      !this.perception.noise.covers(resource.field)
     );
   }
 
-  noteScenery({ changes }: Shift): void {
-    for (const [atom, change] of changes) {
-      if (atom.amount === 0 || atom.amount === change) this.scenery.add(atom.field);
+  noteScenery({ changes }: ResourceDelta): void {
+    for (const [resource, change] of changes) {
+      if (resource.amount === 0 || resource.amount === change) this.scenery.add(resource.field);
       // A list of names looks like a bag until something in it is left behind.
-      if (atom.held && change < 0 && !atom.numeric && !names('inventory', atom.field)) this.disown(atom.field);
+      if (resource.held && change < 0 && !resource.numeric && !names('inventory', resource.field))
+        this.disown(resource.field);
     }
   }
 
   private disown(field: string): void {
     this.disowned.add(field);
-    for (const atom of this.holdings) atom.held &&= atom.field !== field;
+    for (const resource of this.holdings) resource.held &&= resource.field !== field;
     this.holdings = this.holdings.filter(({ held }) => held);
   }
 
-  moveTo(step: Step<State>): Shift {
+  moveTo(step: Step<State>): ResourceDelta {
     const { perception, at } = this;
     if (at && this.version !== perception.noise.version) {
-      for (const atom of this.atoms.values()) atom.amount = 0;
+      for (const resource of this.byKey.values()) resource.amount = 0;
       this.apply([], perception.facts(at), at);
     }
     this.version = perception.noise.version;
@@ -102,7 +103,7 @@ export class Resources<State> {
     return this.apply(lost, gained, step);
   }
 
-  private apply(lost: Fact[], gained: Fact[], step: Step<State>): Shift {
+  private apply(lost: Fact[], gained: Fact[], step: Step<State>): ResourceDelta {
     const { paths } = this.perception.body(step);
     const changes = new Map<Resource, number>();
     const tally = (facts: Fact[], sign: number): void => {
@@ -110,39 +111,45 @@ export class Resources<State> {
         const { path, value } = fact;
         if (paths.some((own) => path.startsWith(own) && !/\w/.test(path[own.length] ?? ''))) continue;
         if (typeof value === 'number' && DRIFTING.test(path)) continue;
-        const atom = this.atomFor(fact);
+        const resource = this.resourceFor(fact);
         const amount = typeof value === 'number' ? (Number.isFinite(value) ? value : 0) : 1;
-        if (atom) changes.set(atom, (changes.get(atom) ?? 0) + sign * amount);
+        if (resource) changes.set(resource, (changes.get(resource) ?? 0) + sign * amount);
       }
     };
     tally(lost, -1);
     tally(gained, 1);
     const novel: Resource[] = [];
     let novelty = 0;
-    for (const [atom, change] of changes) {
+    for (const [resource, change] of changes) {
       // Rounded, so that sums of fractions come back to zero.
-      atom.amount = Math.round((atom.amount + change) * 1e6) / 1e6;
-      if (change === 0) changes.delete(atom);
+      resource.amount = Math.round((resource.amount + change) * 1e6) / 1e6;
+      if (change === 0) changes.delete(resource);
       // Having less of something is nothing new, but wearing a foe down is.
-      if (atom.amount > atom.highest || (atom.foe && atom.amount > 0 && atom.amount < atom.lowest)) {
+      if (
+        resource.amount > resource.highest ||
+        (resource.foe && resource.amount > 0 && resource.amount < resource.lowest)
+      ) {
         const fading =
-          1 / (1 + atom.records++) ** (atom.foe || (atom.numeric && !atom.held && /[[.]/.test(atom.field)) ? 0.8 : 2);
+          1 /
+          (1 + resource.records++) **
+            (resource.foe || (resource.numeric && !resource.held && /[[.]/.test(resource.field)) ? 0.8 : 2);
         // However slowly savings grow, twice as much may buy something new.
-        const doubled = atom.held && atom.amount > 4 && Math.floor(Math.log2(atom.amount)) > Math.log2(atom.highest);
+        const doubled =
+          resource.held && resource.amount > 4 && Math.floor(Math.log2(resource.amount)) > Math.log2(resource.highest);
         novelty = Math.max(novelty, fading, doubled ? 0.2 : 0);
-        novel.push(atom);
+        novel.push(resource);
       }
-      atom.highest = Math.max(atom.highest, atom.amount);
-      if (atom.amount > 0) atom.lowest = Math.min(atom.lowest, atom.amount);
+      resource.highest = Math.max(resource.highest, resource.amount);
+      if (resource.amount > 0) resource.lowest = Math.min(resource.lowest, resource.amount);
     }
     return { changes, novelty, novel, gained };
   }
 
-  private atomFor({ path, field, value }: Fact): Resource | undefined {
+  private resourceFor({ path, field, value }: Fact): Resource | undefined {
     const numeric = typeof value === 'number';
     const key = numeric ? path : `${path}=${String(value).slice(0, LONGEST_VALUE)}`;
-    let atom = this.atoms.get(key);
-    if (atom || this.atoms.size >= MAX_ATOMS) return atom;
+    let resource = this.byKey.get(key);
+    if (resource || this.byKey.size >= MAX_RESOURCES) return resource;
     const keys = splitPath(path);
     const leaf = keys.at(-1) ?? '';
     const telling = keys.findLast((part) => !UNTELLING_KEY.test(part)) ?? leaf;
@@ -160,8 +167,8 @@ export class Resources<State> {
       : depth === 2 && leaf === value && !names('nearby', field) && /^\p{L}/u.test(leaf);
     // Of a stack such as `{ id, qty, weight }`, only the name and the count say what is held.
     const detail = field.includes('[].') && (numeric ? !UNTELLING_KEY.test(leaf) : keys.at(-2) !== value);
-    atom = {
-      id: this.atoms.size,
+    resource = {
+      id: this.byKey.size,
       path,
       field,
       leaf,
@@ -180,11 +187,11 @@ export class Resources<State> {
       lowest: Number.POSITIVE_INFINITY,
       records: 0,
     };
-    this.atoms.set(key, atom);
-    if (atom.held) this.holdings.push(atom);
+    this.byKey.set(key, resource);
+    if (resource.held) this.holdings.push(resource);
     for (let owner = parentOf(path); numeric && owner !== ''; owner = parentOf(owner)) {
-      if (!this.byOwner.get(owner)?.push(atom)) this.byOwner.set(owner, [atom]);
+      if (!this.byOwner.get(owner)?.push(resource)) this.byOwner.set(owner, [resource]);
     }
-    return atom;
+    return resource;
   }
 }

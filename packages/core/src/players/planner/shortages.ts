@@ -1,24 +1,24 @@
 import { names } from '../../perception/english/names.ts';
 import { verbGroup } from '../../perception/english/verbs.ts';
-import type { Effect, Option } from './knowledge.ts';
+import type { PlacedAction, ResourceChanges } from './action-stats.ts';
 import type { Need } from './needs.ts';
 import { concerns, type Resource } from './resources.ts';
 import type { WorldModel } from './world-model.ts';
 
-/** A need, with the atoms that would meet it. */
+/** A need, with the resources that would meet it. */
 export interface Lack extends Need {
-  atoms: Resource[];
+  resources: Resource[];
 }
 
 const STOCK_PHRASE = 5;
 
 /** What an option takes that the player does not have, going by its refusal, the state's lists and what it used up before. */
 export class Shortages<State> {
-  private readonly experience: WorldModel<State>;
-  private readonly lacking = new Map<Option | Effect, Lack[]>();
+  private readonly world: WorldModel<State>;
+  private readonly lacking = new Map<PlacedAction | ResourceChanges, Lack[]>();
 
-  constructor(experience: WorldModel<State>) {
-    this.experience = experience;
+  constructor(world: WorldModel<State>) {
+    this.world = world;
   }
 
   /** Answers hold for one step. */
@@ -27,33 +27,39 @@ export class Shortages<State> {
   }
 
   /** What an option is known to take and the player lacks. */
-  lacks(option: Option, effect?: Effect): Lack[] {
+  lacks(option: PlacedAction, effect?: ResourceChanges): Lack[] {
     if (!this.lacking.has(effect ?? option)) this.lacking.set(effect ?? option, this.findLacks(option, effect));
     return this.lacking.get(effect ?? option) as Lack[];
   }
 
-  private findLacks(option: Option, effect?: Effect): Lack[] {
-    const { stock, offered, step } = this.experience;
-    const { habit, failures } = option;
+  private findLacks(option: PlacedAction, effect?: ResourceChanges): Lack[] {
+    const { resources, offered, step } = this.world;
+    const { stats, failures } = option;
     // A name that nothing is known to yield, as in "after 3 nights", may be no thing at all.
     const lacks = this.told(option).flatMap((need) => {
       const lack = need.amount === undefined ? undefined : this.lackOf(need, option);
-      return lack && (lack.atoms.length > 0 || this.obtainable(lack)) ? [lack] : [];
+      return lack && (lack.resources.length > 0 || this.obtainable(lack)) ? [lack] : [];
     });
     // A game that lists an action allows it, but it may then do less than it did before.
     if (option.settings) return lacks;
     if (!effect && step.actions && failures === 0 && offered.includes(option)) return lacks;
     // Speaking to someone once opened a quest, and may now close it.
-    const mayDiffer = !effect && option.seenAt >= option.triedAt && this.experience.nearerAt > option.triedAt;
-    const usedUp = (known: Effect): Lack[] => {
+    const mayDiffer = !effect && option.seenAt >= option.triedAt && this.world.nearerAt > option.triedAt;
+    const usedUp = (known: ResourceChanges): Lack[] => {
       const short: Lack[] = [];
-      for (const [atom, change] of known) {
+      for (const [resource, change] of known) {
         // Making or fetching a thing may move a quest on, but does not depend on the quest.
         const incidental =
-          atom.foe ||
-          (!atom.held && (habit.acquires ? names('objective', atom.field) : habit.damage > 0 && !atom.numeric));
-        if (atom.amount < -change && !incidental && !(mayDiffer && !atom.held && !atom.numeric) && stock.lasts(atom))
-          short.push({ words: atom.held ? atom.words : [], amount: -change, atoms: [atom] });
+          resource.foe ||
+          (!resource.held &&
+            (stats.acquires ? names('objective', resource.field) : stats.damage > 0 && !resource.numeric));
+        if (
+          resource.amount < -change &&
+          !incidental &&
+          !(mayDiffer && !resource.held && !resource.numeric) &&
+          resources.lasts(resource)
+        )
+          short.push({ words: resource.held ? resource.words : [], amount: -change, resources: [resource] });
       }
       return short;
     };
@@ -61,92 +67,94 @@ export class Shortages<State> {
       ? [effect]
       : option.effects.length > 0
         ? option.effects
-        : habit.carried
-          ? [habit.carried]
+        : stats.carried
+          ? [stats.carried]
           : [];
     const [fewest = []] = effects.map(usedUp).sort((a, b) => a.length - b.length);
     return [
       ...lacks,
       ...fewest,
-      ...(failures > 0 && habit.uses === 0 && habit.verb.toll ? usedUp(habit.verb.toll) : []),
+      ...(failures > 0 && stats.uses === 0 && stats.verb.toll ? usedUp(stats.verb.toll) : []),
     ];
   }
 
   /** It used up something that nothing is known to bring back, as accepting a quest does. */
-  isSpent({ habit }: Option, lacks: Lack[], depth = 2): boolean {
-    return lacks.some(({ atoms: [atom] }) => {
-      if (!atom || atom.held || (atom.numeric && (habit.acquires || !concerns(atom, habit.nouns)))) return false;
-      return [...this.experience.atlas.sourcesOf(atom)].every(
-        (source) => source.habit.wasteful || (depth > 0 && this.isSpent(source, this.lacks(source), depth - 1)),
+  isSpent({ stats }: PlacedAction, lacks: Lack[], depth = 2): boolean {
+    return lacks.some(({ resources: [resource] }) => {
+      if (!resource || resource.held || (resource.numeric && (stats.acquires || !concerns(resource, stats.nouns))))
+        return false;
+      return [...this.world.map.sourcesOf(resource)].every(
+        (source) => source.stats.wasteful || (depth > 0 && this.isSpent(source, this.lacks(source), depth - 1)),
       );
     });
   }
 
   /** What the refusal of an option and the state's lists say that it takes. */
-  told(option: Option): Need[] {
-    const { habit, failures, refusal } = option;
+  told(option: PlacedAction): Need[] {
+    const { stats, failures, refusal } = option;
     if (failures === 0 || this.isOutdated(option)) return [];
-    const { needs } = this.experience;
-    const listed = habit.acquires
-      ? needs.listedFor(habit.nouns).filter(({ words }) => (words.length === 0) === habit.pays)
+    const { needs } = this.world;
+    const listed = stats.acquires
+      ? needs.listedFor(stats.nouns).filter(({ words }) => (words.length === 0) === stats.pays)
       : [];
     return [
       ...needs
         .inText(refusal)
         .filter(
           ({ words, amount }) =>
-            words.join() !== habit.nouns.join() &&
-            (amount !== undefined || this.experience.refusals.sharing(option) < STOCK_PHRASE),
+            words.join() !== stats.nouns.join() &&
+            (amount !== undefined || this.world.refusals.sharing(option) < STOCK_PHRASE),
         ),
       ...listed,
     ];
   }
 
   /** A recipe stays as it is, but what a quest asked for at one stage says nothing of the next. */
-  isOutdated({ habit, triedAt }: Option): boolean {
-    return !habit.acquires && !habit.travels && triedAt < this.experience.restatedAt;
+  isOutdated({ stats, triedAt }: PlacedAction): boolean {
+    return !stats.acquires && !stats.travels && triedAt < this.world.restatedAt;
   }
 
   obtainable({ words }: Need): boolean {
     const name = words.join();
-    return [...this.experience.atlas.about(words[0] ?? '')].some(
-      ({ habit, failures }) =>
-        habit.acquires &&
-        habit.nouns.join() === name &&
-        (failures === 0 || habit.uses > 0 || verbGroup(habit.verbs[0] ?? '') !== 'take'),
+    return [...this.world.map.about(words[0] ?? '')].some(
+      ({ stats, failures }) =>
+        stats.acquires &&
+        stats.nouns.join() === name &&
+        (failures === 0 || stats.uses > 0 || verbGroup(stats.verbs[0] ?? '') !== 'take'),
     );
   }
 
-  /** Whether an effect only turns back into `atom` what was made of it, or bought with it, in the first place. */
-  unmakes(effect: Effect, atom: Resource): boolean {
-    const gain = effect.get(atom) ?? 0;
+  /** Whether an effect only turns back into `resource` what was made of it, or bought with it, in the first place. */
+  reverses(effect: ResourceChanges, resource: Resource): boolean {
+    const gain = effect.get(resource) ?? 0;
     return [...effect].some(([input, change]) => {
-      const sources = change < 0 && input.held ? [...this.experience.atlas.sourcesOf(input)] : [];
+      const sources = change < 0 && input.held ? [...this.world.map.sourcesOf(input)] : [];
       return (
         sources.length > 0 &&
         input.amount <= 2 * -change &&
-        sources.every(({ effects }) => effects.every((made) => -(made.get(atom) ?? 0) >= gain))
+        sources.every(({ effects }) => effects.every((made) => -(made.get(resource) ?? 0) >= gain))
       );
     });
   }
 
-  lackOf(need: Need, option?: Option): Lack | undefined {
-    const atoms = this.atomsFor(need, option);
-    return atoms.some(({ amount }) => amount >= (need.amount ?? 1)) || (atoms.length === 0 && need.words.length === 0)
+  lackOf(need: Need, option?: PlacedAction): Lack | undefined {
+    const resources = this.resourcesFor(need, option);
+    return resources.some(({ amount }) => amount >= (need.amount ?? 1)) ||
+      (resources.length === 0 && need.words.length === 0)
       ? undefined
-      : { ...need, atoms };
+      : { ...need, resources };
   }
 
-  atomsFor({ words }: Need, option?: Option): Resource[] {
+  resourcesFor({ words }: Need, option?: PlacedAction): Resource[] {
     if (words.length === 0) return this.money(option);
     const name = words.join();
-    return this.experience.stock.holdings.filter((atom) => atom.words.join() === name);
+    return this.world.resources.holdings.filter((resource) => resource.words.join() === name);
   }
 
   /** What buying has been seen to use up, or else what is named as money. */
-  money(option?: Option): Resource[] {
-    const { stock, currency } = this.experience;
-    if (currency && (option?.habit.pays ?? true)) return [currency];
-    return stock.holdings.filter(({ leaf, numeric }) => numeric && names('money', leaf)).slice(0, 1);
+  money(option?: PlacedAction): Resource[] {
+    const { resources, currency } = this.world;
+    if (currency && (option?.stats.pays ?? true)) return [currency];
+    return resources.holdings.filter(({ leaf, numeric }) => numeric && names('money', leaf)).slice(0, 1);
   }
 }

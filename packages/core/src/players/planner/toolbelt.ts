@@ -2,7 +2,7 @@ import type { Body } from '../../perception/body.ts';
 import { names } from '../../perception/english/names.ts';
 import { isCarrier, isCommonVerb, isWasteful } from '../../perception/english/verbs.ts';
 import { wordsIn } from '../../perception/english/words.ts';
-import type { Shift } from './resources.ts';
+import type { ResourceDelta } from './resources.ts';
 
 const EMPTY_HAND = /^(?:null|none|)$/i;
 
@@ -32,7 +32,7 @@ export class Toolbelt {
     if (this.firstSeenIn.get(control) !== area || this.toolAreas.size > 0) this.everywhere.add(control);
   }
 
-  learn(control: string, start: Body, end: Body, { changes }: Shift): void {
+  learn(control: string, start: Body, end: Body, { changes }: ResourceDelta): void {
     const onlyPicked =
       start.place === end.place &&
       [...changes.keys()].every(({ field }) => names('tool', field) || /mode/i.test(field));

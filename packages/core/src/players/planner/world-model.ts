@@ -3,24 +3,24 @@ import { names } from '../../perception/english/names.ts';
 import type { Goal } from '../../session/goal.ts';
 import { Memory } from '../../session/memory.ts';
 import type { Session } from '../../session/session.ts';
-import { Atlas } from './atlas.ts';
+import type { ActionStats, KnownPlace, PlacedAction, ResourceChanges } from './action-stats.ts';
 import { Danger } from './danger.ts';
 import { Itinerary } from './itinerary.ts';
-import type { ActionStats, Effect, Option, Place } from './knowledge.ts';
 import { Needs } from './needs.ts';
+import { OptionMap } from './option-map.ts';
 import { Progress } from './progress.ts';
 import { gist, Refusals } from './refusals.ts';
 import { Relevance } from './relevance.ts';
-import { type Resource, Resources, type Shift } from './resources.ts';
+import { type Resource, type ResourceDelta, Resources } from './resources.ts';
 
 /** What a step was worth. */
-export interface Lesson {
-  option: Option | undefined;
+export interface StepSummary {
+  option: PlacedAction | undefined;
   novelty: number;
   score: number;
   /** The harm done to others, as shares of their health. */
   damage: number;
-  shift: Shift;
+  delta: ResourceDelta;
 }
 
 const LARGEST_EFFECT = 30;
@@ -29,8 +29,8 @@ const LONGEST_RECALL = 1000;
 
 /** All that the planner has learned, and where it now stands. */
 export class WorldModel<State> {
-  readonly atlas: Atlas<State>;
-  readonly stock: Resources<State>;
+  readonly map: OptionMap<State>;
+  readonly resources: Resources<State>;
   readonly relevance: Relevance;
   readonly itinerary: Itinerary<State>;
   /** When there was last more of something by each name, and when there was first any. */
@@ -40,7 +40,7 @@ export class WorldModel<State> {
   readonly refusals = new Refusals();
   readonly danger: Danger<State>;
   /** Options that have brought the goal nearer, with the effect by which they did. */
-  readonly payers = new Map<Option, Effect>();
+  readonly rewarded = new Map<PlacedAction, ResourceChanges>();
   /** What the plan is short of, and when one of those last reached a new height. */
   readonly wanted = new Set<Resource>();
   savedAt = -1;
@@ -62,12 +62,12 @@ export class WorldModel<State> {
   /** When the game last gave the goal's objective in new words, which outdates what was refused before. */
   restatedAt = -1;
   /** The last option, if it moved a number of the very thing that it was aimed at, such as its distance. */
-  focus: Option | undefined;
+  focus: PlacedAction | undefined;
   lives = 0;
   /** What has been done on the way to the current step. */
-  done = new Set<Option>();
-  place!: Place;
-  offered: Option[] = [];
+  done = new Set<PlacedAction>();
+  place!: KnownPlace;
+  offered: PlacedAction[] = [];
   step!: Step<State>;
 
   private readonly session: Session<State>;
@@ -75,17 +75,17 @@ export class WorldModel<State> {
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
   /** What changed nothing that shows, but was answered in words of its own. */
-  readonly telling = new WeakMap<Option, string>();
+  readonly telling = new WeakMap<PlacedAction, string>();
   private recalling = false;
-  private taken = new WeakMap<Step<State>, Option>();
-  private readonly repaid = new WeakSet<Option>();
+  private taken = new WeakMap<Step<State>, PlacedAction>();
+  private readonly repaid = new WeakSet<PlacedAction>();
   private lifeBest = Number.NEGATIVE_INFINITY;
 
   constructor(session: Session<State>, goal: Goal<State> | undefined) {
     this.session = session;
-    this.atlas = new Atlas(session);
+    this.map = new OptionMap(session);
     this.danger = new Danger(session.perception);
-    this.stock = new Resources(session.perception);
+    this.resources = new Resources(session.perception);
     this.progress = new Progress(goal, session.perception);
     this.relevance = new Relevance(goal?.text ?? '', goal?.hints.words ?? '');
     this.goal = goal;
@@ -109,61 +109,61 @@ export class WorldModel<State> {
   }
 
   /** Picks up at a step that did not follow from the last: the start, a reset or a load. */
-  resume(step: Step<State>, sameAs: Step<State> = step): Lesson {
+  resume(step: Step<State>, sameAs: Step<State> = step): StepSummary {
     this.lives++;
     this.refusals.lift();
     this.now++;
     this.done = new Set(stepsTo(sameAs).flatMap((earlier) => this.taken.get(earlier) ?? []));
     this.itinerary.record(step, sameAs, undefined);
-    const shift = this.stock.moveTo(step);
-    this.see(shift);
+    const delta = this.resources.moveTo(step);
+    this.see(delta);
     this.hear(step);
     this.arrive(step);
     this.lifeBest = this.score;
     this.bestScore = Math.max(this.bestScore, this.score);
-    return { option: undefined, novelty: 0, score: this.score, damage: 0, shift };
+    return { option: undefined, novelty: 0, score: this.score, damage: 0, delta };
   }
 
-  learn(step: Step<State>): Lesson {
+  learn(step: Step<State>): StepSummary {
     const { perception } = this.session;
     const from = this.step;
-    const option = step.passive ? undefined : this.atlas.optionFor(step.action, from, this.place);
+    const option = step.passive ? undefined : this.map.optionFor(step.action, from, this.place);
     const clause =
       option &&
       this.itinerary.next(
         from,
-        this.offered.map(({ habit }) => habit),
+        this.offered.map(({ stats }) => stats),
       );
     const scoreBefore = this.score;
     const fought = this.place;
     if (option?.settings) {
-      const panel = this.atlas.panelOf(option);
+      const panel = this.map.panelOf(option);
       option.settings.set(panel, (option.settings.get(panel) ?? 0) + 1);
     }
     this.now++;
-    if (option) this.atlas.noteWalk(step, from, option.habit);
-    const shift = this.stock.moveTo(step);
-    if (option) this.atlas.toolbelt.learn(option.control, perception.body(from), perception.body(step), shift);
-    const place = this.atlas.placeAt(step);
+    if (option) this.map.noteWalk(step, from, option.stats);
+    const delta = this.resources.moveTo(step);
+    if (option) this.map.toolbelt.learn(option.control, perception.body(from), perception.body(step), delta);
+    const place = this.map.placeAt(step);
     const moved = place !== this.place;
     const newPlace = place.seenAt < 0;
     const known = place.options.size;
     const vitalsMoved = option ? this.danger.learnVitals(option, from, step) : false;
     const before = new Set(this.offered);
     const newText = this.hear(step);
-    this.see(shift);
-    if (moved) this.stock.noteScenery(shift);
+    this.see(delta);
+    if (moved) this.resources.noteScenery(delta);
     const damage = moved
       ? 0
-      : [...shift.changes].reduce(
-          (sum, [atom, change]) => sum + (atom.foe && change < 0 ? -change / atom.highest : 0),
+      : [...delta.changes].reduce(
+          (sum, [resource, change]) => sum + (resource.foe && change < 0 ? -change / resource.highest : 0),
           0,
         );
-    const changed = !step.rejected && (moved || shift.changes.size > 0 || vitalsMoved);
+    const changed = !step.rejected && (moved || delta.changes.size > 0 || vitalsMoved);
     this.itinerary.record(
       step,
       from,
-      option && !step.rejected && clause?.fits.has(option.habit) ? clause.clause : undefined,
+      option && !step.rejected && clause?.fits.has(option.stats) ? clause.clause : undefined,
     );
     this.arrive(step, option);
     const worked =
@@ -174,22 +174,22 @@ export class WorldModel<State> {
     const nearer = this.score > this.lifeBest + 1e-9;
     const textNovelty = newText && !step.rejected ? (worked ? 0.2 : 0.1) : 0;
     const found =
-      (step.rejected ? 0 : shift.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty;
+      (step.rejected ? 0 : delta.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty;
     // A thing can be dropped in any number of places, and none of that is news.
     const novelty =
       Math.min(1, found) *
-      (option && (this.squanders(option.habit) || this.undoes(from, option)) && option.habit.verb.tries > 0 ? 0.1 : 1);
+      (option && (this.wastes(option.stats) || this.undoes(from, option)) && option.stats.verb.tries > 0 ? 0.1 : 1);
     // A new stage starts its counters afresh.
-    this.lifeBest = shift.novelty >= 1 && !moved ? this.score : Math.max(this.lifeBest, this.score);
+    this.lifeBest = delta.novelty >= 1 && !moved ? this.score : Math.max(this.lifeBest, this.score);
     if (nearer) this.nearerAt = this.now;
-    const tended = option?.tool !== undefined && changed && ![...shift.changes.keys()].some(({ held }) => held);
+    const tended = option?.tool !== undefined && changed && ![...delta.changes.keys()].some(({ held }) => held);
     if (this.score > scoreBefore || (tended && this.score === scoreBefore)) this.workedAt = this.now;
     const best = this.score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, this.score);
-    if (shift.novel.some((atom) => this.wanted.has(atom))) this.savedAt = this.now;
+    if (delta.novel.some((resource) => this.wanted.has(resource))) this.savedAt = this.now;
     const progressed = best || novelty >= REAL_NEWS || this.savedAt === this.now;
     if (step.by !== 'return') this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
-    if (moved) place.dryVisits = newOptions ? 0 : place.dryVisits + 1;
+    if (moved) place.staleVisits = newOptions ? 0 : place.staleVisits + 1;
     // A state may not show all: "something grinds in the kitchen" is news, and worth bringing about in each life.
     const told =
       option !== undefined && !worked && !step.rejected && (newText || this.telling.get(option) === step.text);
@@ -200,23 +200,25 @@ export class WorldModel<State> {
       this.noteNews();
     }
     const fresh = option?.productive && !this.done.has(option);
-    if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || shift.novel.some(({ held }) => held))))
+    if (nearer || ((novelty >= REAL_NEWS || fresh) && worked && (!moved || delta.novel.some(({ held }) => held))))
       this.noteNews();
-    for (const [atom, change] of shift.changes) {
-      if (change <= 0 || (moved && !atom.held) || (option?.habit.wasteful && !atom.held)) continue;
-      for (const word of atom.words) this.wordNews.set(word, this.now);
-      for (const word of atom.records === 1 && atom.amount === change && shift.novel.includes(atom) ? atom.words : [])
+    for (const [resource, change] of delta.changes) {
+      if (change <= 0 || (moved && !resource.held) || (option?.stats.wasteful && !resource.held)) continue;
+      for (const word of resource.words) this.wordNews.set(word, this.now);
+      for (const word of resource.records === 1 && resource.amount === change && delta.novel.includes(resource)
+        ? resource.words
+        : [])
         this.firstNews.set(word, this.now);
     }
     if (option) {
       if (worked) this.taken.set(step, option);
       if (worked && !moved && !this.done.has(option))
-        for (const word of [...option.habit.nouns, ...option.habit.topics]) this.wordNews.set(word, this.now);
+        for (const word of [...option.stats.nouns, ...option.stats.topics]) this.wordNews.set(word, this.now);
       if (worked) this.done.add(option);
-      option.habit.damage += damage;
-      this.review(option, step, { worked, moved, novelty, nearer, best, scoreChange: this.score - scoreBefore, shift });
+      option.stats.damage += damage;
+      this.review(option, step, { worked, moved, novelty, nearer, best, scoreChange: this.score - scoreBefore, delta });
     }
-    return { option, novelty, score: this.score, damage, shift };
+    return { option, novelty, score: this.score, damage, delta };
   }
 
   /** How many times the world has changed since `time`, up to 4. */
@@ -225,7 +227,7 @@ export class WorldModel<State> {
   }
 
   /** Whether it throws something away, and the goal did not ask for that. */
-  squanders({ wasteful, verbs }: ActionStats): boolean {
+  wastes({ wasteful, verbs }: ActionStats): boolean {
     return wasteful && !verbs.some((verb) => this.relevance.inGoal(verb));
   }
 
@@ -233,42 +235,42 @@ export class WorldModel<State> {
     this.news = [...this.news.slice(-3), this.now];
   }
 
-  private undoes(last: Step<State>, { habit }: Option): boolean {
-    const previous = this.taken.get(last)?.habit;
-    return previous?.wasteful === true && previous.nouns.join() === habit.nouns.join();
+  private undoes(last: Step<State>, { stats }: PlacedAction): boolean {
+    const previous = this.taken.get(last)?.stats;
+    return previous?.wasteful === true && previous.nouns.join() === stats.nouns.join();
   }
 
-  private see({ novel, gained }: Shift): void {
+  private see({ novel, gained }: ResourceDelta): void {
     const restated = this.relevance.see(gained);
     if (restated) this.restate();
-    if (restated || novel.some((atom) => atom.held && this.relevance.of([], atom.words) > 0.5))
+    if (restated || novel.some((resource) => resource.held && this.relevance.of([], resource.words) > 0.5))
       this.aimsChangedAt = this.now;
     if (novel.length === 0) return;
     this.needs.see(gained);
-    for (const atom of novel) if (atom.held) this.needs.learnName(atom.words);
+    for (const resource of novel) if (resource.held) this.needs.learnName(resource.words);
   }
 
   /** Blows that counted for nothing may count now. */
   private restate(): void {
     this.restatedAt = this.now;
-    for (const option of this.done) if (option.habit.damage > 0) Object.assign(option, { unpaid: 0, dry: 0 });
+    for (const option of this.done) if (option.stats.damage > 0) Object.assign(option, { unpaid: 0, staleTries: 0 });
   }
 
-  private arrive(step: Step<State>, after?: Option): void {
+  private arrive(step: Step<State>, after?: PlacedAction): void {
     this.step = step;
-    this.danger.omens.see(step.changes);
-    this.place = this.atlas.placeAt(step);
+    this.danger.warnings.see(step.changes);
+    this.place = this.map.placeAt(step);
     const known = this.place.options.size;
-    this.offered = step.over || step.fault ? [] : this.atlas.survey(step, this.place, this.now, after);
+    this.offered = step.over || step.fault ? [] : this.map.survey(step, this.place, this.now, after);
     if (!this.recalling) {
       for (const path of this.goal?.hints.pathsRead(step) ?? []) this.relevance.noteRead(path);
-      this.score = this.progress.score(step, this.stock) + this.itinerary.at(step);
+      this.score = this.progress.score(step, this.resources) + this.itinerary.at(step);
     }
     if (this.place.options.size === known) return;
-    for (const { habit } of this.offered) {
-      Memory.of(this.session).offered(this.place.area ?? '', habit.label);
-      if (!habit.travels) this.needs.learnName(habit.nouns);
-      if (habit.nouns.every((noun) => /^\d/.test(noun))) this.needs.learnName(habit.topics);
+    for (const { stats } of this.offered) {
+      Memory.of(this.session).offered(this.place.area ?? '', stats.label);
+      if (!stats.travels) this.needs.learnName(stats.nouns);
+      if (stats.nouns.every((noun) => /^\d/.test(noun))) this.needs.learnName(stats.topics);
     }
   }
 
@@ -281,7 +283,7 @@ export class WorldModel<State> {
   }
 
   private review(
-    option: Option,
+    option: PlacedAction,
     step: Step<State>,
     outcome: {
       worked: boolean;
@@ -290,19 +292,19 @@ export class WorldModel<State> {
       nearer: boolean;
       best: boolean;
       scoreChange: number;
-      shift: Shift;
+      delta: ResourceDelta;
     },
   ): void {
-    const { worked, moved, novelty, nearer, scoreChange, shift } = outcome;
-    const { habit } = option;
+    const { worked, moved, novelty, nearer, scoreChange, delta } = outcome;
+    const { stats } = option;
     if (!worked && this.refusals.isBlanket(option, step)) return;
-    for (const luck of option.tries === 0 ? [habit, habit.verb, habit.nounLuck] : []) {
-      luck.tries++;
-      luck.hits += worked && luck !== habit ? Math.max(novelty, 0.1) : novelty;
+    for (const rates of option.tries === 0 ? [stats, stats.verb, stats.noun] : []) {
+      rates.tries++;
+      rates.hits += worked && rates !== stats ? Math.max(novelty, 0.1) : novelty;
     }
     option.tries++;
     option.triedAt = this.now;
-    habit.triedAt = this.now;
+    stats.triedAt = this.now;
     const [target] = Object.values(step.action).slice(1);
     const onTarget = step.changes.some(
       ({ path, after }) => typeof after === 'number' && path.includes(`[${target}].`) && !names('inventory', path),
@@ -311,13 +313,13 @@ export class WorldModel<State> {
     option.absences = 0;
     option.lastNovelty = !worked
       ? 0
-      : shift.novel.some((atom) => atom.numeric && this.stock.lasts(atom))
+      : delta.novel.some((resource) => resource.numeric && this.resources.lasts(resource))
         ? novelty
         : novelty * 0.15;
-    option.dry = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.dry + 1;
+    option.staleTries = nearer || (worked && novelty >= REAL_NEWS) ? 0 : option.staleTries + 1;
     option.failures = worked ? 0 : option.failures + 1;
-    habit.failures = worked || habit.travels || habit.stride ? 0 : habit.failures + 1;
-    if (!worked && !habit.travels && !habit.stride) habit.failedAt = this.now;
+    stats.failures = worked || stats.travels || stats.stride ? 0 : stats.failures + 1;
+    if (!worked && !stats.travels && !stats.stride) stats.failedAt = this.now;
     option.scoreChange += scoreChange;
     option.unpaid = nearer ? 0 : option.unpaid + 1;
     option.payoffs += Number(nearer && !moved);
@@ -325,22 +327,24 @@ export class WorldModel<State> {
     option.departures += Number(moved);
     option.leadsTo = moved && !step.over ? this.place : undefined;
     this.refusals.note(option, step, { worked, moved });
-    if (step.fault) habit.faults++;
+    if (step.fault) stats.faults++;
     if (step.over) option.deaths += this.danger.ranOut(step) ? 0.25 : 1;
     if (!worked || moved) return;
-    habit.uses++;
-    habit.usedUp = option.seenAt < this.now && habit.damage === 0 && !habit.acquires;
-    const effect: Effect = new Map([...shift.changes].filter(([atom], index) => atom.held || index < LARGEST_EFFECT));
-    this.atlas.noteEffect(option, effect);
+    stats.uses++;
+    stats.usedUp = option.seenAt < this.now && stats.damage === 0 && !stats.acquires;
+    const effect: ResourceChanges = new Map(
+      [...delta.changes].filter(([resource], index) => resource.held || index < LARGEST_EFFECT),
+    );
+    this.map.noteEffect(option, effect);
     const counted = [...effect.keys()].some(
-      (atom) => this.progress.tallies(atom) && !/^(?:stage|step|phase)$/i.test(atom.leaf),
+      (resource) => this.progress.tallies(resource) && !/^(?:stage|step|phase)$/i.test(resource.leaf),
     );
     if (nearer && !option.settings && (counted || (outcome.best && this.repaid.has(option))))
-      this.payers.set(option, effect);
+      this.rewarded.set(option, effect);
     if (outcome.best) this.repaid.add(option);
-    if (habit.pays)
+    if (stats.pays)
       this.currency =
-        [...effect].find(([atom, change]) => atom.held && atom.numeric && change < 0)?.[0] ?? this.currency;
+        [...effect].find(([resource, change]) => resource.held && resource.numeric && change < 0)?.[0] ?? this.currency;
     if (this.currency) this.session.perception.noise.keep(this.currency.field);
   }
 }

@@ -80,7 +80,7 @@ class Designer<State> {
         deadline,
       });
       if (value) {
-        transcript.turnPage();
+        transcript.clearLines();
         if (value.notes) notes.push(value.notes.replace(/\s+/g, ' '));
         const understood = await this.judge(value.bugs);
         if (value.experiments.length === 0 || actionsLeft <= 0) {
@@ -104,12 +104,12 @@ class Designer<State> {
     const left = session.current;
     let understood = true;
     for (const hypothesis of hypotheses) {
-      const { upheld, amiss } = await tryHypothesis(session, hypothesis, { transcript, rulebook });
+      const { upheld, problem } = await tryHypothesis(session, hypothesis, { transcript, rulebook });
       const rule = rulebook.rule(hypothesis.rule);
       if (upheld && rule) this.proposals.add({ file: rule.file, sentence: rule.sentence }, upheld);
       if (upheld) transcript.remark(`Reported: "${oneLine(hypothesis.title)}".`);
-      if (amiss) transcript.remark(`Not reported: "${oneLine(hypothesis.title)}", since ${oneLine(amiss)}.`);
-      understood &&= !amiss;
+      if (problem) transcript.remark(`Not reported: "${oneLine(hypothesis.title)}", since ${oneLine(problem)}.`);
+      understood &&= !problem;
     }
     // The next experiments were designed for the state that the model was shown.
     if (session.current !== left && !left.fault) await session.checkpoints.returnTo(left);

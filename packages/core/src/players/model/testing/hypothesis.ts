@@ -54,23 +54,23 @@ export function numberIn(value: unknown): number {
 
 /**
  * Reports a hypothesis as a suspicion, if code can see what it claims and it recurs often enough from a fresh game.
- * Resolves with the broken expectation if so, and with what was amiss if the model could put that right.
+ * Resolves with the broken expectation if so, and with what was problem if the model could put that right.
  */
 export async function tryHypothesis<State>(
   session: Session<State>,
   { step: number, rule: ruleNumber, title, expect, confidence }: Hypothesis,
   { transcript, rulebook }: { transcript: Transcript<State>; rulebook: Rulebook },
-): Promise<{ upheld?: Outcome<State>; amiss?: string }> {
+): Promise<{ upheld?: Outcome<State>; problem?: string }> {
   const { perception, settings } = session;
   const to = transcript.step(number);
   if (to?.fault || !title || confidence < settings.model.confidence) return {};
-  if (!to?.before) return { amiss: `there is no step #${number}` };
+  if (!to?.before) return { problem: `there is no step #${number}` };
   const span = { from: to.before, to };
   const expected = resolveConditions(perception, parseConditions(expect), span);
   const broken = expected.filter((condition) => !holds(perception, condition, span));
   if (expected.length === 0)
-    return { amiss: `"${expect}" is no condition on a path that the state has, with a value of its type` };
-  if (broken.length === 0) return { amiss: `"${expect}" did hold after step #${number}` };
+    return { problem: `"${expect}" is no condition on a path that the state has, with a value of its type` };
+  if (broken.length === 0) return { problem: `"${expect}" did hold after step #${number}` };
   const { attempts, recurred } = await recurrence(session, to, broken);
   if (attempts > 0 && (confidence * recurred) / attempts < settings.model.confidence) {
     Memory.of(session).notes.add(`Seen, but did not always recur: ${oneLine(title)}`);

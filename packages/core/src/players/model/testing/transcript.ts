@@ -40,7 +40,7 @@ export class Transcript<State> {
     return fitting(this.lines.toReversed(), tokens).reverse().join('\n');
   }
 
-  turnPage(): void {
+  clearLines(): void {
     this.lines = [];
   }
 

@@ -8,13 +8,20 @@ import { isCarrier, reversed, verbGroup } from '../../perception/english/verbs.t
 import { wordsIn } from '../../perception/english/words.ts';
 import { entityIn, nameOf } from '../../perception/meaning.ts';
 import type { Session } from '../../session/session.ts';
-import { type ActionStats, type Effect, newHabit, newOption, type Option, type Place } from './knowledge.ts';
+import {
+  type ActionStats,
+  type KnownPlace,
+  newActionStats,
+  newPlacedAction,
+  type PlacedAction,
+  type ResourceChanges,
+} from './action-stats.ts';
 import { concerns, type Resource } from './resources.ts';
 import { Toolbelt } from './toolbelt.ts';
 
 /** The first option to take on the way to another, and how many actions lie before that other. */
-export interface Way {
-  first: Option;
+export interface OptionPath {
+  first: PlacedAction;
   distance: number;
   /** It was not on offer at the last look. */
   hoped?: boolean;
@@ -28,16 +35,16 @@ const MAX_EFFECTS = 6;
 const MAX_TOOL_USES = 400;
 
 /** The places seen, what can be done at each, and how to get from one to another. */
-export class Atlas<State> {
-  readonly places = new Map<string, Place>();
-  readonly habits = new Map<string, ActionStats>();
+export class OptionMap<State> {
+  readonly places = new Map<string, KnownPlace>();
+  readonly actionStats = new Map<string, ActionStats>();
   readonly toolbelt = new Toolbelt();
   private readonly session: Session<State>;
-  private readonly byWord = new Map<string, Set<Option>>();
-  readonly sources = new Map<Resource, Set<Option>>();
-  private readonly openers = new Map<Option, Set<Option>>();
-  private readonly byName = new Map<string, Place>();
-  private readonly luck = new Map<string, ActionStats['verb']>();
+  private readonly byWord = new Map<string, Set<PlacedAction>>();
+  readonly sources = new Map<Resource, Set<PlacedAction>>();
+  private readonly openers = new Map<PlacedAction, Set<PlacedAction>>();
+  private readonly byName = new Map<string, KnownPlace>();
+  private readonly rates = new Map<string, ActionStats['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
   /** Where the state says where the player is, when no name gave it away. */
@@ -48,35 +55,39 @@ export class Atlas<State> {
   }
 
   /** The place at these coordinates, if it has been seen. */
-  at(area: string | undefined, position: readonly number[]): Place | undefined {
+  at(area: string | undefined, position: readonly number[]): KnownPlace | undefined {
     return this.places.get(placeName(area, position.map(Math.round)));
   }
 
-  about(word: string): Iterable<Option> {
+  about(word: string): Iterable<PlacedAction> {
     return this.byWord.get(verbGroup(word)) ?? [];
   }
 
   /** Its refusal names another place, and not this one. */
-  pointsElsewhere({ refusalWords, place, habit }: Option): boolean {
+  pointsElsewhere({ refusalWords, place, stats }: PlacedAction): boolean {
     const named = refusalWords.flatMap((word) => this.byName.get(word) ?? []);
-    return named.length > 0 && !named.includes(place) && !habit.acquires;
+    return named.length > 0 && !named.includes(place) && !stats.acquires;
   }
 
-  sourcesOf(atom: Resource): Iterable<Option> {
-    return this.sources.get(atom) ?? [];
+  sourcesOf(resource: Resource): Iterable<PlacedAction> {
+    return this.sources.get(resource) ?? [];
   }
 
-  openersOf(option: Option): Iterable<Option> {
+  openersOf(option: PlacedAction): Iterable<PlacedAction> {
     return this.openers.get(option) ?? [];
   }
 
-  noteEffect(option: Option, effect: Effect): void {
-    const alike = (other: Effect): boolean =>
-      other.size === effect.size && [...effect].every(([atom, change]) => (other.get(atom) ?? 0) * change > 0);
+  noteEffect(option: PlacedAction, effect: ResourceChanges): void {
+    const alike = (other: ResourceChanges): boolean =>
+      other.size === effect.size && [...effect].every(([resource, change]) => (other.get(resource) ?? 0) * change > 0);
     option.effects = [effect, ...option.effects.filter((other) => !alike(other))].slice(0, MAX_EFFECTS);
     const flags = [...effect].filter(
-      ([atom, change]) =>
-        change > 0 && !atom.held && !atom.numeric && !names('objective', atom.field) && !names('mode', atom.field),
+      ([resource, change]) =>
+        change > 0 &&
+        !resource.held &&
+        !resource.numeric &&
+        !names('objective', resource.field) &&
+        !names('mode', resource.field),
     );
     const row = flags.some(([one]) =>
       flags.some(
@@ -84,19 +95,20 @@ export class Atlas<State> {
           other !== one && parentOf(other.path) === parentOf(one.path) && (other.field === one.field || one.flag),
       ),
     );
-    if (row && !option.habit.acquires) option.settings ??= new Map();
-    const carried = new Map([...effect].filter(([atom]) => atom.held));
-    const { verb, nouns } = option.habit;
-    const isToll = (atom: Resource): boolean =>
-      verb.toll?.has(atom) ?? (atom.numeric && !atom.held && !names('objective', atom.field) && !concerns(atom, nouns));
-    verb.toll = new Map([...effect].filter(([atom, change]) => change < 0 && isToll(atom)));
-    if (carried.size > 0) option.habit.carried = carried;
-    for (const [atom, change] of effect) if (change > 0) file(this.sources, atom, option);
+    if (row && !option.stats.acquires) option.settings ??= new Map();
+    const carried = new Map([...effect].filter(([resource]) => resource.held));
+    const { verb, nouns } = option.stats;
+    const isToll = (resource: Resource): boolean =>
+      verb.toll?.has(resource) ??
+      (resource.numeric && !resource.held && !names('objective', resource.field) && !concerns(resource, nouns));
+    verb.toll = new Map([...effect].filter(([resource, change]) => change < 0 && isToll(resource)));
+    if (carried.size > 0) option.stats.carried = carried;
+    for (const [resource, change] of effect) if (change > 0) addTo(this.sources, resource, option);
   }
 
   /** How the flags now stand that this switch and those beside it flip. */
-  panelOf({ habit, place }: Option): number {
-    const switches = [...place.options.values()].filter((other) => other.settings && other.habit.verb === habit.verb);
+  panelOf({ stats, place }: PlacedAction): number {
+    const switches = [...place.options.values()].filter((other) => other.settings && other.stats.verb === stats.verb);
     const flags = new Set(switches.flatMap(({ effects }) => effects.flatMap((effect) => [...effect.keys()])));
     return [...flags].reduce(
       (sum, { id, amount, numeric }) => sum + (numeric || amount === 0 ? 0 : scramble(id + 1)),
@@ -104,21 +116,21 @@ export class Atlas<State> {
     );
   }
 
-  noteWalk(step: Step<State>, from: Step<State>, habit: ActionStats): void {
+  noteWalk(step: Step<State>, from: Step<State>, stats: ActionStats): void {
     const { perception } = this.session;
     const [start, end] = [perception.body(from), perception.body(step)];
-    if (end.place === undefined && !end.position) this.placeKeys ??= whereabouts(step, habit);
+    if (end.place === undefined && !end.position) this.placeKeys ??= placeKeysIn(step, stats);
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
-    const walks = habit.travels || habit.verbs.some((verb) => verb === 'kei' || verb === 'press');
+    const walks = stats.travels || stats.verbs.some((verb) => verb === 'kei' || verb === 'press');
     this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
-    if (!this.walksByCoordinates || !(walks || habit.nouns.length === 0 || end.place === undefined)) return;
-    habit.stride = stride;
-    const back = [...this.habits.values()].find(({ label }) => label.toLowerCase() === reversed(habit.label));
+    if (!this.walksByCoordinates || !(walks || stats.nouns.length === 0 || end.place === undefined)) return;
+    stats.stride = stride;
+    const back = [...this.actionStats.values()].find(({ label }) => label.toLowerCase() === reversed(stats.label));
     if (back) back.stride ??= stride.map((part) => 0 - part);
   }
 
-  placeAt(step: Step<State>): Place {
+  placeAt(step: Step<State>): KnownPlace {
     const body = this.session.perception.body(step);
     const position = this.walksByCoordinates || body.place === undefined ? body.position?.map(Math.round) : undefined;
     const area = body.place ?? (this.placeKeys && String(valueAt(step.state, this.placeKeys)));
@@ -134,7 +146,7 @@ export class Atlas<State> {
         options: new Map(),
         seenAt: -1,
         enteredAt: 0,
-        dryVisits: 0,
+        staleVisits: 0,
       };
       this.places.set(name, place);
       if (!position && words.length > 0) this.byName.set(words.join(), place);
@@ -142,7 +154,12 @@ export class Atlas<State> {
     return place;
   }
 
-  optionFor(action: Action, step: Step<State>, place: Place, inHand = this.session.perception.body(step).tool): Option {
+  optionFor(
+    action: Action,
+    step: Step<State>,
+    place: KnownPlace,
+    inHand = this.session.perception.body(step).tool,
+  ): PlacedAction {
     const meaning = withoutCounts(this.session.perception.meaning(action, step), step);
     // "Yes" to one person is not "yes" to another.
     const speaker = REPLY.test(action.kind) && !action.to && !action.npc ? speakerAt(step) : undefined;
@@ -153,19 +170,19 @@ export class Atlas<State> {
     let option = place.options.get(label);
     if (!option) {
       const alias = (): string => `${speaker ?? ''} ${namesBehind(action, step.state)}`;
-      const habit = this.habits.get(label) ?? newHabit(meaning, { label, alias: alias(), tool }, this.luck);
-      this.habits.set(label, habit);
-      option = newOption({ habit, place, control, tool, action });
+      const stats = this.actionStats.get(label) ?? newActionStats(meaning, { label, alias: alias(), tool }, this.rates);
+      this.actionStats.set(label, stats);
+      option = newPlacedAction({ stats, place, control, tool, action });
       place.options.set(label, option);
-      const { verbs, nouns, topics, aliases } = option.habit;
-      for (const word of [...verbs, ...nouns, ...topics, ...aliases]) file(this.byWord, verbGroup(word), option);
+      const { verbs, nouns, topics, aliases } = option.stats;
+      for (const word of [...verbs, ...nouns, ...topics, ...aliases]) addTo(this.byWord, verbGroup(word), option);
     }
     return option;
   }
 
   /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
-  survey(step: Step<State>, place: Place, now: number, after?: Option): Option[] {
-    const offered: Option[] = [];
+  survey(step: Step<State>, place: KnownPlace, now: number, after?: PlacedAction): PlacedAction[] {
+    const offered: PlacedAction[] = [];
     if (after?.place !== place) place.enteredAt = now;
     for (const action of this.session.offered(step)) {
       const option = this.optionFor(action, step, place);
@@ -184,13 +201,13 @@ export class Atlas<State> {
           after.restores.add(option);
         else if (after.opens.size < MAX_OPENS) {
           after.opens.add(option);
-          file(this.openers, option, after);
+          addTo(this.openers, option, after);
         }
       }
       if (option.tries === 0) option.leadsTo ??= this.likelyDestination(option, after);
       option.action = action;
       option.seenAt = now;
-      option.habit.usedUp = false;
+      option.stats.usedUp = false;
       offered.push(option);
     }
     this.foreseeTools(offered, step, now);
@@ -199,7 +216,7 @@ export class Atlas<State> {
   }
 
   /** Each tool can be used on each thing in sight, so all those options are known before the tool is taken up. */
-  private foreseeTools(offered: Option[], step: Step<State>, now: number): void {
+  private foreseeTools(offered: PlacedAction[], step: Step<State>, now: number): void {
     const targets = offered.filter(({ tool }) => tool !== undefined);
     const pickers = offered.filter(({ control }) => this.toolbelt.picks(control));
     for (const picker of pickers.length * targets.length > MAX_TOOL_USES ? [] : pickers) {
@@ -213,16 +230,21 @@ export class Atlas<State> {
   }
 
   /** It was noted before the toolbelt knew what kind of control it is, and will not be on offer again. */
-  private isOutdated({ control, tool, place }: Option): boolean {
+  private isOutdated({ control, tool, place }: PlacedAction): boolean {
     return (tool !== undefined) !== this.toolbelt.takesTool(control, place.area);
   }
 
   /** The shortest known way to every option and place within reach. */
-  ways(offered: readonly Option[], usable: (option: Option) => boolean): Map<Option | Place, Way> {
-    const ways = new Map<Option | Place, Way>(offered.map((option) => [option, { first: option, distance: 0 }]));
+  ways(
+    offered: readonly PlacedAction[],
+    usable: (option: PlacedAction) => boolean,
+  ): Map<PlacedAction | KnownPlace, OptionPath> {
+    const ways = new Map<PlacedAction | KnownPlace, OptionPath>(
+      offered.map((option) => [option, { first: option, distance: 0 }]),
+    );
     const here = offered[0]?.place;
     for (const [option, { first, distance }] of ways) {
-      if (!('habit' in option) || ways.size > MAX_WAYS) continue;
+      if (!('stats' in option) || ways.size > MAX_WAYS) continue;
       const { leadsTo } = option;
       const opens =
         option.restores.size > 0 && option.place === here
@@ -244,23 +266,23 @@ export class Atlas<State> {
   }
 
   /** An exit that names a known place, steps onto one, or is the way just come, need not be tried to be known. */
-  private likelyDestination({ habit, place }: Option, after: Option | undefined): Place | undefined {
-    if (habit.stride && place.position) {
+  private likelyDestination({ stats, place }: PlacedAction, after: PlacedAction | undefined): KnownPlace | undefined {
+    if (stats.stride && place.position) {
       return this.at(
         place.area,
-        place.position.map((part, axis) => part + (habit.stride?.[axis] ?? 0)),
+        place.position.map((part, axis) => part + (stats.stride?.[axis] ?? 0)),
       );
     }
-    if (after && after.place !== place && reversed(after.habit.label) === habit.label.toLowerCase()) return after.place;
-    const named = habit.travels ? this.byName.get(habit.nouns.join()) : undefined;
+    if (after && after.place !== place && reversed(after.stats.label) === stats.label.toLowerCase()) return after.place;
+    const named = stats.travels ? this.byName.get(stats.nouns.join()) : undefined;
     return named === place ? undefined : named;
   }
 }
 
 /** A value that becomes what an action named, and brings other actions with it, is where the player is. */
-function whereabouts<State>(
+function placeKeysIn<State>(
   { action, actions, before, changes }: Step<State>,
-  habit: ActionStats,
+  stats: ActionStats,
 ): Change['keys'] | undefined {
   const { kind: _, ...params } = action;
   const change = changes.find(
@@ -270,7 +292,7 @@ function whereabouts<State>(
       Object.values(params).includes(after ?? null) &&
       !(['tool', 'inventory', 'mode', 'objective'] as const).some((role) => names(role, field)),
   );
-  if (!change || habit.travels) return change?.keys;
+  if (!change || stats.travels) return change?.keys;
   const offered = new Set(before?.actions?.map(actionText));
   return actions?.some((other) => !offered.has(actionText(other))) ? change.keys : undefined;
 }
@@ -279,7 +301,7 @@ function placeName(area: string | undefined, position: number[] | undefined): st
   return [area, position].filter((part) => part !== undefined).join('@');
 }
 
-function file<Key>(index: Map<Key, Set<Option>>, key: Key, option: Option): void {
+function addTo<Key>(index: Map<Key, Set<PlacedAction>>, key: Key, option: PlacedAction): void {
   index.set(key, (index.get(key) ?? new Set()).add(option));
 }
 

@@ -10,8 +10,8 @@ export interface SuccessRate {
   hits: number;
 }
 
-/** What one use of an action did to each atom. What it used up is taken to be what it needs. */
-export type Effect = Map<Resource, number>;
+/** What one use of an action did to each resource. What it used up is taken to be what it needs. */
+export type ResourceChanges = Map<Resource, number>;
 
 /** What is known of an action, by its meaning, wherever it was taken. */
 export interface ActionStats extends SuccessRate {
@@ -31,13 +31,13 @@ export interface ActionStats extends SuccessRate {
   readonly travels: boolean;
   readonly pays: boolean;
   readonly endsDay: boolean;
-  readonly soundsHealing: boolean;
+  readonly namedAsHealing: boolean;
   /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
-  readonly verb: SuccessRate & { toll?: Effect };
-  readonly nounLuck: SuccessRate;
+  readonly verb: SuccessRate & { toll?: ResourceChanges };
+  readonly noun: SuccessRate;
   /** Times that it worked without changing place, and what it last did to the player's holdings. */
   uses: number;
-  carried: Effect | undefined;
+  carried: ResourceChanges | undefined;
   /** The harm that it has done to others, in all. */
   damage: number;
   readonly vitals: Map<string, { sum: number; worst: number; best: number }>;
@@ -48,10 +48,10 @@ export interface ActionStats extends SuccessRate {
   usedUp: boolean;
 }
 
-/** A habit at a place. */
-export interface Option {
-  readonly habit: ActionStats;
-  readonly place: Place;
+/** A stats at a place. */
+export interface PlacedAction {
+  readonly stats: ActionStats;
+  readonly place: KnownPlace;
   /** Its label without the tool, and the tool that must be in hand for it. */
   readonly control: string;
   readonly tool: string | undefined;
@@ -60,7 +60,7 @@ export interface Option {
   tries: number;
   triedAt: number;
   /** Tries since it last brought anything new, and of those the ones that did nothing at all. */
-  dry: number;
+  staleTries: number;
   failures: number;
   /** Tries that brought the goal nearer, and the sum of what all tries did to the score. */
   payoffs: number;
@@ -71,16 +71,16 @@ export interface Option {
   productive: boolean;
   deaths: number;
   triesWhenLow: number;
-  leadsTo: Place | undefined;
+  leadsTo: KnownPlace | undefined;
   /** Times that it led to another place. */
   departures: number;
   /** The different things that it has done, latest first. */
-  effects: Effect[];
+  effects: ResourceChanges[];
   /** For a switch, which flips flags back and forth: how often it was used under each setting of its panel. */
   settings: Map<number, number> | undefined;
   /** What appeared on offer after it. */
-  readonly opens: Set<Option>;
-  readonly restores: Set<Option>;
+  readonly opens: Set<PlacedAction>;
+  readonly restores: Set<PlacedAction>;
   /** What the game said when it last did nothing. */
   refusal: string;
   refusalWords: string[];
@@ -90,34 +90,34 @@ export interface Option {
   absentAt: number;
 }
 
-export interface Place {
+export interface KnownPlace {
   readonly name: string;
   readonly words: string[];
   readonly area: string | undefined;
   readonly position: number[] | undefined;
-  readonly options: Map<string, Option>;
+  readonly options: Map<string, PlacedAction>;
   seenAt: number;
   enteredAt: number;
   /** Arrivals since one last showed anything new. */
-  dryVisits: number;
+  staleVisits: number;
 }
 
 const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season)\b/i;
 
-/** `luck` holds the records that habits with one verb or one noun share. */
-export function newHabit(
+/** `rates` holds the records that actionStats with one verb or one noun share. */
+export function newActionStats(
   { kind, ...params }: Action,
   { label, alias, tool }: { label: string; alias: string; tool?: string },
-  luck: Map<string, ActionStats['verb']>,
+  rates: Map<string, ActionStats['verb']>,
 ): ActionStats {
   const carrier = isCarrier(kind);
   const said = actionText({ kind: '', ...params });
   const told = wordsIn(said).length > 0 ? wordsIn(said) : tokensIn(said);
   const verbs = tool !== undefined ? wordsIn(tool) : carrier ? told.slice(0, 1) : wordsIn(kind);
   const nouns = carrier && tool === undefined ? told.slice(1) : told;
-  const luckOf = (key: string): ActionStats['verb'] => {
-    if (!luck.has(key)) luck.set(key, { tries: 0, hits: 0 });
-    return luck.get(key) as ActionStats['verb'];
+  const rateOf = (key: string): ActionStats['verb'] => {
+    if (!rates.has(key)) rates.set(key, { tries: 0, hits: 0 });
+    return rates.get(key) as ActionStats['verb'];
   };
   return {
     label,
@@ -135,11 +135,11 @@ export function newHabit(
     acquires: verbs.some(isAcquiring),
     endsDay: ENDS_DAY.test(label),
     pays: verbs.some(isPaying),
-    soundsHealing:
+    namedAsHealing:
       [...verbs, ...nouns].some(isHealing) &&
       !verbs.some((verb) => isAcquiring(verb) || (isWasteful(verb) && verb !== 'eat') || verbGroup(verb) === 'go'),
-    verb: luckOf(`verb ${verbs}`),
-    nounLuck: luckOf(`noun ${nouns.length > 0 ? nouns : label}`),
+    verb: rateOf(`verb ${verbs}`),
+    noun: rateOf(`noun ${nouns.length > 0 ? nouns : label}`),
     tries: 0,
     hits: 0,
     uses: 0,
@@ -152,12 +152,14 @@ export function newHabit(
   };
 }
 
-export function newOption(what: Pick<Option, 'habit' | 'place' | 'control' | 'tool' | 'action'>): Option {
+export function newPlacedAction(
+  what: Pick<PlacedAction, 'stats' | 'place' | 'control' | 'tool' | 'action'>,
+): PlacedAction {
   return {
     ...what,
     tries: 0,
     triedAt: -1,
-    dry: 0,
+    staleTries: 0,
     failures: 0,
     payoffs: 0,
     unpaid: 0,
