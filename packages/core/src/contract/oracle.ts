@@ -1,7 +1,7 @@
 import { hashText } from '../lib/hash.ts';
-import type { Doc } from '../perception/docs.ts';
 import type { Perception } from '../perception/perception.ts';
 import type { GameDefinition } from './definition.ts';
+import type { Doc } from './doc.ts';
 import type { StepEffects } from './effects.ts';
 import type { Action } from './game.ts';
 import type { Host } from './host.ts';

@@ -1,23 +1,20 @@
 import MiniSearch from 'minisearch';
-import type { Doc } from './docs.ts';
-import { sentencesIn, wordsIn } from './english/words.ts';
+import type { Doc, Passage } from '../contract/doc.ts';
+import { wordsIn } from './english/words.ts';
 
-export interface Passage {
-  file: string;
-  text: string;
-}
+export type { Passage };
 
 const LONGEST_PASSAGE = 400;
 
-/** Retrieval over a game's docs. A passage is a sentence, a list item or a table's row. */
+/** Retrieval over a game's docs. */
 export class DocIndex {
   private readonly passages: Passage[];
   private readonly index = new MiniSearch({ fields: ['text'], tokenize: wordsIn, processTerm: (word) => word });
 
   constructor(docs: readonly Doc[]) {
-    this.passages = docs.flatMap(({ file, text }) =>
-      sentencesIn(text).map((sentence) => ({ file, text: sentence.replace(/\s+/g, ' ').slice(0, LONGEST_PASSAGE) })),
-    );
+    this.passages = docs
+      .flatMap(({ passages }) => passages)
+      .map((passage) => ({ ...passage, text: passage.text.slice(0, LONGEST_PASSAGE) }));
     this.index.addAll(this.passages.map(({ text }, id) => ({ id, text })));
   }
 

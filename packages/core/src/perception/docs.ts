@@ -1,13 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
+import type { Doc, Passage } from '../contract/doc.ts';
 import { TaskError } from '../lib/errors.ts';
 import { readText } from '../lib/text-file.ts';
-import type { Session } from '../session/session.ts';
 
-export interface Doc {
-  /** From the project's folder. */
-  file: string;
-  text: string;
+export type { Doc };
+
+interface DocSource {
+  game: { docs?: readonly string[]; source?: string };
+  settings: { root: string };
+  notes: { add(note: string): unknown };
 }
 
 const MAX_CHARACTERS = 20_000_000;
@@ -15,8 +17,8 @@ const MAX_CHARACTERS = 20_000_000;
 const WILDCARD = /[*?{|]/;
 
 /** Reads the files that `patterns` name, from beside the game's definition or else from the project's folder. */
-export async function readDocs<State>(
-  { game, settings, notes }: Session<State>,
+export async function readDocs(
+  { game, settings, notes }: DocSource,
   patterns: readonly string[] = game.docs ?? [],
   setting = 'docs',
 ): Promise<Doc[]> {
@@ -31,13 +33,23 @@ export async function readDocs<State>(
     if (found.length === 0) notes.add(`${setting}: no file matches "${pattern}"`);
     for (const file of found.sort()) files.add(file);
   }
+  const { passagesIn } = await import('./passages.ts');
   let characters = 0;
   return [...files].map((file) => {
     const text = readText(file).replace(/\r\n?/g, '\n');
     characters += text.length;
     if (characters > MAX_CHARACTERS)
       throw new TaskError('settings', `${setting}: the files hold more than the limit of 20 MB`);
-    return { file: relative(settings.root, file), text };
+    const name = relative(settings.root, file);
+    let passages: Passage[] | undefined;
+    return {
+      file: name,
+      text,
+      get passages() {
+        passages ??= passagesIn(name, text);
+        return passages;
+      },
+    };
   });
 }
 

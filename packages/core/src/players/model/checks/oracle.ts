@@ -47,7 +47,9 @@ export function startsAlike(check: StoredCheck, { seed, setup }: Pick<StoredChec
 
 /** A rule that has been taken out of the docs is no longer expected. With no docs at hand, it is taken on trust. */
 export function isDocumented({ rule }: StoredCheck, docs: readonly Doc[]): boolean {
-  return docs.length === 0 || docs.some(({ text }) => text.replace(/\s+/g, ' ').includes(rule.sentence));
+  const hasRule = ({ text, passages }: Doc): boolean =>
+    text.replace(/\s+/g, ' ').includes(rule.sentence) || passages.some((own) => own.text === rule.sentence);
+  return docs.length === 0 || docs.some(hasRule);
 }
 
 /** Undefined unless the game has come to this step by exactly the check's moves, and still has what it looks at. */

@@ -1,13 +1,12 @@
 import { estimateTokens } from '../../../lib/tokens.ts';
 import { type DocumentedRule, documentedRules } from '../../../llm/facts.ts';
 import { type Doc, readDocs } from '../../../perception/docs.ts';
-import { sentencesIn, wordsIn } from '../../../perception/english/words.ts';
+import { wordsIn } from '../../../perception/english/words.ts';
 import type { Session } from '../../../session/session.ts';
 import { fitting } from '../briefing.ts';
 
 type Source = Pick<DocumentedRule, 'file' | 'sentence'>;
 
-const TABLE_RULER = /^\|[-:| ]+$/;
 const LEAST_WORDS = 2;
 const rulebooks = new WeakMap<object, Rulebook>();
 
@@ -20,19 +19,11 @@ export class Rulebook {
 
   private constructor(docs: readonly Doc[], sources: readonly Doc[]) {
     this.sources = sources;
-    for (const { file, text } of docs) {
-      const sentences = text
-        .split(/^([#|].*)$/m)
-        .flatMap((block, index) => (index % 2 ? block.trim() : sentencesIn(block)))
-        .map((sentence) => sentence.replace(/\s+/g, ' '));
-      for (const [index, sentence] of sentences.entries()) {
-        if (TABLE_RULER.test(sentence)) continue;
-        const isHeading = sentence.startsWith('#') || TABLE_RULER.test(sentences[index + 1] ?? '');
-        if (isHeading || wordsIn(sentence).length < LEAST_WORDS) this.lines.push({ text: sentence });
-        else {
-          const rule: DocumentedRule = { file, sentence: sentence.replace(/^[-*] /, ''), result: 'untested' };
-          this.lines.push({ text: `[${this.rules.push(rule)}] ${rule.sentence}`, rule });
-        }
+    for (const { file, kind, text } of docs.flatMap(({ passages }) => passages)) {
+      if (kind === 'heading' || wordsIn(text).length < LEAST_WORDS) this.lines.push({ text });
+      else {
+        const rule: DocumentedRule = { file, sentence: text, result: 'untested' };
+        this.lines.push({ text: `[${this.rules.push(rule)}] ${text}`, rule });
       }
     }
   }
@@ -65,7 +56,9 @@ export class Rulebook {
   /** The worst result stands. */
   record({ sentence }: Source, result: DocumentedRule['result']): void {
     const order = ['untested', 'held', 'suspected', 'broken'];
-    const rule = this.rules.find((own) => own.sentence === sentence);
+    // A stored sentence may begin with the marker of its list or quote.
+    const rule =
+      this.rules.find((own) => own.sentence === sentence) ?? this.rules.find((own) => sentence.endsWith(own.sentence));
     if (rule && order.indexOf(result) > order.indexOf(rule.result)) rule.result = result;
   }
 
