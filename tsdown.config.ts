@@ -65,7 +65,7 @@ export default defineConfig({
       groups: [
         chunk(
           'base',
-          'runner/matchers runner/declarer runner/diagnoses runner/project runner/limits runner/suite-folder',
+          'runner/matchers runner/declarer runner/diagnoses runner/project runner/limits lib/suite-folder',
           2,
         ),
         chunk('engine', 'runner/game-test runner/agent contract/definition', 1),

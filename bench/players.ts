@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { type Action, createAgent, play, type Run, type Task } from 'gametask';
 import * as z from 'zod';
 import { seededRandom } from '../packages/core/src/lib/random.ts';
+import { createSession } from '../packages/core/src/run/create-session.ts';
 import { resolveSettings } from '../packages/core/src/run/settings/resolve.ts';
-import { Session } from '../packages/core/src/session/session.ts';
+import type { Session } from '../packages/core/src/session/session.ts';
 import { median, percent, printTable } from './table.ts';
 
 export const ACTIONS = 2000;
@@ -65,7 +66,7 @@ export async function openSession<State>(task: Task<State>): Promise<Session<Sta
   // The built package and its source declare the same types twice.
   const game = task.game as unknown as Session<State>['game'];
   const { setup, seed } = task;
-  return new Session(game, await resolveSettings(game, { setup, seed }, {}), {});
+  return createSession(game, await resolveSettings(game, { setup, seed }, {}), {});
 }
 
 /** Picks evenly among the actions on offer, and starts again when the game is over. */

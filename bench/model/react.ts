@@ -1,14 +1,15 @@
 // The baseline: a thought and one action a call, from the raw state, through the same client and guarded step.
 import type { Task } from 'gametask';
 import * as z from 'zod';
-import { modelOf } from '../../packages/core/src/llm/of-session.ts';
 import { readDocs } from '../../packages/core/src/perception/docs.ts';
 import { PromptDocs } from '../../packages/core/src/players/model/briefing.ts';
 import { actionMeant } from '../../packages/core/src/players/model/match.ts';
 import { phrase } from '../../packages/core/src/players/model/plan.ts';
 import { wordingOf } from '../../packages/core/src/players/model/wording.ts';
+import { createSession } from '../../packages/core/src/run/create-session.ts';
 import { resolveSettings } from '../../packages/core/src/run/settings/resolve.ts';
-import { Session } from '../../packages/core/src/session/session.ts';
+import { modelOf } from '../../packages/core/src/session/model-client.ts';
+import type { Session } from '../../packages/core/src/session/session.ts';
 import type { Contestant } from './contest.ts';
 
 const REMEMBERED_STEPS = 10;
@@ -23,7 +24,7 @@ export function react({ docs }: { docs: boolean }): Contestant {
   return async ({ game: built, goal, done, ...settings }: Task<unknown>, host) => {
     // The built package and its source declare the same types twice.
     const game = built as unknown as Session<unknown>['game'];
-    const session = new Session(game, await resolveSettings(game, settings as object, {}), host as object);
+    const session = createSession(game, await resolveSettings(game, settings as object, {}), host as object);
     const manual = docs ? new PromptDocs(await readDocs(session)).whole(Number.POSITIVE_INFINITY) : '';
     const system = `${INSTRUCTIONS}\n${manual}`;
     const history: string[] = [];

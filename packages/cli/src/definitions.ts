@@ -78,10 +78,10 @@ export async function loadDefinition(
 export async function openSession(file: string | undefined, choice: GameChoice): Promise<Session<unknown>> {
   const { game: name, seed, setup, headed } = choice;
   const game = await loadDefinition(file, name);
-  const [{ Session }, { resolveSettings }] = await Promise.all([
-    import('@gametask/core/session/session'),
+  const [{ createSession }, { resolveSettings }] = await Promise.all([
+    import('@gametask/core/run/create-session'),
     import('@gametask/core/run/settings/resolve'),
   ]);
   const host = { fixtures: { headed } };
-  return new Session(game, await resolveSettings(game, { seed, setup }, host), host);
+  return createSession(game, await resolveSettings(game, { seed, setup }, host), host);
 }

@@ -1,3 +1,4 @@
+export type { ActionTemplate } from './contract/definition.ts';
 export { defineGame, type GameDefinition } from './contract/definition.ts';
 export type { Action, Connect, Game, GameContext, Json, Observation } from './contract/game.ts';
 export type { Host } from './contract/host.ts';
@@ -12,4 +13,3 @@ export * from './report/public.ts';
 export * from './routes/public.ts';
 export { play, type Task } from './run/play.ts';
 export * from './runner/public.ts';
-export type { ActionTemplate } from './session/templates.ts';

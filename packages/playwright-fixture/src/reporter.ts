@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { beginSuite } from '@gametask/core/lib/suite-folder';
 import { readText } from '@gametask/core/lib/text-file';
-import { beginSuite } from '@gametask/core/runner/suite-folder';
 import type { FullConfig, Reporter, Suite, TestError } from '@playwright/test/reporter';
 import { placeOf } from './host.ts';
 import { looseRecord, recordOf } from './records.ts';

@@ -1,4 +1,4 @@
-import type { SuiteRun } from '@gametask/core/runner/suite-folder';
+import type { SuiteRun } from '@gametask/core/lib/suite-folder';
 import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node';
 import { placeOf, recordsOf, unhandledRecord } from './records.ts';
 

@@ -9,8 +9,9 @@ import { redact, revealJson } from '@gametask/core/lib/secrets';
 import { aligned, counted, oneLine, printable } from '@gametask/core/lib/text';
 import { changesText } from '@gametask/core/oracles/evidence';
 import { readDocs } from '@gametask/core/perception/docs';
+import { createSession } from '@gametask/core/run/create-session';
 import { resolveSettings } from '@gametask/core/run/settings/resolve';
-import { Session } from '@gametask/core/session/session';
+import type { Session } from '@gametask/core/session/session';
 import { Command } from 'commander';
 import { findGame } from '../find-game.ts';
 
@@ -38,7 +39,7 @@ async function run(file: string, options: Options): Promise<void> {
   const presses = keyboard?.[Symbol.asyncIterator]();
   const host: Host = { root, fixtures: { headed: options.headed === true } };
   const task = { ...settings, seed: repro.seed, setup: revealJson(repro.setup) };
-  const session = new Session(game, await resolveSettings(game, task, host), host);
+  const session = createSession(game, await resolveSettings(game, task, host), host);
   const say = (text: string): void => console.log(printable(redact(text)));
   const { finding } = repro;
   say(`Replaying ${counted(repro.moves.length, 'step')} of ${game.name}, seed ${repro.seed}: ${finding.title}\n`);

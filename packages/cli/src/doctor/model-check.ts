@@ -1,6 +1,6 @@
+import { BudgetSpent } from '@gametask/core/contract/budget';
 import { now } from '@gametask/core/lib/clock';
 import { duration } from '@gametask/core/lib/text';
-import { BudgetSpent } from '@gametask/core/session/budget';
 import * as z from 'zod';
 import type { Patient, Result } from './game-checks.ts';
 

@@ -1,9 +1,35 @@
 import { fileURLToPath } from 'node:url';
-import type { Advice } from '../players/planner/advice.ts';
-import type { ActionTemplate } from '../session/templates.ts';
-import type { Connect } from './game.ts';
+import type { Action, ActionPattern, Connect, Json } from './game.ts';
 import type { Profile } from './profile.ts';
 import type { SettingsInput } from './settings/schema.ts';
+
+/** What a template may look at besides the state. */
+export interface Scene {
+  text: string;
+  /** The things that the text has named at this place, which the state may not list. */
+  nouns: string[];
+}
+
+export type ParamValues<State> = readonly Json[] | ((state: State, scene: Scene) => readonly Json[]);
+
+/** `{ kind: 'take', params: { item: (s) => s.room.items } }` offers one action an item. A string is a bare kind. */
+export type ActionTemplate<State> =
+  | string
+  | {
+      kind: string;
+      params?: Record<string, ParamValues<State>>;
+      /** The feasibility rule: only actions that pass it are offered. */
+      when?: (state: State, action: Action) => boolean;
+      /** Shown to the model. */
+      description?: string;
+    };
+
+/** A user's relevance rule: in such a state, lean to these actions or away from them. */
+export interface Advice<State> {
+  when?: (state: State) => boolean;
+  prefer?: ActionPattern<State>;
+  avoid?: ActionPattern<State>;
+}
 
 export interface GameDefinition<State> extends SettingsInput<State> {
   name: string;

@@ -1,6 +1,6 @@
-import type { TraceStep } from '../report/trace.ts';
 import type { Action } from './game.ts';
 import type { Violation } from './oracle.ts';
+import type { TraceStep } from './trace.ts';
 
 export interface Finding extends Violation {
   id: string;

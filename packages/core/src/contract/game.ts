@@ -1,8 +1,9 @@
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+import type { Awaitable } from '../lib/deadline.ts';
+import type { Json } from '../lib/json.ts';
+
+export type { Awaitable, Json };
 
 export type Action = { kind: string; [param: string]: Json };
-
-export type Awaitable<T> = T | Promise<T>;
 
 export interface Observation<State> {
   /** Any JSON that the game already has. */
@@ -60,3 +61,6 @@ export interface GameContext {
 }
 
 export type Connect<State> = (context: GameContext) => Awaitable<Game<State>>;
+
+/** A kind, a label, an action's words (`say quit`), a pattern over those, part of an action, or a test. */
+export type ActionPattern<State> = string | RegExp | Partial<Action> | ((action: Action, state: State) => boolean);

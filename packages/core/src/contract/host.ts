@@ -14,6 +14,8 @@ export interface Host {
   configPath?: string;
   /** Which test this is. `file` is absolute, and `repeat` counts earlier tests in it with the same titles. */
   test?: { project?: string; file: string; titles: string[]; line?: number; repeat?: number; retry?: number };
+  /** In a scripted test, how many players it started before this one. */
+  seat?: number;
   /** The titles of each test in the same spec, skipped ones too. Unless `whole`, they are only some, with no `describe`. */
   specTests?(): { declared: string[][]; whole: boolean };
   /** The runner's snapshot mode: write what is missing, rewrite all, or (in CI) write nothing. */

@@ -1,12 +1,8 @@
 import type { TaskErrorKind } from '../lib/errors.ts';
-import type { ModelFacts } from '../llm/facts.ts';
-import type { OracleFacts } from '../oracles/facts.ts';
-import type { ReportFacts } from '../report/facts.ts';
-import type { RouteFacts } from '../routes/facts.ts';
-import type { Stop } from '../session/budget.ts';
-import type { Finding } from './finding.ts';
+import type { Finding, KnownFinding } from './finding.ts';
 import type { Action, Json } from './game.ts';
 import type { PlayerName } from './step.ts';
+import type { TraceStep } from './trace.ts';
 
 export type Verdict = 'passed' | 'bug' | 'gave-up' | 'stale' | 'error';
 
@@ -30,7 +26,7 @@ export interface Coverage {
 }
 
 /** Plain JSON. Reporters read nothing else. */
-export interface Run extends ModelFacts, OracleFacts, RouteFacts, ReportFacts {
+export interface Run extends RouteFacts {
   version: 1;
   kind: 'task' | 'hunt' | 'script';
   game: string;
@@ -50,4 +46,173 @@ export interface Run extends ModelFacts, OracleFacts, RouteFacts, ReportFacts {
   error?: { kind: TaskErrorKind; message: string; stack?: string };
   notes: string[];
   ms: number;
+
+  /** The names of the user's rules that were checked. */
+  rules?: string[];
+  /** Findings in the triage file that this run met or tried. They are not among `findings`. */
+  known?: KnownFinding[];
+  /** By kind of probe, how many were made and the actions that they took. */
+  probes?: Record<string, { tries: number; actions: number }>;
+
+  /** The model that was named, if any. */
+  model?: string;
+  /** Absent if nothing needed the model. */
+  modelUse?: ModelUse;
+  /** For a hunt that a model led, or that has accepted checks. */
+  documentedRules?: DocumentedRule[];
+
+  /** Every step to the goal with all that it changed, or a slimmed trace to the furthest point reached. */
+  trace?: TraceStep[];
+  /** Screenshots, in the order in which they were taken. */
+  frames?: Frame[];
+  graph?: StateGraph;
+  /** Where this run's files go, from the project's folder. */
+  folder?: string;
+  /** The diagnosis, from the project's folder, once a runner has written it. */
+  diagnosis?: string;
+  /** By file, the text of each repro, so that a report can be made on another machine. */
+  repros?: Record<string, string>;
+  /** In a scripted test: the player's name if there were several, and what the agent was asked to do. */
+  player?: string;
+  plays?: PlayFacts[];
 }
+
+/** Why play ended short of the goal. */
+export interface Stop {
+  reason: 'actions' | 'seconds' | 'modelCalls' | 'tokens' | 'stalled' | 'over' | 'fault';
+  message: string;
+}
+
+/** How the model was used, beyond the calls and tokens in `usage`. */
+export interface ModelUse {
+  /** In the currency of `model.prices`, if they are set. */
+  cost?: number;
+  /** The input tokens that the provider read from its cache. */
+  cachedTokens: number;
+  retries: number;
+  invalidAnswers: number;
+  /** How often the planner took over from the model. */
+  leadLost: number;
+  /** What the server turned out not to take, such as `no temperature`. */
+  adaptations: string[];
+  /** What the model made of its last stall, which is only its claim. */
+  analysis?: string;
+}
+
+/** A sentence of the docs. `suspected` is the model's opinion; `broken` means that an accepted check failed. */
+export interface DocumentedRule {
+  file: string;
+  sentence: string;
+  result: 'untested' | 'held' | 'suspected' | 'broken';
+}
+
+/** Whose fault a failure is, and why we think so. */
+export interface Blame {
+  on: 'game' | 'agent' | 'unknown';
+  evidence: string;
+}
+
+/** A trace, checked against a milestones file. */
+export interface MilestoneResult {
+  file: string;
+  passed: boolean;
+  /** The share of milestones that were reached in order, from 0 to 1. */
+  coverage: number;
+  /** Every milestone in order, with the step that reached it if one did. */
+  milestones: { name: string; step?: number }[];
+  /** The names of those that were not reached. */
+  missing: string[];
+  /** Whether the trace ends as the passing ones did. */
+  endMatches: boolean;
+  /** Present if it did not pass. */
+  blame?: Blame;
+}
+
+/** A line of the old route beside the new one. `text` reads like `attack Bandit  x5`. */
+export interface RouteDiffLine {
+  change: 'same' | 'removed' | 'added';
+  text: string;
+}
+
+export interface RouteRepair {
+  /** Where and how the old route broke: `step 4, "go workshop", was refused: The hatch is jammed.` */
+  reason: string;
+  /** Absent if no other way was found. */
+  by?: 'planner' | 'model';
+  /** Every old and new step, in order. Empty if no other way was found. */
+  diff: RouteDiffLine[];
+}
+
+/** What became of a task's stored route. */
+export interface RouteReport {
+  /** From the project's folder. */
+  file: string;
+  /**
+   * `recorded`: there was none, and live play found one. `missing`: there was none, and play fell short.
+   * `followed`: it led to the goal. `repaired`: it broke, and another way was found. `broken`: none was.
+   * `hint`: the game does not repeat itself, so play went on live from where the route stopped fitting.
+   */
+  status: 'recorded' | 'missing' | 'followed' | 'repaired' | 'broken' | 'hint';
+  /** Whether this run wrote the file. */
+  saved: boolean;
+  /** Small differences that the route held through, such as `step 3, "attack Bandit": 1 more time`. */
+  absorbed: string[];
+  repair?: RouteRepair;
+  /** For a stale route: what to do next, in a sentence. */
+  advice?: string;
+}
+
+/** The route file's and the milestones' part of a Run. */
+export interface RouteFacts {
+  /** Set if the route no longer fits and this run may not change it. */
+  stale?: boolean;
+  /** Absent if routes are not stored, as with no test runner. */
+  storedRoute?: RouteReport;
+  /** How many steps live play's own way to the goal had, before it was shortened. */
+  shortenedFrom?: number;
+  /** Present if the task has accepted milestones. */
+  milestones?: MilestoneResult;
+}
+
+/** One `play` of a scripted test. */
+export interface PlayFacts extends RouteFacts {
+  goal: string;
+  completed: boolean;
+  lastStep: number;
+}
+
+export interface Frame {
+  /** The number of the step after which it was taken. */
+  step: number;
+  /** The id of the finding that it leads up to, as first seen. Absent for a step of the trace. */
+  finding?: string;
+  /** In base64. */
+  png: string;
+}
+
+export interface GraphNode {
+  /** The place, if the state names one. */
+  place?: string;
+  /** The number of the trace's step that first came here. */
+  step?: number;
+  /** The ids of the findings that were first seen here. */
+  findings?: string[];
+}
+
+export interface GraphEdge {
+  /** Indexes of nodes. */
+  from: number;
+  to: number;
+  label: string;
+  kind: 'route' | 'search' | 'probe';
+}
+
+/** Abstract states and the actions between them. Node 0 is the fresh game. */
+export interface StateGraph {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+export const confirmedIn = (run: Run): Finding[] => run.findings.filter(({ status }) => status === 'confirmed');
+
+export const suspectedIn = (run: Run): Finding[] => run.findings.filter(({ status }) => status === 'suspected');

@@ -17,11 +17,19 @@ export interface Step<State> {
   /** Actions since the reset, whose own step is number 0. */
   readonly number: number;
   readonly before: Step<State> | undefined;
+  /** The seed of the reset that this line of play began with. */
+  readonly seed: number;
   readonly action: Action;
   /** No move was made: this is the reset, a look for late effects, or a save and load. */
   readonly passive: boolean;
   readonly by: PlayerName;
   readonly reason: string | undefined;
+  /** The action was not on offer, and was sent to see that the game refuses it. */
+  readonly unoffered: boolean;
+  /** Here or earlier in this line of play, such an action changed the state or raised an error. */
+  readonly acceptedUnoffered: boolean;
+  /** The same, or one was not refused and only seemed to do nothing: it may have changed what the state hides. */
+  readonly followsUnoffered: boolean;
   readonly state: State;
   readonly previous: State;
   readonly first: State;

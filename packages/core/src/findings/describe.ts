@@ -1,10 +1,10 @@
 import type { Finding } from '../contract/finding.ts';
 import { idOf, type Violation } from '../contract/oracle.ts';
 import { actionsTo, type Step } from '../contract/step.ts';
-import { pathFrom } from '../report/folder.ts';
-import { traceOf } from '../report/trace.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import { movesTo } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
+import { traceOf } from '../session/trace.ts';
 import { type Repro, storedMoves } from './repro-file.ts';
 
 export function describeFinding<State>(session: Session<State>, violation: Violation, step: Step<State>): Finding {

@@ -4,8 +4,7 @@ import type { Finding } from '../contract/finding.ts';
 import { isTaskError, messageOf } from '../lib/errors.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { slug } from '../lib/text.ts';
-import { reportFolder } from '../report/folder.ts';
-import { Session } from '../session/session.ts';
+import type { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
 import { replayRepro, violationAt } from './replay.ts';
 import { REPRO_SUFFIX, type Repro, readStored, reproSchema, reproText } from './repro-file.ts';
@@ -39,9 +38,8 @@ async function replayAside<State>(
   session: Session<State>,
   repro: Repro,
 ): Promise<Finding | undefined | typeof UNPLAYABLE> {
-  const { game, settings, host, usage, actionsBy } = session;
-  const aside = new Session(game, { ...settings, seed: repro.seed, setup: revealJson(repro.setup) }, host);
-  aside.referee.docs = session.referee.docs;
+  const { usage, actionsBy } = session;
+  const aside = session.aside({ seed: repro.seed, setup: revealJson(repro.setup) });
   try {
     const step = await replayRepro(aside, repro);
     const violation = step && violationAt(step, repro.finding.id);
@@ -75,7 +73,7 @@ function reproFilesIn(folder: string): string[] {
 }
 
 function localRepros<State>(session: Session<State>): Repro[] {
-  return reproFilesIn(reportFolder(session)).flatMap((file) => {
+  return reproFilesIn(session.reportFolder).flatMap((file) => {
     try {
       return [readStored(file, reproSchema)];
     } catch (error) {
@@ -87,7 +85,7 @@ function localRepros<State>(session: Session<State>): Repro[] {
 
 /** Replaces this test's repro files, and resolves with their paths. A failure is a note: the findings stand. */
 export async function saveRepros<State>(session: Session<State>, repros: readonly Repro[]): Promise<string[]> {
-  const folder = reportFolder(session);
+  const folder = session.reportFolder;
   const files = repros.map(({ finding: { id, kind } }, index) => {
     const first = repros.findIndex(({ finding }) => finding.kind === kind) === index;
     return join(folder, slug(first ? kind : id) + REPRO_SUFFIX);

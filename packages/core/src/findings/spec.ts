@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { TraceStep } from '../contract/trace.ts';
 import { literal } from '../lib/literal.ts';
 import { redactJson } from '../lib/secrets.ts';
-import { readText } from '../lib/text-file.ts';
-import { pathFrom } from '../report/folder.ts';
-import type { TraceStep } from '../report/trace.ts';
+import { pathFrom, readText } from '../lib/text-file.ts';
 import type { Session } from '../session/session.ts';
 import type { Repro } from './repro-file.ts';
 

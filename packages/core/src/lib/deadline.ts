@@ -1,4 +1,3 @@
-import type { Awaitable } from '../contract/game.ts';
 import { clearTimeout, setTimeout } from './clock.ts';
 import { TaskError } from './errors.ts';
 
@@ -36,3 +35,5 @@ export function withDeadline<T>(work: Awaitable<T>, ms: number, signal?: AbortSi
 export function aborted(signal: AbortSignal | undefined): TaskError {
   return new TaskError('aborted', 'the run was cancelled', { cause: signal?.reason });
 }
+
+export type Awaitable<T> = T | Promise<T>;

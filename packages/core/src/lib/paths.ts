@@ -1,4 +1,4 @@
-import type { Json } from '../contract/game.ts';
+import type { Json } from './json.ts';
 
 export type Key = string | number;
 export type JsonRecord = { [key: string]: Json };

@@ -1,5 +1,5 @@
-import type { Awaitable } from '../contract/game.ts';
 import { now } from './clock.ts';
+import type { Awaitable } from './deadline.ts';
 import { TIMED_OUT, withDeadline } from './deadline.ts';
 
 /** Time that an adapter spends waiting for something other than the game, which is no hang and no slow action. */

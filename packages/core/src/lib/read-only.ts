@@ -10,6 +10,13 @@ export function freeze<T>(value: T, earlier?: unknown): T {
   return Object.freeze(value);
 }
 
+/** A frozen copy of plain objects and lists. Functions and instances stay the caller's own, as do oracles. */
+export function frozenCopy<T>(value: T): T {
+  if (!isData(value) || typeof (value as { watch?: unknown }).watch === 'function') return value;
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as T;
+  return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, frozenCopy(item)]))) as T;
+}
+
 /** A proxy may not stand in for a frozen object's children, so it is put over one of these. */
 export function shallowCopy(value: object): object {
   return Array.isArray(value) ? [...value] : { ...value };

@@ -1,5 +1,5 @@
-import type { Json } from '../contract/game.ts';
 import { isTaskError, messageOf, TaskError } from './errors.ts';
+import type { Json } from './json.ts';
 import { itemOf, type Place, propertyOf, topPlace } from './path-cache.ts';
 import { identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
 

@@ -1,9 +1,9 @@
+import { BudgetSpent } from '../contract/budget.ts';
 import type { ModelSettings } from '../contract/settings/model.ts';
 import { now, sleep } from '../lib/clock.ts';
 import { aborted } from '../lib/deadline.ts';
 import { TaskError } from '../lib/errors.ts';
 import { estimateTokens } from '../lib/tokens.ts';
-import { BudgetSpent } from '../session/budget.ts';
 import { readAnswer } from './answer.ts';
 import { Dialect, guessAtQuirks, type Quirk, requestBody, withOutputLimit } from './dialect.ts';
 import { type Completion, Endpoint, type Failure, type RequestBody } from './endpoint.ts';

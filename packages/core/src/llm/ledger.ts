@@ -16,7 +16,7 @@ import { dirname, join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { dateNow } from '../lib/clock.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
-import { suiteFolder } from '../runner/suite-folder.ts';
+import { suiteFolder } from '../lib/suite-folder.ts';
 
 export interface Amount {
   calls: number;

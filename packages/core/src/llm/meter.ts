@@ -1,5 +1,5 @@
+import { BudgetSpent } from '../contract/budget.ts';
 import type { ModelSettings } from '../contract/settings/model.ts';
-import { BudgetSpent } from '../session/budget.ts';
 import type { Completion } from './endpoint.ts';
 import { type Amount, Ledger } from './ledger.ts';
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { MilestoneResult } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
 import { MILESTONES_SUFFIX, stemFor } from '../routes/file.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
-import type { MilestoneResult } from './result.ts';
 import { checkForStrays } from './strays.ts';
 
 /** A task's committed milestones. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { MilestoneResult } from '../contract/run.ts';
 import { TaskError } from '../lib/errors.ts';
 import { checkTrace } from './check.ts';
 import { type Milestones, requireMilestones, writeMilestones } from './file.ts';
 import { checkTraceCount, learnFromTraces } from './learn.ts';
-import type { MilestoneResult } from './result.ts';
 import { isFolder, type TraceSource, traceFrom } from './source.ts';
 
 export interface LearnOptions {

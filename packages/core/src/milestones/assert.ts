@@ -1,9 +1,8 @@
 import type { Awaitable } from '../contract/game.ts';
-import type { Run } from '../contract/run.ts';
+import type { MilestoneResult, Run } from '../contract/run.ts';
 import { TaskError } from '../lib/errors.ts';
 import { describeMilestones } from './describe.ts';
 import { checkMilestones } from './public.ts';
-import type { MilestoneResult } from './result.ts';
 import type { TraceSource } from './source.ts';
 
 interface Assertion {

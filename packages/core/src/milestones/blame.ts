@@ -1,7 +1,7 @@
+import type { Blame, MilestoneResult } from '../contract/run.ts';
 import { splitPath } from '../lib/paths.ts';
 import { oneLine } from '../lib/text.ts';
 import { conditionText, type Milestone, type Milestones } from './file.ts';
-import type { Blame, MilestoneResult } from './result.ts';
 import { heldIn, type Trace } from './trace.ts';
 
 /** The game is at fault if it broke, let a milestone be skipped, or did not answer the right action as it used to. */

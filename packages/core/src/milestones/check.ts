@@ -1,7 +1,7 @@
+import type { MilestoneResult } from '../contract/run.ts';
 import { blame } from './blame.ts';
 import { type Conditions, isAmount, type Milestones } from './file.ts';
 import { matchInOrder } from './match.ts';
-import type { MilestoneResult } from './result.ts';
 import { heldIn, type Trace } from './trace.ts';
 
 export function checkTrace(accepted: Milestones, trace: Trace, file: string): MilestoneResult {

@@ -1,5 +1,5 @@
+import type { MilestoneResult } from '../contract/run.ts';
 import { aligned, oneLine } from '../lib/text.ts';
-import type { MilestoneResult } from './result.ts';
 
 const WHOSE = { game: 'the game', agent: 'the agent', unknown: 'not known' };
 

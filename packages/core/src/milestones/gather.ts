@@ -47,12 +47,14 @@ export async function gatherTraces<State>(
     }
     return released.get(last) === true;
   };
-  session.settings.forbid = [
-    ...forbid,
-    (action: Action): boolean =>
-      challenge?.avoid.includes(session.perception.label(action, session.current)) === true &&
-      !(challenge.until && isReleased(session.current, challenge.until)),
-  ];
+  session.amend({
+    forbid: [
+      ...forbid,
+      (action: Action): boolean =>
+        challenge?.avoid.includes(session.perception.label(action, session.current)) === true &&
+        !(challenge.until && isReleased(session.current, challenge.until)),
+    ],
+  });
 
   async function playOnce(openingMoves: number, useModel: boolean): Promise<void> {
     let last: Step<State> | undefined;
@@ -76,10 +78,10 @@ export async function gatherTraces<State>(
 
   await session.budgets.within({ setting: 'learn' }, async () => {
     for (let opening = 0; opening < RANDOM_OPENINGS; opening++) {
-      session.settings.seed = seed + opening;
+      session.amend({ seed: seed + opening });
       await playOnce((opening % 2) * OPENING_MOVES, false);
     }
-    session.settings.seed = seed;
+    session.amend({ seed });
     while (traces.length < count && model.name && tried.size < tried.add(`model ${traces.length}`).size)
       await playOnce(2, true);
     while (tried.size < MOST_TRIES) {

@@ -1,12 +1,12 @@
+import type { MilestoneResult } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
-import { pathFrom } from '../report/folder.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import type { Accepted } from './accepted.ts';
 import { checkTrace } from './check.ts';
 import { requireMilestones } from './file.ts';
-import type { MilestoneResult } from './result.ts';
 import { traceOfSteps } from './trace.ts';
 
 export function judgeBy<State>(path: string, session: Session<State>, goal: Goal<State>): Accepted<State> {

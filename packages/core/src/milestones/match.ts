@@ -1,5 +1,5 @@
+import type { MilestoneResult } from '../contract/run.ts';
 import type { Milestone } from './file.ts';
-import type { MilestoneResult } from './result.ts';
 
 interface Reading {
   /** The earliest step for the milestones of the current stage, and the latest that one of them has taken. */

@@ -1,7 +1,7 @@
 import type * as api from './api.ts';
 
+export type { MilestoneResult } from '../contract/run.ts';
 export type { Milestone, Milestones } from './file.ts';
-export type { MilestoneResult } from './result.ts';
 export type { TraceSource } from './source.ts';
 
 /** Learns what 2 to 10 passing traces all go through, and writes it to a file. */

@@ -5,8 +5,7 @@ import type { Host } from '../contract/host.ts';
 import { TaskError } from '../lib/errors.ts';
 import { redactJson } from '../lib/secrets.ts';
 import { slug } from '../lib/text.ts';
-import { readText } from '../lib/text-file.ts';
-import { pathFrom } from '../report/folder.ts';
+import { pathFrom, readText } from '../lib/text-file.ts';
 import {
   MILESTONES_SUFFIX,
   type MilestonesName,

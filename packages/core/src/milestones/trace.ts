@@ -1,10 +1,10 @@
 import type { Action, Json, Observation } from '../contract/game.ts';
 import type { Run } from '../contract/run.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
+import type { TraceChange } from '../contract/trace.ts';
 import { identityOf, isRecord } from '../lib/paths.ts';
 import { snapshot } from '../lib/snapshot.ts';
 import { meaningOf } from '../perception/meaning.ts';
-import type { TraceChange } from '../report/trace.ts';
 import type { Session } from '../session/session.ts';
 import { type Conditions, holds, type Value } from './file.ts';
 

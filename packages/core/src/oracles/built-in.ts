@@ -1,5 +1,4 @@
 import type { Oracle } from '../contract/oracle.ts';
-import { acceptedChecks } from '../players/model/checks/oracle.ts';
 import { amounts } from './inferred/amounts.ts';
 import { askedFor } from './inferred/asked-for.ts';
 import { count } from './inferred/count.ts';
@@ -61,5 +60,4 @@ export const builtInOracles: readonly Oracle[] = [
   documented,
   documentedOrder,
   slow,
-  acceptedChecks,
 ];

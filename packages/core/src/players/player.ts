@@ -1,6 +1,6 @@
 import type { Action } from '../contract/game.ts';
+import type { Stop } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
-import type { Stop } from '../session/budget.ts';
 
 export type Move<State> =
   { action: Action; by: 'planner' | 'model'; reason?: string } | { returnTo: Step<State> } | { stop: Stop };

@@ -1,5 +1,5 @@
+import type { Stop } from '../contract/run.ts';
 import type { Attempt } from '../session/attempt.ts';
-import type { Stop } from '../session/budget.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import type { Player } from './player.ts';

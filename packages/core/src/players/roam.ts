@@ -1,5 +1,4 @@
 import { mentions, wordsOfName } from '../oracles/inferred/reading/deed.ts';
-import { Memory } from '../session/memory.ts';
 import type { Session } from '../session/session.ts';
 import { Planner } from './planner/planner.ts';
 import { Explorer } from './prober/explorer.ts';
@@ -15,7 +14,7 @@ const MOST_PATIENCE = 8;
 
 /** Plays until the budget in force is spent. The planner pushes on into the game, and the explorer tests what it opens. */
 export async function roam<State>(session: Session<State>, title: string): Promise<void> {
-  const memory = Memory.of(session);
+  const memory = session.memory;
   const edges = memory.steers ? [...memory.earlier.edges.values()] : [];
   const familiar = new Set(edges.filter(({ tries }) => tries > 0).map(({ action }) => action));
   const explorer = new Explorer(session, {
@@ -41,7 +40,7 @@ export async function roam<State>(session: Session<State>, title: string): Promi
       [planner, plannerBorn] = [new Planner(session, undefined, false), start];
     }
     // It cannot go on from an action that the game should have refused.
-    if (session.referee.offMenu.taints(session.current)) await session.reset();
+    if (session.current.acceptedUnoffered) await session.reset();
     for (let moves = 0; moves < SPELL || (planner.sinceProgress < 3 && moves < SPELL * 2); moves++) {
       session.budgets.check();
       const move = await planner.next(session.current);

@@ -4,10 +4,10 @@ import { canonical } from '../lib/hash.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { oneLine } from '../lib/text.ts';
 import { Bindings } from '../routes/bindings.ts';
-import { asOffered, isOffered, sameAction } from '../routes/offers.ts';
 import { dismissals, mattered, waysPastPopUp } from '../routes/pop-ups.ts';
 import { labelOf, type RouteStep } from '../routes/route.ts';
 import type { Goal } from '../session/goal.ts';
+import { asOffered, isOffered, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 
 /** Where a route stopped fitting. */

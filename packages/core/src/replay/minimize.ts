@@ -4,8 +4,8 @@ import { splitPath } from '../lib/paths.ts';
 import { Deeds } from '../oracles/inferred/reading/deed.ts';
 import { isErrand } from '../perception/english/lexicon.ts';
 import { type Move, moveOf, movesTo } from '../session/move.ts';
+import { isOffered } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import { isOffered } from '../session/unoffered.ts';
 import { shrink } from './delta-debugging.ts';
 import { replay } from './replay.ts';
 

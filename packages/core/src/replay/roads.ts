@@ -1,7 +1,7 @@
 import type { Step } from '../contract/step.ts';
 import { actionText } from '../contract/step.ts';
-import { offersAt } from '../routes/offers.ts';
 import type { RouteStep } from '../routes/route.ts';
+import { offersAt } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 
 export function isTravel<State>({ perception }: Session<State>, step: Step<State>): boolean {

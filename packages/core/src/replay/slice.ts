@@ -2,7 +2,7 @@ import type { Step } from '../contract/step.ts';
 import { parentOf } from '../lib/paths.ts';
 import type { Value } from '../milestones/file.ts';
 import { type Shift, shiftsIn } from '../milestones/trace.ts';
-import { isOffered, sameAction } from '../routes/offers.ts';
+import { isOffered, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import { isTravel } from './roads.ts';
 

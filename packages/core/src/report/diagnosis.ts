@@ -1,12 +1,12 @@
 import type { Finding } from '../contract/finding.ts';
-import type { Run } from '../contract/run.ts';
+import type { MilestoneResult, RouteReport, Run } from '../contract/run.ts';
+import { confirmedIn, suspectedIn } from '../contract/run.ts';
+import type { TraceStep } from '../contract/trace.ts';
+import { byInterest } from '../contract/trace.ts';
 import { clip, counted } from '../lib/text.ts';
-import type { MilestoneResult } from '../milestones/result.ts';
-import type { RouteReport } from '../routes/facts.ts';
 import { bullets, code, fenced, headed, paragraphs, prose, table } from './markdown.ts';
 import {
   caveat,
-  confirmedIn,
   diffLines,
   documentedRules,
   effortLines,
@@ -20,10 +20,8 @@ import {
   proofSentence,
   replayCommand,
   routeSentence,
-  suspectedIn,
 } from './phrases.ts';
 import { changeText, fold, netChanges, type Stretch, stepLabel } from './steps.ts';
-import { byInterest, type TraceStep } from './trace.ts';
 
 /** Which test a Run belongs to. `file` is from the project's folder. */
 export interface TestPlace {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { clip, counted, printable } from '../lib/text.ts';
-import { pathFrom } from './folder.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import { bullets, code, fenced, headed, paragraphs, prose } from './markdown.ts';
 import { warningsIn } from './phrases.ts';
 import { reportedTests, type Suite, standingOf, type TestRecord } from './suite.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import builder, { type TestCase } from 'junit-report-builder';
 import { clip, oneLine, printable } from '../lib/text.ts';
-import { pathFrom } from './folder.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import { headline, knownLines, playersOf, playsOf, warningsIn } from './phrases.ts';
 import { allRuns, costOf, type Suite, standingOf, type TestRecord, totalUsage } from './suite.ts';
 

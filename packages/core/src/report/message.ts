@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../contract/finding.ts';
-import type { Run } from '../contract/run.ts';
+import type { RouteDiffLine, Run } from '../contract/run.ts';
+import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { aligned, counted, oneLine, printable } from '../lib/text.ts';
-import type { RouteDiffLine } from '../routes/facts.ts';
-import { pathFrom } from './folder.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import {
   caveat,
-  confirmedIn,
   diffLines,
   findingHeadline,
   findingTitle,
@@ -18,7 +17,6 @@ import {
   repairsIn,
   replayCommand,
   routeSentence,
-  suspectedIn,
 } from './phrases.ts';
 import { HERE, stepLines } from './steps.ts';
 

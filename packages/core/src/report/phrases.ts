@@ -1,16 +1,11 @@
 import { resolve } from 'node:path';
 import type { Finding, KnownFinding } from '../contract/finding.ts';
-import type { Run } from '../contract/run.ts';
+import type { MilestoneResult, RouteDiffLine, RouteFacts, RouteReport, Run } from '../contract/run.ts';
+import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { counted, duration, grouped, money, oneLine, printable, shellWord } from '../lib/text.ts';
-import type { MilestoneResult } from '../milestones/result.ts';
-import type { RouteDiffLine, RouteFacts, RouteReport } from '../routes/facts.ts';
-import { pathFrom } from './folder.ts';
+import { pathFrom } from '../lib/text-file.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
-
-export const confirmedIn = (run: Run): Finding[] => run.findings.filter(({ status }) => status === 'confirmed');
-
-export const suspectedIn = (run: Run): Finding[] => run.findings.filter(({ status }) => status === 'suspected');
 
 export function headline(run: Run): string {
   const goal = `"${oneLine(run.goal, 100)}"`;

@@ -1,8 +1,9 @@
 import type { Json } from '../contract/game.ts';
+import type { TraceChange, TraceStep } from '../contract/trace.ts';
+import { byInterest } from '../contract/trace.ts';
 import { canonical } from '../lib/hash.ts';
 import { pathMatcher, splitPath } from '../lib/paths.ts';
 import { oneLine } from '../lib/text.ts';
-import { byInterest, type TraceChange, type TraceStep } from './trace.ts';
 
 /** One step, or the same step several times in a row. */
 export interface Stretch {

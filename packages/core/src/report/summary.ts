@@ -1,16 +1,8 @@
 import type { Run } from '../contract/run.ts';
+import { suspectedIn } from '../contract/run.ts';
 import { counted, grouped, oneLine, printable } from '../lib/text.ts';
 import { changedLines } from './message.ts';
-import {
-  documentedSentence,
-  findingTitle,
-  fixedIn,
-  playersOf,
-  playsOf,
-  repairsIn,
-  routeSentence,
-  suspectedIn,
-} from './phrases.ts';
+import { documentedSentence, findingTitle, fixedIn, playersOf, playsOf, repairsIn, routeSentence } from './phrases.ts';
 import {
   allRuns,
   costOf,

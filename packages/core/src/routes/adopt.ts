@@ -1,3 +1,4 @@
+import type { RouteReport } from '../contract/run.ts';
 import { type Step, stepsTo } from '../contract/step.ts';
 import { isTaskError, messageOf } from '../lib/errors.ts';
 import { reachGoal } from '../players/reach.ts';
@@ -7,7 +8,6 @@ import { isTravel } from '../replay/roads.ts';
 import { shorten } from '../replay/shorten.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { diffRoutes, sharedStart } from './diff.ts';
-import type { RouteReport } from './facts.ts';
 import { writeRoute } from './file.ts';
 import { type Journey, updateMode } from './journey.ts';
 import { canReplay, check, type Polished, polish } from './polish.ts';

@@ -1,9 +1,9 @@
 import type { Action } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
+import { isOffered, offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import { actionsMeant, isInState, isMeant } from './identity.ts';
-import { isOffered, offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';
 
 /** The ids that a route holds, and what they turn out to be in one game. */

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { RouteDiffLine } from './facts.ts';
+import type { RouteDiffLine } from '../contract/run.ts';
 import { labelOf, type RouteStep } from './route.ts';
 
 export function diffRoutes(old: readonly RouteStep[], repaired: readonly RouteStep[]): RouteDiffLine[] {

@@ -7,7 +7,7 @@ import { parseOrExplain, section } from '../lib/schema.ts';
 import { redact, redactJson, revealJson } from '../lib/secrets.ts';
 import { damaged, lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
 import { slug } from '../lib/text.ts';
-import { pathFrom } from '../report/folder.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import type { Session } from '../session/session.ts';
 import { type Route, withoutGuesses } from './route.ts';
 

@@ -2,8 +2,8 @@ import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { holds, isRecord, type Key } from '../lib/paths.ts';
 import { entityIn, ID_KEYS, nameOf, pointsAtEntity } from '../perception/meaning.ts';
+import { offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import { offersAt, sameAction } from './offers.ts';
 import { aimOf, type RouteStep } from './route.ts';
 
 /** `rat` for `rat-7f`. */

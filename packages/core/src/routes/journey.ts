@@ -1,7 +1,7 @@
+import type { RouteFacts } from '../contract/run.ts';
 import type { Accepted } from '../milestones/accepted.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
-import type { RouteFacts } from './facts.ts';
 import type { RouteFile, StoredRoute } from './file.ts';
 
 /** One play for a goal, with what is stored about it and what will be said of it. */

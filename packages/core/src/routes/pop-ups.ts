@@ -1,8 +1,8 @@
 import type { Action } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { tokensIn } from '../perception/english/words.ts';
+import { offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import { offersAt, sameAction } from './offers.ts';
 
 /** Words that only ever answer a pop-up, and words that do so when the action has just appeared. */
 const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay)$/;

@@ -1,2 +1,2 @@
+export type { RouteReport } from '../contract/run.ts';
 export * from '../milestones/public.ts';
-export type { RouteReport } from './facts.ts';

@@ -1,8 +1,8 @@
 import type { Step } from '../contract/step.ts';
 import type { Change } from '../lib/snapshot.ts';
+import { isOffered, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import { identify } from './identity.ts';
-import { isOffered, sameAction } from './offers.ts';
 import { onlyAnswersPopUp } from './pop-ups.ts';
 import { aimOf, type RouteStep } from './route.ts';
 

@@ -1,6 +1,6 @@
+import type { Stop } from '../contract/run.ts';
 import { now } from '../lib/clock.ts';
 import { type Break, Follower } from '../replay/follow.ts';
-import type { Stop } from '../session/budget.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import type { Route } from './route.ts';

@@ -1,7 +1,7 @@
+import type { Stop } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { counted, grouped } from '../lib/text.ts';
-import type { Stop } from '../session/budget.ts';
 import type { Session } from '../session/session.ts';
 import { actionsOnOffer } from '../session/templates.ts';
 

@@ -38,15 +38,11 @@ const huntShape = {
 export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promise<Run> {
   const trial = new RunBuilder('hunt', options?.title ?? 'hunt', options?.game);
   await trial.guard(async () => {
-    const session = await trial.open(options, host, huntShape);
+    const session = await trial.open(options, host, huntShape, Number(options?.shard?.index ?? 1) - 1);
     const { settings, referee } = session;
     const { title = '', mode = 'qa', sources = [], shard: { index, count } = { index: 1, count: 1 } } = options;
     if (mode === 'player' && sources.length > 0) {
       throw new TaskError('settings', 'the task: sources: a hunt in player mode reads no files');
-    }
-    if (index > 1) {
-      settings.seed += index - 1;
-      if (session.canReset) await session.reset();
     }
     if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
     await replaySavedRepros(session);

@@ -4,22 +4,24 @@ import type { Finding } from '../contract/finding.ts';
 import type { Host } from '../contract/host.ts';
 import type { Run, Verdict } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
-import { actionsTo } from '../contract/step.ts';
+import { actionsTo, type Step } from '../contract/step.ts';
 import { findingsSoFar, proveFindings } from '../findings/prove.ts';
+import { Triage } from '../findings/triage.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
-import { modelFacts } from '../llm/facts.ts';
-import { oracleFacts } from '../oracles/facts.ts';
-import { type Recorder, startRecording } from '../report/facts.ts';
+import { probeCounts } from '../players/prober/tally.ts';
 import type { Attempt } from '../session/attempt.ts';
-import { Memory } from '../session/memory.ts';
-import { Session } from '../session/session.ts';
+import type { Session } from '../session/session.ts';
+import { createSession } from './create-session.ts';
+import { type Recorder, startRecording } from './recording/recorder.ts';
 import { checkIsDefinition, resolveSettings } from './settings/resolve.ts';
 
 /** One session from its settings to its Run. Tasks, hunts and scripted tests differ only in what they do between. */
 export class RunBuilder<State> {
   attempt: Attempt<State> | undefined;
   goal: string;
+  /** Where a script stopped, which may be past the goal of its last play. */
+  scriptEnd: Step<State> | undefined;
   private readonly kind: Run['kind'];
   private readonly game: GameDefinition<State>;
   private session: Session<State> | undefined;
@@ -34,11 +36,12 @@ export class RunBuilder<State> {
   }
 
   /** Checks the settings and resets the game. `own` describes the keys of `task` that are not settings. */
-  async open(task: SettingsInput<State>, host: Host, own?: z.ZodRawShape): Promise<Session<State>> {
+  async open(task: SettingsInput<State>, host: Host, own?: z.ZodRawShape, seedOffset = 0): Promise<Session<State>> {
     checkIsDefinition(this.game);
-    this.session = new Session(this.game, await resolveSettings(this.game, task, host, own), host);
+    const settings = await resolveSettings(this.game, task, host, own);
+    const title = this.kind === 'task' ? this.goal : undefined;
+    this.session = createSession(this.game, { ...settings, seed: settings.seed + seedOffset }, host, title);
     this.recorder = startRecording(this.session);
-    Memory.of(this.session);
     const { fault } = await this.session.reset();
     this.crashedAtStart = fault !== undefined;
     if (fault) throw new TaskError('adapter', `the game crashed as it started: ${fault.message}`);
@@ -85,7 +88,7 @@ export class RunBuilder<State> {
     // The finding says it all. If it was accepted or muted, the error is left to say that nothing was played.
     if (this.crashedAtStart && verdict === 'bug') this.error = undefined;
     await this.guard(async () => keep?.(verdict));
-    await Memory.of(session).store();
+    await session.memory.store();
     return this.toRun(findings);
   }
 
@@ -112,16 +115,23 @@ export class RunBuilder<State> {
       usage: { actions: 0, modelCalls: 0, inputTokens: 0, outputTokens: 0, ...session?.usage },
       actionsBy: { ...session?.actionsBy },
       coverage: session
-        ? Memory.of(session).coverage()
+        ? session.memory.coverage()
         : { states: 0, transitions: 0, newStates: 0, places: [], actionKinds: {} },
       stop: attempt?.stop,
       error: this.error,
       notes: [...(session?.notes ?? [])],
       ms: session ? Math.round(now() - session.began) : 0,
       ...attempt?.routeFacts,
-      ...(session && { ...modelFacts(session), ...oracleFacts(session) }),
+      ...(session && {
+        model: session.settings.model.name,
+        documentedRules: session.model.documentedRules,
+        modelUse: session.model.use(),
+        rules: Object.keys({ ...session.settings.always, ...session.settings.eventually }),
+        known: Triage.known(session),
+        probes: probeCounts(session),
+      }),
     };
-    return this.recorder?.complete(run, attempt?.last) ?? JSON.parse(JSON.stringify(run));
+    return this.recorder?.complete(run, attempt?.last, this.scriptEnd) ?? JSON.parse(JSON.stringify(run));
   }
 }
 

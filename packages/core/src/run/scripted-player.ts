@@ -1,7 +1,8 @@
 import type { Finding } from '../contract/finding.ts';
 import type { Action } from '../contract/game.ts';
 import type { Run } from '../contract/run.ts';
-import { type Settings, type SettingsInput, settingsShape } from '../contract/settings/schema.ts';
+import { confirmedIn } from '../contract/run.ts';
+import { type SettingsInput, settingsShape } from '../contract/settings/schema.ts';
 import { OBSERVE, type Step } from '../contract/step.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, TaskError } from '../lib/errors.ts';
@@ -10,14 +11,12 @@ import { plain } from '../lib/secrets.ts';
 import { copyJson } from '../lib/snapshot.ts';
 import { askGoal } from '../lib/user-code.ts';
 import { playOn } from '../players/prober/play-on.ts';
-import { scriptEnds } from '../report/facts.ts';
-import { confirmedIn } from '../report/phrases.ts';
 import { keepRoute, reachByRoute } from '../routes/reach.ts';
-import { type Watched, watch } from '../runner/looks.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { Goal, type GoalInput, goalShape } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import type { RunBuilder } from './run-builder.ts';
+import { type Watched, watch } from './watched.ts';
 
 /** The settings hold for this play alone. */
 export interface PlayOptions<State>
@@ -116,7 +115,7 @@ export class ScriptedPlayer<State> {
   async stop(): Promise<void> {
     await this.busy?.catch(() => {});
     this.ended ??= this.session.current;
-    scriptEnds.set(this.session, this.ended);
+    this.trial.scriptEnd = this.ended;
   }
 
   /** Proves the findings, stores the routes of a test that passed, and closes the game. */
@@ -251,26 +250,25 @@ export class ScriptedPlayer<State> {
 
 /** Puts one play's settings in force, and returns the way back. */
 function override<State>(session: Session<State>, options: PlayOptions<State>): () => void {
-  const { settings } = session;
-  const { budget, forbid, agent, actionTimeout } = settings;
+  const { always, budget, forbid, agent, actionTimeout } = session.settings;
   const first = session.current.number + 1;
   let last = Number.POSITIVE_INFINITY;
   // A play's rules stay, for the proofs at the end, but speak only of the steps that the play took.
   for (const [name, rule] of Object.entries(options.always ?? {})) {
-    const outer = settings.always?.[name];
+    const outer = always?.[name];
     const within = (state: State, step: Step<State>): boolean =>
       step.number >= first && step.number <= last ? rule(state, step) : (outer?.(state, step) ?? true);
-    settings.always = { ...settings.always, [name]: within };
+    session.amend({ always: { ...session.settings.always, [name]: within } });
   }
-  Object.assign(settings, {
+  const restore = session.amend({
     budget: { ...budget, ...given(options.budget) },
     agent: { ...agent, ...given(options.agent) },
     forbid: [...forbid, ...[options.forbid ?? []].flat()],
     actionTimeout: options.actionTimeout ?? actionTimeout,
-  } satisfies Partial<Settings<State>>);
+  });
   return () => {
     last = session.current.number;
-    Object.assign(settings, { budget, forbid, agent, actionTimeout });
+    restore();
   };
 }
 

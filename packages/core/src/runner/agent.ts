@@ -3,18 +3,19 @@ import type { GameDefinition } from '../contract/definition.ts';
 import type { Finding } from '../contract/finding.ts';
 import type { Host } from '../contract/host.ts';
 import type { Run } from '../contract/run.ts';
+import { confirmedIn } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { plain, redact } from '../lib/secrets.ts';
 import { oneLine } from '../lib/text.ts';
-import type { SeatedHost } from '../report/folder.ts';
 import { describeRun } from '../report/message.ts';
-import { confirmedIn, headline } from '../report/phrases.ts';
-import { slim, traceStep } from '../report/trace.ts';
+import { headline } from '../report/phrases.ts';
+import { slim } from '../run/recording/slim.ts';
 import { RunBuilder } from '../run/run-builder.ts';
 import { type Player, ScriptedPlayer } from '../run/scripted-player.ts';
 import type { Session } from '../session/session.ts';
+import { traceStep } from '../session/trace.ts';
 import { type Clock, startClock } from './clock.ts';
 import { withDiagnosis } from './diagnoses.ts';
 import { failure, type Site, siteOf } from './failure.ts';
@@ -142,7 +143,7 @@ export class Script {
     try {
       if (!this.turns.has(game?.name)) this.turns.set(game?.name, takeTurn(game, project, this.clock.host.signal));
       await this.turns.get(game?.name);
-      const host: SeatedHost = { ...this.progress.host, seat: this.seats.indexOf(seat) };
+      const host: Host = { ...this.progress.host, seat: this.seats.indexOf(seat) };
       const session = await seat.trial.open(options, host, { name: z.string().min(1).optional() });
       session.onStep((step) => {
         if (!this.ended && step.number > 0) this.moves.push({ seat, session, step });

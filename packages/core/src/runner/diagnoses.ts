@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import type { Host } from '../contract/host.ts';
+import { folderFor } from '../contract/report-folder.ts';
 import type { Run } from '../contract/run.ts';
 import { plain, redactJson } from '../lib/secrets.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import { diagnose } from '../report/diagnosis.ts';
 import { removeReport, writeReport } from '../report/files.ts';
-import { folderFor, pathFrom } from '../report/folder.ts';
 import { repairsIn } from '../report/phrases.ts';
 import type { TestRecord } from '../report/suite.ts';
-import { slim } from '../report/trace.ts';
+import { slim } from '../run/recording/slim.ts';
 import type { Project } from './project.ts';
 
 /**

@@ -1,6 +1,6 @@
 import type { Run } from '../contract/run.ts';
+import { confirmedIn } from '../contract/run.ts';
 import { clip, printable, withoutCommands } from '../lib/text.ts';
-import { confirmedIn } from '../report/phrases.ts';
 
 /** The stack frames of a call in the user's spec. */
 export type Site = { stack?: string };

@@ -1,11 +1,12 @@
 import type { Finding } from '../contract/finding.ts';
 import type { FindingKind } from '../contract/oracle.ts';
 import type { Run } from '../contract/run.ts';
+import { confirmedIn } from '../contract/run.ts';
 import { oneLine } from '../lib/text.ts';
 import { assertMilestones } from '../milestones/assert.ts';
 import { describeRun } from '../report/message.ts';
-import { confirmedIn, headline } from '../report/phrases.ts';
-import { type Watched, watcherOf } from './looks.ts';
+import { headline } from '../report/phrases.ts';
+import { type Watched, watcherOf } from '../run/watched.ts';
 
 export interface MatcherResult {
   pass: boolean;

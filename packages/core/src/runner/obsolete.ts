@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Host } from '../contract/host.ts';
+import { pathFrom } from '../lib/text-file.ts';
 import { removeReport } from '../report/files.ts';
-import { pathFrom } from '../report/folder.ts';
 import { playsOf } from '../report/phrases.ts';
 import type { TestRecord } from '../report/suite.ts';
 

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import type { Run } from '../contract/run.ts';
-import { pathFrom } from '../report/folder.ts';
-import type { RouteFacts } from '../routes/facts.ts';
+import type { RouteFacts, Run } from '../contract/run.ts';
+import { pathFrom } from '../lib/text-file.ts';
 
 /** A Run's paths start at its own project's folder, and those of a suite's reports at the suite's. */
 export function rebase(run: Run, from: string, to: string): Run {

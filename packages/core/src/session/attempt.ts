@@ -1,6 +1,5 @@
+import type { RouteFacts, Stop } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
-import type { RouteFacts } from '../routes/facts.ts';
-import type { Stop } from './budget.ts';
 
 /** How play for a goal ended. */
 export interface Attempt<State> {

@@ -1,28 +1,6 @@
+import { BudgetSpent, type Limit } from '../contract/budget.ts';
+import type { Stop } from '../contract/run.ts';
 import { now } from '../lib/clock.ts';
-/** Why play ended short of the goal. */
-export interface Stop {
-  reason: 'actions' | 'seconds' | 'modelCalls' | 'tokens' | 'stalled' | 'over' | 'fault';
-  message: string;
-}
-
-export interface Limit {
-  actions?: number;
-  seconds?: number;
-  /** The setting that messages name, as in `budget.actions`. */
-  setting: string;
-}
-
-/** Unwinds to the `Budgets.within` that set the limit, or to the nearest one if none is named. */
-export class BudgetSpent extends Error {
-  readonly stop: Stop;
-  readonly limit: Limit | undefined;
-
-  constructor(stop: Stop, limit?: Limit) {
-    super(stop.message);
-    this.stop = stop;
-    this.limit = limit;
-  }
-}
 
 /** The limits in force, which nest: a probe's own sits inside that of all probes. */
 export class Budgets {

@@ -1,7 +1,7 @@
 import type { Json } from '../contract/game.ts';
 import { type PlayerName, type Step, stepsTo } from '../contract/step.ts';
+import { isOffered } from './offers.ts';
 import type { Session } from './session.ts';
-import { isOffered, OFF_MENU } from './unoffered.ts';
 
 /** Takes the game back to an earlier step: by `load` where a save was made, and else by reset and replay. */
 export class Checkpoints<State> {
@@ -45,7 +45,7 @@ export class Checkpoints<State> {
       if (this.trusted) this.saves.set(session.current, saved);
       else start = undefined;
     }
-    if (!start) await session.reset(by);
+    if (!start) await session.reset(by, target.seed);
     for (const step of stepsTo(target, start?.number)) {
       const action = session.perception.rebind(step, session.current);
       if (session.current.fault || session.current.over || !session.allows(action)) break;
@@ -53,7 +53,7 @@ export class Checkpoints<State> {
       const before = step.before as Step<State>;
       const inDoubt = session.current.actions !== undefined || !session.perception.sameState(session.current, before);
       if (inDoubt && !isOffered(session, action, session.current) && isOffered(session, step.action, before)) break;
-      await session.step(action, { by, reason: step.reason === OFF_MENU ? OFF_MENU : undefined });
+      await session.step(action, { by, unoffered: step.unoffered });
     }
     return session.current;
   }

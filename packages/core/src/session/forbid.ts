@@ -1,10 +1,7 @@
-import type { Action, Json } from '../contract/game.ts';
+import type { Action, ActionPattern, Json } from '../contract/game.ts';
 import { actionText } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
 import { askUser } from '../lib/user-code.ts';
-
-/** A kind, a label, an action's words (`say quit`), a pattern over those, part of an action, or a test. */
-export type ActionPattern<State> = string | RegExp | Partial<Action> | ((action: Action, state: State) => boolean);
 
 const LABEL_PARAMS = new Set(['name', 'label', 'text', 'title']);
 const IDENTIFIER = /^[a-z][\w-]*$/;

@@ -1,12 +1,12 @@
 import { inspect } from 'node:util';
-import type { Action } from '../contract/game.ts';
+import type { Action, ActionPattern } from '../contract/game.ts';
 import { FINDING_KINDS } from '../contract/oracle.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { splitPath } from '../lib/paths.ts';
 import { probablyMeant } from '../lib/schema.ts';
 import { reaches } from '../lib/validate.ts';
-import { type ActionPattern, matches } from './forbid.ts';
+import { matches } from './forbid.ts';
 import type { Session } from './session.ts';
 
 const BUILT_IN_KINDS: string[] = [...FINDING_KINDS, 'milestone'];

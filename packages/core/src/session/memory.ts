@@ -7,7 +7,6 @@ import { redact } from '../lib/secrets.ts';
 import { type Edge, edgeKey, MemoryStore, nothingRemembered, type Remembered } from './memory-store.ts';
 import type { Session } from './session.ts';
 
-const memories = new WeakMap<object, unknown>();
 // Steps are filed in batches, by when more of the noise is known.
 const BATCH = 200;
 const LISTED_PLACES = 100;
@@ -23,7 +22,7 @@ export class Memory<State> {
   private unfiled: Step<State>[] = [];
   private loaded: Remembered | undefined;
 
-  private constructor(session: Session<State>) {
+  constructor(session: Session<State>) {
     this.session = session;
     const { name } = session.game;
     const folder = `${name.replace(/[^\p{L}\d]+/gu, '-').slice(0, 40)}-${hashText(name).toString(36).slice(0, 4)}`;
@@ -31,11 +30,6 @@ export class Memory<State> {
     session.onStep((step) => {
       if (step.by !== 'proof' && this.unfiled.push(step) >= BATCH) this.file();
     });
-  }
-
-  static of<State>(session: Session<State>): Memory<State> {
-    if (!memories.has(session)) memories.set(session, new Memory(session));
-    return memories.get(session) as Memory<State>;
   }
 
   /**

@@ -1,8 +1,8 @@
 import type { Action } from '../contract/game.ts';
 import { type PlayerName, type Step, stepsTo } from '../contract/step.ts';
 import { rebind } from '../perception/meaning.ts';
+import { isOffered } from './offers.ts';
 import type { Session } from './session.ts';
-import { isOffered, OFF_MENU } from './unoffered.ts';
 
 /** An action as it was once taken, with what is needed to take it again in a game that went differently. */
 export interface Move {
@@ -33,8 +33,8 @@ export function moveOf<State>(session: Session<State>, step: Step<State>): Move 
     action: step.action,
     meaning: perception.meaning(step.action, before),
     place: perception.places.placeOf(before),
-    offered: isOffered(session, step.action, before),
-    forced: step.reason === OFF_MENU,
+    offered: !before.over && isOffered(session, step.action, before),
+    forced: step.unoffered,
     travel: perception.places.isTravel(step),
   };
 }
@@ -55,7 +55,7 @@ export async function takeMove<State>(
   const at = session.current;
   const action = rebind(move.action, move.meaning, at);
   if (!session.allows(action)) return undefined;
-  const withdrawn = (move.offered || move.forced) && !isOffered(session, action, at);
+  const withdrawn = (move.offered || move.forced) && (at.over || !isOffered(session, action, at));
   if (withdrawn && move.offered) return undefined;
-  return session.step(action, { by, reason: withdrawn ? OFF_MENU : reason, timeout: timeout?.(action) });
+  return session.step(action, { by, reason, unoffered: withdrawn, timeout: timeout?.(action) });
 }

@@ -1,13 +1,9 @@
 import { type Check, type Grounds, idOf, type Oracle, type OracleContext, type Violation } from '../contract/oracle.ts';
 import type { Step } from '../contract/step.ts';
-import { Triage } from '../findings/triage.ts';
 import { isTaskError } from '../lib/errors.ts';
 import { callUser } from '../lib/user-code.ts';
-import { builtInOracles } from '../oracles/built-in.ts';
-import { crash } from '../oracles/stated/crash.ts';
 import type { Doc } from '../perception/docs.ts';
 import type { Session } from './session.ts';
-import { OffMenu } from './unoffered.ts';
 
 export interface ObservedViolation<State> extends Grounds<State> {
   id: string;
@@ -21,6 +17,13 @@ export interface ObservedViolation<State> extends Grounds<State> {
   like?: (step: Step<State>) => boolean | Violation;
 }
 
+/** What people have ruled on findings. */
+export interface Rulings {
+  rulingOn(id: string): object | undefined;
+  /** A ruling covers one action's violation. Another action's becomes a finding with an id of its own. */
+  tellApart(violation: Violation, delay?: number): Violation;
+}
+
 const MOST_OF_A_KIND = 25;
 
 /** Puts every step before the oracles and keeps what they report. */
@@ -32,22 +35,25 @@ export class OracleRunner<State> {
   private recording = true;
   /** Off where a repro is replayed, when no report is withdrawn. */
   doubting = true;
-  readonly offMenu = new OffMenu();
   private readonly session: Session<State>;
+  private readonly oracles: readonly Oracle<State>[];
+  private readonly rulings: Rulings;
   private readonly counts = new Map<string, number>();
   private readonly endings: (() => void)[] = [];
   private checks: Check<State>[] | undefined;
 
-  constructor(session: Session<State>) {
+  constructor(session: Session<State>, oracles: readonly Oracle<State>[], rulings: Rulings) {
+    this.oracles = oracles;
+    this.rulings = rulings;
     this.session = session;
   }
 
   judge(step: Step<State>): void {
-    this.offMenu.hear(step, () => !step.rejected && this.session.perception.meaningful(step).length > 0);
     const report = (violation: Violation, grounds?: Grounds<State>): void =>
       this.keep(violation, grounds?.at ?? step, true, grounds);
     // A game that crashed as it started has no state to judge.
-    if (step.fault && !step.before) crash.watch(this.context())?.(step, report);
+    if (step.fault && !step.before)
+      this.oracles.find(({ name }) => name === 'crash')?.watch(this.context())?.(step, report);
     else for (const check of this.started()) check(step, report);
   }
 
@@ -78,10 +84,11 @@ export class OracleRunner<State> {
   }
 
   private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): void {
-    const tainted = this.offMenu.taints(step);
-    const own = reported.trigger === undefined ? reported : Triage.of(this.session).tellApart(reported, given?.delay);
-    const violation: Violation = this.offMenu.clouds(step) ? { ...own, status: 'suspected' } : own;
-    const grounds = tainted ? { ...given, unless: () => !this.offMenu.guarded || given?.unless?.() === true } : given;
+    const own = reported.trigger === undefined ? reported : this.rulings.tellApart(reported, given?.delay);
+    const violation: Violation = step.followsUnoffered ? { ...own, status: 'suspected' } : own;
+    const grounds = step.acceptedUnoffered
+      ? { ...given, unless: () => !this.session.unoffered.guarded || given?.unless?.() === true }
+      : given;
     if (this.session.guards.mutes(violation.kind)) return;
     const doubted = this.doubting && grounds?.unless?.();
     if (!doubted) step.violations.push(violation);
@@ -90,7 +97,7 @@ export class OracleRunner<State> {
     const known = this.sightings.get(id);
     if (known && (doubted || (rank(known.violation, known.step) <= rank(violation, step) && !known.unless?.()))) return;
     // Known bugs must not use up the room for new ones.
-    if (!known && !Triage.of(this.session).rulingOn(id)) {
+    if (!known && !this.rulings.rulingOn(id)) {
       const group = `${violation.kind} ${violation.status} ${Boolean(doubted)}`;
       const count = this.counts.get(group) ?? 0;
       if (count >= MOST_OF_A_KIND) {
@@ -114,16 +121,18 @@ export class OracleRunner<State> {
       const check = callUser(name, () => oracle.watch(context));
       return check && ((step, report) => callUser(name, () => check(step, report)));
     });
-    this.checks = [...builtInOracles.map((oracle) => oracle.watch(context)), ...own].filter((check) => !!check);
+    this.checks = [...this.oracles.map((oracle) => oracle.watch(context)), ...own].filter((check) => !!check);
     return this.checks;
   }
 
   private context(): OracleContext<State> {
     const { session } = this;
-    const { game, settings, perception, host } = session;
+    const { game, perception, host } = session;
     return {
       game,
-      settings,
+      get settings() {
+        return session.settings;
+      },
       perception,
       host,
       docs: () => this.docs,

@@ -2,37 +2,51 @@ import type { GameDefinition } from '../contract/definition.ts';
 import type { Action, Json, Observation } from '../contract/game.ts';
 import type { Host } from '../contract/host.ts';
 import { checkObservation, isAction } from '../contract/observation.ts';
+import type { Oracle } from '../contract/oracle.ts';
 import type { Usage } from '../contract/run.ts';
 import type { Settings } from '../contract/settings/schema.ts';
 import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type Step } from '../contract/step.ts';
 import { nextTurn, now, sleep } from '../lib/clock.ts';
 import { aborted } from '../lib/deadline.ts';
 import { isTaskError, messageOf, TaskError } from '../lib/errors.ts';
-import { freeze } from '../lib/read-only.ts';
+import { freeze, frozenCopy } from '../lib/read-only.ts';
 import { copyJson, snapshot } from '../lib/snapshot.ts';
+import type { ModelRecord } from '../llm/model-record.ts';
 import { Perception } from '../perception/perception.ts';
 import { Budgets } from './budget.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { type Answer, Connection, type OptionalMethod } from './connection.ts';
 import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
-import { OracleRunner } from './oracle-runner.ts';
+import { Memory } from './memory.ts';
+import { OracleRunner, type Rulings } from './oracle-runner.ts';
 import { actionsOnOffer } from './templates.ts';
+import { UnofferedActions } from './unoffered.ts';
 
 export interface StepOptions {
   by: PlayerName;
   reason?: string;
+  /** The action is not on offer, and is sent to see that the game refuses it. */
+  unoffered?: boolean;
   /** In place of `actionTimeout`. Only for shrinking a hang that was seen under the full deadline. */
   timeout?: number;
 }
 
+/** What a run makes for its session. */
+export interface RunParts<State> {
+  oracles: readonly Oracle<State>[];
+  rulings: Rulings;
+  model: ModelRecord;
+  reportFolder: string;
+}
+
+const UNOFFERED_REASON = 'not on offer: the game should refuse it';
 // An in-process game never yields by itself, which would starve timers, signals and other tests.
 const YIELD_EVERY_MS = 50;
 
 /** A game under test. Every player's action goes through `step`, and so meets the same guards, budgets and oracles. */
 export class Session<State> {
   readonly game: GameDefinition<State>;
-  readonly settings: Settings<State>;
   readonly host: Host;
   readonly usage: Usage = { actions: 0, modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   readonly actionsBy: Partial<Record<PlayerName, number>> = {};
@@ -41,6 +55,11 @@ export class Session<State> {
   readonly guards: Guards<State>;
   readonly perception: Perception<State>;
   readonly referee: OracleRunner<State>;
+  readonly unoffered = new UnofferedActions();
+  readonly memory: Memory<State>;
+  readonly model: ModelRecord;
+  /** Where the run's diagnosis and repros go. It is absolute, and not yet made. */
+  readonly reportFolder: string;
   /** Things that a reader of the report should know, which are not findings. */
   readonly notes = new Set<string>();
   readonly began = now();
@@ -50,19 +69,46 @@ export class Session<State> {
   afterStep: ((step: Step<State>) => Promise<void> | undefined) | undefined;
   resets = 0;
 
+  private readonly parts: RunParts<State>;
+  private inForce: Settings<State>;
   private connection: Connection<State> | undefined;
   private latest: Step<State> | undefined;
   private readonly listeners = new Set<(step: Step<State>) => void>();
   private yielded = this.began;
 
-  constructor(game: GameDefinition<State>, settings: Settings<State>, host: Host) {
+  constructor(game: GameDefinition<State>, settings: Settings<State>, host: Host, parts: RunParts<State>) {
     this.game = game;
-    this.settings = settings;
+    this.inForce = frozenCopy(settings);
+    this.parts = parts;
+    this.model = parts.model;
+    this.reportFolder = parts.reportFolder;
     this.host = host;
     this.budgets = new Budgets(this.usage, host.deadline);
     this.perception = new Perception(game, settings);
     this.guards = new Guards(this);
-    this.referee = new OracleRunner(this);
+    this.referee = new OracleRunner(this, parts.oracles, parts.rulings);
+    this.memory = new Memory(this);
+  }
+
+  /** Frozen. Read them when they are needed, since `amend` replaces them. */
+  get settings(): Settings<State> {
+    return this.inForce;
+  }
+
+  /** Puts other settings in force, as for one play of a script, and returns the way to put the old ones back. */
+  amend(changes: Partial<Settings<State>>): () => void {
+    const replaced = Object.entries(this.inForce).filter(([name]) => name in changes);
+    this.inForce = frozenCopy({ ...this.inForce, ...changes });
+    return () => {
+      this.inForce = Object.freeze({ ...this.inForce, ...Object.fromEntries(replaced) });
+    };
+  }
+
+  /** A second session of the same run, from whose play this one learns nothing. */
+  aside(changes: Partial<Settings<State>>): Session<State> {
+    const aside = new Session(this.game, { ...this.settings, ...changes }, this.host, this.parts);
+    aside.referee.docs = this.referee.docs;
+    return aside;
   }
 
   get current(): Step<State> {
@@ -93,7 +139,7 @@ export class Session<State> {
     const start = (): Promise<Answer<unknown>> =>
       connection.start('reset', (game) => game.reset(options), startTimeout);
     const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
-    return this.record(undefined, RESET, { by }, answer, began);
+    return this.record(undefined, RESET, { by, seed }, answer, began);
   }
 
   /** The guarded step. A crash or hang comes back as a step with a `fault`, after which only `reset` works. */
@@ -121,7 +167,7 @@ export class Session<State> {
     const began = now();
     const answer = await this.lateErrors(this.settings.actionTimeout);
     if (answer.fault || answer.value.errors?.length)
-      await this.record(before, { kind: OBSERVE }, before, answer, began);
+      await this.record(before, { kind: OBSERVE }, { by: before.by, reason: before.reason }, answer, began);
   }
 
   allows(action: Action, at: Step<State> = this.current): boolean {
@@ -215,7 +261,7 @@ export class Session<State> {
   private async record(
     before: Step<State> | undefined,
     action: Action,
-    { by, reason }: StepOptions,
+    { by, reason, unoffered = false, seed = before?.seed ?? this.settings.seed }: StepOptions & { seed?: number },
     { value, fault }: Answer<unknown>,
     began: number,
   ): Promise<Step<State>> {
@@ -227,13 +273,17 @@ export class Session<State> {
     const copy = snapshot(seen.state, before?.state as Json | undefined);
     // Users' functions are handed the step, and unchanged parts of a state are shared by all later ones.
     const state = freeze(copy.state, before?.state) as State;
-    const step: Step<State> = {
+    const step = {
       number: before ? before.number + 1 : 0,
       before,
+      seed,
       action,
       passive: isPassive(action),
       by,
-      reason,
+      reason: unoffered ? UNOFFERED_REASON : reason,
+      unoffered,
+      acceptedUnoffered: false,
+      followsUnoffered: false,
       state,
       previous: before ? before.state : state,
       first: before ? before.first : state,
@@ -248,9 +298,12 @@ export class Session<State> {
       violations: [],
       trails: new Map(),
     };
-    this.latest = Object.freeze(step);
+    this.latest = step;
     this.guards.hear(step);
     this.perception.learn(step);
+    step.acceptedUnoffered = this.unoffered.accepted(step, () => this.perception.meaningful(step).length > 0);
+    step.followsUnoffered = step.acceptedUnoffered || !!before?.followsUnoffered || (unoffered && !step.rejected);
+    Object.freeze(step);
     this.referee.judge(step);
     for (const listener of this.listeners) listener(step);
     this.host.onStep?.(step, this.usage);

@@ -1,29 +1,9 @@
+import type { ActionTemplate, Scene } from '../contract/definition.ts';
 import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { askUser, callUser } from '../lib/user-code.ts';
 import type { Session } from './session.ts';
-
-/** What a template may look at besides the state. */
-export interface Scene {
-  text: string;
-  /** The things that the text has named at this place, which the state may not list. */
-  nouns: string[];
-}
-
-export type ParamValues<State> = readonly Json[] | ((state: State, scene: Scene) => readonly Json[]);
-
-/** `{ kind: 'take', params: { item: (s) => s.room.items } }` offers one action an item. A string is a bare kind. */
-export type ActionTemplate<State> =
-  | string
-  | {
-      kind: string;
-      params?: Record<string, ParamValues<State>>;
-      /** The feasibility rule: only actions that pass it are offered. */
-      when?: (state: State, action: Action) => boolean;
-      /** Shown to the model. */
-      description?: string;
-    };
 
 const MAX_EXPANSION = 100_000;
 const expansions = new WeakMap<object, Action[]>();

@@ -1,8 +1,7 @@
-import type { GameDefinition } from '@gametask/core/contract/definition';
+import type { ActionTemplate, GameDefinition } from '@gametask/core/contract/definition';
 import type { Action, Connect, Game, Json, Observation } from '@gametask/core/contract/game';
 import { userFunction } from '@gametask/core/lib/schema';
 import { callUser } from '@gametask/core/lib/user-code';
-import type { ActionTemplate } from '@gametask/core/session/templates';
 import * as z from 'zod';
 import type { WorldDefinition } from '../engine/definition.ts';
 import { CALLS_IN_TESTS, WITH_A_MODEL } from '../engine/game.ts';

@@ -1,3 +1,4 @@
+import { BudgetSpent } from '@gametask/core/contract/budget';
 import { modelSettings } from '@gametask/core/contract/settings/model';
 import { TaskError } from '@gametask/core/lib/errors';
 import { canonical } from '@gametask/core/lib/hash';
@@ -5,7 +6,6 @@ import { parseOrExplain, section } from '@gametask/core/lib/schema';
 import { ModelClient } from '@gametask/core/llm/client';
 import type { ModelUsage } from '@gametask/core/llm/meter';
 import type { Answer } from '@gametask/core/llm/question';
-import { BudgetSpent } from '@gametask/core/session/budget';
 import * as z from 'zod';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';

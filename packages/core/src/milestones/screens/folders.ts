@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, extname, join, parse, resolve } from 'node:path';
+import type { Blame, MilestoneResult } from '../../contract/run.ts';
 import { TaskError } from '../../lib/errors.ts';
 import { writeStored } from '../../lib/stored-file.ts';
 import { ModelClient } from '../../llm/client.ts';
@@ -7,7 +8,6 @@ import { resolveSettings } from '../../run/settings/resolve.ts';
 import { stagesOf } from '../essential.ts';
 import type { Milestone, Milestones } from '../file.ts';
 import { matchInOrder } from '../match.ts';
-import type { Blame, MilestoneResult } from '../result.ts';
 import { Equivalence } from './equivalence.ts';
 import { loadScreen, type Screen } from './metrics.ts';
 

@@ -39,7 +39,7 @@ export function startAudit<State>(session: Session<State>): () => void {
   const stop = session.onStep((step) => {
     const { passive, fault, changes, text, action, rejected } = step;
     if (passive || fault || changes.length > MOST_CHANGES || text.length > MOST_TEXT) return;
-    if (session.referee.offMenu.taints(step)) return;
+    if (step.acceptedUnoffered) return;
     const label = actionText(action);
     // What a refusal shows lies in the state that it was refused in.
     const outcome =

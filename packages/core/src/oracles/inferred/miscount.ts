@@ -3,7 +3,7 @@ import { type Step, stepsTo } from '../../contract/step.ts';
 import { isRecord, type JsonRecord, valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
 import { anyOf, isErrand } from '../../perception/english/lexicon.ts';
-import { sameAction } from '../../session/unoffered.ts';
+import { sameAction } from '../../session/offers.ts';
 import { changesText } from '../evidence.ts';
 import { completes } from './count.ts';
 import { counterAt } from './reading/counters.ts';

@@ -1,7 +1,6 @@
 import type { Oracle } from '../../contract/oracle.ts';
 import type { Step } from '../../contract/step.ts';
 import { isTally } from '../../perception/english/lexicon.ts';
-import { OFF_MENU } from '../../session/unoffered.ts';
 import { hasEnded } from './frozen.ts';
 import { Deeds } from './reading/deed.ts';
 
@@ -29,7 +28,7 @@ export const trapped: Oracle = {
     let returns = 0;
     return (step, report) => {
       const place = step.before && perception.place(step.before);
-      if (place === undefined || step.passive || step.reason === OFF_MENU) return;
+      if (place === undefined || step.passive || step.unoffered) return;
       const visits = places.get(place) ?? { open: false, tried: new Set(), tries: 0, lively: false };
       if (places.size < MOST_PLACES) places.set(place, visits);
       const { label, moved, changes, entries, words } = deeds.at(step);

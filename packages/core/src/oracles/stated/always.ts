@@ -17,12 +17,13 @@ const MOST_VALUES = 4;
 /** The user's `always` rules. */
 export const always: Oracle = {
   name: 'always',
-  watch({ settings, perception }) {
+  watch(context) {
+    const { perception } = context;
     /** By the name of each rule that is broken at a step, the action that broke it. */
     const broken = new Trail<Map<string, string>>();
     return (step, report) => {
       // A scripted test may add rules at any step.
-      const rules: Record<string, Rule> | undefined = settings.always;
+      const rules: Record<string, Rule> | undefined = context.settings.always;
       if (!rules || step.fault) return;
       for (const { subject } of checkRules('always', step.passive ? stateRules(rules) : rules, step.state, step)) {
         const rule = rules[subject] as Rule;
@@ -46,14 +47,14 @@ export const always: Oracle = {
         const changed = new Set(changes.map(({ keys }) => keys.join('.')));
         // Beside a change, the few other values that the rule read say why it was wrong.
         const others = [...read.keys()].filter((path) => !changed.has(path)).slice(0, MOST_VALUES);
-        const context = changes.length === 0 || read.size <= MOST_VALUES ? others : [];
-        const values = context.map((path) => `${path} ${shown(read.get(path))}`).join(', ');
+        const beside = changes.length === 0 || read.size <= MOST_VALUES ? others : [];
+        const values = beside.map((path) => `${path} ${shown(read.get(path))}`).join(', ');
         violation.expected = subject;
         violation.observed =
           changes.length > 0
             ? changesText(changes) + (values && ` with ${values}`)
             : values || changesText(perception.meaningful(step));
-        violation.paths = changes.length > 0 ? [...changes.map(({ path }) => path), ...context] : [];
+        violation.paths = changes.length > 0 ? [...changes.map(({ path }) => path), ...beside] : [];
         report(violation);
       }
     };

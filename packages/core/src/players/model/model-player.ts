@@ -1,8 +1,7 @@
+import { BudgetSpent } from '../../contract/budget.ts';
 import type { Step } from '../../contract/step.ts';
 import { counted, oneLine } from '../../lib/text.ts';
-import { recordOf } from '../../llm/of-session.ts';
 import { bucket } from '../../perception/body.ts';
-import { BudgetSpent } from '../../session/budget.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
@@ -184,7 +183,7 @@ export class ModelPlayer<State> implements Player<State> {
 
   private loseLead(cause: string, forGood = false): undefined {
     const { session } = this;
-    recordOf(session).leadLost++;
+    session.model.leadLost++;
     this.leader = forGood || ++this.losses >= session.settings.agent.escalations ? 'planner for good' : 'planner';
     const when = `${this.leader === 'planner' ? '' : 'for good '}after ${counted(session.usage.actions, 'action')}`;
     session.notes.add(`model: the planner took over ${when}: ${oneLine(cause)}`);

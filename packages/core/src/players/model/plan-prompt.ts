@@ -2,7 +2,6 @@ import type { Action } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import { clipTokens, estimateTokens } from '../../lib/tokens.ts';
 import type { Prompt } from '../../llm/question.ts';
-import { Memory } from '../../session/memory.ts';
 import type { Session } from '../../session/session.ts';
 import {
   actionList,
@@ -101,7 +100,7 @@ export function planPrompt<State>(
   const says = gameSays(step, share('says'));
   const game = sections({
     'From the docs': docs === undefined ? promptDocs.passages(`${goal} ${says} ${recommended}`, share('passages')) : '',
-    'From earlier runs': fitting(Memory.of(session).briefing(), share('notes')).join('\n'),
+    'From earlier runs': fitting(session.memory.briefing(), share('notes')).join('\n'),
     History: historyOf(session, step, share('history') * (reflecting ? 2 : 1)),
     State: describeState(session, step, share('state')),
     Recommended: recommended,

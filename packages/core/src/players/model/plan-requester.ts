@@ -1,11 +1,10 @@
 import type { Step } from '../../contract/step.ts';
 import { now } from '../../lib/clock.ts';
 import { oneLine } from '../../lib/text.ts';
-import { modelOf, recordOf } from '../../llm/of-session.ts';
 import type { Answer } from '../../llm/question.ts';
 import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
-import { Memory } from '../../session/memory.ts';
+import { modelOf } from '../../session/model-client.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
 import { PromptDocs } from './briefing.ts';
@@ -40,7 +39,7 @@ export class PlanRequester<State> {
     const answer = await modelOf(this.session).ask({ name: 'reflection', schema: reflectionSchema, ...common });
     if (!answer.value) return answer;
     const { thought, bug, confidence } = answer.value;
-    recordOf(this.session).analysis = thought || undefined;
+    this.session.model.analysis = thought || undefined;
     if (bug && confidence >= this.session.settings.model.confidence) this.suspect(bug, thought, step);
     return answer;
   }
@@ -51,7 +50,7 @@ export class PlanRequester<State> {
     if (this.hasSuspected) return;
     this.hasSuspected = true;
     const note = `Suspected, for "${oneLine(goal.text, 80)}": ${oneLine(bug)}`;
-    const { notes } = Memory.of(session);
+    const { notes } = session.memory;
     notes.add(note);
     let refuted = false;
     const stop = session.onStep((later) => {

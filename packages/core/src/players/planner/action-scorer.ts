@@ -1,7 +1,6 @@
 import { hashText, scramble } from '../../lib/hash.ts';
 import type { Vital } from '../../perception/body.ts';
 import { isNamed } from '../../perception/english/names.ts';
-import { Memory } from '../../session/memory.ts';
 import { edgeKey } from '../../session/memory-store.ts';
 import type { Session } from '../../session/session.ts';
 import type { ActionStats, KnownPlace, PlacedAction, SuccessRate } from './action-stats.ts';
@@ -214,7 +213,7 @@ export class ActionScorer<State> {
         ? Math.max(0.3, rate(stats, byWords, 2))
         : rate(stats, Math.max(byWords, 0.005), 0.6) / (1 + stats.tries / 3) / (1 + stats.failures / 2);
     if (!this.remembers) return noveltyChance;
-    const earlier = Memory.of(this.session).earlier.edges.get(edgeKey(place.area ?? '', stats.label));
+    const earlier = this.session.memory.earlier.edges.get(edgeKey(place.area ?? '', stats.label));
     if (!earlier?.tries) return noveltyChance;
     const deadEnd = earlier.effects === 0 || (earlier.endings === earlier.tries && !this.session.goal);
     return noveltyChance * (deadEnd ? 0.1 : this.session.goal ? 1 : 0.6);

@@ -1,13 +1,7 @@
+import type { Advice } from '../../contract/definition.ts';
 import type { Action } from '../../contract/game.ts';
 import { askUser } from '../../lib/user-code.ts';
-import { type ActionPattern, matches } from '../../session/forbid.ts';
-
-/** A user's relevance rule: in such a state, lean to these actions or away from them. */
-export interface Advice<State> {
-  when?: (state: State) => boolean;
-  prefer?: ActionPattern<State>;
-  avoid?: ActionPattern<State>;
-}
+import { matches } from '../../session/forbid.ts';
 
 export function adviceOn<State>(
   rules: readonly Advice<State>[],

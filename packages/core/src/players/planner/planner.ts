@@ -3,7 +3,6 @@ import type { Step } from '../../contract/step.ts';
 import { type Random, seededRandom } from '../../lib/random.ts';
 import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
-import { Memory } from '../../session/memory.ts';
 import type { Session } from '../../session/session.ts';
 import type { Move, Player } from '../player.ts';
 import { ActionRanker, type RankedAction } from './action-ranker.ts';
@@ -43,7 +42,7 @@ export class Planner<State> implements Player<State> {
     session: Session<State>,
     goal: Goal<State> | undefined,
     forwardOnly: boolean,
-    remembers = Memory.of(session).steers,
+    remembers = session.memory.steers,
     seed = session.settings.seed + session.usage.actions,
   ) {
     this.session = session;

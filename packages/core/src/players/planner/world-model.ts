@@ -1,7 +1,6 @@
 import { type Step, stepsTo } from '../../contract/step.ts';
 import { names } from '../../perception/english/names.ts';
 import type { Goal } from '../../session/goal.ts';
-import { Memory } from '../../session/memory.ts';
 import type { Session } from '../../session/session.ts';
 import type { ActionStats, KnownPlace, PlacedAction, ResourceChanges } from './action-stats.ts';
 import { Danger } from './danger.ts';
@@ -268,7 +267,7 @@ export class WorldModel<State> {
     }
     if (this.place.options.size === known) return;
     for (const { stats } of this.offered) {
-      Memory.of(this.session).offered(this.place.area ?? '', stats.label);
+      this.session.memory.offered(this.place.area ?? '', stats.label);
       if (!stats.travels) this.needs.learnName(stats.nouns);
       if (stats.nouns.every((noun) => /^\d/.test(noun))) this.needs.learnName(stats.topics);
     }

@@ -71,7 +71,7 @@ export class DeadEnds<State> {
       if (mentions(wordsIn(step.text), thing) && !this.deeds.at(step).targets.includes(thing)) this.needed.add(thing);
     }
     for (const { thing, after } of this.deeds.at(step).gains) if (after > 1) this.keyItems.delete(thing);
-    if (step.reason === RECOVERING || step.over || step.fault || this.session.referee.offMenu.taints(step)) return;
+    if (step.reason === RECOVERING || step.over || step.fault || step.acceptedUnoffered) return;
     const lost = this.lostAt(step);
     for (const thing of lost.length === 0 || stepsTo(step).some(this.reached) ? [] : lost) {
       const key = `${thing} ${this.causeOf(step)}`;

@@ -6,7 +6,6 @@ import { Deeds, mentions } from '../../oracles/inferred/reading/deed.ts';
 import { rebind } from '../../perception/meaning.ts';
 import type { PlaceGraph } from '../../perception/place-graph.ts';
 import type { Session } from '../../session/session.ts';
-import { OFF_MENU } from '../../session/unoffered.ts';
 import { type Choice, type Circumstances, type Menu, Novelty } from './novelty.ts';
 import { SequenceProbes } from './sequence-probes.ts';
 import { Situations, summaryOf } from './situation.ts';
@@ -86,7 +85,7 @@ export class Explorer<State> {
     const { before, action, fault } = step;
     if (before) {
       const choice = this.novelty.choiceOf(action, before);
-      const offered = step.reason !== OFF_MENU;
+      const offered = !step.unoffered;
       this.novelty.tick(choice, this.circumstances(before), offered);
       for (const { amount, account, role } of Deeds.of(this.session).at(step).entries) {
         const ownOrShared = role === 'money' || (role === 'world' && !mentions(choice.words, account));
@@ -154,7 +153,7 @@ export class Explorer<State> {
     };
     for (const [choice, action] of menu) add(choice, action, true);
     // Templates say what their author wants sent, so only a game's own list is ever strayed from.
-    if (step.actions && this.session.canReset && this.session.referee.offMenu.worthTrying) {
+    if (step.actions && this.session.canReset && this.session.unoffered.worthTrying) {
       let looked = 0;
       for (const choice of this.novelty.choices.values()) {
         if (looked++ > MOST_OPTIONS) break;
@@ -175,7 +174,7 @@ export class Explorer<State> {
     await this.keep(at);
     // Its id may mean something else by now, and the step would then be ticked off under that other name.
     if (!offered) this.novelty.tick(choice, this.circumstances(at), false);
-    await this.session.step(action, { by: 'probe', reason: offered ? habit : OFF_MENU });
+    await this.session.step(action, { by: 'probe', reason: habit, unoffered: !offered });
     countProbe(this.session, habit, 1);
     return true;
   }
@@ -186,8 +185,8 @@ export class Explorer<State> {
   }
 
   private canGoOn(step: Step<State>): boolean {
-    const { referee, canReset } = this.session;
-    return !step.fault && !step.over && !referee.offMenu.taints(step) && (step.number < LONGEST_LINE || !canReset);
+    const { canReset } = this.session;
+    return !step.fault && !step.over && !step.acceptedUnoffered && (step.number < LONGEST_LINE || !canReset);
   }
 
   private circumstances(step: Step<State>): Circumstances {

@@ -76,7 +76,7 @@ export class MissingTrigger<State> {
 
   private learn(step: Step<State>): void {
     let owners = this.fullOnLine.at(step.before) ?? [];
-    if (step.fault || this.session.referee.offMenu.taints(step)) return;
+    if (step.fault || step.acceptedUnoffered) return;
     for (const change of step.changes) {
       const record = filledBy(step, change);
       const owner = change.path.slice(0, -String(change.keys.at(-1)).length);

@@ -32,7 +32,7 @@ export function* variationsOf<State>(
   const isRepeated = (index: number): boolean => labels.indexOf(labels[index] as string) < index;
   // A game that hides what is not yet allowed may still allow it.
   const insisting = (rest: Move[]): Move[] =>
-    last.actions && session.referee.offMenu.worthTrying
+    last.actions && session.unoffered.worthTrying
       ? rest.map((move) => (move.travel ? move : { ...move, offered: false, forced: true }))
       : rest;
 
@@ -105,6 +105,6 @@ export async function playVariation<State>(
 ): Promise<void> {
   await session.checkpoints.returnTo(from);
   if (session.current.fault) return;
-  const until = (step: Step<State>): boolean => step.over || reached(step) || session.referee.offMenu.taints(step);
+  const until = (step: Step<State>): boolean => step.over || reached(step) || step.acceptedUnoffered;
   await replay(session, moves, { by: 'probe', reason: habit, navigate: true, until });
 }

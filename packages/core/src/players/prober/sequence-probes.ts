@@ -3,7 +3,6 @@ import { RELOAD, type Step } from '../../contract/step.ts';
 import { Deeds, lastMove } from '../../oracles/inferred/reading/deed.ts';
 import { anyOf, areOpposites } from '../../perception/english/lexicon.ts';
 import type { Session } from '../../session/session.ts';
-import { OFF_MENU } from '../../session/unoffered.ts';
 import type { Choice, Menu } from './novelty.ts';
 import type { Situations } from './situation.ts';
 
@@ -85,8 +84,7 @@ export class SequenceProbes<State> {
   private nudge(step: Step<State>, full: Menu): Drill | undefined {
     if (!step.actions || full.size > SHORT_MENU + 1) return undefined;
     const menu = [...full].filter(([, action]) => action.kind !== RELOAD.kind);
-    const isIdle = (at: Step<State>): boolean =>
-      !at.passive && at.reason !== OFF_MENU && this.deeds.at(at).changes.length === 0;
+    const isIdle = (at: Step<State>): boolean => !at.passive && !at.unoffered && this.deeds.at(at).changes.length === 0;
     let idle = 0;
     for (let at = step; at.before && isIdle(at) && idle <= menu.length + PATIENCE; at = at.before) idle++;
     const [choice, action] = menu[idle % menu.length] ?? [];

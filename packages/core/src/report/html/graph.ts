@@ -1,6 +1,5 @@
-import type { Run } from '../../contract/run.ts';
+import type { GraphEdge, Run, StateGraph } from '../../contract/run.ts';
 import { counted, oneLine } from '../../lib/text.ts';
-import type { GraphEdge, StateGraph } from '../graph.ts';
 import { html, type Markup } from './markup.ts';
 
 interface Cell {

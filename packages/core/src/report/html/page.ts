@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import type { Frame } from '../../contract/run.ts';
+import { suspectedIn } from '../../contract/run.ts';
 import { clip, counted, duration, grouped, oneLine } from '../../lib/text.ts';
-import type { Frame } from '../frames.ts';
-import { headline, playersOf, repairsIn, suspectedIn } from '../phrases.ts';
+import { headline, playersOf, repairsIn } from '../phrases.ts';
 import {
   allRuns,
   costOf,

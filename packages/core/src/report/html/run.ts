@@ -1,12 +1,9 @@
 import type { Finding } from '../../contract/finding.ts';
-import type { Run } from '../../contract/run.ts';
+import type { Frame, MilestoneResult, RouteReport, Run } from '../../contract/run.ts';
+import { confirmedIn } from '../../contract/run.ts';
 import { clip, counted } from '../../lib/text.ts';
-import type { MilestoneResult } from '../../milestones/result.ts';
-import type { RouteReport } from '../../routes/facts.ts';
-import type { Frame } from '../frames.ts';
 import {
   caveat,
-  confirmedIn,
   documentedRules,
   documentedSentence,
   effortLines,

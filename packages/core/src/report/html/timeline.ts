@@ -1,7 +1,7 @@
+import type { Frame } from '../../contract/run.ts';
+import type { TraceChange, TraceStep } from '../../contract/trace.ts';
 import { counted, oneLine } from '../../lib/text.ts';
-import type { Frame } from '../frames.ts';
 import { cameOrWent, stepLabel, valueText } from '../steps.ts';
-import type { TraceChange, TraceStep } from '../trace.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
 const OPEN_CHANGES = 3;

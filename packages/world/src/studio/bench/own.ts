@@ -7,8 +7,9 @@ import { canonical } from '@gametask/core/lib/hash';
 import { parseOrExplain, section, userFunction } from '@gametask/core/lib/schema';
 import { importFile } from '@gametask/core/lib/text-file';
 import { askUser } from '@gametask/core/lib/user-code';
+import { createSession } from '@gametask/core/run/create-session';
 import { resolveSettings } from '@gametask/core/run/settings/resolve';
-import { Session } from '@gametask/core/session/session';
+import type { Session } from '@gametask/core/session/session';
 import * as z from 'zod';
 import { DIFFICULTIES, type Difficulty } from '../bugs/mutators.ts';
 import { readJson } from '../files.ts';
@@ -74,7 +75,7 @@ async function replayed<T>(
   repro: Action[],
   read: (step: Step<unknown>, session: Session<unknown>) => T,
 ): Promise<T[]> {
-  const session = new Session(game, await resolveSettings(game, {}, {}), {});
+  const session = createSession(game, await resolveSettings(game, {}, {}), {});
   try {
     const first = await session.reset();
     for (const action of repro) {

@@ -3,7 +3,7 @@ import { stepsTo } from '../../../contract/step.ts';
 import { isTaskError } from '../../../lib/errors.ts';
 import { canonical, hashText } from '../../../lib/hash.ts';
 import { counted, slug } from '../../../lib/text.ts';
-import { Session } from '../../../session/session.ts';
+import type { Session } from '../../../session/session.ts';
 import type { Outcome } from '../follow.ts';
 import { distinct, proposalFolder, readChecks, type StoredCheck, writeChecks } from './check.ts';
 import { acceptedFor } from './oracle.ts';
@@ -58,7 +58,7 @@ export class Proposals<State> {
     if (this.fresh.length === 0) return;
     await session.close();
     // A session of its own, since this one's oracles and repros take every game to have its seed.
-    const aside = new Session(session.game, { ...session.settings, seed: session.settings.seed + 1 }, session.host);
+    const aside = session.aside({ seed: session.settings.seed + 1 });
     const kept = new Set(distinct(this.fresh));
     await aside.budgets
       .within({ actions, seconds: session.budgets.msLeft / 2000, setting: 'budget' }, async () => {

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { isRecord } from '../../../lib/paths.ts';
 import { clipTokens, estimateTokens } from '../../../lib/tokens.ts';
 import type { Prompt } from '../../../llm/question.ts';
-import { Memory } from '../../../session/memory.ts';
 import type { Session } from '../../../session/session.ts';
 import {
   actionList,
@@ -90,7 +89,7 @@ export function designPrompt<State>(session: Session<State>, round: Round<State>
   const done = new Set(tested.map((number) => rulebook.rule(number)));
   const docs = [rulebook.text(free * 0.45, (rule) => !done.has(rule)), clipTokens(templateList(session), 300)];
   const game = sections({
-    Notes: fitting([...notes.toReversed(), ...Memory.of(session).briefing()], free * 0.05).join('\n'),
+    Notes: fitting([...notes.toReversed(), ...session.memory.briefing()], free * 0.05).join('\n'),
     Results: transcript.text(free * 0.33),
     State: describeState(session, step, Math.min(2500, Math.floor(free * 0.1))),
     'On offer': actionList(session, session.offered(), step, free * 0.04),

@@ -1,7 +1,6 @@
 import { now } from '../../../lib/clock.ts';
 import { oneLine } from '../../../lib/text.ts';
-import { modelOf, recordOf } from '../../../llm/of-session.ts';
-import { Memory } from '../../../session/memory.ts';
+import { modelOf } from '../../../session/model-client.ts';
 import type { Session } from '../../../session/session.ts';
 import { actionList } from '../briefing.ts';
 import { Proposals } from '../checks/propose.ts';
@@ -54,7 +53,7 @@ class Designer<State> {
   async run(): Promise<void> {
     const { session, title, rulebook, transcript } = this;
     const deadline = now() + session.budgets.msLeft * SHARE_OF_TIME;
-    const earlier = Memory.of(session).steers ? this.proposals.earlier().map(({ rule }) => rule) : [];
+    const earlier = session.memory.steers ? this.proposals.earlier().map(({ rule }) => rule) : [];
     const notes: string[] = [];
     let mayCorrect = true;
     for (let useless = 0; useless < USELESS_ROUNDS; ) {
@@ -92,10 +91,10 @@ class Designer<State> {
       }
       useless = this.actionsLeft < actionsLeft ? 0 : useless + 1;
       if (useless < USELESS_ROUNDS) continue;
-      recordOf(session).leadLost++;
+      session.model.leadLost++;
       session.notes.add('model: its experiments could not be run, and the hunt went on without it');
     }
-    for (const note of notes.slice(-1)) Memory.of(session).notes.add(oneLine(note, 400));
+    for (const note of notes.slice(-1)) session.memory.notes.add(oneLine(note, 400));
   }
 
   /** False if code could not see what one of them claims. The model is then told why. */

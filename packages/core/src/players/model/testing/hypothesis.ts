@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { Step } from '../../../contract/step.ts';
 import { oneLine } from '../../../lib/text.ts';
 import { replay } from '../../../replay/replay.ts';
-import { Memory } from '../../../session/memory.ts';
 import { movesTo } from '../../../session/move.ts';
 import type { Session } from '../../../session/session.ts';
 import {
@@ -73,7 +72,7 @@ export async function tryHypothesis<State>(
   if (broken.length === 0) return { problem: `"${expect}" did hold after step #${number}` };
   const { attempts, recurred } = await recurrence(session, to, broken);
   if (attempts > 0 && (confidence * recurred) / attempts < settings.model.confidence) {
-    Memory.of(session).notes.add(`Seen, but did not always recur: ${oneLine(title)}`);
+    session.memory.notes.add(`Seen, but did not always recur: ${oneLine(title)}`);
     return {};
   }
   const rule = rulebook.rule(ruleNumber);

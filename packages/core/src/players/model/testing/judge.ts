@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { stepsTo } from '../../../contract/step.ts';
 import { isRecord } from '../../../lib/paths.ts';
-import { modelOf } from '../../../llm/of-session.ts';
 import type { Prompt } from '../../../llm/question.ts';
 import { wordsIn } from '../../../perception/english/words.ts';
+import { modelOf } from '../../../session/model-client.ts';
 import type { Session } from '../../../session/session.ts';
 import { DATA_WARNING, quoted } from '../briefing.ts';
 import { CONDITION_HELP } from '../condition.ts';

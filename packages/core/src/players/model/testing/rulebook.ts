@@ -1,5 +1,5 @@
+import type { DocumentedRule } from '../../../contract/run.ts';
 import { estimateTokens } from '../../../lib/tokens.ts';
-import { type DocumentedRule, documentedRules } from '../../../llm/facts.ts';
 import { type Doc, readDocs } from '../../../perception/docs.ts';
 import { wordsIn } from '../../../perception/english/words.ts';
 import type { Session } from '../../../session/session.ts';
@@ -36,7 +36,7 @@ export class Rulebook {
       const sources = readable.filter(({ file }) => !docs.some((doc) => doc.file === file));
       const rulebook = new Rulebook(docs, sources);
       rulebooks.set(session, rulebook);
-      if (!session.goal && docs.length > 0) documentedRules.set(session, rulebook.rules);
+      if (!session.goal && docs.length > 0) session.model.documentedRules = rulebook.rules;
     }
     return rulebooks.get(session) as Rulebook;
   }

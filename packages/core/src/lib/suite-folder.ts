@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { collectSecrets } from '../lib/secrets.ts';
+import { collectSecrets } from './secrets.ts';
 
 /** A folder, not yet made, that all workers of one run of the suite share. Undefined without our plugin or reporter. */
 export function suiteFolder(): string | undefined {

@@ -1,30 +1,8 @@
-import { type Step, stepsTo } from '../contract/step.ts';
-import { redact } from '../lib/secrets.ts';
-import { clip } from '../lib/text.ts';
-import type { Session } from '../session/session.ts';
-
-export interface GraphNode {
-  /** The place, if the state names one. */
-  place?: string;
-  /** The number of the trace's step that first came here. */
-  step?: number;
-  /** The ids of the findings that were first seen here. */
-  findings?: string[];
-}
-
-export interface GraphEdge {
-  /** Indexes of nodes. */
-  from: number;
-  to: number;
-  label: string;
-  kind: 'route' | 'search' | 'probe';
-}
-
-/** Abstract states and the actions between them. Node 0 is the fresh game. */
-export interface StateGraph {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
-}
+import type { GraphEdge, GraphNode, StateGraph } from '../../contract/run.ts';
+import { type Step, stepsTo } from '../../contract/step.ts';
+import { redact } from '../../lib/secrets.ts';
+import { clip } from '../../lib/text.ts';
+import type { Session } from '../../session/session.ts';
 
 export const STEPS_IN_GRAPH = 1500;
 const MAX_NODES = 150;

@@ -1,43 +1,18 @@
-import type { Finding } from '../contract/finding.ts';
-import type { Run } from '../contract/run.ts';
-import type { Step } from '../contract/step.ts';
-import { plain } from '../lib/secrets.ts';
-import { withoutOwnFrames } from '../lib/stack.ts';
-import type { RouteFacts } from '../routes/facts.ts';
-import type { Session } from '../session/session.ts';
-import { pathFrom, reportFolder } from './folder.ts';
-import { Camera, type Frame } from './frames.ts';
-import { STEPS_IN_GRAPH, type StateGraph, stateGraph } from './graph.ts';
-import { slim, type TraceStep, traceOf } from './trace.ts';
-
-/** One `play` of a scripted test. */
-export interface PlayFacts extends RouteFacts {
-  goal: string;
-  completed: boolean;
-  lastStep: number;
-}
-
-/** What only reports need from a Run. */
-export interface ReportFacts {
-  /** Every step to the goal with all that it changed, or a slimmed trace to the furthest point reached. */
-  trace?: TraceStep[];
-  /** Screenshots, in the order in which they were taken. */
-  frames?: Frame[];
-  graph?: StateGraph;
-  /** Where this run's files go, from the project's folder. */
-  folder?: string;
-  /** The diagnosis, from the project's folder, once a runner has written it. */
-  diagnosis?: string;
-  /** By file, the text of each repro, so that a report can be made on another machine. */
-  repros?: Record<string, string>;
-  /** In a scripted test: the player's name if there were several, and what the agent was asked to do. */
-  player?: string;
-  plays?: PlayFacts[];
-}
+import type { Finding } from '../../contract/finding.ts';
+import type { Run } from '../../contract/run.ts';
+import type { Step } from '../../contract/step.ts';
+import { plain } from '../../lib/secrets.ts';
+import { withoutOwnFrames } from '../../lib/stack.ts';
+import { pathFrom } from '../../lib/text-file.ts';
+import type { Session } from '../../session/session.ts';
+import { traceOf } from '../../session/trace.ts';
+import { Camera } from './camera.ts';
+import { slim } from './slim.ts';
+import { STEPS_IN_GRAPH, stateGraph } from './state-graph.ts';
 
 export interface Recorder<State> {
   /** The last word on a Run, which leaves as plain JSON. */
-  complete(run: Run, last: Step<State> | undefined): Run;
+  complete(run: Run, reached: Step<State> | undefined, scriptEnd?: Step<State>): Run;
 }
 
 /** Called before the session's first reset. */
@@ -51,10 +26,10 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
     latest = step;
   });
   return {
-    complete(run, reached) {
+    complete(run, reached, scriptEnd) {
       // Play that came no nearer to its goal, or ended in an error, is shown as far as it went.
-      const last = scriptEnds.get(session) ?? (reached?.number || run.kind === 'hunt' ? reached : latest);
-      const trace = last && traceOf(session, last as Step<State>);
+      const last = scriptEnd ?? (reached?.number || run.kind === 'hunt' ? reached : latest);
+      const trace = last && traceOf(session, last);
       const facts = plain({
         ...run,
         findings: run.findings.map((finding) => ({
@@ -68,14 +43,14 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
             : run.error && { ...run.error, stack: withoutOwnFrames(run.error.stack) },
         // Milestones are checked against a completed trace, so that one stays whole.
         trace: trace && !run.completed ? slim(trace) : trace,
-        graph: stateGraph(session, seen, last as Step<State> | undefined),
+        graph: stateGraph(session, seen, last),
       });
       // A short secret may also be a word in a path, and these must still lead to their files.
-      const folder = pathFrom(session.settings.root, reportFolder(session));
+      const folder = pathFrom(session.settings.root, session.reportFolder);
       for (const [index, finding] of facts.findings.entries()) finding.reproFile &&= run.findings[index]?.reproFile;
       if (facts.storedRoute && run.storedRoute) facts.storedRoute.file = run.storedRoute.file;
       if (run.kind === 'script' || (run.kind === 'task' && !run.completed)) stopperFirst(session, facts.findings, run);
-      const frames = camera.frames(last as Step<State> | undefined);
+      const frames = camera.frames(last);
       return frames.length > 0 ? { ...facts, folder, frames } : { ...facts, folder };
     },
   };
@@ -103,6 +78,3 @@ function pathsOf({ paths = [], observed = '', steps }: Finding): string[] {
     ...(steps.at(-1)?.changes ?? []).map(({ path }) => path).filter((path) => observed.includes(`${path} `)),
   ];
 }
-
-/** Where a script stopped, which may be past the goal of its last play. */
-export const scriptEnds = new WeakMap<object, Step<unknown>>();

@@ -1,7 +1,7 @@
 import type { Action } from '../contract/game.ts';
 import { isPassive, type Step } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
-import type { Session } from '../session/session.ts';
+import type { Session } from './session.ts';
 
 export function sameAction(one: Action, other: Action): boolean {
   if (one.kind !== other.kind) return false;
@@ -17,6 +17,7 @@ export function offersAt<State>(session: Session<State>, at: Step<State>): reado
   return at.actions ?? (session.game.actions && session.offered(at));
 }
 
+/** A game that is over may still offer something, such as a restart. */
 export function isOffered<State>(session: Session<State>, action: Action, at: Step<State>): boolean {
   return isPassive(action) || (offersAt(session, at)?.some((offer) => sameAction(action, offer)) ?? true);
 }

@@ -1,15 +1,7 @@
-import { type Step, stepsTo } from '../contract/step.ts';
-import { now } from '../lib/clock.ts';
-import type { Session } from '../session/session.ts';
-
-export interface Frame {
-  /** The number of the step after which it was taken. */
-  step: number;
-  /** The id of the finding that it leads up to, as first seen. Absent for a step of the trace. */
-  finding?: string;
-  /** In base64. */
-  png: string;
-}
+import type { Frame } from '../../contract/run.ts';
+import { type Step, stepsTo } from '../../contract/step.ts';
+import { now } from '../../lib/clock.ts';
+import type { Session } from '../../session/session.ts';
 
 const MAX_BYTES = 8_000_000;
 const NEAR = 8;

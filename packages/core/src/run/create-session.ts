@@ -1,0 +1,29 @@
+import type { GameDefinition } from '../contract/definition.ts';
+import type { Host } from '../contract/host.ts';
+import { folderFor } from '../contract/report-folder.ts';
+import type { Settings } from '../contract/settings/schema.ts';
+import { Triage } from '../findings/triage.ts';
+import { ModelRecord } from '../llm/model-record.ts';
+import { builtInOracles } from '../oracles/built-in.ts';
+import { acceptedChecks } from '../players/model/checks/oracle.ts';
+import { Session } from '../session/session.ts';
+
+/** Makes a run's parts, and a session that has them. With no runner, `title` names the report folder. */
+export function createSession<State>(
+  game: GameDefinition<State>,
+  settings: Settings<State>,
+  host: Host,
+  title: string = game.name,
+): Session<State> {
+  const variant = [game.name, settings.seed, settings.setup, ...(host.seat ? [host.seat] : [])];
+  const session: Session<State> = new Session(game, settings, host, {
+    oracles: [...builtInOracles, acceptedChecks],
+    rulings: {
+      rulingOn: (id) => Triage.of(session).rulingOn(id),
+      tellApart: (violation, delay) => Triage.of(session).tellApart(violation, delay),
+    },
+    model: new ModelRecord(),
+    reportFolder: folderFor(settings, host.test, title, variant),
+  });
+  return session;
+}

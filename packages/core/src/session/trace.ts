@@ -1,0 +1,32 @@
+import type { Json } from '../contract/game.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
+import { TOPICS, type TraceStep } from '../contract/trace.ts';
+import { names } from '../perception/english/names.ts';
+import type { Session } from './session.ts';
+
+export function traceOf<State>(session: Session<State>, last: Step<State>): TraceStep[] {
+  return stepsTo(last).map((step) => traceStep(session, step));
+}
+
+export function traceStep<State>({ perception }: Session<State>, step: Step<State>): TraceStep {
+  return {
+    number: step.number,
+    action: step.action,
+    label: perception.label(step.action, step.before ?? step),
+    by: step.by,
+    reason: step.reason,
+    text: step.text || undefined,
+    rejected: step.rejected || undefined,
+    changes: perception.meaningful(step).map(({ path, before, after }) => ({
+      path,
+      before: spelt(before),
+      after: spelt(after),
+      topic: TOPICS.find((topic) => names(topic, path)),
+    })),
+  };
+}
+
+/** JSON would turn NaN into null, and NaN is often the very evidence. */
+function spelt(value: Json | undefined): Json | undefined {
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}
