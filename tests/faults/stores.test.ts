@@ -49,7 +49,7 @@ test.each(Object.entries(DAMAGE))('memory, timings and repros that are %s change
 
   const [passed, crashed] = await playEverything(root);
   expect([damaged.length, passed.verdict, crashed.verdict]).toEqual([3, 'passed', 'bug']);
-  expect(passed.notes).toEqual([expect.stringContaining(`${memory} was left unread`)]);
+  expect(passed.notes).toEqual([expect.stringContaining(`memory: ${memory}`)]);
   expect(readFileSync(memory, 'utf8')).toBe(before);
 });
 

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Host } from '@gametask/core/contract/host';
 import type { Step } from '@gametask/core/contract/step';
 import { replayRepro, violationAt } from '@gametask/core/findings/replay';
-import { type Repro, readStored, reproSchema } from '@gametask/core/findings/repro-file';
+import { type Repro, readRepro } from '@gametask/core/findings/repro-file';
 import { redact, revealJson } from '@gametask/core/lib/secrets';
 import { aligned, counted, oneLine, printable } from '@gametask/core/lib/text';
 import { changesText } from '@gametask/core/oracles/evidence';
@@ -32,7 +32,7 @@ export function replay(): Command {
 }
 
 async function run(file: string, options: Options): Promise<void> {
-  const repro = readStored(file, reproSchema);
+  const repro = readRepro(file);
   const root = projectOf(repro, file);
   const { game, settings } = await findGame(repro, root, options.game);
   const keyboard = options.step ? createInterface({ input: process.stdin }) : undefined;

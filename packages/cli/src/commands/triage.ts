@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
-import { REPRO_SUFFIX, type Repro, readStored, reproSchema } from '@gametask/core/findings/repro-file';
+import { REPRO_SUFFIX, type Repro, readRepro } from '@gametask/core/findings/repro-file';
 import { type Ruling, readRulings, rulingsText, triagePath } from '@gametask/core/findings/rulings';
 import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { writeStored } from '@gametask/core/lib/stored-file';
 import { oneLine, shellWord } from '@gametask/core/lib/text';
 import { resolveSettings } from '@gametask/core/run/settings/resolve';
 import { Command } from 'commander';
@@ -45,7 +46,7 @@ async function load(): Promise<{ file: string; rulings: Ruling[]; cases: Case[] 
   const files = await glob(`reports/*/*${REPRO_SUFFIX}`, { cwd: settings.outputDir, absolute: true });
   const cases = files.flatMap((file): Case[] => {
     try {
-      const repro = readStored(file, reproSchema);
+      const repro = readRepro(file);
       return [{ game: repro.game.name, id: repro.finding.id, repro, file }];
     } catch (error) {
       console.error(`Left out: ${oneLine(messageOf(error), 400)}`);
@@ -112,9 +113,10 @@ async function rule(
   const repro = decision === 'accepted' ? found.repro : undefined;
   if (decision)
     kept.push({ game: found.game, id, title: found.title, trigger: found.trigger, decision, reason, fail, repro });
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(file, rulingsText(kept)).catch((cause: unknown) => {
+  try {
+    writeStored(file, rulingsText(kept));
+  } catch (cause) {
     throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });
-  });
+  }
   console.log(`${id} is ${decision ?? 'open again'}. Commit ${relative('.', file)}.`);
 }

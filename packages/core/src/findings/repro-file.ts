@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import type { Action, Json } from '../contract/game.ts';
 import { isAction } from '../contract/observation.ts';
-import { messageOf, TaskError } from '../lib/errors.ts';
-import { parseOrExplain } from '../lib/schema.ts';
-import { readText } from '../lib/text-file.ts';
+import { TaskError } from '../lib/errors.ts';
+import { parseStored } from '../lib/stored-file.ts';
 import type { Move } from '../session/move.ts';
 
 export const REPRO_SUFFIX = '.repro.json';
@@ -12,10 +10,8 @@ export const REPRO_SUFFIX = '.repro.json';
 const action = z.custom<Action>(isAction, 'expected an action with a "kind"');
 const moves = z.array(z.object({ action, meaning: action.optional(), forced: z.boolean().optional() }));
 
-export const storedVersion = z.literal(1, 'expected 1; a file from a newer gametask needs that version');
-
 export const reproSchema = z.object({
-  version: storedVersion,
+  version: z.literal(1),
   /** `source` and `file` are from the project's folder. */
   game: z.object({ name: z.string(), source: z.string().optional() }),
   test: z.object({ file: z.string(), titles: z.array(z.string()) }).optional(),
@@ -56,13 +52,8 @@ export function reproText({ moves, witness, ...head }: Repro): string {
   return `{\n${parts.filter(Boolean).join(',\n')}\n}\n`;
 }
 
-export function readStored<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> {
-  if (!existsSync(file)) throw new TaskError('store', `there is no file "${file}"`);
-  let data: unknown;
-  try {
-    data = JSON.parse(readText(file));
-  } catch (cause) {
-    throw new TaskError('store', `${file}: ${messageOf(cause)}`, { cause });
-  }
-  return parseOrExplain(schema, data, file, 'store');
+export function readRepro(file: string): Repro {
+  const repro = parseStored(file, reproSchema);
+  if (!repro) throw new TaskError('store', `there is no file "${file}"`);
+  return repro;
 }

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { readStored, reproSchema, storedVersion } from './repro-file.ts';
+import { parseStored } from '../lib/stored-file.ts';
+import { reproSchema } from './repro-file.ts';
 
 const triageSchema = z.object({
-  version: storedVersion,
+  version: z.literal(1),
   findings: z.array(
     z.object({
       game: z.string(),
@@ -29,7 +29,7 @@ export function triagePath({ root, triageFile }: { root: string; triageFile: str
 }
 
 export function readRulings(file: string): Ruling[] {
-  return existsSync(file) ? readStored(file, triageSchema).findings : [];
+  return parseStored(file, triageSchema)?.findings ?? [];
 }
 
 export function rulingsText(rulings: readonly Ruling[]): string {

@@ -1,13 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../contract/finding.ts';
 import { isTaskError, messageOf } from '../lib/errors.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
+import { writeStored } from '../lib/stored-file.ts';
 import { slug } from '../lib/text.ts';
 import type { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
 import { replayRepro, violationAt } from './replay.ts';
-import { REPRO_SUFFIX, type Repro, readStored, reproSchema, reproText } from './repro-file.ts';
+import { REPRO_SUFFIX, type Repro, readRepro, reproText } from './repro-file.ts';
 import { Triage } from './triage.ts';
 
 const UNPLAYABLE = Symbol('unplayable');
@@ -75,7 +76,7 @@ function reproFilesIn(folder: string): string[] {
 function localRepros<State>(session: Session<State>): Repro[] {
   return reproFilesIn(session.reportFolder).flatMap((file) => {
     try {
-      return [readStored(file, reproSchema)];
+      return [readRepro(file)];
     } catch (error) {
       session.notes.add(`A saved repro was left out: ${messageOf(error)}`);
       return [];
@@ -93,10 +94,8 @@ export async function saveRepros<State>(session: Session<State>, repros: readonl
   try {
     for (const file of reproFilesIn(folder)) if (!files.includes(file)) rmSync(file, { force: true });
     if (repros.length === 0) return [];
-    const { default: writeFileAtomic } = await import('write-file-atomic');
-    mkdirSync(folder, { recursive: true });
     for (const [index, repro] of repros.entries()) {
-      writeFileAtomic.sync(files[index] as string, reproText(redactJson(repro)), { fsync: false });
+      writeStored(files[index] as string, reproText(redactJson(repro)), { fsync: false });
     }
     return files;
   } catch (error) {

@@ -1,7 +1,11 @@
 import { mkdirSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
+import type writeFileAtomic from 'write-file-atomic';
+import type * as z from 'zod';
 import { messageOf, TaskError } from './errors.ts';
 import { isRecord, type JsonRecord } from './paths.ts';
+import { parseOrExplain } from './schema.ts';
 import { readText } from './text-file.ts';
 
 const MAX_BYTES = 50_000_000;
@@ -10,15 +14,14 @@ export function damaged(shownAs: string, problem: string): TaskError {
   return new TaskError('store', `${shownAs} ${problem}. It was left as it is: fix it, restore it or delete it.`);
 }
 
-/** Reads a committed file of ours. Undefined if there is none; anything else that is wrong names the file. */
+/** Reads a file of ours. Undefined if there is none; anything else that is wrong names the file. */
 export function readStored(file: string, shownAs: string, version: number): JsonRecord | undefined {
   let text: string;
   try {
-    const size = statSync(file, { throwIfNoEntry: false })?.size;
-    if (size === undefined) return undefined;
-    if (size > MAX_BYTES) throw new Error('it is larger than the limit of 50 MB');
+    if (statSync(file).size > MAX_BYTES) throw new Error('it is larger than the limit of 50 MB');
     text = readText(file);
   } catch (cause) {
+    if (['ENOENT', 'ENOTDIR'].includes((cause as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw new TaskError('store', `${shownAs} cannot be read: ${messageOf(cause)}`, { cause });
   }
   let data: unknown;
@@ -39,11 +42,25 @@ export function readStored(file: string, shownAs: string, version: number): Json
   return data;
 }
 
-/** A reader sees the old file or the new one, even if this process is killed halfway. */
-export async function writeStored(file: string, content: string | Buffer): Promise<void> {
-  const { default: writeAtomically } = await import('write-file-atomic');
+/** As `readStored`, checked against a schema. */
+export function parseStored<Schema extends z.ZodType>(
+  file: string,
+  schema: Schema,
+  { shownAs = file, version = 1 } = {},
+): z.output<Schema> | undefined {
+  const data = readStored(file, shownAs, version);
+  return data && parseOrExplain(schema, data, shownAs, 'store');
+}
+
+/**
+ * A reader sees the old file or the new one, even if this process is killed halfway.
+ * A file that any run can make again is not worth an `fsync`.
+ */
+export function writeStored(file: string, content: string | Uint8Array, { fsync = true } = {}): void {
+  // Loaded here, since a run that follows its route writes nothing.
+  const write: typeof writeFileAtomic = createRequire(import.meta.url)('write-file-atomic');
   mkdirSync(dirname(file), { recursive: true });
-  writeAtomically.sync(file, content);
+  write.sync(file, content as string | Buffer, { fsync });
 }
 
 /** JSON with a line for each key, and for each item of a list of objects, so that a diff shows whole items. */

@@ -87,7 +87,7 @@ export async function writeMilestones(path: string, milestones: Milestones): Pro
   }
   const data = { version: VERSION, ...redactJson(milestones) };
   parseOrExplain(schema, data, 'the learned milestones', 'store');
-  await writeStored(path, lineByLine(data));
+  writeStored(path, lineByLine(data));
 }
 
 export function holds(condition: Condition, actual: Value | undefined): boolean {

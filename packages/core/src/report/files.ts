@@ -1,22 +1,18 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { threadId } from 'node:worker_threads';
+import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '../lib/errors.ts';
+import { writeStored } from '../lib/stored-file.ts';
 
 /**
  * Writes a whole file or none, and returns what went wrong instead of throwing it: a report that cannot be written
- * must not change a verdict. Reports are made anew by each run, so they are not worth an fsync.
+ * must not change a verdict.
  */
 export function writeReport(file: string, content: string | Uint8Array): string | undefined {
-  const draft = `${file}.${process.pid}-${threadId}.tmp`;
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(draft, content);
-    renameSync(draft, file);
+    writeStored(file, content, { fsync: false });
     return undefined;
   } catch (error) {
     // The last run's report would pass for this one's.
-    for (const leftover of [draft, file]) removeReport(leftover);
+    removeReport(file);
     return `could not write ${file}: ${messageOf(error).split(',')[0]}`;
   }
 }

@@ -114,7 +114,7 @@ export async function writeRoute<State>(
   const data = routeData(session, file, goal, route);
   const now = readRoute(file);
   if (now?.edited || now?.played || now?.checksum !== old?.checksum || now?.checksum === data.checksum) return false;
-  await writeStored(file.path, lineByLine(data));
+  writeStored(file.path, lineByLine(data));
   return true;
 }
 

@@ -17,6 +17,6 @@ export async function savePlayAsRoute<State>(
   const file = namedRouteFile(session.settings.root, path);
   const played = stepsTo(last).filter((step) => !step.rejected || session.perception.meaningful(step).length > 0);
   if (played.length === 0) throw new TaskError('store', `${file.shownAs} was not written, as no move was made`);
-  await writeStored(file.path, lineByLine(routeData(session, file, undefined, { steps: recordAll(session, played) })));
+  writeStored(file.path, lineByLine(routeData(session, file, undefined, { steps: recordAll(session, played) })));
   return file.shownAs;
 }

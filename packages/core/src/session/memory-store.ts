@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../lib/errors.ts';
 import { hashText } from '../lib/hash.ts';
-import { readText } from '../lib/text-file.ts';
+import { parseStored, writeStored } from '../lib/stored-file.ts';
 
 /** What came of an action at a place, over all runs. */
 export interface Edge {
@@ -90,19 +90,16 @@ export class MemoryStore {
   }
 
   write(run: Remembered): void {
-    mkdirSync(this.folder, { recursive: true });
     const { all, files } =
       this.list().length < LIMITS.files ? { all: nothingRemembered(), files: [] } : this.readFiles();
     mergeInto(all, { ...run, edges: run.edges.values() });
-    const file = join(this.folder, randomUUID());
     const content: z.input<typeof fileSchema> = {
       version: VERSION,
       states: sample([...all.states], LIMITS.states, String),
       edges: sample([...all.edges.values()], LIMITS.edges, ({ from, action }) => edgeKey(from, action)),
       notes: sample([...all.notes], LIMITS.notes, String),
     };
-    writeFileSync(`${file}.tmp`, JSON.stringify(content));
-    renameSync(`${file}.tmp`, `${file}.json`);
+    writeStored(join(this.folder, `${randomUUID()}.json`), JSON.stringify(content), { fsync: false });
     // Only once all that they held is in the new file.
     for (const merged of files) rmSync(merged, { force: true });
   }
@@ -126,15 +123,12 @@ export class MemoryStore {
       for (const file of next) {
         tried.add(file);
         try {
-          const content = JSON.parse(readText(file));
-          if (content?.version > VERSION) throw new Error('a newer gametask wrote it');
-          const parsed = fileSchema.safeParse(content);
-          if (!parsed.success) throw new Error('it is not a memory file');
-          mergeInto(all, parsed.data);
+          const content = parseStored(file, fileSchema, { version: VERSION });
+          if (!content) continue;
+          mergeInto(all, content);
           files.push(file);
         } catch (error) {
-          if ((error as NodeJS.ErrnoException).code !== 'ENOENT')
-            this.problems.push(`${file} was left unread: ${messageOf(error)}`);
+          this.problems.push(messageOf(error));
         }
       }
     }

@@ -46,7 +46,7 @@ export class Equivalence {
   async store(): Promise<void> {
     if (this.answers.size === this.storedAtFirst) return;
     const same = Object.fromEntries([...this.answers].sort());
-    await writeStored(this.file, `${JSON.stringify({ version: VERSION, same }, null, 2)}\n`);
+    writeStored(this.file, `${JSON.stringify({ version: VERSION, same }, null, 2)}\n`);
   }
 
   private async ask(one: Screen, other: Screen): Promise<boolean | undefined> {

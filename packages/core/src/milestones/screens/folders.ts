@@ -39,7 +39,7 @@ export async function learnFromScreens(folders: readonly string[], file: string,
     for (const kind of stage) {
       const { path } = kinds[kind] as Screen;
       const screen = `${basename(imageFolder(file))}/${milestones.length + 1}${extname(path)}`;
-      await writeStored(join(dirname(file), screen), readFileSync(path));
+      writeStored(join(dirname(file), screen), readFileSync(path));
       milestones.push({ name: parse(path).name, screen, anyOrder: kind !== stage[0] || undefined });
       if (traces.every((trace) => trace.at(-1) === kind)) endScreen = screen;
     }

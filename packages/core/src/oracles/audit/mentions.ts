@@ -1,4 +1,5 @@
-import { anyOf, remembered } from '../../perception/english/lexicon.ts';
+import { memoize } from '../../lib/memoize.ts';
+import { anyOf } from '../../perception/english/lexicon.ts';
 import { tokensIn, wordsIn } from '../../perception/english/words.ts';
 
 /** A number in a sentence of the game or its docs, with the words around it. */
@@ -30,7 +31,7 @@ const LOSS =
   /\b(?:you pay|costs?(?: you| of)?|spends?|loses?|uses?|consumes?|you buy [\w ]+ for|(?:losses|wages|rent|fee|toll|upkeep|penalty)(?: of|:)) $/i;
 const isSpelt = anyOf(SPELT.join(' '));
 
-export const mentionsIn: (sentence: string) => Mention[] = remembered((sentence) =>
+export const mentionsIn: (sentence: string) => Mention[] = memoize((sentence) =>
   [...sentence.matchAll(NUMBER)].map(({ 0: whole, 1: mark, 2: currency, 3: digits = '', index }) => {
     const [lead, rest] = [sentence.slice(0, index), sentence.slice(index + whole.length)];
     const tokens = tokensIn(/^x? ?((?:\p{L}+ ?){0,3})/u.exec(rest)?.[1] ?? '');

@@ -1,7 +1,8 @@
 import type { Oracle } from '../../contract/oracle.ts';
 import type { Step } from '../../contract/step.ts';
+import { memoize } from '../../lib/memoize.ts';
 import { isRecord, type Key, valueAt } from '../../lib/paths.ts';
-import { isHealth, remembered } from '../../perception/english/lexicon.ts';
+import { isHealth } from '../../perception/english/lexicon.ts';
 import { sentencesIn } from '../../perception/english/words.ts';
 import { changesText } from '../evidence.ts';
 import { Deeds, mentions } from './reading/deed.ts';
@@ -26,7 +27,7 @@ interface Claim extends Quantity {
   holding: boolean;
 }
 
-const claimsIn = remembered((text): Claim[] =>
+const claimsIn = memoize((text): Claim[] =>
   sentencesIn(text).flatMap((sentence) =>
     MERELY_SAID.test(sentence)
       ? []

@@ -1,14 +1,12 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
-import { dirname, join } from 'node:path';
-import { threadId } from 'node:worker_threads';
+import { join } from 'node:path';
 import * as z from 'zod';
 import type { Oracle } from '../../contract/oracle.ts';
 import { Trail } from '../../contract/trail.ts';
 import { hashText } from '../../lib/hash.ts';
 import { redact } from '../../lib/secrets.ts';
+import { parseStored, writeStored } from '../../lib/stored-file.ts';
 import { slug } from '../../lib/text.ts';
-import { readText } from '../../lib/text-file.ts';
 import { Deeds } from './reading/deed.ts';
 
 const MOST_LABELS = 2000;
@@ -91,17 +89,14 @@ function crowding(): number {
 // A baseline only adds suspicions, so one that cannot be read or written is simply recorded again next time.
 function read(file: string): Map<string, number> {
   try {
-    return new Map(baselineSchema.parse(JSON.parse(readText(file)), { jitless: true }).ms);
+    return new Map(parseStored(file, baselineSchema)?.ms);
   } catch {
     return new Map();
   }
 }
 
 function write(file: string, ms: [string, number][]): void {
-  const draft = `${file}.${process.pid}-${threadId}`;
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(draft, JSON.stringify({ version: 1, ms }));
-    renameSync(draft, file);
+    writeStored(file, JSON.stringify({ version: 1, ms }), { fsync: false });
   } catch {}
 }

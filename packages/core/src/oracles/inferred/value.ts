@@ -1,17 +1,10 @@
 import type { Json } from '../../contract/game.ts';
 import type { Oracle, Report } from '../../contract/oracle.ts';
 import type { Step } from '../../contract/step.ts';
+import { memoize } from '../../lib/memoize.ts';
 import { isRecord, splitPath, valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
-import {
-  anyOf,
-  isHealth,
-  isMoney,
-  isPrice,
-  isQuantity,
-  isVital,
-  remembered,
-} from '../../perception/english/lexicon.ts';
+import { anyOf, isHealth, isMoney, isPrice, isQuantity, isVital } from '../../perception/english/lexicon.ts';
 import { names } from '../../perception/english/names.ts';
 import { changesText, shown } from '../evidence.ts';
 import { roleOf, subjectOf } from './reading/entries.ts';
@@ -23,7 +16,7 @@ const isSupply = anyOf(
   'stock supply ammo arrows charges uses remaining left durability mana mp stamina energy fuel lives food wood',
 );
 const isSigned = anyOf('delta change diff offset modifier bonus net profit balance rate');
-const subjectOfField = remembered((field) => subjectOf(splitPath(field)));
+const subjectOfField = memoize((field) => subjectOf(splitPath(field)));
 const CAPACITY =
   /^(?:(?:inventory|inv|bag|pack|carry|hand)_?(?:capacity|limit|size|slots|max)|max_?(?:items|slots|inventory|hand|carry)\w*|capacity)$/i;
 

@@ -1,26 +1,12 @@
+import { memoize } from '../../lib/memoize.ts';
 import { stemOf, tokensIn } from './words.ts';
 
-const MOST_CACHED = 20_000;
-
-/** Caches a function of a name, since the same few names come by on every step. */
-export function remembered<T>(work: (name: string) => T): (name: string) => T {
-  const answers = new Map<string, T>();
-  return (name) => {
-    const known = answers.get(name);
-    if (known !== undefined || answers.has(name)) return known as T;
-    if (answers.size > MOST_CACHED) answers.clear();
-    const answer = work(name);
-    answers.set(name, answer);
-    return answer;
-  };
-}
-
-export const stemsOf: (name: string) => string[] = remembered((name) => tokensIn(name).map(stemOf));
+export const stemsOf: (name: string) => string[] = memoize((name) => tokensIn(name).map(stemOf));
 
 /** Tests whether a name or a phrase holds one of the words, in any inflection. `turn-in` matches `turnIn`. */
 export function anyOf(words: string): (name: string) => boolean {
   const wanted = words.split(/\s+/).map((word) => ` ${stemsOf(word).join(' ')} `);
-  return remembered((name) => {
+  return memoize((name) => {
     const padded = ` ${stemsOf(name).join(' ')} `;
     return wanted.some((word) => padded.includes(word));
   });

@@ -1,3 +1,4 @@
+import { memoize } from '../../lib/memoize.ts';
 import { tokensIn } from './words.ts';
 
 /** The names that game developers commonly give to things. Inference starts from these; a profile overrides it. */
@@ -38,27 +39,20 @@ for (const [role, names] of Object.entries(NAMES)) {
   for (const name of names.split(' ')) roles.set(name, (roles.get(name) ?? new Set()).add(role as Role));
 }
 
-const answers = new Map<string, Set<Role>>();
-const exact = new Map<string, Set<Role> | undefined>();
-const MAX_ANSWERS = 20_000;
+const rolesIn = memoize((keyOrPath) => {
+  const words = [keyOrPath.toLowerCase(), ...tokensIn(keyOrPath)];
+  return new Set(words.flatMap((word) => [...(roles.get(word) ?? [])]));
+});
+const exactRoles = memoize(rolesNamedBy);
 
 /** Whether any word of a key or a path is a name for the role. */
 export function names(role: Role, keyOrPath: string): boolean {
-  let found = answers.get(keyOrPath);
-  if (!found) {
-    if (answers.size > MAX_ANSWERS) for (const cache of [answers, exact]) cache.clear();
-    const words = [keyOrPath.toLowerCase(), ...tokensIn(keyOrPath)];
-    found = new Set(words.flatMap((word) => [...(roles.get(word) ?? [])]));
-    answers.set(keyOrPath, found);
-  }
-  return found.has(role);
+  return rolesIn(keyOrPath).has(role);
 }
 
 /** As `names`, for a key that is that name and little else: `currentRoom` and `zoneId`, but not `roomsSeen`. */
 export function isNamed(role: Role, key: string): boolean {
-  if (!names(role, key)) return false;
-  if (!exact.has(key)) exact.set(key, rolesNamedBy(key));
-  return exact.get(key)?.has(role) ?? false;
+  return names(role, key) && (exactRoles(key)?.has(role) ?? false);
 }
 
 function rolesNamedBy(key: string): Set<Role> | undefined {

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { memoize } from '../../lib/memoize.ts';
 
 const STOP_WORDS = new Set(
   `a about after again all also an and any are as at be been before being but by can cannot could did do does for from had
@@ -9,24 +10,15 @@ const STOP_WORDS = new Set(
 
 const KOREAN_PARTICLE = /(?<=\p{sc=Hangul}{2})(?:에게|에서|으로|하기|[은는을를])$/u;
 
-const stems = new Map<string, string>();
-const MAX_STEMS = 50_000;
-
 /** Splits prose and identifiers (`turnIn`, `iron_ore`) alike. Scripts written without spaces go by the character. */
 export function tokensIn(text: string): string[] {
   const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
   return spaced.match(/[\p{sc=Han}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Katakana}]+|\d+/gu) ?? [];
 }
 
-export function stemOf(token: string): string {
-  let stem = stems.get(token);
-  if (stem === undefined) {
-    if (stems.size > MAX_STEMS) stems.clear();
-    stem = stemmer(token.replace(/([lr])ves$/, '$1f').replace(KOREAN_PARTICLE, ''));
-    stems.set(token, stem);
-  }
-  return stem;
-}
+export const stemOf: (token: string) => string = memoize((token) =>
+  stemmer(token.replace(/([lr])ves$/, '$1f').replace(KOREAN_PARTICLE, '')),
+);
 
 /** The stems of the words that carry meaning, in order. */
 export function wordsIn(text: string): string[] {

@@ -1,5 +1,6 @@
+import { memoize } from '../../../lib/memoize.ts';
 import { isRecord, type JsonRecord } from '../../../lib/paths.ts';
-import { anyOf, remembered, stemsOf } from '../../../perception/english/lexicon.ts';
+import { anyOf, stemsOf } from '../../../perception/english/lexicon.ts';
 
 /** A count of progress beside the number that it has to reach. */
 export interface Counter {
@@ -25,7 +26,7 @@ export const isAside =
 /** How often a repeatable thing has been done, which is not how far it has come this time. */
 const isLifetime = (key: string): boolean => /completions?|^times|times$|lifetime|all.?time|repeats|streak/i.test(key);
 
-const subjectOf = remembered((key) => stemsOf(key).filter((stem) => !isRequirementWord(stem)));
+const subjectOf = memoize((key) => stemsOf(key).filter((stem) => !isRequirementWord(stem)));
 
 /** The counters among a record's own numbers: `{ kills, required }`, `{ wolves, wolvesNeeded }`, `{ progress: '2/3' }`. */
 export function countersIn(record: JsonRecord): Counter[] {

@@ -1,8 +1,8 @@
 import type { Action } from '../../../contract/game.ts';
 import { actionText, type Step } from '../../../contract/step.ts';
 import { Trail } from '../../../contract/trail.ts';
+import { memoize } from '../../../lib/memoize.ts';
 import type { Change } from '../../../lib/snapshot.ts';
-import { remembered } from '../../../perception/english/lexicon.ts';
 import { wordsIn } from '../../../perception/english/words.ts';
 import type { Perception } from '../../../perception/perception.ts';
 import { addEntries, type Entry, isWealth, netOf, roleOf } from './entries.ts';
@@ -25,7 +25,7 @@ export interface Deed {
   moved: boolean;
 }
 
-export const wordsOfName: (name: string) => string[] = remembered(wordsIn);
+export const wordsOfName: (name: string) => string[] = memoize(wordsIn);
 
 const TYPED = /^(?:command|cmd|text|line|input)$/;
 

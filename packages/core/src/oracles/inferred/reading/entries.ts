@@ -1,4 +1,5 @@
 import type { Json } from '../../../contract/game.ts';
+import { memoize } from '../../../lib/memoize.ts';
 import { identityOf, isRecord, type JsonRecord, type Key, splitPath, valueAt } from '../../../lib/paths.ts';
 import type { Change } from '../../../lib/snapshot.ts';
 import {
@@ -10,7 +11,6 @@ import {
   isStat,
   isTally,
   isVital,
-  remembered,
 } from '../../../perception/english/lexicon.ts';
 import { isNamed, names } from '../../../perception/english/names.ts';
 import { isGeneratedId, nameOf } from '../../../perception/meaning.ts';
@@ -49,7 +49,7 @@ export function subjectOf(keys: readonly string[]): string {
   return gauge && !isNamed('self', parent) ? parent : leaf;
 }
 
-export const roleOf: (field: string) => Role = remembered((field) => {
+export const roleOf: (field: string) => Role = memoize((field) => {
   const keys = splitPath(field);
   const subject = subjectOf(keys);
   const holders = keys.slice(0, keys.lastIndexOf(subject));
@@ -91,8 +91,8 @@ function thingName(item: JsonRecord, fallback: Key): string {
   return String((id === undefined || isGeneratedId(id) ? nameOf(item) : undefined) ?? id ?? fallback);
 }
 
-const keysOf = remembered(splitPath);
-const within = remembered((path) => path.replace(/\.?[^.[\]]+$|\[[^\]]*\]$/, ''));
+const keysOf = memoize(splitPath);
+const within = memoize((path) => path.replace(/\.?[^.[\]]+$|\[[^\]]*\]$/, ''));
 
 /** Adds a change's entries, if it is a change in how much there is of something. */
 export function addEntries(entries: Entry[], change: Change, state: unknown): void {

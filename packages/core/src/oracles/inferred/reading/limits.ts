@@ -1,14 +1,15 @@
+import { memoize } from '../../../lib/memoize.ts';
 import { isRecord, type JsonRecord, type Key, valueAt } from '../../../lib/paths.ts';
-import { anyOf, remembered, stemsOf } from '../../../perception/english/lexicon.ts';
+import { anyOf, stemsOf } from '../../../perception/english/lexicon.ts';
 
 const isLimit = anyOf('max maximum cap capacity limit');
 const isReading = anyOf('current cur value now level amount count used load');
-const limited = remembered((key) =>
+const limited = memoize((key) =>
   stemsOf(key)
     .filter((stem) => !isLimit(stem))
     .join(' '),
 );
-const bare = remembered((key) =>
+const bare = memoize((key) =>
   stemsOf(key)
     .filter((stem) => !/^(?:current|cur)$/.test(stem))
     .join(' '),

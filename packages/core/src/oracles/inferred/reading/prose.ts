@@ -1,4 +1,5 @@
-import { isHealth, remembered } from '../../../perception/english/lexicon.ts';
+import { memoize } from '../../../lib/memoize.ts';
+import { isHealth } from '../../../perception/english/lexicon.ts';
 import { stemOf, tokensIn } from '../../../perception/english/words.ts';
 import { wordsOfName } from './deed.ts';
 import type { Entry } from './entries.ts';
@@ -17,7 +18,7 @@ const QUANTITY =
   /(?<![\w./:#-])([+-]?)(\$?)(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)(?![\d/%:]|-\w)(?:x? ?((?:[\p{L}][\p{L}\d_-]* ?){0,3}))/gu;
 const ENDS_UNIT = /^(?:and|or|for|to|from|at|in|on|with|but|each|per|a|the|when|if|as|is|are|of)$/;
 
-export const quantitiesIn: (sentence: string) => Quantity[] = remembered((sentence) =>
+export const quantitiesIn: (sentence: string) => Quantity[] = memoize((sentence) =>
   [...sentence.matchAll(QUANTITY)].map(({ 1: sign, 2: dollar, 3: digits = '', 4: after = '', index }) => {
     const tokens = tokensIn(after);
     const end = tokens.findIndex((token) => ENDS_UNIT.test(token));

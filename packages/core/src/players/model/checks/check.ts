@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Action, Json } from '../../../contract/game.ts';
 import { isAction } from '../../../contract/observation.ts';
-import { readStored, storedVersion } from '../../../findings/repro-file.ts';
 import { messageOf, TaskError } from '../../../lib/errors.ts';
 import { redactJson } from '../../../lib/secrets.ts';
+import { parseStored, writeStored } from '../../../lib/stored-file.ts';
 import { conditionSchema } from '../condition.ts';
 
 const action = z.custom<Action>(isAction, 'expected an action with a "kind"');
@@ -30,7 +30,7 @@ const checkSchema = z
   })
   .refine(({ over, moves }) => over <= moves.length, '"over" must not exceed the number of moves');
 
-const fileSchema = z.object({ version: storedVersion, checks: z.array(checkSchema) });
+const fileSchema = z.object({ version: z.literal(1), checks: z.array(checkSchema) });
 
 /** An experiment of the model's, as data that is replayed with no model. */
 export type StoredCheck = z.output<typeof checkSchema>;
@@ -50,7 +50,7 @@ export function proposalFolder({ outputDir }: CheckPlaces): string {
 }
 
 export function readChecks(file: string): StoredCheck[] {
-  return existsSync(file) ? readStored(file, fileSchema).checks : [];
+  return parseStored(file, fileSchema)?.checks ?? [];
 }
 
 export function readProposals(places: CheckPlaces): StoredCheck[] {
@@ -64,10 +64,8 @@ export function distinct(checks: readonly StoredCheck[]): StoredCheck[] {
 }
 
 export async function writeChecks(file: string, checks: readonly StoredCheck[]): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    await writeFileAtomic(file, `${JSON.stringify({ version: 1, checks: redactJson(checks) }, null, 2)}\n`);
+    writeStored(file, `${JSON.stringify({ version: 1, checks: redactJson(checks) }, null, 2)}\n`);
   } catch (cause) {
     throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });
   }
