@@ -23,7 +23,7 @@ export const BUILDS = ['current', 'release'];
 export const NO_PROOFS: Settings = { proof: { replays: 0, actions: 0 } };
 
 /** By build. One that is absent reports every kind by default. */
-const EVERY_KIND: Record<string, Settings> = {};
+const EVERY_KIND: Record<string, Settings> = { current: { suspect: 'all' } };
 const SECONDS = 100_000;
 
 export async function loadBuilds({ players, actions, release = '' }: Options): Promise<Build[]> {

@@ -63,6 +63,8 @@ export interface Grounds<State> {
   at?: Step<State>;
   /** Report it only if every replay shows it again. */
   mustRecur?: boolean;
+  /** Show it only to a user who asks for its kind: with a matcher, a ruling or the setting `suspect`. */
+  onRequest?: boolean;
   /** How many actions after its trigger it shows. */
   delay?: number;
 }
@@ -95,7 +97,12 @@ export interface OracleContext<State> {
 export interface Oracle<State = any> {
   name: string;
   /** Called once for each run. Nothing in return means that there is nothing to check. */
-  watch(context: OracleContext<State>): Check<State> | undefined;
+  watch?(context: OracleContext<State>): Check<State> | undefined;
+  /**
+   * Called after play with the steps that were taken, to learn what is usual. The check then hears each of them,
+   * and every step of a proof. A replay has only the steps of its repro and of its witness to learn from.
+   */
+  review?(steps: readonly Step<State>[], context: OracleContext<State>): Check<State> | undefined;
 }
 
 /** The same in every run that meets the same cause. */

@@ -43,6 +43,8 @@ async function replayAside<State>(
   const aside = session.aside({ seed: repro.seed, setup: revealJson(repro.setup) });
   try {
     const step = await replayRepro(aside, repro);
+    const { id, kind } = repro.finding;
+    if (aside.referee.sightings.get(id)?.onRequest && !session.referee.isAskedFor(kind, id)) return UNPLAYABLE;
     const violation = step && violationAt(step, repro.finding.id);
     return step && violation && { ...describeFinding(aside, violation, step), proof: { attempts: 1, recurred: 1 } };
   } catch (error) {

@@ -43,6 +43,10 @@ export class Triage {
     return this.rulings.find((ruling) => ruling.id === id);
   }
 
+  accepts(kind: string): boolean {
+    return this.rulings.some(({ id, decision }) => decision === 'accepted' && id.startsWith(`${kind}-`));
+  }
+
   /** A ruling covers one action's violation. Another action's becomes a finding with an id of its own. */
   tellApart(violation: Violation, delay = 0): Violation {
     const { cause, title, trigger } = violation;

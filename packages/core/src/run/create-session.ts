@@ -20,6 +20,7 @@ export function createSession<State>(
     oracles: [...builtInOracles, acceptedChecks],
     rulings: {
       rulingOn: (id) => Triage.of(session).rulingOn(id),
+      accepts: (kind) => Triage.of(session).accepts(kind),
       tellApart: (violation, delay) => Triage.of(session).tellApart(violation, delay),
     },
     model: new ModelRecord(),

@@ -5,10 +5,13 @@ import type { Host } from '../contract/host.ts';
 import type { Run, Verdict } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
 import { actionsTo, type Step } from '../contract/step.ts';
+import { withUnasked } from '../contract/unasked.ts';
+import { describeFinding } from '../findings/describe.ts';
 import { findingsSoFar, proveFindings } from '../findings/prove.ts';
 import { Triage } from '../findings/triage.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
+import { plain } from '../lib/secrets.ts';
 import { probeCounts } from '../players/prober/tally.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Session } from '../session/session.ts';
@@ -131,7 +134,12 @@ export class RunBuilder<State> {
         probes: probeCounts(session),
       }),
     };
-    return this.recorder?.complete(run, attempt?.last, this.scriptEnd) ?? JSON.parse(JSON.stringify(run));
+    const whole = this.recorder?.complete(run, attempt?.last, this.scriptEnd) ?? JSON.parse(JSON.stringify(run));
+    const unasked = session?.referee.standingUnasked() ?? [];
+    return withUnasked(
+      whole,
+      plain(unasked.map(({ violation, step }) => describeFinding(session as Session<State>, violation, step))),
+    );
   }
 }
 

@@ -241,7 +241,11 @@ export class ScriptedPlayer<State> {
       root: this.session.settings.root,
       saw: (what) => {
         if (what === 'outcome') for (const play of plays()) play.seen = true;
-        else for (const { id } of what) this.seen.add(id);
+        else
+          for (const { id, kind } of what) {
+            this.seen.add(id);
+            this.session.referee.ask(kind);
+          }
       },
       describe: (shown, finding) => this.table.describe(this, shown, finding),
     };

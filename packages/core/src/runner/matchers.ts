@@ -2,6 +2,7 @@ import type { Finding } from '../contract/finding.ts';
 import type { FindingKind } from '../contract/oracle.ts';
 import type { Run } from '../contract/run.ts';
 import { confirmedIn } from '../contract/run.ts';
+import { unaskedIn } from '../contract/unasked.ts';
 import { oneLine } from '../lib/text.ts';
 import { assertMilestones } from '../milestones/assert.ts';
 import { describeRun } from '../report/message.ts';
@@ -90,8 +91,13 @@ export const matchers = {
 
 function toHaveNoFindings(this: Context, received: unknown, kind?: string): MatcherResult {
   return judge(this, received, (run, watched) => {
-    const findings = run.findings.filter((finding) => kind === undefined || finding.kind === kind);
-    return expectNone(run, watched, findings, kind ? `a finding of kind "${kind}"` : 'a finding');
+    if (kind === undefined) return expectNone(run, watched, run.findings, 'a finding');
+    const isOfKind = (finding: Finding): boolean => finding.kind === kind;
+    const unasked = unaskedIn(run).filter(isOfKind);
+    const hint = `To have this replayed and shrunk, add the setting suspect: ['${kind}']`;
+    const notes = unasked.length > 0 && run.kind !== 'script' ? [...run.notes, hint] : run.notes;
+    const asked = { ...run, findings: [...run.findings, ...unasked], notes };
+    return expectNone(asked, watched, asked.findings.filter(isOfKind), `a finding of kind "${kind}"`);
   });
 }
 

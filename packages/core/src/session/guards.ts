@@ -21,7 +21,7 @@ export class Guards<State> {
   private readonly unseenPaths: Map<string, string[]>;
 
   constructor(session: Session<State>) {
-    const { mute, oracles = [], mayChange = {} } = session.settings;
+    const { mute, suspect, oracles = [], mayChange = {} } = session.settings;
     this.session = session;
     this.unusedMutes = new Set(mute.filter((kind) => !BUILT_IN_KINDS.includes(kind)));
     const templates = session.game.actions?.map((entry) => (typeof entry === 'string' ? entry : entry.kind)) ?? [];
@@ -29,9 +29,12 @@ export class Guards<State> {
     const paths = Object.values(mayChange).flat();
     this.unseenPaths = new Map(paths.map((path) => [path, splitPath(path.replace(/^!/, ''))]));
     // One that is like no built-in kind may be meant for the oracles of another game, with which it shares a config.
-    for (const kind of oracles.length === 0 ? this.unusedMutes : []) {
-      const meant = probablyMeant(kind.toLowerCase(), BUILT_IN_KINDS);
-      if (meant) throw new TaskError('settings', `mute: no finding has the kind "${kind}"; did you mean "${meant}"?`);
+    for (const [setting, kinds] of oracles.length === 0 ? Object.entries({ mute, suspect }) : []) {
+      for (const kind of kinds === 'all' ? [] : kinds.filter((kind) => !BUILT_IN_KINDS.includes(kind))) {
+        const meant = probablyMeant(kind.toLowerCase(), BUILT_IN_KINDS);
+        if (meant)
+          throw new TaskError('settings', `${setting}: no finding has the kind "${kind}"; did you mean "${meant}"?`);
+      }
     }
   }
 

@@ -1,8 +1,17 @@
-import { type Check, type Grounds, idOf, type Oracle, type OracleContext, type Violation } from '../contract/oracle.ts';
+import {
+  type Check,
+  type Grounds,
+  idOf,
+  type Oracle,
+  type OracleContext,
+  type Report,
+  type Violation,
+} from '../contract/oracle.ts';
 import type { Step } from '../contract/step.ts';
 import { isTaskError } from '../lib/errors.ts';
 import { callUser } from '../lib/user-code.ts';
 import type { Doc } from '../perception/docs.ts';
+import { Review } from './review.ts';
 import type { Session } from './session.ts';
 
 export interface ObservedViolation<State> extends Grounds<State> {
@@ -20,6 +29,8 @@ export interface ObservedViolation<State> extends Grounds<State> {
 /** What people have ruled on findings. */
 export interface Rulings {
   rulingOn(id: string): object | undefined;
+  /** Whether a finding of this kind has been accepted as a bug. */
+  accepts(kind: string): boolean;
   /** A ruling covers one action's violation. Another action's becomes a finding with an id of its own. */
   tellApart(violation: Violation, delay?: number): Violation;
 }
@@ -30,6 +41,12 @@ const MOST_OF_A_KIND = 25;
 export class OracleRunner<State> {
   /** By id, the earliest step in any game at which it was seen. */
   readonly sightings = new Map<string, ObservedViolation<State>>();
+  /** The same for those that are shown only on request, while nobody has asked for their kind. */
+  private readonly unasked = new Map<string, ObservedViolation<State>>();
+  private readonly askedKinds = new Set<string>();
+  private readonly review = new Review<State>();
+  /** What the last review reported. */
+  private readonly reviewed = new Set<Violation>();
   docs: readonly Doc[] = [];
   /** Off while findings are being proved, when the oracles still mark steps but nothing new is kept. */
   private recording = true;
@@ -38,7 +55,7 @@ export class OracleRunner<State> {
   private readonly session: Session<State>;
   private readonly oracles: readonly Oracle<State>[];
   private readonly rulings: Rulings;
-  private readonly counts = new Map<string, number>();
+  private readonly idsByGroup = new Map<string, Set<string>>();
   private readonly endings: (() => void)[] = [];
   private checks: Check<State>[] | undefined;
 
@@ -49,18 +66,39 @@ export class OracleRunner<State> {
   }
 
   judge(step: Step<State>): void {
-    const report = (violation: Violation, grounds?: Grounds<State>): void =>
-      this.keep(violation, grounds?.at ?? step, true, grounds);
+    const report: Report<State> = (violation, grounds) => void this.keep(violation, grounds?.at ?? step, true, grounds);
     // A game that crashed as it started has no state to judge.
-    if (step.fault && !step.before)
-      this.oracles.find(({ name }) => name === 'crash')?.watch(this.context())?.(step, report);
-    else for (const check of this.started()) check(step, report);
+    if (step.fault && !step.before) {
+      this.oracles.find(({ name }) => name === 'crash')?.watch?.(this.context())?.(step, report);
+      return;
+    }
+    for (const check of this.started()) check(step, report);
+    if (this.recording) this.review.hear(step);
+    // A replay needs its answer at each step, and a proof is judged by what the review of the run learned.
+    if (!this.doubting) this.review.run();
+    if (!this.doubting || !this.recording) for (const check of this.review.checks) check(step, report);
   }
 
   /** Adds an oracle to a run that is under way. */
   add(oracle: Oracle<State>): void {
-    const check = oracle.watch(this.context());
-    if (check) this.started().push(check);
+    this.started().push(...this.start(oracle));
+  }
+
+  /** From now on, the suspicions of this kind are findings like any other. */
+  ask(kind: string): void {
+    this.askedKinds.add(kind);
+    for (const sighting of this.unasked.values()) {
+      if (sighting.violation.kind !== kind) continue;
+      this.unasked.delete(sighting.id);
+      this.sightings.set(sighting.id, sighting);
+      sighting.step.violations.push(sighting.violation);
+    }
+  }
+
+  isAskedFor(kind: string, id: string): boolean {
+    const { suspect } = this.session.settings;
+    if (suspect === 'all' || suspect.includes(kind) || this.askedKinds.has(kind)) return true;
+    return this.rulings.accepts(kind) || this.rulings.rulingOn(id) !== undefined;
   }
 
   /** For what is noticed outside a step's oracles: a stall, a missed milestone, a model's suspicion. */
@@ -74,55 +112,87 @@ export class OracleRunner<State> {
 
   /** Play is over, and only proofs follow. */
   end(): void {
+    this.reviewPlay();
     this.recording = false;
     for (const listener of this.endings.splice(0)) listener();
   }
 
   /** The sightings that later play has not explained. */
   standing(): ObservedViolation<State>[] {
+    this.reviewPlay();
     return [...this.sightings.values()].filter(({ unless }) => !unless?.());
   }
 
-  private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): void {
+  /** The same for those that nobody has asked for. */
+  standingUnasked(): ObservedViolation<State>[] {
+    this.reviewPlay();
+    return [...this.unasked.values()].filter(({ unless }) => !unless?.());
+  }
+
+  /** A script may ask in the middle of play. Each review then replaces what the last one reported. */
+  private reviewPlay(): void {
+    if (!this.recording || !this.doubting || !this.review.isDue) return;
+    for (const kept of [this.sightings, this.unasked])
+      for (const { id, violation } of kept.values()) if (this.reviewed.has(violation)) kept.delete(id);
+    for (const { violations } of this.reviewed.size > 0 ? this.review.steps : [])
+      violations.splice(0, violations.length, ...violations.filter((violation) => !this.reviewed.has(violation)));
+    this.reviewed.clear();
+    this.review.run();
+    for (const step of this.review.steps) {
+      const report: Report<State> = (violation, grounds) =>
+        void this.reviewed.add(this.keep(violation, grounds?.at ?? step, true, grounds));
+      for (const check of this.review.checks) check(step, report);
+    }
+  }
+
+  /** Returns the violation as it was kept. */
+  private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): Violation {
     const own = reported.trigger === undefined ? reported : this.rulings.tellApart(reported, given?.delay);
     const violation: Violation = step.followsUnoffered ? { ...own, status: 'suspected' } : own;
     const grounds = step.acceptedUnoffered
       ? { ...given, unless: () => !this.session.unoffered.guarded || given?.unless?.() === true }
       : given;
-    if (this.session.guards.mutes(violation.kind)) return;
-    const doubted = this.doubting && grounds?.unless?.();
-    if (!doubted) step.violations.push(violation);
-    if (!this.recording) return;
+    if (this.session.guards.mutes(violation.kind)) return violation;
     const id = idOf(violation);
-    const known = this.sightings.get(id);
+    const shown = !grounds?.onRequest || !this.doubting || this.isAskedFor(violation.kind, id);
+    const doubted = this.doubting && grounds?.unless?.() === true;
+    if (shown && !doubted) step.violations.push(violation);
+    const sighting = { id, violation, step, byOracle, spent: this.session.usage.actions, ...grounds };
+    if (this.recording) this.record(shown ? this.sightings : this.unasked, sighting, doubted);
+    return violation;
+  }
+
+  private record(kept: Map<string, ObservedViolation<State>>, seen: ObservedViolation<State>, doubted: boolean): void {
+    const { id, violation, step } = seen;
+    const known = kept.get(id);
     if (known && (doubted || (rank(known.violation, known.step) <= rank(violation, step) && !known.unless?.()))) return;
     // Known bugs must not use up the room for new ones.
     if (!known && !this.rulings.rulingOn(id)) {
-      const group = `${violation.kind} ${violation.status} ${Boolean(doubted)}`;
-      const count = this.counts.get(group) ?? 0;
-      if (count >= MOST_OF_A_KIND) {
-        if (doubted) return;
-        this.session.notes.add(
-          `Only the first ${MOST_OF_A_KIND} findings of the kind "${violation.kind}" are reported.`,
-        );
+      const shown = kept === this.sightings;
+      const group = `${violation.kind} ${violation.status} ${doubted} ${shown}`;
+      const ids = this.idsByGroup.get(group) ?? new Set();
+      if (ids.size >= MOST_OF_A_KIND && !ids.has(id)) {
+        const note = `Only the first ${MOST_OF_A_KIND} findings of the kind "${violation.kind}" are reported.`;
+        if (shown && !doubted) this.session.notes.add(note);
         return;
       }
-      this.counts.set(group, count + 1);
+      this.idsByGroup.set(group, ids.add(id));
     }
-    const spent = known && !known.unless?.() ? known.spent : this.session.usage.actions;
-    this.sightings.set(id, { id, violation, step, byOracle, spent, ...grounds });
+    kept.set(id, known && !known.unless?.() ? { ...seen, spent: known.spent } : seen);
   }
 
   private started(): Check<State>[] {
-    if (this.checks) return this.checks;
-    const context = this.context();
-    const own = (this.session.settings.oracles ?? []).map((oracle): Check<State> | undefined => {
-      const name = `oracle "${oracle.name}"`;
-      const check = callUser(name, () => oracle.watch(context));
-      return check && ((step, report) => callUser(name, () => check(step, report)));
-    });
-    this.checks = [...this.oracles.map((oracle) => oracle.watch(context)), ...own].filter((check) => !!check);
+    this.checks ??= [...this.oracles, ...(this.session.settings.oracles ?? []).map(blamingUser)].flatMap((oracle) =>
+      this.start(oracle),
+    );
     return this.checks;
+  }
+
+  private start(oracle: Oracle<State>): Check<State>[] {
+    const context = this.context();
+    if (oracle.review) this.review.add((steps) => oracle.review?.(steps, context));
+    const check = oracle.watch?.(context);
+    return check ? [check] : [];
   }
 
   private context(): OracleContext<State> {
@@ -143,6 +213,20 @@ export class OracleRunner<State> {
       reached: (at) => reachedOffRoute(session, at),
     };
   }
+}
+
+/** What a user's oracle throws is an error in the test, and no bug in the game. */
+function blamingUser<State>(oracle: Oracle<State>): Oracle<State> {
+  const name = `oracle "${oracle.name}"`;
+  const guarded = (start: () => Check<State> | undefined): Check<State> | undefined => {
+    const check = callUser(name, start);
+    return check && ((step, report) => callUser(name, () => check(step, report)));
+  };
+  return {
+    name: oracle.name,
+    watch: (context) => guarded(() => oracle.watch?.(context)),
+    review: oracle.review && ((steps, context) => guarded(() => oracle.review?.(steps, context))),
+  };
 }
 
 /** `done` was written for the way to the goal, and need not make sense of every state off it. */

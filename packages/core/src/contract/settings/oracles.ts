@@ -20,6 +20,8 @@ const has =
   (value: unknown): boolean =>
     typeof (value as Record<string, unknown> | undefined)?.[method] === 'function';
 
+const isOracle = (value: unknown): boolean => has('watch')(value) || has('review')(value);
+
 export const oracleSettings = {
   always: z.record(z.string(), userFunction).optional(),
   eventually: z
@@ -29,9 +31,11 @@ export const oracleSettings = {
   schema: z.custom<z.ZodType>(has('safeParse'), 'expected a zod schema').optional(),
   /** By kind of action, or `*` for all, the paths that it may change. A path after `!` is denied, which wins. */
   mayChange: z.record(z.string(), z.array(z.string().regex(/[^!.\s]/, 'expected a path'))).optional(),
-  oracles: z.array(z.custom<Oracle>(has('watch'), 'expected an oracle: { name, watch }')).optional(),
+  oracles: z.array(z.custom<Oracle>(isOracle, 'expected an oracle: { name, watch } or { name, review }')).optional(),
   /** Kinds of finding that are not reported. */
   mute: z.array(z.string()).default([]),
+  /** Kinds of suspicion to report besides those that are on by default. */
+  suspect: z.union([z.literal('all'), z.array(z.string())]).default([]),
   /** Further actions for off-route probes, returns included. */
   explore: z.int().nonnegative().optional(),
   /** Logged errors that are known noise. */

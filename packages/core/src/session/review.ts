@@ -1,0 +1,34 @@
+import type { Check } from '../contract/oracle.ts';
+import type { Step } from '../contract/step.ts';
+
+export type Reviewer<State> = (steps: readonly Step<State>[]) => Check<State> | undefined;
+
+/** A step holds its whole line of play in memory, so a long run is reviewed only this far. */
+const MAX_STEPS = 10_000;
+
+/** Keeps a run's steps for the oracles that review them after play. */
+export class Review<State> {
+  readonly steps: Step<State>[] = [];
+  /** What the last review learned, which judges the steps of proofs too. */
+  checks: Check<State>[] = [];
+  private readonly reviewers: Reviewer<State>[] = [];
+  private heard = 0;
+  private reviewed = 0;
+
+  add(reviewer: Reviewer<State>): void {
+    this.reviewers.push(reviewer);
+  }
+
+  hear(step: Step<State>): void {
+    if (this.reviewers.length > 0 && this.heard++ < MAX_STEPS && step.by !== 'return') this.steps.push(step);
+  }
+
+  get isDue(): boolean {
+    return this.steps.length > this.reviewed;
+  }
+
+  run(): void {
+    this.reviewed = this.steps.length;
+    this.checks = this.reviewers.flatMap((reviewer) => reviewer([...this.steps]) ?? []);
+  }
+}
