@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { canonical, hashText } from '../../packages/core/src/lib/hash.ts';
 import { holds, parentOf, pathMatcher, splitPath, valueAt } from '../../packages/core/src/lib/paths.ts';
 import { snapshot } from '../../packages/core/src/lib/snapshot.ts';
+import { RecentChanges } from '../../packages/core/src/session/recent-changes.ts';
 
 const seeded = { seed: 1, numRuns: 500 };
 
@@ -98,6 +99,43 @@ test('removing one named item is one change, wherever it stood', () => {
     }),
     seeded,
   );
+});
+
+test('an item with no id that comes or goes is one change, and the others are shared', () => {
+  const cards = fc.uniqueArray(fc.nat(), { minLength: 1, maxLength: 40 });
+  fc.assert(
+    fc.property(cards, fc.nat(), (ranks, pick) => {
+      const at = pick % ranks.length;
+      const hand = ranks.map((rank) => ({ rank, suit: 'cups' }));
+      const [full, short] = [snapshot(hand, undefined).state, snapshot(hand.toSpliced(at, 1), undefined).state];
+      expect(snapshot(short, full).changes).toMatchObject([{ path: `[${at}]`, before: hand[at], after: undefined }]);
+      const drawn = snapshot(hand, short);
+      expect(drawn.changes).toMatchObject([{ path: `[${at}]`, before: undefined, after: hand[at] }]);
+      expect(drawn.state.filter((card) => !short.includes(card))).toEqual([hand[at]]);
+    }),
+    seeded,
+  );
+});
+
+test('a log of fixed length that rolls is two changes, and a board whose marks move goes by position', () => {
+  for (const line of [(turn) => ({ turn }), (turn) => `Turn ${turn}`]) {
+    const log = (newest) => Array.from({ length: 50 }, (_, age) => line(newest - age));
+    expect(snapshot(log(101), log(100)).changes).toMatchObject([{ after: line(101) }, { before: line(51) }]);
+    expect(snapshot(log(101).reverse(), log(100).reverse()).changes).toHaveLength(2);
+  }
+  const moved = snapshot([0, 1, 2, 3], [1, 2, 3, 0]).changes;
+  expect(moved.map(({ path }) => path)).toEqual(['[0]', '[1]', '[2]', '[3]']);
+});
+
+test('old steps give up long lists of changes, and give the same again when asked', () => {
+  const recent = new RecentChanges();
+  const crowd = (x) => Array.from({ length: 5000 }, (_, id) => ({ id, x }));
+  const previous = snapshot(crowd(0), undefined).state;
+  const { state, changes } = snapshot(crowd(1), previous);
+  const steps = Array.from({ length: 20 }, () => recent.bound({ state, previous, changes }));
+  expect(steps.at(-1).changes).toBe(changes);
+  expect(steps[0].changes).not.toBe(changes);
+  expect(steps[0].changes).toEqual(changes);
 });
 
 test('canonical text is JSON for the same value, whatever the order of its keys', () => {

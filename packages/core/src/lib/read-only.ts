@@ -1,12 +1,9 @@
 import { TaskError } from './errors.ts';
 
 /** Freezes our copy of some JSON. What it shares with an earlier copy is frozen already, and is passed over. */
-export function freeze<T>(value: T, earlier?: unknown): T {
-  if (typeof value !== 'object' || value === null || value === earlier || Object.isFrozen(value)) return value;
-  const old = earlier as Record<string | number, unknown> | null | undefined;
-  if (Array.isArray(value)) {
-    for (let index = 0; index < value.length; index++) freeze(value[index], old?.[index]);
-  } else for (const key in value) freeze(value[key], old?.[key]);
+export function freeze<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  for (const child of Object.values(value)) freeze(child);
   return Object.freeze(value);
 }
 

@@ -1,5 +1,6 @@
 import { isTaskError, messageOf, TaskError } from './errors.ts';
 import type { Json } from './json.ts';
+import { itemKey, type Partners, pairByContent, pairByName } from './list-pairing.ts';
 import { itemOf, type Place, propertyOf, topPlace } from './path-cache.ts';
 import { identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
 
@@ -20,29 +21,31 @@ const MAX_SIZE = 20_000_000;
 const SIZE_OF_A_VALUE = 10;
 
 /**
- * Copies, checks and diffs a state in one pass. Games change their state object in place, so it must be copied;
+ * Copies, freezes, checks and diffs a state in one pass. Games change their state object in place, so it must be copied;
  * unchanged subtrees are shared with `previous`, which makes old states cheap to keep. NaN survives, for the oracles.
  */
 export function snapshot(raw: unknown, previous: Json | undefined): { state: Json; changes: Change[] } {
-  const walk = new Walk('state');
+  const walk = new Walk('state', true);
   return { state: walk.whole(raw, previous, previous !== undefined), changes: walk.changes };
 }
 
-/** As `snapshot`, with no diff, for other data. Its errors call it `name`. */
+/** As `snapshot`, unfrozen and with no diff, for other data. Its errors call it `name`. */
 export function copyJson<T>(raw: T, name: string, like?: T): T {
-  return new Walk(name).whole(raw, like as Json | undefined, false) as T;
+  return new Walk(name, false).whole(raw, like as Json | undefined, false) as T;
 }
 
 class Walk {
   readonly changes: Change[] = [];
   private readonly name: string;
+  private readonly freezes: boolean;
   private size = 0;
   // By depth: the key being copied, the name of a list item, and the object that holds it.
   private readonly keys: Key[] = [];
   private readonly names: (Key | undefined)[] = [];
   private readonly holders: object[] = [];
 
-  constructor(name: string) {
+  constructor(name: string, freezes: boolean) {
+    this.freezes = freezes;
     this.name = name;
   }
 
@@ -107,7 +110,10 @@ class Walk {
     const oldKeys = Object.keys(old);
     let count = 0;
     for (const key in raw) {
-      if (key !== oldKeys[count++] || !this.equals((raw as JsonRecord)[key], old[key])) return false;
+      if (key !== oldKeys[count++]) return false;
+      const value = (raw as JsonRecord)[key];
+      if (typeof value !== 'object' && value === old[key]) this.size += sizeOf(value);
+      else if (!this.equals(value, old[key])) return false;
     }
     return count === oldKeys.length;
   }
@@ -149,43 +155,55 @@ class Walk {
     // A key named `toString` would make every `String(value)` and `<` that meets this record throw.
     if (fresh && Object.hasOwn(fresh, 'toString'))
       Object.defineProperty(fresh, Symbol.toPrimitive, { value: () => '[object Object]' });
-    return fresh ?? (old as JsonRecord);
+    return fresh ? this.finished(fresh) : (old as JsonRecord);
   }
 
-  private list(raw: unknown[], old: Json[] | undefined, depth: number, report: boolean): Json[] {
-    if (old?.length === raw.length) {
-      const { size } = this;
-      const changed: number[] = [];
-      for (let index = 0; index < raw.length; index++) if (!this.unchanged(raw[index], old[index])) changed.push(index);
-      if (changed.every((index) => identityOf(raw[index]) === identityOf(old[index]))) {
-        // Nothing came, went or moved. Rows of text count as that too, since they have no identity.
-        let fresh = old;
-        for (const index of changed) {
-          const after = this.item(raw, index, old[index], false, depth, report);
-          if (Object.is(after, old[index])) continue;
-          if (fresh === old) fresh = [...old];
-          fresh[index] = after;
-        }
-        return fresh;
-      }
-      this.size = size;
+  private list(raw: unknown[], frozen: Json[] | undefined, depth: number, report: boolean): Json[] {
+    // V8 reads a frozen list's items several times more slowly, but spreads it at once.
+    const old = frozen && [...frozen];
+    const { size } = this;
+    const changed: number[] = [];
+    const sameLength = old?.length === raw.length;
+    for (let index = 0; sameLength && index < raw.length; index++)
+      if (!this.unchanged(raw[index], old[index])) changed.push(index);
+    if (sameLength && changed.length === 0) return frozen as Json[];
+    // Rows of text count as being in place, since they have no identity.
+    const inPlace = sameLength && changed.every((index) => identityOf(raw[index]) === identityOf(old[index]));
+    const named = old && !inPlace ? pairByName(raw, old) : undefined;
+    const mayHaveShifted = old && !named && !(inPlace && (changed.length < 2 || identityOf(old[0]) !== undefined));
+    const partners = mayHaveShifted ? this.shifted(raw, old) : named;
+    if (inPlace && !partners) {
+      for (const index of changed) old[index] = this.item(raw, index, old[index], false, depth, report);
+      return changed.every((index) => Object.is(old[index], frozen?.[index])) ? (frozen as Json[]) : this.finished(old);
     }
-    const partners = old && pairItems(raw, old);
+    this.size = size;
     const fresh: Json[] = [];
     for (let index = 0; index < raw.length; index++) {
       const before = old?.[partners?.[index] ?? index];
       const same = before !== undefined && this.unchanged(raw[index], before);
-      fresh.push(same ? before : this.item(raw, index, before, partners !== undefined, depth, report));
+      fresh.push(same ? before : this.item(raw, index, before, named !== undefined, depth, report));
     }
-    if (!old) return fresh;
-    if (old.length === fresh.length && fresh.every((item, index) => Object.is(item, old[index]))) return old;
-    const paired = new Set(partners);
+    if (!old) return this.finished(fresh);
+    if (sameLength && fresh.every((item, index) => Object.is(item, old[index]))) return frozen as Json[];
+    const paired = new Uint8Array(report ? old.length : 0);
+    for (const index of partners ?? []) paired[index] = 1;
     for (let index = partners ? 0 : raw.length; report && index < old.length; index++) {
-      if (paired.has(index)) continue;
-      this.enter(old[index], index, partners !== undefined, depth);
+      if (paired[index]) continue;
+      this.enter(old[index], index, named !== undefined, depth);
       this.note(depth + 1, old[index], undefined);
     }
-    return fresh;
+    return this.finished(fresh);
+  }
+
+  private shifted(raw: unknown[], old: Json[]): Partners | undefined {
+    const { size } = this;
+    const partners = pairByContent(raw.length, old.length, (index, oldIndex) => this.equals(raw[index], old[oldIndex]));
+    this.size = size;
+    return partners;
+  }
+
+  private finished<T extends object>(copy: T): T {
+    return this.freezes ? Object.freeze(copy) : copy;
   }
 
   private item(
@@ -203,7 +221,7 @@ class Walk {
 
   private enter(item: unknown, index: number, paired: boolean, depth: number): void {
     this.keys[depth] = index;
-    this.names[depth] = (paired ? nameOf(item) : identityOf(item)) ?? index;
+    this.names[depth] = (paired ? itemKey(item) : identityOf(item)) ?? index;
   }
 
   private plain(raw: object, depth: number, converted: boolean): unknown {
@@ -246,28 +264,4 @@ class Walk {
 
 function sizeOf(value: unknown): number {
   return typeof value === 'string' ? value.length + SIZE_OF_A_VALUE : SIZE_OF_A_VALUE;
-}
-
-function nameOf(item: unknown): Key | undefined {
-  return typeof item === 'string' ? item : identityOf(item);
-}
-
-/**
- * For each new item, the index of the same old one (-1 for none), so that removing one item does not change all
- * after it. Undefined means "by position", for items with no identity.
- */
-function pairItems(raw: unknown[], old: Json[]): number[] | undefined {
-  const places = new Map<Key, number[]>();
-  for (let index = old.length - 1; index >= 0; index--) {
-    const name = nameOf(old[index]);
-    if (name === undefined) return undefined;
-    if (!places.get(name)?.push(index)) places.set(name, [index]);
-  }
-  const partners: number[] = [];
-  for (const item of raw) {
-    const name = nameOf(item);
-    if (name === undefined) return undefined;
-    partners.push(places.get(name)?.pop() ?? -1);
-  }
-  return partners;
 }

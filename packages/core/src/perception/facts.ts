@@ -1,5 +1,6 @@
 import type { Json } from '../contract/game.ts';
 import { hashText, scramble } from '../lib/hash.ts';
+import { memoize } from '../lib/memoize.ts';
 import { fieldKey, identityOf, isRecord, type JsonRecord, type Key, valueAt } from '../lib/paths.ts';
 import { ID_KEYS, isGeneratedId, nameOf } from './meaning.ts';
 import type { Noise } from './noise.ts';
@@ -21,21 +22,30 @@ export interface Part {
   field: string;
 }
 
-interface Reading {
+interface Cached<Value> {
   version: number;
   path: string;
-  key: number;
-  /** For a list's item: the list's path and its place in it, which together settle its own path. */
-  list?: string;
-  index?: number;
-  facts?: Fact[];
+  value: Value;
 }
+
+/** A list as it was last keyed at its path. */
+interface KeyedList {
+  version: number;
+  items: Json[];
+  keys: number[];
+}
+
+const MOST_CACHED_FACTS = 200_000;
 
 /** Reads states into facts and keys. Steps share unchanged subtrees, so each subtree is read once. */
 export class Facts {
   private readonly noise: Pick<Noise, 'version' | 'covers'>;
   private readonly hidden: (path: string) => boolean;
-  private readonly readings = new WeakMap<object, Reading>();
+  private readonly keys = new WeakMap<object, Cached<number>>();
+  private readonly lastKeyed = memoize((_path): KeyedList => ({ version: -1, items: [], keys: [] }));
+  /** Started afresh when it is full, since old steps keep their states alive. */
+  private facts = new WeakMap<object, Cached<Fact[]>>();
+  private cachedFacts = 0;
 
   constructor(noise: Pick<Noise, 'version' | 'covers'>, hidden: (path: string) => boolean) {
     this.noise = noise;
@@ -95,52 +105,59 @@ export class Facts {
   }
 
   private keyOf(value: Json, path: string, field: string): number {
+    if (typeof value !== 'object' || value === null) return this.workOutKey(value, path, field);
+    const known = this.keys.get(value);
+    if (known?.version === this.noise.version && known.path === path) return known.value;
+    const key = this.workOutKey(value, path, field);
+    this.keys.set(value, { version: this.noise.version, path, value: key });
+    return key;
+  }
+
+  private workOutKey(value: Json, path: string, field: string): number {
     if (typeof value !== 'object' || value === null) return hashText(`${path}=${value}`);
-    const known = this.readings.get(value);
-    if (known?.version === this.noise.version && known.path === path) return known.key;
     // A sum, so that the order of keys and of named things does not count.
     let key = 0;
-    if (Array.isArray(value)) key = this.keyOfItems(value, path, `${field}[]`);
+    if (Array.isArray(value)) key = this.keyOfItems([...value], path, `${field}[]`);
     else {
       this.eachChild(value, path, field, (child, childPath, childField) => {
         key = add(key, this.keyOf(child, childPath, childField));
       });
     }
-    key = add(key, scramble(key) * 2 ** 19);
-    this.readings.set(value, { version: this.noise.version, path, key, facts: undefined, list: undefined, index: 0 });
-    return key;
+    return add(key, scramble(key) * 2 ** 19);
   }
 
-  /** One changed item makes a list new, so the rest are recognised without being named again. */
+  /** One changed item makes a list new, so the rest are recognised by their place in the last one. */
   private keyOfItems(items: Json[], list: string, field: string): number {
     if (this.noise.covers(field)) return 0;
+    const last = this.lastKeyed(list);
+    const known = last.version === this.noise.version ? last.items : [];
     let key = 0;
     for (let index = 0; index < items.length; index++) {
       const item = items[index] as Json;
-      const nested = typeof item === 'object' && item !== null;
-      const known = nested ? this.readings.get(item) : undefined;
-      if (known?.version === this.noise.version && known.index === index && known.list === list) {
-        key = add(key, known.key);
-        continue;
-      }
-      key = add(key, this.keyOf(item, `${list}[${itemName(item, index)}]`, field));
-      if (nested) Object.assign(this.readings.get(item) as Reading, { list, index });
+      if (item !== known[index]) last.keys[index] = this.workOutKey(item, `${list}[${itemName(item, index)}]`, field);
+      key = add(key, last.keys[index] as number);
     }
+    last.version = this.noise.version;
+    last.items = items;
     return key;
   }
 
   private factsOf(value: Json, path: string, field: string, holder: JsonRecord | undefined): Fact[] {
     if (this.hidden(path)) return [];
     if (typeof value !== 'object' || value === null) return [{ path, field, value, holder }];
-    this.keyOf(value, path, field);
-    const reading = this.readings.get(value) as Reading;
-    if (reading.facts) return reading.facts;
+    const known = this.facts.get(value);
+    if (known?.version === this.noise.version && known.path === path) return known.value;
     const facts: Fact[] = [];
     this.eachChild(value, path, field, (child, childPath, childField) => {
       for (const fact of this.factsOf(child, childPath, childField, isRecord(value) ? value : undefined))
         facts.push(fact);
     });
-    reading.facts = facts;
+    if (this.cachedFacts > MOST_CACHED_FACTS) {
+      this.facts = new WeakMap();
+      this.cachedFacts = 0;
+    }
+    this.cachedFacts += facts.length;
+    this.facts.set(value, { version: this.noise.version, path, value: facts });
     return facts;
   }
 

@@ -20,6 +20,7 @@ import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
 import { Memory } from './memory.ts';
 import { OracleRunner, type Rulings } from './oracle-runner.ts';
+import { RecentChanges } from './recent-changes.ts';
 import { actionsOnOffer } from './templates.ts';
 import { UnofferedActions } from './unoffered.ts';
 
@@ -74,6 +75,7 @@ export class Session<State> {
   private connection: Connection<State> | undefined;
   private latest: Step<State> | undefined;
   private readonly listeners = new Set<(step: Step<State>) => void>();
+  private readonly recentChanges = new RecentChanges();
   private yielded = this.began;
 
   constructor(game: GameDefinition<State>, settings: Settings<State>, host: Host, parts: RunParts<State>) {
@@ -205,11 +207,8 @@ export class Session<State> {
     if (!answer?.value) return false;
     const loaded = checkObservation<State>(answer.value, 'load', this.notes);
     const state = freeze(copyJson(loaded.state, 'state', at.state));
-    this.latest = Object.freeze({
-      ...at,
-      state,
-      actions: loaded.actions ? copyActions(loaded.actions, at) : at.actions,
-    });
+    const actions = loaded.actions ? copyActions(loaded.actions, at) : at.actions;
+    this.latest = Object.freeze(this.recentChanges.bound({ ...at, state, actions }));
     return this.perception.sameState(this.latest, at);
   }
 
@@ -272,7 +271,7 @@ export class Session<State> {
       : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
     const copy = snapshot(seen.state, before?.state as Json | undefined);
     // Users' functions are handed the step, and unchanged parts of a state are shared by all later ones.
-    const state = freeze(copy.state, before?.state) as State;
+    const state = copy.state as State;
     const step = {
       number: before ? before.number + 1 : 0,
       before,
@@ -303,7 +302,7 @@ export class Session<State> {
     this.perception.learn(step);
     step.acceptedUnoffered = this.unoffered.accepted(step, () => this.perception.meaningful(step).length > 0);
     step.followsUnoffered = step.acceptedUnoffered || !!before?.followsUnoffered || (unoffered && !step.rejected);
-    Object.freeze(step);
+    Object.freeze(this.recentChanges.bound(step));
     this.referee.judge(step);
     for (const listener of this.listeners) listener(step);
     this.host.onStep?.(step, this.usage);
