@@ -153,8 +153,20 @@ describe('stuck', () => {
     expect(said(run)).toEqual(['suspected stuck']);
   });
 
-  test('is suspected of that in a hunt too', async () => {
-    expect((await hunted(cull(3))).findings.map(commandsOf)).toEqual([['hit', 'hit', 'hit']]);
+  test('is suspected of that in a hunt, where another counter of its sort did set something off', async () => {
+    const quest = () => ({ a: 0, b: 3, c: 'x' });
+    const hit = (name) => (s) => (s[name].a < 3 ? void s[name].a++ : no());
+    const report = (s) => (s.rats.a === 3 && s.rats.c === 'x' ? void (s.rats.c = 'y') : no());
+    const game = toy({ rats: quest(), bats: quest() }, { 'hit rat': hit('rats'), 'hit bat': hit('bats'), report });
+    expect((await hunted(game)).findings.map(commandsOf)).toEqual([['hit bat', 'hit bat', 'hit bat']]);
+  });
+
+  test('is not, of a store at its limit that nothing waits on', async () => {
+    const game = toy(
+      { sword: { rank: 0, required: 3, status: 'active' } },
+      { hone: ({ sword }) => (sword.rank < 3 ? void sword.rank++ : no()), swing: () => 'Swish.' },
+    );
+    expect(said(await hunted(game))).toEqual([]);
   });
 
   test('is not, where the agent never filled it', async () => {

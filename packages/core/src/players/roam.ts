@@ -1,7 +1,8 @@
-import { mentions, wordsOfName } from '../oracles/inferred/reading/deed.ts';
 import type { Session } from '../session/session.ts';
 import { Planner } from './planner/planner.ts';
+import { wordsOf } from './prober/conditions.ts';
 import { Explorer } from './prober/explorer.ts';
+import type { ProbeTally } from './prober/tally.ts';
 
 const SPELL = 30;
 const WORTH_AN_ACTION = 0.002;
@@ -13,13 +14,15 @@ const MOST_HANGS = 5;
 const MOST_PATIENCE = 8;
 
 /** Plays until the budget in force is spent. The planner pushes on into the game, and the explorer tests what it opens. */
-export async function roam<State>(session: Session<State>, title: string): Promise<void> {
+export async function roam<State>(session: Session<State>, title: string, tally: ProbeTally): Promise<void> {
   const memory = session.memory;
   const edges = memory.steers ? [...memory.earlier.edges.values()] : [];
   const familiar = new Set(edges.filter(({ tries }) => tries > 0).map(({ action }) => action));
+  const topics = new Set(wordsOf(title));
   const explorer = new Explorer(session, {
+    tally,
     floor: WORTH_AN_ACTION,
-    interestIn: (label) => (familiar.has(label) ? 0.5 : 1) * (mentions(wordsOfName(title), label) ? 2 : 1),
+    interestIn: (label) => (familiar.has(label) ? 0.5 : 1) * (wordsOf(label).some((word) => topics.has(word)) ? 2 : 1),
     salt: edges.reduce((sum, { tries }) => sum + tries, 0),
   });
   explorer.learn(session.current);
@@ -61,9 +64,9 @@ export async function roam<State>(session: Session<State>, title: string): Promi
     for (let alive = true; alive; alive &&= hangs < MOST_HANGS) {
       let explored = await explore();
       for (let spell = 1; spell < patience && explored; spell++) explored = await explore();
-      const known = explorer.discoveries;
+      const known = explorer.novelty.discoveries;
       alive = (await plan()) || explored;
-      patience = explorer.discoveries > known ? 1 : Math.min(patience * 2, MOST_PATIENCE);
+      patience = explorer.novelty.discoveries > known ? 1 : Math.min(patience * 2, MOST_PATIENCE);
     }
     if (hangs >= MOST_HANGS) session.notes.add(`The hunt ended early, after ${hangs} hangs.`);
   } finally {

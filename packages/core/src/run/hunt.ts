@@ -51,13 +51,13 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
       import('../oracles/audit/audit.ts'),
     ]);
     const audit = startAudit(session);
-    const triggers = MissingTrigger.of(session);
+    const triggers = new MissingTrigger(session);
     const effort = new Effort(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
       if (index === 1) await runAcceptedChecks(session, title);
       if (settings.model.name) await (await import('../players/model/testing/designer.ts')).leadHunt(session, title);
-      await roam(session, title);
+      await roam(session, title, trial.probes);
     });
     triggers.conclude();
     audit();

@@ -12,7 +12,7 @@ import { Triage } from '../findings/triage.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
 import { plain } from '../lib/secrets.ts';
-import { probeCounts } from '../players/prober/tally.ts';
+import { ProbeTally } from '../players/prober/tally.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Session } from '../session/session.ts';
 import { createSession } from './create-session.ts';
@@ -25,6 +25,7 @@ export class RunBuilder<State> {
   goal: string;
   /** Where a script stopped, which may be past the goal of its last play. */
   scriptEnd: Step<State> | undefined;
+  readonly probes = new ProbeTally();
   private readonly kind: Run['kind'];
   private readonly game: GameDefinition<State>;
   private session: Session<State> | undefined;
@@ -131,7 +132,7 @@ export class RunBuilder<State> {
         modelUse: session.model.use(),
         rules: Object.keys({ ...session.settings.always, ...session.settings.eventually }),
         known: Triage.known(session),
-        probes: probeCounts(session),
+        probes: this.probes.counts,
       }),
     };
     const whole = this.recorder?.complete(run, attempt?.last, this.scriptEnd) ?? JSON.parse(JSON.stringify(run));

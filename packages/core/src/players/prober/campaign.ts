@@ -1,37 +1,49 @@
 import { type Step, stepsTo } from '../../contract/step.ts';
-import { Deeds, mentions, wordsOfName } from '../../oracles/inferred/reading/deed.ts';
+import { hashText } from '../../lib/hash.ts';
 import type { Attempt } from '../../session/attempt.ts';
 import type { Goal } from '../../session/goal.ts';
 import { reachedOffRoute } from '../../session/oracle-runner.ts';
 import type { Session } from '../../session/session.ts';
+import { wordsOf } from './conditions.ts';
 import { DeadEnds } from './dead-ends.ts';
 import { DeathProbe } from './death-probe.ts';
 import { Explorer } from './explorer.ts';
 import { playVariation, variationsOf } from './route-probes.ts';
-import { countProbe } from './tally.ts';
+import type { ProbeTally } from './tally.ts';
 
-const WORTH_AN_ACTION = 0.012;
-/** The most that each dear kind of probe may have of the actions spent so far, beyond its first try. */
-const SHARES = { variations: 0.2, deadEnds: 0.35, deaths: 0.08 };
+/** A probe of many actions, which gives up the explorer's place. */
+interface LongProbe {
+  /** The most that it may have of the actions spent so far, beyond its first try. */
+  share: number;
+  spent: number;
+  next(): { habit: string; play: () => Promise<unknown> } | undefined;
+}
+
+const WORTH_AN_ACTION = 0.004;
 /** A task's own things come before the rest of the game. */
 const ON_TOPIC = 1.5;
 const MOST_DEATHS = 3;
 
-/** Shares the budget in force between variations of the route, dead ends and the explorer, until nothing is left to try. */
+/** Shares the budget in force between the long probes and the explorer, until nothing is left to try. */
 export async function probeAround<State>(
   session: Session<State>,
   goal: Goal<State>,
   { last, completed }: Attempt<State>,
+  tally: ProbeTally,
 ): Promise<void> {
   const reached = (step: Step<State>): boolean => reachedOffRoute(session, step);
   const route = stepsTo(last);
-  const topics = [...wordsOfName(goal.text), ...route.flatMap((step) => Deeds.of(session).at(step).words)];
+  const topics = new Set(wordsOf(`${goal.text} ${route.flatMap((step) => session.perception.effects(step).targets)}`));
   const explorer = new Explorer(session, {
+    tally,
     floor: WORTH_AN_ACTION,
-    interestIn: (label) => (mentions(topics, label) ? ON_TOPIC : 1),
+    interestIn: (label) => (wordsOf(label).some((word) => topics.has(word)) ? ON_TOPIC : 1),
+    // The tasks of one game should not all make the same probes.
+    salt: hashText(goal.text) % 2 ** 30,
   });
   const dying = new DeathProbe(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;
+  for (const step of route) explorer.novelty.conditions.watch(step);
   for (const step of [route[0]?.before ?? last, ...route]) {
     explorer.learn(step);
     dying.learn(step);
@@ -42,46 +54,50 @@ export async function probeAround<State>(
     deadEnds?.learn(step);
   });
   const variations = completed ? variationsOf(session, explorer, last) : undefined;
-  const deathbeds = [...(deadEnds?.keyItems.values() ?? []), route[route.length >> 1] ?? last].slice(-MOST_DEATHS);
-
-  const probes: Record<keyof typeof SHARES, () => Promise<string | undefined>> = {
-    async variations() {
-      const variation = variations?.next().value;
-      if (variation) await playVariation(session, variation, reached);
-      return variation?.habit;
-    },
-    deadEnds: async () => ((await deadEnds?.examine()) ? 'lose the quest item' : undefined),
-    async deaths() {
-      const from = dying.isFinal || !dying.knowsHow ? undefined : deathbeds.shift();
-      if (!from) return undefined;
-      await session.checkpoints.returnTo(from);
-      await dying.die();
-      return 'die midway';
-    },
-  };
+  const deathbeds = [...(deadEnds?.sources() ?? []), route[route.length >> 1] ?? last].slice(-MOST_DEATHS);
   const began = session.usage.actions;
-  const spent = { variations: 0, deadEnds: 0, deaths: 0 };
-  /** Makes one of the dear probes if one is due. They wait for a lull, since each throws away the explorer's place. */
-  async function dearProbe(anyway: boolean): Promise<boolean> {
-    for (const name of ['deadEnds', 'variations', 'deaths'] as const) {
-      const start = session.usage.actions;
-      const early = name === 'deaths' && start - began < session.budgets.actionsLeft / 3;
-      if (!anyway && (early || spent[name] > (start - began) * SHARES[name])) continue;
-      const habit = await probes[name]();
-      if (habit === undefined) continue;
-      spent[name] += session.usage.actions - start + 1;
-      countProbe(session, habit, session.usage.actions - start);
+
+  const probes: LongProbe[] = [
+    {
+      share: 0.25,
+      spent: 0,
+      next: () => (deadEnds?.hasLoss ? { habit: 'lose the quest item', play: () => deadEnds.examine() } : undefined),
+    },
+    {
+      share: 0.2,
+      spent: 0,
+      next() {
+        const variation = variations?.next().value;
+        return variation && { habit: variation.habit, play: () => playVariation(session, variation, reached) };
+      },
+    },
+    {
+      share: 0.08,
+      // It waits until play has shown what hurts most.
+      spent: session.budgets.actionsLeft * 0.02,
+      next() {
+        const from = dying.isFinal || !dying.knowsHow ? undefined : deathbeds.shift();
+        return from && { habit: 'die midway', play: () => dying.dieFrom(from) };
+      },
+    },
+  ];
+
+  /** Runs a long probe if its share of the budget allows, or with `anyway`, if there is one. */
+  async function runLongProbe(anyway: boolean): Promise<boolean> {
+    const start = session.usage.actions;
+    for (const probe of probes) {
+      const next = anyway || probe.spent <= (start - began) * probe.share ? probe.next() : undefined;
+      if (!next) continue;
+      await tally.count(next.habit, session.usage, next.play);
+      probe.spent += session.usage.actions - start + 1;
       return true;
     }
     return false;
   }
 
   try {
-    await dearProbe(false);
-    for (;;) {
-      const move = await explorer.next(() => dearProbe(false));
-      if (!move && !(await dearProbe(true))) return;
-    }
+    await runLongProbe(false);
+    while ((await explorer.next(() => runLongProbe(false))) || (await runLongProbe(true)));
   } finally {
     explorer.stop();
     stop();

@@ -1,218 +1,198 @@
+import type { QuantityChange } from '../../contract/effects.ts';
 import { type Step, stepsTo } from '../../contract/step.ts';
-import { type Deed, Deeds, mentions, parseAction } from '../../oracles/inferred/reading/deed.ts';
-import { netOf } from '../../oracles/inferred/reading/entries.ts';
-import { anyOf } from '../../perception/english/lexicon.ts';
-import { wordsIn } from '../../perception/english/words.ts';
 import { minimize } from '../../replay/minimize.ts';
 import { replay } from '../../replay/replay.ts';
 import type { Goal } from '../../session/goal.ts';
 import { type Move, movesTo } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
+import { Planner } from '../planner/planner.ts';
 
-const discards = anyOf('drop sell discard destroy abandon');
+/** A thing that the route held one of. */
+interface KeyItem<State> {
+  name: string;
+  /** The route's step that gave it, or the start. */
+  source: Step<State>;
+  /** The route's step that used it up. */
+  use?: Step<State>;
+  /** Using it up opened something, or a refusal has named it. */
+  needed: boolean;
+}
+
 const RECOVERING = 'trying to finish after a loss';
-/** One step before dying is no fair place for the control to start from, so there the route itself serves. */
-const DEATH = '$death';
+const DYING = 'dying';
 const SEARCH_ACTIONS = 120;
 const SHRINK_ACTIONS = 60;
+const MOST_BY_NAME = 6;
 
 /**
  * Finds ways to lose what the task cannot be finished without. A weak agent is ruled out by a control: the same
  * recovery that fails after the loss must succeed from the step before it.
  */
 export class DeadEnds<State> {
-  /** By name, the route's step that gave each thing which it got once, for nothing, and later needed. */
-  readonly keyItems = new Map<string, Step<State>>();
   private readonly session: Session<State>;
   private readonly goal: Goal<State>;
   private readonly reached: (step: Step<State>) => boolean;
-  private readonly deeds: Deeds;
   private readonly route: Move[];
-  /** How the route itself gave things up. */
-  private readonly proper = new Set<string>();
-  /** By thing, the number of the route's step that gave it up. */
-  private readonly spentAt = new Map<string, number>();
-  /** What the route used up, or a refusal has asked for. */
-  private readonly needed = new Set<string>();
-  /** The step of the latest recovery at which what once gave the thing was done again, in vain. */
-  private retried: Step<State> | undefined;
-  private readonly harmless = new Set<string>();
-  private readonly losses = new Map<string, { thing: string; step: Step<State> } | undefined>();
+  /** By path. */
+  private readonly items = new Map<string, KeyItem<State>>();
+  /** By path and cause, the earliest loss. Undefined once it has been looked into. */
+  private readonly losses = new Map<string, { path: string; step: Step<State> } | undefined>();
 
   constructor(session: Session<State>, goal: Goal<State>, last: Step<State>, reached: (step: Step<State>) => boolean) {
     this.session = session;
     this.goal = goal;
     this.reached = reached;
-    this.deeds = Deeds.of(session);
     this.route = movesTo(session, last);
     const common = new Set<string>();
     for (const step of stepsTo(last)) {
-      const deed = this.deeds.at(step);
-      const forComfort = deed.entries.some(
-        ({ role, amount }) => (role === 'vital' && amount > 2) || (role === 'money' && amount > 0),
-      );
-      // Without a sword a fight is harder, which is no dead end.
-      if (deed.entries.some(({ role }) => role === 'stat')) for (const { thing } of deed.gains) common.add(thing);
-      for (const { thing, amount } of itemsIn(deed)) {
-        if (amount < 0) this.spentAt.set(thing, step.number);
-        if (amount < 0) this.proper.add(`${thing} ${deed.label}`);
-        if (amount < 0 && !forComfort && !discards(deed.verb)) this.needed.add(thing);
-        if (amount > 0 && (this.keyItems.has(thing) || deed.losses.length > 0)) common.add(thing);
-        if (amount < 0 && (forComfort || discards(deed.verb)) && deed.targets.includes(thing)) common.add(thing);
-        if (amount > 0 || (!this.keyItems.has(thing) && !common.has(thing)))
-          this.keyItems.set(thing, amount > 0 ? step : goal.start);
+      const { gained, quantities, changes, moved } = session.perception.effects(step);
+      for (const { path, name, field, after } of gained) {
+        const isBought = quantities.some((other) => other.amount < 0 && other.name !== name);
+        const isDealt = gained.some((other) => other.field === field && other.path !== path);
+        if (after > 1 || isBought || isDealt || this.items.has(path)) common.add(path);
+        this.items.set(path, { name, source: step, needed: false });
+      }
+      for (const { path, name, field } of this.usedUpAt(step)) {
+        // What only changes numbers, as a potion does, makes a task easier and not possible.
+        const opens = changes.some((change) => typeof change.after !== 'number' && !change.field.startsWith(field));
+        this.items.set(path, { name, source: goal.start, ...this.items.get(path), use: step, needed: opens || moved });
       }
     }
-    for (const thing of common) this.keyItems.delete(thing);
+    for (const path of common) this.items.delete(path);
+  }
+
+  get hasLoss(): boolean {
+    return this.nextLoss() !== undefined;
+  }
+
+  /** The route's steps that gave what it needed. */
+  sources(): Step<State>[] {
+    return [...this.items.values()].filter(({ needed }) => needed).map(({ source }) => source);
   }
 
   learn(step: Step<State>): void {
-    for (const thing of step.rejected ? this.keyItems.keys() : []) {
-      if (mentions(wordsIn(step.text), thing) && !this.deeds.at(step).targets.includes(thing)) this.needed.add(thing);
+    if (step.fault || step.acceptedUnoffered) return;
+    const { label, gained } = this.session.perception.effects(step);
+    for (const item of step.rejected ? this.items.values() : []) {
+      item.needed ||= mentions(step.text, item.name) && !mentions(label, item.name);
     }
-    for (const { thing, after } of this.deeds.at(step).gains) if (after > 1) this.keyItems.delete(thing);
-    if (step.reason === RECOVERING || step.over || step.fault || step.acceptedUnoffered) return;
+    for (const { path, after } of gained) if (after > 1) this.items.delete(path);
+    if (step.reason === RECOVERING || step.over) return;
     const lost = this.lostAt(step);
-    for (const thing of lost.length === 0 || stepsTo(step).some(this.reached) ? [] : lost) {
-      const key = `${thing} ${this.causeOf(step)}`;
+    for (const path of lost.length === 0 || stepsTo(step).some(this.reached) ? [] : lost) {
+      const key = `${path} ${this.causeOf(step)}`;
       const known = this.losses.get(key);
-      if (!this.losses.has(key) || (known && known.step.number > step.number)) this.losses.set(key, { thing, step });
+      if (!this.losses.has(key) || (known && known.step.number > step.number)) this.losses.set(key, { path, step });
     }
   }
 
-  /** Looks into one loss that has not been looked into. False if there is none. */
-  async examine(): Promise<boolean> {
+  /** Looks into one loss. */
+  async examine(): Promise<void> {
     const { session } = this;
-    const [key, loss] =
-      [...this.losses]
-        .filter(([, loss]) => loss && this.keyItems.has(loss.thing))
-        .sort(([, a], [, b]) => this.urgency(b) - this.urgency(a))[0] ?? [];
-    if (!key || !loss) return false;
+    const [key, loss] = this.nextLoss() ?? [];
+    if (!key || !loss) return;
     this.losses.set(key, undefined);
-    const { thing } = loss;
+    const item = this.items.get(loss.path) as KeyItem<State>;
     const cause = this.causeOf(loss.step);
-    if (this.harmless.has(thing)) return true;
-    // What the route merely carried is needed only if the route stops at a closed door without it.
-    if (!this.needed.has(thing) && !(await this.isMissed(thing, loss.step))) {
-      this.harmless.add(thing);
-      return true;
-    }
-    const target = {
-      best: loss.step,
-      shows: (step: Step<State>): boolean => this.causeOf(step) === cause && this.lostAt(step).includes(thing),
-    };
+    const shows = (step: Step<State>): boolean => this.causeOf(step) === cause && this.lostAt(step).includes(loss.path);
+    const target = { best: loss.step, shows };
     await session.budgets.within({ actions: SHRINK_ACTIONS, setting: 'explore' }, () => minimize(session, target));
-    if ((await this.recover(target.best, thing)) !== 'stuck') return true;
-    const { retried } = this;
-    const way = this.deeds.at(target.best.before as Step<State>);
-    // The control for turning back goes on from beyond the passage.
-    const passed = way.moved && way.losses.some((entry) => entry.thing === thing) ? (this.spentAt.get(thing) ?? 0) : 0;
-    const source = Math.max(this.keyItems.get(thing)?.number ?? 0, passed);
-    if (cause !== DEATH && (await this.recover(target.best.before as Step<State>, undefined, source)) !== 'recovered')
-      return true;
+    const lost = target.best;
+    if ((await this.recover(lost, loss.path)) !== 'stuck') return;
+    const labelOf = (step: Step<State>): string => session.perception.effects(step).label;
+    const retry = stepsTo(session.current, lost.number).find(
+      (step) => !step.rejected && labelOf(step) === labelOf(item.source),
+    );
+    // Where what once gave the thing was done again in vain, the repro goes on to show that.
+    const asksInVain = (step: Step<State>): boolean =>
+      step.text === retry?.text &&
+      labelOf(step) === labelOf(retry) &&
+      session.perception.effects(step).gained.length === 0 &&
+      stepsTo(step).some(shows);
+    // One step before dying is no fair place for the control to start from, so there the route itself serves.
+    if (cause !== DYING) {
+      const done = (this.turnedBack(lost) && item.use ? item.use : item.source).number;
+      if ((await this.recover(lost.before as Step<State>, undefined, done)) !== 'recovered') return;
+    }
+    const culprit = cause === DYING ? DYING : `"${labelOf(lost)}"`;
     session.referee.report(
       {
         kind: 'stuck',
         status: 'suspected',
-        title: `the task cannot be finished once ${cause === DEATH ? 'dying' : `"${this.deeds.at(target.best).label}"`} has taken the ${thing}`,
-        cause: `lost ${thing}`,
-        expected: `a way to get the ${thing} back, or the game to say that it is over`,
+        title: `the task cannot be finished once ${culprit} has taken the ${item.name}`,
+        cause: `lost ${item.name}`,
+        expected: `a way to get the ${item.name} back, or the game to say that it is over`,
         observed: `neither the route nor ${SEARCH_ACTIONS} actions of search got it back; with it, the task could be finished`,
       },
-      retried ?? target.best,
-      { like: retried ? (step) => this.asksInVain(step, retried, target.shows) : target.shows },
+      retry ?? lost,
+      { like: retry ? asksInVain : shows },
     );
-    return true;
   }
 
-  /** After the loss, what once gave the thing is done again, with the same answer as when it no longer did. */
-  private asksInVain(step: Step<State>, like: Step<State>, isLoss: (step: Step<State>) => boolean): boolean {
-    const same = step.text === like.text && this.deeds.at(step).label === this.deeds.at(like).label;
-    return same && this.deeds.at(step).gains.length === 0 && stepsTo(step).some(isLoss);
+  private nextLoss(): [string, { path: string; step: Step<State> } | undefined] | undefined {
+    return [...this.losses].find(([, loss]) => loss && this.items.get(loss.path)?.needed);
   }
 
   private causeOf(step: Step<State>): string {
-    return this.session.perception.vitals(step).some(({ value }) => value <= 0) ? DEATH : this.deeds.at(step).verb;
-  }
-
-  private urgency(loss: { thing: string } | undefined): number {
-    return Number(loss !== undefined && this.needed.has(loss.thing));
-  }
-
-  private lostAt(step: Step<State>): string[] {
-    const deed = this.deeds.at(step);
-    const way = deed.moved && step.before?.before ? this.deeds.at(step.before) : undefined;
     const { perception } = this.session;
-    // What a passage took is lost by coming straight back.
-    if (way?.moved && perception.place(step) === perception.place(step.before?.before as Step<State>)) {
-      const spent = itemsIn(way).filter(
-        ({ thing, amount, after }) => amount < 0 && after === 0 && this.keyItems.has(thing),
-      );
-      if (spent.length > 0) return spent.map(({ thing }) => thing);
-    }
-    return itemsIn(deed)
-      .filter(({ thing, amount, after }) => amount < 0 && after === 0 && this.keyItems.has(thing))
-      .map(({ thing }) => thing)
-      .filter((thing) => !this.proper.has(`${thing} ${deed.label}`));
+    return perception.vitals(step).some(({ value }) => value <= 0) ? DYING : perception.effects(step).verb;
   }
 
-  /** Whether the route, from where it got the thing, works with it and not without. */
-  private async isMissed(thing: string, loss: Step<State>): Promise<boolean> {
-    const { session } = this;
-    const rest = this.route.slice(this.keyItems.get(thing)?.number);
-    const finishes = async (from: Step<State>): Promise<boolean> => {
-      await session.checkpoints.returnTo(from);
-      return await replay(session, rest, { by: 'probe', reason: RECOVERING, navigate: true, until: this.reached });
-    };
-    if (await finishes(loss)) return false;
-    return (
-      this.needed.has(thing) ||
-      (!session.current.over && this.causeOf(loss) !== DEATH && (await finishes(loss.before as Step<State>)))
-    );
+  /** Moving a thing from the bag to a slot or a shelf does not use it up. */
+  private usedUpAt(step: Step<State>): QuantityChange[] {
+    const { lost, gained } = this.session.perception.effects(step);
+    return lost.filter(({ name, after }) => after === 0 && !gained.some((other) => other.name === name));
   }
 
-  /** Tries to get the thing back or else to finish: by name, by the whole route again, and by search. */
-  private async recover(from: Step<State>, thing?: string, skipped = 0): Promise<'recovered' | 'stuck' | 'unknown'> {
+  private turnedBack(step: Step<State>): boolean {
+    const { places } = this.session.perception;
+    const earlier = step.before?.before;
+    return earlier !== undefined && places.isTravel(step) && places.placeOf(step) === places.placeOf(earlier);
+  }
+
+  /** The key items that went otherwise than on the route. What a passage took is lost by coming straight back. */
+  private lostAt(step: Step<State>): string[] {
+    const { perception } = this.session;
+    const isProper = ({ use }: KeyItem<State>): boolean =>
+      use !== undefined && perception.effects(use).label === perception.effects(step).label;
+    const paid = this.turnedBack(step) ? this.usedUpAt(step.before as Step<State>) : [];
+    return [...paid, ...this.usedUpAt(step)]
+      .map(({ path }) => path)
+      .filter((path) => this.items.has(path) && !isProper(this.items.get(path) as KeyItem<State>));
+  }
+
+  /** Tries to get the thing back or else to finish: by its name, by the route again, and by search. */
+  private async recover(from: Step<State>, path?: string, skipped = 0): Promise<'recovered' | 'stuck' | 'unknown'> {
     const { session } = this;
-    if (!session.perception.sameState(await session.checkpoints.returnTo(from), from)) return 'unknown';
-    const back = (step: Step<State>): boolean =>
-      this.reached(step) || itemsIn(this.deeds.at(step)).some((entry) => entry.thing === thing && entry.amount > 0);
-    const options = { by: 'probe', reason: RECOVERING, navigate: true, until: back } as const;
+    const { perception } = session;
+    if (!perception.sameState(await session.checkpoints.returnTo(from), from)) return 'unknown';
+    const until = (step: Step<State>): boolean =>
+      this.reached(step) || perception.effects(step).gained.some((gain) => gain.path === path);
+    const options = { by: 'probe', reason: RECOVERING, navigate: true, until } as const;
+    const name = path && this.items.get(path)?.name;
     const offered = session
       .offered()
-      .map((action) => ({ action, meaning: session.perception.meaning(action, from), offered: true }));
-    const byName = offered.filter(
-      ({ action, meaning }) => thing && mentions(parseAction(action, meaning).words, thing),
-    );
+      .map((action) => ({ action, meaning: perception.meaning(action, from), offered: true }));
+    const byName = offered.filter(({ action }) => name && mentions(perception.label(action, from), name));
     // Where one thing alone can be done, such as to get up again, it comes first.
-    const first = offered.length === 1 ? offered : byName.slice(0, 6);
+    const first = offered.length === 1 ? offered : byName.slice(0, MOST_BY_NAME);
     if (await replay(session, [...first, ...this.route.slice(skipped)], options)) return 'recovered';
-    if (thing) {
-      const source = this.deeds.at(this.keyItems.get(thing) ?? from).label;
-      this.retried = stepsTo(session.current, from.number).find(
-        (step) => !step.rejected && this.deeds.at(step).label === source,
-      );
-    }
-    if (session.current.over || session.current.fault) return 'unknown';
-    const { Planner } = await import('../planner/planner.ts');
+    const hasEnded = (): boolean => session.current.over || session.current.fault !== undefined;
+    if (hasEnded()) return 'unknown';
     const planner = new Planner(session, this.goal, true, false);
     try {
-      for (let searched = 0; searched < SEARCH_ACTIONS; searched++) {
+      for (let searched = 0; searched < SEARCH_ACTIONS && !hasEnded(); searched++) {
         const move = await planner.next(session.current);
-        if (!('action' in move)) return session.current.over || session.current.fault ? 'unknown' : 'stuck';
-        if (back(await session.step(move.action, options))) return 'recovered';
+        if (!('action' in move)) break;
+        if (until(await session.step(move.action, options))) return 'recovered';
       }
-      return 'stuck';
+      return hasEnded() ? 'unknown' : 'stuck';
     } finally {
       planner.stop();
     }
   }
 }
 
-/** Moving a thing from the bag to a slot is neither a gain nor a loss. */
-function itemsIn({ entries }: Deed): Deed['entries'] {
-  return netOf(
-    entries.filter(({ role }) => role === 'item'),
-    ({ thing }) => thing,
-  );
+function mentions(text: string, name: string): boolean {
+  return text.toLowerCase().includes(name.toLowerCase());
 }

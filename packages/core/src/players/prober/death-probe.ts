@@ -35,9 +35,9 @@ export class DeathProbe<State> {
     return this.perils.size > 0;
   }
 
-  /** Says whether the player died. */
-  async die(): Promise<boolean> {
+  async dieFrom(start: Step<State>): Promise<void> {
     const { session } = this;
+    await session.checkpoints.returnTo(start);
     const worst = [...this.perils.values()].sort((a, b) => b.harm / (b.times + 1) - a.harm / (a.times + 1));
     const end = session.usage.actions + LONGEST_DEATH;
     // Some games bring the player back within the step.
@@ -46,16 +46,13 @@ export class DeathProbe<State> {
     for (const { move } of worst.slice(0, 4)) {
       for (let harmless = 0; harmless < 4 && session.usage.actions < end && !session.current.fault; ) {
         const before = this.health(session.current);
-        if (await replay(session, [move], { by: 'probe', reason: 'die midway', navigate: true, until: dead }))
-          return true;
+        if (await replay(session, [move], { by: 'probe', reason: 'die midway', navigate: true, until: dead })) return;
         harmless = this.health(session.current) < before ? 0 : harmless + 1;
       }
     }
-    return false;
   }
 
   private health(step: Step<State>): number {
-    const vitals = this.session.perception.vitals(step).filter(({ path }) => !/lives$/i.test(path));
-    return Math.min(1, ...vitals.map(({ value, max }) => value / max));
+    return Math.min(1, ...this.session.perception.vitals(step).map(({ value, max }) => value / max));
   }
 }

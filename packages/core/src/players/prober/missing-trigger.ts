@@ -1,142 +1,129 @@
 import type { Step } from '../../contract/step.ts';
 import { Trail } from '../../contract/trail.ts';
-import { isRecord, type JsonRecord, valueAt } from '../../lib/paths.ts';
+import { isRecord, parentOf, valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
-import { completes } from '../../oracles/inferred/count.ts';
-import { counterAt, countersIn } from '../../oracles/inferred/reading/counters.ts';
-import { Deeds, mentions, parseAction } from '../../oracles/inferred/reading/deed.ts';
-import { anyOf, isAchieved, isErrand, saysAchieved } from '../../perception/english/lexicon.ts';
 import type { Session } from '../../session/session.ts';
 
-const isChore = anyOf('drop sell buy equip unequip craft deposit withdraw gather attack abandon eat drink rest wait');
-const handsIn = anyOf('turn-in hand-in claim deliver report complete submit');
-const givesUp = anyOf('abandon cancel reset');
 const MOST_COUNTERS = 40;
 const MOST_OPTIONS = 400;
-const watchers = new WeakMap<object, unknown>();
 
-interface Full<State> {
+/** A number that has counted up to another in the same record. */
+interface Counter<State> {
   /** The earliest step that filled it. */
   step: Step<State>;
   path: string;
-  text: string;
-  /** Its record has a flag or a status that is still to be set. */
-  awaited: boolean;
-  /** Something came of it, in some game. */
-  settled: boolean;
-  /** What has been on offer since, and whether it was tried. */
-  options: Map<string, boolean>;
+  /** Its record's path. */
+  owner: string;
+  value: number;
+  /** Equal for counters of one sort, such as those of two quests. */
+  shape: string;
+  /** In some game, something else in its record changed once it was full. */
+  movedOn: boolean;
+  /** In some game it fell, or the game ended. */
+  released: boolean;
+  /** By what has been on offer since, the places where it is still to be tried. Null once it has done something. */
+  options: Map<string, Map<string, boolean> | null>;
 }
 
 /**
- * A counter is full, everything on offer has been tried since, and still nothing has come of it. An agent that never
- * filled the counter, or left something untried, proves nothing.
+ * A counter is full, everything on offer has been tried since, and still nothing has come of it. A store at its limit
+ * looks the same, so something must be expected of it: the task waits on its record, or another of its sort moved on.
  */
 export class MissingTrigger<State> {
   private readonly session: Session<State>;
-  /** By the path of the record that holds it. */
-  private readonly counters = new Map<string, Full<State>>();
-  private readonly fullOnLine = new Trail<readonly string[]>();
+  private readonly counters = new Map<string, Counter<State>>();
+  private readonly fullOnLine = new Trail<Counter<State>[]>();
 
-  private constructor(session: Session<State>) {
+  constructor(session: Session<State>) {
     this.session = session;
     session.onStep((step) => this.learn(step));
   }
 
-  /** It listens from the first call on. */
-  static of<State>(session: Session<State>): MissingTrigger<State> {
-    if (!watchers.has(session)) watchers.set(session, new MissingTrigger(session));
-    return watchers.get(session) as MissingTrigger<State>;
-  }
-
   /** `wanted` are the paths that an unfinished task was waiting on. */
   conclude(wanted: readonly string[] = []): void {
-    for (const [owner, { step, path, text, awaited, settled, options }] of this.counters) {
-      if (settled || options.size === 0 || options.size >= MOST_OPTIONS || [...options.values()].includes(false))
-        continue;
-      if (!awaited && !wanted.some((other) => other.startsWith(owner))) continue;
+    const counters = [...this.counters.values()];
+    for (const { step, path, owner, value, shape, movedOn, released, options } of counters) {
+      const allTried = [...options.values()].every((places) => !places || ![...places.values()].includes(false));
+      if (movedOn || released || !allTried || options.size === 0 || options.size >= MOST_OPTIONS) continue;
+      const isWanted = wanted.some((other) => other !== path && parentOf(other) === owner);
+      if (!isWanted && !counters.some((other) => other.movedOn && other.shape === shape)) continue;
       this.session.referee.report(
         {
           kind: 'stuck',
           status: 'suspected',
-          title: `${path} reached ${text}, and nothing came of it`,
+          title: `${path} reached ${value} of ${value}, and nothing came of it`,
           cause: `trigger ${path}`,
           expected: 'some action to complete it',
-          observed: `all ${options.size} actions that could have were tried afterwards`,
+          observed: `all ${options.size} actions on offer were tried afterwards`,
           paths: [path],
         },
         step,
-        {
-          like: (other) =>
-            other.changes.some((change) => change.path === path && filledBy(other, change) !== undefined),
-        },
+        { like: (other) => other.changes.some((change) => change.path === path && shapeFilledBy(other, change)) },
       );
     }
   }
 
   private learn(step: Step<State>): void {
-    let owners = this.fullOnLine.at(step.before) ?? [];
     if (step.fault || step.acceptedUnoffered) return;
+    const full = [...(this.fullOnLine.at(step.before) ?? [])];
+    for (const counter of full) this.tickOff(counter, step);
     for (const change of step.changes) {
-      const record = filledBy(step, change);
-      const owner = change.path.slice(0, -String(change.keys.at(-1)).length);
-      if (!record || owners.includes(owner) || (!this.counters.has(owner) && this.counters.size >= MOST_COUNTERS))
-        continue;
-      const { value, required } = counterAt(record, change.keys.at(-1)) ?? {};
-      const known = this.counters.get(owner);
-      const [text, awaited] = [`${value} of ${required}`, isErrand(owner) && isAwaited(record)];
-      if (!known)
-        this.counters.set(owner, { step, path: change.path, text, awaited, settled: false, options: new Map() });
-      else if (step.number < known.step.number) known.step = step;
-      owners = [...owners, owner];
+      const shape = shapeFilledBy(step, change);
+      const { path, after } = change;
+      if (!shape || (!this.counters.has(path) && this.counters.size >= MOST_COUNTERS)) continue;
+      const counter = this.counters.get(path) ?? {
+        step,
+        path,
+        owner: parentOf(path),
+        value: after as number,
+        shape,
+        movedOn: false,
+        released: false,
+        options: new Map(),
+      };
+      if (step.number < counter.step.number) counter.step = step;
+      this.counters.set(path, counter);
+      full.push(counter);
     }
-    const open = owners.filter((owner) => this.follow(owner, step));
-    if (open.length > 0) this.fullOnLine.set(step, open);
+    const waiting = full.filter((counter) => this.isWaiting(counter, step));
+    if (waiting.length === 0) return;
+    this.fullOnLine.set(step, waiting);
+    const { perception } = this.session;
+    const place = perception.places.placeOf(step);
+    for (const action of this.session.offered(step)) {
+      const label = perception.label(action, step);
+      for (const { options } of waiting) {
+        if (!options.has(label) && options.size < MOST_OPTIONS) options.set(label, new Map());
+        if (!options.get(label)?.has(place)) options.get(label)?.set(place, false);
+      }
+    }
   }
 
-  /** Says whether the counter is still full and waiting. */
-  private follow(owner: string, step: Step<State>): boolean {
-    const full = this.counters.get(owner) as Full<State>;
-    if (full.settled) return false;
-    const { session } = this;
-    const deed = Deeds.of(session).at(step);
-    const own = step.changes.filter(({ path }) => path.startsWith(owner) || `${path}.` === owner);
-    const fell = own.some(({ path, before, after }) => path === full.path && (after as number) < (before as number));
-    const movedOn = own.some((change) => completes(change) || (owner !== '' && typeof change.after !== 'number'));
-    if (givesUp(deed.verb) || (fell && !movedOn && isChore(deed.verb))) return false;
-    full.settled = fell || movedOn || (step.over && !session.perception.vitals(step).some(({ value }) => value <= 0));
-    // Where a thing is handed in may matter as much as the handing.
-    const keyOf = ({ verb, label, words }: ReturnType<typeof parseAction>, at: Step<State>): string | undefined =>
-      handsIn(verb) || mentions(words, owner)
-        ? `${session.perception.place(at)} ${label}`
-        : isChore(verb)
-          ? undefined
-          : label;
-    const tried = step.before && this.fullOnLine.at(step.before)?.includes(owner) && keyOf(deed, step.before);
-    if (tried) full.options.set(tried, true);
-    const same =
-      tried !== false && tried !== undefined && !deed.moved && step.actions && step.actions === step.before?.actions;
-    for (const action of same || full.options.size >= MOST_OPTIONS ? [] : session.offered(step)) {
-      const named = parseAction(action, session.perception.meaning(action, step));
-      const key = givesUp(named.verb) ? undefined : keyOf(named, step);
-      if (key !== undefined && !full.options.has(key)) full.options.set(key, false);
+  /** What was refused, did nothing or led elsewhere may do otherwise in another place. */
+  private tickOff({ options }: Counter<State>, step: Step<State>): void {
+    const { perception } = this.session;
+    const { label, changes, walked } = perception.effects(step);
+    if (!options.has(label) || step.unoffered) return;
+    if (changes.length > 0 && !walked && !step.rejected) options.set(label, null);
+    else options.get(label)?.set(perception.places.placeOf(step.before as Step<State>), true);
+  }
+
+  private isWaiting(counter: Counter<State>, step: Step<State>): boolean {
+    for (const { path, after } of step.changes) {
+      if (path === counter.path) counter.released ||= after !== counter.value;
+      else if (parentOf(path) === counter.owner) counter.movedOn ||= typeof after !== 'number';
+      else counter.released ||= counter.path.startsWith(`${path}.`) || counter.path.startsWith(`${path}[`);
     }
-    return true;
+    counter.released ||= step.over;
+    return !counter.movedOn && !counter.released;
   }
 }
 
-/** The record whose last open counter this change has filled. */
-function filledBy(step: Step<unknown>, { keys, before, after }: Change): JsonRecord | undefined {
-  if (typeof after !== 'number' || !(after > (before as number))) return undefined;
-  const record = valueAt(step.state, keys.slice(0, -1));
-  const counters = isRecord(record) ? countersIn(record) : [];
-  const fills = counters.some(({ key, required }) => key === keys.at(-1) && (before as number) < required);
-  return fills && counters.every(({ value, required }) => value >= required) ? (record as JsonRecord) : undefined;
-}
-
-function isAwaited(record: JsonRecord): boolean {
-  const { status = record.state } = record;
-  if (Object.values(record).some((value) => Array.isArray(value) && value.some(isRecord))) return false;
-  if (typeof status === 'string') return !saysAchieved(status);
-  return Object.keys(record).some((key) => record[key] === false && isAchieved(key));
+/** The keys of the record in which this change counted up, by one, to a number that stood still. */
+function shapeFilledBy(step: Step<unknown>, { keys, before, after }: Change): string | undefined {
+  if (typeof before !== 'number' || after !== before + 1 || after < 2 || keys.length < 2) return undefined;
+  const [was, now] = [valueAt(step.previous, keys.slice(0, -1)), valueAt(step.state, keys.slice(0, -1))];
+  if (!isRecord(was) || !isRecord(now)) return undefined;
+  const names = Object.keys(was);
+  return names.some((key) => was[key] === after && now[key] === after) ? `${keys.at(-1)} in ${names}` : undefined;
 }

@@ -1,200 +1,190 @@
 import type { Action } from '../../contract/game.ts';
-import { actionText, type Step } from '../../contract/step.ts';
-import { type Deed, Deeds, mentions, parseAction } from '../../oracles/inferred/reading/deed.ts';
-import { areOpposites, isErrand, isQuantity } from '../../perception/english/lexicon.ts';
+import { RELOAD, type Step } from '../../contract/step.ts';
+import { Trail } from '../../contract/trail.ts';
+import { hashText, scramble } from '../../lib/hash.ts';
 import type { Session } from '../../session/session.ts';
-import { type Condition, summaryOf } from './situation.ts';
-
-/** The circumstances in which one action, or one verb, has been tried. */
-type Tried = Set<string>;
-
-/** An action, whatever ids it has in one game. */
-export interface Choice {
-  label: string;
-  verb: string;
-  words: string[];
-  action: Action;
-  meaning: Action;
-  /** Where it has been on offer. */
-  spots: Set<string>;
-  tried: Tried;
-  verbTried: Tried;
-  /** The accounts that its verb has been seen to draw on. */
-  spends: Set<string>;
-  /** What play had made true when it was first tried. Any of it may be a prerequisite. */
-  preceded?: readonly Condition[];
-  /** Tries that changed something, and tries that did not. */
-  effects: number;
-  duds: number;
-  faults: number;
-  /** Scales its worth: more for a hunt's own words, less for what earlier hunts have done. */
-  interest: number;
-}
-
-/** What is on offer at a step, each with the action that makes that choice there. */
-export type Menu = Map<Choice, Action>;
+import { type Choice, Choices, type Menu } from './choices.ts';
+import { type Condition, Conditions } from './conditions.ts';
 
 /** All that tells one try of an action from another. */
-export interface Circumstances {
-  spot: string;
-  conditions: readonly Condition[];
-  /** The move just made, and how many times in a row. */
-  last?: { deed: Deed; times: number; reloaded: boolean };
+export interface Situation {
+  /** Equal for situations with the same state and menu. */
+  key: number;
+  ofState: Condition[];
+  /** The last moves, and the verbs used so far: a game may remember what its state does not show. */
+  ofLine: Condition[];
+  menu: Menu;
 }
 
-/** Hears one thing that a try would test: its worth, the habit behind it, and where to tick it off. */
-type Visit = (worth: number, habit: string, tried: Tried, key: string) => void;
+/** The way to a step. */
+interface History {
+  choice: Choice;
+  /** How many times in a row it has been made. */
+  times: number;
+  used: Condition[];
+}
 
-const MOST_CHOICES = 20_000;
-const MOST_TICKS = 2000;
+const MOST_OPTIONS = 200;
+const MOST_USED = 24;
+const MOST_REMEMBERED = 100_000;
+const WORTH = {
+  newVerb: 6,
+  newChoice: 3,
+  newSituation: 0.1,
+  named: 1,
+  changed: 0.5,
+  other: 0.08,
+  line: 0.3,
+  verb: 1.5,
+};
+const SURPRISE = 0.4;
+const FADE = 0.25;
 /** A look changes nothing, and its text may still be wrong. */
 const LEAST_PROMISE = 0.2;
-const LONGEST_RUN = 25;
-const LONGEST_OWN_RUN = 7;
-/** Conditions that an action does not name are many, and together worth no more than this. */
-const BACKGROUND_WORTH = 1.5;
 
-/** A tester's checklist: which actions have been tried in which circumstances, and so what is worth trying. */
+/** A tester's checklist: which actions have been tried under which conditions, and so what is worth trying. */
 export class Novelty<State> {
-  readonly choices = new Map<string, Choice>();
-  private readonly verbs = new Map<string, Pick<Choice, 'verbTried' | 'spends'>>();
+  readonly choices: Choices<State>;
+  readonly conditions: Conditions<State>;
   private readonly session: Session<State>;
-  private readonly interestIn: (label: string) => number;
+  private readonly situations = new Trail<Situation & { version: number }>();
+  private readonly histories = new Trail<History>();
+  private readonly effects = new Set<number>();
+  /** Pairs of a situation and a choice, so that a small game is played out in full. */
+  private readonly played = new Map<number, Set<Choice>>();
 
   constructor(session: Session<State>, interestIn: (label: string) => number) {
     this.session = session;
-    this.interestIn = interestIn;
+    this.conditions = new Conditions(session.perception);
+    this.choices = new Choices(session.perception, this.conditions, interestIn);
   }
 
-  choiceOf(action: Action, at: Step<State>): Choice {
-    const meaning = this.session.perception.meaning(action, at);
-    const label = actionText(meaning);
-    // One of many amounts is much like another.
-    const amount = Object.keys(action).find((param) => isQuantity(param) && (action[param] as number) > 1);
-    const key = amount ? actionText({ ...meaning, [amount]: 'many' }) : label;
-    let choice = this.choices.get(key);
-    if (!choice) {
-      const { verb, words } = parseAction(action, meaning);
-      const ofVerb = this.verbs.get(verb) ?? { verbTried: new Set(), spends: new Set() };
-      const interest = this.interestIn(label);
-      choice = {
-        label,
-        verb,
-        words,
-        action,
-        meaning,
-        spots: new Set(),
-        tried: new Set(),
-        ...ofVerb,
-        effects: 0,
-        duds: 0,
-        faults: 0,
-        interest,
-      };
-      if (this.choices.size < MOST_CHOICES) {
-        this.verbs.set(verb, ofVerb);
-        this.choices.set(key, choice);
-      }
+  /** How many different effects and conditions play has shown. */
+  get discoveries(): number {
+    return this.effects.size + this.conditions.count;
+  }
+
+  /** The choice that led to a step. */
+  lastChoice(step: Step<State>): Choice | undefined {
+    return this.historyOf(step)?.choice;
+  }
+
+  at(step: Step<State>): Situation {
+    let situation = this.situations.at(step);
+    const { version } = this.choices;
+    if (situation?.version === version) return situation;
+    const ofState = this.conditions.at(step);
+    const menu = this.choices.menuOf(this.actionsAt(step), step);
+    let key = ofState.reduce((sum, { id }) => sum + scramble(id + 1), 0);
+    for (const { label } of menu.keys()) key += hashText(label) % 2 ** 32;
+    situation = { key, ofState, ofLine: this.conditionsOfLine(step), menu, version };
+    this.situations.set(step, situation);
+    return situation;
+  }
+
+  /** Ticks off a step, whoever took it. */
+  learn(step: Step<State>, before: Step<State>): void {
+    const situation = this.at(before);
+    const choice = this.lastChoice(step) as Choice;
+    const offered = !step.unoffered;
+    this.tick(choice, situation, offered);
+    choice.verb.hangs += Number(step.fault?.kind === 'hang');
+    if (step.fault) choice.faults += step.fault.kind === 'hang' ? Number.POSITIVE_INFINITY : Number(offered);
+    if (step.fault || !offered) return;
+
+    this.conditions.watch(step);
+    this.choices.learnIndexes(step);
+    const { changes, quantities, signature, walked } = this.session.perception.effects(step);
+    const known = this.effects.size;
+    if (known < MOST_REMEMBERED) {
+      this.effects.add(hashText(`${choice.verb.name} ${step.text.replace(/\d/g, '')}`));
+      this.effects.add(hashText(signature));
     }
-    return choice;
+    choice.surprise += (Number(this.effects.size > known) - choice.surprise) * FADE;
+    choice.endings += Number(step.over);
+    if (step.rejected || (changes.length === 0 && !walked)) return;
+    choice.worked++;
+    choice.pushes = new Map(quantities.map(({ path, amount }) => [path, Math.sign(amount)]));
+    const held = new Set(situation.ofState);
+    for (const condition of this.at(step).ofState)
+      if (!held.delete(condition)) choice.verb.changes.add(condition.variable.id);
+    for (const { variable } of held) choice.verb.changes.add(variable.id);
   }
 
-  lastMove(step: Step<State>): Circumstances['last'] {
-    const deeds = Deeds.of(this.session);
-    const reloaded = step.action.kind === '$reload';
-    let at = reloaded ? step.before : step;
-    if (!at || at.passive || at.rejected) return undefined;
-    const deed = deeds.at(at);
-    let times = 0;
-    for (; at && times <= LONGEST_RUN && deeds.at(at).label === deed.label; at = at.before) times++;
-    return { deed, times, reloaded };
-  }
-
-  worth(choice: Choice, circumstances: Circumstances, offered = true): number {
-    if (choice.faults > 0 && choice.faults * 2 >= choice.effects) return 0;
-    let [sum, background] = [0, 0];
-    this.visit(choice, circumstances, offered, (worth, habit, tried, key) => {
-      if (tried.has(key)) return;
-      if (habit === BACKGROUND) background += worth;
-      else sum += worth;
-    });
-    // What has never done anything is less and less likely to.
-    const promise = choice.effects > 0 || !offered ? 1 : Math.max(LEAST_PROMISE, 1 / (1 + choice.duds / 3));
-    return (sum + BACKGROUND_WORTH * (1 - Math.exp(-background))) * promise * choice.interest;
-  }
-
-  /** The habit that makes this try most worth while. */
-  habit(choice: Choice, circumstances: Circumstances, offered: boolean): string {
-    let best = { worth: 0, habit: BACKGROUND };
-    this.visit(choice, circumstances, offered, (worth, habit, tried, key) => {
-      if (worth > best.worth && !tried.has(key)) best = { worth, habit };
-    });
-    return best.habit;
-  }
-
-  tick(choice: Choice, circumstances: Circumstances, offered: boolean): void {
-    if (offered) choice.preceded ??= circumstances.conditions;
-    this.visit(choice, circumstances, offered, (_worth, _habit, tried, key) => {
-      if (tried.size >= MOST_TICKS) tried.delete(tried.values().next().value as string);
-      tried.add(key);
-    });
-  }
-
-  private visit(choice: Choice, { spot, conditions, last }: Circumstances, offered: boolean, visit: Visit): void {
-    const { tried, verbTried, words } = choice;
-    const names = (condition: Condition): boolean => words.some((word) => condition.words.includes(word));
-    const again = last?.deed.label === choice.label;
-    if (!offered) {
-      if (again && !last.deed.moved) {
-        const paid = last.deed.gains.length > 0 || last.deed.changes.some(({ field }) => isErrand(field));
-        visit(paid ? 1.5 : 0.5, 'do it again', verbTried, '!again');
-        visit(paid ? 1.5 : 0.2, 'do it again', tried, last.reloaded ? '!reloaded' : '!again');
-      }
-      visit(0.5, 'out of turn', verbTried, '!');
-      visit(choice.spots.has(spot) ? 0.4 : 0, 'out of turn', tried, `!${spot}`);
-      for (const condition of choice.spots.has(spot) ? conditions : []) {
-        if (names(condition)) visit(0.7 * condition.weight, 'out of turn', tried, `!${condition.name}`);
-      }
-      return;
+  tick(choice: Choice, { key, ofState, ofLine }: Situation, offered: boolean): void {
+    const { verb } = choice;
+    for (const { id } of [...ofState, ...ofLine]) {
+      (offered ? choice.tried : choice.forced).add(id);
+      (offered ? verb.tried : verb.forced).add(id);
     }
-    visit(6, 'something new', verbTried, '');
-    visit(3, 'something new', tried, '');
-    visit(1, 'somewhere else', verbTried, `@${spot}`);
-    visit(0.3, 'somewhere else', tried, `@${spot}`);
-    for (const condition of conditions) {
-      if (names(condition)) visit(0.5 + 1.5 * condition.weight, 'at another stage', tried, condition.name);
-      else if (condition.isEmpty && choice.spends.has(condition.path))
-        visit(1, 'with nothing left', tried, condition.name);
-      else visit(0.08 * condition.weight, BACKGROUND, tried, condition.name);
-      visit(0.5 * condition.weight, BACKGROUND, verbTried, condition.name);
+    if (!offered) return;
+    choice.tries++;
+    verb.tries++;
+    if (this.played.size >= MOST_REMEMBERED) this.played.clear();
+    this.played.set(key, (this.played.get(key) ?? new Set<Choice>()).add(choice));
+  }
+
+  /** What a try would test for the first time. */
+  worth(choice: Choice, { key, ofState, ofLine }: Omit<Situation, 'menu'>, offered = true): number {
+    const { verb, named, tries, worked, faults } = choice;
+    // Each hang costs the whole deadline.
+    if (verb.hangs > 1 || (faults > 0 && faults * 2 >= worked)) return 0;
+    const [tried, verbTried] = offered ? [choice.tried, verb.tried] : [choice.forced, verb.forced];
+    let untried = 0;
+    for (const condition of ofState) {
+      if (tried.has(condition.id)) continue;
+      const { id, weight } = condition.variable;
+      let bearing = verb.changes.has(id) ? WORTH.changed : WORTH.other;
+      if (!verbTried.has(condition.id)) bearing *= 1 + WORTH.verb;
+      for (const conditions of named) if (conditions.has(condition)) bearing = Math.max(bearing, WORTH.named);
+      untried += weight * bearing;
     }
-    const { paths, key } = summaryOf(conditions);
-    for (const condition of choice.preceded ?? []) {
-      if (paths.has(condition.path)) continue;
-      if (names(condition)) visit(0.5 + 1.5 * condition.weight, 'too early', tried, condition.absence);
-      else visit(0.25 * condition.weight, BACKGROUND, tried, condition.absence);
+    for (const { id, variable } of ofLine) {
+      if (!tried.has(id)) untried += variable.weight * WORTH.line * (verbTried.has(id) ? 1 : 1 + WORTH.verb);
     }
-    // So that a small game is played out in full.
-    visit(0.08, BACKGROUND, tried, key);
-    if (!last) return;
-    const { deed, times, reloaded } = last;
-    if (again) {
-      if (deed.changes.length === 0 && times > 1) return;
-      const habit = times > 1 ? 'repeat until refused' : 'do it again';
-      const run = `${reloaded ? 'reloaded ' : ''}x${times}`;
-      if (times < LONGEST_RUN) visit(times > 1 ? 1 : 2, habit, verbTried, run);
-      if (times < LONGEST_OWN_RUN) visit(times > 1 ? 0.7 : 1.5, habit, tried, run);
-    } else if (!deed.moved) {
-      const same = words.some((word) => deed.words.includes(word));
-      const opposite = areOpposites(choice.verb, deed.verb) && (same || words.length + deed.words.length === 0);
-      if (opposite || choice.verb === 'undo') visit(4, 'undo it', tried, `after ${deed.label}`);
-      else if (same || deed.gains.some(({ thing }) => mentions(words, thing))) {
-        visit(2, 'use what it gave', verbTried, `on what ${deed.verb} gave`);
-        visit(1, 'use what it gave', tried, `after ${deed.label}`);
-      }
-      visit(0.2, 'another order', verbTried, `after ${deed.verb}`);
+    let worth = Math.log1p(untried);
+    if (!offered) return worth * choice.interest;
+    if (tries === 0) worth += verb.tries === 0 ? WORTH.newVerb : WORTH.newChoice;
+    if (!this.played.get(key)?.has(choice)) worth += WORTH.newSituation / Math.sqrt(1 + tries);
+    const promise = Math.max(LEAST_PROMISE, (worked - choice.endings + 2) / (tries + 2));
+    return worth * promise * (SURPRISE + choice.surprise) * choice.interest;
+  }
+
+  private actionsAt(step: Step<State>): Action[] {
+    const { session } = this;
+    const offered = session.offered(step);
+    // Of a huge menu, a different part each time.
+    const stride = Math.ceil(offered.length / MOST_OPTIONS);
+    const actions = offered.filter((_, index) => (index + step.number) % stride === 0);
+    return actions.length > 0 && session.supports('save') && session.supports('load') ? [...actions, RELOAD] : actions;
+  }
+
+  private conditionsOfLine(step: Step<State>): Condition[] {
+    const history = this.historyOf(step);
+    if (!history) return [];
+    const { choice, times, used } = history;
+    const earlier = this.historyOf(step.before as Step<State>)?.choice;
+    const recent = [
+      this.conditions.ofLine('last verb', choice.verb.name),
+      this.conditions.ofLine(`after ${choice.verb.name}`, times > 1 ? Math.min(times, 4) : choice.label),
+      earlier && this.conditions.ofLine('verb before last', earlier.verb.name),
+    ];
+    return [...used, ...recent.filter((condition) => condition !== undefined)];
+  }
+
+  private historyOf(last: Step<State>): History | undefined {
+    const unread: Step<State>[] = [];
+    for (let step = last; step.before && !this.histories.at(step); step = step.before) unread.push(step);
+    for (const step of unread.reverse()) {
+      const { choice: previous, times = 0, used = [] } = this.histories.at(step.before) ?? {};
+      const choice = this.choices.of(step.action, step.before as Step<State>);
+      const verb = step.rejected ? undefined : this.conditions.ofLine('used', choice.verb.name);
+      this.histories.set(step, {
+        choice,
+        times: choice === previous ? times + 1 : 1,
+        used: verb && !used.includes(verb) ? [...used, verb].slice(-MOST_USED) : used,
+      });
     }
+    return this.histories.at(last);
   }
 }
-
-const BACKGROUND = 'in other circumstances';

@@ -1,9 +1,7 @@
-import { replaySavedRepros } from '../../findings/saved.ts';
-import { readDocs } from '../../perception/docs.ts';
 import type { Attempt } from '../../session/attempt.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
-import { MissingTrigger } from './missing-trigger.ts';
+import type { ProbeTally } from './tally.ts';
 
 /** Chosen by the measurement in docs/results/bugs.md. */
 const DEFAULT_ACTIONS = 1000;
@@ -12,15 +10,13 @@ const DEFAULT_SECONDS = 20;
 /** Of the test's time that is left; the rest is for proofs. */
 const TIME_SHARE = 0.6;
 
-/** Gives the oracles the docs, tries the repros of earlier runs, and leaves the game freshly reset. */
-export async function prepare<State>(session: Session<State>): Promise<void> {
-  session.referee.docs = await readDocs(session);
-  await replaySavedRepros(session);
-  if (session.settings.explore !== 0) MissingTrigger.of(session);
-}
-
 /** Looks for bugs around the attempt. */
-export async function probe<State>(session: Session<State>, goal: Goal<State>, attempt: Attempt<State>): Promise<void> {
+export async function probe<State>(
+  session: Session<State>,
+  goal: Goal<State>,
+  attempt: Attempt<State>,
+  tally: ProbeTally,
+): Promise<void> {
   const { explore } = session.settings;
   if (explore === 0 || !session.canReset) return;
   if (session.actionsBy.model) await (await import('../model/testing/judge.ts')).judgeSurprises(session);
@@ -29,9 +25,8 @@ export async function probe<State>(session: Session<State>, goal: Goal<State>, a
   const seconds = explore === undefined ? Math.min(DEFAULT_SECONDS, left) : left;
   const spent = session.usage.actions;
   const stop = await session.budgets.within({ actions: explore ?? DEFAULT_ACTIONS, seconds, setting: 'explore' }, () =>
-    probeAround(session, goal, attempt),
+    probeAround(session, goal, attempt, tally),
   );
-  MissingTrigger.of(session).conclude(attempt.completed ? [] : goal.hints.pathsRead(attempt.last));
   if (stop?.reason !== 'seconds') return;
   const remedy = explore === undefined ? 'Set "explore" to a number of actions' : "Raise the test's timeout";
   session.notes.add(

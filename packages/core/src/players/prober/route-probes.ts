@@ -1,5 +1,4 @@
 import { actionText, RELOAD, type Step, stepsTo } from '../../contract/step.ts';
-import { Deeds } from '../../oracles/inferred/reading/deed.ts';
 import { replay } from '../../replay/replay.ts';
 import { type Move, movesTo } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
@@ -13,6 +12,7 @@ export interface Variation<State> {
 }
 
 const MOST_OF_A_HABIT = 40;
+const FEW_OF_MANY = 4;
 
 /** Variations of the route that worked, taking each habit in turn and the likeliest of each first. */
 export function* variationsOf<State>(
@@ -20,13 +20,14 @@ export function* variationsOf<State>(
   explorer: Explorer<State>,
   last: Step<State>,
 ): Generator<Variation<State>> {
-  const deeds = Deeds.of(session);
+  const { perception } = session;
   const steps = stepsTo(last);
   const moves = movesTo(session, last);
-  const before = (index: number): Step<State> => (steps[index] as Step<State>).before as Step<State>;
+  const stepAt = (index: number): Step<State> => steps[index] as Step<State>;
+  const before = (index: number): Step<State> => stepAt(index).before as Step<State>;
   const labels = moves.map(({ meaning }) => actionText(meaning));
   const errands = [...moves.keys()].filter(
-    (index) => !moves[index]?.travel && deeds.at(steps[index] as Step<State>).changes.length > 0,
+    (index) => !moves[index]?.travel && perception.effects(stepAt(index)).changes.length > 0,
   );
   const lasts = errands.filter((index) => labels.lastIndexOf(labels[index] as string) === index).reverse();
   const isRepeated = (index: number): boolean => labels.indexOf(labels[index] as string) < index;
@@ -41,6 +42,7 @@ export function* variationsOf<State>(
       if (index < moves.length - 1) yield { habit, from: before(index), moves: insisting(moves.slice(index + 1)) };
     }
   }
+
   function* reordering(): Generator<Variation<State>> {
     for (const [at, index] of errands.entries()) {
       const next = errands[at + 1];
@@ -49,19 +51,22 @@ export function* variationsOf<State>(
       yield { habit: 'reorder', from: before(index), moves: [...swapped, ...moves.slice(next + 1)] };
     }
   }
+
   /** The most novel other thing to do, in place of a step or before it. */
   function* detours(habit: string, instead: boolean): Generator<Variation<State>> {
     for (const index of lasts) {
-      const { words } = deeds.at(steps[index] as Step<State>);
-      const option = explorer
-        .options(before(index))
-        .filter(({ choice, offered }) => offered && choice.label !== labels[index] && choice.faults === 0)
-        .find(({ choice }) => (instead ? choice.words.some((word) => words.includes(word)) : choice.effects > 0));
+      const taken = explorer.novelty.lastChoice(stepAt(index));
+      const option = explorer.options(before(index)).find(({ choice }) => {
+        if (choice === taken || choice.faults > 0) return false;
+        if (!instead) return choice.worked > choice.endings;
+        return choice.verb === taken?.verb || choice.words.some((word) => taken?.words.includes(word));
+      });
       if (!option) continue;
-      const move = { action: option.action, meaning: option.choice.meaning, offered: true };
+      const move = { action: option.action, meaning: perception.meaning(option.action, before(index)), offered: true };
       yield { habit, from: before(index), moves: [move, ...moves.slice(index + Number(instead))] };
     }
   }
+
   function* reloading(): Generator<Variation<State>> {
     for (const index of session.supports('save') && session.supports('load') ? lasts : []) {
       const reload = { action: RELOAD, meaning: RELOAD };
@@ -73,12 +78,12 @@ export function* variationsOf<State>(
   function* turningBack(): Generator<Variation<State>> {
     for (const [index, step] of steps.entries()) {
       const move = moves[index] as Move;
-      if (move.travel && deeds.at(step).losses.some(({ role }) => role === 'item'))
+      if (move.travel && perception.effects(step).lost.length > 0)
         yield { habit: 'turn back', from: step, moves: [move] };
     }
   }
 
-  yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, 4));
+  yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, FEW_OF_MANY));
   const habits = [
     turningBack(),
     skipping(

@@ -1,13 +1,22 @@
-type Counts = Record<string, { tries: number; actions: number }>;
+import type { Run, Usage } from '../../contract/run.ts';
 
-const tallies = new WeakMap<object, Counts>();
+/** The tries and actions of each habit, for `run.probes`. */
+export class ProbeTally {
+  counts: Run['probes'];
 
-export function probeCounts(session: object): Counts | undefined {
-  return tallies.get(session);
-}
+  /** Counts `work` as one try, even if the budget ends it. */
+  async count<Result>(habit: string, usage: Usage, work: () => Promise<Result>): Promise<Result> {
+    const start = usage.actions;
+    try {
+      return await work();
+    } finally {
+      this.counts ??= {};
+      const { tries = 0, actions = 0 } = this.counts[habit] ?? {};
+      this.counts[habit] = { tries: tries + 1, actions: actions + usage.actions - start };
+    }
+  }
 
-export function countProbe(session: object, habit: string, actions: number): void {
-  const counts = tallies.get(session) ?? {};
-  tallies.set(session, counts);
-  counts[habit] = { tries: (counts[habit]?.tries ?? 0) + 1, actions: (counts[habit]?.actions ?? 0) + actions };
+  actionsOf(habit: string): number {
+    return this.counts?.[habit]?.actions ?? 0;
+  }
 }
