@@ -2,6 +2,7 @@ import type { Json } from '../contract/game.ts';
 import type { Profile } from '../contract/profile.ts';
 import { isRecord, type JsonRecord } from '../lib/paths.ts';
 import { callUser } from '../lib/user-code.ts';
+import { AXES, BROAD_PLACE } from './english/keys.ts';
 import { isNamed, names } from './english/names.ts';
 
 /** Something that the player must not run out of. For hunger and the like, `value` is the room that is left. */
@@ -31,7 +32,6 @@ interface Found<T> {
 const MAX_DEPTH = 3;
 const MAX_KEYS = 60;
 const NOT_THE_BODY = ['rival', 'inventory', 'trade'] as const;
-const AXES = [['x', 'y', 'z'], ['x', 'y'], ['x', 'z'], ['row', 'col'], ['row', 'column'], ['r', 'c'], ['x']];
 
 export function positionOf(thing: JsonRecord): { value: number[]; paths: string[] } | undefined {
   const axes = AXES.find((keys) => keys.every((key) => typeof thing[key] === 'number'));
@@ -87,7 +87,7 @@ export class BodyReader<State> {
         if (this.hidden(path)) continue;
         const label = isRecord(value) ? (value.id ?? value.name ?? value.title) : value;
         if ((own || depth < 2) && isNamed('place', key) && ['string', 'number'].includes(typeof label)) {
-          const vague = /screen|view|page|map|floor|deck|region/i.test(key) ? 2 : 0;
+          const vague = BROAD_PLACE.test(key) ? 2 : 0;
           places.push({ value: String(label), paths: [path], rank: rank + vague });
         }
         if ((own || depth === 0) && (value === null || typeof value === 'string') && names('tool', key))

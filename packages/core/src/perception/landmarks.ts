@@ -1,5 +1,6 @@
 import { isRecord } from '../lib/paths.ts';
 import { isPoint, positionOf } from './body.ts';
+import { GONE_FLAG } from './english/keys.ts';
 import { isNamed, names } from './english/names.ts';
 import { wordsIn } from './english/words.ts';
 import { nameOf } from './meaning.ts';
@@ -14,7 +15,6 @@ export interface Landmark {
 
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 300;
-const GONE = /^(?:dead|isDead|defeated|collected|taken|picked|done|opened|used|destroyed|visited)$/;
 
 /** Lists the things that could be walked to. Parts of the state that have not changed are not read again. */
 export class Landmarks {
@@ -55,5 +55,5 @@ export class Landmarks {
 
 function isGone(key: string, value: unknown): boolean {
   if (typeof value === 'number') return value <= 0 && isNamed('vital', key);
-  return key === 'alive' ? value === false : value === true && GONE.test(key);
+  return key === 'alive' ? value === false : value === true && GONE_FLAG.test(key);
 }

@@ -2,9 +2,9 @@ import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
 import { holds, isRecord, type JsonRecord, type Key } from '../lib/paths.ts';
+import { ENTITY_PARAM, NAME_KEYS } from './english/keys.ts';
 
 export const ID_KEYS: readonly string[] = ['id', 'uid', 'uuid', 'key'];
-const NAME_KEYS = ['name', 'type', 'kind', 'species', 'label', 'title', 'text'];
 
 /** Ids that a person chose (`captain`) outlast names; ids with digits in them are usually handed out anew. */
 export function isGeneratedId(value: Json | undefined): boolean {
@@ -50,11 +50,8 @@ export function entityIn(state: unknown, id: Key): JsonRecord | undefined {
   return entity;
 }
 
-// A bare number is more often an amount or a coordinate than an id.
-const POINTS_AT_A_THING = /id$|target|entity|enemy|foe|npc|mob|unit|item|card|object/i;
-
 export function pointsAtEntity(param: string, value: Json | undefined): value is Key {
-  return param !== 'kind' && isGeneratedId(value) && (typeof value === 'string' || POINTS_AT_A_THING.test(param));
+  return param !== 'kind' && isGeneratedId(value) && (typeof value === 'string' || ENTITY_PARAM.test(param));
 }
 
 export function meaningOf(action: Action, state: unknown): Action {

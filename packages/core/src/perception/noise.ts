@@ -2,7 +2,9 @@ import type { Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { parentOf, pathMatcher, splitPath } from '../lib/paths.ts';
 import { type Change, snapshot } from '../lib/snapshot.ts';
+import { BOOKKEEPING } from './english/keys.ts';
 import { names } from './english/names.ts';
+import { withoutDirection } from './english/opposites.ts';
 import { sortOf } from './english/verbs.ts';
 import { tokensIn } from './english/words.ts';
 
@@ -20,9 +22,6 @@ interface FieldRecord {
   actedOn: boolean;
 }
 
-const BOOKKEEPING =
-  /^(?:(?:server|game|wall|world|play|elapsed|current|last|total) )?(?:ticks?|timestamp|clock|uptime|elapsed|latency|ping|fps|frames?|now|rng|seed|nonce|chat|logs?|history|telemetry|debug|weather|wind speed|messages|time)(?: (?:ms|count|state|log|seconds))?$|^(?:session|connection|request|trace)(?: id)$|^(?:created|updated|started|saved) at$|^(?:turn|move|step|action)s? (?:count|counter|taken|number)$|^(?:turns|moves|steps)$/;
-const DIRECTION = /(?:up|down|left|right|north|south|east|west)$/i;
 const ITEM = /\[([^\]]*)\]/;
 const MAX_TARGETS = 10_000;
 const ENOUGH_STEPS = 8;
@@ -79,7 +78,7 @@ export class Noise {
     }
     // Replays repeat what is known, and would make the few things that they do look like all that happens.
     if (step.fault || step.passive || step.by === 'return' || step.by === 'proof') return;
-    const kind = sortOf(step.action).replace(DIRECTION, '');
+    const kind = withoutDirection(sortOf(step.action));
     this.steps++;
     // In most games a refusal takes no time, so rates are over accepted actions alone.
     if (!step.rejected) {

@@ -6,7 +6,7 @@ import { pathMatcher, valueAt } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { type Body, BodyReader, type Vital } from './body.ts';
 import { EffectReader, type StepEffects } from './effects.ts';
-import { nounsIn } from './english/words.ts';
+import { compoundNounsIn, nounsIn } from './english/words.ts';
 import { type Fact, Facts, type Part } from './facts.ts';
 import { meaningOf, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
@@ -28,7 +28,7 @@ export class Perception<State> {
   private readonly bodyReader: BodyReader<State>;
   private readonly effectReader: EffectReader<State>;
   private readonly bodies = new WeakMap<Step<State>, Body>();
-  private readonly nounsByPlace = new Map<string | undefined, string[]>();
+  private readonly nounsByPlace = new Map<string | undefined, { words: string[]; compounds: string[] }>();
   private readonly heard = new WeakSet<Step<State>>();
 
   constructor({ profile = {} }: GameDefinition<State>, settings: Settings<State>) {
@@ -115,7 +115,7 @@ export class Perception<State> {
     return this.body(step).vitals;
   }
 
-  /** The things that the game's text has named at this place, latest first. */
+  /** The things that the game's text has named at this place: single words, then longer names, each latest first. */
   nouns(last: Step<State>): string[] {
     const unheard: Step<State>[] = [];
     for (let step: Step<State> | undefined = last; step && !this.heard.has(step); step = step.before)
@@ -123,10 +123,14 @@ export class Perception<State> {
     for (const step of unheard.reverse()) {
       this.heard.add(step);
       if (step.rejected || !step.text) continue;
-      const nouns = new Set([...nounsIn(step.text), ...(this.nounsByPlace.get(this.place(step)) ?? [])]);
-      this.nounsByPlace.set(this.place(step), [...nouns].slice(0, NOUNS_A_PLACE));
+      const { words = [], compounds = [] } = this.nounsByPlace.get(this.place(step)) ?? {};
+      const latest = (nouns: string[]): string[] => [...new Set(nouns)].slice(0, NOUNS_A_PLACE);
+      this.nounsByPlace.set(this.place(step), {
+        words: latest([...nounsIn(step.text), ...words]),
+        compounds: latest([...compoundNounsIn(step.text), ...compounds]),
+      });
     }
-    return this.nounsByPlace.get(this.place(last)) ?? [];
+    return Object.values(this.nounsByPlace.get(this.place(last)) ?? {}).flat();
   }
 
   /** The action with each id replaced by the name or type of what it points to. */

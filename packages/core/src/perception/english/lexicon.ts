@@ -1,4 +1,5 @@
 import { memoize } from '../../lib/memoize.ts';
+import { HEALTH, NAMES, QUESTS } from './names.ts';
 import { stemOf, tokensIn } from './words.ts';
 
 export const stemsOf: (name: string) => string[] = memoize((name) => tokensIn(name).map(stemOf));
@@ -12,13 +13,10 @@ export function anyOf(words: string): (name: string) => boolean {
   });
 }
 
-export const isMoney = anyOf(`gold coin money credit cash silver dollar fund balance gil zeny rupee scrip
-  crown ducat florin penny pence shilling purse wallet currency treasury bank saving`);
+export const isMoney = anyOf(NAMES.money);
 export const isPoints = anyOf('xp exp experience score point reputation fame renown karma favor');
-export const isHealth = anyOf('hp health life hitpoints hit-points hull hearts');
-export const isVital =
-  anyOf(`hp health life hitpoints hull hearts oxygen o2 air energy stamina fuel mana mp sanity shield
-  hunger thirst fatigue heat radiation stress battery charge ap`);
+export const isHealth = anyOf(`${HEALTH} hit-points`);
+export const isVital = anyOf(`${NAMES.vital} ${NAMES.hazard} energy stamina fuel mana mp shield battery charge ap`);
 export const isStat =
   anyOf(`attack atk defence defense def armor armour strength str agility dexterity speed power damage
   luck max maximum capacity weight load`);
@@ -26,16 +24,14 @@ export const isTally =
   anyOf(`turn tick day hour minute time week year round move step kill slain defeated death win loss
   attempt try total lifetime level lvl rank stage wave cycle streak combo cooldown timer visit used spent earned index id
   version undo hint phase t`);
-export const isQuantity = anyOf('count qty quantity amount num n stack');
+export const isQuantity = anyOf(NAMES.quantity);
 export const isPrice = anyOf('price cost ask fee fare toll');
-export const isErrand = anyOf(
-  'quest objective mission task goal order contract bounty job achievement challenge errand',
-);
+export const isErrand = anyOf(QUESTS);
 
 /** The words for a thing that has been achieved. */
 export const isAchieved =
   anyOf(`complete done finished fulfilled solved won victory success succeeded achieved accomplished
-  ready claimed rewarded settled paid turned-in handed-in delivered`);
+  ready claimed rewarded paid turned-in handed-in delivered`);
 const isNegated = anyOf('not un in-progress incomplete pending to');
 
 export function saysAchieved(value: unknown): boolean {

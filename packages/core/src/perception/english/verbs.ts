@@ -1,4 +1,5 @@
 import type { Action } from '../../contract/game.ts';
+import { HEADINGS } from './opposites.ts';
 import { wordsIn } from './words.ts';
 
 /** English verbs that mean much the same in a game. The first of each names the group. */
@@ -12,7 +13,7 @@ const GROUPS = [
   'put place insert store deposit stash rest sit',
   'open ajar',
   'close shut',
-  'craft make build forge brew cook assemble fabricate smelt construct combine bake',
+  'craft make build forge brew cook assemble smelt construct combine bake',
   'repair fix mend patch restore',
   'buy purchase order hire',
   'examine look inspect read search study',
@@ -53,26 +54,12 @@ export const isPaying = among('buy purchase order hire upgrade');
 /** Actions that usually leave the player with the thing that they name. */
 export const isAcquiring = (stem: string): boolean => ['take', 'gather', 'craft', 'bui'].includes(verbGroup(stem));
 
-const DIRECTIONS = [
-  'north south',
-  'east west',
-  'up down',
-  'left right',
-  'in out',
-  'n s',
-  'e w',
-  'ne sw',
-  'nw se',
-  'northeast southwest',
-  'northwest southeast',
-];
-const opposites = new Map(
-  DIRECTIONS.map((pair) => pair.split(' ')).flatMap(([a = '', b = '']) => [[a, b] as const, [b, a] as const]),
-);
+export const isKeyPress = among('key press');
 
-/** `go south` for `go north`. */
-export function reversed(label: string): string {
-  return label.toLowerCase().replace(/[a-z]+$/, (word) => opposites.get(word) ?? '?');
+export const EARNING_VERBS: readonly string[] = wordsIn('sell work trade loot claim');
+
+export function isTravelling(stem: string): boolean {
+  return verbGroup(stem) === 'go' || stem === 'step' || HEADINGS.includes(stem);
 }
 
 const CARRIER = /^(?:command|cmd|say|type|input|text|line|do|act|click|tap|choose|choice|press|select|option|button)$/i;
@@ -87,3 +74,9 @@ export function sortOf({ kind, ...params }: Action): string {
   const [told] = Object.values(params);
   return isCarrier(kind) && typeof told === 'string' ? `${kind} ${told.match(/\p{L}+/u)?.[0] ?? ''}` : kind;
 }
+
+/** An action that lets a long time pass. */
+export const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season)\b/i;
+
+/** The kinds of action that answer someone in a dialogue. */
+export const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;

@@ -30,16 +30,27 @@ export function wordsIn(text: string): string[] {
 const NOUN_PHRASE = /\b(?:an?|the|some|your|several|two|three)((?: +[\p{L}-]+){1,4})/giu;
 const ENDS_PHRASE = /^(?:in|on|near|under|behind|over|inside|nearby|below|above|beside|through|.+ly)$/;
 
-/** Guesses at the things that a text names: the words of each phrase after an article. */
+const LONGEST_NAME = 3;
+
+/** The words that follow each article, up to one that cannot be part of a name. */
+function nounPhrasesIn(text: string): string[][] {
+  return [...text.replace(/\s+/g, ' ').matchAll(NOUN_PHRASE)].map(([, phrase = '']) => {
+    const words = phrase.trim().toLowerCase().split(' ');
+    const end = words.findIndex((word) => STOP_WORDS.has(word) || ENDS_PHRASE.test(word));
+    return end < 0 ? words : words.slice(0, end);
+  });
+}
+
+/** Guesses at the things that a text names, by single words: `small` and `key` for "a small key". */
 export function nounsIn(text: string): string[] {
-  const nouns = new Set<string>();
-  for (const [, phrase = ''] of text.replace(/\s+/g, ' ').matchAll(NOUN_PHRASE)) {
-    for (const word of phrase.trim().toLowerCase().split(' ')) {
-      if (STOP_WORDS.has(word) || ENDS_PHRASE.test(word)) break;
-      nouns.add(word);
-    }
-  }
-  return [...nouns];
+  return [...new Set(nounPhrasesIn(text).flat())];
+}
+
+/** Guesses at names of several words. "A small key lies here" gives `small key`, and also `small key lies`. */
+export function compoundNounsIn(text: string): string[] {
+  const starts = (words: string[]): string[] =>
+    words.slice(1, LONGEST_NAME).map((_, index) => words.slice(0, index + 2).join(' '));
+  return [...new Set(nounPhrasesIn(text).flatMap(starts))];
 }
 
 export function sentencesIn(text: string): string[] {

@@ -1,6 +1,7 @@
 import type { Action } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import { canonical } from '../../lib/hash.ts';
+import { UNTIL_GONE } from '../../perception/english/answers.ts';
 import type { Session } from '../../session/session.ts';
 import {
   type Condition,
@@ -41,7 +42,6 @@ interface StepInProgress<State> {
 
 const MOST_REPEATS = 500;
 const TIMES = /^x? ?(\d+) ?(?:x|times)?$/i;
-const GONE = /^(?:\S+ ){0,3}(?:gone|dead|dies|defeated|done|refused)\.?$/i;
 
 /** Walks through a plan: repeats what should be repeated, finds each action by its meaning, and checks the effects. */
 export class PlanFollower<State> {
@@ -129,8 +129,8 @@ export function describeBroken<State>({ perception }: Session<State>, outcome: O
 }
 
 function begin<State>({ until: written }: PlannedStep, from: Step<State>): StepInProgress<State> {
-  const until = GONE.test(written) ? [] : parseConditions(written);
-  const openEnded = until.length > 0 || GONE.test(written);
+  const until = UNTIL_GONE.test(written) ? [] : parseConditions(written);
+  const openEnded = until.length > 0 || UNTIL_GONE.test(written);
   const times = openEnded ? Number.POSITIVE_INFINITY : Math.max(1, Number(TIMES.exec(written)?.[1] ?? 1));
   return { from, until, times, taken: 0, readings: new Set() };
 }

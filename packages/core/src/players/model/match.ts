@@ -2,6 +2,7 @@ import type { Action } from '../../contract/game.ts';
 import { actionText, type Step } from '../../contract/step.ts';
 import { canonical } from '../../lib/hash.ts';
 import { revealJson } from '../../lib/secrets.ts';
+import { FILLERS } from '../../perception/english/answers.ts';
 import { stemOf, tokensIn } from '../../perception/english/words.ts';
 import type { Session } from '../../session/session.ts';
 import { paramText, wordingOf, wordingWithIds } from './wording.ts';
@@ -14,7 +15,6 @@ interface Offer {
   meaning: Action;
 }
 
-const FILLERS = new Set(['a', 'an', 'the', 'to', 'at', 'with', 'from', 'for', 'on']);
 const PARAM_NAME = /["']?(\w+)["']? ?[=:] ?/;
 const ID_MARK = /#[^\s#]+/g;
 

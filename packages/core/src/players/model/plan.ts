@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action, Json } from '../../contract/game.ts';
 import { isRecord, type JsonRecord } from '../../lib/paths.ts';
+import { ACTION_KEYS, PLAN_KEYS, THOUGHT_KEYS } from '../../perception/english/answers.ts';
 import { wordingOf } from './wording.ts';
 
 const MOST_STEPS = 60;
@@ -32,17 +33,14 @@ export type PlannedStep = z.output<typeof plannedSteps>[number];
 export type Plan = z.output<typeof planSchema>;
 export type Rule = Plan['rules'][number];
 
-const LIST_KEYS = ['plan', 'steps', 'actions', 'moves'];
-const ACTION_KEYS = ['action', 'do', 'command', 'move', 'choice', 'next_action', 'nextAction'];
-
 /** Reads the shapes that models give when no schema holds them: other names, bare strings, action objects, prose. */
 export function tidyPlan(answer: unknown): unknown {
   const fields = isRecord(answer) ? answer : {};
-  const listed = firstOf(fields, LIST_KEYS);
+  const listed = firstOf(fields, PLAN_KEYS);
   const plan = tidySteps(listed ?? (typeof answer === 'string' ? linesOf(answer) : (answer as Json)));
   if (listed === undefined && plan.length === 0) return answer;
   return {
-    thought: tidyPhrase(firstOf(fields, ['thought', 'reasoning', 'reason', 'analysis']), LONGEST_THOUGHT),
+    thought: tidyPhrase(firstOf(fields, THOUGHT_KEYS), LONGEST_THOUGHT),
     plan,
     rules: recordsIn(fields.rules)
       .slice(0, MOST_RULES)

@@ -1,6 +1,15 @@
 import type { Action } from '../../contract/game.ts';
 import { actionText } from '../../contract/step.ts';
-import { isAcquiring, isCarrier, isHealing, isPaying, isWasteful, verbGroup } from '../../perception/english/verbs.ts';
+import {
+  ENDS_DAY,
+  isAcquiring,
+  isCarrier,
+  isHealing,
+  isPaying,
+  isTravelling,
+  isWasteful,
+  verbGroup,
+} from '../../perception/english/verbs.ts';
 import { tokensIn, wordsIn } from '../../perception/english/words.ts';
 import type { Resource } from './resources.ts';
 
@@ -102,8 +111,6 @@ export interface KnownPlace {
   staleVisits: number;
 }
 
-const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season)\b/i;
-
 /** `rates` holds the records that actionStats with one verb or one noun share. */
 export function newActionStats(
   { kind, ...params }: Action,
@@ -129,9 +136,7 @@ export function newActionStats(
     triedAt: -1,
     topics: carrier ? [] : wordsIn(Object.keys(params).join(' ')),
     wasteful: verbs.some(isWasteful),
-    travels: verbs.some(
-      (verb) => verbGroup(verb) === 'go' || /^(?:step|north|south|east|west|left|right|up|down)$/.test(verb),
-    ),
+    travels: verbs.some(isTravelling),
     acquires: verbs.some(isAcquiring),
     endsDay: ENDS_DAY.test(label),
     pays: verbs.some(isPaying),

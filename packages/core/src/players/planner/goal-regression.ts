@@ -1,5 +1,5 @@
 import { names } from '../../perception/english/names.ts';
-import { verbGroup } from '../../perception/english/verbs.ts';
+import { EARNING_VERBS, verbGroup } from '../../perception/english/verbs.ts';
 import type { KnownPlace, PlacedAction, ResourceChanges } from './action-stats.ts';
 import type { Resource } from './resources.ts';
 import { type Lack, Shortages } from './shortages.ts';
@@ -224,7 +224,7 @@ export class GoalRegression<State> {
     const verbs = [...map.sourcesOf(resource)].flatMap(({ stats }) =>
       !resource.numeric || stats.nouns.join() === resource.words.join() ? [] : stats.verbs,
     );
-    if (this.shortages.money().includes(resource)) verbs.push('sell', 'work', 'trade', 'loot', 'claim');
+    if (this.shortages.money().includes(resource)) verbs.push(...EARNING_VERBS);
     const untried = verbs
       .flatMap((verb) => [...map.about(verb)])
       .filter(({ tries, stats }) => tries === 0 && stats.verbs.some((verb) => verbs.includes(verb)));

@@ -1,4 +1,5 @@
 import type { Step } from '../../contract/step.ts';
+import { CLAUSE_BREAK } from '../../perception/english/prose.ts';
 import { verbGroup } from '../../perception/english/verbs.ts';
 import { sentencesIn, wordsIn } from '../../perception/english/words.ts';
 
@@ -21,7 +22,7 @@ export class Itinerary<State> {
 
   constructor(goal: string) {
     const sentences = sentencesIn(goal);
-    const parts = sentences.length > 2 ? sentences : goal.split(/[.;,]|\b(?:then|and)\b/);
+    const parts = sentences.length > 2 ? sentences : goal.split(CLAUSE_BREAK);
     const clauses = parts.map(wordsIn).filter((words) => words.length > 0);
     this.clauses =
       clauses.length < FEWEST_CLAUSES ? [] : clauses.map((words) => ({ words, groups: new Set(words.map(verbGroup)) }));

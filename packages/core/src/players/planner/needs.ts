@@ -1,5 +1,7 @@
 import { splitPath } from '../../lib/paths.ts';
-import { names } from '../../perception/english/names.ts';
+import { NOT_A_COST } from '../../perception/english/keys.ts';
+import { isNamed, names } from '../../perception/english/names.ts';
+import { numberOf, PHRASE_BREAK } from '../../perception/english/prose.ts';
 import { stemOf, tokensIn, wordsIn } from '../../perception/english/words.ts';
 import type { Fact } from '../../perception/facts.ts';
 import { isGeneratedId } from '../../perception/meaning.ts';
@@ -10,7 +12,6 @@ export interface Need {
   amount: number | undefined;
 }
 
-const NUMBER_WORDS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const LONGEST_NAME = 4;
 
 /** Reads what things take, from what the game says ("needs 2 iron ore") and from price lists and recipes in its state. */
@@ -34,7 +35,7 @@ export class Needs {
     const reading = this.readings.get(text);
     if (reading && reading.known === this.known.size) return reading.needs;
     const needs = new Map<string, Need>();
-    for (const phrase of text.split(/[,.;!?\n]|\b(?:and|or|but|to|for|from|in|at|with)\b/)) {
+    for (const phrase of text.split(PHRASE_BREAK)) {
       for (const need of this.inPhrase(tokensIn(phrase))) {
         const name = need.words.join(' ');
         if (!needs.has(name) || (need.amount ?? 0) > (needs.get(name)?.amount ?? 0)) needs.set(name, need);
@@ -48,7 +49,7 @@ export class Needs {
     const needs: Need[] = [];
     let count: { amount: number; at: number } | undefined;
     for (let index = 0, lastEnd = -1; index < tokens.length; index++) {
-      const amount = amountOf(tokens[index]);
+      const amount = numberOf(tokens[index]);
       if (amount !== undefined) count = { amount, at: index };
       for (let length = Math.min(LONGEST_NAME, tokens.length - index); length > 0; length--) {
         const words = tokens.slice(index, index + length).map(stemOf);
@@ -59,7 +60,7 @@ export class Needs {
         lastEnd = index + length;
         needs.push({
           words: this.usual(words),
-          amount: tokens[lastEnd] === 'x' ? amountOf(tokens[lastEnd + 1]) : counted,
+          amount: tokens[lastEnd] === 'x' ? numberOf(tokens[lastEnd + 1]) : counted,
         });
         index = lastEnd - 1;
         break;
@@ -83,10 +84,11 @@ export class Needs {
         names('inventory', splitPath(path)[0] ?? '')
       )
         continue;
-      if (/sell|bid|yield|makes|output|time/i.test(path)) continue;
+      if (NOT_A_COST.test(path)) continue;
       const things = splitPath(path).filter(
         (key) =>
-          !/^(?:count|qty|quantity|amount|\d+)$/.test(key) &&
+          !isNamed('quantity', key) &&
+          !/^\d+$/.test(key) &&
           !(['price', 'recipe', 'trade', 'inventory'] as const).some((role) => names(role, key)),
       );
       const byMoney =
@@ -108,9 +110,4 @@ export class Needs {
   listedFor(words: readonly string[]): Need[] {
     return [...(this.recipes.get(words.join(' '))?.values() ?? [])];
   }
-}
-
-function amountOf(token: string | undefined): number | undefined {
-  if (token === undefined) return undefined;
-  return /^\d+$/.test(token) ? Number(token) : NUMBER_WORDS.indexOf(token) + 1 || undefined;
 }

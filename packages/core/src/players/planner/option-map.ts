@@ -4,7 +4,8 @@ import { scramble } from '../../lib/hash.ts';
 import { parentOf, valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
 import { names } from '../../perception/english/names.ts';
-import { isCarrier, reversed, verbGroup } from '../../perception/english/verbs.ts';
+import { reversed } from '../../perception/english/opposites.ts';
+import { isCarrier, isKeyPress, REPLY, verbGroup } from '../../perception/english/verbs.ts';
 import { wordsIn } from '../../perception/english/words.ts';
 import { entityIn, nameOf } from '../../perception/meaning.ts';
 import type { Session } from '../../session/session.ts';
@@ -27,7 +28,6 @@ export interface OptionPath {
   hoped?: boolean;
 }
 
-const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
 const LONGEST_TALK = 12;
 const MAX_WAYS = 3000;
 const MAX_OPENS = 50;
@@ -122,7 +122,7 @@ export class OptionMap<State> {
     if (end.place === undefined && !end.position) this.placeKeys ??= placeKeysIn(step, stats);
     const stride = end.position?.map((part, axis) => part - (start.position?.[axis] ?? part));
     if (start.place !== end.place || !stride?.some(Boolean)) return;
-    const walks = stats.travels || stats.verbs.some((verb) => verb === 'kei' || verb === 'press');
+    const walks = stats.travels || stats.verbs.some(isKeyPress);
     this.walksByCoordinates ||= end.place === undefined || (walks && stride.every(Number.isInteger));
     if (!this.walksByCoordinates || !(walks || stats.nouns.length === 0 || end.place === undefined)) return;
     stats.stride = stride;

@@ -2,6 +2,7 @@ import type { Step } from '../../contract/step.ts';
 import { TaskError } from '../../lib/errors.ts';
 import { parentOf, splitPath } from '../../lib/paths.ts';
 import { callUser } from '../../lib/user-code.ts';
+import { STAGE_KEY } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import { ID_KEYS } from '../../perception/meaning.ts';
 import type { Perception } from '../../perception/perception.ts';
@@ -57,7 +58,7 @@ export class Progress<State> {
       const quotas = numbers.filter(({ leaf, amount }) => amount > 0 && names('limit', leaf));
       for (const resource of numbers) {
         const quota = quotas.find(({ path }) => parentOf(path) === parentOf(resource.path))?.amount ?? this.quota;
-        if (/^(?:stage|step|phase)$/i.test(resource.leaf)) score += 2 * resource.amount;
+        if (STAGE_KEY.test(resource.leaf)) score += 2 * resource.amount;
         else if (!names('vital', resource.leaf) && !names('limit', resource.leaf))
           score += 0.3 * Math.log2(1 + Math.min(quota, Math.abs(resource.amount)));
       }

@@ -1,6 +1,8 @@
 import { parentOf, splitPath } from '../../lib/paths.ts';
 import type { DocIndex, Passage } from '../../perception/doc-index.ts';
+import { LAYOUT_WORDS } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
+import { FINISHED_OBJECTIVE } from '../../perception/english/prose.ts';
 import { isCommonVerb, verbGroup } from '../../perception/english/verbs.ts';
 import { sentencesIn, wordsIn } from '../../perception/english/words.ts';
 import type { Fact } from '../../perception/facts.ts';
@@ -15,18 +17,10 @@ const WEIGHTS = {
   furtherDocs: 0.25,
   said: 0.25,
 };
-const FINISHED = /(?:^|\. )(?:completed?|done|finished|turned.?in|claimed|rewarded)(?:\. |$)/i;
 const PASSAGES = 4;
 const MAX_AIMS = 20;
 const MAX_OBJECTIVES = 200;
 const SAID_HALF_LIFE = 25;
-
-// Words that say how a state is laid out, and not what the goal is.
-const PLAIN = new Set(
-  wordsIn(
-    'quest quests status complete completed done active available state player id name count type kind item items inventory finished log flags locked',
-  ),
-);
 
 /** How much each word bears on the goal. Weight spreads from the goal to the docs, the state and what the game says. */
 export class Relevance {
@@ -121,7 +115,7 @@ export class Relevance {
       ),
     );
     for (const [{ text, name }, weight] of linked) {
-      if (FINISHED.test(text)) continue;
+      if (FINISHED_OBJECTIVE.test(text)) continue;
       add(this.current, `${name.join(' ')} ${text}`, weight);
       if (this.aims.size < MAX_AIMS) this.aims.set(text, weight);
       if (this.docs && !this.passages.has(text)) this.passages.set(text, this.docs.search(text, 2));
@@ -180,7 +174,8 @@ export class Relevance {
 
 function add(weights: Map<string, number>, text: string, weight: number): void {
   for (const word of wordsIn(text).map(verbGroup)) {
-    if (!PLAIN.has(word)) weights.set(word, Math.max(/^\d/.test(word) ? weight / 2 : weight, weights.get(word) ?? 0));
+    if (!LAYOUT_WORDS.has(word))
+      weights.set(word, Math.max(/^\d/.test(word) ? weight / 2 : weight, weights.get(word) ?? 0));
   }
 }
 

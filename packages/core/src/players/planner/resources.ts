@@ -1,5 +1,6 @@
 import type { Step } from '../../contract/step.ts';
 import { parentOf, splitPath } from '../../lib/paths.ts';
+import { GENERIC_KEY, POSE_PATH } from '../../perception/english/keys.ts';
 import { isNamed, names } from '../../perception/english/names.ts';
 import { wordsIn } from '../../perception/english/words.ts';
 import type { Fact } from '../../perception/facts.ts';
@@ -40,9 +41,6 @@ export function concerns({ path }: Resource, nouns: readonly string[]): boolean 
   return wordsIn(path).some((word) => nouns.includes(word));
 }
 
-const UNTELLING_KEY = /^(?:count|qty|quantity|amount|n|num|stack|id|name|type|kind|key|item|owned|length|\d+)$/i;
-// Where others stand and look changes all the time, and is nothing to work towards.
-const DRIFTING = /\.(?:pos|position|velocity|rotation)\.[xyz]$|\.(?:facing|yaw|pitch|angle|v[xyz])$/;
 const NO_FOE = ['self', 'inventory', 'trade'] as const;
 const LONGEST_VALUE = 200;
 const LONGEST_NAME = 40;
@@ -110,7 +108,7 @@ export class Resources<State> {
       for (const fact of facts) {
         const { path, value } = fact;
         if (paths.some((own) => path.startsWith(own) && !/\w/.test(path[own.length] ?? ''))) continue;
-        if (typeof value === 'number' && DRIFTING.test(path)) continue;
+        if (typeof value === 'number' && POSE_PATH.test(path)) continue;
         const resource = this.resourceFor(fact);
         const amount = typeof value === 'number' ? (Number.isFinite(value) ? value : 0) : 1;
         if (resource) changes.set(resource, (changes.get(resource) ?? 0) + sign * amount);
@@ -152,7 +150,7 @@ export class Resources<State> {
     if (resource || this.byKey.size >= MAX_RESOURCES) return resource;
     const keys = splitPath(path);
     const leaf = keys.at(-1) ?? '';
-    const telling = keys.findLast((part) => !UNTELLING_KEY.test(part)) ?? leaf;
+    const telling = keys.findLast((part) => !GENERIC_KEY.test(part)) ?? leaf;
     const name = typeof value === 'string' && value.length < LONGEST_NAME ? value : telling;
     const [top = ''] = keys;
     const elsewhere =
@@ -166,7 +164,7 @@ export class Resources<State> {
       ? depth === 1
       : depth === 2 && leaf === value && !names('nearby', field) && /^\p{L}/u.test(leaf);
     // Of a stack such as `{ id, qty, weight }`, only the name and the count say what is held.
-    const detail = field.includes('[].') && (numeric ? !UNTELLING_KEY.test(leaf) : keys.at(-2) !== value);
+    const detail = field.includes('[].') && (numeric ? !GENERIC_KEY.test(leaf) : keys.at(-2) !== value);
     resource = {
       id: this.byKey.size,
       path,

@@ -1,10 +1,9 @@
 import type { Body } from '../../perception/body.ts';
+import { EMPTY_HAND } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import { isCarrier, isCommonVerb, isWasteful } from '../../perception/english/verbs.ts';
 import { wordsIn } from '../../perception/english/words.ts';
 import type { ResourceDelta } from './resources.ts';
-
-const EMPTY_HAND = /^(?:null|none|)$/i;
 
 /**
  * In many games a click means "use what is in hand on this". This learns which controls take up a tool, and which the

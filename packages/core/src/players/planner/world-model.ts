@@ -1,4 +1,5 @@
 import { type Step, stepsTo } from '../../contract/step.ts';
+import { STAGE_KEY } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
@@ -336,7 +337,7 @@ export class WorldModel<State> {
     );
     this.map.noteEffect(option, effect);
     const counted = [...effect.keys()].some(
-      (resource) => this.progress.tallies(resource) && !/^(?:stage|step|phase)$/i.test(resource.leaf),
+      (resource) => this.progress.tallies(resource) && !STAGE_KEY.test(resource.leaf),
     );
     if (nearer && !option.settings && (counted || (outcome.best && this.repaid.has(option))))
       this.rewarded.set(option, effect);
