@@ -19,12 +19,12 @@ export function defineStation(build?: Build): GameDefinition<StationState> {
       { kind: 'open', params: { container: (s) => keys(here(s).containers) } },
       { kind: 'close', params: { container: (s) => keys(here(s).containers) } },
       {
-        // What a container holds is only in the text.
+        // What a container holds is only in the text. Every item's name is one word.
         kind: 'take',
         params: {
           item: (s, { nouns }) => [
             ...keys(here(s).deck),
-            ...(values(here(s).containers).includes('open') ? nouns : []),
+            ...(values(here(s).containers).includes('open') ? nouns.filter((noun) => !noun.includes(' ')) : []),
           ],
         },
       },

@@ -19,8 +19,8 @@ const WASTE = { share: 0.2, stalls: 10 };
 const KEPT_SETBACKS = 6;
 
 /**
- * Decides who moves. The model leads while it makes progress. On a stall it reflects; if that helps nothing the planner
- * takes over, and when the planner stalls in turn the model may reflect again, until it has failed Y times.
+ * Decides who moves. The model leads while it makes progress. On a stall it reflects; if that does not help, the planner
+ * takes over, and when the planner stalls in turn the model may reflect again, until it has failed `agent.escalations` times.
  */
 export class ModelPlayer<State> implements Player<State> {
   private readonly session: Session<State>;
@@ -31,7 +31,7 @@ export class ModelPlayer<State> implements Player<State> {
   private leader: 'model' | 'planner' | 'planner for good' = 'model';
   private turn: Turn<State> | undefined;
   private news: { 'Why you are asked'?: string; 'Rest of your last plan'?: string; 'Your last thought'?: string } = {};
-  /** Each question stands alone, and the history holds no step that was undone or never taken. */
+  /** Failed plans, repeated in each prompt since the history leaves out steps that were undone or never taken. */
   private readonly setbacks = new Set<string>();
   private seen: Step<State> | undefined;
   private useless = 0;

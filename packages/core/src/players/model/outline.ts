@@ -36,7 +36,7 @@ export function outlineOf<State>(perception: Perception<State>, state: State): O
     const inside = parts.flatMap((own) => {
       const count = namesakes.get(own.path) as number;
       const outline = read(own, count > 1 && count <= MOST_TWINS);
-      // What has been emptied must not pass for empty.
+      // A part whose contents are all hidden is left out, so that it does not look empty.
       return outline.inside?.length === 0 && Object.keys(own.value as object).length > 0 ? [] : outline;
     });
     // Generated ids are left out, except to tell a few things of one name apart.

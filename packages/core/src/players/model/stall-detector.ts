@@ -7,7 +7,7 @@ const IDLE_ANSWERS = 6;
 /** What a move to a state not seen before counts for. A puzzle's solution is many of them, with no sign of progress. */
 const WEIGHT_OF_NEW_GROUND = 0.25;
 
-/** Measures how long play has gone without progress: X actions, T seconds, or some answers. */
+/** Measures how long play has gone without progress: in actions, seconds and answers. */
 export class StallDetector<State> {
   private readonly session: Session<State>;
   private readonly states = new Set<number>();
@@ -46,7 +46,7 @@ export class StallDetector<State> {
   }
 }
 
-/** A clock that is not yet known for one makes every state look new. */
+/** Needed because a clock that is not yet recognised as noise makes every state look new. */
 function goesToAndFro({ action, before }: Step<unknown>): boolean {
   const [now, last, earlier] = [action, before?.action, before?.before?.action].map((own) => canonical(own));
   return now === earlier && now !== last;

@@ -1,28 +1,29 @@
 import type { Vital } from '../../perception/body.ts';
 import type { Session } from '../../session/session.ts';
-import { ActionScorer, type Score, strongest } from './action-scorer.ts';
+import { ActionScorer } from './action-scorer.ts';
 import type { KnownPlace, PlacedAction } from './action-stats.ts';
 import { adviceOn } from './advice.ts';
 import { GoalRegression } from './goal-regression.ts';
 import { GridNavigator } from './grid-navigator.ts';
 import { type OptionPath, sameTarget } from './option-map.ts';
 import type { Pursuit } from './pursuit.ts';
+import { type Reason, type Score, strongest } from './score.ts';
 import type { WorldModel } from './world-model.ts';
 
-/** The best reason to take an option that is on offer: itself, or what lies beyond it. */
+/** An option on offer, valued by the best target that it leads to, which may be itself. */
 export interface RankedAction {
   option: PlacedAction;
   target: PlacedAction | KnownPlace;
   distance: number;
-  /** What the target is worth, and what is left of that from here. */
+  /** The target's score, and that score discounted by distance. */
   worth: number;
   value: number;
-  reason: string;
+  reason: Reason;
 }
 
 const DISTANCE_COST = 0.5;
 
-/** Puts a value on everything within reach. */
+/** Ranks the options on offer by scoring every option and place that can be reached from them. */
 export class ActionRanker<State> {
   private readonly session: Session<State>;
   private readonly world: WorldModel<State>;
@@ -77,21 +78,19 @@ export class ActionRanker<State> {
         way.distance > 0 && calm && !this.regression.ready.has(target)
           ? this.scorer.cachedScore(target)
           : this.scorer.score(target);
-      if (way.hoped && !this.regression.ready.has(target) && !reason.startsWith('a vital')) value *= 0.02;
+      if (way.hoped && !this.regression.ready.has(target) && reason !== 'heals') value *= 0.02;
       if (focus && way.distance === 0 && sameTarget(target.action, focus.action) && target.failures === 0) {
         const patience = 1 / (1 + (target.staleTries / 8) ** 2);
         [value, reason] = strongest(
           [value * (1 + patience), reason],
-          [patience * (0.5 + 4 * this.scorer.relevance(target.stats)), 'it finishes what was begun'],
+          [patience * (0.5 + 4 * this.scorer.relevance(target.stats)), 'continues'],
         );
       }
       const fit = way.distance === 0 ? instructed?.fits.get(target.stats) : undefined;
-      if (fit)
-        [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'the goal says so']);
+      if (fit) [value, reason] = strongest([value, reason], [(4 + 8 * fit) / (1 + target.failures) ** 2, 'instructed']);
       const blocking = way.distance === 0 ? 30 * danger.warnings.blockValue(target.stats) : 0;
-      if (blocking > value) [value, reason] = [blocking, 'a heavy blow is coming'];
-      if (target === bearing?.option)
-        [value, reason] = strongest([value, reason], [bearing.worth, 'it leads towards something']);
+      if (blocking > value) [value, reason] = [blocking, 'blocks'];
+      if (target === bearing?.option) [value, reason] = strongest([value, reason], [bearing.worth, 'nearsLandmark']);
       value *=
         this.safety(target) *
         this.defeatPenalty(target) *
@@ -117,7 +116,7 @@ export class ActionRanker<State> {
     return safety;
   }
 
-  /** After a defeat, what only costs health is put off, in most lives, until all that may help has been done. */
+  /** After a defeat, actions that only cost health are put off, in two lives of three. */
   private defeatPenalty({ stats, leadsTo }: PlacedAction): number {
     const { danger, lives } = this.world;
     if (
@@ -136,10 +135,10 @@ export class ActionRanker<State> {
     return costly ? 0.05 : 1;
   }
 
-  /** How likely it is to be on offer. Hope comes back with time, as foes and crops do. */
+  /** How likely it is to be on offer. This recovers with time, since foes and crops respawn. */
   private availability({ absences, absentAt, stats, leadsTo, place, effects }: PlacedAction): number {
     const { now, place: here } = this.world;
-    // What has gone from here has most likely gone from everywhere, as when a potion is used up.
+    // An action that is missing here is probably missing everywhere, as when a potion is used up.
     const twin = leadsTo || place === here ? undefined : here.options.get(stats.label);
     const gone = (twin && twin.seenAt < here.enteredAt) || (stats.usedUp && effects.length === 0) ? 0.03 : 1;
     if (absences === 0) return gone;

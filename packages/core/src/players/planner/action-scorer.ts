@@ -7,17 +7,37 @@ import type { ActionStats, KnownPlace, PlacedAction, SuccessRate } from './actio
 import { FEW_LIVES } from './danger.ts';
 import type { GoalRegression } from './goal-regression.ts';
 import { UNKNOWN_WORD } from './refusals.ts';
+import { type Score, strongest } from './score.ts';
 import { Subgoals } from './subgoals.ts';
 import type { WorldModel } from './world-model.ts';
 
-export type Score = [value: number, reason: string];
+interface Weights {
+  relevance: number;
+  /** Below 1 for an action that wastes, or spends what is being saved. */
+  manner: number;
+  /** `manner`, raised by relevance. */
+  interest: number;
+  /** Its worth as a step towards the goal. */
+  serves: number;
+}
+
+/** How another try is likely to go. */
+interface Outlook {
+  /** Whether the player has gained something that its refusal named. */
+  mentioned: boolean;
+  failedAt: number;
+  /** That it works this time. */
+  chance: number;
+  /** The worth of trying it because the world has changed. */
+  retry: number;
+}
 
 const SCORE_LIFE = 12;
 const FEW_ACTIONS = 20;
 const SERVES_THE_GOAL = 5;
 const RELEVANCE_BOOST = 5;
 
-/** Why an option or a place is worth something, and how much. The rules of relevance are here. */
+/** Scores an option or a place, and says why. A life, here, is the play between two resets or loads. */
 export class ActionScorer<State> {
   private readonly session: Session<State>;
   private readonly world: WorldModel<State>;
@@ -48,7 +68,7 @@ export class ActionScorer<State> {
     this.vitals = this.session.perception.vitals(this.world.step);
   }
 
-  /** What lies far off and serves no aim changes slowly in worth, and there is much of it. */
+  /** Distant options that serve no subgoal are many and change slowly, so their scores are cached. */
   cachedScore(option: PlacedAction): Score {
     const { now, news, lives } = this.world;
     const known = this.cached.get(option);
@@ -66,7 +86,18 @@ export class ActionScorer<State> {
   }
 
   score(option: PlacedAction): Score {
-    const { stats, tries, failures, staleTries, leadsTo } = option;
+    const { stats, tries, leadsTo } = option;
+    const { world } = this;
+    const weights = this.weights(option);
+    // A text parser rejected the noun, and will do so again.
+    if (stats.noun.tries >= UNKNOWN_WORD && stats.noun.hits < 1 && !stats.travels) return [0, 'unknownWord'];
+    if (world.map.toolbelt.picks(option.control)) return [0.001, 'picksTool'];
+    if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * weights.interest, 'untriedExit'];
+    return tries === 0 && stats.uses === 0 ? this.firstTry(option, weights) : this.laterTry(option, weights);
+  }
+
+  private weights(option: PlacedAction): Weights {
+    const { stats, tries } = option;
     const { world, regression } = this;
     const relevance = this.relevance(stats);
     const spends =
@@ -82,31 +113,57 @@ export class ActionScorer<State> {
       (world.wastes(stats) ? 1 - relevance : 1 + RELEVANCE_BOOST * relevance ** 1.5) *
       manner *
       (tries === 0 && regression.obstacles.has(option.place) && !stats.acquires ? 3 : 1);
-    // A parser that does not know a word will not learn it.
-    if (stats.noun.tries >= UNKNOWN_WORD && stats.noun.hits < 1 && !stats.travels)
-      return [0, 'the game does not know the word'];
-    if (world.map.toolbelt.picks(option.control)) return [0.001, 'it takes up a tool'];
-    if (leadsTo) return [(tries === 0 ? 0.02 : 0.001) * interest, 'not tried from here'];
     const serves = SERVES_THE_GOAL * (regression.ready.get(option) ?? 0) * this.tieBreak(stats) ** 0.2;
-    if (tries === 0 && stats.uses === 0) {
-      const noveltyChance = this.noveltyChance(option);
-      // The longer the known ways yield nothing, the better an unlikely one looks.
-      const boredom = stats.tries === 0 ? Math.min(0.3 / noveltyChance + 1, 1 + (world.sinceProgress / 12) ** 2) : 1;
-      return strongest(
-        [noveltyChance * interest * boredom, 'not tried yet'],
-        [option.tool === undefined ? 0 : SERVES_THE_GOAL * relevance ** 2, 'this tool is not tried on it yet'],
-        [
-          serves *
-            (stats.failures === 0
-              ? Math.min(1, 2 * noveltyChance)
-              : Math.max(this.placeRelevance(option.place) ** 3, noveltyChance / (1 + stats.failures) ** 2)),
-          'it may serve the goal',
-        ],
-        this.healing(option),
-      );
-    }
+    return { relevance, manner, interest, serves };
+  }
 
-    const feasible = regression.shortages.lacks(option).length === 0;
+  private firstTry(option: PlacedAction, { relevance, interest, serves }: Weights): Score {
+    const { stats } = option;
+    const { world } = this;
+    const noveltyChance = this.noveltyChance(option);
+    // The longer the known ways yield nothing, the better an unlikely one looks.
+    const boredom = stats.tries === 0 ? Math.min(0.3 / noveltyChance + 1, 1 + (world.sinceProgress / 12) ** 2) : 1;
+    return strongest(
+      [noveltyChance * interest * boredom, 'untried'],
+      [option.tool === undefined ? 0 : SERVES_THE_GOAL * relevance ** 2, 'untriedTool'],
+      [
+        serves *
+          (stats.failures === 0
+            ? Math.min(1, 2 * noveltyChance)
+            : Math.max(this.placeRelevance(option.place) ** 3, noveltyChance / (1 + stats.failures) ** 2)),
+        'mayServeGoal',
+      ],
+      this.healing(option),
+    );
+  }
+
+  private laterTry(option: PlacedAction, weights: Weights): Score {
+    const { stats, tries, failures } = option;
+    const { world } = this;
+    const { serves } = weights;
+    const feasible = this.regression.shortages.lacks(option).length === 0;
+    const outlook = this.outlook(option, feasible, serves);
+    const { mentioned, failedAt, chance } = outlook;
+    const [value, reason] = this.sideBenefit(option, weights, outlook);
+    const setback = (option.scoreChange < -0.01 * tries ? 0.3 : 1) * (strengthGain(stats) < 0 ? 0.05 : 1);
+    const [healing, why] = this.healing(option);
+    const possible = feasible ? 1 : 0.03;
+    return strongest(
+      [value * setback * possible, reason],
+      [
+        serves *
+          chance *
+          (failures > 0 && world.refusals.sharing(option) > 5 && !mentioned && world.restatedAt < failedAt ? 0.2 : 1) *
+          (tries === 0 && stats.failures > 0 ? 0.1 / stats.failures : 1),
+        'servesGoal',
+      ],
+      [healing * possible * (failures > 0 ? chance : 1), why],
+    );
+  }
+
+  private outlook(option: PlacedAction, feasible: boolean, serves: number): Outlook {
+    const { stats, failures, staleTries } = option;
+    const { world } = this;
     const news = world.newsSince(option.triedAt);
     const named = (word: string): boolean => (world.wordNews.get(word) ?? -1) > option.triedAt;
     const affordable = stats.pays && feasible && world.currency?.words.some(named);
@@ -135,57 +192,33 @@ export class ActionScorer<State> {
           : 0.1
         : 0.04 * news * (failures > 0 && few ? 2 : this.noveltyChance(option))) /
       (1 + staleTries) ** (mentioned || few ? 0.6 : 1.2);
-    const strengthens =
-      stats.damage > 0
-        ? 0
-        : [...(stats.carried ?? [])].reduce(
-            (sum, [resource, change]) =>
-              sum + (resource.numeric && isNamed('strength', resource.leaf) && resource.leaf !== 'level' ? change : 0),
-            0,
-          );
+    return { mentioned: Boolean(mentioned), failedAt, chance, retry };
+  }
+
+  /** The best reason to repeat an option, other than serving the goal or healing. */
+  private sideBenefit(option: PlacedAction, { manner, interest }: Weights, { chance, retry }: Outlook): Score {
+    const { stats, tries, failures, staleTries } = option;
+    const { world } = this;
     const strikes =
       stats.damage > 0 ? Math.min(1, 0.3 + (3 * stats.damage) / stats.uses) / (1 + staleTries / 10) ** 2 : 0;
-    const [value, reason] = strongest(
-      [tries === 0 ? this.noveltyChance(option) * interest : 0, 'not tried here'],
-      [strengthens > 0 && !stats.pays ? chance / (1 + staleTries / 3) : 0, 'it makes the player stronger'],
-      [
-        (retry * interest) / (failures > 0 ? world.refusals.sharing(option) : 1),
-        'things have changed since the last try',
-      ],
-      [(this.stockpileValue(stats) * chance * manner) / (1 + staleTries / 10), 'it adds to the stock'],
-      [
-        stats.endsDay && world.workedAt > stats.triedAt ? 1 / (1 + option.unpaid / 2) : 0,
-        'what was begun may need time',
-      ],
-      [
-        strikes * (world.relevance.inGoal('attack') && !this.subgoals.hasAim ? 1 : 0.15) * chance * interest,
-        'it wears a foe down',
-      ],
-      [0.25 * option.lastNovelty * interest * (stats.carried ? 0.3 : 1), 'it is still changing things'],
+    return strongest(
+      [tries === 0 ? this.noveltyChance(option) * interest : 0, 'untriedHere'],
+      [strengthGain(stats) > 0 && !stats.pays ? chance / (1 + staleTries / 3) : 0, 'strengthens'],
+      [(retry * interest) / (failures > 0 ? world.refusals.sharing(option) : 1), 'worldChanged'],
+      [(this.stockpileValue(stats) * chance * manner) / (1 + staleTries / 10), 'stockpiles'],
+      [stats.endsDay && world.workedAt > stats.triedAt ? 1 / (1 + option.unpaid / 2) : 0, 'passesTime'],
+      [strikes * (world.relevance.inGoal('attack') && !this.subgoals.hasAim ? 1 : 0.15) * chance * interest, 'damages'],
+      [0.25 * option.lastNovelty * interest * (stats.carried ? 0.3 : 1), 'stillChanging'],
       [
         option.productive && !world.done.has(option) ? 0.4 * interest * chance * this.tieBreak(stats) ** 6 : 0,
-        'it helped before',
+        'helpedBefore',
       ],
       [
         world.telling.has(option) && !world.done.has(option) && world.refusals.sharing(option) === 1 ? 0.1 / tries : 0,
-        'it may have done something unseen',
+        'hiddenEffect',
       ],
-      [stats.travels ? (option.departures > 0 ? 0.03 : 0.005) / (1 + failures) : 0, 'it may lead somewhere this time'],
-      [(0.004 * interest) / (1 + staleTries + tries / 4), 'little else is left'],
-    );
-    const setback = (option.scoreChange < -0.01 * tries ? 0.3 : 1) * (strengthens < 0 ? 0.05 : 1);
-    const [healing, why] = this.healing(option);
-    const possible = feasible ? 1 : 0.03;
-    return strongest(
-      [value * setback * possible, reason],
-      [
-        serves *
-          chance *
-          (failures > 0 && world.refusals.sharing(option) > 5 && !mentioned && world.restatedAt < failedAt ? 0.2 : 1) *
-          (tries === 0 && stats.failures > 0 ? 0.1 / stats.failures : 1),
-        'it serves the goal',
-      ],
-      [healing * possible * (failures > 0 ? chance : 1), why],
+      [stats.travels ? (option.departures > 0 ? 0.03 : 0.005) / (1 + failures) : 0, 'retryExit'],
+      [(0.004 * interest) / (1 + staleTries + tries / 4), 'lastResort'],
     );
   }
 
@@ -207,7 +240,7 @@ export class ActionScorer<State> {
     const rate = ({ hits, tries }: SuccessRate, prior: number, weight: number): number =>
       (hits + prior * weight) / (tries + weight);
     const byWords = rate(stats.verb, 0.6, 3) * (rate(stats.noun, 0.6, 2) / 0.6) ** 0.7;
-    // An exit is a matter of its place, so it is worth a try wherever else it has failed.
+    // Exits differ by place, so failures elsewhere count for little.
     const noveltyChance =
       stats.travels || stats.stride
         ? Math.max(0.3, rate(stats, byWords, 2))
@@ -226,20 +259,20 @@ export class ActionScorer<State> {
       if (!this.isLow(vital)) continue;
       const record = stats.vitals.get(vital.path);
       const urgency = 30 * (1 - share);
-      // A blow that once earned a new level is no cure.
+      // An attack that once refilled health by a level-up does not count as healing.
       const cures = record?.best && record.sum > 0 && (stats.damage === 0 || record.worst === 0);
       const heals = cures ? Math.min(1, (3 * record.best) / vital.max) ** 1.5 : 0;
       const sounds = stats.namedAsHealing && vital.max > FEW_LIVES;
       value = Math.max(value, (urgency * Math.max(heals, sounds ? 0.3 : 0)) / (1 + triesWhenLow) ** 3);
     }
-    return [value, 'a vital is low'];
+    return [value, 'heals'];
   }
 
   /** A place may offer more once the world has changed, as a quest giver does. */
   revisit(place: KnownPlace): Score {
     const news = this.world.newsSince(place.seenAt);
     const idle = 0.002 * Math.min(1, (this.world.now - place.seenAt) / 50);
-    if (news === 0 || place.position) return [idle, 'not seen for a while'];
+    if (news === 0 || place.position) return [idle, 'stalePlace'];
     const named = this.placeRelevance(place);
     let relevance = named;
     for (const { stats, leadsTo } of place.options.values())
@@ -247,7 +280,7 @@ export class ActionScorer<State> {
     const called = this.world.aimsChangedAt > place.seenAt ? SERVES_THE_GOAL * named ** 4 : 0;
     return [
       Math.max(called, 0.03 * news * (1 + RELEVANCE_BOOST * relevance)) / (1 + place.staleVisits) ** 1.3,
-      'it may offer more now',
+      'changedPlace',
     ];
   }
 
@@ -269,7 +302,7 @@ export class ActionScorer<State> {
     return relevance;
   }
 
-  /** Breaks ties, differently for each seed and life, and the same within one so that a chosen way is kept to. */
+  /** A factor near 1 that differs by seed and life. It is fixed within a life, so that choices are stable. */
   private tieBreak(stats: ActionStats): number {
     if (!this.labelHashes.has(stats)) this.labelHashes.set(stats, hashText(stats.label) % 2 ** 31);
     const mixed = scramble(
@@ -279,6 +312,9 @@ export class ActionScorer<State> {
   }
 }
 
-export function strongest(...scores: Score[]): Score {
-  return scores.reduce((best, score) => (score[0] > best[0] ? score : best));
+function strengthGain({ damage, carried }: ActionStats): number {
+  const gains = [...(carried ?? [])].filter(
+    ([{ numeric, leaf }]) => damage === 0 && numeric && isNamed('strength', leaf) && leaf !== 'level',
+  );
+  return gains.reduce((sum, [, change]) => sum + change, 0);
 }

@@ -41,7 +41,7 @@ export interface ActionStats extends SuccessRate {
   readonly pays: boolean;
   readonly endsDay: boolean;
   readonly namedAsHealing: boolean;
-  /** Shared by all with its verb. The toll is what that verb uses up whatever it is done to, such as charge. */
+  /** Shared by all with its verb. `toll` is what the verb costs on any target, such as charge. */
   readonly verb: SuccessRate & { toll?: ResourceChanges };
   readonly noun: SuccessRate;
   /** Times that it worked without changing place, and what it last did to the player's holdings. */
@@ -57,7 +57,7 @@ export interface ActionStats extends SuccessRate {
   usedUp: boolean;
 }
 
-/** A stats at a place. */
+/** An action at one place. Variables call it an option. */
 export interface PlacedAction {
   readonly stats: ActionStats;
   readonly place: KnownPlace;
@@ -68,7 +68,7 @@ export interface PlacedAction {
   action: Action;
   tries: number;
   triedAt: number;
-  /** Tries since it last brought anything new, and of those the ones that did nothing at all. */
+  /** Tries since it last showed anything new, and tries in a row that did nothing. */
   staleTries: number;
   failures: number;
   /** Tries that brought the goal nearer, and the sum of what all tries did to the score. */
@@ -111,7 +111,7 @@ export interface KnownPlace {
   staleVisits: number;
 }
 
-/** `rates` holds the records that actionStats with one verb or one noun share. */
+/** `rates` holds the records that actions with one verb or one noun share. */
 export function newActionStats(
   { kind, ...params }: Action,
   { label, alias, tool }: { label: string; alias: string; tool?: string },

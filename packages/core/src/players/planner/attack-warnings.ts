@@ -10,12 +10,12 @@ interface Mean {
 const HEAVY = 0.2;
 const MAX_SIGNS = 20;
 const MOST_TRIED = 6;
-/** What the player changes by itself is no sign of what a foe will do. */
+/** The player's own fields do not predict what a foe will do. */
 const OWN = ['self', 'inventory', 'place', 'objective'] as const;
 
 const mean = ({ sum, count }: Mean): number => sum / count;
 
-/** Learns which signs come before a heavy blow, as a raised club does, and what softens it. Losses are shares of health. */
+/** Learns which values warn of a heavy attack, and which actions reduce it. Losses are shares of health. */
 export class AttackWarnings {
   private readonly losses = new Map<string, Map<ActionStats, Mean>>();
   private readonly usual: Mean = { sum: 0, count: 0 };
@@ -48,7 +48,7 @@ export class AttackWarnings {
     if (stats.wasteful || stats.acquires || stats.travels || stats.namedAsHealing) return 0;
     for (const sign of this.signs) {
       const tried = [...(this.losses.get(sign) ?? [])];
-      // A true sign is followed by the blow whenever the player just fights on.
+      // A real warning is followed by damage whenever the player keeps attacking.
       const unguarded = tried.flatMap(([{ damage }, losses]) => (damage > 0 ? [mean(losses)] : []));
       const blow = unguarded.length > 0 ? Math.min(...unguarded) : 0;
       if (blow < HEAVY || blow < 1.8 * mean(this.usual)) continue;

@@ -9,7 +9,7 @@ export const FEW_LIVES = 5;
 /** What has hurt and healed the player, and how its fights have gone. */
 export class Danger<State> {
   readonly warnings = new AttackWarnings();
-  /** The share of a vital below which it needs seeing to. Each death raises it. */
+  /** The share below which a vital counts as low. Each death raises it. */
   caution = 0.45;
   /** By vital, the most that one step has cost. */
   readonly worstBlows = new Map<string, number>();

@@ -10,7 +10,7 @@ type Chain = Map<Resource, number>;
 
 const MAX_DEPTH = 12;
 const WORTH_SAVING = 0.4;
-/** Repeats beyond which a better source is worth looking for, and the most to carry for at once. */
+/** Beyond this many repeats, a better source is looked for. `LOAD` is the most repeats to fetch inputs for at once. */
 const LONG_HAUL = 12;
 const LOAD = 6;
 const PASSED_ON = 0.96;
@@ -18,7 +18,7 @@ const WORTH_CHASING = 0.06;
 const RETRY_AFTER = 10;
 
 /**
- * Works backwards from the goal to something that can be done now. An action that is wanted but lacks something makes
+ * Backward chaining from the goal to something that can be done now. An action that is wanted but lacks something makes
  * whatever yields that thing wanted in turn, down a crafting chain or round a farm's cycle.
  */
 export class GoalRegression<State> {
@@ -71,7 +71,7 @@ export class GoalRegression<State> {
     const { map, offered, place } = this.world;
     const passed = weight * PASSED_ON;
     const lacks = this.shortages.lacks(option, effect);
-    // What it is thought to lack may be a mistake, and one try tells.
+    // The inferred shortage may be wrong, so the option keeps a small weight.
     if (lacks.length > 0 && this.world.sinceProgress > RETRY_AFTER && option.failures < 3)
       this.ready.set(option, (0.05 * weight ** 2) / (1 + option.staleTries));
     if (this.shortages.isSpent(option, lacks)) return;
@@ -84,7 +84,7 @@ export class GoalRegression<State> {
       for (const resource of resources) this.reserved.add(resource);
       if ((need.amount !== undefined && resources.length > 0) || resources.some(({ amount }) => amount > 0)) continue;
       this.obtain({ ...need, resources }, passed, chain, depth + 1);
-      // A mention may be by the way, so it only casts doubt.
+      // A refusal may mention a thing without requiring it, so this only lowers the weight.
       if (this.shortages.obtainable(need)) doubt = 0.1;
     }
     for (const word of option.refusalWords) this.needWord(word, passed * 0.7);
@@ -179,7 +179,7 @@ export class GoalRegression<State> {
     }
   }
 
-  /** What must be done many times over, somewhere else, is worth fetching a load for. */
+  /** Gathers the inputs for several repeats before travelling to where they are used. */
   stockUp(
     option: PlacedAction,
     effect: ResourceChanges,
@@ -218,7 +218,7 @@ export class GoalRegression<State> {
     }
   }
 
-  /** Untried options that may well yield an resource: money comes of selling, and a verb does what it did before. */
+  /** Untried options that may well yield a resource: money comes of selling, and a verb does what it did before. */
   private guessesFor(resource: Resource): PlacedAction[] {
     const { map } = this.world;
     const verbs = [...map.sourcesOf(resource)].flatMap(({ stats }) =>

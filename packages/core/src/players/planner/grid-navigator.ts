@@ -86,7 +86,7 @@ export class GridNavigator<State> {
         const seen = map.at(place.area, start);
         const option = seen?.options.get((walks[index] as ActionStats).label);
         if (!option) return seen !== undefined;
-        // What barred the way may have gone, as a door does.
+        // A blocked step is tried again once the world has changed, since a door may have opened.
         return option.deaths > 0 || (option.failures > 0 && this.world.newsSince(option.triedAt) < option.failures);
       },
     };

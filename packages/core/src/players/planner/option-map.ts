@@ -2,6 +2,7 @@ import type { Action } from '../../contract/game.ts';
 import { actionText, type Step } from '../../contract/step.ts';
 import { scramble } from '../../lib/hash.ts';
 import { parentOf, valueAt } from '../../lib/paths.ts';
+import { shortestPaths } from '../../lib/shortest-paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
 import { names } from '../../perception/english/names.ts';
 import { reversed } from '../../perception/english/opposites.ts';
@@ -28,6 +29,8 @@ export interface OptionPath {
   hoped?: boolean;
 }
 
+type Link = Pick<OptionPath, 'hoped'> & { to: PlacedAction | KnownPlace };
+
 const LONGEST_TALK = 12;
 const MAX_WAYS = 3000;
 const MAX_OPENS = 50;
@@ -47,7 +50,7 @@ export class OptionMap<State> {
   private readonly rates = new Map<string, ActionStats['verb']>();
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
-  /** Where the state says where the player is, when no name gave it away. */
+  /** The inferred path of the player's place, where no key is named like one. */
   private placeKeys: Change['keys'] | undefined;
 
   constructor(session: Session<State>) {
@@ -106,7 +109,7 @@ export class OptionMap<State> {
     for (const [resource, change] of effect) if (change > 0) addTo(this.sources, resource, option);
   }
 
-  /** How the flags now stand that this switch and those beside it flip. */
+  /** A hash of the flags that this switch and the others of its verb here can flip. */
   panelOf({ stats, place }: PlacedAction): number {
     const switches = [...place.options.values()].filter((other) => other.settings && other.stats.verb === stats.verb);
     const flags = new Set(switches.flatMap(({ effects }) => effects.flatMap((effect) => [...effect.keys()])));
@@ -180,7 +183,7 @@ export class OptionMap<State> {
     return option;
   }
 
-  /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
+  /** Records what is on offer. Of several actions with one meaning, it keeps the one on the last target, or else the first. */
   survey(step: Step<State>, place: KnownPlace, now: number, after?: PlacedAction): PlacedAction[] {
     const offered: PlacedAction[] = [];
     if (after?.place !== place) place.enteredAt = now;
@@ -192,7 +195,7 @@ export class OptionMap<State> {
       }
       const appeared = option.seenAt !== place.seenAt;
       if (appeared && after?.place === place && after !== option) {
-        // What a dialogue or a menu only hid for a moment is not what closing it brings about.
+        // Closing a dialogue restores the actions that it hid. It does not unlock them.
         if (
           option.seenAt >= place.enteredAt &&
           option.seenAt >= now - LONGEST_TALK &&
@@ -239,33 +242,33 @@ export class OptionMap<State> {
     offered: readonly PlacedAction[],
     usable: (option: PlacedAction) => boolean,
   ): Map<PlacedAction | KnownPlace, OptionPath> {
-    const ways = new Map<PlacedAction | KnownPlace, OptionPath>(
-      offered.map((option) => [option, { first: option, distance: 0 }]),
-    );
+    const ways = new Map<PlacedAction | KnownPlace, OptionPath>();
     const here = offered[0]?.place;
-    for (const [option, { first, distance }] of ways) {
-      if (!('stats' in option) || ways.size > MAX_WAYS) continue;
-      const { leadsTo } = option;
-      const opens =
-        option.restores.size > 0 && option.place === here
-          ? new Set([...option.opens, ...[...option.restores].filter(({ seenAt }) => seenAt >= here.enteredAt)])
-          : option.opens;
-      if ((!leadsTo && opens.size === 0) || !usable(option)) continue;
-      const way = { first, distance: distance + 1 };
-      if (leadsTo && (leadsTo === here || ways.has(leadsTo))) continue;
-      if (leadsTo) ways.set(leadsTo, way);
-      for (const next of leadsTo?.options.values() ?? opens) {
-        // What was not there at the last look is reached through whatever opens it, or hoped for if it paid.
-        const expected = !leadsTo || next.seenAt === leadsTo.seenAt;
-        if (ways.has(next) || this.isOutdated(next)) continue;
-        if (expected) ways.set(next, way);
-        else if (next.payoffs > 0 || next.effects.length > 0) ways.set(next, { ...way, hoped: true });
-      }
-    }
+    const linksFrom = (node: Link['to'] | undefined): Link[] => {
+      if (!node) return offered.map((to) => ({ to }));
+      if (!('stats' in node) || ways.size > MAX_WAYS) return [];
+      const { leadsTo } = node;
+      if (leadsTo) return leadsTo === here || ways.has(leadsTo) || !usable(node) ? [] : this.linksInto(leadsTo);
+      const restored = node.place === here ? [...node.restores].filter(({ seenAt }) => seenAt >= here.enteredAt) : [];
+      if (node.opens.size + restored.length === 0 || !usable(node)) return [];
+      return [...node.opens, ...restored].filter((to) => !this.isOutdated(to)).map((to) => ({ to }));
+    };
+    for (const { last, first, distance } of shortestPaths(undefined, linksFrom))
+      ways.set(last.to, { first: first.to as PlacedAction, distance: distance - 1, hoped: last.hoped });
     return ways;
   }
 
-  /** An exit that names a known place, steps onto one, or is the way just come, need not be tried to be known. */
+  /** An option that was absent on the last visit is included only if it has had an effect before. */
+  private linksInto(place: KnownPlace): Link[] {
+    const links: Link[] = [{ to: place }];
+    for (const to of place.options.values()) {
+      const hoped = to.seenAt !== place.seenAt;
+      if (!this.isOutdated(to) && (!hoped || to.payoffs > 0 || to.effects.length > 0)) links.push({ to, hoped });
+    }
+    return links;
+  }
+
+  /** Guesses where an untried exit leads: from its stride, as the reverse of the last move, or by its name. */
   private likelyDestination({ stats, place }: PlacedAction, after: PlacedAction | undefined): KnownPlace | undefined {
     if (stats.stride && place.position) {
       return this.at(
@@ -279,7 +282,7 @@ export class OptionMap<State> {
   }
 }
 
-/** A value that becomes what an action named, and brings other actions with it, is where the player is. */
+/** Infers the path of the player's place: it takes the action's parameter as its value, and new actions appear. */
 function placeKeysIn<State>(
   { action, actions, before, changes }: Step<State>,
   stats: ActionStats,

@@ -7,6 +7,7 @@ import type { Session } from '../../session/session.ts';
 import type { Move, Player } from '../player.ts';
 import { ActionRanker, type RankedAction } from './action-ranker.ts';
 import { Pursuit } from './pursuit.ts';
+import { REASONS } from './score.ts';
 import { StateGraph, type StateNode } from './state-graph.ts';
 import { WorldModel } from './world-model.ts';
 
@@ -115,7 +116,7 @@ export class Planner<State> implements Player<State> {
       this.restartAfter *= 1.3;
       return this.startOver();
     }
-    // The two ways of playing take turns in spells, and the search's grow for as long as neither helps.
+    // Ranked play and state search alternate. Search phases grow longer while there is no progress.
     if (this.expanding === graph.current) return this.search(ranked) ?? this.pursue(best);
     if (world.sinceProgress === 0 && best.worth > WORTH_PURSUING)
       this.phase = { searching: false, left: 2 * stallActions };
@@ -127,7 +128,7 @@ export class Planner<State> implements Player<State> {
         left: searching ? Math.max(stallActions, world.sinceProgress) * this.compactness : 2 * stallActions,
       };
     }
-    const mustHeal = best.reason.startsWith('a vital') && best.value > URGENT;
+    const mustHeal = best.reason === 'heals' && best.value > URGENT;
     return (this.phase.searching && !mustHeal ? this.search(ranked) : undefined) ?? this.pursue(best);
   }
 
@@ -146,7 +147,7 @@ export class Planner<State> implements Player<State> {
     return {
       action: option.action,
       by: 'planner',
-      reason: distance === 0 ? reason : `on the way to "${aim}": ${reason}`,
+      reason: distance === 0 ? REASONS[reason] : `on the way to "${aim}": ${REASONS[reason]}`,
     };
   }
 
@@ -157,7 +158,7 @@ export class Planner<State> implements Player<State> {
     const choice: ReturnType<typeof graph.choose> = arrived
       ? { node: graph.current }
       : graph.choose(!this.forwardOnly, this.random);
-    // A walk that did not end where it should shows that the states are not as exact as they seem.
+    // The walk ended somewhere else, so that node is less reliable as a target.
     if (this.expanding && this.expanding !== graph.current && choice?.node !== this.expanding) this.expanding.misses++;
     this.expanding = choice?.node === graph.current ? undefined : choice?.node;
     if (!choice) return undefined;

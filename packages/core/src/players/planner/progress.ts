@@ -92,7 +92,7 @@ export class Progress<State> {
         ? Math.max(0, at - bound.value + Number(bound.operator === '<'))
         : Math.abs(at - bound.value);
     };
-    // Never below zero, so that coming as far as to read it is no setback.
+    // Never negative, so the score does not drop when `done` first reads this path.
     return Math.max(0, 2 - gap(value) / Math.max(1, gap(origin)));
   }
 }

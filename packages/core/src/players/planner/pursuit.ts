@@ -12,7 +12,7 @@ export class Pursuit {
   private current: { target: Target; due: number } | undefined;
   /** Changes of mind since it last got where it was going. */
   private switches = 0;
-  /** What looked good from afar, and was passed over on arrival. */
+  /** Targets that it travelled to and then did not take. */
   private readonly skipped = new WeakMap<Target, { times: number; at: number }>();
 
   constructor(world: Whereabouts) {
@@ -44,7 +44,7 @@ export class Pursuit {
     this.current = undefined;
   }
 
-  /** After each step: has it come as far as it meant to, and found nothing? */
+  /** Records a miss if it should have arrived by now and the target is not on offer. */
   review(): void {
     const { current, world } = this;
     if (!current || world.now < current.due || !('stats' in current.target)) return;

@@ -11,7 +11,7 @@ interface RefusalWording {
   readonly laterAccepted: Set<ActionStats>;
 }
 
-/** So many fruitless tries is what it takes to be sure. */
+/** Added to a noun's failed tries when a parser says that it does not know the word. */
 export const UNKNOWN_WORD = 100;
 const LONGEST_REFUSAL = 400;
 const FEWEST_LATER_ACCEPTED = 3;
@@ -24,7 +24,7 @@ export class Refusals {
   private readonly lastWording = new WeakMap<PlacedAction, RefusalWording>();
   /** The sentences that were said on arriving somewhere. */
   private readonly scenery = new Set<number>();
-  /** Blanket refusals since it last worked. Too many are about the option after all. */
+  /** Blanket refusals since it last worked. After a few, they count as its own failures. */
   private readonly blanketRefusals = new WeakMap<PlacedAction, number>();
   private blanket: RefusalWording | undefined;
 
@@ -81,7 +81,7 @@ export class Refusals {
     return this.wordings.get(gist(refusal, action))?.givenTo.size ?? 1;
   }
 
-  /** A refusal may describe the place again, and what is there is not what is missing. */
+  /** Leaves out the sentences that only describe the place again. */
   private newIn(text: string): string {
     const sentences = sentencesIn(text.slice(0, LONGEST_REFUSAL));
     return sentences.filter((sentence) => !this.scenery.has(hashText(sentence))).join(' ');

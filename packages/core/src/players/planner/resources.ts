@@ -66,7 +66,7 @@ export class Resources<State> {
     return this.byOwner.get(owner) ?? [];
   }
 
-  /** Whether an resource stays as it is wherever the player goes. */
+  /** Whether a resource stays as it is wherever the player goes. */
   lasts(resource: Resource): boolean {
     return (
       (resource.held || !(this.scenery.has(resource.field) || names('mode', resource.field))) &&
@@ -77,7 +77,7 @@ export class Resources<State> {
   noteScenery({ changes }: ResourceDelta): void {
     for (const [resource, change] of changes) {
       if (resource.amount === 0 || resource.amount === change) this.scenery.add(resource.field);
-      // A list of names looks like a bag until something in it is left behind.
+      // A list that loses items when the player moves is not an inventory.
       if (resource.held && change < 0 && !resource.numeric && !names('inventory', resource.field))
         this.disown(resource.field);
     }
@@ -122,7 +122,7 @@ export class Resources<State> {
       // Rounded, so that sums of fractions come back to zero.
       resource.amount = Math.round((resource.amount + change) * 1e6) / 1e6;
       if (change === 0) changes.delete(resource);
-      // Having less of something is nothing new, but wearing a foe down is.
+      // A new maximum is novel, and so is a new minimum of a foe's health.
       if (
         resource.amount > resource.highest ||
         (resource.foe && resource.amount > 0 && resource.amount < resource.lowest)

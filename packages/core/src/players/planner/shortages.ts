@@ -35,7 +35,7 @@ export class Shortages<State> {
   private findLacks(option: PlacedAction, effect?: ResourceChanges): Lack[] {
     const { resources, offered, step } = this.world;
     const { stats, failures } = option;
-    // A name that nothing is known to yield, as in "after 3 nights", may be no thing at all.
+    // A counted name with no known source, as in "after 3 nights", may not be a resource.
     const lacks = this.told(option).flatMap((need) => {
       const lack = need.amount === undefined ? undefined : this.lackOf(need, option);
       return lack && (lack.resources.length > 0 || this.obtainable(lack)) ? [lack] : [];
@@ -43,7 +43,7 @@ export class Shortages<State> {
     // A game that lists an action allows it, but it may then do less than it did before.
     if (option.settings) return lacks;
     if (!effect && step.actions && failures === 0 && offered.includes(option)) return lacks;
-    // Speaking to someone once opened a quest, and may now close it.
+    // After progress the same action may have another effect, as talking opens a quest and later closes it.
     const mayDiffer = !effect && option.seenAt >= option.triedAt && this.world.nearerAt > option.triedAt;
     const usedUp = (known: ResourceChanges): Lack[] => {
       const short: Lack[] = [];

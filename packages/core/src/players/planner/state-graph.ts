@@ -32,7 +32,7 @@ const MAX_TRACKED = 60;
 const WALK_NODES = 200;
 const FAVOURITES = 64;
 
-/** The graph of exact states, with those worth coming back to. This is what solves puzzles. */
+/** The graph of exact states, for the novelty search that solves puzzles. */
 export class StateGraph<State> {
   current!: StateNode<State>;
   /** Whether the last step reached a state not seen before. */
@@ -53,7 +53,7 @@ export class StateGraph<State> {
     this.world = world;
     const { noise, hidden } = session.perception;
     const vitals = session.perception.vitals(session.current);
-    // Health is how good a visit to a state is, not which state it is.
+    // Health is left out of a state's key, and only ranks visits to it.
     this.reader = new Facts(
       {
         get version(): number {
@@ -217,7 +217,7 @@ export class StateGraph<State> {
     return this.pairs.size !== known;
   }
 
-  /** What is on offer counts too, since a state may not show that a drawer is open. */
+  /** Includes the actions on offer, since a state may not show that a drawer is open. */
   private keyOf(step: Step<State>, options: PlacedAction[]): number {
     const offer = step.actions ? options.reduce((sum, { stats }) => sum + (hashText(stats.label) % 2 ** 40), 0) : 0;
     return (this.reader.key(step.state) + offer + Number(step.over || step.fault !== undefined)) % 2 ** 52;

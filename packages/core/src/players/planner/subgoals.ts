@@ -42,7 +42,7 @@ export class Subgoals<State> {
       this.regression.pursue(option, effect, weight, gains);
       if (this.regression.shortages.money().some((resource) => gains.has(resource)))
         this.regression.stockUp(option, effect, Infinity, weight, gains, 0);
-      // What one lever did, the next may do too.
+      // The same verb on similar things may pay too.
       for (const kin of map.about(option.stats.nouns.at(-1) ?? '')) {
         if (kin.stats.verb === option.stats.verb && !done.has(kin))
           this.regression.pursue(kin, undefined, 0.9 * Math.max(weight, 0.3), new Map());
@@ -55,7 +55,7 @@ export class Subgoals<State> {
     for (const [text, weight] of relevance.aims) {
       for (const need of needs.inText(text)) {
         const lack = this.regression.shortages.lackOf({ ...need, amount: need.amount ?? 1 });
-        // What was held and used up has most likely done its part.
+        // A thing that was held and then used up is probably not needed again.
         const served = need.amount === undefined && weight < 1 && lack?.resources.some(({ highest }) => highest > 0);
         if (lack && !served && (lack.resources.length > 0 || needs.listedFor(need.words).length > 0))
           this.regression.obtain(lack, 0.9 * weight ** 2, new Map());
@@ -154,7 +154,7 @@ export class Subgoals<State> {
     }
   }
 
-  /** Blows and toggles are for repeating. Other things are worth doing again once the goal has come nearer. */
+  /** Attacks and switches are worth repeating at once, and other actions after progress. */
   private worthRepeating(option: PlacedAction): number {
     const { stats, triedAt, staleTries, unpaid } = option;
     if (option.settings) return this.regression.worthSwitching(option);
@@ -181,7 +181,7 @@ export class Subgoals<State> {
         : 0;
   }
 
-  /** Falls once an option has gone unpaid for longer than it usually takes to pay. */
+  /** Falls once an option has gone without progress for longer than it usually does. */
   private patience({ unpaid, payoffs, tries, failures }: PlacedAction): number {
     return (failures > 0 ? 0.7 : 1) / (1 + ((unpaid * payoffs) / Math.max(1, tries - unpaid) / 2) ** 3);
   }

@@ -41,7 +41,7 @@ export class Toolbelt {
     if (!onlyPicked || start.tool === end.tool || end.tool === undefined) return;
     this.toolAreas.add(end.place);
     for (const [other, area] of this.firstSeenIn) if (!this.toolAreas.has(area)) this.everywhere.add(other);
-    // A peg that is picked with an empty hand is also where the next disc goes, so only a swap shows a picker.
+    // A control that fills an empty hand may also be a target, so only a swap of tools marks it as a picker.
     const swapped = !EMPTY_HAND.test(start.tool ?? '') && !EMPTY_HAND.test(end.tool);
     if (swapped && !this.pickers.has(control)) this.pickers.set(control, end.tool);
   }

@@ -46,16 +46,16 @@ export class WorldModel<State> {
   savedAt = -1;
   /** What buying uses up. */
   currency: Resource | undefined;
-  /** Counts the steps seen. All times here are in it. */
+  /** The number of steps seen. Every time in this class is a value of it. */
   now = 0;
-  /** The last few times that the world, and not only the place, changed for the better. */
+  /** The last few times that a step brought progress or novelty, other than a change of place. */
   news: number[] = [];
   sinceProgress = 0;
   score = 0;
   bestScore = Number.NEGATIVE_INFINITY;
   /** When the goal last came nearer. */
   nearerAt = -1;
-  /** When the score last rose, or a tool last changed the world and not the bag. */
+  /** When the score last rose, or a tool last changed something outside the inventory. */
   workedAt = -1;
   /** When what the goal calls for last changed, or something that it names was first held. */
   aimsChangedAt = -1;
@@ -74,7 +74,7 @@ export class WorldModel<State> {
   private readonly goal: Goal<State> | undefined;
   private readonly progress: Progress<State>;
   private readonly texts = new Set<number>();
-  /** What changed nothing that shows, but was answered in words of its own. */
+  /** Options that changed no state but got a reply of their own, with that reply. */
   readonly telling = new WeakMap<PlacedAction, string>();
   private recalling = false;
   private taken = new WeakMap<Step<State>, PlacedAction>();
@@ -175,7 +175,7 @@ export class WorldModel<State> {
     const textNovelty = newText && !step.rejected ? (worked ? 0.2 : 0.1) : 0;
     const found =
       (step.rejected ? 0 : delta.novelty) + Number(newPlace) + (newOptions ? (worked ? 0.6 : 0.1) : 0) + textNovelty;
-    // A thing can be dropped in any number of places, and none of that is news.
+    // Dropping a thing makes a new state in every place, so such novelty is discounted.
     const novelty =
       Math.min(1, found) *
       (option && (this.wastes(option.stats) || this.undoes(from, option)) && option.stats.verb.tries > 0 ? 0.1 : 1);
@@ -190,7 +190,7 @@ export class WorldModel<State> {
     const progressed = best || novelty >= REAL_NEWS || this.savedAt === this.now;
     if (step.by !== 'return') this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
     if (moved) place.staleVisits = newOptions ? 0 : place.staleVisits + 1;
-    // A state may not show all: "something grinds in the kitchen" is news, and worth bringing about in each life.
+    // A new text with no change of state may be a hidden effect, which is worth repeating in each life.
     const told =
       option !== undefined && !worked && !step.rejected && (newText || this.telling.get(option) === step.text);
     if (told && !this.done.has(option) && this.refusals.sharing(option) === 1) {
@@ -250,7 +250,7 @@ export class WorldModel<State> {
     for (const resource of novel) if (resource.held) this.needs.learnName(resource.words);
   }
 
-  /** Blows that counted for nothing may count now. */
+  /** The objective changed, so attacks that brought no progress may do so now. */
   private restate(): void {
     this.restatedAt = this.now;
     for (const option of this.done) if (option.stats.damage > 0) Object.assign(option, { unpaid: 0, staleTries: 0 });

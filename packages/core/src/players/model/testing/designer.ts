@@ -27,7 +27,7 @@ export async function leadHunt<State>(session: Session<State>, title: string): P
     if (stop) session.notes.add(`model: its part of the hunt ended early: ${stop.message}`);
     await proposals.tryWithAnotherSeed(session.budgets.actionsLeft / 2);
   } finally {
-    // What was paid for outlives an outage.
+    // Proposals are saved even if the model's server fails.
     await proposals.save();
   }
   if (session.canReset) await session.reset();
