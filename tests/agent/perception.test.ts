@@ -70,3 +70,23 @@ test("a second run's coverage says that nothing was new, unless stored memory is
   expect((await reach(task)).coverage.newStates).toBe(0);
   expect((await reach({ ...task, agent: { storedMemory: false } })).coverage.newStates).toBe(2);
 });
+
+test('the player is known by its name, or as the only object with a place and a vital', () => {
+  const diver = { zone: 'reef', air: 9, x: 1, y: 2 };
+  expect(bodyOf({ diver, quest: { zone: 'wreck' } })).toMatchObject({ owner: 'diver', position: [1, 2] });
+  expect(bodyOf({ diver, hero: {} }).owner).toBe('hero');
+  expect(bodyOf({ diver, shark: diver }).owner).toBeUndefined();
+});
+
+test('a template is given names of several words as well as single ones', async () => {
+  const game = defineGame({
+    name: 'attic',
+    actions: [{ kind: 'take', params: { thing: (_, scene) => scene.nouns } }],
+    connect: () => ({
+      reset: () => ({ state: { held: '' }, text: 'A small key lies on the rug.' }),
+      act: ({ thing }) => ({ state: { held: thing === 'small key' ? thing : '' }, rejected: thing !== 'small key' }),
+    }),
+  });
+  const run = await reach({ game, goal: 'get in', done: ({ held }) => held !== '' });
+  expect(run.route.at(-1)).toEqual({ kind: 'take', thing: 'small key' });
+});

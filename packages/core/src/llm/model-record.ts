@@ -1,4 +1,5 @@
 import type { DocumentedRule, ModelUse } from '../contract/run.ts';
+import type { Step } from '../contract/step.ts';
 import type { ModelClient } from './client.ts';
 
 /** How one run has used its model. It is apart from the client, so that a run with no model loads none of that. */
@@ -7,6 +8,8 @@ export class ModelRecord {
   leadLost = 0;
   analysis: string | undefined;
   documentedRules: DocumentedRule[] | undefined;
+  /** Steps after which the model expected something else, which the judge looks into. */
+  readonly surprises: { step: Step<unknown>; mismatch: string }[] = [];
 
   use(): ModelUse | undefined {
     const { client, leadLost, analysis } = this;

@@ -14,6 +14,8 @@ export interface Vital {
 
 /** Where the player is, and how it fares. */
 export interface Body {
+  /** The top-level key of the object that is the player, if there is one. */
+  owner: string | undefined;
   place: string | undefined;
   position: number[] | undefined;
   /** What is in hand, where that decides what a click does. */
@@ -77,6 +79,7 @@ export class BodyReader<State> {
     const vitals: Vital[] = [];
     const others: Vital[] = [];
     const tools: Found<string>[] = [];
+    const owner = isRecord(state) ? ownerIn(state) : undefined;
     const visit = (thing: JsonRecord, prefix: string, depth: number, own: boolean): void => {
       const rank = own ? 0 : depth + 1;
       const position = own || depth === 0 ? positionOf(thing) : undefined;
@@ -96,7 +99,12 @@ export class BodyReader<State> {
         const vital = this.vital(thing, key, path);
         if (vital) (own || depth === 0 ? vitals : others).push(vital);
         else if (isRecord(value) && depth + 1 < MAX_DEPTH && !NOT_THE_BODY.some((role) => names(role, key))) {
-          visit(value, `${path}.`, depth + 1, isNamed('self', key) || (own && !isNamed('place', key)));
+          visit(
+            value,
+            `${path}.`,
+            depth + 1,
+            path === owner || isNamed('self', key) || (own && !isNamed('place', key)),
+          );
         }
       }
     };
@@ -109,6 +117,7 @@ export class BodyReader<State> {
     const { place: placeOf, vitals: vitalsOf } = this.profile;
     const given = placeOf && callUser('profile.place', placeOf, state);
     return {
+      owner,
       place: placeOf ? (typeof given === 'string' ? given : JSON.stringify(given)) : place?.value,
       position: placeOf ? undefined : position?.value,
       tool: tools[0]?.value,
@@ -142,6 +151,19 @@ export class BodyReader<State> {
     const max = typeof stated === 'number' ? stated : hazard ? 100 : (this.highest.get(path) as number);
     return max > 0 ? { path, value: hazard ? max - value : value, max } : undefined;
   }
+}
+
+/** By its name, or else as the only object that has both a place and a vital. */
+function ownerIn(state: JsonRecord): string | undefined {
+  const keys = Object.keys(state).slice(0, MAX_KEYS);
+  const named = keys.find((key) => isNamed('self', key));
+  if (named) return named;
+  const bodies = keys.filter((key) => {
+    const thing = state[key];
+    const inside = isRecord(thing) && !names('rival', key) ? Object.keys(thing).slice(0, MAX_KEYS) : [];
+    return inside.some((part) => isNamed('place', part)) && inside.some((part) => isNamed('vital', part));
+  });
+  return bodies.length === 1 ? bodies[0] : undefined;
 }
 
 export function bucket(value: number, max: number): 'low' | 'medium' | 'high' {

@@ -2,6 +2,7 @@ import type { Stop } from '../contract/run.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { RestartFallback } from './model/restart-fallback.ts';
 import type { Player } from './player.ts';
 
 export interface LiveOptions {
@@ -34,15 +35,11 @@ export async function reachGoal<State>(
   let gaveUp: Stop | undefined;
   try {
     await planner.ready;
-    const modelLeads = useModel && session.settings.model.name !== undefined;
-    const player: Player<State> = modelLeads
-      ? (await import('./model/player.ts')).modelPlayer(
-          session,
-          goal,
-          planner,
-          forwardOnly || !session.canReset ? undefined : newPlanner,
-        )
-      : planner;
+    let player: Player<State> = planner;
+    if (useModel && session.settings.model.name !== undefined) {
+      const model = new (await import('./model/model-player.ts')).ModelPlayer(session, goal, planner);
+      player = forwardOnly || !session.canReset ? model : new RestartFallback(session, model, newPlanner);
+    }
     const faults = { crash: 0, hang: 0 };
     let lastAction = Number.POSITIVE_INFINITY;
     let idleReturns = 0;

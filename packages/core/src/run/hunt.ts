@@ -55,8 +55,9 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     const effort = new Effort(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
-      if (index === 1) await runAcceptedChecks(session, title);
-      if (settings.model.name) await (await import('../players/model/testing/designer.ts')).leadHunt(session, title);
+      const rulebook = index === 1 ? await runAcceptedChecks(session, title) : undefined;
+      if (settings.model.name)
+        await (await import('../players/model/testing/designer.ts')).leadHunt(session, title, rulebook);
       await roam(session, title, trial.probes);
     });
     triggers.conclude();

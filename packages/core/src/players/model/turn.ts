@@ -5,7 +5,6 @@ import type { Session } from '../../session/session.ts';
 import { describeBroken, PlanFollower } from './follow.ts';
 import type { Plan } from './plan.ts';
 import type { Rules } from './rules.ts';
-import { surprisesOf } from './surprises.ts';
 
 /** One answer of the model's being carried out, until it ends or meets a surprise. */
 export class Turn<State> {
@@ -33,8 +32,9 @@ export class Turn<State> {
     for (; 'outcome' in directive; directive = this.follower.next(step)) {
       const { outcome } = directive;
       if (outcome.broken.length === 0) continue;
-      surprisesOf(this.session).push(outcome);
-      return { news: `At the last action you ${describeBroken(this.session, outcome)}.` };
+      const mismatch = describeBroken(this.session, outcome);
+      this.session.model.surprises.push({ step: outcome.to, mismatch });
+      return { news: `At the last action you ${mismatch}.` };
     }
     if ('end' in directive) return { news: this.actions > 0 ? 'Your plan is finished.' : 'Your plan took no action.' };
     if ('surprise' in directive) return { news: directive.surprise, isSetback: true };

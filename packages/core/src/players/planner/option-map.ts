@@ -253,7 +253,7 @@ export class OptionMap<State> {
       if (node.opens.size + restored.length === 0 || !usable(node)) return [];
       return [...node.opens, ...restored].filter((to) => !this.isOutdated(to)).map((to) => ({ to }));
     };
-    for (const { last, first, distance } of shortestPaths(undefined, linksFrom))
+    for (const { last, first, distance } of shortestPaths<Link['to'] | undefined, Link>(undefined, linksFrom))
       ways.set(last.to, { first: first.to as PlacedAction, distance: distance - 1, hoped: last.hoped });
     return ways;
   }

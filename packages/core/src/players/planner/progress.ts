@@ -50,7 +50,8 @@ export class Progress<State> {
       if (ID_KEYS.some((key) => read.path.endsWith(`.${key}`))) continue;
       const small =
         splitPath(owner).length > 1 || (owner !== '' && resources.numbersUnder(owner).length <= FEW_COUNTERS);
-      if (small && !names('self', owner) && !names('inventory', owner)) this.owners.add(owner);
+      const isPlayer = names('self', owner) || splitPath(owner)[0] === this.perception.body(step).owner;
+      if (small && !isPlayer && !names('inventory', owner)) this.owners.add(owner);
     }
     for (const owner of this.owners) {
       const numbers = resources.numbersUnder(owner);

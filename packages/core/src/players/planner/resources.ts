@@ -49,6 +49,8 @@ const MAX_RESOURCES = 200_000;
 /** The current state as amounts of resources, kept up to date from differences. */
 export class Resources<State> {
   holdings: Resource[] = [];
+  /** The key of the object that is the player. */
+  player: string | undefined;
   private readonly perception: Perception<State>;
   private readonly byKey = new Map<string, Resource>();
   private readonly byOwner = new Map<string, Resource[]>();
@@ -102,7 +104,8 @@ export class Resources<State> {
   }
 
   private apply(lost: Fact[], gained: Fact[], step: Step<State>): ResourceDelta {
-    const { paths } = this.perception.body(step);
+    const { paths, owner } = this.perception.body(step);
+    this.player = owner;
     const changes = new Map<Resource, number>();
     const tally = (facts: Fact[], sign: number): void => {
       for (const fact of facts) {
@@ -159,7 +162,7 @@ export class Resources<State> {
       isNamed('place', top) ||
       names('world', top) ||
       (keys.length > 2 && isNamed('objective', top));
-    const depth = keys.length - Number(isNamed('self', top));
+    const depth = keys.length - Number(top === this.player || isNamed('self', top));
     const own = numeric
       ? depth === 1
       : depth === 2 && leaf === value && !names('nearby', field) && /^\p{L}/u.test(leaf);

@@ -1,3 +1,4 @@
+import { parentOf } from '../../lib/paths.ts';
 import { names } from '../../perception/english/names.ts';
 import { verbGroup } from '../../perception/english/verbs.ts';
 import type { PlacedAction, ResourceChanges } from './action-stats.ts';
@@ -151,10 +152,14 @@ export class Shortages<State> {
     return this.world.resources.holdings.filter((resource) => resource.words.join() === name);
   }
 
-  /** What buying has been seen to use up, or else what is named as money. */
+  /** What buying has been seen to use up, or else what is named as money, or else the player's only number. */
   money(option?: PlacedAction): Resource[] {
     const { resources, currency } = this.world;
     if (currency && (option?.stats.pays ?? true)) return [currency];
-    return resources.holdings.filter(({ leaf, numeric }) => numeric && names('money', leaf)).slice(0, 1);
+    const numbers = resources.holdings.filter(({ numeric }) => numeric);
+    const named = numbers.find(({ leaf }) => names('money', leaf));
+    if (named) return [named];
+    const own = numbers.filter(({ path }) => parentOf(path) === resources.player);
+    return own.length === 1 ? own : [];
   }
 }

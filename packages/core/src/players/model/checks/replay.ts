@@ -2,15 +2,16 @@ import { type Step, stepsTo } from '../../../contract/step.ts';
 import { oneLine } from '../../../lib/text.ts';
 import { replay } from '../../../replay/replay.ts';
 import type { Session } from '../../../session/session.ts';
+import type { Rulebook } from '../testing/rulebook.ts';
 import type { StoredCheck } from './check.ts';
 import { acceptedFor, type CheckResult, isDocumented, resultAt, startsAlike } from './oracle.ts';
 
-/** Replays a hunt's accepted checks, with no model. Their oracle reports those that are broken. */
-export async function runAcceptedChecks<State>(session: Session<State>, title: string): Promise<void> {
+/** Replays a hunt's accepted checks, with no model. Their oracle reports those that are broken, and the rulebook has every result. */
+export async function runAcceptedChecks<State>(session: Session<State>, title: string): Promise<Rulebook | undefined> {
   const checks = acceptedFor(session).filter(({ hunt }) => hunt === title);
-  if (checks.length === 0) return;
-  const { Rulebook } = await import('../testing/rulebook.ts');
-  const rulebook = await Rulebook.of(session);
+  if (checks.length === 0) return undefined;
+  const { readRulebook } = await import('../testing/rulebook.ts');
+  const rulebook = await readRulebook(session);
   // The longest first, since they pass through the shorter ones of the same experiment.
   for (const check of checks.toSorted((a, b) => b.moves.length - a.moves.length)) {
     const obstacle = obstacleTo(session, check);
@@ -23,6 +24,7 @@ export async function runAcceptedChecks<State>(session: Session<State>, title: s
     }
   }
   if (session.canReset) await session.reset();
+  return rulebook;
 }
 
 export async function playCheck<State>(

@@ -7,7 +7,7 @@ import { Proposals } from '../checks/propose.ts';
 import { describeBroken, PlanFollower } from '../follow.ts';
 import { designPrompt, designSchema, type Experiment, tidyDesign } from './design-prompt.ts';
 import { type Hypothesis, tryHypothesis } from './hypothesis.ts';
-import { Rulebook } from './rulebook.ts';
+import { type Rulebook, readRulebook } from './rulebook.ts';
 import { Transcript } from './transcript.ts';
 
 // The rest is for replays, and for the hunt that needs no model.
@@ -19,9 +19,9 @@ const OUTPUT_TOKENS = 8192;
 const OFFER_TOKENS = 200;
 
 /** The model's part of a hunt: it turns the docs into experiments, and judges their results. It leaves a fresh game. */
-export async function leadHunt<State>(session: Session<State>, title: string): Promise<void> {
+export async function leadHunt<State>(session: Session<State>, title: string, tested?: Rulebook): Promise<void> {
   const proposals = new Proposals(session, title);
-  const designer = new Designer(session, title, await Rulebook.of(session), proposals);
+  const designer = new Designer(session, title, tested ?? (await readRulebook(session)), proposals);
   try {
     const stop = await session.budgets.within({ setting: 'budget' }, () => designer.run());
     if (stop) session.notes.add(`model: its part of the hunt ended early: ${stop.message}`);

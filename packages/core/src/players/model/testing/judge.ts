@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { stepsTo } from '../../../contract/step.ts';
+import { type Step, stepsTo } from '../../../contract/step.ts';
 import { isRecord } from '../../../lib/paths.ts';
 import type { Prompt } from '../../../llm/question.ts';
 import { wordsIn } from '../../../perception/english/words.ts';
@@ -7,10 +7,8 @@ import { modelOf } from '../../../session/model-client.ts';
 import type { Session } from '../../../session/session.ts';
 import { DATA_WARNING, quoted } from '../briefing.ts';
 import { CONDITION_HELP } from '../condition.ts';
-import { describeBroken } from '../follow.ts';
-import { surprisesOf } from '../surprises.ts';
 import { BUGS_HELP, hypotheses, tidyHypotheses, tryHypothesis } from './hypothesis.ts';
-import { Rulebook } from './rulebook.ts';
+import { readRulebook } from './rulebook.ts';
 import { Transcript } from './transcript.ts';
 
 const INSTRUCTIONS = `You test a game. While playing, you expected some effects that did not come. From the exact changes and the docs, judge which of them are the game's fault.
@@ -25,13 +23,14 @@ const schema = z.object({ bugs: hypotheses });
 
 /** Looks into the effects that the model expected in play and did not get. With none, it makes no call. */
 export async function judgeSurprises<State>(session: Session<State>): Promise<void> {
-  const surprises = surprisesOf(session).splice(0).slice(-MOST_SURPRISES);
+  const surprises = session.model.surprises.splice(0).slice(-MOST_SURPRISES);
   if (surprises.length === 0) return;
-  const rulebook = await Rulebook.of(session);
+  const rulebook = await readRulebook(session);
   const transcript = new Transcript(session);
-  for (const surprise of surprises) {
-    for (const step of stepsTo(surprise.to, Math.max(0, surprise.to.number - STEPS_BEFORE - 1))) transcript.add(step);
-    transcript.remark(`Here you ${describeBroken(session, surprise)}.`);
+  for (const { step, mismatch } of surprises) {
+    for (const shown of stepsTo(step as Step<State>, Math.max(0, step.number - STEPS_BEFORE - 1)))
+      transcript.add(shown);
+    transcript.remark(`Here you ${mismatch}.`);
   }
   const prompt = (room: number): Prompt => {
     const steps = transcript.text(room / 3);

@@ -8,7 +8,16 @@ import { fitting } from '../briefing.ts';
 type Source = Pick<DocumentedRule, 'file' | 'sentence'>;
 
 const LEAST_WORDS = 2;
-const rulebooks = new WeakMap<object, Rulebook>();
+
+/** Of what the oracles may read, which is nothing in player mode. Only a hunt reports on its rules. */
+export async function readRulebook<State>(session: Session<State>): Promise<Rulebook> {
+  const readable = session.referee.docs;
+  const docs = readable.length > 0 ? await readDocs(session) : [];
+  const sources = readable.filter(({ file }) => !docs.some((doc) => doc.file === file));
+  const rulebook = new Rulebook(docs, sources);
+  if (!session.goal && docs.length > 0) session.model.documentedRules = rulebook.rules;
+  return rulebook;
+}
 
 /** The docs as numbered sentences and table rows, so that a model can say exactly which rule it tests. */
 export class Rulebook {
@@ -17,7 +26,7 @@ export class Rulebook {
   readonly sources: readonly Doc[];
   private readonly lines: { text: string; rule?: DocumentedRule }[] = [];
 
-  private constructor(docs: readonly Doc[], sources: readonly Doc[]) {
+  constructor(docs: readonly Doc[], sources: readonly Doc[]) {
     this.sources = sources;
     for (const { file, kind, text } of docs.flatMap(({ passages }) => passages)) {
       if (kind === 'heading' || wordsIn(text).length < LEAST_WORDS) this.lines.push({ text });
@@ -26,19 +35,6 @@ export class Rulebook {
         this.lines.push({ text: `[${this.rules.push(rule)}] ${text}`, rule });
       }
     }
-  }
-
-  /** Of what the oracles may read, which is nothing in player mode. Only a hunt reports on its rules. */
-  static async of<State>(session: Session<State>): Promise<Rulebook> {
-    if (!rulebooks.has(session)) {
-      const readable = session.referee.docs;
-      const docs = readable.length > 0 ? await readDocs(session) : [];
-      const sources = readable.filter(({ file }) => !docs.some((doc) => doc.file === file));
-      const rulebook = new Rulebook(docs, sources);
-      rulebooks.set(session, rulebook);
-      if (!session.goal && docs.length > 0) session.model.documentedRules = rulebook.rules;
-    }
-    return rulebooks.get(session) as Rulebook;
   }
 
   rule(number: number): DocumentedRule | undefined {
