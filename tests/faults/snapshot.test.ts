@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { canonical, hashText } from '../../packages/core/src/lib/hash.ts';
 import { holds, parentOf, pathMatcher, splitPath, valueAt } from '../../packages/core/src/lib/paths.ts';
 import { snapshot } from '../../packages/core/src/lib/snapshot.ts';
-import { RecentChanges } from '../../packages/core/src/session/recent-changes.ts';
+import { Snapshots } from '../../packages/core/src/session/snapshots.ts';
 
 const seeded = { seed: 1, numRuns: 500 };
 
@@ -127,15 +127,25 @@ test('a log of fixed length that rolls is two changes, and a board whose marks m
   expect(moved.map(({ path }) => path)).toEqual(['[0]', '[1]', '[2]', '[3]']);
 });
 
-test('old steps give up long lists of changes, and give the same again when asked', () => {
-  const recent = new RecentChanges();
-  const crowd = (x) => Array.from({ length: 5000 }, (_, id) => ({ id, x }));
-  const previous = snapshot(crowd(0), undefined).state;
-  const { state, changes } = snapshot(crowd(1), previous);
-  const steps = Array.from({ length: 20 }, () => recent.bound({ state, previous, changes }));
-  expect(steps.at(-1).changes).toBe(changes);
-  expect(steps[0].changes).not.toBe(changes);
-  expect(steps[0].changes).toEqual(changes);
+test('where a crowd moves, a line played again shares its states, and old steps work their changes out again', () => {
+  const snapshots = new Snapshots();
+  const action = { kind: 'wait' };
+  function playLine(speed) {
+    const steps = [];
+    for (let turn = 0; turn < 12; turn++) {
+      const before = steps.at(-1);
+      const crowd = Array.from({ length: 4000 }, (_, id) => ({ id, x: turn * speed }));
+      const { state, changes } = snapshots.take(crowd, before, action);
+      steps.push(snapshots.hold({ before, action, state, previous: before?.state ?? state, changes }));
+    }
+    return steps;
+  }
+  const first = playLine(1);
+  const latest = first[11].changes;
+  expect(playLine(1)[11].state).toBe(first[11].state);
+  expect(playLine(2)[11].state[0].x).toBe(22);
+  expect(first[11].changes).not.toBe(latest);
+  expect(first[11].changes).toEqual(latest);
 });
 
 test('canonical text is JSON for the same value, whatever the order of its keys', () => {

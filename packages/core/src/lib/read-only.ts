@@ -7,9 +7,9 @@ export function freeze<T>(value: T): T {
   return Object.freeze(value);
 }
 
-/** A frozen copy of plain objects and lists. Functions and instances stay the caller's own, as do oracles. */
+/** A frozen copy of plain objects and lists. Functions and instances stay the caller's own. */
 export function frozenCopy<T>(value: T): T {
-  if (!isData(value) || typeof (value as { watch?: unknown }).watch === 'function') return value;
+  if (!isData(value)) return value;
   if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as T;
   return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, frozenCopy(item)]))) as T;
 }

@@ -29,6 +29,16 @@ export function snapshot(raw: unknown, previous: Json | undefined): { state: Jso
   return { state: walk.whole(raw, previous, previous !== undefined), changes: walk.changes };
 }
 
+/** Whether a snapshot of `raw` would equal an earlier one. In doubt, it says no. */
+export function isSnapshotOf(raw: unknown, earlier: Json): boolean {
+  try {
+    return new Walk('state', false).unchanged(raw, earlier);
+  } catch {
+    // Taking the snapshot will name the getter that threw.
+    return false;
+  }
+}
+
 /** As `snapshot`, unfrozen and with no diff, for other data. Its errors call it `name`. */
 export function copyJson<T>(raw: T, name: string, like?: T): T {
   return new Walk(name, false).whole(raw, like as Json | undefined, false) as T;
@@ -118,7 +128,7 @@ class Walk {
     return count === oldKeys.length;
   }
 
-  private unchanged(raw: unknown, old: Json | undefined): boolean {
+  unchanged(raw: unknown, old: Json | undefined): boolean {
     const { size } = this;
     if (this.equals(raw, old) && this.size <= MAX_SIZE) return true;
     this.size = size;

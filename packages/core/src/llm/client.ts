@@ -93,7 +93,7 @@ export class ModelClient {
         return result;
       }
       // Some servers answer a parameter that they lack with a 500.
-      const mayAdapt = result.kind === 'request' || /^50[01] /.test(result.message);
+      const mayAdapt = result.kind === 'request' || result.status === 500 || result.status === 501;
       if (mayAdapt && tries.adaptations++ < MAX_ADAPTATIONS && this.dialect.adapt(result.message, sent, tokens))
         continue;
       if (result.kind === 'timeout' && now() >= deadline - 1) {

@@ -18,6 +18,8 @@ export interface Completion {
 export interface Failure {
   /** `request`: the server may take it in another form. `passing`: it may work later. `lasting`: it will not. */
   kind: 'request' | 'passing' | 'timeout' | 'lasting';
+  /** Of a passing failure that the server answered with. */
+  status?: number;
   /** Never holds the key. */
   message: string;
   retryAfterMs?: number;
@@ -147,7 +149,7 @@ export class Endpoint {
     if ([400, 413, 415, 422].includes(status)) return { kind: 'request', message };
     const passing = status >= 500 || [408, 409, 429].includes(status);
     if (!passing || [error.code, error.type].includes('insufficient_quota')) return { kind: 'lasting', message };
-    return { kind: 'passing', message, retryAfterMs: retryAfter(headers) };
+    return { kind: 'passing', message, status, retryAfterMs: retryAfter(headers) };
   }
 
   private quote(text: string): string {

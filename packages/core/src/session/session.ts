@@ -10,7 +10,7 @@ import { nextTurn, now, sleep } from '../lib/clock.ts';
 import { aborted } from '../lib/deadline.ts';
 import { isTaskError, messageOf, TaskError } from '../lib/errors.ts';
 import { freeze, frozenCopy } from '../lib/read-only.ts';
-import { copyJson, snapshot } from '../lib/snapshot.ts';
+import { copyJson } from '../lib/snapshot.ts';
 import type { ModelRecord } from '../llm/model-record.ts';
 import { Perception } from '../perception/perception.ts';
 import { Budgets } from './budget.ts';
@@ -20,7 +20,7 @@ import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
 import { Memory } from './memory.ts';
 import { OracleRunner, type Rulings } from './oracle-runner.ts';
-import { RecentChanges } from './recent-changes.ts';
+import { Snapshots } from './snapshots.ts';
 import { actionsOnOffer } from './templates.ts';
 import { UnofferedActions } from './unoffered.ts';
 
@@ -75,12 +75,12 @@ export class Session<State> {
   private connection: Connection<State> | undefined;
   private latest: Step<State> | undefined;
   private readonly listeners = new Set<(step: Step<State>) => void>();
-  private readonly recentChanges = new RecentChanges();
+  private readonly snapshots = new Snapshots<State>();
   private yielded = this.began;
 
   constructor(game: GameDefinition<State>, settings: Settings<State>, host: Host, parts: RunParts<State>) {
     this.game = game;
-    this.inForce = frozenCopy(settings);
+    this.inForce = frozenSettings(settings);
     this.parts = parts;
     this.model = parts.model;
     this.reportFolder = parts.reportFolder;
@@ -100,7 +100,7 @@ export class Session<State> {
   /** Puts other settings in force, as for one play of a script, and returns the way to put the old ones back. */
   amend(changes: Partial<Settings<State>>): () => void {
     const replaced = Object.entries(this.inForce).filter(([name]) => name in changes);
-    this.inForce = frozenCopy({ ...this.inForce, ...changes });
+    this.inForce = frozenSettings({ ...this.inForce, ...changes });
     return () => {
       this.inForce = Object.freeze({ ...this.inForce, ...Object.fromEntries(replaced) });
     };
@@ -208,7 +208,7 @@ export class Session<State> {
     const loaded = checkObservation<State>(answer.value, 'load', this.notes);
     const state = freeze(copyJson(loaded.state, 'state', at.state));
     const actions = loaded.actions ? copyActions(loaded.actions, at) : at.actions;
-    this.latest = Object.freeze(this.recentChanges.bound({ ...at, state, actions }));
+    this.latest = Object.freeze(this.snapshots.hold({ ...at, state, actions }));
     return this.perception.sameState(this.latest, at);
   }
 
@@ -269,9 +269,7 @@ export class Session<State> {
     const seen: Observation<State> = fault
       ? { state: before ? before.state : (null as State) }
       : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
-    const copy = snapshot(seen.state, before?.state as Json | undefined);
-    // Users' functions are handed the step, and unchanged parts of a state are shared by all later ones.
-    const state = copy.state as State;
+    const { state, changes } = this.snapshots.take(seen.state, before, action);
     const step = {
       number: before ? before.number + 1 : 0,
       before,
@@ -286,7 +284,7 @@ export class Session<State> {
       state,
       previous: before ? before.state : state,
       first: before ? before.first : state,
-      changes: Object.freeze(copy.changes),
+      changes,
       text: seen.text ?? '',
       actions: seen.actions && copyActions(seen.actions, before),
       rejected: seen.rejected ?? false,
@@ -302,7 +300,7 @@ export class Session<State> {
     this.perception.learn(step);
     step.acceptedUnoffered = this.unoffered.accepted(step, () => this.perception.meaningful(step).length > 0);
     step.followsUnoffered = step.acceptedUnoffered || !!before?.followsUnoffered || (unoffered && !step.rejected);
-    Object.freeze(this.recentChanges.bound(step));
+    Object.freeze(this.snapshots.hold(step));
     this.referee.judge(step);
     for (const listener of this.listeners) listener(step);
     this.host.onStep?.(step, this.usage);
@@ -317,6 +315,11 @@ export class Session<State> {
     }
     if (this.host.signal?.aborted) throw aborted(this.host.signal);
   }
+}
+
+/** A user's oracle may keep its own counts, so it is neither copied nor frozen. */
+function frozenSettings<State>({ oracles, ...rest }: Settings<State>): Settings<State> {
+  return Object.freeze({ ...frozenCopy(rest), oracles: oracles && (Object.freeze([...oracles]) as Oracle<State>[]) });
 }
 
 /** Not `copyJson`: a save is only ever handed back, so an in-process game may keep Maps in it. */
