@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { task as crafting } from '../../bench/zoo/crafting.ts';
 import { task as escapeRoom } from '../../bench/zoo/escape.ts';
 import { actionsTo } from '../../packages/core/src/contract/step.ts';
-import { shorten } from '../../packages/core/src/replay/shorten.ts';
-import { Trial } from '../../packages/core/src/run/run-builder.ts';
+import { shortenRoute } from '../../packages/core/src/replay/shorten.ts';
+import { RunBuilder } from '../../packages/core/src/run/run-builder.ts';
 import { tiny } from './fixtures/shapes.js';
 import { quest, tempFolder, words } from './support.ts';
 
@@ -15,9 +15,9 @@ async function routeOf(options) {
 
 /** Shortens a given line of play, so that the result does not depend on how well the planner plays. */
 async function shortened({ game, done }, script, actions) {
-  const session = await new Trial('script', 'shorten', game).open({}, { root: tempFolder() });
+  const session = await new RunBuilder('script', 'shorten', game).open({}, { root: tempFolder() });
   for (const action of script) await session.step(action, { by: 'script' });
-  const last = await shorten(session, { reached: ({ state }) => done(state) }, session.current, { actions });
+  const last = await shortenRoute(session, { reached: ({ state }) => done(state) }, session.current, { actions });
   return words(actionsTo(last));
 }
 

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Host } from '@gametask/core/contract/host';
 import type { Step } from '@gametask/core/contract/step';
-import { replayRepro, violationAt } from '@gametask/core/findings/replay';
+import { replayRepro } from '@gametask/core/findings/replay';
 import { type Repro, readRepro } from '@gametask/core/findings/repro-file';
 import { redact, revealJson } from '@gametask/core/lib/secrets';
 import { aligned, counted, oneLine, printable } from '@gametask/core/lib/text';
@@ -46,11 +46,10 @@ async function run(file: string, options: Options): Promise<void> {
   if (keyboard) say('Press Enter for each action.\n');
   try {
     session.referee.docs = await readDocs(session);
-    const shown = await replayRepro(session, repro, {
+    const again = await replayRepro(session, repro, {
       onStep: (step) => say(stepLines(session, step)),
       beforeMove: async () => void (await presses?.next()),
     });
-    const again = shown && violationAt(shown, finding.id);
     const other = session.referee.standing().find(({ violation }) => violation.status === 'confirmed')?.violation;
     const found = again ?? other;
     if (found) {
@@ -65,7 +64,7 @@ async function run(file: string, options: Options): Promise<void> {
     } else if (repro.judged) say('\nNot reproduced: the steps no longer show it.');
     else
       say(
-        `\nThe steps were played. No oracle judges this finding, so look for yourself: ${finding.observed ?? finding.title}`,
+        `\nThe steps were played. This repro holds nothing to judge them by, so look for yourself: ${finding.observed ?? finding.title}`,
       );
     if (presses && options.headed) {
       say('\nPress Enter to close the window.');

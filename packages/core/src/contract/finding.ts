@@ -6,6 +6,8 @@ export interface Finding extends Violation {
   id: string;
   /** From a fresh game to the step that shows it. */
   repro: Action[];
+  /** The seed of the repro's game, if it is not the run's. */
+  seed?: number;
   /** The repro's steps, with what each changed. */
   steps: TraceStep[];
   /** The step number at which it was first seen, before shrinking. */

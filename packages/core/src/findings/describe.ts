@@ -5,6 +5,7 @@ import { pathFrom } from '../lib/text-file.ts';
 import { movesTo } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import { traceOf } from '../session/trace.ts';
+import type { StepOutcome } from './outcome.ts';
 import { type Repro, storedMoves } from './repro-file.ts';
 
 export function describeFinding<State>(session: Session<State>, violation: Violation, step: Step<State>): Finding {
@@ -12,6 +13,7 @@ export function describeFinding<State>(session: Session<State>, violation: Viola
     ...violation,
     id: idOf(violation),
     repro: actionsTo(step),
+    seed: step.seed === session.settings.seed ? undefined : step.seed,
     steps: traceOf(session, step),
     seenAt: step.number,
   };
@@ -20,7 +22,7 @@ export function describeFinding<State>(session: Session<State>, violation: Viola
 export function describeRepro<State>(
   session: Session<State>,
   { id, kind, status, title, trigger, expected, observed }: Finding,
-  { step, witness, byOracle }: { step: Step<State>; witness?: Step<State>; byOracle: boolean },
+  { step, witness, outcome }: { step: Step<State>; witness?: Step<State>; outcome?: StepOutcome },
 ): Repro {
   const { game, goal, host, settings } = session;
   return {
@@ -28,10 +30,12 @@ export function describeRepro<State>(
     game: { name: game.name, source: game.source && pathFrom(settings.root, game.source) },
     test: host.test && { file: pathFrom(settings.root, host.test.file), titles: host.test.titles },
     goal: goal?.text,
-    seed: settings.seed,
+    seed: step.seed,
     setup: settings.setup,
     finding: { id, kind, status, title, trigger, expected, observed },
-    judged: byOracle,
+    judged: true,
+    outcome,
+    witnessSeed: witness?.seed === step.seed ? undefined : witness?.seed,
     witness: witness && storedMoves(movesTo(session, witness)),
     moves: storedMoves(movesTo(session, step)),
   };

@@ -4,6 +4,7 @@ import { revealJson } from '../lib/secrets.ts';
 import { replay } from '../replay/replay.ts';
 import type { Move } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
+import { hasOutcome } from './outcome.ts';
 import type { Repro } from './repro-file.ts';
 
 export function violationAt(step: Step<unknown>, id: string): Violation | undefined {
@@ -12,18 +13,23 @@ export function violationAt(step: Step<unknown>, id: string): Violation | undefi
 
 /**
  * Plays a repro in a session that was made for it, with the repro's seed and setup.
- * Resolves with the step at which its finding showed again, if it did.
+ * Resolves with its finding if that showed again, at the session's current step.
  */
 export async function replayRepro<State>(
   session: Session<State>,
   repro: Repro,
   { onStep, beforeMove }: { onStep?: (step: Step<State>) => void; beforeMove?: () => Promise<void> } = {},
-): Promise<Step<State> | undefined> {
-  const shows = (step: Step<State>): boolean => violationAt(step, repro.finding.id) !== undefined;
+): Promise<Violation | undefined> {
+  const { finding, moves, outcome } = revealJson(repro);
+  const found = (step: Step<State>): Violation | undefined => {
+    if (!outcome) return violationAt(step, finding.id);
+    return step.number === moves.length && hasOutcome(step, outcome) ? finding : undefined;
+  };
+  const shows = (step: Step<State>): boolean => found(step) !== undefined;
   // The run that wrote the repro has already ruled out the innocent explanations, from far more play than this.
   session.referee.doubting = false;
   if (repro.witness) {
-    await session.reset('proof');
+    await session.reset('proof', repro.witnessSeed);
     await replay(session, liveMoves(repro.witness), { by: 'proof' });
   }
   const stop = onStep && session.onStep(onStep);
@@ -31,7 +37,7 @@ export async function replayRepro<State>(
     shows(await session.reset('proof')) ||
     (await replay(session, liveMoves(repro.moves), { by: 'proof', until: shows, beforeMove }));
   stop?.();
-  return shown ? session.current : undefined;
+  return shown ? found(session.current) : undefined;
 }
 
 function liveMoves(stored: Repro['moves']): Move[] {

@@ -27,8 +27,12 @@ export const reproSchema = z.object({
     expected: z.string().optional(),
     observed: z.string().optional(),
   }),
-  /** False if no oracle can tell from a replay whether it happened again. */
+  /** False in some files of the first release, for which a replay cannot tell whether the finding is still there. */
   judged: z.boolean(),
+  /** What the last move did, for a finding that no oracle sees in one replay. */
+  outcome: z.record(z.string(), z.string()).optional(),
+  /** The seed of `witness`, if it has one of its own. */
+  witnessSeed: z.int().optional(),
   /** Played first, in a game of its own, since it shows the oracle what to expect. */
   witness: moves.optional(),
   moves,

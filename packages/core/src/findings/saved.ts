@@ -7,9 +7,9 @@ import { writeStored } from '../lib/stored-file.ts';
 import { slug } from '../lib/text.ts';
 import type { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
-import { replayRepro, violationAt } from './replay.ts';
+import { replayRepro } from './replay.ts';
 import { REPRO_SUFFIX, type Repro, readRepro, reproText } from './repro-file.ts';
-import { Triage } from './triage.ts';
+import type { Triage } from './triage.ts';
 
 const UNPLAYABLE = Symbol('unplayable');
 
@@ -17,10 +17,10 @@ const UNPLAYABLE = Symbol('unplayable');
  * Tries the repros of this test's accepted bugs and of its earlier runs, and leaves the game freshly reset.
  * They are played in a session of their own, so that nothing is learned from them that would change this run's play.
  */
-export async function replaySavedRepros<State>(session: Session<State>): Promise<void> {
-  const docket = Triage.of(session);
-  const committed = docket.rulings.flatMap(({ repro }) => (repro && belongsTo(session, repro) ? [repro] : []));
-  const local = localRepros(session).filter(({ finding }) => !docket.rulingOn(finding.id));
+export async function replaySavedRepros<State>(session: Session<State>, triage: Triage): Promise<void> {
+  const committed = triage.rulings.flatMap(({ repro }) => (repro && belongsTo(session, repro) ? [repro] : []));
+  // An outcome that nobody has called a bug may come back for ever in a game that was mended elsewhere.
+  const local = localRepros(session).filter(({ finding, outcome }) => !outcome && !triage.rulingOn(finding.id));
   // A hang costs the whole deadline, and this run will meet it again if it is still there.
   const repros = [...committed, ...local.filter(({ finding }) => !session.goal || finding.kind !== 'hang')];
   if (!session.canReset || !repros.some(({ judged }) => judged)) return;
@@ -28,9 +28,9 @@ export async function replaySavedRepros<State>(session: Session<State>): Promise
   for (const repro of repros.filter(({ judged }) => judged)) {
     const finding = await replayAside(session, repro);
     if (finding === UNPLAYABLE) continue;
-    if (committed.includes(repro)) docket.tried.add(repro.finding.id);
+    if (committed.includes(repro)) triage.tried.add(repro.finding.id);
     else if (!finding) session.notes.add(`The repro of an earlier finding no longer shows it: ${repro.finding.title}`);
-    if (finding) docket.replayed.set(finding.id, { finding, repro, committed: committed.includes(repro) });
+    if (finding) triage.replayed.set(finding.id, { finding, repro, committed: committed.includes(repro) });
   }
   await session.reset();
 }
@@ -42,11 +42,13 @@ async function replayAside<State>(
   const { usage, actionsBy } = session;
   const aside = session.aside({ seed: repro.seed, setup: revealJson(repro.setup) });
   try {
-    const step = await replayRepro(aside, repro);
+    const violation = await replayRepro(aside, repro);
     const { id, kind } = repro.finding;
     if (aside.referee.sightings.get(id)?.onRequest && !session.referee.isAskedFor(kind, id)) return UNPLAYABLE;
-    const violation = step && violationAt(step, repro.finding.id);
-    return step && violation && { ...describeFinding(aside, violation, step), proof: { attempts: 1, recurred: 1 } };
+    if (!violation) return undefined;
+    const seed = repro.seed === session.settings.seed ? undefined : repro.seed;
+    const proof = { attempts: 1, recurred: 1 };
+    return { ...describeFinding(aside, violation, aside.current), id, seed, proof };
   } catch (error) {
     if (!isTaskError(error) || error.kind === 'aborted') throw error;
     session.notes.add(`The repro of "${repro.finding.title}" could not be played: ${error.message}`);

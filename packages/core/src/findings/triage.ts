@@ -2,40 +2,40 @@ import type { Finding, KnownFinding } from '../contract/finding.ts';
 import { idOf, type Violation } from '../contract/oracle.ts';
 import { OBSERVE, RESET } from '../contract/step.ts';
 import { triggerText } from '../oracles/stated/trigger.ts';
-import type { Session } from '../session/session.ts';
+import type { Rulings } from '../session/oracle-runner.ts';
 import type { Repro } from './repro-file.ts';
 import { type Ruling, readRulings, triagePath } from './rulings.ts';
 
-const dockets = new WeakMap<object, Triage>();
-
 /** What earlier runs and people have left to this one: rulings on findings, and repros to try. */
-export class Triage {
-  readonly rulings: readonly Ruling[];
+export class Triage implements Rulings {
   /** Saved repros that showed their finding again. */
   readonly replayed = new Map<string, { finding: Finding; repro: Repro; committed: boolean }>();
   /** The accepted bugs whose repros were played. */
   readonly tried = new Set<string>();
+  private readonly file: string;
+  private readonly game: string;
+  private read: readonly Ruling[] | undefined;
 
-  private constructor(rulings: readonly Ruling[]) {
-    this.rulings = rulings;
+  constructor(settings: { root: string; triageFile: string }, game: string) {
+    this.file = triagePath(settings);
+    this.game = game;
   }
 
-  static of<State>(session: Session<State>): Triage {
-    if (!dockets.has(session)) {
-      // In place first: an unreadable file fails the run once, and does not then stop its findings being reported.
-      dockets.set(session, new Triage([]));
-      const rulings = readRulings(triagePath(session.settings));
-      dockets.set(session, new Triage(rulings.filter(({ game }) => game === session.game.name)));
+  get rulings(): readonly Ruling[] {
+    if (!this.read) {
+      // Set first: an unreadable file fails the run once, and does not then stop its findings being reported.
+      this.read = [];
+      this.read = readRulings(this.file).filter(({ game }) => game === this.game);
     }
-    return dockets.get(session) as Triage;
+    return this.read;
   }
 
-  static known<State>(session: Session<State>): KnownFinding[] | undefined {
-    const docket = dockets.get(session);
-    if (!docket?.rulings.length) return undefined;
-    const met = new Set([...session.referee.standing().map(({ id }) => id), ...docket.replayed.keys()]);
-    return docket.rulings
-      .filter(({ id, fail }) => (met.has(id) ? !fail : docket.tried.has(id)))
+  /** The ruled findings that this run met or tried, given the ids of those that it saw. */
+  known(seen: readonly string[]): KnownFinding[] | undefined {
+    if (!this.read?.length) return undefined;
+    const met = new Set([...seen, ...this.replayed.keys()]);
+    return this.read
+      .filter(({ id, fail }) => (met.has(id) ? !fail : this.tried.has(id)))
       .map(({ id, title, decision, reason }) => ({ id, title, decision, reason, recurred: met.has(id) }));
   }
 

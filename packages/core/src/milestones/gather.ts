@@ -2,7 +2,7 @@ import type { Action } from '../contract/game.ts';
 import { type Step, stepsTo } from '../contract/step.ts';
 import { seededRandom } from '../lib/random.ts';
 import { reachGoal } from '../players/reach.ts';
-import { shorten } from '../replay/shorten.ts';
+import { shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { checkTrace } from './check.ts';
@@ -72,7 +72,7 @@ export async function gatherTraces<State>(
       return;
     // What all the traces did by the way would pass for essential.
     traces.push(
-      traceTo(await shorten(session, goal, last, { actions, keep: Math.min(openingMoves, last.number - 1) })),
+      traceTo(await shortenRoute(session, goal, last, { actions, keep: Math.min(openingMoves, last.number - 1) })),
     );
   }
 

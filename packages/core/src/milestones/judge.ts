@@ -1,8 +1,10 @@
+import type { Violation } from '../contract/oracle.ts';
 import type { MilestoneResult } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { pathFrom } from '../lib/text-file.ts';
 import type { Goal } from '../session/goal.ts';
+import { reachedOffRoute } from '../session/oracle-runner.ts';
 import type { Session } from '../session/session.ts';
 import type { Accepted } from './accepted.ts';
 import { checkTrace } from './check.ts';
@@ -27,10 +29,16 @@ export function judgeBy<State>(path: string, session: Session<State>, goal: Goal
         ? `the goal was reached without the milestone "${skipped}"`
         : 'the goal was reached with a different end';
       const expected = `${skipped ?? JSON.stringify(accepted.end)}, from ${file}`;
-      session.referee.report(
-        { kind: 'milestone', status: 'confirmed', title, expected, observed: result.blame?.evidence },
-        last,
-      );
+      const when = accepted.milestones.find(({ name }) => name === skipped)?.when ?? accepted.end ?? {};
+      const paths = [...new Set([...Object.keys(when), ...goal.hints.pathsRead(last)])];
+      const violation: Violation = { kind: 'milestone', status: 'confirmed', title, expected, paths };
+      const like = (step: Step<State>): Violation | false => {
+        const again = reachedOffRoute(session, step, goal) ? check(step, true) : undefined;
+        return (
+          again?.passed === false && again.missing[0] === skipped && { ...violation, observed: again.blame?.evidence }
+        );
+      };
+      session.referee.report({ ...violation, observed: result.blame?.evidence }, last, { like });
       return result;
     },
   };

@@ -1,63 +1,76 @@
-import type { Step } from '../contract/step.ts';
-import { canonical } from '../lib/hash.ts';
-import type { Session } from '../session/session.ts';
-import { isTravel } from './roads.ts';
+import { actionText, type Step } from '../contract/step.ts';
+import type { Perception } from '../perception/perception.ts';
+import { type Errand, type ErrandReader, Tally } from './errands.ts';
+import { withoutDetours, withoutLoops } from './loops.ts';
 import { slicesOf } from './slice.ts';
 
-/** Shorter lines that may well work, boldest first. They cost no action, and prove nothing. */
-export function guesses<State>(session: Session<State>, steps: Step<State>[], goalPaths: string[]): Step<State>[][] {
-  const { perception } = session;
-  const last = steps.at(-1);
-  const direct = withoutLoops(session, steps);
-  const accepted = steps.filter((step) => !step.rejected || step === last);
-  const telling = withoutIdleSteps(session, accepted);
-  const visited = new Set<string | undefined>();
-  const firstVisits = new Set(steps.filter((step) => visited.size < visited.add(perception.place(step)).size));
-  const isDeed = (step: Step<State>): boolean => step === last || !isTravel(session, step);
-  const lines = [
-    ...slicesOf(session, steps, goalPaths),
-    direct.filter(isDeed),
-    telling.filter(isDeed),
-    telling.filter((step) => isDeed(step) || firstVisits.has(step)),
-    direct,
-    telling,
-    accepted,
-  ];
-  const distinct = new Map(lines.map((line) => [canonical(line.map(({ number }) => number)), line]));
-  return [...distinct.values()].filter((line) => line.length < steps.length);
-}
+const LONGEST_END = 16;
 
-/** The fewest of the steps that lead from the first state to the last step, in whatever order they were taken. */
-export function withoutLoops<State>({ perception }: Session<State>, steps: readonly Step<State>[]): Step<State>[] {
-  const [first, last] = [steps[0], steps.at(-1)];
-  if (!first || !last) return [];
-  // A wait changes nothing that shows, and may still be needed.
-  let waits = 0;
-  const keyOf = (step: Step<State>): string =>
-    `${waits} ${perception.key(step)} ${step.actions?.map((action) => perception.label(action, step))}`;
-  const exits = new Map<string, { step: Step<State>; to: string }[]>();
-  const start = keyOf(first.before as Step<State>);
-  let at = start;
-  for (const step of steps.slice(0, -1)) {
-    if (step.passive) waits++;
-    const exit = { step, to: keyOf(step) };
-    if (!exits.get(at)?.push(exit)) exits.set(at, [exit]);
-    at = exit.to;
-  }
-  const ways = new Map<string, { step: Step<State>; from: string } | undefined>([[start, undefined]]);
-  for (const from of ways.keys()) {
-    for (const { step, to } of exits.get(from) ?? []) if (!ways.has(to)) ways.set(to, { step, from });
-  }
-  const kept = [last];
-  for (let way = ways.get(at); way; way = ways.get(way.from)) kept.push(way.step);
-  return kept.reverse();
+/** Parts of a line of play that may well work, shortest first. They cost no action, and prove nothing. */
+export function guesses<State>(
+  perception: Perception<State>,
+  reader: ErrandReader<State>,
+  steps: readonly Step<State>[],
+  wanted: readonly string[],
+): Step<State>[][] {
+  const last = steps.at(-1);
+  const deeds = (line: readonly Step<State>[]): Step<State>[] =>
+    line.filter((step) => step === last || !(step.rejected || reader.map.isTravel(step)));
+  const lines = [
+    ...slicesOf(perception, reader, steps, wanted),
+    withoutDetours(perception, reader, steps),
+    withoutLoops(perception, steps),
+    withoutIdleSteps(perception, steps),
+    steps,
+  ].map(deeds);
+  // Often only the end matters, once the way to it has been walked.
+  for (let kept = 1; kept <= LONGEST_END; kept *= 2) lines.push(deeds(steps).slice(-kept));
+  const distinct = new Map(lines.map((line) => [line.map(({ number }) => number).join(), line]));
+  return [...distinct.values()].filter(({ length }) => length < steps.length).sort((a, b) => a.length - b.length);
 }
 
 /** A step that changed nothing in the state may have changed something hidden, but then the game said something new. */
-function withoutIdleSteps<State>({ perception }: Session<State>, steps: Step<State>[]): Step<State>[] {
+export function withoutIdleSteps<State>(perception: Perception<State>, steps: readonly Step<State>[]): Step<State>[] {
   const heard = new Set(['']);
   return steps.filter((step) => {
+    if (step === steps.at(-1)) return true;
     const isNews = heard.size < heard.add(step.text).size;
-    return isNews || step.passive || step === steps.at(-1) || perception.meaningful(step).length > 0;
+    return !step.rejected && (isNews || step.passive || perception.meaningful(step).length > 0);
   });
+}
+
+export type Grouping = (errand: Errand<unknown>) => string;
+
+export const byKind: Grouping = ({ action }) => action.kind;
+export const byLabel: Grouping = ({ meaning }) => actionText(meaning);
+
+/** The groups with more than one errand, largest first. */
+export function repeatedIn<State>(errands: readonly Errand<State>[], groupOf: Grouping): string[] {
+  const sizes = new Tally();
+  for (const errand of errands) sizes.add(groupOf(errand));
+  return sizes.ranked().filter((group) => sizes.count(group) > 1);
+}
+
+/** The errands with a whole group done in one go, at its first member's turn or its last one's. It saves the walks. */
+export function inOneGo<State>(
+  errands: Errand<State>[],
+  isMember: (errand: Errand<State>) => boolean,
+): Errand<State>[][] {
+  const [together, others] = [errands.filter(isMember), errands.filter((errand) => !isMember(errand))];
+  const turns = [errands.findIndex(isMember), errands.findLastIndex(isMember) + 1 - together.length];
+  return turns[0] === turns[1] ? [] : turns.map((turn) => others.toSpliced(turn, 0, ...together));
+}
+
+/** The errands with two visits to one place made into one, by doing the later's early or the earlier's late. */
+export function* mergedVisits<State>(errands: readonly Errand<State>[]): Generator<Errand<State>[]> {
+  const visits: Errand<State>[][] = [];
+  for (const errand of errands) {
+    if (visits.at(-1)?.[0]?.place !== errand.place || !visits.at(-1)?.push(errand)) visits.push([errand]);
+  }
+  for (const [later, second] of visits.entries()) {
+    const earlier = visits.findLastIndex(([errand], at) => at < later && errand?.place === second[0]?.place);
+    if (earlier < 0) continue;
+    const both = [...(visits[earlier] ?? []), ...second];
+    for (const kept of [earlier, later]) yield visits.with(earlier, []).with(later, []).with(kept, both).flat();
+  }
 }

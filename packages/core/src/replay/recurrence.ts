@@ -25,7 +25,8 @@ export async function recurrence<State>(
   while (session.canReset && count.attempts < replays) {
     session.budgets.check();
     const again =
-      shows(await session.reset('proof')) || (await replay(session, moves, { by: 'proof', until: shows, timeout }));
+      shows(await session.reset('proof', last.seed)) ||
+      (await replay(session, moves, { by: 'proof', until: shows, timeout }));
     count.attempts++;
     count.recurred += Number(again);
   }

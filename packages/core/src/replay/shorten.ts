@@ -1,88 +1,232 @@
-import { type Step, stepsTo } from '../contract/step.ts';
-import { labelOf } from '../routes/route.ts';
+import type { Limit } from '../contract/budget.ts';
+import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { shrink } from './delta-debugging.ts';
-import { guesses } from './guesses.ts';
-import { type Bounds, type Deed, deedsIn, Trials } from './trials.ts';
+import { type Errand, ErrandReader } from './errands.ts';
+import { byKind, byLabel, guesses, inOneGo, mergedVisits, repeatedIn, withoutIdleSteps } from './guesses.ts';
+import { withoutLoops } from './loops.ts';
+import { type Manner, type Target, Trials } from './trials.ts';
 
-export interface ShortenOptions<State> extends Bounds<State> {
-  actions: number;
+export interface ShortenOptions<State> extends Target<State> {
+  limit: Limit;
+  /** The paths of the state that `shows` depends on, if they are known. */
+  paths?: readonly string[];
+  /** How many steps at the end stay as they are. */
+  keepLast?: number;
+  /** Goes on until no step can go, and tries other targets too. Otherwise it stops once tries have stopped paying. */
+  exhaustive?: boolean;
 }
 
 const PATIENCE = 12;
+const MOST_SUBSTITUTES = 12;
 
 /**
- * Finds a shorter way to the goal than the one that ends at `last`, and resolves with the end of the best one.
- * Each way that it accepts has been played from a fresh game.
+ * Finds a shorter line of play than the one that ends at `last` for which `shows` comes to hold, and resolves with the
+ * end of the best one. It guesses from the steps' effects first, and then goes on by delta debugging.
  */
 export async function shorten<State>(
   session: Session<State>,
-  goal: Pick<Goal<State>, 'reached'> & Partial<Pick<Goal<State>, 'hints'>>,
   last: Step<State>,
   options: ShortenOptions<State>,
 ): Promise<Step<State>> {
-  const { actions, keep = 0, keepLast = 0 } = options;
-  if (last.number - keep < 2 && keepLast === 0) return last;
-  const inMiddle = ({ number }: Step<State>): boolean => number <= last.number - keepLast;
-  const trials = new Trials(session, goal, last, options);
-  let deeds = deedsIn(session, stepsTo(last, keep).filter(inMiddle));
-  // Proving that nothing more can go would cost more than all the rest.
-  const shouldStop = (): boolean => trials.faulted || trials.fruitless > 2 * deeds.length + PATIENCE;
-  const adopt = async (candidate: Deed[], onlyIfBetter = false): Promise<Deed[] | undefined> => {
-    const used = shouldStop() ? undefined : await trials.test(candidate);
-    if (used && !(onlyIfBetter && trials.fruitless > 0)) deeds = used;
-    return used;
-  };
+  if (last.number - (options.keep ?? 0) < 2 && !options.keepLast) return last;
+  const shortener = new Shortener(session, last, options);
+  await session.budgets.within(options.limit, () => shortener.run());
+  return shortener.trials.best;
+}
 
-  const limit = { actions, seconds: session.settings.routes.shortenSeconds, setting: 'routes' };
-  await session.budgets.within(limit, async () => {
-    for (const guess of guesses(session, stepsTo(last, keep), goal.hints?.pathsRead(last) ?? [])) {
-      if (await adopt(deedsIn(session, guess.filter(inMiddle)))) break;
+export type RouteBounds<State> = Pick<ShortenOptions<State>, 'keep' | 'keepLast' | 'accept'> & { actions: number };
+
+/** `shorten` for the way to a goal, within the time that the settings give to routes. */
+export function shortenRoute<State>(
+  session: Session<State>,
+  goal: Pick<Goal<State>, 'reached'> & Partial<Pick<Goal<State>, 'hints'>>,
+  last: Step<State>,
+  { actions, ...bounds }: RouteBounds<State>,
+): Promise<Step<State>> {
+  return shorten(session, last, {
+    ...bounds,
+    shows: (step) => goal.reached(step),
+    paths: goal.hints?.pathsRead(last),
+    limit: { actions, seconds: session.settings.routes.shortenSeconds, setting: 'routes' },
+  });
+}
+
+class Shortener<State> {
+  readonly trials: Trials<State>;
+  private readonly session: Session<State>;
+  private readonly options: ShortenOptions<State>;
+  private readonly reader: ErrandReader<State>;
+  /** The errands at the end that stay as they are. */
+  private readonly tail: Errand<State>[];
+
+  constructor(session: Session<State>, last: Step<State>, options: ShortenOptions<State>) {
+    const { keep = 0, keepLast = 0 } = options;
+    this.session = session;
+    this.options = options;
+    this.reader = new ErrandReader(session, stepsTo(last));
+    this.trials = new Trials(session, this.reader, last, options);
+    this.tail = this.reader.read(stepsTo(last, Math.max(keep, last.number - keepLast)));
+  }
+
+  async run(): Promise<void> {
+    const { trials, options } = this;
+    const { best } = trials;
+    await this.guess();
+    // Nothing can be learned from tries in a game that does not repeat even the whole line.
+    if (options.exhaustive && trials.best === best && !(await this.test(this.moves(), 'literal'))) return;
+    for (let length = Number.POSITIVE_INFINITY; trials.best.number < length; ) {
+      length = trials.best.number;
+      if (options.exhaustive) await this.substitute();
+      await this.dropGroups();
+      await this.reorder();
+      await this.debug('adaptive');
+      if (trials.best.number < length) await this.reorder();
+      if (this.tail.length === 0) await this.debug('literal');
+      if (!options.exhaustive) return;
     }
-    // Wandering repeats itself, so whole groups take out the most for the least.
-    for (const groupOf of [kindOf, nameOf]) {
-      for (const group of repeatedIn(deeds, groupOf)) {
-        const without = deeds.filter((deed) => groupOf(deed) !== group || deed === deeds.at(-1));
-        if (without.length < deeds.length) await adopt(without);
+  }
+
+  private async guess(): Promise<void> {
+    const { session, reader, trials, options } = this;
+    const steps = stepsTo(trials.best, options.keep);
+    const middle = new Set(this.middle());
+    for (const line of guesses(session.perception, reader, steps, options.paths ?? [])) {
+      if (await this.improves(reader.read(line).filter(({ step }) => middle.has(step)))) return;
+    }
+    // The walks may have mattered, or the map may be wrong.
+    for (const line of [withoutLoops(session.perception, steps), withoutIdleSteps(session.perception, steps)]) {
+      const errands = line.filter((step) => middle.has(step)).map((step) => reader.errandOf(step));
+      if (line.length < steps.length && (await this.improves(errands, 'literal'))) return;
+    }
+  }
+
+  /** Wandering repeats itself, so whole groups take out the most for the least. */
+  private async dropGroups(): Promise<void> {
+    let errands = this.errands();
+    for (const groupOf of [byKind, byLabel]) {
+      for (const group of repeatedIn(errands, groupOf)) {
+        const without = errands.filter((errand) => groupOf(errand) !== group || errand === errands.at(-1));
+        if (without.length < errands.length) errands = (await this.test(without)) ?? errands;
       }
     }
+  }
+
+  private async reorder(): Promise<void> {
     // What was done in several places can perhaps be done anywhere.
-    for (const kind of repeatedIn(deeds, kindOf)) {
-      if (new Set(deeds.filter((deed) => kindOf(deed) === kind).map(({ place }) => place)).size < 2) continue;
-      await adopt(
-        deeds.map((deed) => (kindOf(deed) === kind ? { ...deed, place: undefined } : deed)),
-        true,
+    for (const kind of repeatedIn(this.errands(), byKind)) {
+      const errands = this.errands();
+      if (new Set(errands.filter((errand) => byKind(errand) === kind).map(({ place }) => place)).size < 2) continue;
+      await this.improves(
+        errands.map((errand) => (byKind(errand) === kind ? { ...errand, place: undefined } : errand)),
       );
     }
-    for (const name of repeatedIn(deeds, nameOf)) {
-      for (const candidate of inOneGo(deeds, name)) if (await adopt(candidate)) break;
+    for (const label of repeatedIn(this.errands(), byLabel))
+      await this.firstToImprove(inOneGo(this.errands(), (errand) => byLabel(errand) === label));
+    while (await this.firstToImprove(mergedVisits(this.errands())));
+  }
+
+  /** Many bugs show with any target. One that is at hand earlier saves the steps that fetched this one. */
+  private async substitute(): Promise<void> {
+    const { session, reader, trials } = this;
+    const { best } = trials;
+    const last = reader.errandOf(best);
+    const params = Object.keys(best.action).filter((param) => param !== 'kind');
+    const [param] = params;
+    if (param === undefined) return;
+    const partner = best.before?.before && best.before.action[param] === best.action[param] ? best.before : undefined;
+    const tried = new Set([actionText(best.action)]);
+    for (const { before } of stepsTo(best, this.options.keep).slice(0, -1)) {
+      const at = before as Step<State>;
+      const kinds = [best.action.kind, partner?.action.kind];
+      const offers = session.offered(at).filter(({ kind }) => kinds.includes(kind));
+      // What was just gained may be offered only somewhere else, such as at a shop.
+      const gained = session.perception.effects(at).gained.map(({ name }) => ({ ...best.action, [param]: name }));
+      for (const action of [...offers, ...(typeof best.action[param] === 'string' ? gained : [])]) {
+        if (tried.has(actionText(action))) continue;
+        if (tried.add(actionText(action)).size > 2 * MOST_SUBSTITUTES) return;
+        const first = { ...last, action, meaning: action, place: offers.includes(action) ? undefined : last.place };
+        const second = { ...best.action, [param]: action[param] ?? null };
+        const errands =
+          action.kind === best.action.kind ? [first] : [first, { ...first, action: second, meaning: second }];
+        await trials.test(errands, 'adaptive', at);
+        if (trials.best !== best) return;
+      }
     }
-    trials.fruitless = 0;
-    await shrink(deeds, adopt, { shouldStop });
-  });
-  return trials.best;
-}
+  }
 
-const kindOf = ({ step }: Deed): string => step.do.kind;
-const nameOf = ({ step }: Deed): string => labelOf(step);
+  private async debug(manner: Manner): Promise<void> {
+    const errands = manner === 'literal' ? this.moves() : this.errands();
+    if (
+      manner === 'literal' &&
+      errands.length === this.errands().length &&
+      this.trials.fruitless > 0 &&
+      !this.options.exhaustive
+    )
+      return;
+    // Whatever else goes, the last errand is the one that gets there.
+    const end = this.tail.length === 0 ? errands.splice(-1) : [];
+    const whole = [...errands];
+    this.trials.fruitless = 0;
+    const test = async (candidate: Errand<State>[]): Promise<Errand<State>[] | undefined> => {
+      const shared = candidate.findIndex((errand, index) => errand !== whole[index]);
+      const skipped = shared < 0 ? candidate.length : shared;
+      const done = await this.test([...candidate.slice(skipped), ...end], manner, candidate[skipped - 1]?.step);
+      return done && [...candidate.slice(0, skipped), ...done.filter((errand) => !end.includes(errand))];
+    };
+    await shrink(errands, test, { shouldStop: () => this.isSpent(Math.min(whole.length, this.trials.best.number)) });
+  }
 
-/** The groups with more than one deed, largest first. */
-function repeatedIn(deeds: Deed[], groupOf: (deed: Deed) => string): string[] {
-  const sizes = new Map<string, number>();
-  for (const deed of deeds) sizes.set(groupOf(deed), (sizes.get(groupOf(deed)) ?? 0) + 1);
-  return [...sizes]
-    .filter(([, size]) => size > 1)
-    .sort(([, one], [, other]) => other - one)
-    .map(([group]) => group);
-}
+  private middle(): Step<State>[] {
+    const { keep = 0, keepLast = 0 } = this.options;
+    const steps = stepsTo(this.trials.best, keep);
+    if (keepLast === 0) return steps;
+    // The tail may have taken more or fewer steps in this line than in the first.
+    let end = steps.length;
+    for (const errand of this.tail.toReversed()) {
+      const label = byLabel(errand);
+      const isIt = (step: Step<State> | undefined): boolean =>
+        step !== undefined && this.session.perception.effects(step).label === label;
+      end = Math.max(0, steps.slice(0, end).findLastIndex(isIt));
+      while (errand.signs && isIt(steps[end - 1])) end--;
+    }
+    return steps.slice(0, end);
+  }
 
-/** The list with all deeds of one name done together, at the first one's turn or the last one's. It saves the walks. */
-function inOneGo(deeds: Deed[], name: string): Deed[][] {
-  const isOne = (deed: Deed): boolean => nameOf(deed) === name;
-  const [together, others] = [deeds.filter(isOne), deeds.filter((deed) => !isOne(deed))];
-  const turns = [deeds.findIndex(isOne), deeds.findLastIndex(isOne) + 1 - together.length];
-  return turns[0] === turns[1] || together.length < 2
-    ? []
-    : turns.map((turn) => others.toSpliced(turn, 0, ...together));
+  private moves(): Errand<State>[] {
+    return this.middle().map((step) => this.reader.errandOf(step));
+  }
+
+  private errands(): Errand<State>[] {
+    const middle = new Set(this.middle());
+    return this.reader.read(stepsTo(this.trials.best, this.options.keep)).filter(({ step }) => middle.has(step));
+  }
+
+  private async test(
+    errands: Errand<State>[],
+    manner: Manner = 'adaptive',
+    from?: Step<State>,
+  ): Promise<Errand<State>[] | undefined> {
+    if (this.isSpent(this.trials.best.number)) return undefined;
+    const done = await this.trials.test([...errands, ...this.tail], this.tail.length > 0 ? 'adaptive' : manner, from);
+    return done?.filter((errand) => !this.tail.includes(errand));
+  }
+
+  private async improves(errands: Errand<State>[], manner?: Manner): Promise<boolean> {
+    const { best } = this.trials;
+    await this.test(errands, manner);
+    return this.trials.best !== best;
+  }
+
+  private async firstToImprove(candidates: Iterable<Errand<State>[]>): Promise<boolean> {
+    for (const errands of candidates) if (await this.improves(errands)) return true;
+    return false;
+  }
+
+  /** Proving that nothing more can go would cost more than all the rest. */
+  private isSpent(items: number): boolean {
+    const { faulted, fruitless } = this.trials;
+    return !this.options.exhaustive && (faulted || fruitless > 2 * items + PATIENCE);
+  }
 }

@@ -1,113 +1,114 @@
 import type { Step } from '../contract/step.ts';
 import { parentOf } from '../lib/paths.ts';
-import type { Value } from '../milestones/file.ts';
-import { type Shift, shiftsIn } from '../milestones/trace.ts';
-import { isOffered, sameAction } from '../session/offers.ts';
-import type { Session } from '../session/session.ts';
-import { isTravel } from './roads.ts';
+import type { Change } from '../lib/snapshot.ts';
+import type { Perception } from '../perception/perception.ts';
+import type { ErrandReader } from './errands.ts';
 
-interface Write<State> extends Shift {
+interface Write<State> extends Change {
   step: Step<State>;
 }
 
 /**
- * Guesses which steps of a long line the goal depended on, from what each one changed. It costs no action.
- * The state does not show what an action only read, such as a key in hand, so each guess keeps more than the last.
+ * Guesses which steps the last one depended on, from what each changed: a backward slice from the `wanted` paths. The
+ * state does not show what an action only read, such as a key in hand, so each slice keeps more than the one before.
  */
-export function slicesOf<State>(session: Session<State>, steps: Step<State>[], goalPaths: string[]): Step<State>[][] {
-  const { perception } = session;
-  const last = steps.at(-1);
-  if (!last) return [];
+export function slicesOf<State>(
+  perception: Perception<State>,
+  reader: ErrandReader<State>,
+  steps: readonly Step<State>[],
+  wanted: readonly string[],
+): Step<State>[][] {
+  const last = steps.at(-1) as Step<State>;
+  const deeds = steps.filter((step) => step === last || !(step.rejected || reader.map.isTravel(step)));
   const vitals = new Set(perception.vitals(last).map(({ path }) => path));
-  const shifts = new Map(steps.map((step) => [step, step.rejected ? [] : [...shiftsIn(perception.meaningful(step))]]));
-  const writes = new Map<string, Write<State>[]>();
-  for (const [step, changed] of shifts) {
-    for (const [path, shift] of changed) {
-      if (!shift.inPassing && !writes.get(path)?.push({ ...shift, step })) writes.set(path, [{ ...shift, step }]);
+  const tells = ({ path, field }: Pick<Change, 'path' | 'field'>): boolean =>
+    wanted.includes(path) || !(vitals.has(path) || reader.isRestless(field));
+  const writesOf = new Map<Step<State>, Write<State>[]>();
+  const histories = new Map<string, Write<State>[]>();
+  const families = new Map<string, Write<State>[]>();
+  const supplies = new Map<string, { step: Step<State>; name: string; before: number; amount: number }[]>();
+  for (const step of deeds) {
+    const { changes, quantities } = perception.effects(step);
+    const writes = changes.filter(tells).map((change) => ({ ...change, step }));
+    writesOf.set(step, writes);
+    for (const write of writes) {
+      append(histories, write.path, write);
+      append(families, parentOf(write.path), write);
     }
+    for (const quantity of quantities.filter(tells)) append(supplies, quantity.path, { ...quantity, step });
   }
-  const walks = new Set(steps.filter((step) => isTravel(session, step)));
-  const isPlace = (list: Write<State>[]): boolean => list.length > 2 && list.every(({ step }) => walks.has(step));
-  const stories = [...writes].filter(([path, list]) => !vitals.has(path) && !isPlace(list));
-
   // Taking up a tool changes nothing else, and every later step may depend on it.
-  const isSwitch = ({ step, after }: Write<State>): boolean =>
-    typeof after === 'string' && shifts.get(step)?.length === 1;
-  const modes = stories.map(([, list]) => list).filter((list) => list.length > 1 && list.every(isSwitch));
+  const isSwitch = ({ step, before, after }: Write<State>): boolean =>
+    typeof before === 'string' && typeof after === 'string' && writesOf.get(step)?.length === 1;
+  const modes = [...histories.values()].filter((history) => history.length > 1 && history.every(isSwitch));
 
-  /** Adds what the steps used up, what put them on offer, and the earlier blows of their fights. */
+  /** The steps that brought a value, or the record that holds it, to where it stood before `step`. */
+  function historyOf(path: string, step: Step<State>): Step<State>[] {
+    const earlier = (writes: Write<State>[] = []): Write<State>[] =>
+      writes.filter((write) => write.step.number < step.number);
+    const own = earlier(histories.get(path));
+    const parent = parentOf(path);
+    const creation = earlier(histories.get(parent)).slice(-1);
+    const since = creation[0]?.step.number ?? 0;
+    const counts = earlier(parent ? families.get(parent) : []).filter((write) =>
+      histories.get(write.path)?.every(isCount),
+    );
+    const sinceStart = own.slice(own.findLastIndex(({ before }) => before === own[0]?.before));
+    return [...creation, ...sinceStart, ...counts].map((write) => write.step).filter(({ number }) => number >= since);
+  }
+
   function withCauses(seeds: Step<State>[]): Step<State>[] {
     const kept = new Set(seeds);
     const spent = new Map<string, number>();
+    const keep = (cause: Step<State> | undefined): unknown => cause && kept.add(cause);
     for (const step of kept) {
-      for (const cause of causesOf(session, step, steps, walks)) kept.add(cause);
-      for (const mode of modes.some((list) => list.some((write) => write.step === step)) ? [] : modes) {
-        const latest = mode.findLast((write) => write.step.number < step.number);
-        if (latest) kept.add(latest.step);
+      const { quantities, targets } = perception.effects(step);
+      for (const write of writesOf.get(step) ?? []) {
+        if (isProgress(write, histories.get(write.path) ?? [])) historyOf(write.path, step).forEach(keep);
       }
-      for (const [path, { before, after }] of walks.has(step) ? [] : (shifts.get(step) ?? [])) {
-        const used = amountOf(before) - amountOf(after);
-        const history = writes.get(path) ?? [];
-        if (used <= 0 || vitals.has(path)) continue;
-        spent.set(path, (spent.get(path) ?? 0) + used);
-        let stock = amountOf(history[0]?.before);
-        for (const write of history) {
-          const gain = amountOf(write.after) - amountOf(write.before);
-          if (write.step === step || stock >= (spent.get(path) ?? 0)) break;
-          if (gain <= 0 || walks.has(write.step)) continue;
-          kept.add(write.step);
-          stock += gain;
+      for (const mode of writesOf.get(step)?.some(isSwitch) ? [] : modes)
+        keep(mode.findLast((write) => write.step.number < step.number)?.step);
+      for (const [first] of supplies.values()) {
+        if (first && first.before === 0 && first.step.number < step.number && targets.includes(first.name))
+          keep(first.step);
+      }
+      for (const { path, amount } of quantities.filter(({ amount }) => amount < 0)) {
+        const needed = (spent.get(path) ?? 0) - amount;
+        spent.set(path, needed);
+        let stock = supplies.get(path)?.[0]?.before ?? 0;
+        for (const supply of supplies.get(path) ?? []) {
+          if (supply.step.number >= step.number || stock >= needed) break;
+          if (supply.amount <= 0) continue;
+          keep(supply.step);
+          stock += supply.amount;
         }
       }
     }
     return steps.filter((step) => kept.has(step));
   }
 
-  const parents = new Set(goalPaths.map(parentOf).filter(Boolean));
-  const counts = (list: Write<State>[]): boolean =>
-    list.every(({ before, after }) => amountOf(after) - amountOf(before) <= 1);
-  const direct = stories
-    .filter(([path, list]) => goalPaths.includes(path) || (parents.has(parentOf(path)) && counts(list)))
-    .flatMap(([, list]) => list.slice(list.findLastIndex(({ before }) => before === list[0]?.before)));
-  const isFlag = ({ before, after }: Shift): boolean => typeof before !== 'number' && after !== undefined;
-  const firsts = stories.flatMap(([, [write]]) => (write && isFlag(write) ? write : []));
-  const lasting = stories.flatMap(([, [write, another]]) => (write && !another && isFlag(write) ? write : []));
-  const heals = [...vitals]
-    .flatMap((path) => writes.get(path) ?? [])
-    .filter(({ before, after }) => amountOf(after) > amountOf(before) + 1);
-  const deeds = (list: Write<State>[]): Write<State>[] => list.filter(({ step }) => !walks.has(step));
-  return [[], deeds(lasting), deeds(firsts), [...firsts, ...heals]].map((more) =>
-    withCauses([last, ...[...direct, ...more].map(({ step }) => step)]),
+  const direct = [last, ...wanted.flatMap((path) => historyOf(path, last))];
+  const isFlag = ({ before, after }: Change): boolean => typeof before !== 'number' && after !== undefined;
+  const firstsOf = (lists: Write<State>[][]): Step<State>[] =>
+    lists.flatMap(([first]) => (first && isFlag(first) ? first.step : []));
+  const lasting = firstsOf([...histories.values()].filter((history) => history.length === 1));
+  const firsts = firstsOf([...histories.values()]);
+  const heals = deeds.filter((step) =>
+    perception.effects(step).quantities.some(({ path, amount }) => vitals.has(path) && amount > 1),
   );
+  return [[], lasting, firsts, [...firsts, ...heals]].map((more) => withCauses([...direct, ...more]));
 }
 
-const LONGEST_FIGHT = 30;
-
-function causesOf<State>(
-  session: Session<State>,
-  step: Step<State>,
-  [first]: Step<State>[],
-  walks: Set<Step<State>>,
-): Step<State>[] {
-  const causes: Step<State>[] = [];
-  const { action } = step;
-  const finishes = step.changes.some(({ before, after }) =>
-    after === undefined ? typeof before === 'object' : after === 0,
-  );
-  const hasTarget = session.perception.meaning(action, step.before ?? step) !== action;
-  const floor = Math.max(first?.number ?? 1, step.number - LONGEST_FIGHT);
-  for (let earlier = step.before; earlier?.before && earlier.number >= floor; earlier = earlier.before) {
-    if (walks.has(earlier)) break;
-    if ((finishes || hasTarget) && !earlier.rejected && sameAction(earlier.action, action)) causes.push(earlier);
-    if (isOffered(session, action, earlier.before)) continue;
-    // Closing a dialogue brings everything back on offer, and is no cause of any of it.
-    const others = earlier.before.actions?.filter(({ kind }) => kind !== earlier?.action.kind).length;
-    if (others !== 0 || action.kind === earlier.action.kind) causes.push(earlier);
-    if (others !== 0) break;
-  }
-  return causes;
+function isCount({ before, after }: Change): boolean {
+  return typeof after === 'number' && after <= Number(before ?? 0) + 1;
 }
 
-function amountOf(value: Value | undefined): number {
-  return typeof value === 'number' ? value : Number(value !== undefined && value !== false);
+/** A status or a count that moves on, as against an amount, or a value that goes back and forth. */
+function isProgress(write: Change, history: readonly Change[]): boolean {
+  if (typeof write.after === 'number') return history.every(isCount) && write.after > Number(write.before ?? 0);
+  return typeof write.after !== 'object' && history.filter(({ after }) => after === write.after).length === 1;
+}
+
+function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

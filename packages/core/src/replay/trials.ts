@@ -1,114 +1,185 @@
 import { type Step, stepsTo } from '../contract/step.ts';
-import { record, recordRuns, runsIn } from '../routes/record.ts';
-import type { RouteStep } from '../routes/route.ts';
-import type { Goal } from '../session/goal.ts';
+import { rebind } from '../perception/meaning.ts';
+import { type Move, type MoveOptions, movesTo } from '../session/move.ts';
+import { sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import { Follower } from './follow.ts';
-import { Roads } from './roads.ts';
+import { type Errand, type ErrandReader, sharesTarget } from './errands.ts';
+import { Replayer } from './replay.ts';
 
-/** Something to do, and where. The walk there is worked out afresh, so that dropping a deed drops its walk. */
-export interface Deed {
-  step: RouteStep;
-  place: string | undefined;
-}
-
-export interface Bounds<State> {
+export interface Target<State> extends Pick<MoveOptions, 'timeout'> {
+  /** Whether a line of play has got there: to the goal, or to the finding. */
+  shows: (step: Step<State>) => boolean;
+  /** A further condition on a shorter line. */
+  accept?: (last: Step<State>) => boolean;
   /** How many steps at the start stay as they are. */
   keep?: number;
-  /** And how many at the end. */
-  keepLast?: number;
-  /** A further condition on a shorter way. */
-  accept?: (last: Step<State>) => boolean;
 }
 
-const FEW_REFUSALS = 4;
+/** `literal` takes just the moves given. `adaptive` also walks, repeats and prepares, as each errand needs. */
+export type Manner = 'literal' | 'adaptive';
 
-/** Plays lists of deeds from fresh games, and remembers the best way to the goal that one of them took. */
+const FEW_FAILURES = 3;
+const DEEPEST_HELP = 3;
+const MOST_PREPARING = 10;
+/** Lines longer than this are saved now and then, so that a try need not play the start that it shares again. */
+const SAVE_EVERY = 10;
+
+/** Tries shorter lines of play, and keeps the best. Each line that it keeps has been played from a fresh game. */
 export class Trials<State> {
   best: Step<State>;
   /** Tries since the best last got better. */
   fruitless = 0;
+  /** Whether a try ended in a crash or hang that was not the target. */
   faulted = false;
   private readonly session: Session<State>;
-  private readonly goal: Pick<Goal<State>, 'reached'>;
-  private readonly accept: Bounds<State>['accept'];
-  private readonly prefix: RouteStep[];
-  private readonly tail: Deed[];
-  private readonly roads: Roads<State>;
-  private size: Size;
+  private readonly reader: ErrandReader<State>;
+  private readonly target: Target<State>;
+  private savesWork = true;
 
-  constructor(
-    session: Session<State>,
-    goal: Pick<Goal<State>, 'reached'>,
-    last: Step<State>,
-    { keep = 0, keepLast = 0, accept }: Bounds<State>,
-  ) {
-    const whole = stepsTo(last);
+  constructor(session: Session<State>, reader: ErrandReader<State>, last: Step<State>, target: Target<State>) {
     this.session = session;
-    this.goal = goal;
-    this.accept = accept;
-    this.prefix = record(session, whole.slice(0, keep));
-    this.tail = deedsIn(session, whole.slice(Math.max(keep, whole.length - keepLast)));
-    this.roads = new Roads(session, whole);
+    this.reader = reader;
+    this.target = target;
     this.best = last;
-    this.size = sizeOf(session, last);
   }
 
-  /** Plays the deeds that can be done, and resolves with them if they reach the goal in a way no worse than the best. */
-  readonly test = async (deeds: Deed[]): Promise<Deed[] | undefined> => {
-    const { session, roads, tail } = this;
-    session.budgets.check();
+  /**
+   * Plays the best line up to `from`, and then the errands. Resolves with those that could be done, if they get there
+   * in no more steps than the best.
+   */
+  async test(
+    errands: readonly Errand<State>[],
+    manner: Manner,
+    from?: Step<State>,
+  ): Promise<Errand<State>[] | undefined> {
+    const { session, best } = this;
     this.fruitless++;
-    await session.reset('proof');
-    const follower = new Follower(session, this.goal, { by: 'proof' });
-    for (const step of this.prefix) if (!follower.reached) await follower.take(step);
-    const used: Deed[] = [];
-    let refusals = 0;
-    for (const deed of [...deeds, ...tail]) {
-      const { number, over, fault } = session.current;
-      if (follower.reached || over || fault || number - refusals >= this.best.number) break;
-      // A line that is refused again and again has lost something that it needed.
-      if (refusals > FEW_REFUSALS + used.length / 2) break;
-      for (const step of roads.between(session.perception.place(session.current), deed.place)) {
-        if (follower.reached) break;
-        if (!(await follower.take(step))) continue;
-        if (session.current.rejected && roads.close(step)) return this.test(deeds);
-        break;
-      }
-      if (!follower.reached && (await follower.take(deed.step))) refusals += Number(session.current.rejected);
-      else if (!tail.includes(deed)) used.push(deed);
+    const start = from ?? stepsTo(best)[(this.target.keep ?? 0) - 1];
+    const loads = this.savesWork && start !== undefined && session.checkpoints.cost(start) < start.number;
+    if (loads) await session.checkpoints.returnTo(start, 'proof');
+    const replayer = await this.begin(loads ? undefined : start ? movesTo(session, start) : []);
+    const done: Errand<State>[] = [];
+    let failures = 0;
+    for (const errand of errands) {
+      // A line that fails again and again has lost something that it needed.
+      if (replayer.ended || session.current.over || failures > FEW_FAILURES + done.length / 2) break;
+      if (acceptedIn(session.current) >= best.number) break;
+      const worked = manner === 'literal' ? await this.take(replayer, errand) : await this.run(replayer, errand, 0);
+      if (worked) done.push(errand);
+      else failures++;
     }
-    const { current } = session;
-    this.faulted ||= current.fault !== undefined;
-    if (!follower.reached) return undefined;
-    const size = sizeOf(session, current);
-    if (size.moves > this.size.moves || this.accept?.(current) === false) return undefined;
-    // What was refused on the way is in this game's steps, so only a game without it can be kept.
-    if (refusals > 0 && used.length < deeds.length) return this.test(used);
-    const gain = this.best.number - current.number || this.size.lines - size.lines;
-    if (gain > 0) [this.best, this.size, this.fruitless] = [current, size, 0];
-    return gain >= 0 ? used : undefined;
-  };
+    if (!(await this.succeeded(replayer))) return undefined;
+    const found = session.current;
+    const steps = stepsTo(found).filter(
+      (step) => !step.rejected || step === found || step.number <= (this.target.keep ?? 0),
+    );
+    if (steps.length > best.number) return undefined;
+    if (steps.length === best.number && runsIn(steps) >= runsIn(stepsTo(best))) return done;
+    if (loads || steps.length < found.number) {
+      const moves = steps.map((step) => this.reader.errandOf(step));
+      if (await this.succeeded(await this.begin(moves))) return this.improve(session.current) ? done : undefined;
+      // Either the refusals did something, or the game's saves leave something out.
+      if (loads && steps.length === found.number) this.savesWork = false;
+      if (loads) return undefined;
+    }
+    return this.improve(found) || found.number === best.number ? done : undefined;
+  }
+
+  /** Resets the game and takes these moves, or with none goes on from where it is. */
+  private async begin(moves: readonly Move[] | undefined): Promise<Replayer<State>> {
+    const { session, target } = this;
+    session.budgets.check();
+    const replayer = new Replayer(
+      session,
+      { by: 'proof', until: target.shows, timeout: target.timeout },
+      this.reader.map,
+    );
+    if (moves) await session.reset('proof', this.best.seed);
+    for (const move of moves ?? []) await this.take(replayer, move);
+    return replayer;
+  }
+
+  private async succeeded(replayer: Replayer<State>): Promise<boolean> {
+    const reached = await replayer.finish();
+    this.faulted ||= !reached && this.session.current.fault !== undefined;
+    return reached && this.target.accept?.(this.session.current) !== false;
+  }
+
+  private improve(last: Step<State>): boolean {
+    const gain = this.best.number - last.number || runsIn(stepsTo(this.best)) - runsIn(stepsTo(last));
+    if (gain > 0) [this.best, this.fruitless] = [last, 0];
+    return gain > 0;
+  }
+
+  /** Resolves with whether the game took the move as it did before. */
+  private async take(replayer: Replayer<State>, move: Move & { step?: Step<State> }): Promise<boolean> {
+    const step = await replayer.take(move);
+    if (step && !replayer.ended && step.number % SAVE_EVERY === 0 && this.savesWork)
+      await this.session.checkpoints.mark();
+    return step !== undefined && (!step.rejected || replayer.reached || move.step?.rejected === true);
+  }
+
+  /** Goes to an errand's place, does what it takes for the game to accept it, and repeats it until its effect comes. */
+  private async run(replayer: Replayer<State>, errand: Errand<State>, depth: number): Promise<boolean> {
+    const { session, reader } = this;
+    await replayer.walkTo(errand.place);
+    if (!(await this.insist(replayer, errand, depth))) return false;
+    // Repeats keep to one target, even if another of its name is at hand.
+    const { action } = session.current;
+    for (let times = 1; times < (errand.most ?? 1) && !replayer.ended; times++) {
+      const changed = reader.fieldsOf(session.current);
+      if (errand.signs?.some((field) => changed.has(field))) break;
+      if (!(await this.insist(replayer, { ...errand, action, meaning: action }, DEEPEST_HELP))) break;
+    }
+    return true;
+  }
+
+  private async insist(replayer: Replayer<State>, errand: Errand<State>, depth: number): Promise<boolean> {
+    const { session, reader } = this;
+    const before = session.current;
+    const attempt = async (): Promise<boolean> => {
+      const at = session.current;
+      return (await this.take(replayer, errand)) || (session.current !== at && (await this.prepare(replayer, errand)));
+    };
+    if (await attempt()) return true;
+    if (session.current !== before) return false;
+    if (isInMenu(before, errand.step.before) && (await replayer.leaveMenu()) && (await attempt())) return true;
+    for (const opener of depth < DEEPEST_HELP ? reader.openersOf(errand.step) : []) {
+      if (!(await this.run(replayer, reader.errandOf(opener), depth + 1))) continue;
+      await replayer.walkTo(errand.place);
+      if (await attempt()) return true;
+    }
+    return replayer.reached;
+  }
+
+  /** After a refusal: takes another action on the same target, such as walking up to it, for as long as that helps. */
+  private async prepare(replayer: Replayer<State>, errand: Errand<State>): Promise<boolean> {
+    const { session, reader } = this;
+    const refused = rebind(errand.action, errand.meaning, session.current);
+    for (const kind of reader.preparationsFor(refused)) {
+      const action = session.offered().find((offer) => offer.kind === kind && sharesTarget(offer, refused));
+      for (let times = 0; action && times < MOST_PREPARING; times++) {
+        if (!(await this.take(replayer, { action, meaning: action, offered: true }))) break;
+        const idle = reader.fieldsOf(session.current).size === 0 && !session.perception.effects(session.current).walked;
+        if (replayer.reached || (await this.take(replayer, { ...errand, action: refused, meaning: refused })))
+          return true;
+        if (idle) break;
+      }
+    }
+    return false;
+  }
 }
 
-interface Size {
-  moves: number;
-  lines: number;
+/** Whether a dialogue or a pop-up has taken over: no kind of action is on offer that was then. */
+function isInMenu<State>(now: Step<State>, then: Step<State> | undefined): boolean {
+  return !now.actions?.some(({ kind }) => then?.actions?.some((action) => action.kind === kind));
 }
 
-function sizeOf<State>(session: Session<State>, last: Step<State>): Size {
-  const steps = stepsTo(last);
-  return { moves: steps.filter(({ rejected }) => !rejected).length, lines: runsIn(session, steps).length };
+function acceptedIn<State>(last: Step<State>): number {
+  return stepsTo(last).filter(({ rejected }) => !rejected).length;
 }
 
-/** A fight is one deed, however many blows it takes. Other repeats are a deed each, since fewer may do. */
-export function deedsIn<State>(session: Session<State>, steps: Step<State>[]): Deed[] {
-  const placeOf = (step: Step<State>): string | undefined => session.perception.place(step.before as Step<State>);
-  const runs = runsIn(session, steps, placeOf);
-  return recordRuns(session, runs).flatMap((step, index): Deed | Deed[] => {
-    const place = placeOf(runs[index]?.[0] as Step<State>);
-    const { times = 1, changes = {} } = step;
-    if (times === 1 || Object.values(changes).some((count) => count === 1)) return { step, place };
-    return Array.from({ length: times }, () => ({ step: { ...step, times: undefined, changes: undefined }, place }));
-  });
+/** Of two lines of one length, the one with fewer runs of one action reads better. */
+function runsIn<State>(steps: readonly Step<State>[]): number {
+  return steps.filter((step, index) => !sameAction(step.action, steps[index - 1]?.action ?? { kind: '' })).length;
 }

@@ -2,13 +2,12 @@ import type { RouteReport } from '../contract/run.ts';
 import { type Step, stepsTo } from '../contract/step.ts';
 import { isTaskError, messageOf } from '../lib/errors.ts';
 import { reachGoal } from '../players/reach.ts';
-import type { Break } from '../replay/follow.ts';
-import { withoutLoops } from '../replay/guesses.ts';
-import { isTravel } from '../replay/roads.ts';
-import { shorten } from '../replay/shorten.ts';
+import { withoutLoops } from '../replay/loops.ts';
+import { shortenRoute } from '../replay/shorten.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { diffRoutes, sharedStart } from './diff.ts';
 import { writeRoute } from './file.ts';
+import type { Break } from './follower.ts';
 import { type Journey, updateMode } from './journey.ts';
 import { canReplay, check, type Polished, polish } from './polish.ts';
 import { record, runsIn } from './record.ts';
@@ -32,7 +31,7 @@ export async function adoptNew<State>(journey: Journey<State>, live: Attempt<Sta
     return ended(
       journey,
       live,
-      await shorten(session, goal, live.last, { actions, accept: acceptable(journey, live) }),
+      await shortenRoute(session, goal, live.last, { actions, accept: acceptable(journey, live) }),
     );
   }
   const polished = await prepare(journey, live);
@@ -103,7 +102,7 @@ async function prepare<State>(journey: Journey<State>, live: Attempt<State>, bro
   const { session, goal, forwardOnly } = journey;
   const steps = stepsTo(live.last, goal.start.number);
   if ((session.game.reset ?? 'exact') !== 'exact') {
-    return { route: { steps: record(session, withoutLoops(session, steps)) }, last: live.last };
+    return { route: { steps: record(session, withoutLoops(session.perception, steps)) }, last: live.last };
   }
   if (forwardOnly || !canReplay(session, goal)) return { route: { steps: record(session, steps) }, last: live.last };
   const actions = session.settings.routes.shortenActions;
@@ -139,7 +138,7 @@ function unbroken<State>(
   const now = record(session, steps);
   const head = sharedStart(now, oldSteps.slice(0, brokeAt));
   const tail = sharedStart(now.slice(head).reverse(), oldSteps.slice(head).reverse());
-  const isDeed = (step: Step<State>): boolean => !isTravel(session, step);
+  const isDeed = (step: Step<State>): boolean => !session.perception.effects(step).moved;
   const runs = runsIn(session, steps);
   const lastBefore = runs.slice(0, head).flat().findLast(isDeed);
   const firstAfter = runs

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import type { Action, Json } from '../contract/game.ts';
-import type { Break } from '../replay/follow.ts';
 import { isOffered, offersAt } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
+import type { Break } from './follower.ts';
 import { meaningOfStep, type RouteStep } from './route.ts';
 
 /** A guess at what an update changed, as the route that would then fit. */

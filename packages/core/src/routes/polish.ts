@@ -1,8 +1,8 @@
 import { type Step, stepsTo } from '../contract/step.ts';
-import { Follower } from '../replay/follow.ts';
-import { type ShortenOptions, shorten } from '../replay/shorten.ts';
+import { type RouteBounds, shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { Follower } from './follower.ts';
 import { agreed, record, recordAll } from './record.ts';
 import { labelOf, type Route } from './route.ts';
 
@@ -27,9 +27,9 @@ export async function polish<State>(
   session: Session<State>,
   goal: Goal<State>,
   live: Step<State>,
-  options: ShortenOptions<State>,
+  options: RouteBounds<State>,
 ): Promise<Polished<State>> {
-  const short = await shorten(session, goal, live, options);
+  const short = await shortenRoute(session, goal, live, options);
   const polished = await check(session, goal, short, live);
   return polished.route.hint && short !== live ? check(session, goal, live) : polished;
 }

@@ -1,12 +1,11 @@
 import { type Step, stepsTo } from '../contract/step.ts';
 import { reachGoal } from '../players/reach.ts';
-import { type Break, Follower, showsWork } from '../replay/follow.ts';
-import { isTravel } from '../replay/roads.ts';
-import { shorten } from '../replay/shorten.ts';
+import { shortenRoute } from '../replay/shorten.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { editsFor } from './edits.ts';
+import { type Break, Follower, showsWork } from './follower.ts';
 import { isMeant } from './identity.ts';
 import { record } from './record.ts';
 import { labelOf, type RouteStep } from './route.ts';
@@ -123,7 +122,7 @@ export class Repair<State> {
     // Wandering uses up health and time that the rest of the route needs.
     const reached = (step: Step<State>): boolean => deedAt(step) === deed;
     const actions = Math.min(ACTIONS_A_STRETCH, session.budgets.actionsLeft / 3);
-    last = await shorten(session, { reached }, last, { actions, keep: from.at.number });
+    last = await shortenRoute(session, { reached }, last, { actions, keep: from.at.number });
     this.steps = [...record(session, stepsTo(last).slice(0, -1)), deed, ...rest];
     this.broke = await this.followAfresh(this.steps);
     return true;
@@ -148,7 +147,9 @@ export class Repair<State> {
   private travelTest({ at }: Break<State>): (step: RouteStep) => boolean {
     const steps = stepsTo(at).filter(({ rejected }) => !rejected);
     const kinds = (travel: boolean): Set<string> =>
-      new Set(steps.filter((step) => isTravel(this.session, step) === travel).map(({ action }) => action.kind));
+      new Set(
+        steps.filter((step) => this.session.perception.effects(step).moved === travel).map(({ action }) => action.kind),
+      );
     const [walks, others] = [kinds(true), kinds(false)];
     return (step) => walks.has(step.do.kind) && !others.has(step.do.kind);
   }

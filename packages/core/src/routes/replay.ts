@@ -1,8 +1,8 @@
 import type { Stop } from '../contract/run.ts';
 import { now } from '../lib/clock.ts';
-import { type Break, Follower } from '../replay/follow.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { type Break, Follower } from './follower.ts';
 import type { Route } from './route.ts';
 
 export interface Replay<State> {

@@ -1,8 +1,8 @@
 import { type Step, stepsTo } from '../contract/step.ts';
-import { Follower } from '../replay/follow.ts';
-import { shorten } from '../replay/shorten.ts';
+import { shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { Follower } from './follower.ts';
 import { check, type Polished } from './polish.ts';
 import { record } from './record.ts';
 import { gameCounter } from './replay.ts';
@@ -40,7 +40,7 @@ export function checkAtTeardown<State>(
     try {
       // Shortening one of several plays would change the game that the others were checked in.
       if (alone) {
-        const short = await shorten(session, goal, live, {
+        const short = await shortenRoute(session, goal, live, {
           actions: settings.routes.shortenActions,
           keep: goal.start.number,
           accept: (last) => perception.sameState(last, live),

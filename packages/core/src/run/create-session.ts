@@ -14,17 +14,13 @@ export function createSession<State>(
   settings: Settings<State>,
   host: Host,
   title: string = game.name,
+  triage: Triage = new Triage(settings, game.name),
 ): Session<State> {
   const variant = [game.name, settings.seed, settings.setup, ...(host.seat ? [host.seat] : [])];
-  const session: Session<State> = new Session(game, settings, host, {
+  return new Session(game, settings, host, {
     oracles: [...builtInOracles, acceptedChecks],
-    rulings: {
-      rulingOn: (id) => Triage.of(session).rulingOn(id),
-      accepts: (kind) => Triage.of(session).accepts(kind),
-      tellApart: (violation, delay) => Triage.of(session).tellApart(violation, delay),
-    },
+    rulings: triage,
     model: new ModelRecord(),
     reportFolder: folderFor(settings, host.test, title, variant),
   });
-  return session;
 }

@@ -3,7 +3,6 @@ import type { GameDefinition } from '../contract/definition.ts';
 import type { Host } from '../contract/host.ts';
 import type { Run } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
-import { replaySavedRepros } from '../findings/saved.ts';
 import { TaskError } from '../lib/errors.ts';
 import { section } from '../lib/schema.ts';
 import { readDocs } from '../perception/docs.ts';
@@ -45,7 +44,7 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
       throw new TaskError('settings', 'the task: sources: a hunt in player mode reads no files');
     }
     if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
-    await replaySavedRepros(session);
+    await trial.replaySavedRepros();
     const [{ roam }, { startAudit }] = await Promise.all([
       import('../players/roam.ts'),
       import('../oracles/audit/audit.ts'),

@@ -3,7 +3,6 @@ import type { GameDefinition } from '../contract/definition.ts';
 import type { Host } from '../contract/host.ts';
 import type { Run } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
-import { replaySavedRepros } from '../findings/saved.ts';
 import { readDocs } from '../perception/docs.ts';
 import { MissingTrigger } from '../players/prober/missing-trigger.ts';
 import { playOn } from '../players/prober/play-on.ts';
@@ -26,7 +25,7 @@ export async function play<State>(task: Task<State>, host: Host = {}): Promise<R
     goal.checkNotReached();
     session.goal = goal;
     session.referee.docs = await readDocs(session);
-    await replaySavedRepros(session);
+    await trial.replaySavedRepros();
     const triggers = session.settings.explore !== 0 && session.canReset ? new MissingTrigger(session) : undefined;
     const attempt = await reachByRoute(session, goal, { forwardOnly: !session.canReset, index: 0 });
     trial.attempt = attempt;

@@ -6,8 +6,9 @@ import type { Run, Verdict } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
 import { actionsTo, type Step } from '../contract/step.ts';
 import { withUnasked } from '../contract/unasked.ts';
+import { findingsSoFar, proveFindings } from '../findings/conclude.ts';
 import { describeFinding } from '../findings/describe.ts';
-import { findingsSoFar, proveFindings } from '../findings/prove.ts';
+import { replaySavedRepros } from '../findings/saved.ts';
 import { Triage } from '../findings/triage.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
@@ -29,6 +30,7 @@ export class RunBuilder<State> {
   private readonly kind: Run['kind'];
   private readonly game: GameDefinition<State>;
   private session: Session<State> | undefined;
+  private triage: Triage | undefined;
   private recorder: Recorder<State> | undefined;
   private error: Run['error'];
   private crashedAtStart = false;
@@ -44,12 +46,24 @@ export class RunBuilder<State> {
     checkIsDefinition(this.game);
     const settings = await resolveSettings(this.game, task, host, own);
     const title = this.kind === 'task' ? this.goal : undefined;
-    this.session = createSession(this.game, { ...settings, seed: settings.seed + seedOffset }, host, title);
+    this.triage = new Triage(settings, this.game.name);
+    this.session = createSession(
+      this.game,
+      { ...settings, seed: settings.seed + seedOffset },
+      host,
+      title,
+      this.triage,
+    );
     this.recorder = startRecording(this.session);
     const { fault } = await this.session.reset();
     this.crashedAtStart = fault !== undefined;
     if (fault) throw new TaskError('adapter', `the game crashed as it started: ${fault.message}`);
     return this.session;
+  }
+
+  /** Tries the repros of accepted bugs and of earlier runs, and leaves the game freshly reset. */
+  async replaySavedRepros(): Promise<void> {
+    if (this.session && this.triage) await replaySavedRepros(this.session, this.triage);
   }
 
   /** Runs a phase, and keeps its failure for the verdict. */
@@ -73,20 +87,20 @@ export class RunBuilder<State> {
 
   /** The Run as it stands, with its findings not yet proved. */
   soFar(): Run {
-    return this.toRun(this.session ? findingsSoFar(this.session) : []);
+    return this.toRun(this.session && this.triage ? findingsSoFar(this.session, this.triage) : []);
   }
 
   /** Proves the findings and closes the game. `keep` stores what should outlive the run, given its verdict. */
   async finish(keep?: (verdict: Verdict) => Promise<void>): Promise<Run> {
-    const { session } = this;
-    if (!session) return this.toRun([]);
+    const { session, triage } = this;
+    if (!session || !triage) return this.toRun([]);
     if (!this.error) for (const note of session.guards.idle()) session.notes.add(note);
     let findings: Finding[] | undefined;
     await this.guard(async () => {
       if (!this.error) await session.settle();
-      findings = await proveFindings(session);
+      findings = await proveFindings(session, triage);
     });
-    findings ??= findingsSoFar(session);
+    findings ??= findingsSoFar(session, triage);
     await session.close();
     const verdict = this.verdict(findings);
     // The finding says it all. If it was accepted or muted, the error is left to say that nothing was played.
@@ -131,7 +145,7 @@ export class RunBuilder<State> {
         documentedRules: session.model.documentedRules,
         modelUse: session.model.use(),
         rules: Object.keys({ ...session.settings.always, ...session.settings.eventually }),
-        known: Triage.known(session),
+        known: this.triage?.known(session.referee.standing().map(({ id }) => id)),
         probes: this.probes.counts,
       }),
     };

@@ -1,6 +1,6 @@
 import type { Json } from '../contract/game.ts';
 import { type PlayerName, type Step, stepsTo } from '../contract/step.ts';
-import { isOffered } from './offers.ts';
+import { moveOf, takeMove } from './move.ts';
 import type { Session } from './session.ts';
 
 /** Takes the game back to an earlier step: by `load` where a save was made, and else by reset and replay. */
@@ -47,13 +47,8 @@ export class Checkpoints<State> {
     }
     if (!start) await session.reset(by, target.seed);
     for (const step of stepsTo(target, start?.number)) {
-      const action = session.perception.rebind(step, session.current);
-      if (session.current.fault || session.current.over || !session.allows(action)) break;
-      // A game that has gone another way may not offer the action, and owes it no sensible answer.
-      const before = step.before as Step<State>;
-      const inDoubt = session.current.actions !== undefined || !session.perception.sameState(session.current, before);
-      if (inDoubt && !isOffered(session, action, session.current) && isOffered(session, step.action, before)) break;
-      await session.step(action, { by, unoffered: step.unoffered });
+      if (session.current.fault || session.current.over) break;
+      if (!(await takeMove(session, moveOf(session, step), { by }))) break;
     }
     return session.current;
   }

@@ -18,11 +18,11 @@ export interface ObservedViolation<State> extends Grounds<State> {
   id: string;
   violation: Violation;
   step: Step<State>;
-  /** False if no oracle reported it, so that a replay cannot show it again. */
+  /** False if no oracle reported it. Its repro is then judged by what the last step did to `violation.paths`. */
   byOracle: boolean;
   /** The actions that the run had spent when it first saw this. */
   spent: number;
-  /** For one that no oracle reported: whether a shorter line of play has come to the same pass, or how it reads there. */
+  /** For one that no oracle reported: whether a step of a shorter line shows it too, or the violation as it is there. */
   like?: (step: Step<State>) => boolean | Violation;
 }
 
@@ -93,6 +93,11 @@ export class OracleRunner<State> {
       this.sightings.set(sighting.id, sighting);
       sighting.step.violations.push(sighting.violation);
     }
+  }
+
+  /** Whether it comes of a review, which has learned from far more play than a replay has. */
+  isReviewed(violation: Violation): boolean {
+    return this.reviewed.has(violation);
   }
 
   isAskedFor(kind: string, id: string): boolean {
@@ -230,7 +235,7 @@ function blamingUser<State>(oracle: Oracle<State>): Oracle<State> {
 }
 
 /** `done` was written for the way to the goal, and need not make sense of every state off it. */
-export function reachedOffRoute<State>({ goal }: Session<State>, step: Step<State>): boolean {
+export function reachedOffRoute<State>(session: Session<State>, step: Step<State>, goal = session.goal): boolean {
   try {
     return goal?.reached(step) ?? false;
   } catch (error) {

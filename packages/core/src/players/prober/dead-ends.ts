@@ -1,7 +1,7 @@
 import type { QuantityChange } from '../../contract/effects.ts';
 import { type Step, stepsTo } from '../../contract/step.ts';
-import { minimize } from '../../replay/minimize.ts';
 import { replay } from '../../replay/replay.ts';
+import { shorten } from '../../replay/shorten.ts';
 import type { Goal } from '../../session/goal.ts';
 import { type Move, movesTo } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
@@ -95,9 +95,7 @@ export class DeadEnds<State> {
     const item = this.items.get(loss.path) as KeyItem<State>;
     const cause = this.causeOf(loss.step);
     const shows = (step: Step<State>): boolean => this.causeOf(step) === cause && this.lostAt(step).includes(loss.path);
-    const target = { best: loss.step, shows };
-    await session.budgets.within({ actions: SHRINK_ACTIONS, setting: 'explore' }, () => minimize(session, target));
-    const lost = target.best;
+    const lost = await shorten(session, loss.step, { shows, limit: { actions: SHRINK_ACTIONS, setting: 'explore' } });
     if ((await this.recover(lost, loss.path)) !== 'stuck') return;
     const labelOf = (step: Step<State>): string => session.perception.effects(step).label;
     const retry = stepsTo(session.current, lost.number).find(

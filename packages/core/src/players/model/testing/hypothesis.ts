@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import type { Violation } from '../../../contract/oracle.ts';
 import type { Step } from '../../../contract/step.ts';
+import { canonical } from '../../../lib/hash.ts';
 import { oneLine } from '../../../lib/text.ts';
-import { replay } from '../../../replay/replay.ts';
-import { movesTo } from '../../../session/move.ts';
+import type { Perception } from '../../../perception/perception.ts';
+import { recurrence } from '../../../replay/recurrence.ts';
 import type { Session } from '../../../session/session.ts';
 import {
   type Condition,
@@ -14,6 +16,7 @@ import {
   statePaths,
 } from '../condition.ts';
 import type { Outcome } from '../follow.ts';
+import { valueNamed } from '../lookup.ts';
 import { phrase, recordsIn, tidyConfidence, tidyPhrase } from '../plan.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Transcript } from './transcript.ts';
@@ -53,7 +56,7 @@ export function numberIn(value: unknown): number {
 
 /**
  * Reports a hypothesis as a suspicion, if code can see what it claims and it recurs often enough from a fresh game.
- * Resolves with the broken expectation if so, and with what was problem if the model could put that right.
+ * Resolves with the broken expectation if so, and with the problem if the model could put that right.
  */
 export async function tryHypothesis<State>(
   session: Session<State>,
@@ -70,7 +73,9 @@ export async function tryHypothesis<State>(
   if (expected.length === 0)
     return { problem: `"${expect}" is no condition on a path that the state has, with a value of its type` };
   if (broken.length === 0) return { problem: `"${expect}" did hold after step #${number}` };
-  const { attempts, recurred } = await recurrence(session, to, broken);
+  const shows = (step: Step<State>): boolean => failsAlike(perception, broken, to, step);
+  const replays = Math.min(REPLAYS, Math.floor(session.budgets.actionsLeft / to.number));
+  const { attempts, recurred } = await recurrence(session, to, { shows, replays });
   if (attempts > 0 && (confidence * recurred) / attempts < settings.model.confidence) {
     session.memory.notes.add(`Seen, but did not always recur: ${oneLine(title)}`);
     return {};
@@ -78,39 +83,48 @@ export async function tryHypothesis<State>(
   const rule = rulebook.rule(ruleNumber);
   if (rule) rulebook.record(rule, 'suspected');
   const paths = broken.map(({ path }) => path);
-  const replays = attempts > 0 ? `recurred in ${recurred} of ${attempts} replays` : 'not replayed';
   const source = rule ? `, from "${oneLine(rule.sentence)}" in ${rule.file}` : '';
-  session.referee.report(
-    {
-      kind: rule ? 'design' : paths.includes('$text') ? 'text' : 'effect',
-      status: 'suspected',
-      title: `the model suspects: ${oneLine(title)}`,
-      cause: `${to.action.kind} ${rule?.sentence ?? paths}`,
-      expected: broken.map(conditionText).join(' and ') + source,
-      observed: `${broken.map((condition) => observed(perception, condition, span)).join(', ')} (${replays})`,
-      paths: broken.flatMap(statePaths),
-      claim: `${oneLine(title)} (confidence ${confidence})`,
-    },
-    to,
-  );
+  const violationAt = (step: Step<State>): Violation => ({
+    kind: rule ? 'design' : paths.includes('$text') ? 'text' : 'effect',
+    status: 'suspected',
+    title: `the model suspects: ${oneLine(title)}`,
+    cause: `${to.action.kind} ${rule?.sentence ?? paths}`,
+    expected: broken.map(conditionText).join(' and ') + source,
+    observed: broken
+      .map((condition) => observed(perception, condition, { from: step.before ?? step, to: step }))
+      .join(', '),
+    paths: broken.flatMap(statePaths),
+    claim: `${oneLine(title)} (confidence ${confidence})`,
+  });
+  session.referee.report(violationAt(to), to, { like: (step) => shows(step) && violationAt(step) });
   return { upheld: { ...span, expected: broken, broken } };
 }
 
-async function recurrence<State>(
-  session: Session<State>,
-  seen: Step<State>,
+/**
+ * Whether a step of another line of play is wrong in the same way. A claim holds only in the situation that the model
+ * saw, so the less of that the step's own changes show, the more of the state must be as it was.
+ */
+function failsAlike<State>(
+  perception: Perception<State>,
   broken: readonly Condition[],
-): Promise<{ attempts: number; recurred: number }> {
-  const { perception, budgets } = session;
-  const count = { attempts: 0, recurred: 0 };
-  const moves = movesTo(session, seen);
-  while (session.canReset && count.attempts < REPLAYS && budgets.actionsLeft >= moves.length) {
-    await session.reset('proof');
-    await replay(session, moves, { by: 'proof' });
-    const to = session.current;
-    const span = { from: to.before ?? to, to };
-    count.attempts++;
-    if (to.number === seen.number && broken.every((condition) => !holds(perception, condition, span))) count.recurred++;
-  }
-  return count;
+  seen: Step<State>,
+  step: Step<State>,
+): boolean {
+  const [then, now] = [perception.effects(seen), perception.effects(step)];
+  if (!step.before || step.fault || step.rejected !== seen.rejected || now.label !== then.label) return false;
+  const span = { from: step.before, to: step };
+  if (broken.some((condition) => holds(perception, condition, span))) return false;
+  if (then.changes.length === 0) return perception.sameState(step, seen);
+  const readingOf = ({ state, previous }: Step<State>, path: string, byHowMuch: boolean): string => {
+    const [before, after] = [valueNamed(previous, path), valueNamed(state, path)];
+    return canonical(byHowMuch && typeof after === 'number' ? after - Number(before ?? 0) : after);
+  };
+  const agrees = (path: string, byHowMuch = false): boolean =>
+    readingOf(step, path, byHowMuch) === readingOf(seen, path, byHowMuch);
+  if (!broken.every((condition) => statePaths(condition).every((path) => agrees(path, condition.op === '+='))))
+    return false;
+  const changedIt = broken
+    .flatMap(statePaths)
+    .some((path) => valueNamed(seen.state, path) !== valueNamed(seen.previous, path));
+  return changedIt || then.changes.every(({ path }) => agrees(path));
 }
