@@ -10,7 +10,7 @@ import { readText } from '@gametask/core/lib/text-file';
 import { describeMilestones } from '@gametask/core/milestones/describe';
 import type { Milestones } from '@gametask/core/milestones/file';
 import type { LearnOutcome, LearnRequest } from '@gametask/core/milestones/in-run';
-import { checkMilestones, learnMilestones } from '@gametask/core/milestones/public';
+import { checkMilestones, learnMilestones } from '@gametask/core/run/milestones';
 import { Command, Option } from 'commander';
 
 interface Options {

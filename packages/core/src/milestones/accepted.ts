@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { MilestoneResult } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
-import { MILESTONES_SUFFIX, stemFor } from '../routes/file.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { MILESTONES_SUFFIX, stemFor } from '../session/test-files.ts';
 import { checkForStrays } from './strays.ts';
 
 /** A task's committed milestones. */

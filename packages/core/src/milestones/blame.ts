@@ -1,7 +1,7 @@
 import type { Blame, MilestoneResult } from '../contract/run.ts';
 import { splitPath } from '../lib/paths.ts';
 import { oneLine } from '../lib/text.ts';
-import { conditionText, type Milestone, type Milestones } from './file.ts';
+import { type Milestone, type Milestones, requirementText } from './file.ts';
 import { heldIn, type Trace } from './trace.ts';
 
 /** The game is at fault if it broke, let a milestone be skipped, or did not answer the right action as it used to. */
@@ -83,7 +83,7 @@ function blameFor(
       on: 'agent',
       evidence: `from step ${chance.step} it could have tried ${usual} for "${name}", and never did`,
     };
-  const needs = Object.entries(given).map(([path, condition]) => conditionText(path, condition));
+  const needs = Object.entries(given).map(([path, condition]) => requirementText(path, condition));
   return { on: 'agent', evidence: `it never got to where ${usual} works: ${needs.join(', ')}` };
 }
 

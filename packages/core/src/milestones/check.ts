@@ -1,6 +1,6 @@
 import type { MilestoneResult } from '../contract/run.ts';
 import { blame } from './blame.ts';
-import { type Conditions, isAmount, type Milestones } from './file.ts';
+import { isAmount, type Milestones, type Requirements } from './file.ts';
 import { matchInOrder } from './match.ts';
 import { heldIn, type Trace } from './trace.ts';
 
@@ -12,7 +12,7 @@ export function checkTrace(accepted: Milestones, trace: Trace, file: string): Mi
 }
 
 /** A flag or a place must come about in its turn. An amount may have been gathered earlier. */
-function stepsReaching(when: Conditions, trace: Trace): number[] {
+function stepsReaching(when: Requirements, trace: Trace): number[] {
   const onlyHeld = Object.values(when).every(isAmount);
   return heldIn(trace, when).flatMap((now, step, held) => (now && (onlyHeld || !held[step - 1]) ? step : []));
 }

@@ -2,13 +2,13 @@ import { fieldKey, splitPath } from '../lib/paths.ts';
 import { names } from '../perception/english/names.ts';
 import { wordsIn } from '../perception/english/words.ts';
 import { Noise } from '../perception/noise.ts';
-import { type Condition, holds, listHolding, type Value } from './file.ts';
+import { listHolding, meets, type Requirement, type Value } from './file.ts';
 import { type Moment, type Trace, valuesOf } from './trace.ts';
 
 /** Something that came true in a trace, at the first moment that it did. */
 export interface Event {
   path: string;
-  condition: Condition;
+  condition: Requirement;
   at: number;
   /** It held from then to the end. */
   lasting: boolean;
@@ -79,7 +79,7 @@ export function eventsIn(trace: Trace, isSteady: (path: string) => boolean, goal
         Number(names('self', splitPath(path)[0] ?? '')) -
         splitPath(path).length / 2 -
         (path.length + String(condition).length) / 100;
-      const lostAt = lasting ? -1 : values.findIndex((value, now) => now > at && !holds(condition, value));
+      const lostAt = lasting ? -1 : values.findIndex((value, now) => now > at && !meets(condition, value));
       events.set(JSON.stringify([path, condition]), { path, condition, at, lasting, lostAt, isItem, telling, label });
     }
   }

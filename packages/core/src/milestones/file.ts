@@ -5,14 +5,14 @@ import { redactJson, revealJson } from '../lib/secrets.ts';
 import { lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
 
 export type Value = string | number | boolean | null;
-export type Condition = Value | { atLeast: number };
+export type Requirement = Value | { atLeast: number };
 /** By path in the state, such as `quests.cull.status` or `inventory[key].count`. */
-export type Conditions = Record<string, Condition>;
+export type Requirements = Record<string, Requirement>;
 
 export interface Milestone {
   name: string;
   /** What becomes true. An amount need only be held. */
-  when?: Conditions;
+  when?: Requirements;
   /** In place of `when`: an image, from the file's folder. */
   screen?: string;
   /** It may also come before the milestone above it. */
@@ -20,7 +20,7 @@ export interface Milestone {
   /** The actions that reached it. This and the next two only help to say whose fault a failure is. */
   by?: string[];
   /** What held just before. */
-  given?: Conditions;
+  given?: Requirements;
   /** How often the action had to be taken. */
   tries?: number;
 }
@@ -32,7 +32,7 @@ export interface Milestones {
   traces?: number;
   milestones: Milestone[];
   /** What holds, or shows, at the end. */
-  end?: Conditions;
+  end?: Requirements;
   endScreen?: string;
   /** The first values of paths in `given`, for a trace that never changes them. */
   start?: Record<string, Value>;
@@ -90,23 +90,23 @@ export async function writeMilestones(path: string, milestones: Milestones): Pro
   writeStored(path, lineByLine(data));
 }
 
-export function holds(condition: Condition, actual: Value | undefined): boolean {
+export function meets(condition: Requirement, actual: Value | undefined): boolean {
   // An editor may save accents in another form than the game does.
   if (typeof condition === 'string' && typeof actual === 'string') return actual.normalize() === condition.normalize();
   return isAmount(condition) ? typeof actual === 'number' && actual >= condition.atLeast : actual === condition;
 }
 
-export function isAmount(condition: Condition): condition is { atLeast: number } {
+export function isAmount(condition: Requirement): condition is { atLeast: number } {
   return typeof condition === 'object' && condition !== null;
 }
 
 /** `bag`, for `bag[key]` or `bag[key].id` being `key`: the condition says only that the list holds that item. */
-export function listHolding(path: string, condition: Condition): string | undefined {
+export function listHolding(path: string, condition: Requirement): string | undefined {
   const [, list, item] = /^(.*)\[([^\]]*)\](?:\.\w+)?$/.exec(path) ?? [];
   return item === condition ? list : undefined;
 }
 
-export function conditionText(path: string, condition: Condition): string {
+export function requirementText(path: string, condition: Requirement): string {
   const list = listHolding(path, condition);
   if (list !== undefined) return `${list} has ${condition}`;
   return isAmount(condition) ? `${path} is at least ${condition.atLeast}` : `${path} is ${condition}`;

@@ -6,7 +6,7 @@ import { shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { checkTrace } from './check.ts';
-import { holds, type Milestone, type Milestones } from './file.ts';
+import { type Milestone, type Milestones, meets } from './file.ts';
 import { learnFromTraces } from './learn.ts';
 import { shiftsIn, type Trace, traceOfSteps } from './trace.ts';
 
@@ -42,7 +42,7 @@ export async function gatherTraces<State>(
     for (const step of released.has(last) ? [] : stepsTo(last)) {
       if (released.has(step)) continue;
       const shifts = shiftsIn(step.changes);
-      const reaches = Object.entries(when).every(([path, condition]) => holds(condition, shifts.get(path)?.after));
+      const reaches = Object.entries(when).every(([path, condition]) => meets(condition, shifts.get(path)?.after));
       released.set(step, reaches || released.get(step.before as Step<State>) === true);
     }
     return released.get(last) === true;

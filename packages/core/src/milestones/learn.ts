@@ -4,7 +4,7 @@ import { counted } from '../lib/text.ts';
 import { isNamed } from '../perception/english/names.ts';
 import { stagesOf } from './essential.ts';
 import { type Event, eventsIn, steadyPaths } from './events.ts';
-import { type Conditions, conditionText, isAmount, type Milestone, type Milestones, type Value } from './file.ts';
+import { isAmount, type Milestone, type Milestones, type Requirements, requirementText, type Value } from './file.ts';
 import { heldIn, type Moment, type Trace, valuesOf } from './trace.ts';
 
 export const TRACES = { fewest: 2, most: 10 };
@@ -33,7 +33,7 @@ export function learnFromTraces(traces: readonly Trace[], goal?: string): Milest
       const when = { [path]: condition };
       const anyOrder = index > 0 || undefined;
       milestones.push({
-        name: conditionText(path, condition),
+        name: requirementText(path, condition),
         when,
         anyOrder,
         ...howReached(event, stage, traces, contexts, isSteady),
@@ -122,7 +122,7 @@ function howReached(
 ): Pick<Milestone, 'by' | 'given' | 'tries'> {
   const moments = event.map(({ at }, index) => traces[index]?.moments[at] as Moment);
   const by = [...new Set(moments.map(({ label }) => label))].filter(Boolean);
-  const given: Conditions = {};
+  const given: Requirements = {};
   // Milestones that may come in any order still have an order among some of them.
   const before = (one: Shared, other: Shared): boolean => one.every(({ at }, index) => at < (other[index] as Event).at);
   const earlier = stage.filter((other) => before(other, event) && other.every(({ lasting }) => lasting));

@@ -4,18 +4,19 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Host } from '../contract/host.ts';
 import { TaskError } from '../lib/errors.ts';
 import { redactJson } from '../lib/secrets.ts';
+import { fitsPattern, mayDeclare, titlePatterns } from '../lib/spec-titles.ts';
+import { readStored } from '../lib/stored-file.ts';
 import { slug } from '../lib/text.ts';
 import { pathFrom, readText } from '../lib/text-file.ts';
+import type { Session } from '../session/session.ts';
 import {
   MILESTONES_SUFFIX,
   type MilestonesName,
   milestonesIn,
   prefixFor,
-  readRoute,
-  type StoredRoute,
-} from '../routes/file.ts';
-import { fitsPattern, mayDeclare, titlePatterns } from '../routes/spec-titles.ts';
-import type { Session } from '../session/session.ts';
+  ROUTE_VERSION,
+  type RouteOwner,
+} from '../session/test-files.ts';
 
 /** `elsewhere`: the file is this test's, or may be another's, in a run with other variables. */
 type Claim = 'claimed' | 'elsewhere' | 'stray';
@@ -76,7 +77,7 @@ function claimOn(file: MilestonesName, spec: Spec, play: number): Claim {
 }
 
 function claimByTitles(
-  route: StoredRoute,
+  route: RouteOwner,
   titles: string[],
   { test, declared, whole, source }: Spec,
   play: number,
@@ -112,10 +113,10 @@ function isNamedIn({ title }: MilestonesName): (titles: string[]) => boolean {
   return (titles) => (slug(titles.at(-1) ?? '') || 'task') === title;
 }
 
-function routeBeside({ path }: MilestonesName): StoredRoute | undefined {
+function routeBeside({ path }: MilestonesName): RouteOwner | undefined {
   const route = `${path.slice(0, -MILESTONES_SUFFIX.length)}.json`;
   try {
-    return readRoute({ path: route, shownAs: route });
+    return readStored(route, route, ROUTE_VERSION);
   } catch {
     // A damaged route fails its own test.
     return undefined;

@@ -6,9 +6,9 @@ import { identityOf, isRecord } from '../lib/paths.ts';
 import { snapshot } from '../lib/snapshot.ts';
 import { meaningOf } from '../perception/meaning.ts';
 import type { Session } from '../session/session.ts';
-import { type Conditions, holds, type Value } from './file.ts';
+import { meets, type Requirements, type Value } from './file.ts';
 
-export interface Shift {
+export interface ValueChange {
   before?: Value;
   after?: Value;
   /** It came with a whole new object, as scenery does. */
@@ -20,7 +20,7 @@ export interface Moment {
   rejected?: boolean;
   text?: string;
   /** By path, the plain values that changed. */
-  shifts: Map<string, Shift>;
+  shifts: Map<string, ValueChange>;
   /** The labels of what was on offer afterwards, where that is known. */
   offered?: () => string[] | undefined;
 }
@@ -100,19 +100,19 @@ export function valuesOf({ moments }: Trace, path: string, start?: Value): (Valu
 }
 
 /** For each moment, whether all the conditions held after it. */
-export function heldIn(trace: Trace, conditions: Conditions, start: Record<string, Value> = {}): boolean[] {
+export function heldIn(trace: Trace, conditions: Requirements, start: Record<string, Value> = {}): boolean[] {
   const columns = Object.entries(conditions).map(([path, condition]) =>
-    valuesOf(trace, path, start[path]).map((value) => holds(condition, value)),
+    valuesOf(trace, path, start[path]).map((value) => meets(condition, value)),
   );
   return trace.moments.map((_, step) => columns.every((column) => column[step]));
 }
 
-function shiftsAtStart(state: unknown): Map<string, Shift> {
+function shiftsAtStart(state: unknown): Map<string, ValueChange> {
   return shiftsIn([{ path: '', after: state as Json }]);
 }
 
-export function shiftsIn(changes: readonly TraceChange[]): Map<string, Shift> {
-  const shifts = new Map<string, Shift>();
+export function shiftsIn(changes: readonly TraceChange[]): Map<string, ValueChange> {
+  const shifts = new Map<string, ValueChange>();
   const isObject = (value: Json | undefined): boolean => typeof value === 'object' && value !== null;
   const crowded = changes.filter(({ before, after }) => isObject(before) || isObject(after)).length > FEW_NEW_OBJECTS;
   for (const { path, before, after } of changes) {

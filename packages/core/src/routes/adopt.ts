@@ -115,7 +115,7 @@ async function prepare<State>(journey: Journey<State>, live: Attempt<State>, bro
 
 /** Keeping the old route's ends can take a long way round. A patch far longer than the route is worse than a new route. */
 async function orAfresh<State>(journey: Journey<State>, patched: Polished<State>): Promise<Polished<State>> {
-  const { session, goal, forwardOnly, old, milestones } = journey;
+  const { session, goal, forwardOnly, old, passes } = journey;
   const lines = patched.route.steps.length;
   if (forwardOnly || !canReplay(session, goal) || lines <= 2 * (old?.steps.length ?? 0) + FEW_LINES) return patched;
   let fresh: Attempt<State> | undefined;
@@ -123,7 +123,7 @@ async function orAfresh<State>(journey: Journey<State>, patched: Polished<State>
     await session.reset();
     fresh = await reachGoal(session, goal, { forwardOnly, useModel: false });
   });
-  if (!fresh?.completed || milestones?.passes(fresh.last) === false) return patched;
+  if (!fresh?.completed || passes?.(fresh.last) === false) return patched;
   const polished = await prepare(journey, fresh);
   return !polished.route.hint && !polished.unchecked && polished.route.steps.length < lines ? polished : patched;
 }
@@ -148,9 +148,9 @@ function unbroken<State>(
   return { keep: lastBefore?.number ?? 0, keepLast: firstAfter ? steps.length + 1 - firstAfter.number : 0 };
 }
 
-function acceptable<State>({ milestones }: Journey<State>, live: Attempt<State>): (last: Step<State>) => boolean {
+function acceptable<State>({ passes }: Journey<State>, live: Attempt<State>): (last: Step<State>) => boolean {
   // Shortening must neither lose a milestone that play reached, nor be asked for one that it missed.
-  return milestones?.passes(live.last) ? (last) => milestones.passes(last) : () => true;
+  return passes?.(live.last) ? passes : () => true;
 }
 
 function ended<State>({ facts }: Journey<State>, live: Attempt<State>, last: Step<State>): Attempt<State> {

@@ -1,31 +1,20 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import * as z from 'zod';
 import { isAction } from '../contract/observation.ts';
-import { canonical, hashText } from '../lib/hash.ts';
+import { canonical } from '../lib/hash.ts';
 import { parseOrExplain, section } from '../lib/schema.ts';
-import { redact, redactJson, revealJson } from '../lib/secrets.ts';
+import { redactJson, revealJson } from '../lib/secrets.ts';
 import { damaged, lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
-import { slug } from '../lib/text.ts';
 import { pathFrom } from '../lib/text-file.ts';
 import type { Session } from '../session/session.ts';
+import { digest, ROUTE_VERSION, type RouteOwner, stemFor } from '../session/test-files.ts';
 import { type Route, withoutGuesses } from './route.ts';
 
-export const ROUTES_FOLDER = '__routes__';
-export const MILESTONES_SUFFIX = '.milestones.json';
-const ROUTE_VERSION = 1;
-
-export interface StoredRoute extends Route {
+export interface StoredRoute extends Route, RouteOwner {
   /** What the steps hash to now. */
   checksum: string;
   /** A person has changed the steps, so we never write over them. */
   edited: boolean;
-  spec?: string;
-  project?: string;
-  titles?: string[];
-  repeat?: number;
-  play?: number;
-  seed?: number;
 }
 
 /** One play of one test has one file to itself, so workers never write the same one. */
@@ -34,34 +23,6 @@ export interface RouteFile {
   shownAs: string;
   /** Whose it is, for people and for finding obsolete routes. */
   owner?: { spec: string; project?: string; titles: string[]; repeat?: number; play?: number };
-}
-
-/** The path, but for its ending, of the files that belong to a play of the session's test. */
-export function stemFor<State>({ host: { test }, settings }: Session<State>, index: number): string | undefined {
-  if (!test) return undefined;
-  const spec = basename(test.file);
-  const key = [test.project ?? '', spec, test.titles, test.repeat ?? 0, index, settings.seed, settings.setup];
-  const title = slug(redact(test.titles.at(-1) ?? '')) || 'task';
-  return join(dirname(test.file), ROUTES_FOLDER, `${prefixFor(spec)}${title}.${digest(redactJson(key))}`);
-}
-
-export function prefixFor(spec: string): string {
-  return `${[...spec.replace(/\.\w+$/, '')].slice(0, 24).join('')}.`;
-}
-
-/** A milestones file, and the parts of the name that `stemFor` gave it. */
-export interface MilestonesName {
-  path: string;
-  prefix: string;
-  title: string;
-}
-
-export function milestonesIn(folder: string): MilestonesName[] {
-  const names = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
-  return names.flatMap((name) => {
-    const [, prefix, title] = /^(.+\.)([^.]+)\.[\da-z]{8}\.milestones\.json$/.exec(name) ?? [];
-    return prefix && title ? { path: join(folder, name), prefix, title } : [];
-  });
 }
 
 export function routeFileFor<State>(session: Session<State>, index: number): RouteFile | undefined {
@@ -131,10 +92,6 @@ export function routeData<State>(
   // The setup counts in the file's name only, since it may hold a password.
   const about = redactJson({ ...file.owner, game: game.name, goal, seed: settings.seed });
   return { version: ROUTE_VERSION, ...about, hint, steps, checksum: digest([steps, hint]) };
-}
-
-function digest(value: unknown): string {
-  return hashText(canonical(value)).toString(36).slice(-8).padStart(8, '0');
 }
 
 function routeSchema(): z.ZodType {

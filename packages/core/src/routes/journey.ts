@@ -1,5 +1,5 @@
 import type { RouteFacts } from '../contract/run.ts';
-import type { Accepted } from '../milestones/accepted.ts';
+import type { Step } from '../contract/step.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import type { RouteFile, StoredRoute } from './file.ts';
@@ -11,7 +11,8 @@ export interface Journey<State> {
   readonly forwardOnly: boolean;
   readonly file: RouteFile | undefined;
   readonly old: StoredRoute | undefined;
-  readonly milestones: Accepted<State> | undefined;
+  /** Whether a way to the goal passes the task's milestones, if it has any. */
+  readonly passes: ((last: Step<State>) => boolean) | undefined;
   readonly facts: RouteFacts;
   /** Writes the new route, once the run is known to have passed. */
   keep?: () => Promise<void>;

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { mayDeclare } from '../lib/spec-titles.ts';
 import { readText } from '../lib/text-file.ts';
-import { MILESTONES_SUFFIX, milestonesIn, prefixFor, ROUTES_FOLDER, readRoute, type StoredRoute } from './file.ts';
-import { mayDeclare } from './spec-titles.ts';
+import { MILESTONES_SUFFIX, milestonesIn, prefixFor, ROUTES_FOLDER } from '../session/test-files.ts';
+import { readRoute, type StoredRoute } from './file.ts';
 
 interface Owned extends StoredRoute {
   path: string;

@@ -1,24 +1,20 @@
-import type { Verdict } from '../contract/run.ts';
-import { acceptedMilestones } from '../milestones/accepted.ts';
 import { reachGoal } from '../players/reach.ts';
 import type { Attempt, ReachOptions } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { readRoute, routeFileFor } from './file.ts';
+import { followRoute } from './follow.ts';
 import { type Journey, updateMode } from './journey.ts';
-import { replay } from './replay.ts';
-
-const keepers = new WeakMap<object, () => Promise<void>>();
 
 /** Reaches the goal from the current step, by the stored route if there is one. */
 export async function reachByRoute<State>(
   session: Session<State>,
   goal: Goal<State>,
   options: ReachOptions,
+  passes: Journey<State>['passes'],
 ): Promise<Attempt<State>> {
   const file = routeFileFor(session, options.index);
   const old = file && readRoute(file);
-  const milestones = await acceptedMilestones(session, goal, options.index);
   const report = file && { file: file.shownAs, status: 'missing' as const, saved: false, absorbed: [] };
   const journey: Journey<State> = {
     session,
@@ -26,26 +22,12 @@ export async function reachByRoute<State>(
     forwardOnly: options.forwardOnly,
     file,
     old,
-    milestones,
+    passes,
     facts: { storedRoute: report },
   };
   if (old?.edited) session.notes.add(`${file?.shownAs} was edited by hand, so it is followed but never overwritten.`);
   const attempt = old ? await follow(journey) : await playLive(journey);
-  journey.facts.milestones = milestones?.judge(attempt);
-  attempt.routeFacts = journey.facts;
-  if (journey.keep) keepers.set(attempt, journey.keep);
-  if (process.env.GAMETASK_LEARN)
-    await (await import('../milestones/in-run.ts')).learnInRun(session, goal, attempt, options);
-  return attempt;
-}
-
-/** Stores the attempt's route, if the verdict and the snapshot mode allow. The game is closed by now. */
-export async function keepRoute<State>(
-  session: Session<State>,
-  attempt: Attempt<State>,
-  verdict: Verdict,
-): Promise<void> {
-  if (verdict === 'passed' && !session.host.signal?.aborted) await keepers.get(attempt)?.();
+  return { ...attempt, routeFacts: journey.facts, keepRoute: journey.keep };
 }
 
 async function playLive<State>(journey: Journey<State>): Promise<Attempt<State>> {
@@ -59,7 +41,7 @@ async function follow<State>(journey: Journey<State>): Promise<Attempt<State>> {
   const { session, goal, forwardOnly, old, facts } = journey;
   if (!old || !facts.storedRoute) throw new Error('there is no route to follow');
   const binding = !old.hint && (session.game.reset ?? 'exact') === 'exact';
-  const { broke, stop, absorbed, erratic } = await replay(session, goal, old, binding && !forwardOnly);
+  const { broke, stop, absorbed, erratic } = await followRoute(session, goal, old, binding && !forwardOnly);
   const last = session.current;
   Object.assign(facts.storedRoute, { status: 'followed', absorbed });
   if (stop) return { completed: false, last, stop };

@@ -2,10 +2,10 @@ import { type Step, stepsTo } from '../contract/step.ts';
 import { shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { gameCounter } from './follow.ts';
 import { Follower } from './follower.ts';
 import { check, type Polished } from './polish.ts';
 import { record } from './record.ts';
-import { gameCounter } from './replay.ts';
 import type { Route } from './route.ts';
 
 /**

@@ -7,8 +7,8 @@ import { readDocs } from '../perception/docs.ts';
 import { MissingTrigger } from '../players/prober/missing-trigger.ts';
 import { playOn } from '../players/prober/play-on.ts';
 import { probe } from '../players/prober/probe.ts';
-import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import { Goal, type GoalInput, goalShape } from '../session/goal.ts';
+import { attemptGoal, keepRoute } from './reach.ts';
 import { RunBuilder } from './run-builder.ts';
 
 export interface Task<State> extends GoalInput<NoInfer<State>>, SettingsInput<NoInfer<State>> {
@@ -27,7 +27,7 @@ export async function play<State>(task: Task<State>, host: Host = {}): Promise<R
     session.referee.docs = await readDocs(session);
     await trial.replaySavedRepros();
     const triggers = session.settings.explore !== 0 && session.canReset ? new MissingTrigger(session) : undefined;
-    const attempt = await reachByRoute(session, goal, { forwardOnly: !session.canReset, index: 0 });
+    const attempt = await attemptGoal(session, goal, { forwardOnly: !session.canReset, index: 0 });
     trial.attempt = attempt;
     keep = (verdict) => keepRoute(session, attempt, verdict);
     if (attempt.completed) await playOn(session, attempt.last);

@@ -11,10 +11,10 @@ import { plain } from '../lib/secrets.ts';
 import { copyJson } from '../lib/snapshot.ts';
 import { askGoal } from '../lib/user-code.ts';
 import { playOn } from '../players/prober/play-on.ts';
-import { keepRoute, reachByRoute } from '../routes/reach.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { Goal, type GoalInput, goalShape } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
+import { attemptGoal, keepRoute } from './reach.ts';
 import type { RunBuilder } from './run-builder.ts';
 import { type Watched, watch } from './watched.ts';
 
@@ -175,7 +175,7 @@ export class ScriptedPlayer<State> {
       session.goal = goal;
       const restore = override(session, options);
       try {
-        play.attempt = await reachByRoute(session, goal, { forwardOnly: true, index });
+        play.attempt = await attemptGoal(session, goal, { forwardOnly: true, index });
       } finally {
         restore();
       }

@@ -4,10 +4,10 @@ import type { Run } from '../contract/run.ts';
 import { confirmedIn } from '../contract/run.ts';
 import { unaskedIn } from '../contract/unasked.ts';
 import { oneLine } from '../lib/text.ts';
-import { assertMilestones } from '../milestones/assert.ts';
 import { describeRun } from '../report/message.ts';
 import { headline } from '../report/phrases.ts';
 import { type Watched, watcherOf } from '../run/watched.ts';
+import { assertMilestones } from './assert-milestones.ts';
 
 export interface MatcherResult {
   pass: boolean;

@@ -8,6 +8,8 @@ export interface Attempt<State> {
   last: Step<State>;
   stop?: Stop;
   routeFacts?: RouteFacts;
+  /** Writes the new route, once the run is known to have passed. */
+  keepRoute?: () => Promise<void>;
 }
 
 export interface ReachOptions {

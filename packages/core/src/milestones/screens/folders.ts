@@ -3,8 +3,7 @@ import { basename, dirname, extname, join, parse, resolve } from 'node:path';
 import type { Blame, MilestoneResult } from '../../contract/run.ts';
 import { TaskError } from '../../lib/errors.ts';
 import { writeStored } from '../../lib/stored-file.ts';
-import { ModelClient } from '../../llm/client.ts';
-import { resolveSettings } from '../../run/settings/resolve.ts';
+import type { ModelClient } from '../../llm/client.ts';
 import { stagesOf } from '../essential.ts';
 import type { Milestone, Milestones } from '../file.ts';
 import { matchInOrder } from '../match.ts';
@@ -15,10 +14,14 @@ const IMAGE = /^[^.].*\.(?:png|jpe?g|webp)$/i;
 const MOST_SCREENS = 2000;
 
 /** Learns from folders of screenshots, and copies the essential ones into a folder beside `file`. */
-export async function learnFromScreens(folders: readonly string[], file: string, root: string): Promise<Milestones> {
+export async function learnFromScreens(
+  folders: readonly string[],
+  file: string,
+  model: ModelClient | undefined,
+): Promise<Milestones> {
   const kinds: Screen[] = [];
   const traces: number[][] = [];
-  await withEquivalence(file, root, async (equivalence) => {
+  await withEquivalence(file, model, async (equivalence) => {
     for (const folder of folders) {
       const trace: number[] = [];
       for (const path of screensIn(folder)) {
@@ -64,13 +67,13 @@ export async function checkScreens(
   folder: string,
   file: string,
   shownAs: string,
-  root: string,
+  model: ModelClient | undefined,
 ): Promise<MilestoneResult> {
   const load = (screen: string): Promise<Screen> => loadScreen(resolve(dirname(file), screen));
   const wanted = await Promise.all(milestones.map(({ screen }) => load(screen as string)));
   const hits: number[][] = wanted.map(() => []);
   let endMatches = true;
-  await withEquivalence(file, root, async (equivalence) => {
+  await withEquivalence(file, model, async (equivalence) => {
     let screen: Screen | undefined;
     for (const [step, path] of screensIn(folder).entries()) {
       screen = await loadScreen(path);
@@ -102,12 +105,10 @@ function screensIn(folder: string): string[] {
 
 async function withEquivalence(
   file: string,
-  root: string,
+  model: ModelClient | undefined,
   work: (equivalence: Equivalence) => Promise<void>,
 ): Promise<void> {
-  const { model, budget, outputDir } = await resolveSettings(undefined, {}, { root });
-  const client = model.name ? new ModelClient(model, { outputDir, caps: () => budget }) : undefined;
-  const equivalence = new Equivalence(join(imageFolder(file), 'answers.json'), client);
+  const equivalence = new Equivalence(join(imageFolder(file), 'answers.json'), model);
   try {
     await work(equivalence);
   } finally {

@@ -5,7 +5,7 @@ import type { Session } from '../session/session.ts';
 import { type Break, Follower } from './follower.ts';
 import type { Route } from './route.ts';
 
-export interface Replay<State> {
+export interface Followed<State> {
   /** Absent if the route led to the goal, or the budget ran out first. */
   broke?: Break<State>;
   stop?: Stop;
@@ -30,13 +30,13 @@ export function gameCounter<State>({ usage }: Session<State>): (sawChance: boole
 }
 
 /** Follows a route from the current step. With `again`, a break counts only if it comes back in fresh games. */
-export async function replay<State>(
+export async function followRoute<State>(
   session: Session<State>,
   goal: Goal<State>,
   { steps, played }: Route,
   again: boolean,
-): Promise<Replay<State>> {
-  const once = async (literal: boolean): Promise<Replay<State> & { addedRepeats: boolean }> => {
+): Promise<Followed<State>> {
+  const once = async (literal: boolean): Promise<Followed<State> & { addedRepeats: boolean }> => {
     const follower = new Follower(session, goal, { by: 'route', literal, mayGoOn: played });
     let broke: Break<State> | undefined;
     const stop = await session.budgets.within({ ...session.settings.budget, setting: 'budget' }, async () => {
@@ -44,7 +44,7 @@ export async function replay<State>(
     });
     return { broke, stop, absorbed: follower.absorbed, addedRepeats: follower.addedRepeats };
   };
-  const isSettled = ({ broke }: Replay<State>): boolean => !broke || session.current.fault !== undefined;
+  const isSettled = ({ broke }: Followed<State>): boolean => !broke || session.current.fault !== undefined;
   const first = await once(false);
   if (!again || isSettled(first)) return first;
   // Noise can look like a step that has not done its work, and the repeat that follows can spoil a good route.

@@ -1,13 +1,13 @@
-import type * as api from './api.ts';
+import type * as api from './milestones-api.ts';
 
 export type { MilestoneResult } from '../contract/run.ts';
-export type { Milestone, Milestones } from './file.ts';
-export type { TraceSource } from './source.ts';
+export type { Milestone, Milestones } from '../milestones/file.ts';
+export type { TraceSource } from '../milestones/source.ts';
 
 /** Learns what 2 to 10 passing traces all go through, and writes it to a file. */
 export const learnMilestones: typeof api.learnMilestones = async (...args) =>
-  (await import('./api.ts')).learnMilestones(...args);
+  (await import('./milestones-api.ts')).learnMilestones(...args);
 
 /** Checks a trace against a file of milestones. */
 export const checkMilestones: typeof api.checkMilestones = async (...args) =>
-  (await import('./api.ts')).checkMilestones(...args);
+  (await import('./milestones-api.ts')).checkMilestones(...args);

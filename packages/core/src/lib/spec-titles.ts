@@ -1,4 +1,4 @@
-import { slug } from '../lib/text.ts';
+import { slug } from './text.ts';
 
 // A runner knows the tests of this run. A spec may have others on another machine of a CI matrix: behind a condition,
 // or with a title made from a variable. Its source is the only witness of those.

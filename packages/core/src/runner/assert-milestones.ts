@@ -1,9 +1,9 @@
 import type { Awaitable } from '../contract/game.ts';
 import type { MilestoneResult, Run } from '../contract/run.ts';
 import { TaskError } from '../lib/errors.ts';
-import { describeMilestones } from './describe.ts';
-import { checkMilestones } from './public.ts';
-import type { TraceSource } from './source.ts';
+import { describeMilestones } from '../milestones/describe.ts';
+import type { TraceSource } from '../milestones/source.ts';
+import { checkMilestones } from '../run/milestones.ts';
 
 interface Assertion {
   pass: boolean;

@@ -1,2 +1,0 @@
-export type { RouteReport } from '../contract/run.ts';
-export * from '../milestones/public.ts';

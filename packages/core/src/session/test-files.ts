@@ -1,0 +1,53 @@
+// The names of the files that are kept beside a spec: routes and milestones.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { canonical, hashText } from '../lib/hash.ts';
+import { redact, redactJson } from '../lib/secrets.ts';
+import { slug } from '../lib/text.ts';
+import type { Session } from './session.ts';
+
+export const ROUTES_FOLDER = '__routes__';
+export const MILESTONES_SUFFIX = '.milestones.json';
+export const ROUTE_VERSION = 1;
+
+/** The play of a test that a route file says it belongs to. */
+export interface RouteOwner {
+  spec?: string;
+  project?: string;
+  titles?: string[];
+  repeat?: number;
+  play?: number;
+  seed?: number;
+}
+
+/** The path, but for its ending, of the files that belong to a play of the session's test. */
+export function stemFor<State>({ host: { test }, settings }: Session<State>, index: number): string | undefined {
+  if (!test) return undefined;
+  const spec = basename(test.file);
+  const key = [test.project ?? '', spec, test.titles, test.repeat ?? 0, index, settings.seed, settings.setup];
+  const title = slug(redact(test.titles.at(-1) ?? '')) || 'task';
+  return join(dirname(test.file), ROUTES_FOLDER, `${prefixFor(spec)}${title}.${digest(redactJson(key))}`);
+}
+
+export function prefixFor(spec: string): string {
+  return `${[...spec.replace(/\.\w+$/, '')].slice(0, 24).join('')}.`;
+}
+
+/** A milestones file, and the parts of the name that `stemFor` gave it. */
+export interface MilestonesName {
+  path: string;
+  prefix: string;
+  title: string;
+}
+
+export function milestonesIn(folder: string): MilestonesName[] {
+  const names = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
+  return names.flatMap((name) => {
+    const [, prefix, title] = /^(.+\.)([^.]+)\.[\da-z]{8}\.milestones\.json$/.exec(name) ?? [];
+    return prefix && title ? { path: join(folder, name), prefix, title } : [];
+  });
+}
+
+export function digest(value: unknown): string {
+  return hashText(canonical(value)).toString(36).slice(-8).padStart(8, '0');
+}
