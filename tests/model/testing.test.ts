@@ -49,7 +49,12 @@ describe('the test designer', () => {
     expect(requests[1]?.user).toContain('You expected player.gold -= 4, saw player.gold 10 -> 5');
     expect(run.verdict).toBe('passed');
     expect(ofDesign(run)).toMatchObject([
-      { status: 'suspected', repro: [{ kind: 'buy' }], observed: 'player.gold 10 -> 5 (recurred in 2 of 2 replays)' },
+      {
+        status: 'suspected',
+        repro: [{ kind: 'buy' }],
+        observed: 'player.gold 10 -> 5',
+        proof: { attempts: 3, recurred: 3 },
+      },
     ]);
     expect(results(run)?.[0]).toBe('suspected');
   });

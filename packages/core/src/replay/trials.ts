@@ -1,9 +1,11 @@
 import { type Step, stepsTo } from '../contract/step.ts';
 import { rebind } from '../perception/meaning.ts';
-import { type Move, type MoveOptions, movesTo } from '../session/move.ts';
+import type { Move, MoveOptions } from '../session/move.ts';
 import { sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
+import { Bindings } from './bindings.ts';
 import { type Errand, type ErrandReader, sharesTarget } from './errands.ts';
+import { identify } from './identity.ts';
 import { Replayer } from './replay.ts';
 
 export interface Target<State> extends Pick<MoveOptions, 'timeout'> {
@@ -34,6 +36,7 @@ export class Trials<State> {
   private readonly session: Session<State>;
   private readonly reader: ErrandReader<State>;
   private readonly target: Target<State>;
+  private bindings: Bindings<State>;
   private savesWork = true;
 
   constructor(session: Session<State>, reader: ErrandReader<State>, last: Step<State>, target: Target<State>) {
@@ -41,6 +44,7 @@ export class Trials<State> {
     this.reader = reader;
     this.target = target;
     this.best = last;
+    this.bindings = new Bindings(session);
   }
 
   /**
@@ -57,7 +61,9 @@ export class Trials<State> {
     const start = from ?? stepsTo(best)[(this.target.keep ?? 0) - 1];
     const loads = this.savesWork && start !== undefined && session.checkpoints.cost(start) < start.number;
     if (loads) await session.checkpoints.returnTo(start, 'proof');
-    const replayer = await this.begin(loads ? undefined : start ? movesTo(session, start) : []);
+    const replayer = await this.begin(
+      loads ? undefined : start ? stepsTo(start).map((step) => this.reader.errandOf(step)) : [],
+    );
     const done: Errand<State>[] = [];
     let failures = 0;
     for (const errand of errands) {
@@ -94,6 +100,7 @@ export class Trials<State> {
       { by: 'proof', until: target.shows, timeout: target.timeout },
       this.reader.map,
     );
+    this.bindings = new Bindings(session);
     if (moves) await session.reset('proof', this.best.seed);
     for (const move of moves ?? []) await this.take(replayer, move);
     return replayer;
@@ -113,10 +120,22 @@ export class Trials<State> {
 
   /** Resolves with whether the game took the move as it did before. */
   private async take(replayer: Replayer<State>, move: Move & { step?: Step<State> }): Promise<boolean> {
-    const step = await replayer.take(move);
+    const step = (await replayer.take(move)) ?? (await this.takeAlike(replayer, move));
     if (step && !replayer.ended && step.number % SAVE_EVERY === 0 && this.savesWork)
       await this.session.checkpoints.mark();
     return step !== undefined && (!step.rejected || replayer.reached || move.step?.rejected === true);
+  }
+
+  /** Some games hand out new ids in every game, to things that have no name. */
+  private async takeAlike(
+    replayer: Replayer<State>,
+    move: Partial<Errand<State>> & Move,
+  ): Promise<Step<State> | undefined> {
+    const { session } = this;
+    if (!move.step?.before || replayer.ended) return undefined;
+    const identity = { do: move.action, ...identify(session, move.action, move.step.before) };
+    const action = this.bindings.actionFor(identity, session.current);
+    return sameAction(action, move.action) ? undefined : replayer.take({ ...move, action, meaning: action });
   }
 
   /** Goes to an errand's place, does what it takes for the game to accept it, and repeats it until its effect comes. */

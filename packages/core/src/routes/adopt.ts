@@ -3,6 +3,7 @@ import { type Step, stepsTo } from '../contract/step.ts';
 import { isTaskError, messageOf } from '../lib/errors.ts';
 import { reachGoal } from '../players/reach.ts';
 import { withoutLoops } from '../replay/loops.ts';
+import type { Route } from '../replay/route.ts';
 import { shortenRoute } from '../replay/shorten.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { diffRoutes, sharedStart } from './diff.ts';
@@ -12,7 +13,6 @@ import { type Journey, updateMode } from './journey.ts';
 import { canReplay, check, type Polished, polish } from './polish.ts';
 import { record, runsIn } from './record.ts';
 import { Repair } from './repair.ts';
-import type { Route } from './route.ts';
 import { checkAtTeardown } from './scripted.ts';
 
 const ACTIONS_FOR_ONE_USE = 1500;

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { RouteDiffLine } from '../contract/run.ts';
-import { labelOf, type RouteStep } from './route.ts';
+import { labelOf, type RouteStep } from '../replay/route.ts';
 
 export function diffRoutes(old: readonly RouteStep[], repaired: readonly RouteStep[]): RouteDiffLine[] {
   return diffArrays(old.map(textOf), repaired.map(textOf)).flatMap(({ added, removed, value }) =>

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import type { Action, Json } from '../contract/game.ts';
+import { meaningOfStep, type RouteStep } from '../replay/route.ts';
 import { isOffered, offersAt } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import type { Break } from './follower.ts';
-import { meaningOfStep, type RouteStep } from './route.ts';
 
 /** A guess at what an update changed, as the route that would then fit. */
 export interface Edit {

@@ -6,9 +6,9 @@ import { parseOrExplain, section } from '../lib/schema.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { damaged, lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
 import { pathFrom } from '../lib/text-file.ts';
+import { type Route, withoutGuesses } from '../replay/route.ts';
 import type { Session } from '../session/session.ts';
 import { digest, ROUTE_VERSION, type RouteOwner, stemFor } from '../session/test-files.ts';
-import { type Route, withoutGuesses } from './route.ts';
 
 export interface StoredRoute extends Route, RouteOwner {
   /** What the steps hash to now. */

@@ -1,9 +1,9 @@
 import type { Stop } from '../contract/run.ts';
 import { now } from '../lib/clock.ts';
+import type { Route } from '../replay/route.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { type Break, Follower } from './follower.ts';
-import type { Route } from './route.ts';
 
 export interface Followed<State> {
   /** Absent if the route led to the goal, or the budget ran out first. */

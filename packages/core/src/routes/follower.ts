@@ -3,12 +3,12 @@ import { OBSERVE, type PlayerName, type Step, stepsTo } from '../contract/step.t
 import { canonical } from '../lib/hash.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { oneLine } from '../lib/text.ts';
+import { Bindings } from '../replay/bindings.ts';
+import { labelOf, type RouteStep } from '../replay/route.ts';
 import type { Goal } from '../session/goal.ts';
 import { asOffered, isOffered, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import { Bindings } from './bindings.ts';
 import { dismissals, mattered, waysPastPopUp } from './pop-ups.ts';
-import { labelOf, type RouteStep } from './route.ts';
 
 /** Where a route stopped fitting. */
 export interface Break<State> {

@@ -1,10 +1,10 @@
 import { type Step, stepsTo } from '../contract/step.ts';
+import { labelOf, type Route } from '../replay/route.ts';
 import { type RouteBounds, shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { Follower } from './follower.ts';
 import { agreed, record, recordAll } from './record.ts';
-import { labelOf, type Route } from './route.ts';
 
 /** A route, with the end of a game that it has won. */
 export interface Polished<State> {

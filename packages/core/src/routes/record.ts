@@ -1,10 +1,10 @@
 import type { Step } from '../contract/step.ts';
 import type { Change } from '../lib/snapshot.ts';
+import { identify } from '../replay/identity.ts';
+import { aimOf, type RouteStep } from '../replay/route.ts';
 import { isOffered, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import { identify } from './identity.ts';
 import { onlyAnswersPopUp } from './pop-ups.ts';
-import { aimOf, type RouteStep } from './route.ts';
 
 const MOST_FIELDS = 3;
 /** A field that this many kinds of action change says little about any of them. */

@@ -1,14 +1,14 @@
 import { type Step, stepsTo } from '../contract/step.ts';
 import { reachGoal } from '../players/reach.ts';
+import { isMeant } from '../replay/identity.ts';
+import { labelOf, type RouteStep } from '../replay/route.ts';
 import { shortenRoute } from '../replay/shorten.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { editsFor } from './edits.ts';
 import { type Break, Follower, showsWork } from './follower.ts';
-import { isMeant } from './identity.ts';
 import { record } from './record.ts';
-import { labelOf, type RouteStep } from './route.ts';
 
 const MOST_STRETCHES = 12;
 const ACTIONS_A_STRETCH = 300;

@@ -1,4 +1,5 @@
 import { type Step, stepsTo } from '../contract/step.ts';
+import type { Route } from '../replay/route.ts';
 import { shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
@@ -6,7 +7,6 @@ import { gameCounter } from './follow.ts';
 import { Follower } from './follower.ts';
 import { check, type Polished } from './polish.ts';
 import { record } from './record.ts';
-import type { Route } from './route.ts';
 
 /**
  * A scripted test's game cannot be reset until the test is over, so its route is checked then. The test's later lines
