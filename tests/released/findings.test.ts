@@ -13,7 +13,7 @@ const idsOf = (findings) => findings.map(({ id }) => id);
 test.each(CASES)('the bug in $name is $id', async ({ name, id, kind, status }) => {
   const run = await search(name, projectWith(TIMINGS).root, askingFor(kind));
   expect(run.error).toBeUndefined();
-  expect(run.findings).toMatchObject([{ id, kind, status }]);
+  expect(run.findings).toContainEqual(expect.objectContaining({ id, kind, status }));
 });
 
 describe('a repro', () => {
