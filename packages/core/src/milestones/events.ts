@@ -1,4 +1,5 @@
 import { fieldKey, splitPath } from '../lib/paths.ts';
+import { COORDINATE } from '../perception/english/keys.ts';
 import { names } from '../perception/english/names.ts';
 import { wordsIn } from '../perception/english/words.ts';
 import { Noise } from '../perception/noise.ts';
@@ -23,7 +24,6 @@ export interface Event {
 }
 
 const LONGEST_VALUE = 200;
-const COORDINATE = /(?:^|\.)(?:[xyz]|row|col|column)$/;
 /** A row of a map, say. */
 const LOOKS_DRAWN = /[^\p{L}\p{M}\d\s]{4}/u;
 const LOOKS_GENERATED = /\d{4}|\d\d:\d\d|^[\w-]*[a-z][-_]?\d+$/i;

@@ -2,7 +2,8 @@ import type { Json } from '../contract/game.ts';
 import { hashText, scramble } from '../lib/hash.ts';
 import { memoize } from '../lib/memoize.ts';
 import { fieldKey, identityOf, isRecord, type JsonRecord, type Key, valueAt } from '../lib/paths.ts';
-import { ID_KEYS, isGeneratedId, nameOf } from './meaning.ts';
+import { ID_KEYS } from './english/keys.ts';
+import { isGeneratedId, nameOf } from './meaning.ts';
 import type { Noise } from './noise.ts';
 
 /** One plain value in a state. Things go by name, not by generated id: `npcs[Bandit].hp`. */

@@ -4,8 +4,6 @@ import { canonical } from '../lib/hash.ts';
 import { holds, isRecord, type JsonRecord, type Key } from '../lib/paths.ts';
 import { ENTITY_PARAM, NAME_KEYS } from './english/keys.ts';
 
-export const ID_KEYS: readonly string[] = ['id', 'uid', 'uuid', 'key'];
-
 /** Ids that a person chose (`captain`) outlast names; ids with digits in them are usually handed out anew. */
 export function isGeneratedId(value: Json | undefined): boolean {
   return typeof value === 'number' || (typeof value === 'string' && /\d/.test(value));

@@ -2,7 +2,8 @@ import type { QuantityChange } from '../contract/effects.ts';
 import type { Json } from '../contract/game.ts';
 import { fieldKey, identityOf, isRecord, type JsonRecord, type Key, parentOf, valueAt } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
-import { ID_KEYS, isGeneratedId, nameOf } from './meaning.ts';
+import { ID_KEYS } from './english/keys.ts';
+import { isGeneratedId, nameOf } from './meaning.ts';
 
 /** A list on both sides of a step. */
 interface ChangedList {

@@ -149,7 +149,7 @@ export function documentedSentence({ documentedRules: rules }: Run): string | un
   return rules?.length ? `${tested} of ${counted(rules.length, 'documented rule')} tested` : undefined;
 }
 
-const RESULTS = ['broken', 'suspected', 'held', 'untested'];
+const RESULTS = ['broken', 'suspected', 'held', 'untested'] as const;
 const MAX_RULES = 300;
 
 /** The sentences of the game's docs that state a rule, worst result first. */

@@ -1,12 +1,10 @@
 import type { Action } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
+import { ALWAYS_DISMISSES, MAY_DISMISS } from '../perception/english/verbs.ts';
 import { tokensIn } from '../perception/english/words.ts';
 import { offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 
-/** Words that only ever answer a pop-up, and words that do so when the action has just appeared. */
-const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay)$/;
-const MAY_DISMISS = /^(?:continue|close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;
 const MOST_BUTTONS = 3;
 
 const isWait = ({ kind }: Action): boolean => kind === 'wait';

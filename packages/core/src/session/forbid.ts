@@ -2,8 +2,8 @@ import type { Action, ActionPattern, Json } from '../contract/game.ts';
 import { actionText } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
 import { askUser } from '../lib/user-code.ts';
+import { LABEL_PARAMS } from '../perception/english/keys.ts';
 
-const LABEL_PARAMS = new Set(['name', 'label', 'text', 'title']);
 const IDENTIFIER = /^[a-z][\w-]*$/;
 const ORNAMENTS = /^[\p{Extended_Pictographic}\s]+|[\p{Extended_Pictographic}\s.!]+$/gu;
 

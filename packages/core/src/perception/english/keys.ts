@@ -40,3 +40,12 @@ export const GENERIC_KEY = /^(?:count|qty|quantity|amount|n|num|stack|id|name|ty
 export const POSE_PATH = /\.(?:pos|position|velocity|rotation)\.[xyz]$|\.(?:facing|yaw|pitch|angle|v[xyz])$/;
 
 export const EMPTY_HAND = /^(?:null|none|)$/i;
+
+/** The keys that identify a thing. */
+export const ID_KEYS = ['id', 'uid', 'uuid', 'key'];
+
+/** A path that ends in one axis of a position. */
+export const COORDINATE = /(?:^|\.)(?:[xyz]|row|col|column)$/;
+
+/** The parameters that hold a control's label. */
+export const LABEL_PARAMS = new Set(['name', 'label', 'text', 'title']);

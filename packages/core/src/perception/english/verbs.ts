@@ -80,3 +80,9 @@ export const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month
 
 /** The kinds of action that answer someone in a dialogue. */
 export const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
+
+/** Words that only ever answer a pop-up. */
+export const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay)$/;
+
+/** Words that answer a pop-up when the action has just appeared. */
+export const MAY_DISMISS = /^(?:continue|close|skip|next|later|cancel|confirm|resume|popup|modal|notice)$/;

@@ -1,4 +1,5 @@
 import type { Step } from '../../contract/step.ts';
+import { COORDINATE } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import type { Fact } from '../../perception/facts.ts';
 import type { Perception } from '../../perception/perception.ts';
@@ -15,7 +16,6 @@ const LONGEST_VALUE = 80;
 const VALUES_A_THING = 5;
 /** A list in which more things than this changed at once is only named. */
 const CROWD = 16;
-const COORDINATE = /\.[xyz]$|^[xyz]$/;
 
 /** What differs between two steps, in exact values, with what is most likely the action's doing first. */
 export function changesBetween<State>(

@@ -54,7 +54,7 @@ export function graphFigure({ milestones, findings, coverage }: Run, graph: Stat
   });
   const caption = `${graph.nodes.length} of ${counted(Math.max(coverage.states, graph.nodes.length), 'state')}`;
   return html`<figure class="graph"><div class="scroll" tabindex="0"><svg role="img" aria-label="State graph, ${caption}" width="${width}" height="${height}">${edges}${nodes}</svg></div>
-<figcaption>${caption}. ${['route', 'search', 'probe', 'milestone', 'confirmed', 'suspected'].map((kind) => html`<span class="key ${kind}">${kind}</span>`)}</figcaption></figure>`;
+<figcaption>${caption}. ${(['route', 'search', 'probe', 'milestone', 'confirmed', 'suspected'] as const).map((kind) => html`<span class="key ${kind}">${kind}</span>`)}</figcaption></figure>`;
 }
 
 /** Each state goes one column right of the one it was reached from, in the first free row. */

@@ -46,7 +46,10 @@ const definitionSchema = section({
     .optional(),
   profile: section({
     ...Object.fromEntries(
-      ['place', 'objective', 'vitals', 'nearby', 'inventory', 'effects'].map((name) => [name, userFunction.optional()]),
+      (['place', 'objective', 'vitals', 'nearby', 'inventory', 'effects'] as const).map((name) => [
+        name,
+        userFunction.optional(),
+      ]),
     ),
     hide: z.array(z.string()).optional(),
     noise: z.array(z.string()).optional(),

@@ -51,7 +51,7 @@ export class Rulebook {
 
   /** The worst result stands. */
   record({ sentence }: Source, result: DocumentedRule['result']): void {
-    const order = ['untested', 'held', 'suspected', 'broken'];
+    const order: DocumentedRule['result'][] = ['untested', 'held', 'suspected', 'broken'];
     // A stored sentence may begin with the marker of its list or quote.
     const rule =
       this.rules.find((own) => own.sentence === sentence) ?? this.rules.find((own) => sentence.endsWith(own.sentence));
