@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Condition, conditionText, parseConditions } from '../../packages/core/src/players/model/condition.ts';
+import {
+  formatCondition,
+  parseConditions,
+  type StateCondition,
+} from '../../packages/core/src/players/model/condition.ts';
 import { valueNamed } from '../../packages/core/src/players/model/lookup.ts';
 import { planSchema, tidyPlan } from '../../packages/core/src/players/model/plan.ts';
 
@@ -16,7 +20,7 @@ test.each([
   ['hp >= maxHp', ['hp >= maxHp']],
   ['hp >= maxHp - 1', []],
 ])('reads %s', (text, read) => {
-  expect(parseConditions(text).map(conditionText)).toEqual(read);
+  expect(parseConditions(text).map(formatCondition)).toEqual(read);
 });
 
 test('a condition reads back as it is written', () => {
@@ -28,9 +32,9 @@ test('a condition reads back as it is written', () => {
       op: fc.constantFrom('=', '!=', 'has', 'lacks'),
       value: fc.string({ maxLength: 20 }).filter((text) => !/ {2}/.test(text)),
     }),
-  ) as fc.Arbitrary<Condition>;
+  ) as fc.Arbitrary<StateCondition>;
   const property = fc.property(fc.array(condition, { maxLength: 4 }), (conditions) => {
-    expect(parseConditions(conditions.map(conditionText).join(' and '))).toEqual(conditions);
+    expect(parseConditions(conditions.map(formatCondition).join(' and '))).toEqual(conditions);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

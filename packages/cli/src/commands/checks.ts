@@ -10,7 +10,7 @@ import {
   type StoredCheck,
   writeChecks,
 } from '@gametask/core/players/model/checks/check';
-import { conditionText } from '@gametask/core/players/model/condition';
+import { formatCondition } from '@gametask/core/players/model/condition';
 import { resolveSettings } from '@gametask/core/run/settings/resolve';
 import { Command } from 'commander';
 
@@ -78,7 +78,7 @@ function describe({ id, game, hunt, rule, moves, over, expect, seed }: StoredChe
     ['rule', oneLine(`${rule.sentence} (${rule.file})`, 400)],
     ['after', oneLine(said.slice(0, -over).join(', '), 400)],
     ['do', oneLine(said.slice(-over).join(', '), 400)],
-    ['expect', oneLine(expect.map(conditionText).join(' and '), 400)],
+    ['expect', oneLine(expect.map(formatCondition).join(' and '), 400)],
     ['seed', seed === undefined ? undefined : `${seed} only`],
   ]);
   return [`${oneLine(id)}  ${oneLine(`${game}, "${hunt}"`)}: ${status}`, ...rows.map((row) => `  ${row}`), ''].join(

@@ -25,7 +25,7 @@ export interface Body {
   paths: string[];
 }
 
-interface Found<T> {
+interface BodyCandidate<T> {
   value: T;
   paths: string[];
   rank: number;
@@ -74,11 +74,11 @@ export class BodyReader<State> {
   }
 
   read(state: State): Body {
-    const places: Found<string>[] = [];
-    const positions: Found<number[]>[] = [];
+    const places: BodyCandidate<string>[] = [];
+    const positions: BodyCandidate<number[]>[] = [];
     const vitals: Vital[] = [];
     const others: Vital[] = [];
-    const tools: Found<string>[] = [];
+    const tools: BodyCandidate<string>[] = [];
     const owner = isRecord(state) ? ownerIn(state) : undefined;
     const visit = (thing: JsonRecord, prefix: string, depth: number, own: boolean): void => {
       const rank = own ? 0 : depth + 1;

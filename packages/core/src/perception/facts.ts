@@ -121,10 +121,10 @@ export class Facts {
     if (Array.isArray(value)) key = this.keyOfItems([...value], path, `${field}[]`);
     else {
       this.eachChild(value, path, field, (child, childPath, childField) => {
-        key = add(key, this.keyOf(child, childPath, childField));
+        key = addHash(key, this.keyOf(child, childPath, childField));
       });
     }
-    return add(key, scramble(key) * 2 ** 19);
+    return addHash(key, scramble(key) * 2 ** 19);
   }
 
   /** One changed item makes a list new, so the rest are recognised by their place in the last one. */
@@ -136,7 +136,7 @@ export class Facts {
     for (let index = 0; index < items.length; index++) {
       const item = items[index] as Json;
       if (item !== known[index]) last.keys[index] = this.workOutKey(item, `${list}[${itemName(item, index)}]`, field);
-      key = add(key, last.keys[index] as number);
+      key = addHash(key, last.keys[index] as number);
     }
     last.version = this.noise.version;
     last.items = items;
@@ -193,7 +193,7 @@ export class Facts {
 const KEYS = 2 ** 52;
 
 /** Modulo 2 ** 52, and exact, so that the order of adding does not count. `%` is slow on numbers this large. */
-function add(key: number, hash: number): number {
+function addHash(key: number, hash: number): number {
   const sum = key + (hash >= KEYS ? hash - KEYS : hash);
   return sum >= KEYS ? sum - KEYS : sum;
 }

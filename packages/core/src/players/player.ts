@@ -2,10 +2,10 @@ import type { Action } from '../contract/game.ts';
 import type { Stop } from '../contract/run.ts';
 import type { Step } from '../contract/step.ts';
 
-export type Move<State> =
+export type Decision<State> =
   { action: Action; by: 'planner' | 'model'; reason?: string } | { returnTo: Step<State> } | { stop: Stop };
 
 /** Chooses moves. Only the loop touches the game. */
-export interface Player<State> {
-  next(step: Step<State>): Promise<Move<State>>;
+export interface Policy<State> {
+  next(step: Step<State>): Promise<Decision<State>>;
 }

@@ -3,7 +3,7 @@ import type { Attempt } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { RestartFallback } from './model/restart-fallback.ts';
-import type { Player } from './player.ts';
+import type { Policy } from './player.ts';
 
 export interface LiveOptions {
   forwardOnly: boolean;
@@ -35,7 +35,7 @@ export async function reachGoal<State>(
   let gaveUp: Stop | undefined;
   try {
     await planner.ready;
-    let player: Player<State> = planner;
+    let player: Policy<State> = planner;
     if (useModel && session.settings.model.name !== undefined) {
       const model = new (await import('./model/model-player.ts')).ModelPlayer(session, goal, planner);
       player = forwardOnly || !session.canReset ? model : new RestartFallback(session, model, newPlanner);

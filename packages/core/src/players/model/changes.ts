@@ -4,9 +4,9 @@ import { names } from '../../perception/english/names.ts';
 import type { Fact } from '../../perception/facts.ts';
 import type { Perception } from '../../perception/perception.ts';
 import { groupBy } from './group.ts';
-import { valueText } from './outline.ts';
+import { promptValue } from './outline.ts';
 
-interface Entry {
+interface ChangeLine {
   text: string;
   fact: Fact;
   moved: boolean;
@@ -29,7 +29,7 @@ export function changesBetween<State>(
     : perception.differences(before, after);
   // Things of one name share a path, so values are paired off: equal ones first.
   const gone = groupBy(unmatched(lost, gained).reverse(), ({ path }) => path);
-  const entries: Entry[] = [];
+  const entries: ChangeLine[] = [];
   const come: Fact[] = [];
   for (const fact of unmatched(gained, lost)) {
     const old = gone.get(fact.path)?.pop();
@@ -44,7 +44,7 @@ export function changesBetween<State>(
     ),
   );
   const isOwn = ({ field }: Fact): boolean => names('inventory', field) || names('objective', field);
-  const rank = ({ fact, moved }: Entry): number => {
+  const rank = ({ fact, moved }: ChangeLine): number => {
     if (isOwn(fact)) return 0;
     if (perception.noise.covers(fact.field)) return 4;
     return moved ? (COORDINATE.test(fact.field) ? 3 : 1) : 2;
@@ -54,7 +54,7 @@ export function changesBetween<State>(
 }
 
 /** One entry for each thing that came or went, however many values it has. */
-function things(sign: '+' | '-', facts: Fact[]): Entry[] {
+function things(sign: '+' | '-', facts: Fact[]): ChangeLine[] {
   return [...groupBy(facts, (fact) => /^.*\]/.exec(fact.path)?.[0] ?? fact.path)].map(([thing, own]) => {
     const [fact] = own as [Fact];
     const isItem = thing.endsWith(`[${fact.value}]`) && thing === fact.path;
@@ -72,6 +72,6 @@ function unmatched(facts: Fact[], others: Fact[]): Fact[] {
 }
 
 const exact = ({ value }: Fact): string =>
-  typeof value === 'number' ? String(value) : valueText(value, LONGEST_VALUE);
+  typeof value === 'number' ? String(value) : promptValue(value, LONGEST_VALUE);
 const listOf = ({ field }: Fact): string => /^.*?(?:\[\]|\*)/.exec(field)?.[0] ?? '';
 const itemOf = ({ path }: Fact): string => /^.*?\]/.exec(path)?.[0] ?? path;

@@ -19,10 +19,10 @@ export const conditionSchema = z.strictObject({
   value: z.union([z.string(), z.number(), z.boolean(), z.null(), z.strictObject({ path: z.string().min(1) })]),
 });
 
-export type Condition = z.output<typeof conditionSchema>;
+export type StateCondition = z.output<typeof conditionSchema>;
 
 /** The steps that a condition is judged between. */
-export type Span<State> = { from: Step<State>; to: Step<State> };
+export type StepSpan<State> = { from: Step<State>; to: Step<State> };
 
 export const CONDITION_HELP =
   'A condition is "PATH OP VALUE" with a path from the state. VALUE is a literal or another path, with no arithmetic. OP is =, !=, <, <=, >, >=, += or -= (changes by), has or lacks. Join several with "and".';
@@ -42,9 +42,9 @@ const BUCKETS = ['low', 'medium', 'high'];
 const PATH = /^[\p{L}_](?:[\p{L}\p{N}_.-]|\[[^\]]*\])*$/u;
 
 /** The clauses that can be read. Prose gives none. An unquoted word counts as a path until `resolveConditions` has seen the state. */
-export function parseConditions(text: string): Condition[] {
+export function parseConditions(text: string): StateCondition[] {
   const clauses = text.slice(0, LONGEST).replace(/\s+/g, ' ').match(CLAUSE) ?? [];
-  return clauses.flatMap((raw): Condition | Condition[] => {
+  return clauses.flatMap((raw): StateCondition | StateCondition[] => {
     const clause = raw
       .trim()
       .replace(/^(?:and |&+ ?)/, '')
@@ -65,7 +65,7 @@ export function parseConditions(text: string): Condition[] {
   });
 }
 
-export function conditionText(condition: Condition): string {
+export function formatCondition(condition: StateCondition): string {
   const { path, op, value } = condition;
   if (path === '$refused') return value ? 'refused' : 'not refused';
   if (op === '+=' && Number(value) < 0) return `${path} -= ${-Number(value)}`;
@@ -73,15 +73,15 @@ export function conditionText(condition: Condition): string {
 }
 
 /** The paths in the state that it reads. */
-export function statePaths(condition: Condition): string[] {
+export function statePaths(condition: StateCondition): string[] {
   return [condition.path, otherPath(condition) ?? []].flat().filter((path) => !path.startsWith('$'));
 }
 
-export function otherPath({ value }: Condition): string | undefined {
+export function otherPath({ value }: StateCondition): string | undefined {
   return typeof value === 'object' ? value?.path : undefined;
 }
 
-function isOrdering({ op }: Condition): boolean {
+function isOrdering({ op }: StateCondition): boolean {
   return /^[<>]/.test(op);
 }
 
@@ -91,9 +91,9 @@ function isOrdering({ op }: Condition): boolean {
  */
 export function resolveConditions<State>(
   perception: Perception<State>,
-  conditions: readonly Condition[],
-  span: Span<State>,
-): Condition[] {
+  conditions: readonly StateCondition[],
+  span: StepSpan<State>,
+): StateCondition[] {
   return conditions.flatMap((written) => {
     const path = resolveLeft(perception, written.path, span);
     if (path === undefined) return [];
@@ -112,7 +112,7 @@ export function resolveConditions<State>(
 function resolveLeft<State>(
   perception: Perception<State>,
   path: string,
-  { from, to }: Span<State>,
+  { from, to }: StepSpan<State>,
 ): string | undefined {
   if (path.startsWith('$')) return path === '$offers' && !to.actions ? undefined : path;
   const place = path === 'place' && perception.place(to) !== undefined ? '$place' : undefined;
@@ -122,10 +122,10 @@ function resolveLeft<State>(
 /** Tells `hp = maxHp`, where the word is a path, from `room = cellar`, where it is text. */
 function resolveRight<State>(
   perception: Perception<State>,
-  condition: Condition,
+  condition: StateCondition,
   actual: Json | undefined,
   at: Step<State>,
-): Condition['value'] | undefined {
+): StateCondition['value'] | undefined {
   const word = otherPath(condition);
   if (word === undefined) return condition.value;
   if (BUCKETS.includes(word) || sameWords(actual ?? null, word)) return word;
@@ -137,7 +137,7 @@ function resolveRight<State>(
   return isTextField ? { path } : word;
 }
 
-function isComparable({ op }: Condition, left: Json | undefined, right: Json | undefined): boolean {
+function isComparable({ op }: StateCondition, left: Json | undefined, right: Json | undefined): boolean {
   if (typeof right === 'object' && right !== null) return false;
   if (op === 'has' || op === 'lacks' || (right === null && /^!?=/.test(op))) return true;
   const isAmount = (value: Json | undefined): boolean =>
@@ -147,7 +147,11 @@ function isComparable({ op }: Condition, left: Json | undefined, right: Json | u
   return typeof left === 'number' ? isAmount(right) : !isRecord(left);
 }
 
-export function holds<State>(perception: Perception<State>, condition: Condition, span: Span<State>): boolean {
+export function conditionHolds<State>(
+  perception: Perception<State>,
+  condition: StateCondition,
+  span: StepSpan<State>,
+): boolean {
   const { op } = condition;
   const other = otherPath(condition);
   const value = other === undefined ? condition.value : (valueNamed(span.to.state, other) ?? null);
@@ -176,7 +180,11 @@ export function holds<State>(perception: Perception<State>, condition: Condition
 }
 
 /** What the condition's path held, for a prompt or a report. */
-export function observed<State>(perception: Perception<State>, condition: Condition, span: Span<State>): string {
+export function observed<State>(
+  perception: Perception<State>,
+  condition: StateCondition,
+  span: StepSpan<State>,
+): string {
   if (condition.path === '$refused') return span.to.rejected ? 'refused' : 'not refused';
   const shown = (step: Step<State>): string => {
     const value = actualValue(perception, condition, step);
@@ -194,7 +202,7 @@ export function observed<State>(perception: Perception<State>, condition: Condit
 
 function actualValue<State>(
   perception: Perception<State>,
-  { path, value }: Condition,
+  { path, value }: StateCondition,
   step: Step<State>,
 ): Json | undefined {
   if (path === '$text') return step.text;

@@ -7,12 +7,12 @@ import { bucket, positionOf } from '../../perception/body.ts';
 import { isNamed, names } from '../../perception/english/names.ts';
 import { wordsIn } from '../../perception/english/words.ts';
 import type { Session } from '../../session/session.ts';
-import { type Outline, outlineOf, valueText } from './outline.ts';
+import { type Outline, outlineOf, promptValue } from './outline.ts';
 
 const SECTIONS = ['objective', 'inventory', 'effects', 'nearby', 'other'] as const;
 type Section = (typeof SECTIONS)[number];
 
-interface Line {
+interface StateLine {
   section: Section;
   text: string;
   copies: number;
@@ -39,16 +39,16 @@ export function describeState<State>(session: Session<State>, step: Step<State>,
   const { perception, settings } = session;
   if (!settings.agent.perception) return clipTokens(outlineOf(perception, step.state).contents, tokenLimit);
   const { place, position, tool, vitals } = perception.body(step);
-  const where = [place, position?.map((part) => valueText(part)).join(',')].filter(Boolean).join(' at ');
+  const where = [place, position?.map((part) => promptValue(part)).join(',')].filter(Boolean).join(' at ');
   const head = [
     where && `place: ${where}`,
     tool && `in hand: ${tool}`,
     vitals.length > 0 &&
-      `vitals: ${vitals.map(({ path, value, max }) => `${path} ${bucket(value, max)} (${valueText(value)}/${valueText(max)})`).join(', ')}`,
+      `vitals: ${vitals.map(({ path, value, max }) => `${path} ${bucket(value, max)} (${promptValue(value)}/${promptValue(max)})`).join(', ')}`,
   ].filter(Boolean);
   let room = tokenLimit - estimateTokens(head.join('\n')) - FRAME_TOKENS;
-  const lines = linesOf(session, step);
-  const kept = new Set<Line>();
+  const lines = stateLines(session, step);
+  const kept = new Set<StateLine>();
   for (const line of lines.toSorted((a, b) => b.rank - a.rank)) {
     if (line.copies > 1) line.text += ` (x${line.copies})`;
     const tokens = estimateTokens(line.text) + 1;
@@ -64,12 +64,12 @@ export function describeState<State>(session: Session<State>, step: Step<State>,
   return clipTokens([...head, ...body, ...tail].join('\n'), tokenLimit);
 }
 
-function linesOf<State>({ perception, game, goal }: Session<State>, step: Step<State>): Line[] {
+function stateLines<State>({ perception, game, goal }: Session<State>, step: Step<State>): StateLine[] {
   const body = perception.body(step);
   const wanted = new Set(wordsIn(`${goal?.text ?? ''} ${goal?.hints.words ?? ''}`));
   const labels = (step.actions ?? []).slice(0, 200).map((action) => perception.label(action, step));
   const offered = new Set(wordsIn(labels.join(' ')));
-  const lines = new Map<string, Line>();
+  const lines = new Map<string, StateLine>();
   const add = (section: Section, whole: string, bonus: number): void => {
     const text = startOf(whole, LONGEST_LINE);
     const known = lines.get(text);

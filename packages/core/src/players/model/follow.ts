@@ -4,34 +4,34 @@ import { canonical } from '../../lib/hash.ts';
 import { UNTIL_GONE } from '../../perception/english/answers.ts';
 import type { Session } from '../../session/session.ts';
 import {
-  type Condition,
-  conditionText,
-  holds,
+  conditionHolds,
+  formatCondition,
   observed,
   parseConditions,
   resolveConditions,
-  type Span,
+  type StateCondition,
+  type StepSpan,
 } from './condition.ts';
 import { actionMeant } from './match.ts';
 import type { PlannedStep } from './plan.ts';
 
 /** What the model expected of a planned step, and what of that did not come about. */
-export interface Outcome<State> extends Span<State> {
-  expected: Condition[];
-  broken: Condition[];
+export interface StepOutcome<State> extends StepSpan<State> {
+  expected: StateCondition[];
+  broken: StateCondition[];
 }
 
 export type Directive<State> =
   | { action: Action }
   /** A planned step is finished. */
-  | { outcome: Outcome<State> }
+  | { outcome: StepOutcome<State> }
   /** The plan cannot go on, for this reason. */
   | { surprise: string }
   | { end: true };
 
 interface StepInProgress<State> {
   from: Step<State>;
-  until: Condition[];
+  until: StateCondition[];
   /** How often to act, where no condition decides it. */
   times: number;
   taken: number;
@@ -107,7 +107,7 @@ export class PlanFollower<State> {
     const reading = until.map((condition) => observed(perception, condition, span)).join();
     if (acted && !work.readings.has(reading)) this.advances++;
     work.readings.add(reading);
-    if (until.length > 0) return until.every((condition) => holds(perception, condition, span));
+    if (until.length > 0) return until.every((condition) => conditionHolds(perception, condition, span));
     // A path that is still unknown may yet appear, as a first drop does, but not once nothing changes.
     return acted && work.until.length > 0 && perception.sameState(step, step.before ?? step);
   }
@@ -117,14 +117,14 @@ export class PlanFollower<State> {
     const { expect } = this.ahead.shift() as PlannedStep;
     this.inProgress = undefined;
     const expected = taken > 0 ? resolveConditions(perception, parseConditions(expect), { from, to }) : [];
-    const broken = expected.filter((condition) => !holds(perception, condition, { from, to }));
+    const broken = expected.filter((condition) => !conditionHolds(perception, condition, { from, to }));
     return { outcome: { from, to, expected, broken } };
   }
 }
 
-export function describeBroken<State>({ perception }: Session<State>, outcome: Outcome<State>): string {
-  const told = (condition: Condition): string =>
-    `expected ${conditionText(condition)}, saw ${observed(perception, condition, outcome)}`;
+export function describeBroken<State>({ perception }: Session<State>, outcome: StepOutcome<State>): string {
+  const told = (condition: StateCondition): string =>
+    `expected ${formatCondition(condition)}, saw ${observed(perception, condition, outcome)}`;
   return outcome.broken.map(told).join('; ');
 }
 

@@ -13,7 +13,7 @@ const CHANGES = { whole: 6, summary: 3 };
 const TEXT_TOKENS = 200;
 
 /** A step, or a run of the same action. */
-interface Entry {
+interface HistoryEntry {
   /** "cause -> effect". Absent if nothing changed. */
   summary: string | undefined;
   /** With what the game said. Absent if it said the same again later. */
@@ -27,7 +27,7 @@ interface Entry {
 export function historyOf<State>(session: Session<State>, last: Step<State>, tokenLimit: number): string {
   const entries = entriesOf(session, last);
   const wishes: [index: number, text: string | undefined][] = [];
-  const wish = (text: (entry: Entry, index: number) => string | undefined | false): void => {
+  const wish = (text: (entry: HistoryEntry, index: number) => string | undefined | false): void => {
     for (const [index, entry] of entries.entries()) wishes.push([index, text(entry, index) || undefined]);
   };
   wish(({ whole }, index) => index < WHOLE_STEPS && clipTokens(whole ?? '', tokenLimit - 2));
@@ -52,7 +52,7 @@ export function historyOf<State>(session: Session<State>, last: Step<State>, tok
 }
 
 /** The latest first. */
-function entriesOf<State>({ perception, settings }: Session<State>, last: Step<State>): Entry[] {
+function entriesOf<State>({ perception, settings }: Session<State>, last: Step<State>): HistoryEntry[] {
   const steps = stepsTo(last, Math.max(0, last.number - (settings.agent.runMemory ? LOOK_BACK.steps : 1)));
   let work = steps.reduce((sum, { changes }) => sum + changes.length, 0);
   while (work > LOOK_BACK.changes && steps.length > WHOLE_STEPS) work -= steps.shift()?.changes.length ?? 0;
@@ -68,7 +68,7 @@ function entriesOf<State>({ perception, settings }: Session<State>, last: Step<S
   const heard = new Set(['', last.text]);
   const news = (step: Step<State>): string =>
     heard.size < heard.add(step.text).size ? JSON.stringify(gameSays(step, TEXT_TOKENS)) : '';
-  const entries = runs.reverse().map(({ cause, from, to }, index): Entry => {
+  const entries = runs.reverse().map(({ cause, from, to }, index): HistoryEntry => {
     const isRecent = index < WHOLE_STEPS;
     const times = to.number - from.number;
     const changes = changesBetween(perception, from, to).slice(0, isRecent ? CHANGES.whole : CHANGES.summary);

@@ -34,21 +34,21 @@ export function actionMeant<State>(
   let fitting = wordedAs(text, offers);
   if (fitting.length === 0 && last) fitting = wordedAs(text.replace(ID_MARK, ''), offers);
   if (fitting.length === 0) {
-    const click = clickMeant(plain(text), offers);
+    const click = clickMeant(normalized(text), offers);
     if (click) return session.allows(click, at) ? click : undefined;
-    fitting = nearest(text, offers);
+    fitting = bestFitting(text, offers);
   }
   return (fitting.find(({ action }) => last && canonical(action) === canonical(last)) ?? fitting[0])?.action;
 }
 
 function wordedAs(text: string, offers: Offer[]): Offer[] {
-  const wanted = plain(text);
+  const wanted = normalized(text);
   const worded = offers
-    .filter(({ action }) => wanted.startsWith(plain(action.kind)))
+    .filter(({ action }) => wanted.startsWith(normalized(action.kind)))
     .map((offer) => ({ offer, forms: formsOf(offer) }));
   const exactly = worded.filter(({ forms }) => forms.includes(text));
   const found =
-    exactly.length > 0 ? exactly : worded.filter(({ forms }) => forms.some((form) => plain(form) === wanted));
+    exactly.length > 0 ? exactly : worded.filter(({ forms }) => forms.some((form) => normalized(form) === wanted));
   return found.map(({ offer }) => offer);
 }
 
@@ -58,11 +58,11 @@ function formsOf({ action, meaning }: Offer): string[] {
 }
 
 /** The offers that fit best, unless they differ in meaning. */
-function nearest(text: string, offers: Offer[]): Offer[] {
-  const words = wordsOf(text);
+function bestFitting(text: string, offers: Offer[]): Offer[] {
+  const words = signedWords(text);
   const [head = '', ...rest] = text.split(PARAM_NAME);
-  const named = new Map(rest.flatMap((name, index) => (index % 2 ? [] : [[name, wordsOf(rest[index + 1] ?? '')]])));
-  const kind = (named.get('kind') ?? wordsOf(head)).join();
+  const named = new Map(rest.flatMap((name, index) => (index % 2 ? [] : [[name, signedWords(rest[index + 1] ?? '')]])));
+  const kind = (named.get('kind') ?? signedWords(head)).join();
   named.delete('kind');
   const fits = offers.map((offer) => fitByName(kind, named, offer) ?? fitByWords(words, offer));
   const best = fits.reduce((most, value) => Math.max(most, value), 0);
@@ -77,15 +77,15 @@ function fitByName(kind: string, named: Map<string, string[]>, { action, meaning
     return undefined;
   const agrees = (param: string): boolean =>
     [action[param], meaning[param], `${meaning[param]} ${action[param]}`].some(
-      (value) => wordsOf(paramText(value)).join() === named.get(param)?.join(),
+      (value) => signedWords(paramText(value)).join() === named.get(param)?.join(),
     );
-  return kind === wordsOf(action.kind).join() && params.every(agrees) ? 2 : 0;
+  return kind === signedWords(action.kind).join() && params.every(agrees) ? 2 : 0;
 }
 
 /** Above zero if the words are a part of the action's, or the action's with nothing of weight added. */
 function fitByWords(words: string[], { action, meaning }: Offer): number {
-  const forms = [...new Set([meaning, action])].map((form) => wordsOf(actionText(form)));
-  const known = new Set([...forms.flat(), ...wordsOf(Object.keys(action).join(' '))]);
+  const forms = [...new Set([meaning, action])].map((form) => signedWords(actionText(form)));
+  const known = new Set([...forms.flat(), ...signedWords(Object.keys(action).join(' '))]);
   const meant = words.filter((word) => known.has(word) || !FILLERS.has(word));
   if (meant.length === 0 || !meant.every((word) => known.has(word))) return 0;
   const shares = forms.map((own) => {
@@ -102,11 +102,11 @@ function clickMeant(wanted: string, offers: Offer[]): Action | undefined {
   return offered ? { kind: CLICK_AT, x: Number(x), y: Number(y) } : undefined;
 }
 
-function plain(text: string): string {
+function normalized(text: string): string {
   return text.replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
-function wordsOf(text: string): string[] {
+function signedWords(text: string): string[] {
   // `tokensIn` drops signs, and "move -1" is not "move 1".
   const parts = text.split(/((?<!\w)-\d+)/);
   return parts.flatMap((part, index) =>

@@ -5,7 +5,7 @@ import { bucket } from '../../perception/body.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
-import type { Move, Player } from '../player.ts';
+import type { Decision, Policy } from '../player.ts';
 import { PlanRequester } from './plan-requester.ts';
 import { Rules } from './rules.ts';
 import { StallDetector } from './stall-detector.ts';
@@ -22,7 +22,7 @@ const KEPT_SETBACKS = 6;
  * Decides who moves. The model leads while it makes progress. On a stall it reflects; if that does not help, the planner
  * takes over, and when the planner stalls in turn the model may reflect again, until it has failed `agent.escalations` times.
  */
-export class ModelPlayer<State> implements Player<State> {
+export class ModelPlayer<State> implements Policy<State> {
   private readonly session: Session<State>;
   private readonly planner: Planner<State>;
   private readonly requester: PlanRequester<State>;
@@ -51,7 +51,7 @@ export class ModelPlayer<State> implements Player<State> {
     this.seen = session.current;
   }
 
-  async next(step: Step<State>): Promise<Move<State>> {
+  async next(step: Step<State>): Promise<Decision<State>> {
     if (this.leader === 'planner for good') return this.planner.next(step);
     this.noteProgress(step);
     const move = this.session.offered(step).length > 0 ? await this.modelMove(step) : this.deadEnd(step);
@@ -85,7 +85,7 @@ export class ModelPlayer<State> implements Player<State> {
     this.hasAdvised = true;
   }
 
-  private async modelMove(step: Step<State>): Promise<Move<State> | undefined> {
+  private async modelMove(step: Step<State>): Promise<Decision<State> | undefined> {
     const { agent, budget } = this.session.settings;
     if (this.wasted >= Math.max(budget.actions * WASTE.share, agent.stallActions * WASTE.stalls))
       return this.loseLead(`${this.wasted} of its actions brought no progress`, true);
@@ -101,7 +101,7 @@ export class ModelPlayer<State> implements Player<State> {
     return this.turn && this.follow(this.turn, step);
   }
 
-  private follow(turn: Turn<State>, step: Step<State>): Move<State> | undefined {
+  private follow(turn: Turn<State>, step: Step<State>): Decision<State> | undefined {
     const advances = turn.follower.advances;
     const danger = turn.actions > 0 ? this.newDanger(step) : undefined;
     const move = turn.next(step);

@@ -27,7 +27,7 @@ export function outlineOf<State>(perception: Perception<State>, state: State): O
     const { key, value, path } = part;
     const named = (text: string): string => (typeof key === 'string' && key !== '' ? `${key} ${text}` : text);
     if (typeof value !== 'object' || value === null) {
-      const contents = valueText(value);
+      const contents = promptValue(value);
       return { ...part, text: named(contents), inside: undefined, contents };
     }
     const parts = reader.parts(part);
@@ -48,7 +48,7 @@ export function outlineOf<State>(perception: Perception<State>, state: State): O
   return read({ key: '', value: state as Json, path: '', field: '' }, false);
 }
 
-export function valueText(value: Json | undefined, longest = LONGEST_VALUE): string {
+export function promptValue(value: Json | undefined, longest = LONGEST_VALUE): string {
   if (typeof value === 'number') return String(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
   if (typeof value !== 'string') return String(value);
   const text = redact(value);

@@ -20,7 +20,7 @@ import { historyOf } from './history.ts';
 import { CLICK_AT } from './match.ts';
 import { type Plan, STEPS_HELP } from './plan.ts';
 
-export interface Situation<State> {
+export interface PlanContext<State> {
   goal: string;
   step: Step<State>;
   /** What is on offer, best first. */
@@ -86,7 +86,7 @@ const CALLS_TO_AFFORD = 10;
 export function planPrompt<State>(
   session: Session<State>,
   promptDocs: PromptDocs,
-  { goal, step, ranked, news, reflecting, screenshot }: Situation<State>,
+  { goal, step, ranked, news, reflecting, screenshot }: PlanContext<State>,
   room: number,
 ): Prompt {
   const { agent, budget } = session.settings;

@@ -10,7 +10,7 @@ import type { Planner } from '../planner/planner.ts';
 import { PromptDocs } from './briefing.ts';
 import { CLICK_AT } from './match.ts';
 import { type Plan, planSchema, reflectionSchema, tidyPlan } from './plan.ts';
-import { planPrompt, type Situation } from './plan-prompt.ts';
+import { type PlanContext, planPrompt } from './plan-prompt.ts';
 
 // The rest of the time is kept for the planner, so that a slow model cannot cost the task.
 const SHARE_OF_TIME = 0.8;
@@ -30,11 +30,11 @@ export class PlanRequester<State> {
     this.planner = planner;
   }
 
-  async plan(step: Step<State>, news: Situation<State>['news']): Promise<Answer<Plan>> {
+  async plan(step: Step<State>, news: PlanContext<State>['news']): Promise<Answer<Plan>> {
     return modelOf(this.session).ask({ name: 'plan', schema: planSchema, ...(await this.common(step, news, false)) });
   }
 
-  async reflect(step: Step<State>, news: Situation<State>['news']): Promise<Answer<Plan>> {
+  async reflect(step: Step<State>, news: PlanContext<State>['news']): Promise<Answer<Plan>> {
     const common = await this.common(step, news, true);
     const answer = await modelOf(this.session).ask({ name: 'reflection', schema: reflectionSchema, ...common });
     if (!answer.value) return answer;
@@ -64,7 +64,7 @@ export class PlanRequester<State> {
     session.referee.report({ kind: 'stuck', status: 'suspected', title, claim }, step, { unless: () => refuted });
   }
 
-  private async common(step: Step<State>, news: Situation<State>['news'], reflecting: boolean) {
+  private async common(step: Step<State>, news: PlanContext<State>['news'], reflecting: boolean) {
     const { session } = this;
     this.deadline ??= now() + session.budgets.msLeft * SHARE_OF_TIME;
     this.promptDocs ??= new PromptDocs(await readDocs(session));

@@ -31,13 +31,13 @@ export const reflectionSchema = planSchema.extend({ bug: phrase, confidence: z.n
 
 export type PlannedStep = z.output<typeof plannedSteps>[number];
 export type Plan = z.output<typeof planSchema>;
-export type Rule = Plan['rules'][number];
+export type StandingRule = Plan['rules'][number];
 
 /** Reads the shapes that models give when no schema holds them: other names, bare strings, action objects, prose. */
 export function tidyPlan(answer: unknown): unknown {
   const fields = isRecord(answer) ? answer : {};
   const listed = firstOf(fields, PLAN_KEYS);
-  const plan = tidySteps(listed ?? (typeof answer === 'string' ? linesOf(answer) : (answer as Json)));
+  const plan = tidySteps(listed ?? (typeof answer === 'string' ? actionLines(answer) : (answer as Json)));
   if (listed === undefined && plan.length === 0) return answer;
   return {
     thought: tidyPhrase(firstOf(fields, THOUGHT_KEYS), LONGEST_THOUGHT),
@@ -92,7 +92,7 @@ function firstOf(fields: JsonRecord, keys: readonly string[]): Json | undefined 
 }
 
 /** `Action: go north`, or a bare `go north`. */
-function linesOf(prose: string): string[] {
+function actionLines(prose: string): string[] {
   const marked = [...prose.matchAll(/^action: *(.+)$/gim)].map(([, action]) => action as string);
   return marked.length > 0 || prose.length > 60 ? marked : [prose];
 }

@@ -2,7 +2,7 @@ import type { Step } from '../../contract/step.ts';
 import { counted } from '../../lib/text.ts';
 import type { Session } from '../../session/session.ts';
 import type { Planner } from '../planner/planner.ts';
-import type { Move, Player } from '../player.ts';
+import type { Decision, Policy } from '../player.ts';
 import type { ModelPlayer } from './model-player.ts';
 
 /** The shares of the actions between which starting again is worth it. */
@@ -13,7 +13,7 @@ const LEAST_STALLS = 5;
  * A poor model leaves the planner a bad position and wrong lessons, such as which move is to blame for a death. So if
  * the planner is stalled long after taking over, a new one plays from the start, as it would have done with no model.
  */
-export class RestartFallback<State> implements Player<State> {
+export class RestartFallback<State> implements Policy<State> {
   private readonly session: Session<State>;
   private readonly model: ModelPlayer<State>;
   private readonly newPlanner: () => Planner<State>;
@@ -30,7 +30,7 @@ export class RestartFallback<State> implements Player<State> {
     this.actionsAtStart = session.usage.actions;
   }
 
-  async next(step: Step<State>): Promise<Move<State>> {
+  async next(step: Step<State>): Promise<Decision<State>> {
     if (this.hasReturned) {
       if (!this.planner) {
         this.session.perception.unlearn();

@@ -1,9 +1,9 @@
 import type { Action } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import type { Session } from '../../session/session.ts';
-import { holds, parseConditions, resolveConditions } from './condition.ts';
+import { conditionHolds, parseConditions, resolveConditions } from './condition.ts';
 import { actionMeant } from './match.ts';
-import type { Rule } from './plan.ts';
+import type { StandingRule } from './plan.ts';
 
 const MOST_KEPT = 8;
 const USES_IN_A_ROW = 10;
@@ -12,14 +12,14 @@ const USES_IN_A_ROW = 10;
 export class Rules<State> {
   private readonly session: Session<State>;
   /** By action, so that a later rule corrects an earlier one. */
-  private readonly rules = new Map<string, Rule>();
-  private last: { rule: Rule; at: Step<State>; uses: number } | undefined;
+  private readonly rules = new Map<string, StandingRule>();
+  private last: { rule: StandingRule; at: Step<State>; uses: number } | undefined;
 
   constructor(session: Session<State>) {
     this.session = session;
   }
 
-  add(rules: readonly Rule[]): void {
+  add(rules: readonly StandingRule[]): void {
     for (const rule of rules) this.rules.set(rule.action, rule);
     for (const oldest of [...this.rules.keys()].slice(0, -MOST_KEPT)) this.rules.delete(oldest);
   }
@@ -42,7 +42,8 @@ export class Rules<State> {
     for (const rule of this.rules.values()) {
       const written = parseConditions(rule.when);
       const when = resolveConditions(perception, written, span);
-      if (when.length < Math.max(1, written.length) || !when.every((part) => holds(perception, part, span))) continue;
+      if (when.length < Math.max(1, written.length) || !when.every((part) => conditionHolds(perception, part, span)))
+        continue;
       const action = actionMeant(this.session, rule.action, step);
       if (!action) continue;
       this.last = { rule, at: step, uses: last?.rule === rule ? last.uses + 1 : 1 };

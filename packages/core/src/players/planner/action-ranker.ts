@@ -2,7 +2,7 @@ import type { Vital } from '../../perception/body.ts';
 import type { Session } from '../../session/session.ts';
 import { ActionScorer } from './action-scorer.ts';
 import type { KnownPlace, PlacedAction } from './action-stats.ts';
-import { adviceOn } from './advice.ts';
+import { leaningFor } from './advice.ts';
 import { GoalRegression } from './goal-regression.ts';
 import { GridNavigator } from './grid-navigator.ts';
 import { type OptionPath, sameTarget } from './option-map.ts';
@@ -99,7 +99,7 @@ export class ActionRanker<State> {
     }
     const { advice } = this.session.game;
     for (const candidate of advice ? best.values() : []) {
-      const leaning = adviceOn(advice ?? [], candidate.option.action, step.state);
+      const leaning = leaningFor(advice ?? [], candidate.option.action, step.state);
       if (leaning === 'avoid') candidate.value *= 1e-4;
       if (leaning === 'prefer')
         Object.assign(candidate, { value: candidate.value + 20 * 0.2 ** repeats(candidate.option), reason: 'advice' });

@@ -3,7 +3,7 @@ import type { Action } from '../../contract/game.ts';
 import { askUser } from '../../lib/user-code.ts';
 import { matches } from '../../session/forbid.ts';
 
-export function adviceOn<State>(
+export function leaningFor<State>(
   rules: readonly Advice<State>[],
   action: Action,
   state: State,

@@ -4,11 +4,11 @@ import { type Random, seededRandom } from '../../lib/random.ts';
 import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
-import type { Move, Player } from '../player.ts';
+import type { Decision, Policy } from '../player.ts';
 import { ActionRanker, type RankedAction } from './action-ranker.ts';
 import { Pursuit } from './pursuit.ts';
 import { REASONS } from './score.ts';
-import { StateGraph, type StateNode } from './state-graph.ts';
+import { type StateNode, StateSearch } from './state-graph.ts';
 import { WorldModel } from './world-model.ts';
 
 const WORTH_PURSUING = 0.04;
@@ -18,7 +18,7 @@ const URGENT = 1;
  * The player that needs no model. It follows the most valuable candidate on its map; when that stalls it searches
  * exact states, and when a life leads nowhere it returns to a promising one. It learns from every step, whoever took it.
  */
-export class Planner<State> implements Player<State> {
+export class Planner<State> implements Policy<State> {
   /** Resolves once the docs are read. */
   readonly ready: Promise<void>;
   /** Stops learning from the session. */
@@ -29,7 +29,7 @@ export class Planner<State> implements Player<State> {
   private readonly random: Random;
   private readonly world: WorldModel<State>;
   private readonly ranker: ActionRanker<State>;
-  private readonly graph: StateGraph<State>;
+  private readonly graph: StateSearch<State>;
   private readonly pursuit: Pursuit;
   private returningTo: StateNode<State> | undefined;
   private restartAfter: number;
@@ -52,7 +52,7 @@ export class Planner<State> implements Player<State> {
     this.random = seededRandom(seed);
     this.world = new WorldModel(session, goal);
     this.ranker = new ActionRanker(session, this.world, remembers);
-    this.graph = new StateGraph(session, this.world);
+    this.graph = new StateSearch(session, this.world);
     this.pursuit = new Pursuit(this.world);
     this.restartAfter = session.settings.agent.stallActions * 8;
     if (goal?.start === session.current) this.world.recall(session.current);
@@ -84,7 +84,7 @@ export class Planner<State> implements Player<State> {
     return this.rankOptions().map(({ option }) => option.action);
   }
 
-  async next(step: Step<State>): Promise<Move<State>> {
+  async next(step: Step<State>): Promise<Decision<State>> {
     await this.ready;
     this.catchUp(step);
     const { graph, world, session } = this;
@@ -141,7 +141,7 @@ export class Planner<State> implements Player<State> {
     return this.ranker.rank((option) => this.graph.uses(option), this.pursuit);
   }
 
-  private pursue({ option, target, distance, reason }: RankedAction): Move<State> {
+  private pursue({ option, target, distance, reason }: RankedAction): Decision<State> {
     this.pursuit.aimAt(target, distance);
     const aim = 'stats' in target ? target.stats.label : target.name;
     return {
@@ -151,7 +151,7 @@ export class Planner<State> implements Player<State> {
     };
   }
 
-  private search(ranked: RankedAction[]): Move<State> | undefined {
+  private search(ranked: RankedAction[]): Decision<State> | undefined {
     const { graph } = this;
     this.pursuit.drop();
     const arrived = this.expanding === graph.current && graph.untried(graph.current).length > 0;
@@ -171,7 +171,7 @@ export class Planner<State> implements Player<State> {
     return found && { action: found.option.action, by: 'planner', reason: 'searching for a state not seen yet' };
   }
 
-  private startOver(): Move<State> {
+  private startOver(): Decision<State> {
     const { session, world } = this;
     const { fault, over } = session.current;
     if (this.forwardOnly || this.start.over || (this.graph.current.step === this.start && world.offered.length === 0)) {
@@ -190,7 +190,7 @@ export class Planner<State> implements Player<State> {
     return node ? this.returnTo(node) : { returnTo: this.start };
   }
 
-  private returnTo(node: StateNode<State>): Move<State> {
+  private returnTo(node: StateNode<State>): Decision<State> {
     node.returns++;
     this.pursuit.drop();
     this.returningTo = node;

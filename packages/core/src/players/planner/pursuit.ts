@@ -1,7 +1,7 @@
 import type { KnownPlace, PlacedAction } from './action-stats.ts';
 import type { WorldModel } from './world-model.ts';
 
-type Target = PlacedAction | KnownPlace;
+type PursuitTarget = PlacedAction | KnownPlace;
 type Whereabouts = Pick<WorldModel<unknown>, 'now' | 'place' | 'offered' | 'sinceProgress' | 'newsSince'>;
 
 const COMMITMENT = 1.5;
@@ -9,23 +9,23 @@ const COMMITMENT = 1.5;
 /** What the planner is on its way to. It keeps the planner from walking to and fro between two aims. */
 export class Pursuit {
   private readonly world: Whereabouts;
-  private current: { target: Target; due: number } | undefined;
+  private current: { target: PursuitTarget; due: number } | undefined;
   /** Changes of mind since it last got where it was going. */
   private switches = 0;
   /** Targets that it travelled to and then did not take. */
-  private readonly skipped = new WeakMap<Target, { times: number; at: number }>();
+  private readonly skipped = new WeakMap<PursuitTarget, { times: number; at: number }>();
 
   constructor(world: Whereabouts) {
     this.world = world;
   }
 
   /** A factor on the worth of a target. */
-  pull(target: Target, distance: number): number {
+  pull(target: PursuitTarget, distance: number): number {
     if (target === this.current?.target) return COMMITMENT * 2 ** Math.min(4, this.switches);
     return distance === 0 ? 1 : 0.3 ** this.timesSkipped(target);
   }
 
-  aimAt(target: Target, distance: number): void {
+  aimAt(target: PursuitTarget, distance: number): void {
     const { now, place, offered, sinceProgress } = this.world;
     const dropped = this.current?.target;
     if (dropped !== target) {
@@ -51,7 +51,7 @@ export class Pursuit {
     if (!world.offered.includes(current.target)) this.miss(current.target);
   }
 
-  private timesSkipped(target: Target): number {
+  private timesSkipped(target: PursuitTarget): number {
     const skipped = this.skipped.get(target);
     return skipped ? Math.max(0, skipped.times - this.world.newsSince(skipped.at)) : 0;
   }

@@ -43,7 +43,7 @@ export class Refusals {
     );
     this.refused[option.refusal ? 'add' : 'delete'](option);
     if (!option.refusal) return;
-    const key = gist(option.refusal, action);
+    const key = replyHash(option.refusal, action);
     const wording = this.wordings.get(key) ?? { givenTo: new Set(), laterAccepted: new Set() };
     this.wordings.set(key, wording);
     this.lastWording.set(option, wording);
@@ -57,7 +57,7 @@ export class Refusals {
     const { stats, action } = option;
     const blanketRefusals = this.blanketRefusals.get(option) ?? 0;
     if (blanketRefusals >= MOST_BLANKET_REFUSALS) return false;
-    const wording = rejected ? this.wordings.get(gist(this.newIn(text), action)) : undefined;
+    const wording = rejected ? this.wordings.get(replyHash(this.newIn(text), action)) : undefined;
     if (!wording || wording.laterAccepted.size < Math.max(FEWEST_LATER_ACCEPTED, wording.givenTo.size / 3))
       return false;
     if (new Set([...wording.laterAccepted].map(({ verb }) => verb)).size < FEWEST_LATER_ACCEPTED) return false;
@@ -78,7 +78,7 @@ export class Refusals {
 
   /** How many different actions have been refused in these words. A stock phrase says nothing of what is missing. */
   sharing({ refusal, action }: PlacedAction): number {
-    return this.wordings.get(gist(refusal, action))?.givenTo.size ?? 1;
+    return this.wordings.get(replyHash(refusal, action))?.givenTo.size ?? 1;
   }
 
   /** Leaves out the sentences that only describe the place again. */
@@ -89,7 +89,7 @@ export class Refusals {
 }
 
 /** A text without its numbers and the words of the action that it answers. */
-export function gist(text: string, action: Action): number {
+export function replyHash(text: string, action: Action): number {
   const bare = Object.values(action).reduce<string>(
     (rest, value) => (typeof value === 'string' && value.length > 2 ? rest.replaceAll(value, '') : rest),
     text,

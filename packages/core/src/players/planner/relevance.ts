@@ -43,8 +43,8 @@ export class Relevance {
   constructor(goal: string, doneWords: string) {
     this.goal = goal;
     this.doneWords = doneWords;
-    add(this.lasting, goal, WEIGHTS.goal);
-    add(this.lasting, doneWords, WEIGHTS.done);
+    addWords(this.lasting, goal, WEIGHTS.goal);
+    addWords(this.lasting, doneWords, WEIGHTS.done);
     this.goalWords = new Set(this.lasting.keys());
     this.link();
   }
@@ -53,13 +53,14 @@ export class Relevance {
     this.docs = docs;
     const passages = docs.search(goal, PASSAGES);
     passages.forEach(({ text }, rank) => {
-      add(this.lasting, text, WEIGHTS.docs / (1 + rank / 4));
-      for (const further of docs.search(text, 3)) add(this.lasting, further.text, WEIGHTS.furtherDocs / (1 + rank / 4));
+      addWords(this.lasting, text, WEIGHTS.docs / (1 + rank / 4));
+      for (const further of docs.search(text, 3))
+        addWords(this.lasting, further.text, WEIGHTS.furtherDocs / (1 + rank / 4));
     });
   }
 
   advise(text: string): void {
-    add(this.lasting, text, WEIGHTS.advised);
+    addWords(this.lasting, text, WEIGHTS.advised);
   }
 
   /** Something new that the game said, which matters less as play moves on. */
@@ -87,7 +88,7 @@ export class Relevance {
   noteRead(path: string): void {
     if (this.readByDone.has(path)) return;
     this.readByDone.add(path);
-    if (!path.includes('[')) add(this.lasting, path, WEIGHTS.done);
+    if (!path.includes('[')) addWords(this.lasting, path, WEIGHTS.done);
     this.link();
   }
 
@@ -116,15 +117,15 @@ export class Relevance {
     );
     for (const [{ text, name }, weight] of linked) {
       if (FINISHED_OBJECTIVE.test(text)) continue;
-      add(this.current, `${name.join(' ')} ${text}`, weight);
+      addWords(this.current, `${name.join(' ')} ${text}`, weight);
       if (this.aims.size < MAX_AIMS) this.aims.set(text, weight);
       if (this.docs && !this.passages.has(text)) this.passages.set(text, this.docs.search(text, 2));
-      for (const passage of this.passages.get(text) ?? []) add(this.current, passage.text, WEIGHTS.furtherDocs);
+      for (const passage of this.passages.get(text) ?? []) addWords(this.current, passage.text, WEIGHTS.furtherDocs);
       // One that it names, as in `requires: 'rats'`, comes first.
       const values = text.split('. ').map((value) => wordsIn(value).join());
       for (const other of all) if (!linked.has(other) && values.includes(other.name.join())) linked.set(other, weight);
     }
-    for (const { text } of all) add(this.current, text, WEIGHTS.objective);
+    for (const { text } of all) addWords(this.current, text, WEIGHTS.objective);
   }
 
   /** What stands in the way just now, such as the words of a refusal. It replaces the last such set. */
@@ -172,7 +173,7 @@ export class Relevance {
   }
 }
 
-function add(weights: Map<string, number>, text: string, weight: number): void {
+function addWords(weights: Map<string, number>, text: string, weight: number): void {
   for (const word of wordsIn(text).map(verbGroup)) {
     if (!LAYOUT_WORDS.has(word))
       weights.set(word, Math.max(/^\d/.test(word) ? weight / 2 : weight, weights.get(word) ?? 0));

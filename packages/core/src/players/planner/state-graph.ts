@@ -33,7 +33,7 @@ const WALK_NODES = 200;
 const FAVOURITES = 64;
 
 /** The graph of exact states, for the novelty search that solves puzzles. */
-export class StateGraph<State> {
+export class StateSearch<State> {
   current!: StateNode<State>;
   /** Whether the last step reached a state not seen before. */
   isNew = true;

@@ -9,7 +9,7 @@ import { Itinerary } from './itinerary.ts';
 import { Needs } from './needs.ts';
 import { OptionMap } from './option-map.ts';
 import { Progress } from './progress.ts';
-import { gist, Refusals } from './refusals.ts';
+import { Refusals, replyHash } from './refusals.ts';
 import { Relevance } from './relevance.ts';
 import { type Resource, type ResourceDelta, Resources } from './resources.ts';
 
@@ -275,7 +275,7 @@ export class WorldModel<State> {
   }
 
   private hear({ text, rejected, action }: Step<State>): boolean {
-    const hash = gist(text, action);
+    const hash = replyHash(text, action);
     if (text === '' || this.texts.has(hash)) return false;
     this.texts.add(hash);
     if (!rejected) this.relevance.hear(text, this.now);

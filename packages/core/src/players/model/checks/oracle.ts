@@ -5,12 +5,20 @@ import { revealJson } from '../../../lib/secrets.ts';
 import { oneLine } from '../../../lib/text.ts';
 import type { Doc } from '../../../perception/docs.ts';
 import type { Perception } from '../../../perception/perception.ts';
-import { type Condition, conditionText, holds, observed, otherPath, type Span, statePaths } from '../condition.ts';
+import {
+  conditionHolds,
+  formatCondition,
+  observed,
+  otherPath,
+  type StateCondition,
+  type StepSpan,
+  statePaths,
+} from '../condition.ts';
 import { valueNamed } from '../lookup.ts';
 import { acceptedFile, readChecks, type StoredCheck } from './check.ts';
 
-export interface CheckResult<State> extends Span<State> {
-  broken: Condition[];
+export interface CheckResult<State> extends StepSpan<State> {
+  broken: StateCondition[];
 }
 
 /** A person has accepted each of these checks, so a game that breaks one breaks a stated expectation. */
@@ -28,7 +36,7 @@ export const acceptedChecks: Oracle = {
           status: 'confirmed',
           title: `the game breaks "${oneLine(check.rule.sentence, 120)}"`,
           cause: check.id,
-          expected: `${result.broken.map(conditionText).join(' and ')}, by accepted check ${check.id} on ${check.rule.file}`,
+          expected: `${result.broken.map(formatCondition).join(' and ')}, by accepted check ${check.id} on ${check.rule.file}`,
           observed: result.broken.map((condition) => observed(perception, condition, result)).join(', '),
           paths: result.broken.flatMap(statePaths),
         });
@@ -68,10 +76,10 @@ export function resultAt<State>(
   if (!followed) return undefined;
   const span = { from: steps[steps.length - over]?.before as Step<State>, to };
   // A count may be absent at zero, but a whole branch that is missing means that the state has a new shape.
-  const hasMoved = ({ path }: Condition): boolean =>
+  const hasMoved = ({ path }: StateCondition): boolean =>
     !path.startsWith('$') &&
     [span.from, to].every(({ state }) => valueNamed(state, path.replace(/\.?[^.[]*$|\[[^[]*$/, '')) === undefined);
   const lacksOther = expect.map(otherPath).some((path) => path && valueNamed(to.state, path) === undefined);
   if (lacksOther || expect.some(hasMoved)) return undefined;
-  return { ...span, broken: expect.filter((condition) => !holds(perception, condition, span)) };
+  return { ...span, broken: expect.filter((condition) => !conditionHolds(perception, condition, span)) };
 }

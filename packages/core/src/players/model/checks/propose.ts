@@ -4,7 +4,7 @@ import { isTaskError } from '../../../lib/errors.ts';
 import { canonical, hashText } from '../../../lib/hash.ts';
 import { counted, slug } from '../../../lib/text.ts';
 import type { Session } from '../../../session/session.ts';
-import type { Outcome } from '../follow.ts';
+import type { StepOutcome } from '../follow.ts';
 import { distinct, proposalFolder, readChecks, type StoredCheck, writeChecks } from './check.ts';
 import { acceptedFor } from './oracle.ts';
 import { playCheck } from './replay.ts';
@@ -37,7 +37,7 @@ export class Proposals<State> {
     }
   }
 
-  add(rule: StoredCheck['rule'], { from, to, expected, broken }: Outcome<State>): void {
+  add(rule: StoredCheck['rule'], { from, to, expected, broken }: StepOutcome<State>): void {
     const { game, settings, perception, canReset } = this.session;
     if (!canReset || expected.length === 0) return;
     const moves = stepsTo(to).map(({ action, before = to, rejected }) => {

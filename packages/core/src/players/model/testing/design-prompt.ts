@@ -16,7 +16,7 @@ import {
 import { CONDITION_HELP } from '../condition.ts';
 import { describeState } from '../describe-state.ts';
 import { LONGEST_THOUGHT, plannedSteps, recordsIn, STEPS_HELP, tidyPhrase, tidySteps } from '../plan.ts';
-import { BUGS_HELP, hypotheses, numberIn, tidyHypotheses } from './hypothesis.ts';
+import { BUGS_HELP, firstNumber, hypotheses, tidyHypotheses } from './hypothesis.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Transcript } from './transcript.ts';
 
@@ -35,7 +35,7 @@ export function tidyDesign(answer: unknown): unknown {
   const experiments = recordsIn(answer.experiments)
     .slice(0, MOST_EXPERIMENTS)
     .map(({ rule, fresh, steps, plan, actions }) => ({
-      rule: numberIn(rule),
+      rule: firstNumber(rule),
       fresh: fresh === true,
       steps: tidySteps(steps ?? plan ?? actions),
     }));

@@ -7,15 +7,15 @@ import type { Perception } from '../../../perception/perception.ts';
 import { recurrence } from '../../../replay/recurrence.ts';
 import type { Session } from '../../../session/session.ts';
 import {
-  type Condition,
-  conditionText,
-  holds,
+  conditionHolds,
+  formatCondition,
   observed,
   parseConditions,
   resolveConditions,
+  type StateCondition,
   statePaths,
 } from '../condition.ts';
-import type { Outcome } from '../follow.ts';
+import type { StepOutcome } from '../follow.ts';
 import { valueNamed } from '../lookup.ts';
 import { phrase, recordsIn, tidyConfidence, tidyPhrase } from '../plan.ts';
 import type { Rulebook } from './rulebook.ts';
@@ -41,8 +41,8 @@ export function tidyHypotheses(listed: unknown): Hypothesis[] {
   return recordsIn(listed)
     .slice(0, MOST_AT_ONCE)
     .map(({ step, rule, title, expect, confidence }) => ({
-      step: numberIn(step),
-      rule: numberIn(rule),
+      step: firstNumber(step),
+      rule: firstNumber(rule),
       title: tidyPhrase(title),
       expect: tidyPhrase(expect),
       confidence: tidyConfidence(confidence),
@@ -50,7 +50,7 @@ export function tidyHypotheses(listed: unknown): Hypothesis[] {
 }
 
 /** Also from `#12` and `[3]`. */
-export function numberIn(value: unknown): number {
+export function firstNumber(value: unknown): number {
   return Number(/\d+/.exec(String(value))?.[0] ?? 0);
 }
 
@@ -62,14 +62,14 @@ export async function tryHypothesis<State>(
   session: Session<State>,
   { step: number, rule: ruleNumber, title, expect, confidence }: Hypothesis,
   { transcript, rulebook }: { transcript: Transcript<State>; rulebook: Rulebook },
-): Promise<{ upheld?: Outcome<State>; problem?: string }> {
+): Promise<{ upheld?: StepOutcome<State>; problem?: string }> {
   const { perception, settings } = session;
   const to = transcript.step(number);
   if (to?.fault || !title || confidence < settings.model.confidence) return {};
   if (!to?.before) return { problem: `there is no step #${number}` };
   const span = { from: to.before, to };
   const expected = resolveConditions(perception, parseConditions(expect), span);
-  const broken = expected.filter((condition) => !holds(perception, condition, span));
+  const broken = expected.filter((condition) => !conditionHolds(perception, condition, span));
   if (expected.length === 0)
     return { problem: `"${expect}" is no condition on a path that the state has, with a value of its type` };
   if (broken.length === 0) return { problem: `"${expect}" did hold after step #${number}` };
@@ -89,7 +89,7 @@ export async function tryHypothesis<State>(
     status: 'suspected',
     title: `the model suspects: ${oneLine(title)}`,
     cause: `${to.action.kind} ${rule?.sentence ?? paths}`,
-    expected: broken.map(conditionText).join(' and ') + source,
+    expected: broken.map(formatCondition).join(' and ') + source,
     observed: broken
       .map((condition) => observed(perception, condition, { from: step.before ?? step, to: step }))
       .join(', '),
@@ -106,14 +106,14 @@ export async function tryHypothesis<State>(
  */
 function failsAlike<State>(
   perception: Perception<State>,
-  broken: readonly Condition[],
+  broken: readonly StateCondition[],
   seen: Step<State>,
   step: Step<State>,
 ): boolean {
   const [then, now] = [perception.effects(seen), perception.effects(step)];
   if (!step.before || step.fault || step.rejected !== seen.rejected || now.label !== then.label) return false;
   const span = { from: step.before, to: step };
-  if (broken.some((condition) => holds(perception, condition, span))) return false;
+  if (broken.some((condition) => conditionHolds(perception, condition, span))) return false;
   if (then.changes.length === 0) return perception.sameState(step, seen);
   const readingOf = ({ state, previous }: Step<State>, path: string, byHowMuch: boolean): string => {
     const [before, after] = [valueNamed(previous, path), valueNamed(state, path)];
