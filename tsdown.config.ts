@@ -65,9 +65,10 @@ export default defineConfig({
       groups: [
         chunk(
           'base',
-          'runner/matchers runner/declarer runner/diagnoses runner/project runner/limits lib/suite-folder',
-          2,
+          'runner/(?:matchers declarer diagnoses project limits) lib/(?:suite-folder sources clock deadline user-code lock) session/console-errors contract/step runner',
+          3,
         ),
+        chunk('schema', 'lib/schema', 2),
         chunk('engine', 'runner/game-test runner/agent contract/definition', 1),
       ],
     },

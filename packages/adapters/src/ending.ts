@@ -8,11 +8,8 @@ import type {
   Json,
   Observation,
   ResetOptions,
-} from '@gametask/core/contract/game';
-import { sleep } from '@gametask/core/lib/clock';
-import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
-import { TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
+} from '@gametask/core/base';
+import { isRecord, sleep, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import { departureOf } from './crash.ts';
 import { withErrors } from './wire/game.ts';
 

@@ -1,4 +1,4 @@
-import { startOf } from '@gametask/core/lib/text';
+import { startOf } from '@gametask/core/base';
 
 export function excerpt(text: string, length = 200): string {
   if (text.length <= length) return text;

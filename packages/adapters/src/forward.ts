@@ -1,4 +1,4 @@
-import type { Game } from '@gametask/core/contract/game';
+import type { Game } from '@gametask/core/base';
 
 const METHODS = ['reset', 'act', 'observe', 'save', 'load', 'screenshot', 'lateErrors', 'explainHang', 'close'];
 

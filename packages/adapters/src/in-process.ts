@@ -1,5 +1,5 @@
-import type { Action, Awaitable, Connect, Json, Observation, ResetOptions } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
+import type { Action, Awaitable, Connect, Json, Observation, ResetOptions } from '@gametask/core/base';
+import { TaskError } from '@gametask/core/base';
 import { awaitUser } from './user-code.ts';
 
 export interface InProcessOptions<Instance, State> {

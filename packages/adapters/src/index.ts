@@ -1,4 +1,4 @@
-export { TaskError } from '@gametask/core/lib/errors';
+export { TaskError } from '@gametask/core/base';
 export * from './browser/public.ts';
 export { type BoardgameOptions, type BoardgameState, boardgame } from './engines/boardgame.ts';
 export { type GodotOptions, godot } from './engines/godot.ts';

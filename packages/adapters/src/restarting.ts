@@ -1,4 +1,4 @@
-import type { Connect } from '@gametask/core/contract/game';
+import type { Connect } from '@gametask/core/base';
 import { forward } from './forward.ts';
 
 /** For a game that can only start over as a new process: each reset after the first connects anew. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Game } from '@gametask/core/contract/game';
+import type { Game } from '@gametask/core/base';
 import { readLines } from './process/lines.ts';
 import { readBody } from './wire/body.ts';
 import { TEST_HEADER } from './wire/client.ts';

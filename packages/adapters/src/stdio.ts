@@ -1,5 +1,5 @@
-import type { Connect } from '@gametask/core/contract/game';
-import { sleep } from '@gametask/core/lib/clock';
+import type { Connect } from '@gametask/core/base';
+import { sleep } from '@gametask/core/base';
 import { ending } from './ending.ts';
 import { type Command, checkCommand } from './process/command.ts';
 import { launch } from './process/launch.ts';

@@ -1,5 +1,5 @@
-import type { Awaitable } from '@gametask/core/contract/game';
-import { callUser } from '@gametask/core/lib/user-code';
+import type { Awaitable } from '@gametask/core/base';
+import { callUser } from '@gametask/core/base';
 
 /** As `callUser`, for a function that may be async. */
 export async function awaitUser<T>(name: string, call: () => Awaitable<T>): Promise<T> {

@@ -1,7 +1,5 @@
-import type { Connect, Observation } from '@gametask/core/contract/game';
-import { now, sleep } from '@gametask/core/lib/clock';
-import { isTaskError, TaskError } from '@gametask/core/lib/errors';
-import { askUser } from '@gametask/core/lib/user-code';
+import type { Connect, Observation } from '@gametask/core/base';
+import { askUser, isTaskError, now, sleep, TaskError } from '@gametask/core/base';
 import { forward } from './forward.ts';
 
 export interface WaitingOptions<State> {

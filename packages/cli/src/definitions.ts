@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import type { Json } from '@gametask/core/contract/game';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
-import { importFile } from '@gametask/core/lib/text-file';
-import type { Session } from '@gametask/core/session/session';
+import type { GameDefinition, Json } from '@gametask/core/base';
+import { importFile, isRecord, messageOf, TaskError } from '@gametask/core/base';
+import type { Session } from '@gametask/core/engine';
+import { createSession, resolveSettings } from '@gametask/core/engine';
 import { type Command, InvalidArgumentError } from 'commander';
 
 export interface GameChoice {
@@ -78,10 +76,6 @@ export async function loadDefinition(
 export async function openSession(file: string | undefined, choice: GameChoice): Promise<Session<unknown>> {
   const { game: name, seed, setup, headed } = choice;
   const game = await loadDefinition(file, name);
-  const [{ createSession }, { resolveSettings }] = await Promise.all([
-    import('@gametask/core/run/create-session'),
-    import('@gametask/core/run/settings/resolve'),
-  ]);
   const host = { fixtures: { headed } };
   return createSession(game, await resolveSettings(game, { seed, setup }, host), host);
 }

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import * as core from '@gametask/core';
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import { type SettingsInput, settingsShape } from '@gametask/core/contract/settings/schema';
-import type { Repro } from '@gametask/core/findings/repro-file';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { readText } from '@gametask/core/lib/text-file';
+import type { GameDefinition } from '@gametask/core/base';
+import { messageOf, readText, type SettingsInput, settingsShape, TaskError } from '@gametask/core/base';
+import type { Repro } from '@gametask/core/engine';
+import { publicApi } from '@gametask/core/engine';
 
 /** A game with the settings that one test gives it, such as the task's own rules. */
 export interface Found {
@@ -81,7 +79,7 @@ async function declaredIn(file: string, wantedTitle: string | undefined): Promis
   );
   const runner = standIn(() => {}, { gameTask: task, gameHunt: task, test, it: test, describe, suite: describe });
   const { createJiti } = await import('jiti');
-  const virtualModules = { gametask: core, ...Object.fromEntries(RUNNERS.map((name) => [name, runner])) };
+  const virtualModules = { gametask: publicApi, ...Object.fromEntries(RUNNERS.map((name) => [name, runner])) };
   const jiti = createJiti(file, { virtualModules, interopDefault: false, nativeModules: ['gametask'] });
   const exported = await jiti.evalModule(readText(file), { filename: file, async: true, forceTranspile: true });
   await Promise.all(pending);

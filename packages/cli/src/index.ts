@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { isTaskError } from '@gametask/core/lib/errors';
+import { isTaskError } from '@gametask/core/base';
 import { Command } from 'commander';
 import { commands } from './commands.ts';
 

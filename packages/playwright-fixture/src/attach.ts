@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Host } from '@gametask/core/contract/host';
-import type { Run } from '@gametask/core/contract/run';
-import { projectOf } from '@gametask/core/runner/project';
+import type { Host, Run } from '@gametask/core/base';
+import { projectOf } from '@gametask/core/runner';
 import type { TestInfo } from '@playwright/test';
 
 /** Carries the Runs to the reporter, through blob reports too. Playwright shows no attachment that begins with `_`. */

@@ -1,5 +1,5 @@
-import { type Declare, declarer, type Options, type Register } from '@gametask/core/runner/declarer';
-import type { GameTest } from '@gametask/core/runner/game-test';
+import type { GameTest } from '@gametask/core/runner';
+import { type Declare, declarer, loadGameTest, type Options, type Register } from '@gametask/core/runner';
 import type { TestInfo } from '@playwright/test';
 import { attachRuns } from './attach.ts';
 import { test } from './fixture.ts';
@@ -32,7 +32,7 @@ async function playGame(
 ): Promise<void> {
   // The task keeps its own time, from settings that are not read yet.
   info.setTimeout(0);
-  const { runGameTest } = await import('@gametask/core/runner/game-test');
+  const { runGameTest } = await loadGameTest();
   const host = hostOf(info, signal, fixtures);
   const { runs, failure } = await runGameTest(task, host);
   await attachRuns(info, host, runs);

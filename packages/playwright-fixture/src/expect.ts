@@ -1,4 +1,4 @@
-import { type GameMatchers, matchers } from '@gametask/core/runner/matchers';
+import { type GameMatchers, matchers } from '@gametask/core/runner';
 import { expect as base, type Expect, type MatcherReturnType } from '@playwright/test';
 
 /** As `expect.extend` types them: each takes what was received, and answers at once or by a promise. */

@@ -1,8 +1,7 @@
 import { withChromium } from '@gametask/adapters/browser/chromium';
-import { now } from '@gametask/core/lib/clock';
-import { redactInPlace } from '@gametask/core/lib/secrets';
-import type { Agent } from '@gametask/core/runner/agent';
-import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
+import { now, redactInPlace } from '@gametask/core/base';
+import type { Agent } from '@gametask/core/runner';
+import { loadAgent, SCRIPT_TIMEOUT_MS } from '@gametask/core/runner';
 import { test as base, type TestInfo } from '@playwright/test';
 import { attachRuns } from './attach.ts';
 import { hostOf } from './host.ts';
@@ -34,7 +33,7 @@ export const test: WithFixtures<{ agent: Agent }> = base.extend<{ agent: Agent; 
 
   agent: [
     async ({ page, baseURL, headless }, use, info) => {
-      const { Script } = await import('@gametask/core/runner/agent');
+      const { Script } = await loadAgent();
       const ended = new AbortController();
       const host = hostOf(info, ended.signal, { page, baseURL, headed: !headless });
       const script = new Script(host);

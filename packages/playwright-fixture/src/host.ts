@@ -1,11 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Host } from '@gametask/core/contract/host';
-import { actionText, RESET } from '@gametask/core/contract/step';
-import { messageOf } from '@gametask/core/lib/errors';
-import { redact } from '@gametask/core/lib/secrets';
-import { oneLine } from '@gametask/core/lib/text';
-import type { Site } from '@gametask/core/runner/failure';
+import type { Host } from '@gametask/core/base';
+import { actionText, messageOf, oneLine, RESET, redact } from '@gametask/core/base';
+import type { Site } from '@gametask/core/runner';
 import { type FullConfig, type Location, type TestInfo, test } from '@playwright/test';
 
 // A hunt may take 100,000 actions, which Playwright's report could not show. Ours has the rest.

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Run } from '@gametask/core/contract/run';
-import type { TestRecord } from '@gametask/core/report/suite';
+import type { Run } from '@gametask/core/base';
+import type { TestRecord } from '@gametask/core/runner';
 import type { TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { RUNS } from './attach.ts';
 

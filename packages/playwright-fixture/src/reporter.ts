@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { beginSuite } from '@gametask/core/lib/suite-folder';
-import { readText } from '@gametask/core/lib/text-file';
+import { beginSuite, readText } from '@gametask/core/base';
+import { loadReports } from '@gametask/core/runner';
 import type { FullConfig, Reporter, Suite, TestError } from '@playwright/test/reporter';
 import { placeOf } from './host.ts';
 import { looseRecord, recordOf } from './records.ts';
@@ -31,7 +31,7 @@ export class GameReporter implements Reporter {
     this.run.end();
     if (!this.begun || process.argv.includes('--list')) return undefined;
     const { config, suite } = this.begun;
-    const { reportSuite } = await import('@gametask/core/runner/reports');
+    const { reportSuite } = await loadReports();
     const place = placeOf(config);
     const tests = [
       ...this.errors.map((error) => looseRecord(error, config.rootDir)),

@@ -1,4 +1,4 @@
-import { type Declare, declarer, type Register } from '@gametask/core/runner/declarer';
+import { type Declare, declarer, loadGameTest, type Register } from '@gametask/core/runner';
 import { type TestContext, test } from 'vitest';
 import { beginAttempt, endAttempt, hostOf } from './host.ts';
 
@@ -6,7 +6,7 @@ const register: Register = (kind, flags, title, given, site) => {
   const { retry, ...options } = given ?? {};
   const body = async ({ task, signal }: TestContext): Promise<void> => {
     const meta = beginAttempt(task);
-    const { runGameTest } = await import('@gametask/core/runner/game-test');
+    const { runGameTest } = await loadGameTest();
     const { runs, failure } = await runGameTest({ kind, title, options, site }, hostOf({ task, signal }));
     endAttempt(meta, runs);
     if (failure) throw failure;

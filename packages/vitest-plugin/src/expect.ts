@@ -1,4 +1,4 @@
-import { type GameMatchers, matchers } from '@gametask/core/runner/matchers';
+import { type GameMatchers, matchers } from '@gametask/core/runner';
 import { expect } from 'vitest';
 
 declare module 'vitest' {

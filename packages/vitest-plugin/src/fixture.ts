@@ -1,12 +1,12 @@
-import type { Agent } from '@gametask/core/runner/agent';
-import { SCRIPT_TIMEOUT_MS } from '@gametask/core/runner/limits';
+import type { Agent } from '@gametask/core/runner';
+import { loadAgent, SCRIPT_TIMEOUT_MS } from '@gametask/core/runner';
 import { test as base, type TestAPI, type TestContext } from 'vitest';
 import { beginAttempt, endAttempt, hostOf, workerConfig } from './host.ts';
 
 const fixtures: { agent: (context: TestContext, use: (agent: Agent) => Promise<void>) => Promise<void> } = {
   agent: async ({ task, signal, onTestFinished }, use) => {
     const meta = beginAttempt(task);
-    const { Script } = await import('@gametask/core/runner/agent');
+    const { Script } = await loadAgent();
     const script = new Script(hostOf({ task, signal }), task.timeout);
     await use(script.agent);
     const errors = task.result?.errors?.slice(meta.firstError) ?? [];

@@ -1,6 +1,5 @@
-import type { Host } from '@gametask/core/contract/host';
-import type { Run } from '@gametask/core/contract/run';
-import { notedSources } from '@gametask/core/lib/sources';
+import type { Host, Run } from '@gametask/core/base';
+import { notedSources } from '@gametask/core/base';
 import { inject, type RunnerTask, type RunnerTestCase, type TestContext } from 'vitest';
 
 /** What a test leaves in `task.meta`, which survives sharding and merging. */

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { beginSuite } from '@gametask/core/lib/suite-folder';
+import { beginSuite } from '@gametask/core/base';
 import type { Plugin } from 'vitest/config';
 import type { Vitest } from 'vitest/node';
 import { GameReporter } from './reporter.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { TestRecord } from '@gametask/core/report/suite';
+import type { TestRecord } from '@gametask/core/runner';
 import type { SerializedError, TestCase, TestModule, TestProject, TestSuite } from 'vitest/node';
 
 export function placeOf(project: TestProject): NonNullable<TestRecord['ranIn']> {

@@ -1,11 +1,9 @@
-import type { SuiteRun } from '@gametask/core/lib/suite-folder';
+import type { SuiteRun } from '@gametask/core/base';
+import { loadReports } from '@gametask/core/runner';
 import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node';
 import { placeOf, recordsOf, unhandledRecord } from './records.ts';
 
 const WORKERS_STARTING_MS = 30;
-
-const loadReports = (): Promise<typeof import('@gametask/core/runner/reports')> =>
-  import('@gametask/core/runner/reports');
 
 export class GameReporter implements Reporter {
   readonly isGameReporter = true;

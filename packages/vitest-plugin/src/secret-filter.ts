@@ -1,5 +1,5 @@
-import { redact, redactInPlace } from '@gametask/core/lib/secrets';
-import type { SuiteRun } from '@gametask/core/lib/suite-folder';
+import type { SuiteRun } from '@gametask/core/base';
+import { redact, redactInPlace } from '@gametask/core/base';
 import type { RunnerTask, UserConsoleLog } from 'vitest';
 import type { Reporter, SerializedError, TestCase, TestModule } from 'vitest/node';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { messageOf, TaskError } from '@gametask/core/base';
 import type { Browser, BrowserType, LaunchOptions } from '@playwright/test';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];

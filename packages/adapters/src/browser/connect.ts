@@ -1,5 +1,5 @@
-import type { Game, GameContext } from '@gametask/core/contract/game';
-import { noteSources } from '@gametask/core/lib/sources';
+import type { Game, GameContext } from '@gametask/core/base';
+import { noteSources } from '@gametask/core/base';
 import { pathFrom } from '../process/command.ts';
 import { serveFolder } from './folder.ts';
 import { FreezeWatch } from './freeze.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { TaskError } from '@gametask/core/lib/errors';
+import { TaskError } from '@gametask/core/base';
 import { pathFrom } from '../process/command.ts';
 import type { Served } from '../serve.ts';
 

@@ -1,5 +1,4 @@
-import { setTimeout } from '@gametask/core/lib/clock';
-import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
+import { setTimeout, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import type { CDPSession, Page } from '@playwright/test';
 
 const SAMPLES = 5;

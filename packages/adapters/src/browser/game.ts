@@ -1,7 +1,5 @@
-import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/contract/game';
-import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
-import { asStartCrash, isTaskError, messageOf, TaskError } from '@gametask/core/lib/errors';
-import { askUser } from '@gametask/core/lib/user-code';
+import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/base';
+import { askUser, asStartCrash, isTaskError, messageOf, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import type { Response } from '@playwright/test';
 import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';

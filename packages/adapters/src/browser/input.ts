@@ -1,5 +1,5 @@
-import type { Action, Json } from '@gametask/core/contract/game';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import type { Action, Json } from '@gametask/core/base';
+import { messageOf, TaskError } from '@gametask/core/base';
 import type { Page } from '@playwright/test';
 import type { Point } from './page/controls.ts';
 import type { Driver } from './page/driver.ts';

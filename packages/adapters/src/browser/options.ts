@@ -1,6 +1,5 @@
-import type { Action, Awaitable, GameContext, ResetOptions } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { parseOrExplain, section, userFunction } from '@gametask/core/lib/schema';
+import type { Action, Awaitable, GameContext, ResetOptions } from '@gametask/core/base';
+import { parseOrExplain, section, TaskError, userFunction } from '@gametask/core/base';
 import type { Page } from '@playwright/test';
 import * as z from 'zod';
 import type { LogOptions } from '../process/log.ts';

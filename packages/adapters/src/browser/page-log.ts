@@ -1,4 +1,4 @@
-import { nextTurn } from '@gametask/core/lib/clock';
+import { nextTurn } from '@gametask/core/base';
 import type { CDPSession, ConsoleMessage, Dialog, Page, Request, Response } from '@playwright/test';
 import type { LogOptions } from '../process/log.ts';
 

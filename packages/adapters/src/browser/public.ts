@@ -1,4 +1,4 @@
-import type { Connect } from '@gametask/core/contract/game';
+import type { Connect } from '@gametask/core/base';
 import type { BrowserOptions } from './options.ts';
 import type { PageState } from './page/reader.ts';
 

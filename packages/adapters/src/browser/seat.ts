@@ -1,4 +1,4 @@
-import type { GameContext } from '@gametask/core/contract/game';
+import type { GameContext } from '@gametask/core/base';
 import type { LaunchOptions, Page } from '@playwright/test';
 import { launchChromium } from './chromium.ts';
 

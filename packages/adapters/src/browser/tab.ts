@@ -1,5 +1,4 @@
-import { now, sleep } from '@gametask/core/lib/clock';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { messageOf, now, sleep, TaskError } from '@gametask/core/base';
 import type { Frame, Page } from '@playwright/test';
 import type { CallDriver } from './input.ts';
 import type { Hooks, Sight } from './page/driver.ts';

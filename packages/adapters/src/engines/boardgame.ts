@@ -1,7 +1,5 @@
-import type { Action, Connect, Json, Observation } from '@gametask/core/contract/game';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { seededRandom } from '@gametask/core/lib/random';
-import { ConsoleErrors } from '@gametask/core/session/console-errors';
+import type { Action, Connect, Json, Observation } from '@gametask/core/base';
+import { ConsoleErrors, messageOf, seededRandom, TaskError } from '@gametask/core/base';
 
 /** Other seats that never hand the turn back would loop where no deadline can reach. */
 const REPLIES_IN_A_ROW = 10_000;

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Connect } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
+import type { Connect } from '@gametask/core/base';
+import { TaskError } from '@gametask/core/base';
 import { tcp } from '../network/tcp.ts';
 import { type Command, pathFrom } from '../process/command.ts';
 import type { LogOptions, LogRules } from '../process/log.ts';

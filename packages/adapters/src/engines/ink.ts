@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Action, Connect, Json, Observation } from '@gametask/core/contract/game';
-import { nextTurn, now } from '@gametask/core/lib/clock';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { callUser } from '@gametask/core/lib/user-code';
+import type { Action, Connect, Json, Observation } from '@gametask/core/base';
+import { callUser, messageOf, nextTurn, now, TaskError } from '@gametask/core/base';
 import type { Story } from 'inkjs/engine/Story';
 import { pathFrom } from '../process/command.ts';
 

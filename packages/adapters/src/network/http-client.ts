@@ -1,8 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import type { GameContext } from '@gametask/core/contract/game';
-import { sleep } from '@gametask/core/lib/clock';
-import { TaskError } from '@gametask/core/lib/errors';
-import { hideHeaders } from '@gametask/core/lib/secrets';
+import type { GameContext } from '@gametask/core/base';
+import { hideHeaders, sleep, TaskError } from '@gametask/core/base';
 import { deathOf } from '../crash.ts';
 import { excerpt } from '../excerpt.ts';
 import { readBody } from '../wire/body.ts';

@@ -1,4 +1,4 @@
-import type { Connect } from '@gametask/core/contract/game';
+import type { Connect } from '@gametask/core/base';
 import type { Untyped } from '../untyped.ts';
 import { RpcClient } from '../wire/client.ts';
 import { wireGame } from '../wire/game.ts';

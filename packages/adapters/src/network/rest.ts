@@ -1,7 +1,5 @@
-import type { Action, Connect, Observation, ResetOptions } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
-import { callUser } from '@gametask/core/lib/user-code';
+import type { Action, Connect, Observation, ResetOptions } from '@gametask/core/base';
+import { callUser, isRecord, TaskError } from '@gametask/core/base';
 import { excerpt } from '../excerpt.ts';
 import type { Untyped } from '../untyped.ts';
 import { catchUp, closeOnAbort, withErrors } from '../wire/game.ts';

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { dateNow } from '@gametask/core/lib/clock';
+import { dateNow } from '@gametask/core/base';
 
 /** All the waits for one request together. */
 export const LONGEST_RETRY_MS = 60_000;

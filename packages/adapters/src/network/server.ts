@@ -1,9 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import type { GameContext } from '@gametask/core/contract/game';
-import { now, sleep } from '@gametask/core/lib/clock';
-import { isTaskError, messageOf, TaskError } from '@gametask/core/lib/errors';
-import { hideCredential } from '@gametask/core/lib/secrets';
+import type { GameContext } from '@gametask/core/base';
+import { hideCredential, isTaskError, messageOf, now, sleep, TaskError } from '@gametask/core/base';
 import { asDeparture, deathOf, type Exit } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { type Launched, launch } from '../process/launch.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Awaitable, Connect, Game, Observation } from '@gametask/core/contract/game';
-import { isTaskError } from '@gametask/core/lib/errors';
+import type { Awaitable, Connect, Game, Observation } from '@gametask/core/base';
+import { isTaskError } from '@gametask/core/base';
 import { ending } from '../ending.ts';
 import { forward } from '../forward.ts';
 import { closeOnAbort } from '../wire/game.ts';

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { GameContext } from '@gametask/core/contract/game';
-import { now, sleep } from '@gametask/core/lib/clock';
-import { TaskError } from '@gametask/core/lib/errors';
-import { tryLock } from '@gametask/core/lib/lock';
+import type { GameContext } from '@gametask/core/base';
+import { now, sleep, TaskError, tryLock } from '@gametask/core/base';
 
 const RETRY_MS = 5;
 const LONGEST_WAIT_MS = 120_000;

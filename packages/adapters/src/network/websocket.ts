@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import type { Connect } from '@gametask/core/contract/game';
-import { hideHeaders } from '@gametask/core/lib/secrets';
+import type { Connect } from '@gametask/core/base';
+import { hideHeaders } from '@gametask/core/base';
 import type { Untyped } from '../untyped.ts';
 import { RpcClient } from '../wire/client.ts';
 import { wireGame } from '../wire/game.ts';

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { GameContext } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { noteSources } from '@gametask/core/lib/sources';
+import type { GameContext } from '@gametask/core/base';
+import { noteSources, TaskError } from '@gametask/core/base';
 
 const KEY_VARIABLES = ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'];
 

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { clearTimeout, now, setInterval, sleep } from '@gametask/core/lib/clock';
+import { clearTimeout, now, setInterval, sleep } from '@gametask/core/base';
 
 const LOOK_EVERY_MS = 200;
 const GRACE_MS = 500;

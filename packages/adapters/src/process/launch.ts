@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import type { GameContext } from '@gametask/core/contract/game';
-import { sleep } from '@gametask/core/lib/clock';
+import type { GameContext } from '@gametask/core/base';
+import { sleep } from '@gametask/core/base';
 import spawn from 'cross-spawn';
 import { type Exit, exitOf } from '../crash.ts';
 import { type Command, cannotStart, gameEnvironment, workingFolder } from './command.ts';

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Observation } from '@gametask/core/contract/game';
-import { consoleError } from '@gametask/core/session/console-errors';
+import type { Observation } from '@gametask/core/base';
+import { consoleError } from '@gametask/core/base';
 import { excerpt } from '../excerpt.ts';
 import { isErrorLine, isFrame, isLowerLevel, isTrace, mayBeStory } from './error-lines.ts';
 

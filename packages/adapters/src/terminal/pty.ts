@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
-import type { GameContext } from '@gametask/core/contract/game';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import type { GameContext } from '@gametask/core/base';
+import { messageOf, TaskError } from '@gametask/core/base';
 import type { IPty } from '@lydell/node-pty';
 import crossSpawn from 'cross-spawn';
 import { type Exit, exitOf } from '../crash.ts';

@@ -1,16 +1,6 @@
 import { inspect } from 'node:util';
-import type {
-  Action,
-  Awaitable,
-  Connect,
-  Game,
-  GameContext,
-  Observation,
-  ResetOptions,
-} from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
-import { callUser } from '@gametask/core/lib/user-code';
+import type { Action, Awaitable, Connect, Game, GameContext, Observation, ResetOptions } from '@gametask/core/base';
+import { callUser, isRecord, TaskError } from '@gametask/core/base';
 import { deathOf } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { isLoggerLine, isTrace } from '../process/error-lines.ts';

@@ -1,5 +1,4 @@
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
+import { isRecord, messageOf, TaskError } from '@gametask/core/base';
 import { gameCrash } from '../crash.ts';
 import { excerpt } from '../excerpt.ts';
 import { parseJson, writeJson } from './json.ts';

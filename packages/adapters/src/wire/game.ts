@@ -1,8 +1,5 @@
-import type { Game, Json, Observation } from '@gametask/core/contract/game';
-import { nextTurn, sleep } from '@gametask/core/lib/clock';
-import { TIMED_OUT, withDeadline } from '@gametask/core/lib/deadline';
-import { isTaskError, TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
+import type { Game, Json, Observation } from '@gametask/core/base';
+import { isRecord, isTaskError, nextTurn, sleep, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import { deathOf, departureOf, type Exit } from '../crash.ts';
 import type { GameLog } from '../process/log.ts';
 import type { RpcClient } from './client.ts';

@@ -1,6 +1,5 @@
 import type { Readable } from 'node:stream';
-import { clearTimeout, setInterval } from '@gametask/core/lib/clock';
-import { TaskError } from '@gametask/core/lib/errors';
+import { clearTimeout, setInterval, TaskError } from '@gametask/core/base';
 import { excerpt } from '../excerpt.ts';
 import { readLines } from '../process/lines.ts';
 import type { GameLog } from '../process/log.ts';

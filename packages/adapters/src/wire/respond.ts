@@ -1,6 +1,5 @@
-import type { Action, Game, Json, ResetOptions } from '@gametask/core/contract/game';
-import { isTaskError, messageOf, TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
+import type { Action, Game, Json, ResetOptions } from '@gametask/core/base';
+import { isRecord, isTaskError, messageOf, TaskError } from '@gametask/core/base';
 import { clash } from '../network/turn.ts';
 import { NO_SUCH_ACTION, NOT_SUPPORTED } from './client.ts';
 import { parseJson, writeJson } from './json.ts';

@@ -1,7 +1,7 @@
 import { format } from 'node:util';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Game } from '@gametask/core/contract/game';
-import { messageOf } from '@gametask/core/lib/errors';
+import type { Game } from '@gametask/core/base';
+import { messageOf } from '@gametask/core/base';
 import { responder } from '../wire/respond.ts';
 
 export interface WorkerData {

@@ -1,5 +1,5 @@
 import { isMainThread } from 'node:worker_threads';
-import { sleep } from '@gametask/core/lib/clock';
+import { sleep } from '@gametask/core/base';
 
 const PAUSE_WAIT_MS = 1000;
 const FRAMES = 10;

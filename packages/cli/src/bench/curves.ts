@@ -1,4 +1,4 @@
-import { html, type Markup } from '@gametask/core/report/html/markup';
+import { html, type Markup } from '@gametask/core/engine';
 import { foundBy, type ModeResult } from '@gametask/world/studio/bench/result';
 import type { BenchResult } from '@gametask/world/studio/bench/run';
 

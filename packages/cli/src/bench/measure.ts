@@ -1,10 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { TaskError } from '@gametask/core/lib/errors';
-import { ModelClient } from '@gametask/core/llm/client';
-import { writeReport } from '@gametask/core/report/files';
-import { resolveSettings } from '@gametask/core/run/settings/resolve';
+import { TaskError } from '@gametask/core/base';
+import { ModelClient, resolveSettings, writeReport } from '@gametask/core/engine';
 import { ownSubjects } from '@gametask/world/studio/bench/own';
 import { MODES, type Mode } from '@gametask/world/studio/bench/result';
 import { runBench } from '@gametask/world/studio/bench/run';

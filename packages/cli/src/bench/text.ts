@@ -1,4 +1,4 @@
-import { counted, duration, grouped, money, oneLine } from '@gametask/core/lib/text';
+import { counted, duration, grouped, money, oneLine } from '@gametask/core/base';
 import type { ModeResult } from '@gametask/world/studio/bench/result';
 import type { BenchResult } from '@gametask/world/studio/bench/run';
 import type { Agreement } from '@gametask/world/studio/bench/score';

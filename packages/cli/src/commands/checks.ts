@@ -1,17 +1,15 @@
 import { relative } from 'node:path';
-import { actionText } from '@gametask/core/contract/step';
-import { TaskError } from '@gametask/core/lib/errors';
-import { aligned, counted, oneLine } from '@gametask/core/lib/text';
+import { actionText, aligned, counted, oneLine, TaskError } from '@gametask/core/base';
 import {
   acceptedFile,
   distinct,
+  formatCondition,
   readChecks,
   readProposals,
+  resolveSettings,
   type StoredCheck,
   writeChecks,
-} from '@gametask/core/players/model/checks/check';
-import { formatCondition } from '@gametask/core/players/model/condition';
-import { resolveSettings } from '@gametask/core/run/settings/resolve';
+} from '@gametask/core/engine';
 import { Command } from 'commander';
 
 export function checks(): Command {

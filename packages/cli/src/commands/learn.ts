@@ -4,13 +4,15 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { TaskError } from '@gametask/core/lib/errors';
-import { counted, oneLine } from '@gametask/core/lib/text';
-import { readText } from '@gametask/core/lib/text-file';
-import { describeMilestones } from '@gametask/core/milestones/describe';
-import type { Milestones } from '@gametask/core/milestones/file';
-import type { LearnOutcome, LearnRequest } from '@gametask/core/milestones/in-run';
-import { checkMilestones, learnMilestones } from '@gametask/core/run/milestones';
+import { counted, oneLine, readText, TaskError } from '@gametask/core/base';
+import type { LearnOutcome, LearnRequest, Milestones } from '@gametask/core/engine';
+import {
+  checkMilestones,
+  checkTraceCount,
+  describeMilestones,
+  learnMilestones,
+  requireMilestones,
+} from '@gametask/core/engine';
 import { Command, Option } from 'commander';
 
 interface Options {
@@ -57,8 +59,6 @@ async function checkEach(inputs: string[], file: string): Promise<void> {
 
 /** Tasks live in specs, which only their runner can load; so it runs them, and each task learns for itself. */
 async function learnFromSpecs(specs: string[], options: Options): Promise<void> {
-  const { checkTraceCount } = await import('@gametask/core/milestones/learn');
-  const { requireMilestones } = await import('@gametask/core/milestones/file');
   checkTraceCount(Number(options.traces));
   const absent = specs.find((spec) => !existsSync(spec));
   if (absent) throw new TaskError('settings', `${absent} does not exist`);

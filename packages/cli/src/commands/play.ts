@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { TaskError } from '@gametask/core/lib/errors';
+import { TaskError } from '@gametask/core/base';
 import { Command } from 'commander';
 import { type GameChoice, openSession, withGameChoice } from '../definitions.ts';
 

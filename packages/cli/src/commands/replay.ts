@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Host } from '@gametask/core/contract/host';
-import type { Step } from '@gametask/core/contract/step';
-import { replayRepro } from '@gametask/core/findings/replay';
-import { type Repro, readRepro } from '@gametask/core/findings/repro-file';
-import { redact, revealJson } from '@gametask/core/lib/secrets';
-import { aligned, counted, oneLine, printable } from '@gametask/core/lib/text';
-import { changesText } from '@gametask/core/oracles/evidence';
-import { readDocs } from '@gametask/core/perception/docs';
-import { createSession } from '@gametask/core/run/create-session';
-import { resolveSettings } from '@gametask/core/run/settings/resolve';
-import type { Session } from '@gametask/core/session/session';
+import type { Host, Step } from '@gametask/core/base';
+import { aligned, counted, oneLine, printable, redact, revealJson } from '@gametask/core/base';
+import type { Session } from '@gametask/core/engine';
+import {
+  changesText,
+  createSession,
+  type Repro,
+  readDocs,
+  readRepro,
+  replayRepro,
+  resolveSettings,
+} from '@gametask/core/engine';
 import { Command } from 'commander';
 import { findGame } from '../find-game.ts';
 

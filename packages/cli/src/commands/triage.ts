@@ -1,10 +1,15 @@
 import { relative } from 'node:path';
-import { REPRO_SUFFIX, type Repro, readRepro } from '@gametask/core/findings/repro-file';
-import { type Ruling, readRulings, rulingsText, triagePath } from '@gametask/core/findings/rulings';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { writeStored } from '@gametask/core/lib/stored-file';
-import { oneLine, shellWord } from '@gametask/core/lib/text';
-import { resolveSettings } from '@gametask/core/run/settings/resolve';
+import { messageOf, oneLine, shellWord, TaskError, writeStored } from '@gametask/core/base';
+import {
+  REPRO_SUFFIX,
+  type Repro,
+  type Ruling,
+  readRepro,
+  readRulings,
+  resolveSettings,
+  rulingsText,
+  triagePath,
+} from '@gametask/core/engine';
 import { Command } from 'commander';
 
 interface Options {

@@ -1,7 +1,5 @@
-import { isTaskError } from '@gametask/core/lib/errors';
-import { redact } from '@gametask/core/lib/secrets';
-import { counted, oneLine, printable } from '@gametask/core/lib/text';
-import type { Session } from '@gametask/core/session/session';
+import { counted, isTaskError, oneLine, printable, redact } from '@gametask/core/base';
+import type { Session } from '@gametask/core/engine';
 import chalk from 'chalk';
 import { type Check, gameChecks, type Patient, type Result } from './game-checks.ts';
 import { checkModel } from './model-check.ts';

@@ -1,14 +1,17 @@
-import type { Json } from '@gametask/core/contract/game';
-import { actionText, type Step } from '@gametask/core/contract/step';
-import { type Change, snapshot } from '@gametask/core/lib/snapshot';
-import { clip, counted, duration, grouped, oneLine } from '@gametask/core/lib/text';
-import { readDocs } from '@gametask/core/perception/docs';
-import { Facts } from '@gametask/core/perception/facts';
-import { Noise } from '@gametask/core/perception/noise';
-import { describeState } from '@gametask/core/players/model/describe-state';
-import { Planner } from '@gametask/core/players/planner/planner';
-import { valueText } from '@gametask/core/report/steps';
-import type { Session } from '@gametask/core/session/session';
+import type { Json } from '@gametask/core/base';
+import {
+  actionText,
+  type Change,
+  clip,
+  counted,
+  duration,
+  grouped,
+  oneLine,
+  type Step,
+  snapshot,
+} from '@gametask/core/base';
+import type { Session } from '@gametask/core/engine';
+import { describeState, Facts, Noise, Planner, readDocs, valueText } from '@gametask/core/engine';
 
 export interface Result {
   mark: 'ok' | 'note' | 'fail';

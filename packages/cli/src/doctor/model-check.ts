@@ -1,6 +1,5 @@
-import { BudgetSpent } from '@gametask/core/contract/budget';
-import { now } from '@gametask/core/lib/clock';
-import { duration } from '@gametask/core/lib/text';
+import { BudgetSpent, duration, now } from '@gametask/core/base';
+import { loadModelClient } from '@gametask/core/engine';
 import * as z from 'zod';
 import type { Patient, Result } from './game-checks.ts';
 
@@ -8,7 +7,7 @@ import type { Patient, Result } from './game-checks.ts';
 export async function checkModel({ session: { settings } }: Patient): Promise<Result> {
   const { name } = settings.model;
   if (!name) return { mark: 'note', text: 'none is named (model.name or GAMETASK_MODEL), so the planner plays alone' };
-  const { ModelClient } = await import('@gametask/core/llm/client');
+  const { ModelClient } = await loadModelClient();
   const client = new ModelClient({ ...settings.model, retries: 0 }, {});
   const began = now();
   const { problem } = await client

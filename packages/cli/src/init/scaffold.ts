@@ -1,8 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, posix, resolve } from 'node:path';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { readText } from '@gametask/core/lib/text-file';
+import { messageOf, readText, TaskError } from '@gametask/core/base';
 import { browserGame, CONFIG, IN_PROCESS_GAME, PAGE, RUNNER_CONFIGS, type Runner, spec } from './templates.ts';
 
 const RUNNERS = {

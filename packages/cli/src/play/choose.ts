@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/contract/game';
-import { isAction } from '@gametask/core/contract/observation';
+import type { Action } from '@gametask/core/base';
+import { isAction } from '@gametask/core/base';
 
 export interface Offer {
   action: Action;

@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Step } from '@gametask/core/contract/step';
-import { isTaskError, messageOf } from '@gametask/core/lib/errors';
-import { redact } from '@gametask/core/lib/secrets';
-import { oneLine, printable, slug } from '@gametask/core/lib/text';
-import { describeState } from '@gametask/core/players/model/describe-state';
-import { changeText } from '@gametask/core/report/steps';
-import { savePlayAsRoute } from '@gametask/core/routes/person';
-import type { Session } from '@gametask/core/session/session';
+import type { Step } from '@gametask/core/base';
+import { isTaskError, messageOf, oneLine, printable, redact, slug } from '@gametask/core/base';
+import type { Session } from '@gametask/core/engine';
+import { changeText, describeState, savePlayAsRoute } from '@gametask/core/engine';
 import chalk from 'chalk';
 import { choose, type Offer } from './choose.ts';
 

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
-import { counted, oneLine, shellWord } from '@gametask/core/lib/text';
-import { resolveSettings } from '@gametask/core/run/settings/resolve';
+import { counted, oneLine, shellWord } from '@gametask/core/base';
+import { resolveSettings } from '@gametask/core/engine';
 import { checkIsFree, writeGames } from '@gametask/world/studio/files';
 import { generateGames, type StudioOptions } from '@gametask/world/studio/studio';
 

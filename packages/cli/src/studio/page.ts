@@ -1,4 +1,4 @@
-import { html, Markup } from '@gametask/core/report/html/markup';
+import { html, Markup } from '@gametask/core/engine';
 import type { Blueprint } from '@gametask/world/studio/rules/blueprint';
 
 const STYLE = `

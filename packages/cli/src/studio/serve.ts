@@ -1,6 +1,5 @@
 import { serve, serveHttp } from '@gametask/adapters/serve';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { oneLine } from '@gametask/core/lib/text';
+import { messageOf, oneLine, TaskError } from '@gametask/core/base';
 import { withBugs } from '@gametask/world/studio/bugs/trigger';
 import { readGame } from '@gametask/world/studio/files';
 import { gameOf } from '@gametask/world/studio/rules/world';

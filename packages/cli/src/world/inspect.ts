@@ -1,9 +1,5 @@
-import type { Json } from '@gametask/core/contract/game';
-import { actionText } from '@gametask/core/contract/step';
-import { TaskError } from '@gametask/core/lib/errors';
-import { isRecord } from '@gametask/core/lib/paths';
-import { snapshot } from '@gametask/core/lib/snapshot';
-import { counted, oneLine, printable } from '@gametask/core/lib/text';
+import type { Json } from '@gametask/core/base';
+import { actionText, counted, isRecord, oneLine, printable, snapshot, TaskError } from '@gametask/core/base';
 import { defineWorld, type WorldDefinition } from '@gametask/world/engine/definition';
 import { splitRef } from '@gametask/world/engine/draft';
 import { type Commit, History } from '@gametask/world/engine/history';

@@ -1,6 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod';
-import { TaskError } from './errors.ts';
 
 export function probablyMeant(key: string, known: string[]): string | undefined {
   const guess = known.length > 0 ? closest(key, known) : undefined;
@@ -28,19 +27,3 @@ export const userFunction: z.ZodType<UserFunction, UserFunction> = z.custom<User
     error: 'expected a function',
   },
 );
-
-/** Parses what a user wrote, or throws an error that names `where` and each wrong field. */
-export function parseOrExplain<Schema extends z.ZodType>(
-  schema: Schema,
-  value: unknown,
-  where: string,
-  kind: 'settings' | 'store' = 'settings',
-): z.output<Schema> {
-  const result = schema.safeParse(value, { jitless: true });
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) => {
-    const said = message.replace(/^Invalid input: /, '');
-    return path.length > 0 ? `${z.core.toDotPath(path)}: ${said}` : said;
-  });
-  throw new TaskError(kind, `${where}: ${problems.slice(0, 5).join('; ')}`);
-}

@@ -1,4 +1,4 @@
-import { decodeHTMLStrict } from 'entities/decode';
+import { createRequire } from 'node:module';
 
 /** Where a text holds a secret, and what is shown instead. */
 export interface Span {
@@ -9,6 +9,9 @@ export interface Span {
 
 /** By value, what is shown instead. */
 export type Secrets = ReadonlyMap<string, string>;
+
+/** Its tables are large, and most runs have no secret. */
+const entities = (): typeof import('entities/decode') => createRequire(import.meta.url)('entities/decode');
 
 export const HIDDEN = '[secret]';
 export const SHORTEST_SECRET = 4;
@@ -59,7 +62,7 @@ const ESCAPINGS: Escaping[] = [
   // In a form a plus is a space, and elsewhere it is itself.
   { pattern: new RegExp(`\\+|${PERCENT}`, 'gi'), decode: fromPercent },
   { pattern: new RegExp(`${CODE_POINT}|${bytesAfter('\\\\x')}|\\\\.`, 'gi'), decode: fromBackslash },
-  { pattern: /&#?\w{1,32};/g, decode: (entity) => decodeHTMLStrict(entity) },
+  { pattern: /&#?\w{1,32};/g, decode: (entity) => entities().decodeHTMLStrict(entity) },
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a coloured diff puts these in the middle of a value
   { pattern: /\x1b\[[\d;]*m/g, decode: () => '' },
 ];

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import type writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod';
 import { messageOf, TaskError } from './errors.ts';
+import { parseOrExplain } from './parse.ts';
 import { isRecord, type JsonRecord } from './paths.ts';
-import { parseOrExplain } from './schema.ts';
 import { readText } from './text-file.ts';
 
 const MAX_BYTES = 50_000_000;

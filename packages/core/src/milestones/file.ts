@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TaskError } from '../lib/errors.ts';
-import { parseOrExplain, section } from '../lib/schema.ts';
+import { parseOrExplain } from '../lib/parse.ts';
+import { section } from '../lib/schema.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { lineByLine, readStored, writeStored } from '../lib/stored-file.ts';
 

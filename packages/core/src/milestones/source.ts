@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { isAction } from '../contract/observation.ts';
 import type { Run } from '../contract/run.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
+import { parseOrExplain } from '../lib/parse.ts';
 import { isRecord } from '../lib/paths.ts';
-import { parseOrExplain } from '../lib/schema.ts';
 import { readText } from '../lib/text-file.ts';
 import { type RecordedStep, type Trace, traceOfRecording, traceOfRun } from './trace.ts';
 

@@ -1,9 +1,5 @@
 import type * as api from './milestones-api.ts';
 
-export type { MilestoneResult } from '../contract/run.ts';
-export type { Milestone, Milestones } from '../milestones/file.ts';
-export type { TraceSource } from '../milestones/source.ts';
-
 /** Learns what 2 to 10 passing traces all go through, and writes it to a file. */
 export const learnMilestones: typeof api.learnMilestones = async (...args) =>
   (await import('./milestones-api.ts')).learnMilestones(...args);

@@ -6,7 +6,8 @@ import { type SettingsInput, settingsShape } from '../contract/settings/schema.t
 import { OBSERVE, type Step } from '../contract/step.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, TaskError } from '../lib/errors.ts';
-import { parseOrExplain, section } from '../lib/schema.ts';
+import { parseOrExplain } from '../lib/parse.ts';
+import { section } from '../lib/schema.ts';
 import { plain } from '../lib/secrets.ts';
 import { copyJson } from '../lib/snapshot.ts';
 import { askGoal } from '../lib/user-code.ts';

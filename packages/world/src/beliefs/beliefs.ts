@@ -1,7 +1,5 @@
-import type { ActionTemplate, GameDefinition } from '@gametask/core/contract/definition';
-import type { Action, Connect, Game, Json, Observation } from '@gametask/core/contract/game';
-import { userFunction } from '@gametask/core/lib/schema';
-import { callUser } from '@gametask/core/lib/user-code';
+import type { Action, ActionTemplate, Connect, Game, GameDefinition, Json, Observation } from '@gametask/core/base';
+import { callUser, userFunction } from '@gametask/core/base';
 import * as z from 'zod';
 import type { WorldDefinition } from '../engine/definition.ts';
 import { CALLS_IN_TESTS, WITH_A_MODEL } from '../engine/game.ts';

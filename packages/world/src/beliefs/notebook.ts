@@ -1,4 +1,4 @@
-import type { Action } from '@gametask/core/contract/game';
+import type { Action } from '@gametask/core/base';
 import * as z from 'zod';
 import type { Proposal, WorldDefinition, WorldState } from '../engine/definition.ts';
 

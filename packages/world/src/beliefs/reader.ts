@@ -1,7 +1,5 @@
-import type { Json } from '@gametask/core/contract/game';
-import { actionText } from '@gametask/core/contract/step';
-import { hashText } from '@gametask/core/lib/hash';
-import { slug } from '@gametask/core/lib/text';
+import type { Json } from '@gametask/core/base';
+import { actionText, hashText, slug } from '@gametask/core/base';
 import type { Proposal } from '../engine/definition.ts';
 import type { Edit } from '../engine/edits.ts';
 import { CARRIED, type Exchange, type Notes } from './notebook.ts';

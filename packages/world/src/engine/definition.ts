@@ -1,8 +1,5 @@
-import type { Action, Awaitable, Json, ResetOptions } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { splitPath } from '@gametask/core/lib/paths';
-import { parseOrExplain, section, userFunction } from '@gametask/core/lib/schema';
-import type { Permission } from '@gametask/core/lib/validate';
+import type { Action, Awaitable, Json, Permission, ResetOptions } from '@gametask/core/base';
+import { parseOrExplain, section, splitPath, TaskError, userFunction } from '@gametask/core/base';
 import * as z from 'zod';
 import { type Edit, isName } from './edits.ts';
 

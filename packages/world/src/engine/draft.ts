@@ -1,4 +1,4 @@
-import type { Json } from '@gametask/core/contract/game';
+import type { Json } from '@gametask/core/base';
 import type { Types, WorldState } from './definition.ts';
 
 /** The entities of one type, by id. It has no prototype, so that `constructor` is an id like any other. */

@@ -1,6 +1,4 @@
-import { canonical } from '@gametask/core/lib/hash';
-import { isRecord, splitPath, valueAt } from '@gametask/core/lib/paths';
-import { checkRules } from '@gametask/core/lib/validate';
+import { canonical, checkRules, isRecord, splitPath, valueAt } from '@gametask/core/base';
 import type { Proposal, Proposed, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';
 

@@ -1,6 +1,5 @@
-import type { Json } from '@gametask/core/contract/game';
-import { canonical } from '@gametask/core/lib/hash';
-import { isRecord, valueAt } from '@gametask/core/lib/paths';
+import type { Json } from '@gametask/core/base';
+import { canonical, isRecord, valueAt } from '@gametask/core/base';
 
 export const OPS = ['set', 'add', 'remove', 'push', 'pull'] as const;
 

@@ -1,8 +1,5 @@
-import type { Json, ResetOptions } from '@gametask/core/contract/game';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { isRecord, valueAt } from '@gametask/core/lib/paths';
-import { callUser } from '@gametask/core/lib/user-code';
-import { checkSchema, type Problem } from '@gametask/core/lib/validate';
+import type { Json, ResetOptions } from '@gametask/core/base';
+import { callUser, checkSchema, isRecord, messageOf, type Problem, TaskError, valueAt } from '@gametask/core/base';
 import type { Types, WorldDefinition } from './definition.ts';
 import { splitRef, type Updates } from './draft.ts';
 import { frozenCopy, isName } from './edits.ts';

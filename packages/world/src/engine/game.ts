@@ -1,7 +1,5 @@
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import type { Game, Json, Observation } from '@gametask/core/contract/game';
-import type { Oracle } from '@gametask/core/contract/oracle';
-import { TaskError } from '@gametask/core/lib/errors';
+import type { Game, GameDefinition, Json, Observation, Oracle } from '@gametask/core/base';
+import { TaskError } from '@gametask/core/base';
 import * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import type { TurnRecord } from './history.ts';

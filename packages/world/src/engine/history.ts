@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
+import type { Action } from '@gametask/core/base';
+import { TaskError } from '@gametask/core/base';
 import type { Drift } from './drift.ts';
 import { type Edit, isName } from './edits.ts';
 import type { Objection } from './entities.ts';

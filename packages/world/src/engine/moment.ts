@@ -1,6 +1,5 @@
-import type { Action, Awaitable, ResetOptions } from '@gametask/core/contract/game';
-import { RESET } from '@gametask/core/contract/step';
-import { TaskError } from '@gametask/core/lib/errors';
+import type { Action, Awaitable, ResetOptions } from '@gametask/core/base';
+import { RESET, TaskError } from '@gametask/core/base';
 import type { Types, WorldDefinition, WorldState } from './definition.ts';
 import { Draft, emptyTables, type Tables, type Updates } from './draft.ts';
 import { entitiesOf, startEntities } from './entities.ts';

@@ -1,11 +1,6 @@
-import { BudgetSpent } from '@gametask/core/contract/budget';
-import { modelSettings } from '@gametask/core/contract/settings/model';
-import { TaskError } from '@gametask/core/lib/errors';
-import { canonical } from '@gametask/core/lib/hash';
-import { parseOrExplain, section } from '@gametask/core/lib/schema';
-import { ModelClient } from '@gametask/core/llm/client';
-import type { ModelUsage } from '@gametask/core/llm/meter';
-import type { Answer } from '@gametask/core/llm/question';
+import { BudgetSpent, canonical, modelSettings, parseOrExplain, section, TaskError } from '@gametask/core/base';
+import type { Answer, ModelUsage } from '@gametask/core/engine';
+import { ModelClient } from '@gametask/core/engine';
 import * as z from 'zod';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';

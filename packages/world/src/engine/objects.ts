@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Json } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { canonical } from '@gametask/core/lib/hash';
+import type { Json } from '@gametask/core/base';
+import { canonical, TaskError } from '@gametask/core/base';
 import type { Updates } from './draft.ts';
 import type { Shelf } from './shelf.ts';
 

@@ -1,4 +1,4 @@
-import { TaskError } from '@gametask/core/lib/errors';
+import { TaskError } from '@gametask/core/base';
 import type { Types, WorldDefinition } from './definition.ts';
 import { apply, Draft, emptyTables, type Updates } from './draft.ts';
 import { frozenCopy } from './edits.ts';

@@ -1,7 +1,13 @@
-import type { Action } from '@gametask/core/contract/game';
-import { isTaskError } from '@gametask/core/lib/errors';
-import { splitPath, valueAt } from '@gametask/core/lib/paths';
-import { checkRules, checkSchema, type Permission, permissionChecker } from '@gametask/core/lib/validate';
+import type { Action } from '@gametask/core/base';
+import {
+  checkRules,
+  checkSchema,
+  isTaskError,
+  type Permission,
+  permissionChecker,
+  splitPath,
+  valueAt,
+} from '@gametask/core/base';
 import * as z from 'zod';
 import type { Proposal, Proposed, Types, WorldDefinition } from './definition.ts';
 import { Draft, type Updates } from './draft.ts';

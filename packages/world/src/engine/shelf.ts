@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
+import { messageOf, TaskError } from '@gametask/core/base';
 import { own } from './owner.ts';
 
 /** Named texts. A write is whole or absent, whenever the process dies. */

@@ -1,7 +1,6 @@
-import type { Action, Awaitable } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import { askUser, callUser } from '@gametask/core/lib/user-code';
-import type { Answer } from '@gametask/core/llm/question';
+import type { Action, Awaitable } from '@gametask/core/base';
+import { askUser, callUser, TaskError } from '@gametask/core/base';
+import type { Answer } from '@gametask/core/engine';
 import type { Agent, Proposal, Scene, Types, WorldDefinition } from './definition.ts';
 import type { Draft } from './draft.ts';
 import { driftOf } from './drift.ts';

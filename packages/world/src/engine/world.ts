@@ -1,8 +1,6 @@
-import type { Action, ResetOptions } from '@gametask/core/contract/game';
-import { isAction } from '@gametask/core/contract/observation';
-import { RESET } from '@gametask/core/contract/step';
-import { TaskError } from '@gametask/core/lib/errors';
-import type { ModelUsage } from '@gametask/core/llm/meter';
+import type { Action, ResetOptions } from '@gametask/core/base';
+import { isAction, RESET, TaskError } from '@gametask/core/base';
+import type { ModelUsage } from '@gametask/core/engine';
 import * as z from 'zod';
 import { defineWorld, type Types, type WorldDefinition, type WorldState } from './definition.ts';
 import { apply, Draft, emptyTables, type Tables, type Updates } from './draft.ts';

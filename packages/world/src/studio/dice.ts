@@ -1,5 +1,4 @@
-import { hashText } from '@gametask/core/lib/hash';
-import { type Random, seededRandom } from '@gametask/core/lib/random';
+import { hashText, type Random, seededRandom } from '@gametask/core/base';
 
 /** Seeded choices. Each purpose forks dice of its own, so that one more draw in one place changes no other. */
 export class Dice {

@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { parseOrExplain } from '@gametask/core/lib/schema';
-import { readText } from '@gametask/core/lib/text-file';
+import type { GameDefinition } from '@gametask/core/base';
+import { messageOf, parseOrExplain, readText, TaskError } from '@gametask/core/base';
 import * as z from 'zod';
 import { DIFFICULTIES } from './bugs/mutators.ts';
 import { withBugs } from './bugs/trigger.ts';

@@ -1,6 +1,5 @@
-import { modelSettings } from '@gametask/core/contract/settings/model';
-import { parseOrExplain, section } from '@gametask/core/lib/schema';
-import { ModelClient } from '@gametask/core/llm/client';
+import { modelSettings, parseOrExplain, section } from '@gametask/core/base';
+import { ModelClient } from '@gametask/core/engine';
 import * as z from 'zod';
 import { Dice } from './dice.ts';
 import { GENRES } from './genres/index.ts';

@@ -1,4 +1,4 @@
-import type { Action } from '@gametask/core/contract/game';
+import type { Action } from '@gametask/core/base';
 import type { Names } from './names.ts';
 
 export interface Point {

@@ -1,4 +1,4 @@
-import type { Action } from '@gametask/core/contract/game';
+import type { Action } from '@gametask/core/base';
 import type { Clock } from './clock.ts';
 import type { Controls } from './controls.ts';
 import type { Reader } from './reader.ts';

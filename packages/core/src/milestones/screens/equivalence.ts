@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseOrExplain } from '../../lib/schema.ts';
+import { parseOrExplain } from '../../lib/parse.ts';
 import { readStored, writeStored } from '../../lib/stored-file.ts';
 import type { ModelClient } from '../../llm/client.ts';
 import { asPng, changedShare, hashDistance, type Screen, structuralSimilarity } from './metrics.ts';

@@ -11,8 +11,9 @@ import {
   settingsShape,
 } from '../../contract/settings/schema.ts';
 import { TaskError } from '../../lib/errors.ts';
+import { parseOrExplain } from '../../lib/parse.ts';
 import { isRecord } from '../../lib/paths.ts';
-import { parseOrExplain, section, userFunction } from '../../lib/schema.ts';
+import { section, userFunction } from '../../lib/schema.ts';
 import { findConfig } from './config-file.ts';
 
 const template = section({

@@ -1,15 +1,19 @@
 import { resolve } from 'node:path';
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import type { Action, Json } from '@gametask/core/contract/game';
-import { type Step, stepsTo } from '@gametask/core/contract/step';
-import { messageOf, TaskError } from '@gametask/core/lib/errors';
-import { canonical } from '@gametask/core/lib/hash';
-import { parseOrExplain, section, userFunction } from '@gametask/core/lib/schema';
-import { importFile } from '@gametask/core/lib/text-file';
-import { askUser } from '@gametask/core/lib/user-code';
-import { createSession } from '@gametask/core/run/create-session';
-import { resolveSettings } from '@gametask/core/run/settings/resolve';
-import type { Session } from '@gametask/core/session/session';
+import type { Action, GameDefinition, Json } from '@gametask/core/base';
+import {
+  askUser,
+  canonical,
+  importFile,
+  messageOf,
+  parseOrExplain,
+  type Step,
+  section,
+  stepsTo,
+  TaskError,
+  userFunction,
+} from '@gametask/core/base';
+import type { Session } from '@gametask/core/engine';
+import { createSession, resolveSettings } from '@gametask/core/engine';
 import * as z from 'zod';
 import { DIFFICULTIES, type Difficulty } from '../bugs/mutators.ts';
 import { readJson } from '../files.ts';

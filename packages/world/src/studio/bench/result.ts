@@ -1,4 +1,4 @@
-import type { Usage } from '@gametask/core/contract/run';
+import type { Usage } from '@gametask/core/base';
 import { DIFFICULTIES, type Difficulty } from '../bugs/mutators.ts';
 import type { Verdicts } from './score.ts';
 import type { KnownBug } from './subject.ts';

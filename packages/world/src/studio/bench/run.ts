@@ -1,10 +1,7 @@
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import type { Finding } from '@gametask/core/contract/finding';
-import type { Settings } from '@gametask/core/contract/settings/schema';
-import { TaskError } from '@gametask/core/lib/errors';
-import { ModelClient } from '@gametask/core/llm/client';
-import type { ModelUsage } from '@gametask/core/llm/meter';
-import { hunt } from '@gametask/core/run/hunt';
+import type { Finding, GameDefinition, Settings } from '@gametask/core/base';
+import { TaskError } from '@gametask/core/base';
+import type { ModelUsage } from '@gametask/core/engine';
+import { hunt, ModelClient } from '@gametask/core/engine';
 import { type Mode, type ModeResult, type Recall, type ScoredReport, summarise } from './result.ts';
 import { type Agreement, agreementOf, criticise, scoreExactly } from './score.ts';
 import type { Subject } from './subject.ts';

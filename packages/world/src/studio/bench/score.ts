@@ -1,7 +1,7 @@
-import type { Action } from '@gametask/core/contract/game';
-import { actionText } from '@gametask/core/contract/step';
-import type { ModelClient } from '@gametask/core/llm/client';
-import { wordsIn } from '@gametask/core/perception/english/words';
+import type { Action } from '@gametask/core/base';
+import { actionText } from '@gametask/core/base';
+import type { ModelClient } from '@gametask/core/engine';
+import { wordsIn } from '@gametask/core/engine';
 import * as z from 'zod';
 import type { KnownBug, Subject } from './subject.ts';
 

@@ -1,5 +1,4 @@
-import type { GameDefinition } from '@gametask/core/contract/definition';
-import type { Action } from '@gametask/core/contract/game';
+import type { Action, GameDefinition } from '@gametask/core/base';
 import type { Difficulty } from '../bugs/mutators.ts';
 import { Tripwires } from '../bugs/trigger.ts';
 import { definitionOf, type StoredGame } from '../files.ts';

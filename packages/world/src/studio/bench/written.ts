@@ -1,6 +1,5 @@
-import { TaskError } from '@gametask/core/lib/errors';
-import { parseOrExplain, section } from '@gametask/core/lib/schema';
-import type { ModelClient } from '@gametask/core/llm/client';
+import { parseOrExplain, section, TaskError } from '@gametask/core/base';
+import type { ModelClient } from '@gametask/core/engine';
 import * as z from 'zod';
 import { readJson } from '../files.ts';
 import { routeSchema } from '../rules/blueprint.ts';

@@ -1,4 +1,4 @@
-import type { Action } from '@gametask/core/contract/game';
+import type { Action } from '@gametask/core/base';
 import type { Dice } from '../dice.ts';
 import type { Blueprint, Rule } from '../rules/blueprint.ts';
 import { allHold, Interpreter } from '../rules/interpret.ts';

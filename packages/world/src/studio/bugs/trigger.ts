@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/contract/game';
-import { canonical } from '@gametask/core/lib/hash';
+import type { Action } from '@gametask/core/base';
+import { canonical } from '@gametask/core/base';
 import type { Blueprint, Rule, State } from '../rules/blueprint.ts';
 import { Interpreter, type Outcome } from '../rules/interpret.ts';
 import type { Difficulty } from './mutators.ts';

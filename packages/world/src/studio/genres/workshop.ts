@@ -1,5 +1,5 @@
-import type { Action, Json } from '@gametask/core/contract/game';
-import { actionText } from '@gametask/core/contract/step';
+import type { Action, Json } from '@gametask/core/base';
+import { actionText } from '@gametask/core/base';
 import type { Dice } from '../dice.ts';
 import type { Blueprint, Rule, State, Test } from '../rules/blueprint.ts';
 import { read } from '../rules/interpret.ts';

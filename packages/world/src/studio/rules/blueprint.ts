@@ -1,4 +1,4 @@
-import type { Action, Json } from '@gametask/core/contract/game';
+import type { Action, Json } from '@gametask/core/base';
 import * as z from 'zod';
 
 export type State = Record<string, Record<string, Json>>;

@@ -1,6 +1,5 @@
-import type { Action, Json } from '@gametask/core/contract/game';
-import { canonical } from '@gametask/core/lib/hash';
-import { valueAt } from '@gametask/core/lib/paths';
+import type { Action, Json } from '@gametask/core/base';
+import { canonical, valueAt } from '@gametask/core/base';
 import { withValue } from '../../engine/edits.ts';
 import type { Blueprint, Effect, Operand, Rule, State, Test } from './blueprint.ts';
 

@@ -1,4 +1,4 @@
-import type { Action } from '@gametask/core/contract/game';
+import type { Action } from '@gametask/core/base';
 import type { Dice } from '../dice.ts';
 import type { Rule, State, Test } from './blueprint.ts';
 import { evaluate, holds, type Interpreter, read, sizeOf } from './interpret.ts';

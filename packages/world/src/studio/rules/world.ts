@@ -1,4 +1,4 @@
-import type { Game, Json, Observation } from '@gametask/core/contract/game';
+import type { Game, Json, Observation } from '@gametask/core/base';
 import * as z from 'zod';
 import type { WorldDefinition } from '../../engine/definition.ts';
 import { advance, begin, type Moment, restore } from '../../engine/moment.ts';

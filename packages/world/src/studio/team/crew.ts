@@ -1,5 +1,5 @@
-import { BudgetSpent } from '@gametask/core/contract/budget';
-import type { ModelClient } from '@gametask/core/llm/client';
+import { BudgetSpent } from '@gametask/core/base';
+import type { ModelClient } from '@gametask/core/engine';
 import type * as z from 'zod';
 import type { Dice } from '../dice.ts';
 

@@ -1,6 +1,6 @@
-import type { Action } from '@gametask/core/contract/game';
-import { TaskError } from '@gametask/core/lib/errors';
-import type { ModelClient } from '@gametask/core/llm/client';
+import type { Action } from '@gametask/core/base';
+import { TaskError } from '@gametask/core/base';
+import type { ModelClient } from '@gametask/core/engine';
 import { plant } from '../bugs/plant.ts';
 import { trialHunt } from '../bugs/playtest.ts';
 import { type Bug, Tripwires } from '../bugs/trigger.ts';

@@ -1,5 +1,5 @@
-import type { Action } from '@gametask/core/contract/game';
-import { messageOf } from '@gametask/core/lib/errors';
+import type { Action } from '@gametask/core/base';
+import { messageOf } from '@gametask/core/base';
 import { wander } from '../bugs/playtest.ts';
 import type { Dice } from '../dice.ts';
 import type { Blueprint } from '../rules/blueprint.ts';
