@@ -160,8 +160,13 @@ function printKinds(rows: Row[]): void {
 
 /** Shows what games say, so it is never for the sealed half. */
 function printDetails(rows: Row[]): void {
-  const lines = rows.flatMap(({ game, player, bug, byDefault, errors }) => {
-    const falseReports = byDefault.filter(() => !bug).map(({ status, kind, title }) => `${status} ${kind}: ${title}`);
+  const lines = rows.flatMap(({ game, player, bug, byDefault, ofEveryKind, errors }) => {
+    const falseReports = ofEveryKind
+      .filter(({ isTrue }) => !bug || !isTrue)
+      .map(({ status, kind, title }) => {
+        const isShown = byDefault.some((shown) => shown.title === title);
+        return `${status} ${kind}${isShown ? '' : ', on request'}: ${title}`;
+      });
     return [...falseReports, ...errors.map((error) => `error: ${error}`)].map(
       (text) => `- ${game}, ${player}: ${text}`,
     );

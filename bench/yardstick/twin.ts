@@ -53,7 +53,7 @@ function swapObservation({ state, text, actions, errors, ...flags }: Observation
 }
 
 /** Saves are opaque to players, so they pass through unchanged. */
-function twinEngine<Engine extends Game<unknown>>(engine: Engine): Engine {
+export function twinEngine<Engine extends Game<unknown>>(engine: Engine): Engine {
   const { save, load } = engine;
   const twin: Game<unknown> = {
     reset: ({ seed, setup }) => swapAnswer(() => engine.reset({ seed, setup: swapJson(setup) })),

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { openProject, STORED } from './project.ts';
 
-/** The settings with which a user asks to be shown findings of this kind. Every kind is shown unasked. */
-export function askingFor(_kind: string) {
-  return {};
+/** The settings with which a user asks to be shown findings of this kind. */
+export function askingFor(kind: string) {
+  return { suspect: [kind] };
 }
 
 /** A project with these of the stored files, which is removed when the test ends. */

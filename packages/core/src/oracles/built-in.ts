@@ -1,27 +1,19 @@
-import type { Oracle } from '../contract/oracle.ts';
-import { amounts } from './inferred/amounts.ts';
-import { askedFor } from './inferred/asked-for.ts';
+import type { Check, Oracle } from '../contract/oracle.ts';
+import { aboveMaximum } from './inferred/above-maximum.ts';
+import { belowZero } from './inferred/below-zero.ts';
+import { documentedAmount, listedAmount, toldAmount } from './inferred/claims.ts';
 import { count } from './inferred/count.ts';
-import { documented } from './inferred/documented.ts';
-import { documentedOrder } from './inferred/documented-order.ts';
+import { deadEnd } from './inferred/dead-end.ts';
 import { doubleReward } from './inferred/double-reward.ts';
 import { freeLoop } from './inferred/free-loop.ts';
-import { frozen } from './inferred/frozen.ts';
-import { goalCount } from './inferred/goal-count.ts';
-import { listed } from './inferred/listed.ts';
-import { miscount } from './inferred/miscount.ts';
-import { oddOneOut } from './inferred/odd-one-out.ts';
-import { oneSided } from './inferred/one-sided.ts';
-import { position } from './inferred/position.ts';
-import { prerequisite } from './inferred/prerequisite.ts';
-import { refusal } from './inferred/refusal.ts';
+import { garbledText } from './inferred/garbled-text.ts';
+import { notANumber } from './inferred/not-a-number.ts';
+import { outOfBounds } from './inferred/position.ts';
+import { skippedPrerequisite } from './inferred/prerequisite.ts';
+import { costlyRefusal } from './inferred/refusal.ts';
 import { slow } from './inferred/slow.ts';
-import { spoiler } from './inferred/spoiler.ts';
-import { trapped } from './inferred/trapped.ts';
-import { undead } from './inferred/undead.ts';
-import { undo } from './inferred/undo.ts';
-import { value } from './inferred/value.ts';
-import { wording } from './inferred/wording.ts';
+import { lingeringBonus, lossySave, unfreshRestart } from './inferred/undo.ts';
+import { vanishedThing } from './inferred/vanished-thing.ts';
 import { always } from './stated/always.ts';
 import { crash } from './stated/crash.ts';
 import { eventually } from './stated/eventually.ts';
@@ -29,35 +21,40 @@ import { hang } from './stated/hang.ts';
 import { mayChange } from './stated/may-change.ts';
 import { schema } from './stated/schema.ts';
 
-/** On in every run, unless `mute` names them. */
-export const builtInOracles: readonly Oracle[] = [
-  crash,
-  hang,
-  always,
-  eventually,
-  schema,
-  mayChange,
-  count,
-  miscount,
-  value,
-  undead,
-  position,
-  refusal,
+const STATED = [crash, hang, always, eventually, schema, mayChange];
+
+/** An oracle belongs here only if 9 in 10 of its reports are true, by `npm run bench -- suspicions`. */
+const BY_DEFAULT = [count, notANumber, slow];
+
+const ON_REQUEST = [
+  belowZero,
+  aboveMaximum,
+  outOfBounds,
+  costlyRefusal,
   doubleReward,
   freeLoop,
-  undo,
-  prerequisite,
-  askedFor,
-  amounts,
-  listed,
-  oneSided,
-  oddOneOut,
-  wording,
-  spoiler,
-  frozen,
-  trapped,
-  goalCount,
-  documented,
-  documentedOrder,
-  slow,
+  lossySave,
+  unfreshRestart,
+  lingeringBonus,
+  vanishedThing,
+  skippedPrerequisite,
+  deadEnd,
+  garbledText,
+  toldAmount,
+  listedAmount,
+  documentedAmount,
 ];
+
+/** They watch every run, unless `mute` names their kind. */
+export const builtInOracles: readonly Oracle[] = [...STATED, ...BY_DEFAULT, ...ON_REQUEST.map(onRequest)];
+
+function onRequest({ name, watch, review }: Oracle): Oracle {
+  const marked = (check: Check<unknown> | undefined): Check<unknown> | undefined =>
+    check &&
+    ((step, report) => check(step, (violation, grounds) => report(violation, { ...grounds, onRequest: true })));
+  return {
+    name,
+    watch: (context) => marked(watch?.(context)),
+    review: review && ((steps, context) => marked(review(steps, context))),
+  };
+}

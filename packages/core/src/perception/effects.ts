@@ -3,6 +3,7 @@ import type { Action } from '../contract/game.ts';
 import { actionText, type Step } from '../contract/step.ts';
 import { Trail } from '../contract/trail.ts';
 import type { Change } from '../lib/snapshot.ts';
+import { Ambient } from './ambient.ts';
 import type { Body } from './body.ts';
 import { isCarrier } from './english/verbs.ts';
 import { meaningOf } from './meaning.ts';
@@ -29,9 +30,10 @@ export function parseAction(action: Action, meaning = action): Pick<StepEffects,
   return { verb, targets, label: actionText(meaning) };
 }
 
-/** Reads steps into effects, and learns what is scenery. */
+/** Reads steps into effects, and learns what is scenery and what is ambient. */
 export class EffectReader<State> {
   readonly scenery = new Scenery();
+  readonly ambient = new Ambient();
   readonly quantities = new QuantityReader();
   readonly noise: Noise;
   readonly body: (step: Step<State>) => Body;
@@ -43,7 +45,10 @@ export class EffectReader<State> {
   }
 
   learn(step: Step<State>): void {
-    if (step.passive || step.by === 'return' || step.by === 'proof' || !this.read(step).walked) return;
+    if (step.passive || step.by === 'return' || step.by === 'proof') return;
+    const { verb, walked } = this.read(step);
+    this.ambient.learn(verb, step.changes);
+    if (!walked) return;
     const { paths } = this.body(step);
     this.scenery.learn(step.changes.filter(({ path }) => !paths.includes(path)));
   }

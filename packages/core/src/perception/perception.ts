@@ -69,6 +69,11 @@ export class Perception<State> {
     return this.effectReader.read(step);
   }
 
+  /** Whether a field changes whatever is done, so that no one action is to blame for it. */
+  isAmbient(field: string): boolean {
+    return this.effectReader.ambient.covers(field);
+  }
+
   /** Whether a field shows the player's surroundings, and so changes as they walk. */
   isScenery(field: string): boolean {
     return this.effectReader.scenery.covers(field);

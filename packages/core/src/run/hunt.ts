@@ -45,11 +45,7 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     }
     if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
     await trial.replaySavedRepros();
-    const [{ roam }, { startAudit }] = await Promise.all([
-      import('../players/roam.ts'),
-      import('../oracles/audit/audit.ts'),
-    ]);
-    const audit = startAudit(session);
+    const { roam } = await import('../players/roam.ts');
     const triggers = new MissingTrigger(session);
     const effort = new Effort(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
@@ -60,7 +56,6 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
       await roam(session, title, trial.probes);
     });
     triggers.conclude();
-    audit();
     effort.judge(trial.goal, actions, stop);
   });
   return trial.finish();

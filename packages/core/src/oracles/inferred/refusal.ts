@@ -1,55 +1,37 @@
 import type { Oracle } from '../../contract/oracle.ts';
-import type { Change } from '../../lib/snapshot.ts';
-import { isErrand, isHealth, isTally } from '../../perception/english/lexicon.ts';
-import { changesText } from '../evidence.ts';
-import { Deeds, mentions } from './reading/deed.ts';
-import type { Entry } from './reading/entries.ts';
-import { excuse } from './reading/excuse.ts';
+import { quantitiesText } from '../../perception/quantities.ts';
+import { mentions, ownQuantities, pathsOf, Seen, suspicion } from './common.ts';
 
-const OWNS_UP =
-  /\b(?:lose|lost|loses|breaks?|broke|snaps?|fined?|penal\w+|wast\w+|costs? you|ruin\w*|shatters?|fizzles?|shock\w*|hurts?|forfeit\w*)\b/i;
-
-/** A refused action that changed something. A turn may pass and foes may strike: those follow every action. */
-export const refusal: Oracle = {
-  name: 'refusal',
+/** A refused action took something. What several kinds of refusal take is the price of a turn. */
+export const costlyRefusal: Oracle = {
+  name: 'costly refusal',
   watch(context) {
-    const deeds = Deeds.of(context);
-    const penalises = excuse(
-      context,
-      /penalt|(?:wrong|failed|invalid|illegal|refused) \w+ (?:still )?(?:costs?|uses?|takes?|spends?)/i,
-    );
-    /** By field, the verbs whose refusals changed it. */
-    const verbsByField = new Map<string, Set<string>>();
+    const { perception, effects } = context;
+    const verbsByField = new Seen();
     return (step, report) => {
-      if (!step.rejected || step.changes.length === 0 || OWNS_UP.test(step.text)) return;
-      const { verb, label, words, entries, changes, moved } = deeds.at(step);
-      const matters = ({ role, amount, thing, account }: Entry): boolean => {
-        if (role === 'money' || role === 'item' || role === 'stat') return true;
-        if (role === 'world') return mentions(words, account) && !isTally(thing) && (amount < 0 || isErrand(account));
-        return role === 'points' ? amount > 0 : role !== 'tally' && amount < 0 && !isHealth(thing);
-      };
-      const isSwitch = ({ before, after, path }: Change): boolean =>
-        typeof before === typeof after &&
-        (typeof after === 'boolean' || typeof after === 'string') &&
-        !/last|message|text|error|hint|seen|tried|known|discover|reveal/i.test(path) &&
-        (isErrand(path) || mentions(words, path) || (moved && context.perception.body(step).paths.includes(path)));
-      const blamed = [...entries.filter(matters).map(({ change }) => change), ...changes.filter(isSwitch)];
-      if (blamed.length === 0) return;
-      for (const { field } of blamed) if (!verbsByField.get(field)?.add(verb)) verbsByField.set(field, new Set([verb]));
-      // What every refusal changes is the price of a turn, unless it is the very thing that the action named.
-      const innocent = ({ field, path }: Change): boolean =>
-        deeds.isAmbient(field) || ((verbsByField.get(field)?.size ?? 0) > 1 && !mentions(words, path));
+      if (!step.rejected || step.changes.length === 0) return;
+      const { verb, label, targets } = effects(step);
+      // A foe may strike, or move, while the player fumbles.
+      const vitals = pathsOf(perception.vitals(step));
+      const taken = ownQuantities(context, step).filter(
+        ({ amount, path, field, isThing }) =>
+          amount < 0 && !vitals.includes(path) && (isThing || !field.includes('[]')),
+      );
+      if (taken.length === 0) return;
+      for (const { field } of taken) verbsByField.add(field, verb);
+      const named = taken.find(({ path }) => targets.some((target) => mentions(path, target)));
       report(
-        {
-          kind: 'refusal',
-          status: 'suspected',
-          title: `"${label}" was refused, and still changed ${blamed[0]?.path}`,
-          cause: blamed.find(({ path }) => mentions(words, path))?.field.replace(/\].*/, ']') ?? verb,
+        suspicion('refusal', {
+          title: `"${label}" was refused, and still changed ${(named ?? taken[0])?.path}`,
+          cause: named?.field ?? verb,
           expected: 'no change',
-          observed: changesText(blamed),
-          paths: blamed.map(({ path }) => path),
+          observed: quantitiesText(taken),
+          paths: pathsOf(taken),
+        }),
+        {
+          unless: () =>
+            !named && taken.every(({ field }) => perception.isAmbient(field) || verbsByField.count(field) > 1),
         },
-        { unless: () => blamed.every(innocent) || penalises(step) },
       );
     };
   },

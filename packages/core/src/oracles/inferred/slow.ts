@@ -7,7 +7,6 @@ import { hashText } from '../../lib/hash.ts';
 import { redact } from '../../lib/secrets.ts';
 import { parseStored, writeStored } from '../../lib/stored-file.ts';
 import { slug } from '../../lib/text.ts';
-import { Deeds } from './reading/deed.ts';
 
 const MOST_LABELS = 2000;
 const SAMPLES = 5;
@@ -23,7 +22,6 @@ export const slow: Oracle = {
   name: 'slow',
   watch(context) {
     const { settings, game, host } = context;
-    const deeds = Deeds.of(context);
     const file = join(
       settings.outputDir,
       'timings',
@@ -39,7 +37,7 @@ export const slow: Oracle = {
     });
     return (step, report) => {
       if (!step.before || step.passive || step.fault) return;
-      const { label, verb } = deeds.at(step);
+      const { label, verb } = context.effects(step);
       const usual = baseline.get(label);
       const earlier = totals.at(step.before) ?? { ms: 0, usual: 0 };
       if (usual === undefined) {
