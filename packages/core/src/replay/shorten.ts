@@ -19,6 +19,7 @@ export interface ShortenOptions<State> extends Target<State> {
 }
 
 const PATIENCE = 12;
+const LONG_LINE = 40;
 const MOST_SUBSTITUTES = 12;
 
 /**
@@ -73,7 +74,8 @@ class Shortener<State> {
   async run(): Promise<void> {
     const { trials, options } = this;
     const { best } = trials;
-    await this.guess();
+    // A shorter line has other loops and other slices.
+    while ((await this.guess()) && trials.best.number > LONG_LINE);
     // Nothing can be learned from tries in a game that does not repeat even the whole line.
     if (options.exhaustive && trials.best === best && !(await this.test(this.moves(), 'literal'))) return;
     for (let length = Number.POSITIVE_INFINITY; trials.best.number < length; ) {
@@ -88,18 +90,19 @@ class Shortener<State> {
     }
   }
 
-  private async guess(): Promise<void> {
+  private async guess(): Promise<boolean> {
     const { session, reader, trials, options } = this;
     const steps = stepsTo(trials.best, options.keep);
     const middle = new Set(this.middle());
     for (const line of guesses(session.perception, reader, steps, options.paths ?? [])) {
-      if (await this.improves(reader.read(line).filter(({ step }) => middle.has(step)))) return;
+      if (await this.improves(reader.read(line).filter(({ step }) => middle.has(step)))) return true;
     }
     // The walks may have mattered, or the map may be wrong.
     for (const line of [withoutLoops(session.perception, steps), withoutIdleSteps(session.perception, steps)]) {
       const errands = line.filter((step) => middle.has(step)).map((step) => reader.errandOf(step));
-      if (line.length < steps.length && (await this.improves(errands, 'literal'))) return;
+      if (line.length < steps.length && (await this.improves(errands, 'literal'))) return true;
     }
+    return false;
   }
 
   /** Wandering repeats itself, so whole groups take out the most for the least. */

@@ -1,3 +1,4 @@
+import type { QuantityChange } from '../contract/effects.ts';
 import type { Step } from '../contract/step.ts';
 import { parentOf } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
@@ -5,6 +6,10 @@ import type { Perception } from '../perception/perception.ts';
 import type { ErrandReader } from './errands.ts';
 
 interface Write<State> extends Change {
+  step: Step<State>;
+}
+
+interface Supply<State> extends QuantityChange {
   step: Step<State>;
 }
 
@@ -26,16 +31,28 @@ export function slicesOf<State>(
   const writesOf = new Map<Step<State>, Write<State>[]>();
   const histories = new Map<string, Write<State>[]>();
   const families = new Map<string, Write<State>[]>();
-  const supplies = new Map<string, { step: Step<State>; name: string; before: number; amount: number }[]>();
+  const supplies = new Map<string, Supply<State>[]>();
   for (const step of deeds) {
-    const { changes, quantities } = perception.effects(step);
-    const writes = changes.filter(tells).map((change) => ({ ...change, step }));
+    const writes = perception
+      .effects(step)
+      .changes.filter(tells)
+      .map((change) => ({ ...change, step }));
     writesOf.set(step, writes);
     for (const write of writes) {
       append(histories, write.path, write);
       append(families, parentOf(write.path), write);
     }
-    for (const quantity of quantities.filter(tells)) append(supplies, quantity.path, { ...quantity, step });
+  }
+  // By step, the walk to its place, if that used something up, such as a ticket.
+  const tolls = new Map<Step<State>, Step<State> | undefined>();
+  let toll: Step<State> | undefined;
+  for (const step of steps.filter((step) => !step.rejected || step === last)) {
+    const { quantities, lost } = perception.effects(step);
+    const walks = step !== last && reader.map.isTravel(step);
+    if (walks) toll = lost.length > 0 ? step : undefined;
+    else tolls.set(step, toll);
+    for (const quantity of (walks ? lost : quantities).filter(tells))
+      append(supplies, quantity.path, { ...quantity, step });
   }
   // Taking up a tool changes nothing else, and every later step may depend on it.
   const isSwitch = ({ step, before, after }: Write<State>): boolean =>
@@ -48,40 +65,59 @@ export function slicesOf<State>(
       writes.filter((write) => write.step.number < step.number);
     const own = earlier(histories.get(path));
     const parent = parentOf(path);
+    // The neighbours of `quests.cull.status` belong to it, and those of `player.level` do not.
+    const isRecord = parentOf(parent) !== '' || (parent !== '' && wanted.includes(path));
     const creation = earlier(histories.get(parent)).slice(-1);
     const since = creation[0]?.step.number ?? 0;
-    const counts = earlier(parent ? families.get(parent) : []).filter((write) =>
+    const counts = earlier(isRecord ? families.get(parent) : []).filter((write) =>
       histories.get(write.path)?.every(isCount),
     );
     const sinceStart = own.slice(own.findLastIndex(({ before }) => before === own[0]?.before));
     return [...creation, ...sinceStart, ...counts].map((write) => write.step).filter(({ number }) => number >= since);
   }
 
-  function withCauses(seeds: Step<State>[]): Step<State>[] {
-    const kept = new Set(seeds);
-    const spent = new Map<string, number>();
-    const keep = (cause: Step<State> | undefined): unknown => cause && kept.add(cause);
-    for (const step of kept) {
-      const { quantities, targets } = perception.effects(step);
-      for (const write of writesOf.get(step) ?? []) {
-        if (isProgress(write, histories.get(write.path) ?? [])) historyOf(write.path, step).forEach(keep);
-      }
-      for (const mode of writesOf.get(step)?.some(isSwitch) ? [] : modes)
-        keep(mode.findLast((write) => write.step.number < step.number)?.step);
-      for (const [first] of supplies.values()) {
-        if (first && first.before === 0 && first.step.number < step.number && targets.includes(first.name))
-          keep(first.step);
-      }
-      for (const { path, amount } of quantities.filter(({ amount }) => amount < 0)) {
-        const needed = (spent.get(path) ?? 0) - amount;
-        spent.set(path, needed);
-        let stock = supplies.get(path)?.[0]?.before ?? 0;
-        for (const supply of supplies.get(path) ?? []) {
-          if (supply.step.number >= step.number || stock >= needed) break;
-          if (supply.amount <= 0) continue;
-          keep(supply.step);
-          stock += supply.amount;
+  /** The earliest steps that give what the kept ones use up and would not have. Those that cost nothing come first. */
+  function missingSupplies(kept: ReadonlySet<Step<State>>): Step<State>[] {
+    const isFree = ({ step }: Supply<State>): boolean => perception.effects(step).lost.length === 0;
+    const added = new Set<Supply<State>>();
+    for (const history of supplies.values()) {
+      let stock = history[0]?.before ?? 0;
+      for (const { step, amount } of history.filter(({ step }) => kept.has(step))) {
+        stock += amount;
+        if (stock >= 0) continue;
+        const spare = history.filter(
+          (other) => other.amount > 0 && other.step.number < step.number && !kept.has(other.step),
+        );
+        for (const supply of [...spare.filter(isFree), ...spare]) {
+          if (stock < 0 && added.size < added.add(supply).size) stock += supply.amount;
         }
+      }
+    }
+    return [...added].map(({ step }) => step);
+  }
+
+  function causesOf(step: Step<State>): (Step<State> | undefined)[] {
+    const writes = writesOf.get(step) ?? [];
+    const { targets } = perception.effects(step);
+    const isEarlier = (other: { step: Step<State> }): boolean => other.step.number < step.number;
+    const progress = writes.filter((write) => isProgress(write, histories.get(write.path) ?? []));
+    const named = [...supplies.values()].flatMap(([first]) =>
+      first?.before === 0 && isEarlier(first) && targets.includes(first.name) ? first.step : [],
+    );
+    return [
+      ...progress.flatMap(({ path }) => historyOf(path, step)),
+      ...(writes.some(isSwitch) ? [] : modes).map((mode) => mode.findLast(isEarlier)?.step),
+      ...named,
+      tolls.get(step),
+    ];
+  }
+
+  function withCauses(seeds: Step<State>[]): Step<State>[] {
+    const kept = new Set<Step<State>>();
+    for (let fresh = new Set(seeds); fresh.size > 0; fresh = new Set(missingSupplies(kept))) {
+      for (const step of fresh) {
+        kept.add(step);
+        for (const cause of causesOf(step)) if (cause && !kept.has(cause)) fresh.add(cause);
       }
     }
     return steps.filter((step) => kept.has(step));

@@ -58,7 +58,7 @@ function findingBlocks(run: Run, finding: Finding): string[][] {
       ['as a rule', finding.status === 'suspected' ? finding.rule && printable(finding.rule) : undefined],
     ]),
     steps.length > 0 ? stepLines(steps, HERE, paths) : [`0   (a fresh game)         ${HERE}`],
-    [proofSentence(finding), playedSentence(run), ...asides(run, finding)],
+    [proofSentence(finding), playedSentence(run, finding.seed), ...asides(run, finding)],
   ];
 }
 

@@ -49,10 +49,10 @@ export function playersOf(run: Run): string[] {
   return players.filter((player) => typeof player === 'string');
 }
 
-export function playedSentence(run: Run): string {
+export function playedSentence(run: Run, seed = run.seed): string {
   const players = playersOf(run);
   const played = players.length > 0 ? `played by ${players.join(' and ')}` : 'nothing was played';
-  return `seed ${run.seed}, ${played}, ${counted(run.usage.modelCalls, 'model call')}`;
+  return `seed ${seed}, ${played}, ${counted(run.usage.modelCalls, 'model call')}`;
 }
 
 /** Whose fault a verdict is, where it is not the game's. */
