@@ -6,6 +6,7 @@ import { shrink } from './delta-debugging.ts';
 import { type Errand, ErrandReader } from './errands.ts';
 import { byKind, byLabel, guesses, inOneGo, mergedVisits, repeatedIn, withoutIdleSteps } from './guesses.ts';
 import { withoutLoops } from './loops.ts';
+import { slicesOf } from './slice.ts';
 import { type Manner, type Target, Trials } from './trials.ts';
 
 export interface ShortenOptions<State> extends Target<State> {
@@ -105,12 +106,16 @@ class Shortener<State> {
     return false;
   }
 
-  /** Wandering repeats itself, so whole groups take out the most for the least. */
+  /** Wandering repeats itself, so whole groups take out the most for the least. What the end surely needs stays. */
   private async dropGroups(): Promise<void> {
+    const { session, reader, trials, options } = this;
+    const [core] = slicesOf(session.perception, reader, stepsTo(trials.best, options.keep), options.paths ?? []);
+    const needed = new Set(core);
     let errands = this.errands();
     for (const groupOf of [byKind, byLabel]) {
-      for (const group of repeatedIn(errands, groupOf)) {
-        const without = errands.filter((errand) => groupOf(errand) !== group || errand === errands.at(-1));
+      const spare = errands.filter(({ step }) => !needed.has(step));
+      for (const group of repeatedIn(spare, groupOf)) {
+        const without = errands.filter((errand) => groupOf(errand) !== group || needed.has(errand.step));
         if (without.length < errands.length) errands = (await this.test(without)) ?? errands;
       }
     }
