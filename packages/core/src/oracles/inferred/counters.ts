@@ -2,7 +2,7 @@ import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import { identityOf, isRecord, type JsonRecord, type Key, valueAt } from '../../lib/paths.ts';
 import { suggestsMaximum, suggestsOptional, suggestsRequirement } from '../../perception/english/field-hints.ts';
-import { ID_KEYS } from '../../perception/meaning.ts';
+import { ID_KEYS } from '../../perception/english/keys.ts';
 
 /** A number that has risen from zero towards another that stood still, or a text such as "2/3". */
 export interface Counter {
