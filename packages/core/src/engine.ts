@@ -4,7 +4,7 @@
 export const loadModelClient = (): Promise<typeof import('./llm/client.ts')> => import('./llm/client.ts');
 
 export { replayRepro } from './findings/replay.ts';
-export { REPRO_SUFFIX, type Repro, readRepro } from './findings/repro-file.ts';
+export { mayHaveLostOracle, REPRO_SUFFIX, type Repro, readRepro } from './findings/repro-file.ts';
 export { type Ruling, readRulings, rulingsText, triagePath } from './findings/rulings.ts';
 /** What `gametask` exports, for a spec that is loaded outside its runner. */
 export * as publicApi from './index.ts';

@@ -7,6 +7,7 @@ import type { Session } from '@gametask/core/engine';
 import {
   changesText,
   createSession,
+  mayHaveLostOracle,
   type Repro,
   readDocs,
   readRepro,
@@ -62,8 +63,13 @@ async function run(file: string, options: Options): Promise<void> {
         say(`  ${line}`);
       if (found.stack) say(found.stack);
       process.exitCode = 1;
-    } else if (repro.judged) say('\nNot reproduced: the steps no longer show it.');
-    else
+    } else if (repro.judged) {
+      say('\nNot reproduced: the steps no longer show it.');
+      if (mayHaveLostOracle(repro))
+        say(
+          `An earlier gametask wrote this repro, and its oracle may be gone, so look for yourself: ${finding.observed ?? finding.title}`,
+        );
+    } else
       say(
         `\nThe steps were played. This repro holds nothing to judge them by, so look for yourself: ${finding.observed ?? finding.title}`,
       );

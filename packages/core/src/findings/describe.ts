@@ -6,7 +6,7 @@ import { movesTo } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import { traceOf } from '../session/trace.ts';
 import type { StepOutcome } from './outcome.ts';
-import { type Repro, storedMoves } from './repro-file.ts';
+import { ORACLE_SET, type Repro, storedMoves } from './repro-file.ts';
 
 export function describeFinding<State>(session: Session<State>, violation: Violation, step: Step<State>): Finding {
   return {
@@ -34,6 +34,7 @@ export function describeRepro<State>(
     setup: settings.setup,
     finding: { id, kind, status, title, trigger, expected, observed },
     judged: true,
+    oracleSet: status === 'suspected' ? ORACLE_SET : undefined,
     outcome,
     witnessSeed: witness?.seed === step.seed ? undefined : witness?.seed,
     witness: witness && storedMoves(movesTo(session, witness)),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action, Json } from '../contract/game.ts';
 import { isAction } from '../contract/observation.ts';
+import { FINDING_KINDS } from '../contract/oracle.ts';
 import { TaskError } from '../lib/errors.ts';
 import { parseStored } from '../lib/stored-file.ts';
 import type { Move } from '../session/move.ts';
@@ -29,6 +30,8 @@ export const reproSchema = z.object({
   }),
   /** False in some files of the first release, for which a replay cannot tell whether the finding is still there. */
   judged: z.boolean(),
+  /** Of a suspicion, which set of inferred oracles saw it. Absent for the first, most of which are gone. */
+  oracleSet: z.int().optional(),
   /** What the last move did, for a finding that no oracle sees in one replay. */
   outcome: z.record(z.string(), z.string()).optional(),
   /** The seed of `witness`, if it has one of its own. */
@@ -39,6 +42,14 @@ export const reproSchema = z.object({
 });
 
 export type Repro = z.output<typeof reproSchema>;
+
+export const ORACLE_SET = 2;
+
+/** Whether the oracle that saw its finding may be gone, so that a replay which shows nothing proves no fix. */
+export function mayHaveLostOracle({ finding: { kind, status }, oracleSet, outcome }: Repro): boolean {
+  const isInferred = status === 'suspected' && (FINDING_KINDS as readonly string[]).includes(kind);
+  return (isInferred || kind === 'count') && !outcome && oracleSet !== ORACLE_SET;
+}
 
 export function storedMoves(taken: readonly Move[]): Repro['moves'] {
   return taken.map(({ action, meaning, forced }) => ({

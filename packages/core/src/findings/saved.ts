@@ -8,7 +8,7 @@ import { slug } from '../lib/text.ts';
 import type { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
 import { replayRepro } from './replay.ts';
-import { REPRO_SUFFIX, type Repro, readRepro, reproText } from './repro-file.ts';
+import { mayHaveLostOracle, REPRO_SUFFIX, type Repro, readRepro, reproText } from './repro-file.ts';
 import type { Triage } from './triage.ts';
 
 const UNPLAYABLE = Symbol('unplayable');
@@ -28,11 +28,24 @@ export async function replaySavedRepros<State>(session: Session<State>, triage: 
   for (const repro of repros.filter(({ judged }) => judged)) {
     const finding = await replayAside(session, repro);
     if (finding === UNPLAYABLE) continue;
-    if (committed.includes(repro)) triage.tried.add(repro.finding.id);
-    else if (!finding) session.notes.add(`The repro of an earlier finding no longer shows it: ${repro.finding.title}`);
+    if (committed.includes(repro) && !mayHaveLostOracle(repro)) triage.tried.add(repro.finding.id);
+    if (!committed.includes(repro) && !finding && !mayHaveLostOracle(repro))
+      session.notes.add(`The repro of an earlier finding no longer shows it: ${repro.finding.title}`);
     if (finding) triage.replayed.set(finding.id, { finding, repro, committed: committed.includes(repro) });
   }
   await session.reset();
+}
+
+/** Names this test's accepted bugs that were not seen, and that nothing may be watching for any more. */
+export function noteUnwatchedBugs<State>(session: Session<State>, triage: Triage): void {
+  for (const { id, title, fail, repro } of triage.rulings) {
+    if (!repro || !mayHaveLostOracle(repro) || !belongsTo(session, repro)) continue;
+    if (triage.replayed.has(id) || session.referee.standing().some((seen) => seen.id === id)) continue;
+    session.notes.add(
+      `The accepted bug ${id} ${fail ? 'did not fail this test' : 'was not seen'}, but may still be there: an earlier gametask found it, ` +
+        `and its oracle may be gone. Check it by hand, state it as an "always" rule, and run: gametask triage reopen ${id} (${title})`,
+    );
+  }
 }
 
 async function replayAside<State>(

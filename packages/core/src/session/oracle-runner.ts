@@ -73,7 +73,7 @@ export class OracleRunner<State> {
       return;
     }
     for (const check of this.started()) check(step, report);
-    if (this.recording) this.review.hear(step);
+    if (this.recording) this.review.hear(step, this.session.usage.actions);
     // A replay needs its answer at each step, and a proof is judged by what the review of the run learned.
     if (!this.doubting) this.review.run();
     if (!this.doubting || !this.recording) for (const check of this.review.checks) check(step, report);
@@ -139,19 +139,24 @@ export class OracleRunner<State> {
     if (!this.recording || !this.doubting || !this.review.isDue) return;
     for (const kept of [this.sightings, this.unasked])
       for (const { id, violation } of kept.values()) if (this.reviewed.has(violation)) kept.delete(id);
-    for (const { violations } of this.reviewed.size > 0 ? this.review.steps : [])
+    for (const { violations } of this.reviewed.size > 0 ? this.review.steps.keys() : [])
       violations.splice(0, violations.length, ...violations.filter((violation) => !this.reviewed.has(violation)));
     this.reviewed.clear();
     this.review.run();
-    for (const step of this.review.steps) {
+    for (const [step, spent] of this.review.steps) {
       const report: Report<State> = (violation, grounds) =>
-        void this.reviewed.add(this.keep(violation, grounds?.at ?? step, true, grounds));
+        void this.reviewed.add(this.keep(violation, grounds?.at ?? step, true, { ...grounds, spent }));
       for (const check of this.review.checks) check(step, report);
     }
   }
 
   /** Returns the violation as it was kept. */
-  private keep(reported: Violation, step: Step<State>, byOracle: boolean, given?: Grounds<State>): Violation {
+  private keep(
+    reported: Violation,
+    step: Step<State>,
+    byOracle: boolean,
+    given?: Grounds<State> & { spent?: number },
+  ): Violation {
     const own = reported.trigger === undefined ? reported : this.rulings.tellApart(reported, given?.delay);
     const violation: Violation = step.followsUnoffered ? { ...own, status: 'suspected' } : own;
     const grounds = step.acceptedUnoffered

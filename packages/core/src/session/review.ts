@@ -8,7 +8,8 @@ const MAX_STEPS = 10_000;
 
 /** Keeps a run's steps for the oracles that review them after play. */
 export class Review<State> {
-  readonly steps: Step<State>[] = [];
+  /** Each with the actions that the run had spent by then. */
+  readonly steps = new Map<Step<State>, number>();
   /** What the last review learned, which judges the steps of proofs too. */
   checks: Check<State>[] = [];
   private readonly reviewers: Reviewer<State>[] = [];
@@ -19,16 +20,16 @@ export class Review<State> {
     this.reviewers.push(reviewer);
   }
 
-  hear(step: Step<State>): void {
-    if (this.reviewers.length > 0 && this.heard++ < MAX_STEPS && step.by !== 'return') this.steps.push(step);
+  hear(step: Step<State>, spent: number): void {
+    if (this.reviewers.length > 0 && this.heard++ < MAX_STEPS && step.by !== 'return') this.steps.set(step, spent);
   }
 
   get isDue(): boolean {
-    return this.steps.length > this.reviewed;
+    return this.steps.size > this.reviewed;
   }
 
   run(): void {
-    this.reviewed = this.steps.length;
-    this.checks = this.reviewers.flatMap((reviewer) => reviewer([...this.steps]) ?? []);
+    this.reviewed = this.steps.size;
+    this.checks = this.reviewers.flatMap((reviewer) => reviewer([...this.steps.keys()]) ?? []);
   }
 }

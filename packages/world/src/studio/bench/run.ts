@@ -94,7 +94,7 @@ function criticFor({ subjects, critic, settings, scratch }: BenchOptions): Model
 async function huntOnce(
   game: GameDefinition<unknown>,
   mode: Mode,
-  { steps, settings: { model, agent, budget, proof, mute }, scratch, foreign }: BenchOptions,
+  { steps, settings: { model, agent, budget, proof, mute, suspect }, scratch, foreign }: BenchOptions,
   cost: ModeResult['cost'],
 ): Promise<Finding[]> {
   const run = await hunt(
@@ -103,7 +103,7 @@ async function huntOnce(
       game: { ...game, name: `${game.name}, ${mode} mode` },
       mode,
       outputDir: scratch,
-      ...(foreign && { model, agent, proof, mute }),
+      ...(foreign && { model, agent, proof, mute, suspect }),
       budget: { ...(foreign && budget), actions: steps },
     },
     foreign ? { root: scratch } : {},
