@@ -2,6 +2,7 @@ import type { Step } from '../../contract/step.ts';
 import { literal } from '../../lib/literal.ts';
 import { identityOf, type Key, valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
+import { ID_KEYS } from '../../perception/english/keys.ts';
 
 /** Gives the code that reads a path of the state. */
 export type Read = (keys: Key[]) => string;
@@ -31,7 +32,7 @@ function accessor(state: unknown, keys: Key[]): string {
   const item = valueAt(state, keys);
   const identity = Array.isArray(valueAt(state, keys.slice(0, -1))) ? identityOf(item) : undefined;
   if (identity !== undefined) {
-    const field = ['id', 'uid', 'uuid', 'key', 'name'].find((name) => valueAt(item, [name]) === identity);
+    const field = [...ID_KEYS, 'name'].find((name) => valueAt(item, [name]) === identity);
     return `?.find((item) => item?.${field} === ${literal(identity)})`;
   }
   const optional = keys.length > 1 ? '?.' : '';

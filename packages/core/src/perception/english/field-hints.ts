@@ -1,4 +1,5 @@
 import { memoize } from '../../lib/memoize.ts';
+import { CASH } from './names.ts';
 import { tokensIn } from './words.ts';
 
 // What a name suggests to the inferred oracles. Each oracle also has evidence that needs no words.
@@ -12,7 +13,7 @@ export const suggestsMaximum = hasWord('max maximum cap capacity limit');
 export const suggestsRequirement = hasWord('required requires need needs needed quota goal target');
 export const suggestsOptional = hasWord('optional bonus');
 export const suggestsSuccess = hasWord('complete completed done finished fulfilled solved won ready');
-export const suggestsNeverNegative = hasWord('gold coins money cash credits ammo stock count quantity inventory');
+export const suggestsNeverNegative = hasWord(`${CASH} ammo stock count quantity inventory`);
 /** What a save has no need to keep. */
 export const suggestsTransient = hasWord(
   'ui menu dialog dialogue message text last selected cursor screen event events',

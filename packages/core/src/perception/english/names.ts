@@ -3,20 +3,19 @@ import { tokensIn } from './words.ts';
 
 const withPlurals = (nouns: string): string => nouns.replace(/\S+/g, '$& $&s');
 
-export const HEALTH = 'hp health life lives hitpoints hull hearts';
-export const QUESTS = withPlurals('quest objective mission task goal order contract bounty errand');
-const MONEY = `gold money cash silver funds balance gp currency treasury ${withPlurals('coin credit dollar')}`;
+/** The names for money that is in hand. A balance or a fund may be overdrawn. */
+export const CASH = 'gold coins money cash credits';
 
 /** The names that game developers commonly give to things. Inference starts from these; a profile overrides it. */
-export const NAMES = {
+const NAMES = {
   self: 'player hero me self you avatar character agent bot ship pc protagonist my our own ally party team robot worker',
   rival:
     'enemy enemies foe foes opponent monster monsters mob mobs boss npc npcs rival other others target their players',
   place:
     'zone room biome location loc place area scene region module site at here where position pos floor map sector passage knot node station port town city planet chamber screen view page',
   position: 'pos position coords coordinates location loc at tile cell',
-  vital: `${HEALTH} oxygen o2 air food sanity`,
-  money: MONEY,
+  vital: 'hp health life lives hitpoints hull hearts oxygen o2 air food sanity',
+  money: `${CASH} coin credit dollar dollars silver funds balance gp currency treasury`,
   price: 'price prices cost costs asks',
   quantity: 'count qty quantity amount num n stack',
   recipe: 'recipe recipes blueprint blueprints inputs ingredients requires needs',
@@ -30,9 +29,8 @@ export const NAMES = {
   obstacle: 'wall walls obstacle obstacles trap traps pit pits lava spikes hazards blocked body trail size bounds',
   hazard: 'hunger thirst fatigue heat radiation stress',
   limit: 'max maximum cap capacity limit total required need needed goal target of',
-  objective: `${QUESTS} journal todo hint`,
-  inventory:
-    'inventory inv bag backpack pack items carrying carried holding held hold hand cargo stock resources equipment equipped gold coins money credits cash wallet pocket pockets storage supplies materials',
+  objective: `${withPlurals('quest objective mission task goal order contract bounty errand')} journal todo hint`,
+  inventory: `inventory inv bag backpack pack items carrying carried holding held hold hand cargo stock resources equipment equipped ${CASH} wallet pocket pockets storage supplies materials`,
   effects: 'effects effect buffs debuffs status statuses conditions ailments auras',
   nearby:
     'nearby near visible npcs enemies enemy foe foes monsters mobs entities objects exits ground here room dialogue dialog shop menu combat opponent',

@@ -6,7 +6,7 @@ export const CLAUSE_BREAK = /[.;,]|\b(?:then|and)\b/;
 /** A count does not carry across one of these. */
 export const PHRASE_BREAK = /[,.;!?\n]|\b(?:and|or|but|to|for|from|in|at|with)\b/;
 
-export const NUMBER_WORDS: readonly string[] = 'one two three four five six seven eight nine ten'.split(' ');
+const NUMBER_WORDS: readonly string[] = 'one two three four five six seven eight nine ten'.split(' ');
 
 /** The number that a token spells, in digits or as a word. */
 export function numberOf(token = ''): number | undefined {
