@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type writeFileAtomic from 'write-file-atomic';
@@ -60,7 +60,8 @@ export function writeStored(file: string, content: string | Uint8Array, { fsync 
   // Loaded here, since a run that follows its route writes nothing.
   const write: typeof writeFileAtomic = createRequire(import.meta.url)('write-file-atomic');
   mkdirSync(dirname(file), { recursive: true });
-  write.sync(file, content as string | Buffer, { fsync });
+  // The library takes a short write, as on a full disk, for a whole one. `writeFileSync` throws.
+  write.sync(file, '', { fsync, tmpfileCreated: (draft) => writeFileSync(draft, content) });
 }
 
 /** JSON with a line for each key, and for each item of a list of objects, so that a diff shows whole items. */
