@@ -8,6 +8,7 @@ export type { Check, FindingKind, Oracle, OracleContext, Violation } from './con
 export type { Profile } from './contract/profile.ts';
 export type { MilestoneResult, RouteReport, Run, Verdict } from './contract/run.ts';
 export { defineConfig } from './contract/settings/schema.ts';
+export type { StateReader } from './contract/state-reader.ts';
 export type { Step } from './contract/step.ts';
 export type { TraceStep } from './contract/trace.ts';
 export { Trail } from './contract/trail.ts';

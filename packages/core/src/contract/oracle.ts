@@ -1,11 +1,11 @@
 import { hashText } from '../lib/hash.ts';
-import type { Perception } from '../perception/perception.ts';
 import type { GameDefinition } from './definition.ts';
 import type { Doc } from './doc.ts';
 import type { StepEffects } from './effects.ts';
 import type { Action } from './game.ts';
 import type { Host } from './host.ts';
 import type { Settings } from './settings/schema.ts';
+import type { StateReader } from './state-reader.ts';
 import type { Step } from './step.ts';
 
 /** The kinds that the built-in oracles report. A user's oracle may add its own. */
@@ -77,8 +77,9 @@ export type Check<State> = (step: Step<State>, report: Report<State>) => void;
 export interface OracleContext<State> {
   readonly game: GameDefinition<State>;
   readonly settings: Settings<State>;
-  readonly perception: Perception<State>;
-  readonly host: Host;
+  readonly perception: StateReader<State>;
+  /** The runner's snapshot mode, for an oracle that keeps a baseline. */
+  readonly update: Host['update'];
   /** The design documents. Empty in a hunt in player mode. */
   docs(): readonly Doc[];
   /** What a step did, as the built-in oracles read it. */

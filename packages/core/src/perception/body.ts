@@ -1,29 +1,10 @@
 import type { Json } from '../contract/game.ts';
 import type { Profile } from '../contract/profile.ts';
+import type { Body, Vital } from '../contract/state-reader.ts';
 import { isRecord, type JsonRecord } from '../lib/paths.ts';
 import { callUser } from '../lib/user-code.ts';
 import { AXES, BROAD_PLACE } from './english/keys.ts';
 import { isNamed, names } from './english/names.ts';
-
-/** Something that the player must not run out of. For hunger and the like, `value` is the room that is left. */
-export interface Vital {
-  path: string;
-  value: number;
-  max: number;
-}
-
-/** Where the player is, and how it fares. */
-export interface Body {
-  /** The top-level key of the object that is the player, if there is one. */
-  owner: string | undefined;
-  place: string | undefined;
-  position: number[] | undefined;
-  /** What is in hand, where that decides what a click does. */
-  tool: string | undefined;
-  vitals: Vital[];
-  /** The paths that all of the above was read from. */
-  paths: string[];
-}
 
 interface BodyCandidate<T> {
   value: T;

@@ -1,10 +1,10 @@
 import type { QuantityChange, StepEffects } from '../contract/effects.ts';
 import type { Action } from '../contract/game.ts';
+import type { Body } from '../contract/state-reader.ts';
 import { actionText, type Step } from '../contract/step.ts';
 import { Trail } from '../contract/trail.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { Ambient } from './ambient.ts';
-import type { Body } from './body.ts';
 import { isCarrier } from './english/verbs.ts';
 import { meaningOf } from './meaning.ts';
 import type { Noise } from './noise.ts';

@@ -1,10 +1,11 @@
 import type { GameDefinition } from '../contract/definition.ts';
 import type { Action } from '../contract/game.ts';
 import type { Settings } from '../contract/settings/schema.ts';
+import type { Body, StateReader, Vital } from '../contract/state-reader.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import { pathMatcher, valueAt } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
-import { type Body, BodyReader, type Vital } from './body.ts';
+import { BodyReader } from './body.ts';
 import { EffectReader, type StepEffects } from './effects.ts';
 import { compoundNounsIn, nounsIn } from './english/words.ts';
 import { type Fact, Facts, type Part } from './facts.ts';
@@ -16,7 +17,7 @@ const NOUNS_A_PLACE = 30;
 const LOOK_BACK = 200;
 
 /** What a state amounts to, once the noise is left out. It learns from every step of a session. */
-export class Perception<State> {
+export class Perception<State> implements StateReader<State> {
   readonly noise: Noise;
   /** Whether the profile keeps a path from the players. */
   readonly hidden: (path: string) => boolean;
@@ -69,7 +70,10 @@ export class Perception<State> {
     return this.effectReader.read(step);
   }
 
-  /** Whether a field changes whatever is done, so that no one action is to blame for it. */
+  isNoise(field: string): boolean {
+    return this.noise.covers(field);
+  }
+
   isAmbient(field: string): boolean {
     return this.effectReader.ambient.covers(field);
   }

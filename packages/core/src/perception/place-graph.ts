@@ -1,7 +1,7 @@
 import type { Action } from '../contract/game.ts';
+import type { Body } from '../contract/state-reader.ts';
 import type { Step } from '../contract/step.ts';
 import { type ShortestPath, shortestPath, shortestPaths } from '../lib/shortest-paths.ts';
-import type { Body } from './body.ts';
 import { meaningOf } from './meaning.ts';
 
 const MOST_PLACES = 5000;

@@ -18,7 +18,7 @@ export function createSession<State>(
 ): Session<State> {
   const variant = [game.name, settings.seed, settings.setup, ...(host.seat ? [host.seat] : [])];
   return new Session(game, settings, host, {
-    oracles: [...builtInOracles, acceptedChecks],
+    oracles: (perception) => [...builtInOracles, acceptedChecks(perception)],
     rulings: triage,
     model: new ModelRecord(),
     reportFolder: folderFor(settings, host.test, title, variant),

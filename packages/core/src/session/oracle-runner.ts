@@ -214,7 +214,7 @@ export class OracleRunner<State> {
         return session.settings;
       },
       perception,
-      host,
+      update: host.update,
       docs: () => this.docs,
       effects: (step) => perception.effects(step),
       goal: () => session.goal?.text,

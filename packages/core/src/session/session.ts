@@ -35,7 +35,7 @@ export interface StepOptions {
 
 /** What a run makes for its session. */
 export interface RunParts<State> {
-  oracles: readonly Oracle<State>[];
+  oracles(perception: Perception<State>): readonly Oracle<State>[];
   rulings: Rulings;
   model: ModelRecord;
   reportFolder: string;
@@ -88,7 +88,7 @@ export class Session<State> {
     this.budgets = new Budgets(this.usage, host.deadline);
     this.perception = new Perception(game, settings);
     this.guards = new Guards(this);
-    this.referee = new OracleRunner(this, parts.oracles, parts.rulings);
+    this.referee = new OracleRunner(this, parts.oracles(this.perception), parts.rulings);
     this.memory = new Memory(this);
   }
 

@@ -21,13 +21,13 @@ const baselineSchema = z.object({ version: z.literal(1), ms: z.array(z.tuple([z.
 export const slow: Oracle = {
   name: 'slow',
   watch(context) {
-    const { settings, game, host } = context;
+    const { settings, game, update } = context;
     const file = join(
       settings.outputDir,
       'timings',
       `${slug(game.name)}-${hashText(game.name).toString(36).slice(0, 4)}.json`,
     );
-    const baseline = host.update === 'all' ? new Map<string, number>() : read(file);
+    const baseline = update === 'all' ? new Map<string, number>() : read(file);
     const samples = new Map<string, number[]>();
     const totals = new Trail<{ ms: number; usual: number }>();
     context.onEnd(() => {

@@ -24,7 +24,7 @@ export const lossySave: Oracle = {
       report(
         suspicion('undo', { title: `saving and loading changed ${changed[0]?.path}`, cause: 'reload', ...evidence }),
         {
-          unless: () => changed.every(({ field }) => perception.noise.covers(field)),
+          unless: () => changed.every(({ field }) => perception.isNoise(field)),
         },
       );
     };
@@ -48,7 +48,7 @@ export const unfreshRestart: Oracle = {
       if (ordinary.has(verb) || step.changes.length === 0) return;
       const restored = new Set(step.changes.filter(isFresh).map(({ field }) => field));
       const kept = snapshot(step.state, step.first as Json).changes.filter(
-        ({ field, path }) => !perception.noise.covers(field) && !step.changes.some((own) => own.path.startsWith(path)),
+        ({ field, path }) => !perception.isNoise(field) && !step.changes.some((own) => own.path.startsWith(path)),
       );
       const keptFields = new Set(kept.map(({ field }) => field));
       if (keptFields.size > Math.max(restored.size, 2)) ordinary.add(verb);

@@ -43,7 +43,7 @@ export const mayChange: Oracle = {
             paths: [change.path],
           },
           // A clock that ticks during an action is not that action's doing.
-          { unless: () => !denied && perception.noise.covers(change.field) },
+          { unless: () => !denied && perception.isNoise(change.field) },
         );
       }
     };

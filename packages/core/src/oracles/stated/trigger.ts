@@ -1,7 +1,7 @@
 import type { Action } from '../../contract/game.ts';
+import type { StateReader } from '../../contract/state-reader.ts';
 import { actionText, OBSERVE, type Step } from '../../contract/step.ts';
 import { redactJson } from '../../lib/secrets.ts';
-import type { Perception } from '../../perception/perception.ts';
 
 /** An action as a ruling knows it, without the amounts and generated ids that differ from one time to the next. */
 export function triggerText(meaning: Action): string {
@@ -13,7 +13,7 @@ export function triggerText(meaning: Action): string {
 }
 
 /** The action that a step is the outcome of. A late effect belongs to the action before the look. */
-export function triggerOf<State>(perception: Perception<State>, last: Step<State>): string {
+export function triggerOf<State>(perception: StateReader<State>, last: Step<State>): string {
   let step = last;
   while (step.action.kind === OBSERVE && step.before) step = step.before;
   return triggerText(perception.meaning(step.action, step.before ?? step));

@@ -1,4 +1,4 @@
-import type { Vital } from '../../perception/body.ts';
+import type { Vital } from '../../contract/state-reader.ts';
 import type { Session } from '../../session/session.ts';
 import { ActionScorer } from './action-scorer.ts';
 import type { KnownPlace, PlacedAction } from './action-stats.ts';

@@ -1,5 +1,5 @@
+import type { Vital } from '../../contract/state-reader.ts';
 import { hashText, scramble } from '../../lib/hash.ts';
-import type { Vital } from '../../perception/body.ts';
 import { isNamed } from '../../perception/english/names.ts';
 import { edgeKey } from '../../session/memory-store.ts';
 import type { Session } from '../../session/session.ts';

@@ -1,4 +1,4 @@
-import type { Body } from '../../perception/body.ts';
+import type { Body } from '../../contract/state-reader.ts';
 import { EMPTY_HAND } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import { isCarrier, isCommonVerb, isWasteful } from '../../perception/english/verbs.ts';

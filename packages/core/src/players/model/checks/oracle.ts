@@ -22,9 +22,9 @@ export interface CheckResult<State> extends StepSpan<State> {
 }
 
 /** A person has accepted each of these checks, so a game that breaks one breaks a stated expectation. */
-export const acceptedChecks: Oracle = {
+export const acceptedChecks = <State>(perception: Perception<State>): Oracle<State> => ({
   name: 'accepted checks',
-  watch({ game, settings, perception, docs }) {
+  watch({ game, settings, docs }) {
     const checks = acceptedFor({ game, settings }).filter((check) => startsAlike(check, settings));
     if (checks.length === 0) return undefined;
     return (step, report) => {
@@ -43,7 +43,7 @@ export const acceptedChecks: Oracle = {
       }
     };
   },
-};
+});
 
 export function acceptedFor<State>({ game, settings }: Pick<OracleContext<State>, 'game' | 'settings'>): StoredCheck[] {
   return revealJson(readChecks(acceptedFile(settings)).filter((check) => check.game === game.name));
