@@ -71,7 +71,7 @@ describe('a proof', () => {
         bet: (s) => (s.awake ? void (s.gold = Number.NaN) : no()),
       },
     );
-    expect((await hunted(game)).findings.map(commandsOf)).toEqual([['wake'], ['wake', 'bet']]);
+    expect((await hunted(game, { suspect: 'all' })).findings.map(commandsOf)).toEqual([['wake'], ['wake', 'bet']]);
   });
 
   test('is left out where the game cannot be reset', async () => {

@@ -30,6 +30,7 @@ export class ErrandReader<State> {
   private readonly accepted = new Tally();
   /** By field, how many steps of each kind changed it. */
   private readonly writers = new Map<string, Tally>();
+  private readonly pathWriters = new Map<string, Tally>();
   /** By kind, the kinds that came just before it with the same target, as `approach` comes before `talk`. */
   private readonly preparations = new Map<string | undefined, Tally>();
   private readonly openers = new WeakMap<Step<State>, Step<State>[]>();
@@ -42,6 +43,7 @@ export class ErrandReader<State> {
       const { action } = step;
       this.accepted.add(action.kind);
       for (const field of this.fieldsOf(step)) tallyIn(this.writers, field).add(action.kind);
+      for (const { path } of session.perception.effects(step).changes) tallyIn(this.pathWriters, path).add(action.kind);
       if (previous && previous.kind !== action.kind && sharesTarget(previous, action)) {
         for (const kind of [action.kind, undefined]) tallyIn(this.preparations, kind).add(previous.kind);
       }
@@ -76,9 +78,9 @@ export class ErrandReader<State> {
     return new Set(this.session.perception.effects(step).changes.map(({ field }) => field));
   }
 
-  /** Whether a field changes whatever is done, as a clock, upkeep or a crowd does. */
-  isRestless(field: string): boolean {
-    const writers = this.writers.get(field);
+  /** Whether a value changes whatever is done, as a clock, upkeep or a crowd does. */
+  isRestless(path: string): boolean {
+    const writers = this.pathWriters.get(path);
     return writers !== undefined && writers.size >= 3 && writers.total > this.accepted.total / 3;
   }
 

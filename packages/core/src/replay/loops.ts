@@ -22,8 +22,8 @@ export function withoutDetours<State>(
   const changed = new Map<string, string>();
   return shortestLine(steps, (step) => {
     const { changes, walked } = perception.effects(step);
-    for (const { path, field, before, after } of walked || step === steps[0]?.before ? [] : changes) {
-      if (reader.isRestless(field)) continue;
+    for (const { path, before, after } of walked || step === steps[0]?.before ? [] : changes) {
+      if (reader.isRestless(path)) continue;
       if (!atStart.has(path)) atStart.set(path, canonical(before));
       if (atStart.get(path) === canonical(after)) changed.delete(path);
       else changed.set(path, canonical(after));

@@ -75,8 +75,12 @@ class Shortener<State> {
   async run(): Promise<void> {
     const { trials, options } = this;
     const { best } = trials;
-    // A shorter line has other loops and other slices.
-    while ((await this.guess()) && trials.best.number > LONG_LINE);
+    // A much shorter line has other loops and other slices.
+    for (let length = Number.POSITIVE_INFINITY; trials.best.number < length / 2; ) {
+      length = trials.best.number;
+      await this.guess();
+      if (trials.best.number <= LONG_LINE) break;
+    }
     // Nothing can be learned from tries in a game that does not repeat even the whole line.
     if (options.exhaustive && trials.best === best && !(await this.test(this.moves(), 'literal'))) return;
     for (let length = Number.POSITIVE_INFINITY; trials.best.number < length; ) {
@@ -91,19 +95,18 @@ class Shortener<State> {
     }
   }
 
-  private async guess(): Promise<boolean> {
+  private async guess(): Promise<void> {
     const { session, reader, trials, options } = this;
     const steps = stepsTo(trials.best, options.keep);
     const middle = new Set(this.middle());
     for (const line of guesses(session.perception, reader, steps, options.paths ?? [])) {
-      if (await this.improves(reader.read(line).filter(({ step }) => middle.has(step)))) return true;
+      if (await this.improves(reader.read(line).filter(({ step }) => middle.has(step)))) return;
     }
     // The walks may have mattered, or the map may be wrong.
     for (const line of [withoutLoops(session.perception, steps), withoutIdleSteps(session.perception, steps)]) {
       const errands = line.filter((step) => middle.has(step)).map((step) => reader.errandOf(step));
-      if (line.length < steps.length && (await this.improves(errands, 'literal'))) return true;
+      if (line.length < steps.length && (await this.improves(errands, 'literal'))) return;
     }
-    return false;
   }
 
   /** Wandering repeats itself, so whole groups take out the most for the least. What the end surely needs stays. */

@@ -3,6 +3,7 @@ import type { Step } from '../contract/step.ts';
 import { parentOf } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
 import type { Perception } from '../perception/perception.ts';
+import { QuantityReader } from '../perception/quantities.ts';
 import type { ErrandReader } from './errands.ts';
 
 interface Write<State> extends Change {
@@ -26,12 +27,11 @@ export function slicesOf<State>(
   const last = steps.at(-1) as Step<State>;
   const deeds = steps.filter((step) => step === last || !(step.rejected || reader.map.isTravel(step)));
   const vitals = new Set(perception.vitals(last).map(({ path }) => path));
-  const tells = ({ path, field }: Pick<Change, 'path' | 'field'>): boolean =>
-    wanted.includes(path) || !(vitals.has(path) || reader.isRestless(field));
+  const tells = ({ path }: Pick<Change, 'path'>): boolean =>
+    wanted.includes(path) || !(vitals.has(path) || reader.isRestless(path));
   const writesOf = new Map<Step<State>, Write<State>[]>();
   const histories = new Map<string, Write<State>[]>();
   const families = new Map<string, Write<State>[]>();
-  const supplies = new Map<string, Supply<State>[]>();
   for (const step of deeds) {
     const writes = perception
       .effects(step)
@@ -43,17 +43,7 @@ export function slicesOf<State>(
       append(families, parentOf(write.path), write);
     }
   }
-  // By step, the walk to its place, if that used something up, such as a ticket.
-  const tolls = new Map<Step<State>, Step<State> | undefined>();
-  let toll: Step<State> | undefined;
-  for (const step of steps.filter((step) => !step.rejected || step === last)) {
-    const { quantities, lost } = perception.effects(step);
-    const walks = step !== last && reader.map.isTravel(step);
-    if (walks) toll = lost.length > 0 ? step : undefined;
-    else tolls.set(step, toll);
-    for (const quantity of (walks ? lost : quantities).filter(tells))
-      append(supplies, quantity.path, { ...quantity, step });
-  }
+  const { supplies, tolls, costly } = suppliesIn(perception, reader, steps, tells);
   // Taking up a tool changes nothing else, and every later step may depend on it.
   const isSwitch = ({ step, before, after }: Write<State>): boolean =>
     typeof before === 'string' && typeof after === 'string' && writesOf.get(step)?.length === 1;
@@ -78,7 +68,7 @@ export function slicesOf<State>(
 
   /** The earliest steps that give what the kept ones use up and would not have. Those that cost nothing come first. */
   function missingSupplies(kept: ReadonlySet<Step<State>>): Step<State>[] {
-    const isFree = ({ step }: Supply<State>): boolean => perception.effects(step).lost.length === 0;
+    const isFree = ({ step }: Supply<State>): boolean => !costly.has(step);
     const added = new Set<Supply<State>>();
     for (const history of supplies.values()) {
       let stock = history[0]?.before ?? 0;
@@ -133,6 +123,44 @@ export function slicesOf<State>(
     perception.effects(step).quantities.some(({ path, amount }) => vitals.has(path) && amount > 1),
   );
   return [[], lasting, firsts, [...firsts, ...heals]].map((more) => withCauses([...direct, ...more]));
+}
+
+interface Supplies<State> {
+  /** By path, each gain and loss. */
+  supplies: Map<string, Supply<State>[]>;
+  /** By step, the walk to its place, if that used something up, such as a ticket. */
+  tolls: Map<Step<State>, Step<State> | undefined>;
+  /** The steps that used a thing up. */
+  costly: Set<Step<State>>;
+}
+
+/** Here scenery is judged thing by thing, as what a walk has brought: a ticket that walks use up is none. */
+function suppliesIn<State>(
+  perception: Perception<State>,
+  { map }: ErrandReader<State>,
+  steps: readonly Step<State>[],
+  tells: (quantity: QuantityChange) => boolean,
+): Supplies<State> {
+  const reader = new QuantityReader();
+  const isWalk = (step: Step<State>): boolean => step !== steps.at(-1) && map.isTravel(step);
+  const all = steps.flatMap((step) =>
+    reader.read(perception.meaningful(step), step.previous, step.state).map((quantity) => ({ ...quantity, step })),
+  );
+  const brought = all.filter(({ step, isThing, amount }) => isThing && amount > 0 && isWalk(step));
+  const scenery = new Set(brought.map(({ path }) => path));
+  const own = all.filter(
+    (supply) => tells(supply) && !scenery.has(supply.path) && (supply.isThing || !isWalk(supply.step)),
+  );
+  const supplies = new Map<string, Supply<State>[]>();
+  for (const supply of own) append(supplies, supply.path, supply);
+  const costly = new Set(own.filter(({ isThing, amount }) => isThing && amount < 0).map(({ step }) => step));
+  const tolls = new Map<Step<State>, Step<State> | undefined>();
+  let toll: Step<State> | undefined;
+  for (const step of steps) {
+    if (isWalk(step)) toll = costly.has(step) ? step : undefined;
+    else tolls.set(step, toll);
+  }
+  return { supplies, tolls, costly };
 }
 
 function isCount({ before, after }: Change): boolean {
