@@ -1,6 +1,7 @@
 import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { holds, isRecord, type Key } from '../lib/paths.ts';
+import { ID_KEYS } from '../perception/english/keys.ts';
 import { entityIn, nameOf, pointsAtEntity } from '../perception/meaning.ts';
 import { offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
@@ -18,7 +19,9 @@ function thingsIn(state: unknown, only?: Key): Map<Key, string> {
     if (Array.isArray(value)) {
       for (const item of value) if (only === undefined || holds(item, only)) visit(item, storedAs ?? holder);
     } else if (isRecord(value)) {
-      const id = ([...'item'].map((key) => value[key]).find((own) => own !== undefined) ?? storedAs) as Key | undefined;
+      const id = ([...ID_KEYS, 'item'].map((key) => value[key]).find((own) => own !== undefined) ?? storedAs) as
+        | Key
+        | undefined;
       if (id !== undefined && !things.has(id))
         things.set(id, nameOf(value) ?? stemOf(id) ?? (holder || (storedAs ?? 'thing')));
       for (const key in value) visit(value[key], storedAs ?? holder, key);

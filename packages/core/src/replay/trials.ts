@@ -80,7 +80,7 @@ export class Trials<State> {
       (step) => !step.rejected || step === found || step.number <= (this.target.keep ?? 0),
     );
     if (steps.length > best.number) return undefined;
-    if (steps.length === best.number && runsIn(steps) >= runsIn(stepsTo(best))) return done;
+    if (steps.length === best.number && countRuns(steps) >= countRuns(stepsTo(best))) return done;
     if (loads || steps.length < found.number) {
       const moves = steps.map((step) => this.reader.errandOf(step));
       if (await this.succeeded(await this.begin(moves))) return this.improve(session.current) ? done : undefined;
@@ -113,7 +113,7 @@ export class Trials<State> {
   }
 
   private improve(last: Step<State>): boolean {
-    const gain = this.best.number - last.number || runsIn(stepsTo(this.best)) - runsIn(stepsTo(last));
+    const gain = this.best.number - last.number || countRuns(stepsTo(this.best)) - countRuns(stepsTo(last));
     if (gain > 0) [this.best, this.fruitless] = [last, 0];
     return gain > 0;
   }
@@ -199,6 +199,6 @@ function acceptedIn<State>(last: Step<State>): number {
 }
 
 /** Of two lines of one length, the one with fewer runs of one action reads better. */
-function runsIn<State>(steps: readonly Step<State>[]): number {
+function countRuns<State>(steps: readonly Step<State>[]): number {
   return steps.filter((step, index) => !sameAction(step.action, steps[index - 1]?.action ?? { kind: '' })).length;
 }
