@@ -51,3 +51,15 @@ test('other packages use core through its named entries', () => {
   expect([...new Set(used)].filter((name) => !entries.includes(name))).toEqual([]);
   expect(entries.length).toBeLessThanOrEqual(3);
 });
+
+test('no top-level name in core is defined twice', () => {
+  const files = new Map();
+  for (const file of inFolders) {
+    const { statements } = ts.createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest);
+    const declared = statements.flatMap((statement) => statement.declarationList?.declarations ?? [statement]);
+    for (const name of new Set(declared.flatMap(({ name }) => name?.text ?? [])))
+      files.set(name, [...(files.get(name) ?? []), relative(CORE, file)]);
+  }
+  const clashes = [...files].filter(([, places]) => places.length > 1);
+  expect(clashes.map(([name, places]) => `${name}: ${places.join(', ')}`)).toEqual([]);
+});

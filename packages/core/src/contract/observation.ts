@@ -5,7 +5,7 @@ import { probablyMeant } from '../lib/schema.ts';
 import type { Action, Observation } from './game.ts';
 
 const MAX_ACTIONS = 100_000;
-const MAX_TEXT = 1_000_000;
+const MAX_OBSERVED_TEXT = 1_000_000;
 const FIELDS = ['state', 'text', 'actions', 'rejected', 'over', 'errors'];
 const MOST_NAMED = 10;
 const MOST_NOTES = 20;
@@ -19,7 +19,7 @@ export function checkObservation<State>(raw: unknown, method: string, notes?: Se
   const wrong = (field: string, expected: string, value: unknown): TaskError =>
     new TaskError(
       'observation',
-      `${method} returned a malformed observation: ${field} must be ${expected}, but is ${shown(value)}`,
+      `${method} returned a malformed observation: ${field} must be ${expected}, but is ${describeField(value)}`,
     );
   if (!isRecord(raw)) throw wrong('the result', 'an object with a "state" field', raw);
   const { state, text, actions, rejected, over, errors } = raw;
@@ -48,7 +48,7 @@ export function checkObservation<State>(raw: unknown, method: string, notes?: Se
   }
   return {
     state: state as State,
-    text: text?.slice(0, MAX_TEXT),
+    text: text?.slice(0, MAX_OBSERVED_TEXT),
     actions: (actions ?? undefined) as Action[] | undefined,
     rejected: rejected ?? false,
     over: over ?? false,
@@ -71,7 +71,7 @@ function isSlip(key: string, field: string, value: unknown): boolean {
   return ofItsType && field.length > 'text'.length && distance(name, field) === 1;
 }
 
-function shown(value: unknown): string {
+function describeField(value: unknown): string {
   if (value === undefined) return 'missing';
   if (Array.isArray(value)) return `a list of ${value.length}`;
   if (isRecord(value)) return `an object with the keys ${Object.keys(value).slice(0, 8).join(', ') || '(none)'}`;

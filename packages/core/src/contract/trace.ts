@@ -30,7 +30,7 @@ export interface TraceStep {
   moreChanges?: number;
 }
 
-const COORDINATE = /(?:^|\.)[xyz]$/;
+const COORDINATE_PATH = /(?:^|\.)[xyz]$/;
 
 const SHORT_VALUE = 24;
 
@@ -40,7 +40,7 @@ export function byInterest(changes: TraceChange[], paths: string[] = []): TraceC
   const watched = pathMatcher(paths);
   const dullness = ({ path, before, after, topic }: TraceChange): number => {
     if (watched(path)) return 0;
-    const moving = COORDINATE.test(path) || (typeof after === 'number' && !Number.isInteger(after));
+    const moving = COORDINATE_PATH.test(path) || (typeof after === 'number' && !Number.isInteger(after));
     const value = after ?? before;
     const wordy = typeof value === 'object' || (typeof value === 'string' && value.length > SHORT_VALUE);
     return (

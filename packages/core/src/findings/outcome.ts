@@ -11,8 +11,8 @@ import { valueNamed } from '../players/model/lookup.ts';
  */
 export type StepOutcome = Record<string, string>;
 
-const MOST_CHANGES = 8;
-const LONGEST_VALUE = 200;
+const MOST_OUTCOME_CHANGES = 8;
+const LONGEST_OUTCOME_VALUE = 200;
 
 /** The parts of a step that a finding is about, without those that came out differently in one of its `replays`. */
 export function outcomeOf<State>(
@@ -25,18 +25,18 @@ export function outcomeOf<State>(
   const keys = [
     '$refused',
     ...paths,
-    ...(paths.length === 0 ? [...changed.slice(0, MOST_CHANGES), '$offers'] : []),
+    ...(paths.length === 0 ? [...changed.slice(0, MOST_OUTCOME_CHANGES), '$offers'] : []),
     ...(paths.length === 0 || kind === 'text' ? ['$text'] : []),
   ];
-  const steady = keys.filter((key) => replays.every((again) => read(again, key) === read(step, key)));
-  return Object.fromEntries(steady.map((key) => [key, read(step, key)]));
+  const steady = keys.filter((key) => replays.every((again) => readOutcome(again, key) === readOutcome(step, key)));
+  return Object.fromEntries(steady.map((key) => [key, readOutcome(step, key)]));
 }
 
 export function hasOutcome(step: Step<unknown>, outcome: StepOutcome): boolean {
-  return !step.fault && Object.entries(outcome).every(([key, value]) => read(step, key) === value);
+  return !step.fault && Object.entries(outcome).every(([key, value]) => readOutcome(step, key) === value);
 }
 
-function read(step: Step<unknown>, key: string): string {
+function readOutcome(step: Step<unknown>, key: string): string {
   if (key === '$refused') return String(step.rejected);
   if (key === '$text') return abridged(step.text);
   if (key === '$offers') return abridged(step.actions?.map(actionText).join(', ') ?? '');
@@ -46,5 +46,5 @@ function read(step: Step<unknown>, key: string): string {
 
 /** A digest, not a cut: a text that was cut could end in half a secret. */
 function abridged(text: string): string {
-  return text.length > LONGEST_VALUE ? `#${hashText(text).toString(36)}` : text;
+  return text.length > LONGEST_OUTCOME_VALUE ? `#${hashText(text).toString(36)}` : text;
 }

@@ -8,8 +8,10 @@ import type { Move } from '../session/move.ts';
 
 export const REPRO_SUFFIX = '.repro.json';
 
-const action = z.custom<Action>(isAction, 'expected an action with a "kind"');
-const moves = z.array(z.object({ action, meaning: action.optional(), forced: z.boolean().optional() }));
+const reproAction = z.custom<Action>(isAction, 'expected an action with a "kind"');
+const moves = z.array(
+  z.object({ action: reproAction, meaning: reproAction.optional(), forced: z.boolean().optional() }),
+);
 
 export const reproSchema = z.object({
   version: z.literal(1),

@@ -9,7 +9,7 @@ const realScheduler: typeof scheduler = Object.getPrototypeOf(scheduler);
 // Node runs a longer timer at once.
 const LONGEST_MS = 2 ** 31 - 1;
 
-export interface WaitOptions {
+export interface SleepOptions {
   /** Rejects the wait. */
   signal?: AbortSignal;
   /** False lets the process end meanwhile. */
@@ -28,7 +28,7 @@ export function dateNow(): number {
   return performance.timeOrigin + now();
 }
 
-export function sleep(ms: number, options?: WaitOptions): Promise<void> {
+export function sleep(ms: number, options?: SleepOptions): Promise<void> {
   return realScheduler.wait.call(scheduler, Math.min(Math.max(ms, 0), LONGEST_MS), options);
 }
 
@@ -37,7 +37,7 @@ export function nextTurn(): Promise<void> {
   return realScheduler.yield.call(scheduler);
 }
 
-export function setTimeout(callback: () => void, ms: number, { ref }: Pick<WaitOptions, 'ref'> = {}): Timer {
+export function setTimeout(callback: () => void, ms: number, { ref }: Pick<SleepOptions, 'ref'> = {}): Timer {
   const timer = new AbortController();
   const { signal } = timer;
   sleep(ms, { signal, ref }).then(

@@ -10,16 +10,16 @@ export interface Place {
   items: Map<Key, Place> | undefined;
 }
 
-const MOST_PLACES = 30_000;
+const MOST_CACHED_PATHS = 30_000;
 const fields = new Map<string, string>();
-let count = 0;
+let cachedPaths = 0;
 const top = place('', '');
 
 export function topPlace(): Place {
-  if (count > MOST_PLACES) {
+  if (cachedPaths > MOST_CACHED_PATHS) {
     top.properties = top.items = undefined;
     fields.clear();
-    count = 0;
+    cachedPaths = 0;
   }
   return top;
 }
@@ -44,7 +44,7 @@ export function itemOf(list: Place, name: Key): Place {
 }
 
 function place(path: string, field: string): Place {
-  count++;
+  cachedPaths++;
   if (!fields.has(field)) fields.set(field, field);
   return { path, field: fields.get(field) as string, properties: undefined, items: undefined };
 }

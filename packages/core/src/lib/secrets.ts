@@ -13,10 +13,10 @@ interface Registry {
 }
 
 // One for the process, since a runner may load the package twice.
-const shared = globalThis as { [key: symbol]: Registry | undefined };
-const KEY = Symbol.for('gametask.secrets');
-shared[KEY] ??= { values: new Map(), forms: new Map(), unnamed: 0 };
-const registry: Registry = shared[KEY];
+const sharedSecrets = globalThis as { [key: symbol]: Registry | undefined };
+const SECRETS_KEY = Symbol.for('gametask.secrets');
+sharedSecrets[SECRETS_KEY] ??= { values: new Map(), forms: new Map(), unnamed: 0 };
+const registry: Registry = sharedSecrets[SECRETS_KEY];
 
 // Local model servers are given keys such as "none", which are words and no secrets.
 const SHORTEST_CREDENTIAL = 8;

@@ -16,7 +16,7 @@ export interface Change {
   after: Json | undefined;
 }
 
-const MAX_DEPTH = 100;
+const MAX_STATE_DEPTH = 100;
 const MAX_SIZE = 20_000_000;
 const SIZE_OF_A_VALUE = 10;
 
@@ -81,7 +81,7 @@ class Walk {
       throw new TaskError('observation', `${this.name} is larger than the limit of about 20 MB`);
     let value: Json | undefined;
     if (typeof raw === 'object' && raw !== null) {
-      if (depth >= MAX_DEPTH) throw this.tooDeep();
+      if (depth >= MAX_STATE_DEPTH) throw this.tooDeep();
       this.holders[depth] = raw;
       if (Array.isArray(raw)) {
         if (Array.isArray(old)) return this.list(raw, old, depth, report);
@@ -268,7 +268,10 @@ class Walk {
   private tooDeep(): TaskError {
     const loop = this.holders.findIndex((holder, depth) => this.holders.indexOf(holder) < depth);
     if (loop >= 0) return this.notJson('circular', loop);
-    return new TaskError('observation', `${this.named(3)} is nested deeper than the limit of ${MAX_DEPTH} levels`);
+    return new TaskError(
+      'observation',
+      `${this.named(3)} is nested deeper than the limit of ${MAX_STATE_DEPTH} levels`,
+    );
   }
 }
 

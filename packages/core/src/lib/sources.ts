@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 
 // One for the process, since a runner may load the package twice.
-const shared = globalThis as { [key: symbol]: Set<string> | undefined };
-const KEY = Symbol.for('gametask.sources');
-shared[KEY] ??= new Set();
-const sources: Set<string> = shared[KEY];
+const sharedSources = globalThis as { [key: symbol]: Set<string> | undefined };
+const SOURCES_KEY = Symbol.for('gametask.sources');
+sharedSources[SOURCES_KEY] ??= new Set();
+const sources: Set<string> = sharedSources[SOURCES_KEY];
 
 /**
  * Tells watch mode where a game that no spec imports comes from: the folder that it runs in, and those of `words` that

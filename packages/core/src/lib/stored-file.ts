@@ -8,7 +8,7 @@ import { parseOrExplain } from './parse.ts';
 import { isRecord, type JsonRecord } from './paths.ts';
 import { readText } from './text-file.ts';
 
-const MAX_BYTES = 50_000_000;
+const MAX_STORED_BYTES = 50_000_000;
 
 export function damaged(shownAs: string, problem: string): TaskError {
   return new TaskError('store', `${shownAs} ${problem}. It was left as it is: fix it, restore it or delete it.`);
@@ -18,7 +18,7 @@ export function damaged(shownAs: string, problem: string): TaskError {
 export function readStored(file: string, shownAs: string, version: number): JsonRecord | undefined {
   let text: string;
   try {
-    if (statSync(file).size > MAX_BYTES) throw new Error('it is larger than the limit of 50 MB');
+    if (statSync(file).size > MAX_STORED_BYTES) throw new Error('it is larger than the limit of 50 MB');
     text = readText(file);
   } catch (cause) {
     if (['ENOENT', 'ENOTDIR'].includes((cause as NodeJS.ErrnoException).code ?? '')) return undefined;

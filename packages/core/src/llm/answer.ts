@@ -1,16 +1,17 @@
 import * as z from 'zod';
 import type { Answer, Question } from './question.ts';
 
-const MAX_CHARACTERS = 1_000_000;
+const MAX_ANSWER_CHARACTERS = 1_000_000;
 const MAX_CANDIDATES = 20;
-const MAX_DEPTH = 8;
+const MAX_ANSWER_DEPTH = 8;
 
 /** Finds the answer in what a model wrote: bare, fenced, or after its reasoning. The last one that fits wins. */
 export function readAnswer<Value>(
   written: string,
   { schema, tidy, takesAStart }: Pick<Question<Value>, 'schema' | 'tidy' | 'takesAStart'>,
 ): Answer<Value> {
-  if (written.length > MAX_CHARACTERS) return { problem: `the answer is longer than ${MAX_CHARACTERS} characters` };
+  if (written.length > MAX_ANSWER_CHARACTERS)
+    return { problem: `the answer is longer than ${MAX_ANSWER_CHARACTERS} characters` };
   const text = withoutThinking(written.trim());
   const { values, unclosed, start } = jsonIn(text);
   if (takesAStart && start !== undefined) values.push(start);
@@ -54,7 +55,7 @@ function jsonIn(text: string): { values: unknown[]; unclosed: boolean; start: un
       const value = closers.length === 0 ? parsed(text.slice(start, index + 1)) : undefined;
       if (value !== undefined) values.push(value);
       // Only an item of a list is a part that stands by itself.
-      if (closers.at(-1) === ']' && closers.length <= MAX_DEPTH)
+      if (closers.at(-1) === ']' && closers.length <= MAX_ANSWER_DEPTH)
         lastPart = { end: index + 1, closers: closers.toReversed().join('') };
     }
   }

@@ -29,7 +29,7 @@ const OPENAI_URL = 'https://api.openai.com/v1';
 /** llama.cpp's 500 for an answer that does not fit the schema, which is the model's fault and no outage. */
 const UNPARSED = /^500 Failed to parse input at pos \d+: ?(.*)/s;
 
-const count = z.number().nonnegative();
+const tokenCount = z.number().nonnegative();
 const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const completionSchema = z.object({
   choices: z
@@ -46,9 +46,9 @@ const completionSchema = z.object({
     .min(1),
   usage: lenient(
     z.object({
-      prompt_tokens: count,
-      completion_tokens: count,
-      prompt_tokens_details: lenient(z.object({ cached_tokens: count })),
+      prompt_tokens: tokenCount,
+      completion_tokens: tokenCount,
+      prompt_tokens_details: lenient(z.object({ cached_tokens: tokenCount })),
     }),
   ),
 });

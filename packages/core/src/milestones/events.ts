@@ -23,7 +23,7 @@ export interface Event {
   telling: number;
 }
 
-const LONGEST_VALUE = 200;
+const LONGEST_EVENT_VALUE = 200;
 /** A row of a map, say. */
 const LOOKS_DRAWN = /[^\p{L}\p{M}\d\s]{4}/u;
 const LOOKS_GENERATED = /\d{4}|\d\d:\d\d|^[\w-]*[a-z][-_]?\d+$/i;
@@ -103,7 +103,7 @@ function states(values: (Value | undefined)[]): Found[] {
     .filter(
       ([value]) =>
         typeof value !== 'string' ||
-        (value.length <= LONGEST_VALUE && !LOOKS_GENERATED.test(value) && !LOOKS_DRAWN.test(value)),
+        (value.length <= LONGEST_EVENT_VALUE && !LOOKS_GENERATED.test(value) && !LOOKS_DRAWN.test(value)),
     )
     .map(([condition, at]) => ({ condition, at, lasting: at === settled }));
 }

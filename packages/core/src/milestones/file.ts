@@ -39,7 +39,7 @@ export interface Milestones {
   start?: Record<string, Value>;
 }
 
-const VERSION = 1;
+const MILESTONES_VERSION = 1;
 const MOST_MILESTONES = 500;
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
@@ -59,8 +59,8 @@ const milestone = section({
   ({ when = {}, screen }) => Object.keys(when).length > 0 !== (screen !== undefined),
   'expected either "when" or "screen"',
 );
-const schema = section({
-  version: z.literal(VERSION),
+const milestonesSchema = section({
+  version: z.literal(MILESTONES_VERSION),
   goal: z.string().optional(),
   traces: z.int().optional(),
   milestones: z
@@ -77,17 +77,17 @@ const schema = section({
 });
 
 export function requireMilestones(path: string, shownAs: string): Milestones {
-  const data = readStored(path, shownAs, VERSION);
+  const data = readStored(path, shownAs, MILESTONES_VERSION);
   if (!data) throw new TaskError('store', `${shownAs} does not exist; gametask learn writes it`);
-  return revealJson(parseOrExplain(schema, data, shownAs, 'store'));
+  return revealJson(parseOrExplain(milestonesSchema, data, shownAs, 'store'));
 }
 
 export async function writeMilestones(path: string, milestones: Milestones): Promise<void> {
   if (milestones.milestones.length === 0) {
     throw new TaskError('settings', 'the traces have nothing in common, so there is no milestone to write');
   }
-  const data = { version: VERSION, ...redactJson(milestones) };
-  parseOrExplain(schema, data, 'the learned milestones', 'store');
+  const data = { version: MILESTONES_VERSION, ...redactJson(milestones) };
+  parseOrExplain(milestonesSchema, data, 'the learned milestones', 'store');
   writeStored(path, lineByLine(data));
 }
 

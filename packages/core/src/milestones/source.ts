@@ -12,7 +12,7 @@ import { type RecordedStep, type Trace, traceOfRecording, traceOfRun } from './t
 /** A Run, a list of steps, the path of a JSON or JSON Lines file that holds either, or a folder of screenshots. */
 export type TraceSource = Run | readonly RecordedStep[] | string;
 
-const MAX_BYTES = 200_000_000;
+const MAX_TRACE_BYTES = 200_000_000;
 
 const recording = z
   .array(
@@ -54,7 +54,7 @@ export function traceFrom(source: TraceSource, root: string): Trace {
 
 function readTrace(path: string, shownAs: string): unknown {
   try {
-    if (statSync(path).size > MAX_BYTES) throw new Error('it is larger than the limit of 200 MB');
+    if (statSync(path).size > MAX_TRACE_BYTES) throw new Error('it is larger than the limit of 200 MB');
     const text = readText(path);
     if (!/\.(?:jsonl|ndjson)$/i.test(path)) return JSON.parse(text);
     return text.split('\n').flatMap((line, index) => (line.trim() === '' ? [] : [parseLine(line, index + 1)]));

@@ -19,7 +19,7 @@ import {
 } from '../session/test-files.ts';
 
 /** `elsewhere`: the file is this test's, or may be another's, in a run with other variables. */
-type Claim = 'claimed' | 'elsewhere' | 'stray';
+type MilestonesClaim = 'claimed' | 'elsewhere' | 'stray';
 
 interface Spec {
   test: NonNullable<Host['test']>;
@@ -61,7 +61,7 @@ export function checkForStrays<State>({ host, settings, notes }: Session<State>,
   }
 }
 
-function claimOn(file: MilestonesName, spec: Spec, play: number): Claim {
+function claimOn(file: MilestonesName, spec: Spec, play: number): MilestonesClaim {
   const { test, declared, source } = spec;
   const folder = dirname(test.file);
   const route = routeBeside(file);
@@ -81,7 +81,7 @@ function claimByTitles(
   titles: string[],
   { test, declared, whole, source }: Spec,
   play: number,
-): Claim {
+): MilestonesClaim {
   if (isDeepStrictEqual(titles, test.titles)) {
     const isThisPlay = (route.repeat ?? 0) === (test.repeat ?? 0) && (route.play ?? 0) === play;
     return isThisPlay ? 'elsewhere' : 'claimed';
@@ -100,7 +100,7 @@ function claimByTitles(
 }
 
 /** With no route beside it, the file's name is all that there is to go by. */
-function claimByName(file: MilestonesName, { test, declared, whole, source }: Spec, play: number): Claim {
+function claimByName(file: MilestonesName, { test, declared, whole, source }: Spec, play: number): MilestonesClaim {
   const namesakes = declared.filter(isNamedIn(file)).length;
   if (isNamedIn(file)(test.titles)) return namesakes <= 1 && play === 0 ? 'elsewhere' : 'claimed';
   if (namesakes > 0) return 'claimed';

@@ -1,6 +1,6 @@
 import type { Change } from '../lib/snapshot.ts';
 
-interface FieldRecord {
+interface AmbientRecord {
   verbs: Set<string>;
   verbsByAmount: Map<number, Set<string>>;
   /** Several verbs have moved it by the very same amount. */
@@ -10,12 +10,12 @@ interface FieldRecord {
 const ENOUGH_VERBS = 3;
 const MOST_VERBS = 0.75;
 const MAX_AMOUNTS = 32;
-const MAX_FIELDS = 20_000;
+const MAX_AMBIENT_FIELDS = 20_000;
 
 /** Finds the fields that change whatever is done, such as hunger or a foe's turn. Unlike noise, they matter to play. */
 export class Ambient {
   private readonly verbs = new Set<string>();
-  private readonly fields = new Map<string, FieldRecord>();
+  private readonly fields = new Map<string, AmbientRecord>();
 
   covers(field: string): boolean {
     const record = this.fields.get(field);
@@ -24,10 +24,10 @@ export class Ambient {
   }
 
   learn(verb: string, changes: readonly Change[]): void {
-    if (changes.length > 0 && this.verbs.size < MAX_FIELDS) this.verbs.add(verb);
+    if (changes.length > 0 && this.verbs.size < MAX_AMBIENT_FIELDS) this.verbs.add(verb);
     for (const { field, before, after } of this.verbs.has(verb) ? changes : []) {
       let record = this.fields.get(field);
-      if (record?.drifts || (!record && this.fields.size >= MAX_FIELDS)) continue;
+      if (record?.drifts || (!record && this.fields.size >= MAX_AMBIENT_FIELDS)) continue;
       record ??= { verbs: new Set(), verbsByAmount: new Map(), drifts: false };
       this.fields.set(field, record);
       record.verbs.add(verb);

@@ -12,7 +12,7 @@ interface BodyCandidate<T> {
   rank: number;
 }
 
-const MAX_DEPTH = 3;
+const MAX_BODY_DEPTH = 3;
 const MAX_KEYS = 60;
 const NOT_THE_BODY = ['rival', 'inventory', 'trade'] as const;
 
@@ -79,7 +79,7 @@ export class BodyReader<State> {
         if (isPoint(value) && isNamed('self', key)) positions.push({ value, paths: [path], rank });
         const vital = this.vital(thing, key, path);
         if (vital) (own || depth === 0 ? vitals : others).push(vital);
-        else if (isRecord(value) && depth + 1 < MAX_DEPTH && !NOT_THE_BODY.some((role) => names(role, key))) {
+        else if (isRecord(value) && depth + 1 < MAX_BODY_DEPTH && !NOT_THE_BODY.some((role) => names(role, key))) {
           visit(
             value,
             `${path}.`,

@@ -13,7 +13,7 @@ export interface Landmark {
   area: unknown;
 }
 
-const MAX_DEPTH = 4;
+const MAX_LANDMARK_DEPTH = 4;
 const MAX_ITEMS = 300;
 
 /** Lists the things that could be walked to. Parts of the state that have not changed are not read again. */
@@ -26,7 +26,7 @@ export class Landmarks {
   }
 
   in(value: unknown, field = '', depth = 0): Landmark[] {
-    if (typeof value !== 'object' || value === null || depth > MAX_DEPTH || this.ignored(field)) return [];
+    if (typeof value !== 'object' || value === null || depth > MAX_LANDMARK_DEPTH || this.ignored(field)) return [];
     let landmarks = this.known.get(value);
     if (!landmarks) {
       landmarks = this.read(value, field, depth).slice(0, MAX_ITEMS);

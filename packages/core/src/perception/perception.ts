@@ -14,7 +14,7 @@ import { Noise } from './noise.ts';
 import { PlaceGraph, placeOfBody } from './place-graph.ts';
 
 const NOUNS_A_PLACE = 30;
-const LOOK_BACK = 200;
+const STEPS_BEFORE_DEATH = 200;
 
 /** What a state amounts to, once the noise is left out. It learns from every step of a session. */
 export class Perception<State> implements StateReader<State> {
@@ -48,7 +48,9 @@ export class Perception<State> implements StateReader<State> {
     for (const { path, keys, before, after } of step.over && this.isUnexplained(step) ? step.changes : []) {
       const ranOut = typeof before === 'number' && typeof after === 'number' && before > 0 && after <= 0;
       const earlier = ranOut
-        ? stepsTo(step, Math.max(0, step.number - LOOK_BACK)).map(({ previous }) => Number(valueAt(previous, keys)))
+        ? stepsTo(step, Math.max(0, step.number - STEPS_BEFORE_DEATH)).map(({ previous }) =>
+            Number(valueAt(previous, keys)),
+          )
         : [0];
       // One that has been at zero before did not cause the end.
       if (Math.min(...earlier) > 0) this.bodyReader.diedOf(path, Math.max(...earlier));

@@ -9,7 +9,7 @@ interface FieldOnMoves {
   left: Set<string>;
 }
 
-const MAX_FIELDS = 5000;
+const MAX_SCENERY_FIELDS = 5000;
 const MAX_TEXTS = 64;
 const ENOUGH_MOVES = 3;
 
@@ -35,7 +35,7 @@ export class Scenery {
     this.moves++;
     for (const { field, path, before, after } of changes) {
       const seen = this.fields.get(field) ?? { moves: 0, lastMove: 0, rose: false, fell: false, left: new Set() };
-      if (this.fields.size < MAX_FIELDS) this.fields.set(field, seen);
+      if (this.fields.size < MAX_SCENERY_FIELDS) this.fields.set(field, seen);
       if (seen.lastMove !== this.moves) seen.moves++;
       seen.lastMove = this.moves;
       if (typeof before === 'string' && typeof after === 'string') {

@@ -1,11 +1,11 @@
 import type { Session } from '../session/session.ts';
 import { Planner } from './planner/planner.ts';
-import { wordsOf } from './prober/conditions.ts';
+import { conditionWords } from './prober/conditions.ts';
 import { Explorer } from './prober/explorer.ts';
 import type { ProbeTally } from './prober/tally.ts';
 
 const SPELL = 30;
-const WORTH_AN_ACTION = 0.002;
+const ROAM_WORTH_AN_ACTION = 0.002;
 /** The explorer keeps the game while its moves are worth this much. */
 const RICH = 1.5;
 /** The planner's map and archive grow with play, so a very long hunt starts them afresh. */
@@ -18,11 +18,12 @@ export async function roam<State>(session: Session<State>, title: string, tally:
   const memory = session.memory;
   const edges = memory.steers ? [...memory.earlier.edges.values()] : [];
   const familiar = new Set(edges.filter(({ tries }) => tries > 0).map(({ action }) => action));
-  const topics = new Set(wordsOf(title));
+  const topics = new Set(conditionWords(title));
   const explorer = new Explorer(session, {
     tally,
-    floor: WORTH_AN_ACTION,
-    interestIn: (label) => (familiar.has(label) ? 0.5 : 1) * (wordsOf(label).some((word) => topics.has(word)) ? 2 : 1),
+    floor: ROAM_WORTH_AN_ACTION,
+    interestIn: (label) =>
+      (familiar.has(label) ? 0.5 : 1) * (conditionWords(label).some((word) => topics.has(word)) ? 2 : 1),
     salt: edges.reduce((sum, { tries }) => sum + tries, 0),
   });
   explorer.learn(session.current);

@@ -21,7 +21,7 @@ const MOST_REPEATS = 40;
 /** A field is a sign of an action's work if at most this share of that kind's steps change it. */
 const RARE = 0.7;
 const MOST_PREPARATIONS = 2;
-const LOOK_BACK = 300;
+const ERRAND_LOOK_BACK = 300;
 
 /** Reads steps as errands, by what one line of play shows of the game. It uses no words. */
 export class ErrandReader<State> {
@@ -96,7 +96,7 @@ export class ErrandReader<State> {
     if (openers) return openers;
     const found: Step<State>[] = [];
     let offered = true;
-    for (let at = step.before; at?.before && at.number > step.number - LOOK_BACK; at = at.before) {
+    for (let at = step.before; at?.before && at.number > step.number - ERRAND_LOOK_BACK; at = at.before) {
       const earlier = isOffered(this.session, step.action, at.before);
       if (offered && !earlier && !this.map.isTravel(at)) found.push(at);
       offered = earlier;
@@ -119,7 +119,7 @@ export class ErrandReader<State> {
 
   private timesTaken(step: Step<State>): number {
     let times = 0;
-    for (let at: Step<State> | undefined = step; at && at.number > step.number - LOOK_BACK; at = at.before) {
+    for (let at: Step<State> | undefined = step; at && at.number > step.number - ERRAND_LOOK_BACK; at = at.before) {
       if (!at.rejected && sameAction(at.action, step.action)) times++;
     }
     return Math.min(times, MOST_REPEATS);

@@ -8,7 +8,7 @@ import type { Session } from '../session/session.ts';
 import { aimOf, type RouteStep } from './route.ts';
 
 /** `rat` for `rat-7f`. */
-function stemOf(id: Key): string | undefined {
+function idPrefixOf(id: Key): string | undefined {
   return /^([a-z]{3,})[-_:#][\w-]+$/.exec(String(id))?.[1];
 }
 
@@ -23,7 +23,7 @@ function thingsIn(state: unknown, only?: Key): Map<Key, string> {
         | Key
         | undefined;
       if (id !== undefined && !things.has(id))
-        things.set(id, nameOf(value) ?? stemOf(id) ?? (holder || (storedAs ?? 'thing')));
+        things.set(id, nameOf(value) ?? idPrefixOf(id) ?? (holder || (storedAs ?? 'thing')));
       for (const key in value) visit(value[key], storedAs ?? holder, key);
     }
   };
@@ -42,7 +42,7 @@ function thingNamed(id: Json | undefined, state: unknown): string | undefined {
 function nameBehind(value: Json | undefined, state: unknown): string | undefined {
   const name = thingNamed(value, state);
   if (name !== undefined || typeof value !== 'string') return name;
-  return stemOf(value) ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);
+  return idPrefixOf(value) ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);
 }
 
 /** What an action's ids point to, and which of several such things it picked. */

@@ -6,7 +6,7 @@ import type { Session } from '../session/session.ts';
 /** The map to walk by while a line of play is shortened: the run's roads, and those that the line's offers imply. */
 export function mapFor<State>(session: Session<State>, steps: readonly Step<State>[]): PlaceGraph<State> {
   const known = session.perception.places;
-  const keys = steps.some((step) => known.placeOf(step) !== NOWHERE) ? undefined : placeKeysIn(steps);
+  const keys = steps.some((step) => known.placeOf(step) !== NOWHERE) ? undefined : placeFieldsIn(steps);
   const map = new PlaceGraph<State>(keys ? ({ state }) => String(valueAt(state, keys)) : known.placeOf);
   const visits = steps.filter((step) => map.isTravel(step)).flatMap((step) => [step.before as Step<State>, step]);
   const start = known.placeOf(steps[0]?.before ?? session.current);
@@ -31,7 +31,7 @@ export function mapFor<State>(session: Session<State>, steps: readonly Step<Stat
 }
 
 /** Where no name says where the player is: the text near the top of the state that most often came back to a value. */
-function placeKeysIn<State>(steps: readonly Step<State>[]): Key[] | undefined {
+function placeFieldsIn<State>(steps: readonly Step<State>[]): Key[] | undefined {
   const fields = new Map<string, { keys: Key[]; left: Set<unknown>; returns: number; plain: boolean }>();
   for (const { path, field, keys, before, after } of steps.flatMap(({ changes }) => changes)) {
     if (keys.length > 2 || path !== field) continue;

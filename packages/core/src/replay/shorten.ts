@@ -19,7 +19,7 @@ export interface ShortenOptions<State> extends Target<State> {
   exhaustive?: boolean;
 }
 
-const PATIENCE = 12;
+const SHORTEN_PATIENCE = 12;
 const LONG_LINE = 40;
 const MOST_SUBSTITUTES = 12;
 
@@ -238,6 +238,6 @@ class Shortener<State> {
   /** Proving that nothing more can go would cost more than all the rest. */
   private isSpent(items: number): boolean {
     const { faulted, fruitless } = this.trials;
-    return !this.options.exhaustive && (faulted || fruitless > 2 * items + PATIENCE);
+    return !this.options.exhaustive && (faulted || fruitless > 2 * items + SHORTEN_PATIENCE);
   }
 }

@@ -21,7 +21,7 @@ export interface SummaryRow {
   lines: string[];
 }
 
-const MAX_LISTED = 5;
+const MAX_IN_SUMMARY = 5;
 
 const WORDS: Record<Standing, (count: number) => string> = {
   bug: (count) => `${count} with a bug`,
@@ -109,7 +109,7 @@ function spent(runs: Run[]): string {
 }
 
 function shortened(lines: string[]): string[] {
-  return lines.length > MAX_LISTED + 1
-    ? [...lines.slice(0, MAX_LISTED), `and ${lines.length - MAX_LISTED} more`]
+  return lines.length > MAX_IN_SUMMARY + 1
+    ? [...lines.slice(0, MAX_IN_SUMMARY), `and ${lines.length - MAX_IN_SUMMARY} more`]
     : lines;
 }

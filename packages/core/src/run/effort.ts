@@ -7,7 +7,7 @@ import { actionsOnOffer } from '../session/templates.ts';
 
 const SMALL_PART = 0.5;
 /** Fewer actions than this may all come to nothing in a healthy game. */
-const FEWEST_TRIES = 10;
+const FEWEST_HUNT_ACTIONS = 10;
 
 /** How much a hunt really played. Having found nothing means little without it. */
 export class Effort<State> {
@@ -31,7 +31,7 @@ export class Effort<State> {
   /** Throws if nothing was tested, and leaves a note if time ended the hunt far short of its actions. */
   judge(title: string, planned: number, stop: Stop | undefined): void {
     const taken = this.accepted + this.refused;
-    const askedForFew = stop?.reason === 'actions' && taken > 0 && taken < FEWEST_TRIES;
+    const askedForFew = stop?.reason === 'actions' && taken > 0 && taken < FEWEST_HUNT_ACTIONS;
     if (!this.answered && !askedForFew)
       throw new TaskError('settings', `${this.obstacle(stop)}, so the hunt tested nothing`);
     if (stop?.reason !== 'seconds' || taken >= planned * SMALL_PART) return;

@@ -17,7 +17,7 @@ export interface LearnOptions {
   goal?: string;
 }
 
-export async function learnMilestones(
+export async function learnFromSources(
   sources: readonly TraceSource[],
   file: string,
   { root = process.cwd(), force, goal }: LearnOptions = {},
@@ -47,11 +47,7 @@ export async function learnMilestones(
   return learned;
 }
 
-export async function checkMilestones(
-  source: TraceSource,
-  file: string,
-  root = process.cwd(),
-): Promise<MilestoneResult> {
+export async function checkSource(source: TraceSource, file: string, root = process.cwd()): Promise<MilestoneResult> {
   const path = resolve(root, file);
   const accepted = requireMilestones(path, file);
   const ofScreens = accepted.milestones.some(({ screen }) => screen);

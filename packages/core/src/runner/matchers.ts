@@ -40,7 +40,7 @@ const KINDS = {
 
 type Matcher = (this: Context, received: unknown) => MatcherResult;
 
-const byKind = Object.entries(KINDS).map(([name, kind]): [string, Matcher] => [
+const matchersByKind = Object.entries(KINDS).map(([name, kind]): [string, Matcher] => [
   name,
   function (received) {
     return toHaveNoFindings.call(this, received, kind);
@@ -63,7 +63,7 @@ export interface GameMatchers<R = void> extends Record<keyof typeof KINDS, () =>
 
 /** For `expect.extend`, in either runner. */
 export const matchers = {
-  ...(Object.fromEntries(byKind) as Record<keyof typeof KINDS, Matcher>),
+  ...(Object.fromEntries(matchersByKind) as Record<keyof typeof KINDS, Matcher>),
   toHaveNoFindings,
   toCompleteTask(this: Context, received: unknown): MatcherResult {
     return judge(this, received, (run, watched) => {

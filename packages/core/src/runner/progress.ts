@@ -5,7 +5,7 @@ import { clearTimeout, now, setInterval } from '../lib/clock.ts';
 import { redact } from '../lib/secrets.ts';
 import { counted, duration, oneLine } from '../lib/text.ts';
 
-const DEFAULT_SECONDS = 10;
+const PROGRESS_SECONDS = 10;
 
 const DOING: Record<Step<unknown>['by'], string> = {
   script: 'the script',
@@ -18,7 +18,7 @@ const DOING: Record<Step<unknown>['by'], string> = {
 };
 
 /** Prints a line now and then, on a timer, so that a slow model or a silent game also shows. */
-export function showProgress(title: string, host: Host, seconds = DEFAULT_SECONDS): { host: Host; stop(): void } {
+export function showProgress(title: string, host: Host, seconds = PROGRESS_SECONDS): { host: Host; stop(): void } {
   if (seconds === 0) return { host, stop() {} };
   const began = now();
   let latest: [Step<unknown>, Usage] | undefined;

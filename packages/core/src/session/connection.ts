@@ -10,9 +10,9 @@ import { ConsoleErrors } from './console-errors.ts';
 
 export type OptionalMethod = 'observe' | 'save' | 'load' | 'screenshot' | 'lateErrors';
 
-export type Answer<T> = { value: T; fault?: undefined } | { value?: undefined; fault: Fault };
+export type GameAnswer<T> = { value: T; fault?: undefined } | { value?: undefined; fault: Fault };
 
-interface Watch {
+interface ConnectionWatch {
   ended: AbortController;
   signal: AbortSignal | undefined;
   pauses: Pauses;
@@ -26,10 +26,10 @@ export class Connection<State> {
   private readonly unsupported = new Set<OptionalMethod>();
   private readonly game: Game<State>;
   private readonly logsLate: boolean;
-  private readonly watch: Watch;
+  private readonly watch: ConnectionWatch;
   private pausesTaken: number;
 
-  private constructor(game: Game<State>, watch: Watch) {
+  private constructor(game: Game<State>, watch: ConnectionWatch) {
     this.game = watch.logged.around(game);
     this.logsLate = typeof game.lateErrors === 'function';
     this.watch = watch;
@@ -69,7 +69,7 @@ export class Connection<State> {
   }
 
   /** A game that will not start has proved nothing about itself, so a failure here is an error, unless it is marked. */
-  async start<T>(name: string, call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<Answer<T>> {
+  async start<T>(name: string, call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<GameAnswer<T>> {
     try {
       return { value: await starting(name, () => call(this.game), timeout, this.watch, this.game) };
     } catch (error) {
@@ -85,7 +85,7 @@ export class Connection<State> {
     return this.pausesTaken - before;
   }
 
-  async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<Answer<T>> {
+  async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<GameAnswer<T>> {
     try {
       const began = now();
       const pending = call(this.game);
@@ -109,7 +109,7 @@ export class Connection<State> {
     method: OptionalMethod,
     call: (game: Required<Game<State>>) => Awaitable<T>,
     timeout: number,
-  ): Promise<Answer<T> | undefined> {
+  ): Promise<GameAnswer<T> | undefined> {
     if (!this.supports(method)) return undefined;
     try {
       return await this.call((game) => call(game as Required<Game<State>>), timeout);
@@ -140,7 +140,7 @@ async function starting<T>(
   name: string,
   call: () => Awaitable<T>,
   timeout: number,
-  { pauses, signal }: Watch,
+  { pauses, signal }: ConnectionWatch,
   game?: Game<unknown>,
 ): Promise<T> {
   try {

@@ -68,7 +68,7 @@ export class Guards<State> {
   idle(): string[] {
     const patterns = [...this.forbidden].filter(([, matched]) => !matched);
     return [
-      ...patterns.map(([pattern]) => `forbid: ${shown(pattern)} matched no action in this run.`),
+      ...patterns.map(([pattern]) => `forbid: ${patternText(pattern)} matched no action in this run.`),
       ...[...this.unusedMutes].map((kind) => `mute: "${kind}" is no built-in kind, and no oracle reported it.`),
       ...[...this.unseenKinds].map((kind) => `mayChange: no action in this run had the kind "${kind}".`),
       ...[...this.unseenPaths.keys()].map((path) => `mayChange: "${path}" matched no path of the state in this run.`),
@@ -76,7 +76,7 @@ export class Guards<State> {
   }
 }
 
-function shown(pattern: unknown): string {
+function patternText(pattern: unknown): string {
   if (typeof pattern === 'string') return `"${pattern}"`;
   return typeof pattern === 'function' ? String(pattern) : inspect(pattern, { breakLength: Number.POSITIVE_INFINITY });
 }

@@ -25,22 +25,22 @@ export interface Remembered {
   notes: Set<string>;
 }
 
-const VERSION = 1;
+const MEMORY_VERSION = 1;
 export const LIMITS = { states: 50_000, edges: 10_000, notes: 200, files: 8 };
 
-const count = z.int().nonnegative();
-const fileSchema = z.object({
-  version: z.literal(VERSION),
+const tallySchema = z.int().nonnegative();
+const memoryFileSchema = z.object({
+  version: z.literal(MEMORY_VERSION),
   states: z.array(z.number()),
   edges: z.array(
     z.object({
       from: z.string(),
       action: z.string(),
       to: z.string(),
-      tries: count,
-      effects: count,
-      endings: count,
-      bugs: count,
+      tries: tallySchema,
+      effects: tallySchema,
+      endings: tallySchema,
+      bugs: tallySchema,
     }),
   ),
   notes: z.array(z.string()),
@@ -93,8 +93,8 @@ export class MemoryStore {
     const { all, files } =
       this.list().length < LIMITS.files ? { all: nothingRemembered(), files: [] } : this.readFiles();
     mergeInto(all, { ...run, edges: run.edges.values() });
-    const content: z.input<typeof fileSchema> = {
-      version: VERSION,
+    const content: z.input<typeof memoryFileSchema> = {
+      version: MEMORY_VERSION,
       states: sample([...all.states], LIMITS.states, String),
       edges: sample([...all.edges.values()], LIMITS.edges, ({ from, action }) => edgeKey(from, action)),
       notes: sample([...all.notes], LIMITS.notes, String),
@@ -123,7 +123,7 @@ export class MemoryStore {
       for (const file of next) {
         tried.add(file);
         try {
-          const content = parseStored(file, fileSchema, { version: VERSION });
+          const content = parseStored(file, memoryFileSchema, { version: MEMORY_VERSION });
           if (!content) continue;
           mergeInto(all, content);
           files.push(file);

@@ -15,7 +15,7 @@ import type { ModelRecord } from '../llm/model-record.ts';
 import { Perception } from '../perception/perception.ts';
 import { Budgets } from './budget.ts';
 import { Checkpoints } from './checkpoints.ts';
-import { type Answer, Connection, type OptionalMethod } from './connection.ts';
+import { Connection, type GameAnswer, type OptionalMethod } from './connection.ts';
 import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
 import { Memory } from './memory.ts';
@@ -138,7 +138,7 @@ export class Session<State> {
     const { connection } = this;
     const began = now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
-    const start = (): Promise<Answer<unknown>> =>
+    const start = (): Promise<GameAnswer<unknown>> =>
       connection.start('reset', (game) => game.reset(options), startTimeout);
     const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
     return this.record(undefined, RESET, { by, seed }, answer, began);
@@ -157,7 +157,7 @@ export class Session<State> {
     // The game gets a copy of its own, so that nothing it does to one can change a route.
     const kept = freeze(copyJson(action, 'the action'));
     const began = now();
-    const send = (): Promise<Answer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
+    const send = (): Promise<GameAnswer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
     const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
     return this.record(before, kept, options, answer, began);
   }
@@ -228,7 +228,7 @@ export class Session<State> {
     await connection?.close();
   }
 
-  private async send(action: Action, timeout: number): Promise<Answer<unknown>> {
+  private async send(action: Action, timeout: number): Promise<GameAnswer<unknown>> {
     const connection = this.connection;
     if (!connection) throw new TaskError('internal', 'the game is closed');
     const { state, actions, over } = this.current;
@@ -251,7 +251,7 @@ export class Session<State> {
     }
   }
 
-  private async lateErrors(timeout: number): Promise<Answer<Partial<Observation<State>>>> {
+  private async lateErrors(timeout: number): Promise<GameAnswer<Partial<Observation<State>>>> {
     const { state, actions, over } = this.current;
     const answer = await this.connection?.optional('lateErrors', (game) => game.lateErrors(), timeout);
     return answer?.fault ? answer : { value: { state, actions: actions as Action[], over, errors: answer?.value } };
@@ -261,7 +261,7 @@ export class Session<State> {
     before: Step<State> | undefined,
     action: Action,
     { by, reason, unoffered = false, seed = before?.seed ?? this.settings.seed }: StepOptions & { seed?: number },
-    { value, fault }: Answer<unknown>,
+    { value, fault }: GameAnswer<unknown>,
     began: number,
   ): Promise<Step<State>> {
     const ms = Math.max(0, now() - began - (this.connection?.takePauses() ?? 0));

@@ -3,14 +3,14 @@ import { section, userFunction } from '../../lib/schema.ts';
 import type { Oracle } from '../oracle.ts';
 import type { Step } from '../step.ts';
 
-type Predicate<State> = (state: State, step: Step<State>) => boolean;
+type StepPredicate<State> = (state: State, step: Step<State>) => boolean;
 
 /** The settings whose types depend on the game's state. */
 export interface Expectations<State> {
   /** By name, what must hold after every step. */
-  always?: Record<string, Predicate<State>>;
+  always?: Record<string, StepPredicate<State>>;
   /** By name, what must come true within so many actions of `when`, or else of the reset. */
-  eventually?: Record<string, { when?: Predicate<State>; holds: Predicate<State>; within: number }>;
+  eventually?: Record<string, { when?: StepPredicate<State>; holds: StepPredicate<State>; within: number }>;
   /** Your own oracles, which run beside the built-in ones. */
   oracles?: Oracle<State>[];
 }

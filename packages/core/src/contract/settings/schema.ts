@@ -21,7 +21,7 @@ export const actionPattern = z.custom<ActionPattern<unknown>>(
   { error: 'expected a kind, part of an action, a RegExp or a function' },
 );
 
-function isData({ value, issues }: z.core.ParsePayload<Json>): void {
+function checkIsJson({ value, issues }: z.core.ParsePayload<Json>): void {
   try {
     structuredClone(value);
     copyJson(value, 'it');
@@ -32,7 +32,7 @@ function isData({ value, issues }: z.core.ParsePayload<Json>): void {
 
 export const settingsShape = {
   seed: z.int().default(1),
-  setup: z.custom<Json>().check(isData).optional(),
+  setup: z.custom<Json>().check(checkIsJson).optional(),
   /** For reaching the goal. */
   budget: section({
     actions: z.int().nonnegative().default(2000),

@@ -5,7 +5,7 @@ import type { ModelClient } from '../../llm/client.ts';
 import { asPng, changedShare, hashDistance, type Screen, structuralSimilarity } from './metrics.ts';
 
 const SAME = { hashDistance: 8, similarity: 0.95, changedShare: 0.001 };
-const VERSION = 1;
+const EQUIVALENCE_VERSION = 1;
 const answersSchema = z.object({ same: z.record(z.string(), z.boolean()) });
 
 const QUESTION = `You compare two screenshots of one game or program, for a test.
@@ -24,7 +24,7 @@ export class Equivalence {
   constructor(file: string, model: ModelClient | undefined) {
     this.file = file;
     this.model = model;
-    const stored = readStored(file, file, VERSION);
+    const stored = readStored(file, file, EQUIVALENCE_VERSION);
     this.answers = new Map(stored && Object.entries(parseOrExplain(answersSchema, stored, file, 'store').same));
     this.storedAtFirst = this.answers.size;
   }
@@ -46,7 +46,7 @@ export class Equivalence {
   async store(): Promise<void> {
     if (this.answers.size === this.storedAtFirst) return;
     const same = Object.fromEntries([...this.answers].sort());
-    writeStored(this.file, `${JSON.stringify({ version: VERSION, same }, null, 2)}\n`);
+    writeStored(this.file, `${JSON.stringify({ version: EQUIVALENCE_VERSION, same }, null, 2)}\n`);
   }
 
   private async ask(one: Screen, other: Screen): Promise<boolean | undefined> {

@@ -5,7 +5,7 @@ import type { Change } from '../../lib/snapshot.ts';
 import { ID_KEYS } from '../../perception/english/keys.ts';
 
 /** Gives the code that reads a path of the state. */
-export type Read = (keys: Key[]) => string;
+export type CounterRead = (keys: Key[]) => string;
 
 /**
  * The source of an `always` rule: the step that makes this change needs `condition`, before it or after it, since a
@@ -15,9 +15,9 @@ export function completionRule(
   step: Step<unknown>,
   change: Change,
   needs: string,
-  condition: (read: Read) => string,
+  condition: (read: CounterRead) => string,
 ): string {
-  const readOf = (root: string): Read => {
+  const readOf = (root: string): CounterRead => {
     return (keys) => root + keys.map((_, index) => accessor(step.state, keys.slice(0, index + 1))).join('');
   };
   const [now, before] = ['s', 'step.previous'].map((root) => readOf(root)(change.keys));

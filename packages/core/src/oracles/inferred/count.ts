@@ -5,7 +5,7 @@ import type { Change } from '../../lib/snapshot.ts';
 import { suggestsSuccess } from '../../perception/english/field-hints.ts';
 import { changesText } from '../evidence.ts';
 import { isAccepted, ownChanges, Seen, suspicion } from './common.ts';
-import { completionRule, type Read } from './count-rule.ts';
+import { type CounterRead, completionRule } from './count-rule.ts';
 import { type Counter, counterIn, FRACTION, recordsUnder } from './counters.ts';
 
 const LONGEST_STATUS = 24;
@@ -84,7 +84,7 @@ function shortCount(context: OracleContext<unknown>, step: Step<unknown>, change
   const what = change.keys.length > 1 ? 'quest' : 'goal';
   const isFromGoal = sentence !== undefined && sentence === context.goal();
   const source = isFromGoal ? `the goal "${sentence}"` : `"${sentence}" in the ${what} log`;
-  const isFull = (read: Read): string => {
+  const isFull = (read: CounterRead): string => {
     const own = read([...keys, key]);
     if (FRACTION.test(String(valueAt(step.state, [...keys, key])))) return `Number.parseInt(${own}) >= ${required}`;
     return `${own} >= ${requiredKey === undefined ? required : read([...keys, requiredKey])}`;

@@ -37,7 +37,7 @@ export function recordsUnder(value: Json | undefined, keys: Key[], depth: number
 /** The one counter of a record. `paid` are the amounts that the step gave, which the record may list as its reward. */
 export function counterIn(step: Step<unknown>, keys: Key[], paid: number[], goal?: string): Counter | undefined {
   const record = valueAt(step.state, keys) as JsonRecord;
-  const history = historyOf(step, keys);
+  const history = counterHistory(step, keys);
   const fraction = Object.keys(record).find((key) => typeof record[key] === 'string' && FRACTION.test(record[key]));
   if (fraction !== undefined) {
     const [now, then] = history.slice(0, 2).map((one) => FRACTION.exec(String(one[fraction])) ?? []);
@@ -74,7 +74,7 @@ export function counterIn(step: Step<unknown>, keys: Key[], paid: number[], goal
 }
 
 /** The record as it was at each step, latest first, for as long as it was the same record. */
-function historyOf(last: Step<unknown>, keys: Key[]): JsonRecord[] {
+function counterHistory(last: Step<unknown>, keys: Key[]): JsonRecord[] {
   const history: JsonRecord[] = [];
   const identity = identityOf(valueAt(last.state, keys));
   for (let step: Step<unknown> | undefined = last; step && history.length < MAX_STEPS_BACK; step = step.before) {

@@ -5,7 +5,7 @@ import { suggestsExtent } from '../../perception/english/field-hints.ts';
 import { changesText } from '../evidence.ts';
 import { isAccepted, pathsOf, suspicion } from './common.ts';
 
-const MAX_DEPTH = 2;
+const MAX_BOUNDS_DEPTH = 2;
 const SMALLEST_GRID = 3;
 
 /** The player stepped outside the world, whose size the state gives as a width and a height or as a grid. */
@@ -51,7 +51,7 @@ function sizeIn(value: Json | undefined, depth: number): number[] | undefined {
     const isGrid = others.length === 0 && Math.min(width ?? 0, value.length) >= SMALLEST_GRID;
     return isGrid ? [width as number, value.length] : undefined;
   }
-  if (!isRecord(value) || depth > MAX_DEPTH) return undefined;
+  if (!isRecord(value) || depth > MAX_BOUNDS_DEPTH) return undefined;
   const keys = Object.keys(value);
   const extents = suggestsExtent.map((suggests) => value[keys.find(suggests) ?? '']);
   // A thing with coordinates of its own, such as a paddle, is not the world.

@@ -6,7 +6,7 @@ import { thingName } from '../../perception/quantities.ts';
 import { isAccepted, listingsOf, Seen, suspicion } from './common.ts';
 
 /** A thing that the record of an action's target names, such as the key of a door. */
-interface Need {
+interface NamedNeed {
   thing: string;
   /** `exits[].requires` */
   slot: string;
@@ -61,7 +61,7 @@ export const skippedPrerequisite: Oracle = {
   },
 };
 
-function needsAt({ effects }: OracleContext<unknown>, step: Step<unknown>, homes: Seen): Need[] {
+function needsAt({ effects }: OracleContext<unknown>, step: Step<unknown>, homes: Seen): NamedNeed[] {
   const { targets } = effects(step);
   return targets
     .flatMap((target) => listingsOf(step.previous, target))

@@ -27,13 +27,13 @@ export const slow: Oracle = {
       'timings',
       `${slug(game.name)}-${hashText(game.name).toString(36).slice(0, 4)}.json`,
     );
-    const baseline = update === 'all' ? new Map<string, number>() : read(file);
+    const baseline = update === 'all' ? new Map<string, number>() : readBaseline(file);
     const samples = new Map<string, number[]>();
     const totals = new Trail<{ ms: number; usual: number }>();
     context.onEnd(() => {
       if (samples.size === 0) return;
       const slowest = [...samples].map(([label, times]): [string, number] => [label, +Math.max(...times).toFixed(3)]);
-      write(file, [...new Map([...read(file), ...slowest])].slice(0, MOST_LABELS));
+      writeBaseline(file, [...new Map([...readBaseline(file), ...slowest])].slice(0, MOST_LABELS));
     });
     return (step, report) => {
       if (!step.before || step.passive || step.fault) return;
@@ -85,7 +85,7 @@ function crowding(): number {
 }
 
 // A baseline only adds suspicions, so one that cannot be read or written is simply recorded again next time.
-function read(file: string): Map<string, number> {
+function readBaseline(file: string): Map<string, number> {
   try {
     return new Map(parseStored(file, baselineSchema)?.ms);
   } catch {
@@ -93,7 +93,7 @@ function read(file: string): Map<string, number> {
   }
 }
 
-function write(file: string, ms: [string, number][]): void {
+function writeBaseline(file: string, ms: [string, number][]): void {
   try {
     writeStored(file, JSON.stringify({ version: 1, ms }), { fsync: false });
   } catch {}

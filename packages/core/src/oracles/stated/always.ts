@@ -104,16 +104,16 @@ function misspelling(state: unknown, read: Map<string, Plain>): string | undefin
 
 type Plain = string | number | boolean | null | undefined;
 
-interface Reading {
+interface RuleReading {
   /** The plain values that the rule looked at, which are its evidence. */
   read: Map<string, Plain>;
   aboutMove: boolean;
   answer: unknown;
 }
 
-function watchRule(rule: Rule, step: Step<unknown>): Reading {
+function watchRule(rule: Rule, step: Step<unknown>): RuleReading {
   const read = new Map<string, Plain>();
-  const reading: Reading = { read, aboutMove: false, answer: false };
+  const reading: RuleReading = { read, aboutMove: false, answer: false };
   const copies = new Map<object, object>();
   const watch = (value: unknown, path: string): unknown => {
     if (typeof value === 'function') return value;

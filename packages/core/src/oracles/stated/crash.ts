@@ -13,27 +13,33 @@ export const crash: Oracle = {
       if (step.fault?.kind === 'crash') {
         const { message, stack } = step.fault;
         const cause = `${gist(message, step)} ${topFunction(stack)}`;
-        report({ kind: 'crash', status: 'confirmed', title: `the game crashed: ${headline(message)}`, cause, stack });
+        report({
+          kind: 'crash',
+          status: 'confirmed',
+          title: `the game crashed: ${errorHeadline(message)}`,
+          cause,
+          stack,
+        });
       }
       for (const line of step.errors) {
         const covers = (noise: string | RegExp): boolean =>
           typeof noise === 'string' ? line.includes(noise) : line.search(noise) >= 0;
         if (settings.ignoreErrors.some(covers)) continue;
-        const title = `the game logged an error: ${headline(line)}`;
-        const stack = line.trim() === headline(line) ? undefined : line;
+        const title = `the game logged an error: ${errorHeadline(line)}`;
+        const stack = line.trim() === errorHeadline(line) ? undefined : line;
         report({ kind: 'crash', status: 'confirmed', title, cause: gist(line, step), stack });
       }
     },
 };
 
-function headline(message: string): string {
+function errorHeadline(message: string): string {
   return (redact(message).trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH).trim();
 }
 
 /** The message without what differs each time: numbers, ids, and whatever the action happened to name. */
 function gist(message: string, { action: { kind: _, ...params } }: Step<unknown>): string {
   const named = new Set(Object.values(params));
-  return headline(message).replace(/[\p{L}\d_-]+/gu, (word) => (named.has(word) || /\d/.test(word) ? '#' : word));
+  return errorHeadline(message).replace(/[\p{L}\d_-]+/gu, (word) => (named.has(word) || /\d/.test(word) ? '#' : word));
 }
 
 /** Without its file and line, which move with every edit. */

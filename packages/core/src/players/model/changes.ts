@@ -12,10 +12,10 @@ interface ChangeLine {
   moved: boolean;
 }
 
-const LONGEST_VALUE = 80;
+const LONGEST_CHANGED_VALUE = 80;
 const VALUES_A_THING = 5;
 /** A list in which more things than this changed at once is only named. */
-const CROWD = 16;
+const CROWD_OF_CHANGES = 16;
 
 /** What differs between two steps, in exact values, with what is most likely the action's doing first. */
 export function changesBetween<State>(
@@ -40,7 +40,7 @@ export function changesBetween<State>(
   const lists = groupBy(all, ({ fact }) => listOf(fact));
   const crowds = new Set(
     [...lists].flatMap(([list, own]) =>
-      list && new Set(own.map(({ fact }) => itemOf(fact))).size > CROWD ? list : [],
+      list && new Set(own.map(({ fact }) => changedItem(fact))).size > CROWD_OF_CHANGES ? list : [],
     ),
   );
   const isOwn = ({ field }: Fact): boolean => names('inventory', field) || names('objective', field);
@@ -72,6 +72,6 @@ function unmatched(facts: Fact[], others: Fact[]): Fact[] {
 }
 
 const exact = ({ value }: Fact): string =>
-  typeof value === 'number' ? String(value) : promptValue(value, LONGEST_VALUE);
+  typeof value === 'number' ? String(value) : promptValue(value, LONGEST_CHANGED_VALUE);
 const listOf = ({ field }: Fact): string => /^.*?(?:\[\]|\*)/.exec(field)?.[0] ?? '';
-const itemOf = ({ path }: Fact): string => /^.*?\]/.exec(path)?.[0] ?? path;
+const changedItem = ({ path }: Fact): string => /^.*?\]/.exec(path)?.[0] ?? path;

@@ -27,7 +27,7 @@ export type StepSpan<State> = { from: Step<State>; to: Step<State> };
 export const CONDITION_HELP =
   'A condition is "PATH OP VALUE" with a path from the state. VALUE is a literal or another path, with no arithmetic. OP is =, !=, <, <=, >, >=, += or -= (changes by), has or lacks. Join several with "and".';
 
-const LONGEST = 400;
+const LONGEST_CONDITION = 400;
 const CLAUSE = /(?:"(?:\\.|[^"\\])*"|(?! and |&&|;).)+/g;
 const COMPARISON = /^(.+?) ?(!=|[<>+-]=|={1,3}|[<>]|(?<= )(?:is not|is|has|lacks|contains)(?= )) ?(.+)$/;
 const SYNONYMS: Record<string, string> = {
@@ -43,7 +43,7 @@ const PATH = /^[\p{L}_](?:[\p{L}\p{N}_.-]|\[[^\]]*\])*$/u;
 
 /** The clauses that can be read. Prose gives none. An unquoted word counts as a path until `resolveConditions` has seen the state. */
 export function parseConditions(text: string): StateCondition[] {
-  const clauses = text.slice(0, LONGEST).replace(/\s+/g, ' ').match(CLAUSE) ?? [];
+  const clauses = text.slice(0, LONGEST_CONDITION).replace(/\s+/g, ' ').match(CLAUSE) ?? [];
   return clauses.flatMap((raw): StateCondition | StateCondition[] => {
     const clause = raw
       .trim()

@@ -16,7 +16,7 @@ import { actionMeant } from './match.ts';
 import type { PlannedStep } from './plan.ts';
 
 /** What the model expected of a planned step, and what of that did not come about. */
-export interface StepOutcome<State> extends StepSpan<State> {
+export interface PlanStepOutcome<State> extends StepSpan<State> {
   expected: StateCondition[];
   broken: StateCondition[];
 }
@@ -24,7 +24,7 @@ export interface StepOutcome<State> extends StepSpan<State> {
 export type Directive<State> =
   | { action: Action }
   /** A planned step is finished. */
-  | { outcome: StepOutcome<State> }
+  | { outcome: PlanStepOutcome<State> }
   /** The plan cannot go on, for this reason. */
   | { surprise: string }
   | { end: true };
@@ -40,7 +40,7 @@ interface StepInProgress<State> {
   readings: Set<string>;
 }
 
-const MOST_REPEATS = 500;
+const MOST_PLAN_REPEATS = 500;
 const TIMES = /^x? ?(\d+) ?(?:x|times)?$/i;
 
 /** Walks through a plan: repeats what should be repeated, finds each action by its meaning, and checks the effects. */
@@ -88,7 +88,8 @@ export class PlanFollower<State> {
       const short = work.taken > 0 ? ` any more, short of "${planned.until}"` : '';
       return { surprise: `"${planned.action}" is not on offer${short}.` };
     }
-    if (work.taken >= MOST_REPEATS) return { surprise: `"${planned.until}" did not come in ${MOST_REPEATS} tries.` };
+    if (work.taken >= MOST_PLAN_REPEATS)
+      return { surprise: `"${planned.until}" did not come in ${MOST_PLAN_REPEATS} tries.` };
     return { action };
   }
 
@@ -122,7 +123,7 @@ export class PlanFollower<State> {
   }
 }
 
-export function describeBroken<State>({ perception }: Session<State>, outcome: StepOutcome<State>): string {
+export function describeBroken<State>({ perception }: Session<State>, outcome: PlanStepOutcome<State>): string {
   const told = (condition: StateCondition): string =>
     `expected ${formatCondition(condition)}, saw ${observed(perception, condition, outcome)}`;
   return outcome.broken.map(told).join('; ');

@@ -8,9 +8,9 @@ import { wordingOf } from './wording.ts';
 const WHOLE_STEPS = 4;
 const RECENT_SUMMARIES = 8;
 /** In steps, and in changed values, which bounds the work where a whole world moves at each step. */
-const LOOK_BACK = { steps: 200, changes: 30_000 };
+const HISTORY_LOOK_BACK = { steps: 200, changes: 30_000 };
 const CHANGES = { whole: 6, summary: 3 };
-const TEXT_TOKENS = 200;
+const HISTORY_TEXT_TOKENS = 200;
 
 /** A step, or a run of the same action. */
 interface HistoryEntry {
@@ -53,9 +53,9 @@ export function historyOf<State>(session: Session<State>, last: Step<State>, tok
 
 /** The latest first. */
 function entriesOf<State>({ perception, settings }: Session<State>, last: Step<State>): HistoryEntry[] {
-  const steps = stepsTo(last, Math.max(0, last.number - (settings.agent.runMemory ? LOOK_BACK.steps : 1)));
+  const steps = stepsTo(last, Math.max(0, last.number - (settings.agent.runMemory ? HISTORY_LOOK_BACK.steps : 1)));
   let work = steps.reduce((sum, { changes }) => sum + changes.length, 0);
-  while (work > LOOK_BACK.changes && steps.length > WHOLE_STEPS) work -= steps.shift()?.changes.length ?? 0;
+  while (work > HISTORY_LOOK_BACK.changes && steps.length > WHOLE_STEPS) work -= steps.shift()?.changes.length ?? 0;
   const runs: { cause: string; from: Step<State>; to: Step<State> }[] = [];
   for (const to of steps) {
     const from = to.before ?? to;
@@ -67,7 +67,7 @@ function entriesOf<State>({ perception, settings }: Session<State>, last: Step<S
   // The prompt quotes the last step's text by itself.
   const heard = new Set(['', last.text]);
   const news = (step: Step<State>): string =>
-    heard.size < heard.add(step.text).size ? JSON.stringify(gameSays(step, TEXT_TOKENS)) : '';
+    heard.size < heard.add(step.text).size ? JSON.stringify(gameSays(step, HISTORY_TEXT_TOKENS)) : '';
   const entries = runs.reverse().map(({ cause, from, to }, index): HistoryEntry => {
     const isRecent = index < WHOLE_STEPS;
     const times = to.number - from.number;

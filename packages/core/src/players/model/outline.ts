@@ -15,7 +15,7 @@ export interface Outline extends Part {
   contents: string;
 }
 
-const LONGEST_VALUE = 1000;
+const LONGEST_OUTLINED_VALUE = 1000;
 export const MOST_TWINS = 8;
 /** In characters of JSON. A state this small is shown with its noise, which costs little and may be no noise at all. */
 const SMALL_STATE = 4000;
@@ -48,7 +48,7 @@ export function outlineOf<State>(perception: Perception<State>, state: State): O
   return read({ key: '', value: state as Json, path: '', field: '' }, false);
 }
 
-export function promptValue(value: Json | undefined, longest = LONGEST_VALUE): string {
+export function promptValue(value: Json | undefined, longest = LONGEST_OUTLINED_VALUE): string {
   if (typeof value === 'number') return String(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
   if (typeof value !== 'string') return String(value);
   const text = redact(value);

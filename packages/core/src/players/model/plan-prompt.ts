@@ -31,7 +31,7 @@ export interface PlanContext<State> {
   screenshot: Uint8Array | undefined;
 }
 
-const INSTRUCTIONS = `You play a game to test it. Plan the whole way to the goal if you can, and else as far as to learn something new. Calls are few, and a wrong guess is cheap: the plan stops at the first step that fails, and you are asked again. "Recommended" is a rough guess by code; any action on offer may be taken.
+const PLAN_INSTRUCTIONS = `You play a game to test it. Plan the whole way to the goal if you can, and else as far as to learn something new. Calls are few, and a wrong guess is cheap: the plan stops at the first step that fails, and you are asked again. "Recommended" is a rough guess by code; any action on offer may be taken.
 Each step of "plan" has:
 ${STEPS_HELP}
 ${CONDITION_HELP}
@@ -42,7 +42,7 @@ const REFLECTION = `Play has stalled. In "thought", work out why from the histor
 
 const POINTING = `"${CLICK_AT} x y" takes any point of the screenshot, in pixels from its top left corner.`;
 
-const EXAMPLE: { user: string; answer: Plan } = {
+const PLAN_EXAMPLE: { user: string; answer: Plan } = {
   user: `${quoted(
     'game',
     `State:
@@ -66,9 +66,9 @@ Goal: bring the cook 4 apples`,
   },
 };
 
-const FIXED_TOKENS = estimateTokens(INSTRUCTIONS + REFLECTION + JSON.stringify(EXAMPLE)) + 100;
+const PLAN_FIXED_TOKENS = estimateTokens(PLAN_INSTRUCTIONS + REFLECTION + JSON.stringify(PLAN_EXAMPLE)) + 100;
 /** What each part may take when there is room. They shrink together when there is not. */
-const SHARES = {
+const PLAN_SHARES = {
   state: 1900,
   actions: 800,
   history: 900,
@@ -78,7 +78,7 @@ const SHARES = {
   kinds: 400,
   passages: 1500,
 };
-const ALL_SHARES = Object.values(SHARES).reduce((sum, share) => sum + share);
+const ALL_SHARES = Object.values(PLAN_SHARES).reduce((sum, share) => sum + share);
 // So that big docs cannot use up the task's tokens in a few calls.
 const CALLS_TO_AFFORD = 10;
 
@@ -90,10 +90,10 @@ export function planPrompt<State>(
   room: number,
 ): Prompt {
   const { agent, budget } = session.settings;
-  const free = room - FIXED_TOKENS - estimateTokens(goal);
+  const free = room - PLAN_FIXED_TOKENS - estimateTokens(goal);
   const docs = promptDocs.whole(Math.min(free - Math.min(ALL_SHARES, free / 2), budget.tokens / CALLS_TO_AFFORD));
   const scale = Math.min(1, Math.max(0.05, (free - estimateTokens(docs ?? '')) / ALL_SHARES));
-  const share = (part: keyof typeof SHARES): number => Math.floor(SHARES[part] * scale);
+  const share = (part: keyof typeof PLAN_SHARES): number => Math.floor(PLAN_SHARES[part] * scale);
   const shortlist = agent.shortlist ? ranked.slice(0, agent.shortlistSize) : [];
   const others = agent.shortlist ? ranked.slice(shortlist.length) : session.offered(step);
   const recommended = actionList(session, shortlist, step, share('actions') / 2);
@@ -114,8 +114,8 @@ export function planPrompt<State>(
   const data = [game, clipTokens(sections(news), share('news'))].filter(Boolean).join('\n');
   const points = screenshot && ranked.some(({ kind }) => kind === CLICK_AT);
   return {
-    system: stable ? `${INSTRUCTIONS}\n${quoted('docs', stable)}` : INSTRUCTIONS,
-    examples: [EXAMPLE],
+    system: stable ? `${PLAN_INSTRUCTIONS}\n${quoted('docs', stable)}` : PLAN_INSTRUCTIONS,
+    examples: [PLAN_EXAMPLE],
     user: [
       quoted('game', data),
       ...(points ? [POINTING] : []),

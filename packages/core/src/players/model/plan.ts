@@ -6,12 +6,12 @@ import { wordingOf } from './wording.ts';
 
 const MOST_STEPS = 60;
 const MOST_RULES = 4;
-const LONGEST = 400;
+const LONGEST_IN_PLAN = 400;
 // llama.cpp drops the whole grammar, and says so only in its log, if one length nears 2000.
 export const LONGEST_THOUGHT = 1200;
 
 // The lengths also bound what a server's grammar lets a small model ramble on for.
-export const phrase = z.string().max(LONGEST);
+export const phrase = z.string().max(LONGEST_IN_PLAN);
 
 export const plannedSteps = z
   .array(z.object({ action: phrase.describe('its kind, then its parameters'), until: phrase, expect: phrase }))
@@ -66,7 +66,7 @@ export function tidySteps(listed: Json | undefined): PlannedStep[] {
     .filter(({ action }) => action !== '');
 }
 
-export function tidyPhrase(value: Json | undefined, longest = LONGEST): string {
+export function tidyPhrase(value: Json | undefined, longest = LONGEST_IN_PLAN): string {
   if (Array.isArray(value)) return tidyPhrase(value.filter((part) => typeof part === 'string').join(' and '));
   return typeof value === 'string' ? value.trim().slice(0, longest) : '';
 }

@@ -5,7 +5,7 @@ import { conditionHolds, parseConditions, resolveConditions } from './condition.
 import { actionMeant } from './match.ts';
 import type { StandingRule } from './plan.ts';
 
-const MOST_KEPT = 8;
+const MOST_RULES_KEPT = 8;
 const USES_IN_A_ROW = 10;
 
 /** The model's standing advice, such as healing when low, which cuts into a plan without another call. */
@@ -21,7 +21,7 @@ export class Rules<State> {
 
   add(rules: readonly StandingRule[]): void {
     for (const rule of rules) this.rules.set(rule.action, rule);
-    for (const oldest of [...this.rules.keys()].slice(0, -MOST_KEPT)) this.rules.delete(oldest);
+    for (const oldest of [...this.rules.keys()].slice(0, -MOST_RULES_KEPT)) this.rules.delete(oldest);
   }
 
   clear(): void {

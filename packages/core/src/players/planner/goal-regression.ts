@@ -8,7 +8,7 @@ import type { WorldModel } from './world-model.ts';
 /** How much of each resource the steps further up are to yield. */
 type Chain = Map<Resource, number>;
 
-const MAX_DEPTH = 12;
+const MAX_REGRESSION_DEPTH = 12;
 const WORTH_SAVING = 0.4;
 /** Beyond this many repeats, a better source is looked for. `LOAD` is the most repeats to fetch inputs for at once. */
 const LONG_HAUL = 12;
@@ -59,7 +59,7 @@ export class GoalRegression<State> {
   pursue(option: PlacedAction, effect: ResourceChanges | undefined, weight: number, chain: Chain, depth = 0): void {
     if (
       weight < WORTH_CHASING ||
-      depth > MAX_DEPTH ||
+      depth > MAX_REGRESSION_DEPTH ||
       weight <= (this.visited.get(option) ?? 0) ||
       option.stats.faults > 0
     )

@@ -14,7 +14,7 @@ interface LandmarkVisits {
   spent: number;
 }
 
-const PATIENCE = 300;
+const NAVIGATOR_PATIENCE = 300;
 const MARGIN = 40;
 
 /** In a game with coordinates, chooses a thing to walk to and the next step on the way. */
@@ -67,7 +67,7 @@ export class GridNavigator<State> {
       if (gap < 1 || known.restsUntil > now || (known.visitedAt >= 0 && this.world.newsSince(known.visitedAt) === 0))
         continue;
       const appeal = 0.4 + 3 * relevance.of([], landmark.words);
-      const worth = appeal / (1 + known.visits / 2) / (1 + (known.spent / PATIENCE) ** 2);
+      const worth = appeal / (1 + known.visits / 2) / (1 + (known.spent / NAVIGATOR_PATIENCE) ** 2);
       const value = (worth * (known === this.heading ? 2 : 1)) / (1 + gap / 10);
       if (value > bestValue) [bestValue, best] = [value, { landmark, known, worth }];
     }

@@ -6,7 +6,7 @@ export interface Grid {
   blocked(from: Point, stride: number, to: Point): boolean;
 }
 
-const MAX_NODES = 4000;
+const MAX_GRID_NODES = 4000;
 
 export function gapBetween(one: Point, other: Point): number {
   return one.reduce((sum, part, axis) => sum + Math.abs(part - (other[axis] ?? part)), 0);
@@ -26,7 +26,7 @@ export function gridPath(from: Point, to: Point, { strides, blocked }: Grid): nu
   const fewest = new Map<string, number>();
   // One stack for each estimate of the whole way, so that ties go to the newest node.
   const open: Node[][] = [[{ at: from, steps: 0, stride: -1 }]];
-  for (let estimate = 0; estimate < open.length && fewest.size < MAX_NODES; ) {
+  for (let estimate = 0; estimate < open.length && fewest.size < MAX_GRID_NODES; ) {
     const node = open[estimate]?.pop();
     if (!node) estimate++;
     else if (

@@ -12,7 +12,7 @@ export interface Need {
   amount: number | undefined;
 }
 
-const LONGEST_NAME = 4;
+const LONGEST_NEED_NAME = 4;
 
 /** Reads what things take, from what the game says ("needs 2 iron ore") and from price lists and recipes in its state. */
 export class Needs {
@@ -51,12 +51,12 @@ export class Needs {
     for (let index = 0, lastEnd = -1; index < tokens.length; index++) {
       const amount = numberOf(tokens[index]);
       if (amount !== undefined) count = { amount, at: index };
-      for (let length = Math.min(LONGEST_NAME, tokens.length - index); length > 0; length--) {
+      for (let length = Math.min(LONGEST_NEED_NAME, tokens.length - index); length > 0; length--) {
         const words = tokens.slice(index, index + length).map(stemOf);
         if (!this.known.has(words.join(' '))) continue;
         // In "2 iron ingots", the first name only describes the second.
         if (lastEnd === index) needs.pop();
-        const counted = count && index - count.at <= LONGEST_NAME - 1 ? count.amount : undefined;
+        const counted = count && index - count.at <= LONGEST_NEED_NAME - 1 ? count.amount : undefined;
         lastEnd = index + length;
         needs.push({
           words: this.usual(words),

@@ -42,8 +42,8 @@ export function concerns({ path }: Resource, nouns: readonly string[]): boolean 
 }
 
 const NO_FOE = ['self', 'inventory', 'trade'] as const;
-const LONGEST_VALUE = 200;
-const LONGEST_NAME = 40;
+const LONGEST_RESOURCE_VALUE = 200;
+const LONGEST_RESOURCE_NAME = 40;
 const MAX_RESOURCES = 200_000;
 
 /** The current state as amounts of resources, kept up to date from differences. */
@@ -148,13 +148,13 @@ export class Resources<State> {
 
   private resourceFor({ path, field, value }: Fact): Resource | undefined {
     const numeric = typeof value === 'number';
-    const key = numeric ? path : `${path}=${String(value).slice(0, LONGEST_VALUE)}`;
+    const key = numeric ? path : `${path}=${String(value).slice(0, LONGEST_RESOURCE_VALUE)}`;
     let resource = this.byKey.get(key);
     if (resource || this.byKey.size >= MAX_RESOURCES) return resource;
     const keys = splitPath(path);
     const leaf = keys.at(-1) ?? '';
     const telling = keys.findLast((part) => !GENERIC_KEY.test(part)) ?? leaf;
-    const name = typeof value === 'string' && value.length < LONGEST_NAME ? value : telling;
+    const name = typeof value === 'string' && value.length < LONGEST_RESOURCE_NAME ? value : telling;
     const [top = ''] = keys;
     const elsewhere =
       names('rival', field) ||

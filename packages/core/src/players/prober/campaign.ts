@@ -4,7 +4,7 @@ import type { Attempt } from '../../session/attempt.ts';
 import type { Goal } from '../../session/goal.ts';
 import { reachedOffRoute } from '../../session/oracle-runner.ts';
 import type { Session } from '../../session/session.ts';
-import { wordsOf } from './conditions.ts';
+import { conditionWords } from './conditions.ts';
 import { DeadEnds } from './dead-ends.ts';
 import { DeathProbe } from './death-probe.ts';
 import { Explorer } from './explorer.ts';
@@ -33,11 +33,13 @@ export async function probeAround<State>(
 ): Promise<void> {
   const reached = (step: Step<State>): boolean => reachedOffRoute(session, step);
   const route = stepsTo(last);
-  const topics = new Set(wordsOf(`${goal.text} ${route.flatMap((step) => session.perception.effects(step).targets)}`));
+  const topics = new Set(
+    conditionWords(`${goal.text} ${route.flatMap((step) => session.perception.effects(step).targets)}`),
+  );
   const explorer = new Explorer(session, {
     tally,
     floor: WORTH_AN_ACTION,
-    interestIn: (label) => (wordsOf(label).some((word) => topics.has(word)) ? ON_TOPIC : 1),
+    interestIn: (label) => (conditionWords(label).some((word) => topics.has(word)) ? ON_TOPIC : 1),
     // The tasks of one game should not all make the same probes.
     salt: hashText(goal.text) % 2 ** 30,
   });

@@ -4,7 +4,7 @@ import { type Key, valueAt } from '../../lib/paths.ts';
 import { parseAction } from '../../perception/effects.ts';
 import type { Perception } from '../../perception/perception.ts';
 import { thingName } from '../../perception/quantities.ts';
-import { type Condition, type Conditions, MOST_CONDITIONS, wordsOf } from './conditions.ts';
+import { type Condition, type Conditions, conditionWords, MOST_CONDITIONS } from './conditions.ts';
 
 /** A set of conditions' or variables' ids. */
 export class IdSet {
@@ -121,7 +121,7 @@ export class Choices<State> {
 
   private create(label: string, action: Action, meaning: Action): Choice {
     const name = parseAction(action, meaning).verb;
-    const words = wordsOf(label.slice(action.kind.length)).filter((word) => word !== name);
+    const words = conditionWords(label.slice(action.kind.length)).filter((word) => word !== name);
     const verb = this.verbs.get(name) ?? {
       name,
       tries: 0,

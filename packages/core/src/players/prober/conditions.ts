@@ -26,22 +26,22 @@ export interface Condition {
 }
 
 /** The fields that play has changed. Only these are read, so scenery costs nothing. */
-interface Watch {
+interface ConditionWatch {
   field: string;
   /** It has been replaced whole, so all that is in it may differ. */
   whole: boolean;
-  inner: Map<string, Watch>;
+  inner: Map<string, ConditionWatch>;
 }
 
 export const MOST_CONDITIONS = 4096;
 const MOST_A_STEP = 120;
 const MOST_LEVELS = 48;
 const MOST_ITEMS = 12;
-const LONGEST_VALUE = 40;
-const ITEM = '[]';
+const LONGEST_CONDITION_VALUE = 40;
+const LIST_ITEM = '[]';
 
 /** Splits at what is not a letter or a digit, in any script. */
-export function wordsOf(text: string): string[] {
+export function conditionWords(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
@@ -50,7 +50,7 @@ export class Conditions<State> {
   /** How many different ones there have been. */
   count = 0;
   private readonly perception: Perception<State>;
-  private readonly watched: Watch = { field: '', whole: false, inner: new Map() };
+  private readonly watched: ConditionWatch = { field: '', whole: false, inner: new Map() };
   private readonly byWord = new Map<string, Set<Condition>>();
   private variables = 0;
   private readonly state = this.newVariable([]);
@@ -64,7 +64,7 @@ export class Conditions<State> {
   watch(step: Step<State>): void {
     for (const { keys } of this.perception.meaningful(step)) {
       let watch = this.watched;
-      for (const key of keys) watch = innerOf(watch, typeof key === 'number' ? ITEM : fieldKey(key));
+      for (const key of keys) watch = innerOf(watch, typeof key === 'number' ? LIST_ITEM : fieldKey(key));
       watch.whole = true;
     }
   }
@@ -86,7 +86,7 @@ export class Conditions<State> {
     return this.byWord.get(word) as Set<Condition>;
   }
 
-  private read(value: Json, variable: Variable, watch: Watch, found: Set<Condition>): void {
+  private read(value: Json, variable: Variable, watch: ConditionWatch, found: Set<Condition>): void {
     if (found.size >= MOST_A_STEP || this.perception.noise.covers(watch.field)) return;
     const add = (of: Variable, level: Level): void => {
       const condition = this.conditionOf(of, level);
@@ -101,9 +101,9 @@ export class Conditions<State> {
     if (Array.isArray(value)) {
       this.read(value.length, variable, watch, found);
       for (const item of value.length > MOST_ITEMS * 2 ? [] : value.slice(0, MOST_ITEMS)) {
-        const name = thingName(item)?.slice(0, LONGEST_VALUE);
-        if (name !== undefined) add(this.partOf(variable, ITEM), name);
-        if (isRecord(item)) descend(item, ITEM, `[${name ?? ' '}]`);
+        const name = thingName(item)?.slice(0, LONGEST_CONDITION_VALUE);
+        if (name !== undefined) add(this.partOf(variable, LIST_ITEM), name);
+        if (isRecord(item)) descend(item, LIST_ITEM, `[${name ?? ' '}]`);
       }
     } else if (isRecord(value)) {
       if (watch.whole) add(variable, true);
@@ -112,7 +112,7 @@ export class Conditions<State> {
     } else if (typeof value === 'number') {
       add(this.partOf(variable, '%'), fullnessOf(value, variable));
       if (Number.isInteger(value)) add(variable, value);
-    } else if (typeof value !== 'string' || value.length <= LONGEST_VALUE) add(variable, value);
+    } else if (typeof value !== 'string' || value.length <= LONGEST_CONDITION_VALUE) add(variable, value);
   }
 
   private conditionOf(variable: Variable, level: Level, words?: string[]): Condition | undefined {
@@ -121,7 +121,7 @@ export class Conditions<State> {
     condition = { id: this.count++, variable };
     variable.levels.set(level, condition);
     variable.weight = Math.max(1, variable.levels.size - 1) ** -0.75;
-    words ??= [...variable.words, ...(typeof level === 'string' ? wordsOf(level) : [])];
+    words ??= [...variable.words, ...(typeof level === 'string' ? conditionWords(level) : [])];
     for (const word of words) this.naming(word).add(condition);
     return condition;
   }
@@ -130,7 +130,7 @@ export class Conditions<State> {
     let part = whole.parts.get(name);
     if (part) return part;
     if (this.variables >= MOST_CONDITIONS) return whole;
-    part = this.newVariable(words ?? [...whole.words, ...wordsOf(name)]);
+    part = this.newVariable(words ?? [...whole.words, ...conditionWords(name)]);
     whole.parts.set(name, part);
     return part;
   }
@@ -141,10 +141,10 @@ export class Conditions<State> {
   }
 }
 
-function innerOf(watch: Watch, key: string): Watch {
+function innerOf(watch: ConditionWatch, key: string): ConditionWatch {
   let inner = watch.inner.get(key);
   if (!inner) {
-    const field = key === ITEM || watch.field === '' ? watch.field + key : `${watch.field}.${key}`;
+    const field = key === LIST_ITEM || watch.field === '' ? watch.field + key : `${watch.field}.${key}`;
     inner = { field, whole: false, inner: new Map() };
     watch.inner.set(key, inner);
   }

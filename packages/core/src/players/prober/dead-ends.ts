@@ -74,7 +74,7 @@ export class DeadEnds<State> {
     if (step.fault || step.acceptedUnoffered) return;
     const { label, gained } = this.session.perception.effects(step);
     for (const item of step.rejected ? this.items.values() : []) {
-      item.needed ||= mentions(step.text, item.name) && !mentions(label, item.name);
+      item.needed ||= stateMentions(step.text, item.name) && !stateMentions(label, item.name);
     }
     for (const { path, after } of gained) if (after > 1) this.items.delete(path);
     if (step.reason === RECOVERING || step.over) return;
@@ -171,7 +171,7 @@ export class DeadEnds<State> {
     const offered = session
       .offered()
       .map((action) => ({ action, meaning: perception.meaning(action, from), offered: true }));
-    const byName = offered.filter(({ action }) => name && mentions(perception.label(action, from), name));
+    const byName = offered.filter(({ action }) => name && stateMentions(perception.label(action, from), name));
     // Where one thing alone can be done, such as to get up again, it comes first.
     const first = offered.length === 1 ? offered : byName.slice(0, MOST_BY_NAME);
     if (await replay(session, [...first, ...this.route.slice(skipped)], options)) return 'recovered';
@@ -191,6 +191,6 @@ export class DeadEnds<State> {
   }
 }
 
-function mentions(text: string, name: string): boolean {
+function stateMentions(text: string, name: string): boolean {
   return text.toLowerCase().includes(name.toLowerCase());
 }

@@ -25,14 +25,14 @@ export interface ExplorerOptions {
   salt: number;
 }
 
-const LONGEST_LINE = 400;
-const MOST_PLACES = 12;
+const LONGEST_EXPLORED_LINE = 400;
+const MOST_EXPLORED_PLACES = 12;
 /** A visit is expected to pay for this many tries. */
 const VISIT = 5;
 /** As if going back took this many more actions, since a reset is slower than a step. */
 const RETURN_COST = 2;
 /** The most that each of these habits may have of the actions spent so far. */
-const SHARES = { series: 0.15, unoffered: 0.05 };
+const EXPLORER_SHARES = { series: 0.15, unoffered: 0.05 };
 const WALK = 1;
 const UNOFFERED = 'out of turn';
 const FEW_UNOFFERED = 6;
@@ -161,8 +161,8 @@ export class Explorer<State> {
       await this.count(EVERY_BUTTON, () => this.series.pressEveryButton());
       return true;
     }
-    if (!this.isWithinShare(SERIES, SHARES.series)) return false;
-    if (!this.series.isDue(step, this.isWithinShare(SERIES, SHARES.series / 2))) return false;
+    if (!this.isWithinShare(SERIES, EXPLORER_SHARES.series)) return false;
+    if (!this.series.isDue(step, this.isWithinShare(SERIES, EXPLORER_SHARES.series / 2))) return false;
     await this.count(SERIES, () => this.series.play());
     return true;
   }
@@ -172,7 +172,7 @@ export class Explorer<State> {
     const { session, novelty, working } = this;
     // Templates say what their author wants sent, so only a game's own list is ever strayed from.
     if (!step.actions || !step.before || !session.canReset || !session.unoffered.worthTrying) return false;
-    if (!this.isWithinShare(UNOFFERED, SHARES.unoffered)) return false;
+    if (!this.isWithinShare(UNOFFERED, EXPLORER_SHARES.unoffered)) return false;
     const situation = novelty.at(step);
     if (session.perception.effects(step).moved) return false;
     const last = novelty.lastChoice(step);
@@ -203,7 +203,7 @@ export class Explorer<State> {
     let looked = 0;
     const { places } = this.session.perception;
     for (const { node: place, distance, first } of places.around(places.placeOf(step))) {
-      if (looked++ >= MOST_PLACES) break;
+      if (looked++ >= MOST_EXPLORED_PLACES) break;
       const action = menu.get(novelty.choices.of(rebind(first.action, first.meaning, step), step));
       if (!action) continue;
       const worths = [...(this.menusAt.get(place)?.keys() ?? [])].map((choice) =>
@@ -217,7 +217,10 @@ export class Explorer<State> {
 
   private canGoOn(step: Step<State>): boolean {
     return (
-      !step.fault && !step.over && !step.acceptedUnoffered && (step.number < LONGEST_LINE || !this.session.canReset)
+      !step.fault &&
+      !step.over &&
+      !step.acceptedUnoffered &&
+      (step.number < LONGEST_EXPLORED_LINE || !this.session.canReset)
     );
   }
 

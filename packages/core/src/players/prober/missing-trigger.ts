@@ -5,10 +5,10 @@ import type { Change } from '../../lib/snapshot.ts';
 import type { Session } from '../../session/session.ts';
 
 const MOST_COUNTERS = 40;
-const MOST_OPTIONS = 400;
+const MOST_TRIGGER_OPTIONS = 400;
 
 /** A number that has counted up to another in the same record. */
-interface Counter<State> {
+interface TriggerCounter<State> {
   /** The earliest step that filled it. */
   step: Step<State>;
   path: string;
@@ -31,8 +31,8 @@ interface Counter<State> {
  */
 export class MissingTrigger<State> {
   private readonly session: Session<State>;
-  private readonly counters = new Map<string, Counter<State>>();
-  private readonly fullOnLine = new Trail<Counter<State>[]>();
+  private readonly counters = new Map<string, TriggerCounter<State>>();
+  private readonly fullOnLine = new Trail<TriggerCounter<State>[]>();
 
   constructor(session: Session<State>) {
     this.session = session;
@@ -44,7 +44,7 @@ export class MissingTrigger<State> {
     const counters = [...this.counters.values()];
     for (const { step, path, owner, value, shape, movedOn, released, options } of counters) {
       const allTried = [...options.values()].every((places) => !places || ![...places.values()].includes(false));
-      if (movedOn || released || !allTried || options.size === 0 || options.size >= MOST_OPTIONS) continue;
+      if (movedOn || released || !allTried || options.size === 0 || options.size >= MOST_TRIGGER_OPTIONS) continue;
       const isWanted = wanted.some((other) => other !== path && parentOf(other) === owner);
       if (!isWanted && !counters.some((other) => other.movedOn && other.shape === shape)) continue;
       this.session.referee.report(
@@ -93,14 +93,14 @@ export class MissingTrigger<State> {
     for (const action of this.session.offered(step)) {
       const label = perception.label(action, step);
       for (const { options } of waiting) {
-        if (!options.has(label) && options.size < MOST_OPTIONS) options.set(label, new Map());
+        if (!options.has(label) && options.size < MOST_TRIGGER_OPTIONS) options.set(label, new Map());
         if (!options.get(label)?.has(place)) options.get(label)?.set(place, false);
       }
     }
   }
 
   /** What was refused, did nothing or led elsewhere may do otherwise in another place. */
-  private tickOff({ options }: Counter<State>, step: Step<State>): void {
+  private tickOff({ options }: TriggerCounter<State>, step: Step<State>): void {
     const { perception } = this.session;
     const { label, changes, walked } = perception.effects(step);
     if (!options.has(label) || step.unoffered) return;
@@ -108,7 +108,7 @@ export class MissingTrigger<State> {
     else options.get(label)?.set(perception.places.placeOf(step.before as Step<State>), true);
   }
 
-  private isWaiting(counter: Counter<State>, step: Step<State>): boolean {
+  private isWaiting(counter: TriggerCounter<State>, step: Step<State>): boolean {
     for (const { path, after } of step.changes) {
       if (path === counter.path) counter.released ||= after !== counter.value;
       else if (parentOf(path) === counter.owner) counter.movedOn ||= typeof after !== 'number';

@@ -6,7 +6,7 @@ import type { ProbeTally } from './tally.ts';
 /** Chosen by the measurement in docs/results/bugs.md. */
 const DEFAULT_ACTIONS = 1000;
 /** Only the default is bounded in time, for games with slow steps or resets. */
-const DEFAULT_SECONDS = 20;
+const PROBE_SECONDS = 20;
 /** Of the test's time that is left; the rest is for proofs. */
 const TIME_SHARE = 0.6;
 
@@ -22,7 +22,7 @@ export async function probe<State>(
   if (session.actionsBy.model) await (await import('../model/testing/judge.ts')).judgeSurprises(session);
   const { probeAround } = await import('./campaign.ts');
   const left = (session.budgets.msLeft / 1000) * TIME_SHARE;
-  const seconds = explore === undefined ? Math.min(DEFAULT_SECONDS, left) : left;
+  const seconds = explore === undefined ? Math.min(PROBE_SECONDS, left) : left;
   const spent = session.usage.actions;
   const stop = await session.budgets.within({ actions: explore ?? DEFAULT_ACTIONS, seconds, setting: 'explore' }, () =>
     probeAround(session, goal, attempt, tally),

@@ -8,7 +8,7 @@ export const EVERY_BUTTON = 'press every button';
 const LONGEST_SERIES = 60;
 const SHORT_MENU = 4;
 /** Moves in a row that take the series no further, such as waits for something to grow back. */
-const PATIENCE = 6;
+const SERIES_PATIENCE = 6;
 
 /** Repeats an action until a store is full or empty, or the world ends. No single try of these is anything new. */
 export class Series<State> {
@@ -36,7 +36,7 @@ export class Series<State> {
     this.made.add(choice).add(choice.verb);
     const seen = new Set([session.perception.key(session.current)]);
     let stalled = false;
-    for (let moves = 0, idle = 0; moves < LONGEST_SERIES && idle <= PATIENCE; moves++) {
+    for (let moves = 0, idle = 0; moves < LONGEST_SERIES && idle <= SERIES_PATIENCE; moves++) {
       const { menu } = novelty.at(session.current);
       const next: Choice | undefined =
         menu.has(choice) && !stalled ? choice : [...menu.keys()].find((other) => refills(other, pushes));
@@ -61,7 +61,7 @@ export class Series<State> {
     const actions = session.offered();
     this.made.add(menuText(session.current));
     const next = actions.findIndex((action) => actionText(action) === actionText(session.current.action)) + 1;
-    for (let press = 0; press < actions.length + PATIENCE && this.isIdle(session.current); press++) {
+    for (let press = 0; press < actions.length + SERIES_PATIENCE && this.isIdle(session.current); press++) {
       const action = actions[(next + press) % actions.length];
       if (action) await session.step(action, { by: 'probe', reason: EVERY_BUTTON });
     }

@@ -5,7 +5,7 @@ import { cameOrWent, stepLabel, valueText } from '../steps.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
 const OPEN_CHANGES = 3;
-const MAX_CHANGES = 8;
+const MAX_TIMELINE_CHANGES = 8;
 const ROWS_WITHOUT_SCROLLING = 20;
 
 export function timeline(steps: TraceStep[], frames: Frame[] = [], marked = false): Markup {
@@ -31,7 +31,7 @@ function changeLine(change: TraceChange): Markup {
 }
 
 function changeList({ changes, moreChanges = 0 }: TraceStep): Content {
-  const lines = changes.slice(0, MAX_CHANGES).map(changeLine);
+  const lines = changes.slice(0, MAX_TIMELINE_CHANGES).map(changeLine);
   const total = changes.length + moreChanges;
   if (total <= OPEN_CHANGES + 1) return lines;
   const omitted = total > lines.length && html`<p class="dim">${total - lines.length} not shown</p>`;

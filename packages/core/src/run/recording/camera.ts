@@ -3,7 +3,7 @@ import { type Step, stepsTo } from '../../contract/step.ts';
 import { now } from '../../lib/clock.ts';
 import type { Session } from '../../session/session.ts';
 
-const MAX_BYTES = 8_000_000;
+const MAX_FRAME_BYTES = 8_000_000;
 const NEAR = 8;
 // What `auto` may spend on screenshots: a first allowance, and then a share of the run's time.
 const FREE_MS = 200;
@@ -60,7 +60,7 @@ export class Camera<State> {
     if (!shot || this.broken) return;
     this.shots.set(step, Uint8Array.from(shot));
     this.bytes += shot.length;
-    while (this.bytes > MAX_BYTES) this.thin();
+    while (this.bytes > MAX_FRAME_BYTES) this.thin();
   }
 
   /** Drops every other frame that is neither recent nor near a finding; with none left, the one furthest from both. */

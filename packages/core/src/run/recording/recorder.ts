@@ -34,7 +34,7 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
         ...run,
         findings: run.findings.map((finding) => ({
           ...finding,
-          steps: slim(finding.steps, pathsOf(finding)),
+          steps: slim(finding.steps, findingPaths(finding)),
           stack: withoutOwnFrames(finding.stack),
         })),
         error:
@@ -72,7 +72,7 @@ function stopperFirst<State>({ referee }: Session<State>, findings: Finding[], r
 }
 
 /** The paths that a finding is about, and those that its evidence names. */
-function pathsOf({ paths = [], observed = '', steps }: Finding): string[] {
+function findingPaths({ paths = [], observed = '', steps }: Finding): string[] {
   return [
     ...paths,
     ...(steps.at(-1)?.changes ?? []).map(({ path }) => path).filter((path) => observed.includes(`${path} `)),

@@ -5,7 +5,7 @@ import { clip } from '../../lib/text.ts';
 import type { Session } from '../../session/session.ts';
 
 export const STEPS_IN_GRAPH = 1500;
-const MAX_NODES = 150;
+const MAX_DRAWN_NODES = 150;
 const MAX_EDGES = 400;
 
 /** The trace comes first, then the ways to findings, then whatever else branches off them while there is room. */
@@ -42,16 +42,16 @@ export function stateGraph<State>(
   const offRoute = (step: Step<State>): GraphEdge['kind'] => (step.by === 'probe' ? 'probe' : 'search');
 
   for (const step of last ? stepsTo(last, -1).slice(0, STEPS_IN_GRAPH) : []) {
-    const node = add(step, 'route', MAX_NODES * 0.6);
+    const node = add(step, 'route', MAX_DRAWN_NODES * 0.6);
     if (node) node.step ??= step.number;
   }
   for (const { id, step: end } of referee.sightings.values()) {
     const node = stepsTo(end, -1)
       .slice(0, STEPS_IN_GRAPH)
-      .map((step) => add(step, offRoute(step), MAX_NODES * 0.8))
+      .map((step) => add(step, offRoute(step), MAX_DRAWN_NODES * 0.8))
       .at(-1);
     if (node && end.number < STEPS_IN_GRAPH) node.findings = [...(node.findings ?? []), id];
   }
-  for (const step of seen) add(step, offRoute(step), MAX_NODES);
+  for (const step of seen) add(step, offRoute(step), MAX_DRAWN_NODES);
   return edges.size > 0 ? { nodes, edges: [...edges.values()] } : undefined;
 }

@@ -15,7 +15,7 @@ const found = new Map<string, Promise<ConfigFile | undefined>>();
 /** The file at `path`, or the nearest `gametask.config.*` from `folder` up to the package's root. Read once. */
 export function findConfig(folder: string, path?: string): Promise<ConfigFile | undefined> {
   const key = path ?? folder;
-  if (!found.has(key)) found.set(key, read(folder, path));
+  if (!found.has(key)) found.set(key, readConfig(folder, path));
   return found.get(key) as Promise<ConfigFile | undefined>;
 }
 
@@ -42,7 +42,7 @@ function namesIn(folder: string): string[] {
   }
 }
 
-async function read(folder: string, given: string | undefined): Promise<ConfigFile | undefined> {
+async function readConfig(folder: string, given: string | undefined): Promise<ConfigFile | undefined> {
   const path = given ?? nearest(resolve(folder));
   if (!path) return undefined;
   const { cosmiconfig } = await import('cosmiconfig');

@@ -8,9 +8,9 @@ import { redactJson } from '../../../lib/secrets.ts';
 import { parseStored, writeStored } from '../../../lib/stored-file.ts';
 import { conditionSchema } from '../condition.ts';
 
-const action = z.custom<Action>(isAction, 'expected an action with a "kind"');
+const checkAction = z.custom<Action>(isAction, 'expected an action with a "kind"');
 
-const checkSchema = z
+const storedCheckSchema = z
   .object({
     id: z.string().min(1),
     game: z.string(),
@@ -21,7 +21,9 @@ const checkSchema = z
     seed: z.int().optional(),
     setup: z.custom<Json>().optional(),
     /** From a fresh game. */
-    moves: z.array(z.object({ action, meaning: action.optional(), refused: z.boolean().optional() })).min(1),
+    moves: z
+      .array(z.object({ action: checkAction, meaning: checkAction.optional(), refused: z.boolean().optional() }))
+      .min(1),
     /** How many of the last moves a `+=` is measured over. */
     over: z.int().positive(),
     expect: z.array(conditionSchema).min(1),
@@ -30,10 +32,10 @@ const checkSchema = z
   })
   .refine(({ over, moves }) => over <= moves.length, '"over" must not exceed the number of moves');
 
-const fileSchema = z.object({ version: z.literal(1), checks: z.array(checkSchema) });
+const checksFileSchema = z.object({ version: z.literal(1), checks: z.array(storedCheckSchema) });
 
 /** An experiment of the model's, as data that is replayed with no model. */
-export type StoredCheck = z.output<typeof checkSchema>;
+export type StoredCheck = z.output<typeof storedCheckSchema>;
 
 export interface CheckPlaces {
   root: string;
@@ -50,7 +52,7 @@ export function proposalFolder({ outputDir }: CheckPlaces): string {
 }
 
 export function readChecks(file: string): StoredCheck[] {
-  return parseStored(file, fileSchema)?.checks ?? [];
+  return parseStored(file, checksFileSchema)?.checks ?? [];
 }
 
 export function readProposals(places: CheckPlaces): StoredCheck[] {

@@ -4,12 +4,12 @@ import { isTaskError } from '../../../lib/errors.ts';
 import { canonical, hashText } from '../../../lib/hash.ts';
 import { counted, slug } from '../../../lib/text.ts';
 import type { Session } from '../../../session/session.ts';
-import type { StepOutcome } from '../follow.ts';
+import type { PlanStepOutcome } from '../follow.ts';
 import { distinct, proposalFolder, readChecks, type StoredCheck, writeChecks } from './check.ts';
 import { acceptedFor } from './oracle.ts';
 import { playCheck } from './replay.ts';
 
-const MOST_KEPT = 500;
+const MOST_PROPOSALS = 500;
 
 /** The checks that one hunt's experiments leave for a person to accept. */
 export class Proposals<State> {
@@ -37,7 +37,7 @@ export class Proposals<State> {
     }
   }
 
-  add(rule: StoredCheck['rule'], { from, to, expected, broken }: StepOutcome<State>): void {
+  add(rule: StoredCheck['rule'], { from, to, expected, broken }: PlanStepOutcome<State>): void {
     const { game, settings, perception, canReset } = this.session;
     if (!canReset || expected.length === 0) return;
     const moves = stepsTo(to).map(({ action, before = to, rejected }) => {
@@ -82,7 +82,7 @@ export class Proposals<State> {
     const fresh = distinct(this.fresh).filter(({ id }) => !accepted.has(id));
     if (fresh.length === 0) return;
     try {
-      await writeChecks(this.file, distinct([...this.earlier(), ...fresh]).slice(-MOST_KEPT));
+      await writeChecks(this.file, distinct([...this.earlier(), ...fresh]).slice(-MOST_PROPOSALS));
       session.notes.add(`model: proposed ${counted(fresh.length, 'check')}; see them with "npx gametask checks"`);
     } catch (error) {
       if (!isTaskError(error, 'store')) throw error;

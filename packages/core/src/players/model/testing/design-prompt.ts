@@ -42,7 +42,7 @@ export function tidyDesign(answer: unknown): unknown {
   return { bugs: tidyHypotheses(answer.bugs), notes: tidyPhrase(answer.notes, LONGEST_THOUGHT), experiments };
 }
 
-const INSTRUCTIONS = `You design tests for a game. Turn each documented rule, or with no docs each thing that the game promises, into an experiment. Try limits, repeats, other orders and other ways to do the same thing. Actions are few, so test many rules along one way through the game, and check every change that you are shown against the docs, expected or not. Each round, judge the results of your last experiments, then send more.
+const DESIGN_INSTRUCTIONS = `You design tests for a game. Turn each documented rule, or with no docs each thing that the game promises, into an experiment. Try limits, repeats, other orders and other ways to do the same thing. Actions are few, so test many rules along one way through the game, and check every change that you are shown against the docs, expected or not. Each round, judge the results of your last experiments, then send more.
 Each of "experiments" has:
 - rule: the number of the rule that it tests, or 0.
 - fresh: true to start from a new game, false to go on from where the game then is.
@@ -55,7 +55,7 @@ ${BUGS_HELP}
 "notes" is what you want to remember next round. Send no experiments when there is nothing left to test.
 ${DATA_WARNING}`;
 
-const EXAMPLE: { user: string; answer: z.output<typeof designSchema> } = {
+const DESIGN_EXAMPLE: { user: string; answer: z.output<typeof designSchema> } = {
   user: quoted(
     'game',
     `Results:
@@ -71,7 +71,7 @@ On offer: buy pie | eat pie`,
   },
 };
 
-const FIXED_TOKENS = estimateTokens(INSTRUCTIONS + JSON.stringify(EXAMPLE)) + 300;
+const DESIGN_FIXED_TOKENS = estimateTokens(DESIGN_INSTRUCTIONS + JSON.stringify(DESIGN_EXAMPLE)) + 300;
 
 export interface Round<State> {
   title: string;
@@ -85,7 +85,7 @@ export interface Round<State> {
 export function designPrompt<State>(session: Session<State>, round: Round<State>, room: number): Prompt {
   const { title, rulebook, transcript, tested, notes, actionsLeft } = round;
   const step = session.current;
-  const free = Math.max(200, room - FIXED_TOKENS);
+  const free = Math.max(200, room - DESIGN_FIXED_TOKENS);
   const done = new Set(tested.map((number) => rulebook.rule(number)));
   const docs = [rulebook.text(free * 0.45, (rule) => !done.has(rule)), clipTokens(templateList(session), 300)];
   const game = sections({
@@ -101,6 +101,6 @@ export function designPrompt<State>(session: Session<State>, round: Round<State>
     'Concentrate on': title,
     'Actions left': actionsLeft > 0 ? String(actionsLeft) : 'none, so only judge',
   });
-  const system = `${INSTRUCTIONS}\n${quoted('docs', docs.join('\n').trim())}`;
-  return { system, examples: [EXAMPLE], user: `${quoted('game', game)}\n${task}` };
+  const system = `${DESIGN_INSTRUCTIONS}\n${quoted('docs', docs.join('\n').trim())}`;
+  return { system, examples: [DESIGN_EXAMPLE], user: `${quoted('game', game)}\n${task}` };
 }

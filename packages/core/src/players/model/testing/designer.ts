@@ -12,7 +12,7 @@ import { Transcript } from './transcript.ts';
 
 // The rest is for replays, and for the hunt that needs no model.
 const SHARE_OF_ACTIONS = 0.5;
-const SHARE_OF_TIME = 0.7;
+const DESIGN_SHARE_OF_TIME = 0.7;
 const USELESS_ROUNDS = 2;
 const KEPT_NOTES = 10;
 const OUTPUT_TOKENS = 8192;
@@ -52,7 +52,7 @@ class Designer<State> {
 
   async run(): Promise<void> {
     const { session, title, rulebook, transcript } = this;
-    const deadline = now() + session.budgets.msLeft * SHARE_OF_TIME;
+    const deadline = now() + session.budgets.msLeft * DESIGN_SHARE_OF_TIME;
     const earlier = session.memory.steers ? this.proposals.earlier().map(({ rule }) => rule) : [];
     const notes: string[] = [];
     let mayCorrect = true;

@@ -15,7 +15,7 @@ import {
   type StateCondition,
   statePaths,
 } from '../condition.ts';
-import type { StepOutcome } from '../follow.ts';
+import type { PlanStepOutcome } from '../follow.ts';
 import { valueNamed } from '../lookup.ts';
 import { phrase, recordsIn, tidyConfidence, tidyPhrase } from '../plan.ts';
 import type { Rulebook } from './rulebook.ts';
@@ -62,7 +62,7 @@ export async function tryHypothesis<State>(
   session: Session<State>,
   { step: number, rule: ruleNumber, title, expect, confidence }: Hypothesis,
   { transcript, rulebook }: { transcript: Transcript<State>; rulebook: Rulebook },
-): Promise<{ upheld?: StepOutcome<State>; problem?: string }> {
+): Promise<{ upheld?: PlanStepOutcome<State>; problem?: string }> {
   const { perception, settings } = session;
   const to = transcript.step(number);
   if (to?.fault || !title || confidence < settings.model.confidence) return {};

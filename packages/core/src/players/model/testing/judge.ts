@@ -11,7 +11,7 @@ import { BUGS_HELP, hypotheses, tidyHypotheses, tryHypothesis } from './hypothes
 import { readRulebook } from './rulebook.ts';
 import { Transcript } from './transcript.ts';
 
-const INSTRUCTIONS = `You test a game. While playing, you expected some effects that did not come. From the exact changes and the docs, judge which of them are the game's fault.
+const JUDGE_INSTRUCTIONS = `You test a game. While playing, you expected some effects that did not come. From the exact changes and the docs, judge which of them are the game's fault.
 ${BUGS_HELP}
 ${CONDITION_HELP}
 ${DATA_WARNING}`;
@@ -19,7 +19,7 @@ ${DATA_WARNING}`;
 const MOST_SURPRISES = 8;
 const STEPS_BEFORE = 4;
 const REPLAY_ACTIONS = 500;
-const schema = z.object({ bugs: hypotheses });
+const verdictSchema = z.object({ bugs: hypotheses });
 
 /** Looks into the effects that the model expected in play and did not get. With none, it makes no call. */
 export async function judgeSurprises<State>(session: Session<State>): Promise<void> {
@@ -39,11 +39,17 @@ export async function judgeSurprises<State>(session: Session<State>): Promise<vo
       room / 2,
       ({ sentence }) => wordsIn(sentence).filter((word) => words.has(word)).length > 1,
     );
-    return { system: `${INSTRUCTIONS}\n${quoted('docs', docs)}`, user: quoted('game', steps) };
+    return { system: `${JUDGE_INSTRUCTIONS}\n${quoted('docs', docs)}`, user: quoted('game', steps) };
   };
   const actions = Math.min(REPLAY_ACTIONS, session.settings.explore ?? REPLAY_ACTIONS);
   const stop = await session.budgets.within({ actions, setting: 'explore' }, async () => {
-    const { value, problem } = await modelOf(session).ask({ name: 'verdict', schema, prompt, tidy, repairs: 0 });
+    const { value, problem } = await modelOf(session).ask({
+      name: 'verdict',
+      schema: verdictSchema,
+      prompt,
+      tidy,
+      repairs: 0,
+    });
     if (!value) session.notes.add(`model: its verdict on unexpected effects was invalid (${problem})`);
     for (const hypothesis of value?.bugs ?? []) await tryHypothesis(session, hypothesis, { transcript, rulebook });
   });
