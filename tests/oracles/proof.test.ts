@@ -71,7 +71,13 @@ describe('a proof', () => {
         bet: (s) => (s.awake ? void (s.gold = Number.NaN) : no()),
       },
     );
-    expect((await hunted(game, { suspect: 'all' })).findings.map(commandsOf)).toEqual([['wake'], ['wake', 'bet']]);
+    const garbled = {
+      name: 'garbled',
+      watch: () => (step, report) => {
+        if (step.text.includes('undefined')) report({ kind: 'text', status: 'confirmed', title: 'garbled' });
+      },
+    };
+    expect((await hunted(game, { oracles: [garbled] })).findings.map(commandsOf)).toEqual([['wake'], ['wake', 'bet']]);
   });
 
   test('is left out where the game cannot be reset', async () => {

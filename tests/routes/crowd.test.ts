@@ -74,3 +74,20 @@ test('a line is kept only if it works from a fresh game, where saves leave somet
   const last = await shorten(session, session.current, { shows: ({ state }) => state.won, limit: LIMIT });
   expect(words(actionsTo(last))).toEqual([...Array(12).fill('count'), ...Array(3).fill('wind'), 'win']);
 });
+
+test('the walks between errands are worked out afresh where no key says what the place is', async () => {
+  const ring = ['α', 'β', 'γ', 'δ', 'ε', 'ζ'];
+  const game = tiny(
+    () => ({ ξ: 'α', ψ: 0, χ: 0 }),
+    (state) => {
+      const turn = (by) => () => Object.assign(state, { ξ: ring.at((ring.indexOf(state.ξ) + by) % 6), χ: state.χ + 1 });
+      const here = state.ξ === 'ε' ? [[{ kind: 'ω' }, () => state.ψ++]] : [];
+      return [[{ kind: 'λ' }, turn(1)], [{ kind: 'μ' }, turn(-1)], ...here];
+    },
+  );
+  const session = await open(game);
+  for (const kind of `${'μ'.repeat(18)}${'λ'.repeat(40)}ω`) await session.step({ kind }, { by: 'script' });
+  const limit = { actions: 10, setting: 'routes' };
+  const last = await shorten(session, session.current, { shows: ({ state }) => state.ψ > 0, limit });
+  expect(words(actionsTo(last))).toEqual(['μ', 'μ', 'ω']);
+});

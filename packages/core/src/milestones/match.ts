@@ -1,7 +1,7 @@
 import type { MilestoneResult } from '../contract/run.ts';
 import type { Milestone } from './file.ts';
 
-interface Reading {
+interface PartialMatch {
   /** The earliest step for the milestones of the current stage, and the latest that one of them has taken. */
   floor: number;
   ceiling: number;
@@ -19,10 +19,10 @@ export function matchInOrder(
   hits: readonly (readonly number[])[],
   endMatches: boolean,
 ): MilestoneResult {
-  let readings: Reading[] = [{ floor: 0, ceiling: 0, count: 0, steps: [] }];
+  let readings: PartialMatch[] = [{ floor: 0, ceiling: 0, count: 0, steps: [] }];
   milestones.forEach(({ anyOrder }, index) => {
     // Taking a milestone that came late may cost several after it, so leaving it out is tried as well.
-    const next = readings.flatMap(({ ceiling, count, steps, ...reading }): Reading[] => {
+    const next = readings.flatMap(({ ceiling, count, steps, ...reading }): PartialMatch[] => {
       const floor = anyOrder ? reading.floor : ceiling;
       const step = hits[index]?.find((hit) => hit >= floor);
       const without = { floor, ceiling, count, steps: [...steps, undefined] };
@@ -35,7 +35,7 @@ export function matchInOrder(
         readings.push(reading);
     }
   });
-  const { count, steps } = readings[0] as Reading;
+  const { count, steps } = readings[0] as PartialMatch;
   const missing = milestones.filter((_, index) => steps[index] === undefined).map(({ name }) => name);
   return {
     file,
