@@ -1,3 +1,4 @@
+import { defineGame } from 'gametask';
 import { describe, expect, test } from 'vitest';
 import { commandsOf, folder, hunted, no, played, said, toy } from './toy.ts';
 
@@ -94,7 +95,8 @@ test('a hunt hoards what grows back, and sees a loss that two refusals share', a
     budget: { actions: 60 },
   });
   expect(said(run)).toEqual(['confirmed rule']);
-  expect(said(await hunted(bush({ 'eat berry': eaten, 'nibble berry': eaten })))).toContain('suspected refusal');
+  const leaky = bush({ 'eat berry': eaten, 'nibble berry': eaten });
+  expect(said(await hunted(leaky, { suspect: ['refusal'] }))).toContain('suspected refusal');
 });
 
 describe('stuck', () => {
@@ -215,5 +217,63 @@ describe('a hunt', () => {
 
   test('in player mode refuses source files', async () => {
     await expect(hunted(tomb(), { mode: 'player', sources: ['*.ts'] })).rejects.toThrow('player mode reads no files');
+  });
+});
+
+describe('with no English, probes try', () => {
+  const boom = () => {
+    throw new Error('boom');
+  };
+  const probed = (game, more) => played({ game, goal: '1', done: (s) => s.w > 0, explore: 300, ...more });
+  const win = { zz: (s) => void (s.w = 1) };
+  const idle = Object.fromEntries([...'abcdefgh'].map((name) => [`x${name}`, (s) => void (s.k = name)]));
+
+  test('the far end of a long series', async () => {
+    const game = toy({ w: 0, k: '', n: 0 }, { ...win, ...idle, qq: (s) => (++s.n === 45 ? boom() : undefined) });
+    expect((await probed(game)).findings.map(({ repro }) => repro.length)).toEqual([45]);
+  });
+
+  test('a known action with a store full', async () => {
+    const fill = (s) => (s.n < 9 ? void s.n++ : no('0'));
+    const game = toy({ w: 0, k: '', n: 0 }, { ...win, ...idle, qq: fill, rr: (s) => (s.n === 9 ? boom() : '1') });
+    expect(said(await probed(game))).toEqual(['confirmed crash']);
+  });
+
+  test('what is refused, after another action on the same thing', async () => {
+    const game = toy(
+      { w: 0, near: '' },
+      {
+        ...win,
+        ...Object.fromEntries(
+          [...'abcdef'].flatMap((thing) => [
+            [`pp ${thing}`, (s) => void (s.near = thing)],
+            [`qq ${thing}`, (s) => (s.near === thing ? '1' : no('0'))],
+          ]),
+        ),
+      },
+    );
+    expect((await probed(game)).probes['clear the way'].tries).toBeGreaterThan(1);
+  });
+
+  const dice = (unlucky) =>
+    defineGame({
+      name: 'dice',
+      connect() {
+        let seed = 0;
+        const actions = [{ kind: 'zz' }];
+        return {
+          reset: (options) => ((seed = options.seed), { state: { w: 0 }, actions }),
+          act: () => (seed === unlucky ? boom() : { state: { w: 1 }, actions, text: unlucky ? `${seed}` : '' }),
+        };
+      },
+    });
+
+  test('other seeds, and prove what they find under that seed', async () => {
+    const { findings } = await probed(dice(5));
+    expect(findings).toMatchObject([{ kind: 'crash', seed: 5, proof: { attempts: 3, recurred: 3 } }]);
+  });
+
+  test('only two other seeds where seeds change nothing', async () => {
+    expect((await probed(dice())).probes['another seed'].tries).toBe(2);
   });
 });

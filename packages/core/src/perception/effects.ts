@@ -46,10 +46,11 @@ export class EffectReader<State> {
 
   learn(step: Step<State>): void {
     if (step.passive || step.by === 'return' || step.by === 'proof') return;
-    const { verb, walked } = this.read(step);
+    const { verb, moved, walked } = this.read(step);
     this.ambient.learn(verb, step.changes);
-    if (!walked) return;
-    const { paths } = this.body(step);
+    const { paths, place } = this.body(step);
+    // Within a place, an action may walk the player up to a thing and also fill or empty the bag.
+    if (place === undefined ? !walked : !moved) return;
     this.scenery.learn(step.changes.filter(({ path }) => !paths.includes(path)));
   }
 

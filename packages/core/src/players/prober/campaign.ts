@@ -8,6 +8,7 @@ import { conditionWords } from './conditions.ts';
 import { DeadEnds } from './dead-ends.ts';
 import { DeathProbe } from './death-probe.ts';
 import { Explorer } from './explorer.ts';
+import { ANOTHER_SEED, OtherSeeds } from './other-seeds.ts';
 import { playVariation, variationsOf } from './route-probes.ts';
 import type { ProbeTally } from './tally.ts';
 
@@ -45,6 +46,7 @@ export async function probeAround<State>(
   });
   const dying = new DeathProbe(session);
   const deadEnds = completed ? new DeadEnds(session, goal, last, reached) : undefined;
+  const seeds = new OtherSeeds(session);
   for (const step of route) explorer.novelty.conditions.watch(step);
   for (const step of [route[0]?.before ?? last, ...route]) {
     explorer.learn(step);
@@ -61,17 +63,23 @@ export async function probeAround<State>(
 
   const probes: LongProbe[] = [
     {
-      share: 0.25,
-      spent: 0,
+      share: 0.1,
+      // It waits until play has shown what can be had twice.
+      spent: session.budgets.actionsLeft * 0.01,
       next: () => (deadEnds?.hasLoss ? { habit: 'lose the quest item', play: () => deadEnds.examine() } : undefined),
     },
     {
-      share: 0.2,
+      share: 0.15,
       spent: 0,
       next() {
         const variation = variations?.next().value;
         return variation && { habit: variation.habit, play: () => playVariation(session, variation, reached) };
       },
+    },
+    {
+      share: 0.05,
+      spent: 1,
+      next: () => (completed && seeds.matter ? { habit: ANOTHER_SEED, play: () => seeds.play(last) } : undefined),
     },
     {
       share: 0.08,

@@ -30,6 +30,8 @@ export interface Verb {
   forced: IdSet;
   /** The variables that it has changed, which are the likeliest to decide what it does. */
   changes: IdSet;
+  /** By verb, how well another action on the same thing has cleared a refusal, as walking up to it does. */
+  helpers: Map<Verb, { tries: number; worked: number }>;
 }
 
 /** An action, whatever ids it has in one game. */
@@ -50,7 +52,7 @@ export interface Choice {
   faults: number;
   /** How often its recent tries showed something new, from 0 to 1. */
   surprise: number;
-  /** By path, which way it last pushed each quantity. */
+  /** By path, how many more times it has raised each quantity than lowered it. */
   pushes: Map<string, number>;
   /** Scales its worth: more for a hunt's own words, less for what earlier hunts have done. */
   interest: number;
@@ -129,6 +131,7 @@ export class Choices<State> {
       tried: new IdSet(),
       forced: new IdSet(),
       changes: new IdSet(),
+      helpers: new Map(),
     };
     const choice: Choice = {
       label,

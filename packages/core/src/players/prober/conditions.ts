@@ -14,6 +14,8 @@ export interface Variable {
   levels: Map<Level, Condition>;
   /** Each of many values says less than each of two. */
   weight: number;
+  /** The steps that have changed it. */
+  moves: number;
   parts: Map<string, Variable>;
   low: number;
   high: number;
@@ -23,6 +25,7 @@ export interface Variable {
 export interface Condition {
   id: number;
   variable: Variable;
+  level: Level;
 }
 
 /** The fields that play has changed. Only these are read, so scenery costs nothing. */
@@ -118,7 +121,7 @@ export class Conditions<State> {
   private conditionOf(variable: Variable, level: Level, words?: string[]): Condition | undefined {
     let condition = variable.levels.get(level);
     if (condition || variable.levels.size >= MOST_LEVELS || this.count >= MOST_CONDITIONS) return condition;
-    condition = { id: this.count++, variable };
+    condition = { id: this.count++, variable, level };
     variable.levels.set(level, condition);
     variable.weight = Math.max(1, variable.levels.size - 1) ** -0.75;
     words ??= [...variable.words, ...(typeof level === 'string' ? conditionWords(level) : [])];
@@ -137,7 +140,7 @@ export class Conditions<State> {
 
   private newVariable(words: string[]): Variable {
     const [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    return { id: this.variables++, words, levels: new Map(), weight: 1, parts: new Map(), low, high };
+    return { id: this.variables++, words, levels: new Map(), weight: 1, moves: 0, parts: new Map(), low, high };
   }
 }
 

@@ -46,8 +46,14 @@ export class DeadEnds<State> {
     const common = new Set<string>();
     for (const step of stepsTo(last)) {
       const { gained, quantities, changes, moved } = session.perception.effects(step);
+      const vitals = session.perception.vitals(step).map(({ path }) => path);
+      const costs = quantities.filter(
+        ({ amount, path, field }) => amount < 0 && !vitals.includes(path) && !session.perception.isAmbient(field),
+      );
+      // What is made from the only one of something is as rare as that was.
+      const isMade = this.usedUpAt(step).some(({ path }) => this.items.has(path) && !common.has(path));
       for (const { path, name, field, after } of gained) {
-        const isBought = quantities.some((other) => other.amount < 0 && other.name !== name);
+        const isBought = !isMade && costs.some((cost) => cost.name !== name);
         const isDealt = gained.some((other) => other.field === field && other.path !== path);
         if (after > 1 || isBought || isDealt || this.items.has(path)) common.add(path);
         this.items.set(path, { name, source: step, needed: false });
@@ -74,7 +80,7 @@ export class DeadEnds<State> {
     if (step.fault || step.acceptedUnoffered) return;
     const { label, gained } = this.session.perception.effects(step);
     for (const item of step.rejected ? this.items.values() : []) {
-      item.needed ||= stateMentions(step.text, item.name) && !stateMentions(label, item.name);
+      item.needed ||= holdsName(step.text, item.name) && !holdsName(label, item.name);
     }
     for (const { path, after } of gained) if (after > 1) this.items.delete(path);
     if (step.reason === RECOVERING || step.over) return;
@@ -109,7 +115,8 @@ export class DeadEnds<State> {
       stepsTo(step).some(shows);
     // One step before dying is no fair place for the control to start from, so there the route itself serves.
     if (cause !== DYING) {
-      const done = (this.turnedBack(lost) && item.use ? item.use : item.source).number;
+      // The control for turning back goes on from beyond the passage.
+      const done = this.turnedBack(lost) ? item.use?.number : 0;
       if ((await this.recover(lost.before as Step<State>, undefined, done)) !== 'recovered') return;
     }
     const culprit = cause === DYING ? DYING : `"${labelOf(lost)}"`;
@@ -171,7 +178,7 @@ export class DeadEnds<State> {
     const offered = session
       .offered()
       .map((action) => ({ action, meaning: perception.meaning(action, from), offered: true }));
-    const byName = offered.filter(({ action }) => name && stateMentions(perception.label(action, from), name));
+    const byName = offered.filter(({ action }) => name && holdsName(perception.label(action, from), name));
     // Where one thing alone can be done, such as to get up again, it comes first.
     const first = offered.length === 1 ? offered : byName.slice(0, MOST_BY_NAME);
     if (await replay(session, [...first, ...this.route.slice(skipped)], options)) return 'recovered';
@@ -191,6 +198,6 @@ export class DeadEnds<State> {
   }
 }
 
-function stateMentions(text: string, name: string): boolean {
+function holdsName(text: string, name: string): boolean {
   return text.toLowerCase().includes(name.toLowerCase());
 }

@@ -8,7 +8,7 @@ import { Archive } from '../archive.ts';
 import type { Choice, Menu } from './choices.ts';
 import type { Variable } from './conditions.ts';
 import { Novelty } from './novelty.ts';
-import { EVERY_BUTTON, SERIES, Series } from './series.ts';
+import { CLEAR_THE_WAY, EVERY_BUTTON, SERIES, Series } from './series.ts';
 import type { ProbeTally } from './tally.ts';
 
 export interface Option {
@@ -32,8 +32,7 @@ const VISIT = 5;
 /** As if going back took this many more actions, since a reset is slower than a step. */
 const RETURN_COST = 2;
 /** The most that each of these habits may have of the actions spent so far. */
-const EXPLORER_SHARES = { series: 0.15, unoffered: 0.05 };
-const WALK = 1;
+const EXPLORER_SHARES = { series: 0.2, unoffered: 0.04 };
 const UNOFFERED = 'out of turn';
 const FEW_UNOFFERED = 6;
 
@@ -161,8 +160,13 @@ export class Explorer<State> {
       await this.count(EVERY_BUTTON, () => this.series.pressEveryButton());
       return true;
     }
+    const helper = this.series.helperFor(step);
+    if (helper) {
+      await this.count(CLEAR_THE_WAY, () => this.series.clearTheWay(helper));
+      return true;
+    }
     if (!this.isWithinShare(SERIES, EXPLORER_SHARES.series)) return false;
-    if (!this.series.isDue(step, this.isWithinShare(SERIES, EXPLORER_SHARES.series / 2))) return false;
+    if (!this.series.isDue(step, this.isWithinShare(SERIES, EXPLORER_SHARES.series * 0.75))) return false;
     await this.count(SERIES, () => this.series.play());
     return true;
   }
@@ -209,7 +213,7 @@ export class Explorer<State> {
       const worths = [...(this.menusAt.get(place)?.keys() ?? [])].map((choice) =>
         menu.has(choice) ? 0 : novelty.worth(choice, carried),
       );
-      const rate = (WALK * visitWorth(worths) * (place === this.heading ? 1.2 : 1)) / (distance + VISIT);
+      const rate = (visitWorth(worths) * (place === this.heading ? 1.2 : 1)) / (distance + VISIT);
       if (rate > (best?.rate ?? 0)) best = { place, next: first.to, action, rate };
     }
     return best;

@@ -24,21 +24,25 @@ interface History {
   used: Condition[];
 }
 
+const SENTENCE_END = /[\p{Sentence_Terminal}\n]\s*/u;
 const MOST_OPTIONS = 200;
+const MOST_PUSHES = 32;
 const MOST_USED = 24;
 const MOST_REMEMBERED = 100_000;
-const WORTH = {
-  newVerb: 6,
-  newChoice: 3,
-  newSituation: 0.1,
-  named: 1,
-  changed: 0.5,
-  other: 0.08,
-  line: 0.3,
-  verb: 1.5,
-};
-const SURPRISE = 0.4;
-const FADE = 0.25;
+/** What a try is worth for being the first of its verb, of its action, or of its action in this very situation. */
+const FIRST_TRY = { verb: 6, choice: 3, situation: 0.1 };
+/** How much an untried condition bears on an action: one that it names, that its verb changes, or any other. */
+const BEARING = { named: 1, changed: 0.5, other: 0.08, line: 0.3 };
+/** A condition counts this many times over if no action of the verb has met it. */
+const NEW_TO_VERB = 2.5;
+/** The least weight of a number at zero or at its highest. */
+const EXTREME_WEIGHT = 0.6;
+/** A variable that changes on every step counts this many times less. */
+const RESTLESS_DISCOUNT = 10;
+/** Worth falls with this power of a verb's tries, so that rare verbs have their turn. */
+const VERB_FATIGUE = 0.25;
+const LEAST_SURPRISE = 0.4;
+const SURPRISE_FADE = 0.25;
 /** A look changes nothing, and its text may still be wrong. */
 const LEAST_PROMISE = 0.2;
 
@@ -52,6 +56,7 @@ export class Novelty<State> {
   private readonly effects = new Set<number>();
   /** Pairs of a situation and a choice, so that a small game is played out in full. */
   private readonly played = new Map<number, Set<Choice>>();
+  private steps = 0;
 
   constructor(session: Session<State>, interestIn: (label: string) => number) {
     this.session = session;
@@ -97,18 +102,23 @@ export class Novelty<State> {
     const { changes, quantities, signature, walked } = this.session.perception.effects(step);
     const known = this.effects.size;
     if (known < MOST_REMEMBERED) {
-      this.effects.add(hashText(`${choice.verb.name} ${step.text.replace(/\d/g, '')}`));
+      for (const sentence of step.text.replace(/\d/g, '').split(SENTENCE_END)) this.effects.add(hashText(sentence));
       this.effects.add(hashText(signature));
     }
-    choice.surprise += (Number(this.effects.size > known) - choice.surprise) * FADE;
+    choice.surprise += (Number(this.effects.size > known) - choice.surprise) * SURPRISE_FADE;
     choice.endings += Number(step.over);
     if (step.rejected || (changes.length === 0 && !walked)) return;
     choice.worked++;
-    choice.pushes = new Map(quantities.map(({ path, amount }) => [path, Math.sign(amount)]));
+    if (choice.pushes.size > MOST_PUSHES) choice.pushes.clear();
+    for (const { path, amount } of quantities)
+      choice.pushes.set(path, (choice.pushes.get(path) ?? 0) + Math.sign(amount));
     const held = new Set(situation.ofState);
-    for (const condition of this.at(step).ofState)
-      if (!held.delete(condition)) choice.verb.changes.add(condition.variable.id);
-    for (const { variable } of held) choice.verb.changes.add(variable.id);
+    const fresh = this.at(step).ofState.filter((condition) => !held.delete(condition));
+    this.steps++;
+    for (const variable of new Set([...fresh, ...held].map((condition) => condition.variable))) {
+      choice.verb.changes.add(variable.id);
+      variable.moves++;
+    }
   }
 
   tick(choice: Choice, { key, ofState, ofLine }: Situation, offered: boolean): void {
@@ -130,24 +140,29 @@ export class Novelty<State> {
     // Each hang costs the whole deadline.
     if (verb.hangs > 1 || (faults > 0 && faults * 2 >= worked)) return 0;
     const [tried, verbTried] = offered ? [choice.tried, verb.tried] : [choice.forced, verb.forced];
+    const restless = RESTLESS_DISCOUNT / (this.steps + 20);
     let untried = 0;
     for (const condition of ofState) {
       if (tried.has(condition.id)) continue;
-      const { id, weight } = condition.variable;
-      let bearing = verb.changes.has(id) ? WORTH.changed : WORTH.other;
-      if (!verbTried.has(condition.id)) bearing *= 1 + WORTH.verb;
-      for (const conditions of named) if (conditions.has(condition)) bearing = Math.max(bearing, WORTH.named);
+      const { id, moves, high } = condition.variable;
+      const isExtreme = condition.level === high || condition.level === 0;
+      // What changes all the time says little.
+      const weight = Math.max(condition.variable.weight, isExtreme ? EXTREME_WEIGHT : 0) / (1 + moves * restless);
+      let bearing = verb.changes.has(id) ? BEARING.changed : BEARING.other;
+      if (!verbTried.has(condition.id)) bearing *= NEW_TO_VERB;
+      for (const conditions of named) if (conditions.has(condition)) bearing = Math.max(bearing, BEARING.named);
       untried += weight * bearing;
     }
     for (const { id, variable } of ofLine) {
-      if (!tried.has(id)) untried += variable.weight * WORTH.line * (verbTried.has(id) ? 1 : 1 + WORTH.verb);
+      if (!tried.has(id)) untried += variable.weight * BEARING.line * (verbTried.has(id) ? 1 : NEW_TO_VERB);
     }
-    let worth = Math.log1p(untried);
+    let worth = Math.log1p(untried) * 2 * (1 + verb.tries) ** -VERB_FATIGUE;
     if (!offered) return worth * choice.interest;
-    if (tries === 0) worth += verb.tries === 0 ? WORTH.newVerb : WORTH.newChoice;
-    if (!this.played.get(key)?.has(choice)) worth += WORTH.newSituation / Math.sqrt(1 + tries);
-    const promise = Math.max(LEAST_PROMISE, (worked - choice.endings + 2) / (tries + 2));
-    return worth * promise * (SURPRISE + choice.surprise) * choice.interest;
+    if (tries === 0) worth += verb.tries === 0 ? FIRST_TRY.verb : FIRST_TRY.choice;
+    if (!this.played.get(key)?.has(choice)) worth += FIRST_TRY.situation / Math.sqrt(1 + tries);
+    const canBeHelped = [...verb.helpers.values()].some((helper) => helper.worked * 2 > helper.tries);
+    const promise = Math.max(canBeHelped ? 0.7 : LEAST_PROMISE, (worked - choice.endings + 2) / (tries + 2));
+    return worth * promise * (LEAST_SURPRISE + choice.surprise) * choice.interest;
   }
 
   private actionsAt(step: Step<State>): Action[] {

@@ -43,6 +43,10 @@ export function* variationsOf<State>(
     }
   }
 
+  function* doubling(): Generator<Variation<State>> {
+    for (const index of lasts) yield { habit: 'one more', from: stepAt(index), moves: moves.slice(index) };
+  }
+
   function* reordering(): Generator<Variation<State>> {
     for (const [at, index] of errands.entries()) {
       const next = errands[at + 1];
@@ -78,8 +82,13 @@ export function* variationsOf<State>(
   function* turningBack(): Generator<Variation<State>> {
     for (const [index, step] of steps.entries()) {
       const move = moves[index] as Move;
-      if (move.travel && perception.effects(step).lost.length > 0)
-        yield { habit: 'turn back', from: step, moves: [move] };
+      if (!move.travel || perception.effects(step).lost.length === 0) continue;
+      for (const action of session
+        .offered(step)
+        .filter(({ kind }) => kind === move.action.kind)
+        .slice(0, FEW_OF_MANY)) {
+        yield { habit: 'turn back', from: step, moves: [{ action, meaning: action, offered: true }, move] };
+      }
     }
   }
 
@@ -92,6 +101,7 @@ export function* variationsOf<State>(
     ),
     detours('the other way', true),
     detours('interrupt and come back', false),
+    doubling(),
     reloading(),
     reordering(),
   ];
