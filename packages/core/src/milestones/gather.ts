@@ -92,7 +92,7 @@ export async function gatherTraces<State>(
       await playOnce(0, false);
     }
   });
-  Object.assign(session.settings, { forbid, seed });
+  session.amend({ forbid, seed });
   return mostVaried(traces, count);
 }
 
