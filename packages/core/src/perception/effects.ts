@@ -3,6 +3,7 @@ import type { Action } from '../contract/game.ts';
 import type { Body } from '../contract/state-reader.ts';
 import { actionText, type Step } from '../contract/step.ts';
 import { Trail } from '../contract/trail.ts';
+import { memoize } from '../lib/memoize.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { Ambient } from './ambient.ts';
 import { isCarrier } from './english/verbs.ts';
@@ -10,6 +11,9 @@ import { meaningOf } from './meaning.ts';
 import type { Noise } from './noise.ts';
 import { QuantityReader } from './quantities.ts';
 import { Scenery } from './scenery.ts';
+
+const CHANGES_OF_A_CROWD = 200;
+const CROWDED_READINGS = 32;
 
 export type { QuantityChange, StepEffects };
 
@@ -38,6 +42,8 @@ export class EffectReader<State> {
   readonly noise: Noise;
   readonly body: (step: Step<State>) => Body;
   private readonly readings = new Trail<LazyEffects<State>>();
+  /** Readings of steps in which a crowd moved are too large for every old step to keep. */
+  private readonly crowded = memoize((_step: Step<State>): { effects?: LazyEffects<State> } => ({}), CROWDED_READINGS);
 
   constructor(noise: Noise, body: (step: Step<State>) => Body) {
     this.noise = noise;
@@ -57,9 +63,12 @@ export class EffectReader<State> {
   /** A step is read again once more noise has been recognised. */
   read(step: Step<State>): StepEffects {
     let effects = this.readings.at(step);
+    const slot = !effects && step.changes.length >= CHANGES_OF_A_CROWD ? this.crowded(step) : undefined;
+    effects ??= slot?.effects;
     if (effects?.version !== this.noise.version) {
       effects = new LazyEffects(step, this);
-      this.readings.set(step, effects);
+      if (slot) slot.effects = effects;
+      else this.readings.set(step, effects);
     }
     return effects;
   }

@@ -29,15 +29,18 @@ export const freeLoop: Oracle = {
         trades.unshift(step);
         const labels = [...new Set(trades.map((trade) => effects(trade).label))];
         if (labels.length > 2) return;
+        if (labels.length < 2) continue;
         const flows = trades.flatMap(flowsOf);
         const net = netQuantities(flows);
-        const goesBothWays = ({ path }: QuantityChange): boolean =>
-          [1, -1].every((sign) => flows.some((flow) => flow.path === path && flow.amount * sign > 0));
+        const gained = new Set(flows.filter(({ amount }) => amount > 0).map(({ path }) => path));
+        const spent = new Set(flows.filter(({ amount }) => amount < 0).map(({ path }) => path));
+        const goesBothWays = ({ path }: QuantityChange): boolean => gained.has(path) && spent.has(path);
         const isGoods = ({ isThing, path }: QuantityChange): boolean =>
           isThing || effects(last).targets.some((target) => mentions(path, target));
         const traded = net.filter(goesBothWays);
-        const isRestored = (flow: QuantityChange): boolean => !net.some(({ path }) => path === flow.path);
-        if (labels.length < 2 || !flows.some((flow) => isGoods(flow) && goesBothWays(flow))) continue;
+        const moved = new Set(net.map(({ path }) => path));
+        const isRestored = ({ path }: QuantityChange): boolean => !moved.has(path);
+        if (!flows.some((flow) => isGoods(flow) && goesBothWays(flow))) continue;
         if (!flows.some(isRestored)) continue;
         const loop = labels.toSorted().join();
         if (traded.some(({ amount }) => amount < 0) && traded.every(({ amount }) => amount < 0)) chancy.add(loop);

@@ -2,7 +2,7 @@ import type { Json } from '../../contract/game.ts';
 import type { Oracle } from '../../contract/oracle.ts';
 import { RELOAD } from '../../contract/step.ts';
 import { canonical } from '../../lib/hash.ts';
-import { valueAt } from '../../lib/paths.ts';
+import { parentOf, valueAt } from '../../lib/paths.ts';
 import { type Change, snapshot } from '../../lib/snapshot.ts';
 import { suggestsTransient } from '../../perception/english/field-hints.ts';
 import { netQuantities, quantitiesText } from '../../perception/quantities.ts';
@@ -10,6 +10,7 @@ import { changesText } from '../evidence.ts';
 import { isAccepted, movesBack, ownChanges, ownQuantities, pathsOf, Seen, suspicion } from './common.ts';
 
 const ENOUGH_RESTORED = 3;
+const STEPS_TO_LEARN_VERBS = 100;
 const STEPS_BACK = 12;
 
 /** A save and a load, after which the state is not as it was. */
@@ -47,8 +48,12 @@ export const unfreshRestart: Oracle = {
         if ((after as number) < (before as number)) fallen.add(field);
       if (ordinary.has(verb) || step.changes.length === 0) return;
       const restored = new Set(step.changes.filter(isFresh).map(({ field }) => field));
+      // Comparing whole states is costly, and a step that restores nothing can only show that its verb is ordinary.
+      if (restored.size === 0 && step.number > STEPS_TO_LEARN_VERBS) return;
+      const touched = new Set<string>();
+      for (const change of step.changes) for (let { path } = change; path; path = parentOf(path)) touched.add(path);
       const kept = snapshot(step.state, step.first as Json).changes.filter(
-        ({ field, path }) => !perception.isNoise(field) && !step.changes.some((own) => own.path.startsWith(path)),
+        ({ field, path }) => !perception.isNoise(field) && !touched.has(path),
       );
       const keptFields = new Set(kept.map(({ field }) => field));
       if (keptFields.size > Math.max(restored.size, 2)) ordinary.add(verb);
