@@ -63,12 +63,14 @@ gameTask(goal, { ...task, actionTimeout: 100000, game: castle({ jammed: true, on
   project.write(
     'a.test.js',
     `${IMPORTS} import fs from 'node:fs';
-const { writeSync } = fs;
-fs.writeSync = (fd, text, ...rest) => {
-  if (!String(text).includes('"checksum"')) return writeSync(fd, text, ...rest);
-  writeSync(fd, String(text).slice(0, 100));
+import { syncBuiltinESMExports } from 'node:module';
+const { writeFileSync } = fs;
+fs.writeFileSync = (file, text, ...rest) => {
+  if (!String(text).includes('"checksum"')) return writeFileSync(file, text, ...rest);
+  writeFileSync(file, String(text).slice(0, 100));
   process.kill(process.pid, 'SIGKILL');
 };
+syncBuiltinESMExports();
 gameTask(goal, task);`,
   );
   expect((await project.vitest(['run'], build({ jammed: true }))).exitCode).not.toBe(0);
