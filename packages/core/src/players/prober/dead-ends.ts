@@ -83,7 +83,8 @@ export class DeadEnds<State> {
       item.needed ||= holdsName(step.text, item.name) && !holdsName(label, item.name);
     }
     for (const { path, after } of gained) if (after > 1) this.items.delete(path);
-    if (step.reason === RECOVERING || step.over) return;
+    // Under another seed the route may fail with nothing lost.
+    if (step.reason === RECOVERING || step.over || step.seed !== this.goal.start.seed) return;
     const lost = this.lostAt(step);
     for (const path of lost.length === 0 || stepsTo(step).some(this.reached) ? [] : lost) {
       const key = `${path} ${this.causeOf(step)}`;
@@ -101,7 +102,10 @@ export class DeadEnds<State> {
     const item = this.items.get(loss.path) as KeyItem<State>;
     const cause = this.causeOf(loss.step);
     const shows = (step: Step<State>): boolean => this.causeOf(step) === cause && this.lostAt(step).includes(loss.path);
-    const lost = await shorten(session, loss.step, { shows, limit: { actions: SHRINK_ACTIONS, setting: 'explore' } });
+    // A long line may have spoiled the task in other ways. A short one keeps what the route had got ready.
+    const isShort = loss.step.number <= (item.use ?? item.source).number + 1;
+    const limit = { actions: SHRINK_ACTIONS, setting: 'explore' };
+    const lost = isShort ? loss.step : await shorten(session, loss.step, { shows, limit });
     if ((await this.recover(lost, loss.path)) !== 'stuck') return;
     const labelOf = (step: Step<State>): string => session.perception.effects(step).label;
     const retry = stepsTo(session.current, lost.number).find(

@@ -80,9 +80,12 @@ export function* variationsOf<State>(
 
   /** A way that took something to pass may not let the player through a second time. */
   function* turningBack(): Generator<Variation<State>> {
+    const earned = new Set<string>();
     for (const [index, step] of steps.entries()) {
       const move = moves[index] as Move;
-      if (!move.travel || perception.effects(step).lost.length === 0) continue;
+      const { gained, lost } = perception.effects(step);
+      if (!move.travel) for (const { path } of gained) earned.add(path);
+      if (!move.travel || !lost.some(({ path }) => earned.has(path))) continue;
       for (const action of session
         .offered(step)
         .filter(({ kind }) => kind === move.action.kind)
@@ -93,8 +96,8 @@ export function* variationsOf<State>(
   }
 
   yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, FEW_OF_MANY));
+  yield* turningBack();
   const habits = [
-    turningBack(),
     skipping(
       'skip a step',
       lasts.filter((index) => !isRepeated(index)),
