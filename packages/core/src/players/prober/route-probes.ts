@@ -95,8 +95,8 @@ export function* variationsOf<State>(
     }
   }
 
-  yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, FEW_OF_MANY));
   yield* turningBack();
+  yield* skipping('skip one of many', lasts.filter(isRepeated).slice(0, FEW_OF_MANY));
   const habits = [
     skipping(
       'skip a step',
