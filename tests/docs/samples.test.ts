@@ -36,9 +36,11 @@ test('every module compiles against the package, strictly', () => {
   onTestFinished(remove);
   const files = new Map();
   for (const sample of samples.filter(({ language }) => MODULES.includes(language))) {
-    const named = join(folder, sample.page, /^\/\/ ([\w./-]+\.[jt]s)\b/.exec(sample.text)?.[1] ?? '');
-    const taken = files.has(named) || named.endsWith('.md');
-    const file = taken ? join(folder, sample.page, `${sample.number}.${sample.language}`) : named;
+    const [, name] = /^\/\/ ([\w./-]+\.[jt]s)\b/.exec(sample.text) ?? [];
+    const numbered = `${sample.number}.${sample.language}`;
+    const named = join(folder, sample.page, name ?? numbered);
+    // A later version of a file goes beside the first, so that its imports still work.
+    const file = files.has(named) ? join(dirname(named), numbered) : named;
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, sample.text);
     files.set(file, sample);
