@@ -1,5 +1,6 @@
 // SEED picks the set (default 1), STEPS the budget (500), GAMES how many (30) and MODE one mode only.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// SUSPECT=all asks for every kind of suspicion.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +10,7 @@ import { execa } from 'execa';
 import { percent, printTable } from './table.ts';
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-const { SEED = '1', STEPS = '500', GAMES = '30', MODE } = process.env;
+const { SEED = '1', STEPS = '500', GAMES = '30', MODE, SUSPECT } = process.env;
 
 function printBy(column: string, { bugs }: ModeResult, groupOf: (bug: ModeResult['bugs'][number]) => string): void {
   printTable(
@@ -25,6 +26,7 @@ export default async function studio(): Promise<void> {
   const gametask = (...args: string[]): Promise<{ stdout: string; durationMs: number }> =>
     execa(process.execPath, [CLI, ...args], { cwd });
   try {
+    if (SUSPECT) writeFileSync(join(cwd, 'gametask.config.json'), JSON.stringify({ suspect: SUSPECT }));
     const made = await gametask('studio', '--seed', SEED, '--games', GAMES, '--no-model', '--out', 'set');
     const hunted = await gametask(
       'bench',

@@ -64,8 +64,6 @@ export interface PlantedBug {
   description: string;
   /** The task whose route passes nearest. The repro starts from its `setup`. */
   task: string;
-  /** Written after the oracles were frozen. */
-  heldOut: boolean;
   /** The shortest known way to trigger it, with seed 1 and only this bug switched on. */
   repro: Action[];
 }

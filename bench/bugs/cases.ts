@@ -42,7 +42,7 @@ export const isWanted = (name: string): boolean => new RegExp(process.env.ONLY ?
 export function casesOn(seeds: number[]): Case[] {
   return games.flatMap((game) =>
     game.bugs
-      .filter(({ name, heldOut }) => isWanted(`${game.name} ${name}${heldOut ? ' held-out' : ''}`))
+      .filter(({ name }) => isWanted(`${game.name} ${name}`))
       .flatMap((bug) => seeds.map((seed) => ({ game, bug, seed }))),
   );
 }

@@ -59,10 +59,6 @@ export function printContest(ours: Showing[]): void {
       return {
         player,
         'bugs found': `${share(showings, finds)} (${percent(showings.filter(finds).length, showings.length)})`,
-        'held out': share(
-          showings.filter(({ bug }) => bug.heldOut),
-          finds,
-        ),
         'false reports': showings.flatMap((showing) => showing.reports.filter((report) => !isOfBug(showing, report)))
           .length,
         'tasks completed': share(showings, ({ completed }) => completed),

@@ -36,18 +36,9 @@ function recall(results: Result[], within = PROBE_ACTIONS): string {
   return results.length > 0 ? `${found}/${results.length} (${percent(found, results.length)})` : '-';
 }
 
-function split(results: Result[], within?: number): Record<string, string> {
-  const heldOut = (is: boolean): Result[] => results.filter(({ bug }) => bug.heldOut === is);
-  return {
-    'known while tuning': recall(heldOut(false), within),
-    'held out': recall(heldOut(true), within),
-    all: recall(results, within),
-  };
-}
-
 function printBy(results: Result[], key: 'kind' | 'difficulty'): void {
   const values = [...new Set(results.map(({ bug }) => bug[key]))].sort();
-  printTable(values.map((value) => ({ [key]: value, ...split(results.filter(({ bug }) => bug[key] === value)) })));
+  printTable(values.map((value) => ({ [key]: value, found: recall(results.filter(({ bug }) => bug[key] === value)) })));
 }
 
 function printRepros(results: Result[]): void {
@@ -74,14 +65,14 @@ export function printRecall(results: Result[]): void {
   const found = results.filter(({ hits }) => hits.length > 0).length;
 
   console.log(`The planner and ${PROBE_ACTIONS} probe actions a task, with no model.\n`);
-  printTable([{ ...split(results), reports, false: reports - ofBugs, 'of a bug already reported': ofBugs - found }]);
+  printTable([{ found: recall(results), reports, false: reports - ofBugs, 'of a bug already reported': ofBugs - found }]);
   printBy(results, 'difficulty');
   printBy(results, 'kind');
-  printTable(BUDGETS.map((explore) => ({ 'probe actions': explore, ...split(results, explore) })));
+  printTable(BUDGETS.map((explore) => ({ 'probe actions': explore, found: recall(results, explore) })));
   printRepros(results);
   printTable(
     results.map(({ game, bug, seed, run, hits, probes }) => ({
-      bug: `${game.name} ${bug.name}${bug.heldOut ? ' (held out)' : ''}`,
+      bug: `${game.name} ${bug.name}`,
       seed,
       'probe actions': hits[0] ? probes : 'missed',
       repro: hits[0] ? `${hits[0].repro.length} of ${bug.repro.length}` : '',

@@ -24,7 +24,7 @@ export function script(commands: string): Action[] {
   });
 }
 
-type Entry = Omit<PlantedBug, 'name' | 'repro' | 'heldOut'> & { repro: string; heldOut?: true };
+type Entry = Omit<PlantedBug, 'name' | 'repro'> & { repro: string };
 
 const entries: Record<BugName, Entry> = {
   'cull-early': {
@@ -175,7 +175,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'easy',
     description: 'A new level sets XP to 0. The design document says that spare XP carries over.',
     task: 'cull',
-    heldOut: true,
     repro: 'talk captain; move camp; attack bandit x6; turnIn cull',
   },
   'flare-fires-anywhere': {
@@ -183,7 +182,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'easy',
     description: 'The flare counts wherever it is fired, so the climb to the ridge can be skipped.',
     task: 'signal',
-    heldOut: true,
     repro: 'move harbour; talk ferryman; choose accept; use flare',
   },
   'den-spends-key': {
@@ -191,7 +189,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'easy',
     description: 'Entering the den uses up its key like a ferry ticket, so whoever leaves early can never return.',
     task: 'chief',
-    heldOut: true,
     repro:
       'talk captain; move camp; attack bandit x6; turnIn cull; move town; ' +
       'talk captain; choose accept; move camp; move den',
@@ -201,7 +198,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'medium',
     description: 'Bread that is refused at full health still leaves the bag.',
     task: 'cull',
-    heldOut: true,
     repro: 'buy bread; use bread',
   },
   'armour-stays-on': {
@@ -209,7 +205,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'medium',
     description: 'Taking armour off puts a copy in the bag and leaves it worn.',
     task: 'leather',
-    heldOut: true,
     repro: 'unequip tunic',
   },
   'ferry-home-hang': {
@@ -217,7 +212,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'medium',
     description: 'Leaving Gull Rock without a ticket hangs the game. The way back should be free.',
     task: 'beacon',
-    heldOut: true,
     repro: 'move harbour; buy ticket; move island; move harbour',
   },
   'brazier-counts-again': {
@@ -225,7 +219,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'medium',
     description: 'A brazier that is already lit counts again, so one can stand for all three.',
     task: 'crypt',
-    heldOut: true,
     repro:
       'talk healer; choose accept; move forest; gather moonleaf x4; move town; turnIn herbs; talk healer; ' +
       'choose accept; buy lantern; move forest; move marsh; move crypt; interact west-brazier x2',
@@ -235,7 +228,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'hard',
     description: 'Attacking with an empty weapon slot looks up a weapon that is not there, and throws.',
     task: 'cull',
-    heldOut: true,
     repro: 'unequip dagger; move camp; attack bandit',
   },
   'gather-overstacks': {
@@ -243,7 +235,6 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'hard',
     description: 'Gathering ignores the limit of 20 to a stack.',
     task: 'beacon',
-    heldOut: true,
     repro:
       'move harbour; gather herring x8; wait; gather herring x4; wait; gather herring x4; ' +
       'wait; gather herring x4; wait; gather herring',
@@ -253,14 +244,12 @@ const entries: Record<BugName, Entry> = {
     difficulty: 'hard',
     description: 'Reviving after a death in a zone with no road to the town puts the player outside the town.',
     task: 'elixirs',
-    heldOut: true,
     repro: 'move forest; move marsh; wait; attack bogling; wait; attack bogling; wait; revive',
   },
 };
 
-export const bugs: PlantedBug[] = Object.entries(entries).map(([name, { repro, heldOut = false, ...entry }]) => ({
+export const bugs: PlantedBug[] = Object.entries(entries).map(([name, { repro, ...entry }]) => ({
   name,
   ...entry,
-  heldOut,
   repro: script(repro),
 }));

@@ -30,7 +30,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'Recycling something that has no blueprint throws.',
     task: 'scrubber',
-    heldOut: false,
     repro: script('salvage scrap; go hub; go workshop; recycle scrap'),
   },
   {
@@ -39,7 +38,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'The keypad never answers once the bridge is unlocked.',
     task: 'bridge',
-    heldOut: false,
     repro: script('go hub; enter 3253; enter 3253'),
   },
   {
@@ -48,7 +46,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'Cranking with a full battery logs an error.',
     task: 'reactor',
-    heldOut: false,
     repro: script(`go hub; go engineering; ${times(5, 'crank')}`),
   },
   {
@@ -57,7 +54,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'The only fuse is gone for good once it is put down.',
     task: 'breakers',
-    heldOut: false,
     repro: script('open locker; take fuse; drop fuse'),
   },
   {
@@ -66,7 +62,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'A canister is sold to anyone with some scrip, which can go negative.',
     task: 'chart',
-    heldOut: false,
     repro: script('go hub; go market; buy canister'),
   },
   {
@@ -75,7 +70,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'The order for 3 breaches is fulfilled after 2.',
     task: 'breaches',
-    heldOut: false,
     repro: script(
       `${times(2, 'salvage scrap')}; go hub; go hydroponics; ${times(2, 'salvage resin')}; go hub; go workshop; ` +
         `${times(2, 'fabricate patch')}; go hub; go dock; go hull; ${times(2, 'repair breach')}`,
@@ -87,7 +81,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'Breaker 1 works before the switchboard is repaired; the other three refuse.',
     task: 'breakers',
-    heldOut: false,
     repro: script('go hub; go engineering; flip 1'),
   },
   {
@@ -96,7 +89,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'A canister fills the suit past its capacity.',
     task: 'breakers',
-    heldOut: false,
     repro: script('open locker; take canister; use canister'),
   },
   {
@@ -105,7 +97,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'A fabrication refused for lack of charge still uses up its inputs.',
     task: 'beacon',
-    heldOut: false,
     repro: script(`go hub; go engineering; ${times(4, 'salvage copper')}; go workshop; ${times(4, 'fabricate wire')}`),
   },
   {
@@ -114,7 +105,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'A settled order pays its bounty again.',
     task: 'breaches',
-    heldOut: false,
     repro: script(
       `${times(2, 'salvage scrap')}; go hub; go hydroponics; salvage algae; go hub; go workshop; fabricate plate; ` +
         `fabricate filter; go hub; go hydroponics; repair scrubber; go hub; go market; ${times(2, 'claim air-work')}`,
@@ -126,7 +116,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'One copper makes two wires, and each wire recycles into a whole copper.',
     task: 'antenna',
-    heldOut: false,
     repro: script('go hub; go engineering; salvage copper; go workshop; fabricate wire; recycle wire'),
   },
   {
@@ -135,7 +124,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'Closing and opening the locker puts a new canister in it.',
     task: 'breakers',
-    heldOut: false,
     repro: script('open locker; take canister; close locker; open locker'),
   },
   {
@@ -144,7 +132,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'Switching breaker 4 off leaves its neighbour alone, so two flips do not cancel.',
     task: 'breakers',
-    heldOut: false,
     repro: script('open locker; take fuse; go hub; go engineering; repair switchboard; flip 4'),
   },
   {
@@ -153,7 +140,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'The trader says 2 scrip for scrap and pays 1.',
     task: 'chart',
-    heldOut: false,
     repro: script('salvage scrap; go hub; go market; sell scrap'),
   },
   {
@@ -162,7 +148,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'Putting something down on the hull pushes the player to a place that is not on the map.',
     task: 'antenna',
-    heldOut: false,
     repro: script('salvage scrap; go hull; drop scrap'),
   },
   {
@@ -172,7 +157,6 @@ export const bugs: PlantedBug[] = [
     description:
       'Repairing the switchboard rebuilds the battery without its capacity, and cranking then gives no number.',
     task: 'breakers',
-    heldOut: true,
     repro: script('open locker; take fuse; go hub; go engineering; repair switchboard'),
   },
   {
@@ -181,7 +165,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'After a flip, the text gives the lamps as they were before it.',
     task: 'breakers',
-    heldOut: true,
     repro: script('open locker; take fuse; go hub; go engineering; repair switchboard; flip 1'),
   },
   {
@@ -190,7 +173,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'easy',
     description: 'A batch of wire takes 2 charge for each piece. The design document says 2 for the fabrication.',
     task: 'antenna',
-    heldOut: true,
     repro: script('go hub; go engineering; salvage copper; go workshop; fabricate wire'),
   },
   {
@@ -199,7 +181,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'The refusal to open the welded crate says what is hidden in it.',
     task: 'reactor',
-    heldOut: true,
     repro: script('go hold; open crate'),
   },
   {
@@ -208,7 +189,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'medium',
     description: 'The core hatch stays open when a breaker goes off again.',
     task: 'reactor',
-    heldOut: true,
     repro: script('open locker; take fuse; go hub; go engineering; repair switchboard; flip 1; flip 3; flip 4; flip 4'),
   },
   {
@@ -217,7 +197,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'Recycling the regulator does not return the only coolant, so the reactor can never be repaired.',
     task: 'reactor',
-    heldOut: true,
     repro: script(
       'salvage scrap; salvage scrap; salvage scrap; salvage scrap; ' +
         'salvage scrap; go hull; salvage silica; salvage silica; ' +
@@ -233,7 +212,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'Work on one order marks a settled one as fulfilled again, so its bounty can be claimed twice.',
     task: 'breaches',
-    heldOut: true,
     repro: script(
       'salvage scrap; salvage scrap; salvage scrap; go hub; go hydroponics; salvage algae; ' +
         'salvage resin; go hub; go workshop; fabricate plate; fabricate filter; ' +
@@ -247,7 +225,6 @@ export const bugs: PlantedBug[] = [
     difficulty: 'hard',
     description: 'The beacon can be repaired while the antenna is still broken.',
     task: 'beacon',
-    heldOut: true,
     repro: script(
       'go hull; salvage silica; salvage silica; go dock; go hub; enter 3253; go bridge; open safe; ' +
         'take crystal; go hub; go engineering; salvage copper; salvage copper; ' +
