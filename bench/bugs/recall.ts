@@ -65,7 +65,9 @@ export function printRecall(results: Result[]): void {
   const found = results.filter(({ hits }) => hits.length > 0).length;
 
   console.log(`The planner and ${PROBE_ACTIONS} probe actions a task, with no model.\n`);
-  printTable([{ found: recall(results), reports, false: reports - ofBugs, 'of a bug already reported': ofBugs - found }]);
+  printTable([
+    { found: recall(results), reports, false: reports - ofBugs, 'of a bug already reported': ofBugs - found },
+  ]);
   printBy(results, 'difficulty');
   printBy(results, 'kind');
   printTable(BUDGETS.map((explore) => ({ 'probe actions': explore, found: recall(results, explore) })));

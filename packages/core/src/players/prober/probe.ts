@@ -3,7 +3,6 @@ import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import type { ProbeTally } from './tally.ts';
 
-/** Chosen by the measurement in docs/results/bugs.md. */
 const DEFAULT_ACTIONS = 1000;
 /** Only the default is bounded in time, for games with slow steps or resets. */
 const PROBE_SECONDS = 20;
