@@ -37,7 +37,9 @@ export const aboveMaximum: Oracle = {
           paths: [path],
         };
         report(suspicion('value', { title: `${path} went above its maximum`, cause: `${field} above`, ...evidence }), {
-          unless: () => !suggestsMaximum(limitKey) && !(wasBelow.has(field) && (beganFull || clamped.has(field))),
+          unless: () =>
+            !suggestsMaximum(limitKey) &&
+            !(wasBelow.has(field) && (beganFull || (clamped.has(field) && mentions(limitKey, key)))),
         });
       }
     };

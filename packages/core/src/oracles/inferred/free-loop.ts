@@ -40,7 +40,8 @@ export const freeLoop: Oracle = {
         const traded = net.filter(goesBothWays);
         const moved = new Set(net.map(({ path }) => path));
         const isRestored = ({ path }: QuantityChange): boolean => !moved.has(path);
-        if (!flows.some((flow) => isGoods(flow) && goesBothWays(flow))) continue;
+        const verbs = [...new Set(trades.map((trade) => effects(trade).verb))];
+        if (verbs.length < 2 || !flows.some((flow) => isGoods(flow) && goesBothWays(flow))) continue;
         if (!flows.some(isRestored)) continue;
         const loop = labels.toSorted().join();
         if (traded.some(({ amount }) => amount < 0) && traded.every(({ amount }) => amount < 0)) chancy.add(loop);
@@ -48,7 +49,7 @@ export const freeLoop: Oracle = {
         report(
           suspicion('free-loop', {
             title: `${labels.map((label) => `"${label}"`).join(' then ')} makes something from nothing`,
-            cause: [...new Set(trades.map((trade) => effects(trade).verb))].sort().join(),
+            cause: verbs.sort().join(),
             expected: 'no more than at the start of the loop',
             observed: quantitiesText(traded),
             paths: pathsOf(traded),

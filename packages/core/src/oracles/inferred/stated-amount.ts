@@ -29,6 +29,7 @@ export interface ClaimSource {
 
 const MAX_QUANTITIES = 8;
 const MAX_CLAIMS = 24;
+const MAX_SUMS = 1000;
 /** Two amounts that each matched rule out chance. */
 const ENOUGH_AMOUNTS = 2;
 
@@ -141,6 +142,7 @@ class Matches {
     const unused = claims.filter((claim) => !quantities.some((quantity) => fits(claim, quantity)));
     return quantities
       .filter((quantity) => !claims.some((claim) => isAmountOf(claim, quantity, step)))
+      .filter(({ amount }) => !addsUp(claims, Math.abs(amount)))
       .flatMap((quantity) => unused.map((claim) => ({ quantity, claim })));
   }
 
@@ -173,6 +175,14 @@ class Matches {
     const claims = quantities.length > 0 && quantities.length <= MAX_QUANTITIES ? this.claimsAt(step) : [];
     return claims.length <= MAX_CLAIMS ? claims.filter(({ amount }) => amount > 0) : [];
   }
+}
+
+/** A step may tell of several gains or hits, which the state shows as one change. */
+function addsUp(claims: readonly Claim[], total: number): boolean {
+  const sums = new Set([0]);
+  for (const { amount } of claims)
+    for (const sum of [...sums]) if (sum + amount <= total && sums.size < MAX_SUMS) sums.add(sum + amount);
+  return sums.has(total);
 }
 
 function pairingOf(verb: string, { slot }: Claim, { field }: QuantityChange): string {

@@ -40,12 +40,16 @@ export const unfreshRestart: Oracle = {
     const ordinary = new Set<string>();
     /** A record such as a best score only ever rises, and is meant to outlast a game. */
     const fallen = new Set<string>();
+    /** So is a setting, which never changes along with anything else. */
+    const inPlay = new Set<string>();
     return (step, report) => {
       if (!isAccepted(step)) return;
       const { verb, label } = effects(step);
       const isFresh = ({ keys, after }: Change): boolean => isSame(valueAt(step.first, keys), after);
       for (const { field, before, after } of step.changes)
         if ((after as number) < (before as number)) fallen.add(field);
+      const { changes } = effects(step);
+      for (const { field } of changes.length > 1 ? changes : []) inPlay.add(field);
       if (ordinary.has(verb) || step.changes.length === 0) return;
       const restored = new Set(step.changes.filter(isFresh).map(({ field }) => field));
       // Comparing whole states is costly, and a step that restores nothing can only show that its verb is ordinary.
@@ -58,7 +62,8 @@ export const unfreshRestart: Oracle = {
       const keptFields = new Set(kept.map(({ field }) => field));
       if (keptFields.size > Math.max(restored.size, 2)) ordinary.add(verb);
       if (kept.length === 0 || restored.size < ENOUGH_RESTORED * keptFields.size) return;
-      const isRecord = ({ field, after }: Change): boolean => typeof after === 'number' && !fallen.has(field);
+      const isMeantToLast = ({ field, after }: Change): boolean =>
+        !inPlay.has(field) || (typeof after === 'number' && !fallen.has(field));
       report(
         suspicion('undo', {
           title: `"${label}" starts the game afresh, but keeps ${kept[0]?.path}`,
@@ -67,7 +72,7 @@ export const unfreshRestart: Oracle = {
           observed: changesText(kept),
           paths: pathsOf(kept),
         }),
-        { unless: () => ordinary.has(verb) || kept.every(isRecord) },
+        { unless: () => ordinary.has(verb) || kept.every(isMeantToLast) },
       );
     };
   },

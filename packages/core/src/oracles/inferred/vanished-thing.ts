@@ -25,6 +25,8 @@ export const vanishedThing: Oracle = {
       if (netQuantities(things, ({ name }) => name).length === 0)
         for (const { field, amount, name } of things) moved.add(habit(field, amount), name);
       if (others.length > 0 || !ownChanges(context, step).every(({ field }) => field.startsWith(thing.field))) return;
+      // A thing that at other times moves as it should may only be out of sight.
+      const usual = habit(thing.field, thing.amount);
       report(
         suspicion('effect', {
           title: `"${label}" ${thing.amount < 0 ? `made ${thing.name} vanish` : `made a copy of ${thing.name}`}`,
@@ -33,7 +35,7 @@ export const vanishedThing: Oracle = {
           observed: quantitiesText(things),
           paths: pathsOf(things),
         }),
-        { unless: () => moved.count(habit(thing.field, thing.amount)) === 0 },
+        { unless: () => moved.count(usual) === 0 || moved.has(usual, thing.name) },
       );
     };
   },
