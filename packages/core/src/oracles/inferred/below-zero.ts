@@ -39,7 +39,7 @@ export const belowZero: Oracle = {
         if (typeof before !== 'number' || typeof after !== 'number') continue;
         if (after > before) raisedBy.add(field, verb);
         else taken.push(change);
-        if (after >= 0 || before < 0) continue;
+        if (!(before >= 0 && after < 0)) continue;
         if ((valueAt(step.first, keys) as number) < 0) signed.add(field);
         // A last blow may well take more than is left, and coordinates have no floor.
         if (step.over || perception.body(step).paths.some((own) => path.startsWith(own))) continue;
