@@ -23,7 +23,7 @@ import { schema } from './stated/schema.ts';
 
 const STATED = [crash, hang, always, eventually, schema, mayChange];
 
-/** An oracle belongs here only if 9 in 10 of its reports are true, by `npm run bench -- suspicions`. */
+/** These draw no false report in `npm run bench -- suspicions`. One that is wrong more than once in ten is on request. */
 const BY_DEFAULT = [count, notANumber, slow];
 
 const ON_REQUEST = [
