@@ -14,7 +14,7 @@ const LAYERS = [
   ['session'],
   ['oracles', 'replay'],
   ['players'],
-  ['routes', 'findings', 'milestones'],
+  ['routes', 'findings', 'milestones', 'baselines'],
   ['run', 'report'],
   ['runner'],
 ];

@@ -11,7 +11,7 @@ import { mutationsOf } from './mutations.ts';
 export interface Mutant {
   /** Such as `game.ts:12 < to <=`. */
   name: string;
-  create(): Engine<unknown>;
+  create(bugs?: ReadonlySet<string>): Engine<unknown>;
 }
 
 /** In one call of the game. A mutant that loops for longer crashes. */
@@ -55,7 +55,7 @@ export function buildWith(folder: string, file: string, source: string): Mutant[
   }
   try {
     const { entry } = bounded(load)(join(folder, 'entry.ts')) as { entry: Entry<unknown> };
-    const create = (): Engine<unknown> => boundedEngine(bounded(entry.create)());
+    const create: Mutant['create'] = (bugs) => boundedEngine(bounded(entry.create)(bugs));
     create().reset({ seed: 1 });
     return create;
   } catch {

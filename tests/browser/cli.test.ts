@@ -9,7 +9,7 @@ describe('init', () => {
     const app = project({ 'package.json': '{}', '.gitignore': 'dist\r\nlogs' });
     expect((await app.gametask(['init'])).all).toContain('wrote  tests/mine.test.ts');
     expect(app.read('.gitignore')).toBe('dist\r\nlogs\r\n.gametask/\r\n');
-    expect((await app.vitest()).all).toMatch(/Game tests +1 passed/);
+    expect((await app.vitest()).all).toMatch(/Game tests +2 passed/);
     expect(await app.gametask(['doctor'])).toMatchObject({ exitCode: 0, all: expect.stringContaining('Ready') });
   });
 

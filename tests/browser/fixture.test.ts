@@ -125,6 +125,6 @@ test('the packed package, with `gametask init`, works in an empty CommonJS proje
   expect(existsSync(`${app.root}/node_modules/vitest`)).toBe(false);
   expect((await app.run('gametask', 'init')).all).toContain('npx playwright test');
   const { all, exitCode } = await app.run('playwright', 'test');
-  expect([all, exitCode]).toEqual([expect.stringMatching(/earn 15 gold.*1 passed/s), 0]);
+  expect([all, exitCode]).toEqual([expect.stringMatching(/earn 15 gold.*how the game plays.*2 passed/s), 0]);
   expect(app.read('.gametask/junit-playwright.xml')).toContain('earn 15 gold');
 });

@@ -6,7 +6,7 @@ export type { Action, Connect, Game, GameContext, Json, Observation } from './co
 export type { Host } from './contract/host.ts';
 export type { Check, FindingKind, Oracle, OracleContext, Violation } from './contract/oracle.ts';
 export type { Profile } from './contract/profile.ts';
-export type { MilestoneResult, RouteReport, Run, Verdict } from './contract/run.ts';
+export type { Difference, MilestoneResult, RouteReport, Run, Verdict } from './contract/run.ts';
 export { defineConfig } from './contract/settings/schema.ts';
 export type { StateReader } from './contract/state-reader.ts';
 export type { Step } from './contract/step.ts';
@@ -20,6 +20,7 @@ export type { TraceSource } from './milestones/source.ts';
 export { builtInOracles } from './oracles/built-in.ts';
 export { diagnose } from './report/diagnosis.ts';
 export { describeRun } from './report/message.ts';
+export { type BaselineOptions, baseline } from './run/baseline.ts';
 export { type Hunt, hunt } from './run/hunt.ts';
 export { checkMilestones, learnMilestones } from './run/milestones.ts';
 export { play, type Task } from './run/play.ts';

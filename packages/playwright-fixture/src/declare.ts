@@ -85,3 +85,6 @@ export const gameTask: Declare<'task'> = declarer('task', register);
 
 /** A test with no goal, only a budget in which to find bugs. */
 export const gameHunt: Declare<'hunt'> = declarer('hunt', register);
+
+/** A test that the game plays as it did when its baseline was last accepted. */
+export const gameBaseline: Declare<'baseline'> = declarer('baseline', register);

@@ -83,8 +83,10 @@ export const PAGE = `<!doctype html>
 </script>
 `;
 
-export const spec = (runner: Runner): string => `import { gameTask } from 'gametask/${runner}';
+export const spec = (runner: Runner): string => `import { gameBaseline, gameTask } from 'gametask/${runner}';
 import { mine } from './mine.game.js';
 
 gameTask('earn 15 gold', { game: mine, done: (s) => s.gold >= 15 });
+
+gameBaseline('how the game plays', { game: mine });
 `;

@@ -1,4 +1,4 @@
-import type { Action } from './game.ts';
+import type { Action, Json } from './game.ts';
 import type { Violation } from './oracle.ts';
 import type { TraceStep } from './trace.ts';
 
@@ -8,6 +8,8 @@ export interface Finding extends Violation {
   repro: Action[];
   /** The seed of the repro's game, if it is not the run's. */
   seed?: number;
+  /** The same for its setup. */
+  setup?: Json;
   /** The repro's steps, with what each changed. */
   steps: TraceStep[];
   /** The step number at which it was first seen, before shrinking. */

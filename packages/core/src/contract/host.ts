@@ -1,4 +1,4 @@
-import type { Action } from './game.ts';
+import type { Action, Json } from './game.ts';
 import type { Usage } from './run.ts';
 import type { PlayerName, Step } from './step.ts';
 
@@ -18,6 +18,8 @@ export interface Host {
   seat?: number;
   /** The titles of each test in the same spec, skipped ones too. Unless `whole`, they are only some, with no `describe`. */
   specTests?(): { declared: string[][]; whole: boolean };
+  /** The setups of the tasks that the spec declares. */
+  setups?: Json[];
   /** The runner's snapshot mode: write what is missing, rewrite all, or (in CI) write nothing. */
   update?: 'new' | 'all' | 'none';
   onStep?: (step: Step<unknown>, usage: Usage) => void;

@@ -28,7 +28,7 @@ export interface Coverage {
 /** Plain JSON. Reporters read nothing else. */
 export interface Run extends RouteFacts {
   version: 1;
-  kind: 'task' | 'hunt' | 'script';
+  kind: 'task' | 'hunt' | 'script' | 'baseline';
   game: string;
   goal: string;
   seed: number;
@@ -54,6 +54,10 @@ export interface Run extends RouteFacts {
   /** By kind of probe, how many were made and the actions that they took. */
   probes?: Record<string, { tries: number; actions: number }>;
 
+  /** Each way in which the game plays otherwise than its baseline. Any makes the verdict `stale`, at best. */
+  differences?: Difference[];
+  baseline?: BaselineReport;
+
   /** The model that was named, if any. */
   model?: string;
   /** Absent if nothing needed the model. */
@@ -75,6 +79,44 @@ export interface Run extends RouteFacts {
   /** In a scripted test: the player's name if there were several, and what the agent was asked to do. */
   player?: string;
   plays?: PlayFacts[];
+}
+
+/** One cause of the game playing differently. */
+export interface Difference {
+  id: string;
+  /** `wording` is other words alone, and `chance` an outcome that comes more or less often. */
+  kind: 'effect' | 'wording' | 'chance';
+  /** Such as `open box: coins +1, now +100`. */
+  title: string;
+  was: string;
+  now: string;
+  /** How many of the baseline's plays it touched. */
+  plays: number;
+  /** Other actions that differ in the same way. */
+  alsoAt?: string[];
+  setup?: Json;
+  seed: number;
+  /** From a fresh game to the step that shows it. */
+  repro: Action[];
+  steps: TraceStep[];
+}
+
+/** What became of a baseline's file. */
+export interface BaselineReport {
+  /** From the project's folder. */
+  file: string;
+  /** `missing`: there is none, and this run did not write one. */
+  status: 'recorded' | 'missing' | 'same' | 'differs' | 'updated';
+  plays: number;
+  steps: number;
+  /** New fields, actions and scenery, which fail nothing. */
+  added: string[];
+  /** The dice fell differently, so only what holds under every seed was compared, and the odds. */
+  diceMoved?: boolean;
+  /** The titles of the differences that an update accepted. */
+  accepted?: string[];
+  /** How to accept the game as it is, such as `run with -u`. */
+  accept: string;
 }
 
 /** Why play ended short of the goal. */

@@ -39,7 +39,7 @@ function thingNamed(id: Json | undefined, state: unknown): string | undefined {
 }
 
 /** What a value stands for, if it is an id. */
-function nameBehind(value: Json | undefined, state: unknown): string | undefined {
+export function nameBehind(value: Json | undefined, state: unknown): string | undefined {
   const name = thingNamed(value, state);
   if (name !== undefined || typeof value !== 'string') return name;
   return idPrefixOf(value) ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);

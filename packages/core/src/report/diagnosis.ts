@@ -1,9 +1,10 @@
 import type { Finding } from '../contract/finding.ts';
-import type { MilestoneResult, RouteReport, Run } from '../contract/run.ts';
+import type { Difference, MilestoneResult, RouteReport, Run } from '../contract/run.ts';
 import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import type { TraceStep } from '../contract/trace.ts';
 import { byInterest } from '../contract/trace.ts';
 import { clip, counted } from '../lib/text.ts';
+import { addedSentence, baselineSentence, reachSentence } from './differences.ts';
 import { bullets, code, fenced, headed, paragraphs, prose, table } from './markdown.ts';
 import {
   caveat,
@@ -62,6 +63,7 @@ export function diagnose(run: Run, test?: TestPlace, failedWith?: string, root =
         bug ? '## Error' : '## Evidence',
         fenced(clip([error.message, error.stack].filter(Boolean).join('\n\n'), 8000)),
       ),
+    headed('## Differences', ...(run.differences ?? []).map((difference) => differenceSection(difference, run))),
     headed('## Route', ...routes.map(routeSection)),
     headed('## Milestones', ...playsOf(run).map(({ milestones }) => milestones && milestoneSection(milestones))),
     headed('## Other bugs', ...listed(otherBugs)),
@@ -84,7 +86,10 @@ export function diagnose(run: Run, test?: TestPlace, failedWith?: string, root =
         ),
       ),
     ),
-    headed('## Notes', bullets([...knownLines(run), ...run.notes].map((note) => prose(note)))),
+    headed(
+      '## Notes',
+      bullets([...knownLines(run), addedSentence(run) ?? [], ...run.notes].flat().map((note) => prose(note))),
+    ),
   )}\n`;
 }
 
@@ -99,6 +104,7 @@ function taskFacts(run: Run, test: TestPlace | undefined): string {
     ),
     test && `**Test:** ${prose([test.project, ...test.titles].filter(Boolean).join(' > '))}, in ${place}`,
     `**Game:** ${prose(run.game)}, ${prose(playedSentence(run))}`,
+    run.baseline && `**Baseline:** ${code(run.baseline.file)}, ${baselineSentence(run)}`,
     run.setup !== undefined && `**Setup:** ${code(JSON.stringify(run.setup), 2000)}`,
   ]);
 }
@@ -147,6 +153,16 @@ function findingSection(finding: Finding, heading: string, level: string, root: 
       reproFile && fenced(replayCommand(reproFile, root), 'sh'),
       spec && paragraphs('As a test to keep:', fenced(spec, 'ts')),
     ),
+  );
+}
+
+function differenceSection(difference: Difference, run: Run): string {
+  const { title, was, now, id, steps } = difference;
+  return paragraphs(
+    `### ${prose(title)}`,
+    bullets([`**Was:** ${prose(was, 2000)}`, `**Now:** ${prose(now, 2000)}`, `**Difference:** ${code(id)}`]),
+    prose(reachSentence(difference, run), 600),
+    steps.length > 0 ? stepTable(steps) : 'It shows in a fresh game.',
   );
 }
 

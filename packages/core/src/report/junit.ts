@@ -64,6 +64,8 @@ function propertiesOf(tests: TestRecord[]): [string, string][] {
     seed: distinct(runs.map(({ seed }) => seed)),
     playedBy: distinct(runs.flatMap(playersOf)),
     route: distinct(runs.flatMap(playsOf).flatMap(({ storedRoute }) => storedRoute?.status ?? [])),
+    baseline: distinct(runs.flatMap(({ baseline }) => baseline?.status ?? [])),
+    differences: distinct(runs.flatMap(({ differences = [] }) => differences.map(({ id }) => id))),
     findings: distinct(runs.flatMap(({ findings }) => findings.map(({ id }) => id))),
     ...totalUsage(played.flatMap(allRuns)),
     cost: costOf(played.flatMap(allRuns)) ?? '',
@@ -80,6 +82,7 @@ function output(test: TestRecord, attachment: (file: string) => string): string 
     ...earlierRuns.map((run) => `Earlier attempt: ${headline(run)}`),
     ...runs.flatMap((run) => [
       headline(run),
+      ...(run.differences ?? []).map(({ title }) => `Difference: ${oneLine(title, 600)}`),
       ...warningsIn(run),
       ...[...knownLines(run), ...run.notes].map((note) => `Note: ${oneLine(note, 600)}`),
     ]),

@@ -4,6 +4,7 @@ import type { RouteDiffLine, Run } from '../contract/run.ts';
 import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { aligned, counted, oneLine, printable } from '../lib/text.ts';
 import { pathFrom } from '../lib/text-file.ts';
+import { addedSentence, differenceBlocks } from './differences.ts';
 import {
   caveat,
   diffLines,
@@ -41,6 +42,7 @@ export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0
     aligned([
       ['Replay', repro && replayCommand(repro, root)],
       ['Next', finding ? undefined : nextStep(run)],
+      ['Baseline', shown(run.baseline?.file)],
       ['Diagnosis', shown(run.diagnosis)],
     ]),
   ];
@@ -63,6 +65,7 @@ function findingBlocks(run: Run, finding: Finding): string[][] {
 }
 
 function verdictBlocks(run: Run): string[][] {
+  if (run.baseline && !run.error) return [...differenceBlocks(run), [addedSentence(run) ?? [], asides(run)].flat()];
   const mark = run.verdict === 'gave-up' ? '<- furthest' : undefined;
   const trust = [caveat(run), playedSentence(run), ...asides(run)];
   const { storedRoute, milestones, modelUse } = run;
@@ -107,6 +110,9 @@ function asides(run: Run, shown?: Finding): string[] {
     ...(others.length > MAX_LISTED ? [`Also: ${counted(others.length - MAX_LISTED, 'more bug')}`] : []),
     ...(shown && run.error ? [`Also an error: ${oneLine(run.error.message)}`] : []),
     ...(shown ? repairsIn(run).map((route) => `Also: ${routeSentence(route)}`) : []),
+    ...(shown
+      ? (run.differences ?? []).slice(0, MAX_LISTED).map(({ title }) => `Also differs: ${oneLine(title)}`)
+      : []),
     ...(suspicions > 0 ? [`Also: ${counted(suspicions, 'suspicion')}`] : []),
     ...run.notes.slice(0, MAX_LISTED).map((note) => `Note: ${oneLine(note, 300)}`),
   ];

@@ -4,6 +4,7 @@ import type { MilestoneResult, RouteDiffLine, RouteFacts, RouteReport, Run } fro
 import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { counted, duration, grouped, money, oneLine, printable, shellWord } from '../lib/text.ts';
 import { pathFrom } from '../lib/text-file.ts';
+import { baselineAdvice, baselineHeadline } from './differences.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
 
@@ -12,6 +13,7 @@ export function headline(run: Run): string {
   const [bug] = confirmedIn(run);
   if (bug) return findingHeadline(run, bug);
   if (run.error) return `Error in ${goal}: ${oneLine(run.error.message.split('\n')[0] ?? '', 400)} (${run.error.kind})`;
+  if (run.baseline) return baselineHeadline(run, goal);
   if (run.verdict === 'stale') return `Stale route in ${goal}: it no longer fits the game`;
   if (run.verdict === 'gave-up')
     return `Gave up on ${goal}: ${oneLine(run.stop?.message ?? 'the goal was not reached')}`;
@@ -44,6 +46,7 @@ export function playersOf(run: Run): string[] {
     stored && 'a stored route',
     actionsBy.model && `the model ${oneLine(model ?? '', 60)}`,
     actionsBy.planner && 'the planner',
+    kind === 'baseline' && actionsBy.route && 'a baseline',
     kind === 'hunt' && actionsBy.probe && 'the probes',
   ];
   return players.filter((player) => typeof player === 'string');
@@ -56,12 +59,12 @@ export function playedSentence(run: Run, seed = run.seed): string {
 }
 
 /** Whose fault a verdict is, where it is not the game's. */
-export function caveat({ verdict, error, coverage, usage, actionsBy }: Run): string | undefined {
+export function caveat({ verdict, baseline, error, coverage, usage, actionsBy }: Run): string | undefined {
   if (verdict === 'gave-up') {
     const effort = `${counted(coverage.states, 'state')} in ${counted(usage.actions - (actionsBy.proof ?? 0), 'action')}`;
     return `Saw ${effort}. This does not show that the game is broken.`;
   }
-  if (verdict === 'stale') return 'No bug was confirmed, but this run may not change the route.';
+  if (verdict === 'stale' && !baseline) return 'No bug was confirmed, but this run may not change the route.';
   return verdict === 'error' && error
     ? `This is not a bug in the game: ${CULPRITS[error.kind] ?? CULPRITS.internal}.`
     : undefined;
@@ -80,7 +83,9 @@ const CULPRITS: Partial<Record<NonNullable<Run['error']>['kind'], string>> = {
   internal: 'gametask itself failed',
 };
 
-export function nextStep({ verdict, stop, model, storedRoute, coverage }: Run): string | undefined {
+export function nextStep(run: Run): string | undefined {
+  const { verdict, stop, model, storedRoute, coverage } = run;
+  if (verdict === 'stale' && run.baseline) return baselineAdvice(run);
   if (verdict === 'stale')
     return oneLine(storedRoute?.advice ?? 'run with -u, then review and commit the route', 300).replace(/\.$/, '');
   if (verdict !== 'gave-up') return undefined;

@@ -1,6 +1,7 @@
 import type { Run } from '../contract/run.ts';
 import { suspectedIn } from '../contract/run.ts';
 import { counted, grouped, oneLine, printable } from '../lib/text.ts';
+import { addedSentence, baselineSentence } from './differences.ts';
 import { changedLines } from './message.ts';
 import { documentedSentence, findingTitle, fixedIn, playersOf, playsOf, repairsIn, routeSentence } from './phrases.ts';
 import {
@@ -62,6 +63,11 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
     { label: 'Played by', lines: played.length > 0 ? [played.join(', ')] : [] },
     { label: 'Spent', lines: [spent(tests.flatMap(allRuns))] },
     { label: 'Routes', lines: routeCounts(tests.flatMap(({ runs }) => runs)) },
+    listed('Baselines', (run) => [baselineSentence(run) ?? [], addedSentence(run) ?? []].flat()),
+    listed('Differences', ({ differences = [] }) =>
+      differences.map(({ title, was, now }) => `${oneLine(title)}\n  - ${oneLine(was)}\n  + ${oneLine(now)}`),
+    ),
+    listed('Accepted', ({ baseline }) => baseline?.accepted?.map((title) => oneLine(title)) ?? []),
     listed('Repairs', (run) =>
       repairsIn(run).flatMap((route) =>
         route.repair?.by ? [[routeSentence(route), ...changedLines(route.repair.diff)].join('\n  ')] : [],

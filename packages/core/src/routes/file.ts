@@ -12,6 +12,7 @@ import type { Session } from '../session/session.ts';
 import { digest, ROUTE_VERSION, type RouteOwner, stemFor } from '../session/test-files.ts';
 
 export interface StoredRoute extends Route, RouteOwner {
+  game?: string;
   /** What the steps hash to now. */
   checksum: string;
   /** A person has changed the steps, so we never write over them. */
@@ -59,10 +60,10 @@ export function readRoute({ path, shownAs }: RouteFile): StoredRoute | undefined
   }
   const edited = checksum !== data.checksum;
   if (edited) parseOrExplain(routeSchema(), data, shownAs, 'store');
-  const { steps, hint, spec, project, titles, repeat, play, seed } = data as unknown as StoredRoute;
+  const { steps, hint, spec, project, titles, repeat, play, seed, game } = data as unknown as StoredRoute;
   // A task always writes its goal.
   const played = data.goal === undefined && spec === undefined;
-  return { steps: revealJson(steps), hint, checksum, edited, played, spec, project, titles, repeat, play, seed };
+  return { steps: revealJson(steps), hint, checksum, edited, played, spec, project, titles, repeat, play, seed, game };
 }
 
 /** Writes the route unless the file already holds it, or has changed since `old` was read. Says whether it wrote. */

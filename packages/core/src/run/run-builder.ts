@@ -45,7 +45,7 @@ export class RunBuilder<State> {
   async open(task: SettingsInput<State>, host: Host, own?: z.ZodRawShape, seedOffset = 0): Promise<Session<State>> {
     checkIsDefinition(this.game);
     const settings = await resolveSettings(this.game, task, host, own);
-    const title = this.kind === 'task' ? this.goal : undefined;
+    const title = this.kind === 'task' || this.kind === 'baseline' ? this.goal : undefined;
     this.triage = new Triage(settings, this.game.name);
     this.session = createSession(
       this.game,

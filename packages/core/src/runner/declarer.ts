@@ -1,14 +1,19 @@
+import type { Json } from '../contract/game.ts';
 import { type Site, siteOf } from './failure.ts';
-import type { HuntOptions, TaskOptions } from './game-test.ts';
+import type { GameBaselineOptions, GameTest, HuntOptions, TaskOptions } from './game-test.ts';
 import { titleFor } from './titles.ts';
 
 const FLAGS = ['skip', 'only', 'concurrent', 'fails'] as const;
 
 export type Flags = Partial<Record<(typeof FLAGS)[number], boolean>>;
 
-type Kind = 'task' | 'hunt';
+type Kind = GameTest<unknown>['kind'];
 
-type OptionsOf<K extends Kind, State> = (K extends 'task' ? TaskOptions<State> : HuntOptions<State>) & {
+type OptionsOf<K extends Kind, State> = {
+  task: TaskOptions<State>;
+  hunt: HuntOptions<State>;
+  baseline: GameBaselineOptions<State>;
+}[K] & {
   /** How often the runner tries again after a failure. */
   retry?: number;
 };
@@ -34,15 +39,28 @@ export interface Declare<K extends Kind> extends Record<keyof Flags, Declare<K>>
 /** Always called straight from the function that the user's spec called, which is how a runner finds the user's line. */
 export type Register = (kind: Kind, flags: Flags, title: string, options: Options, site: Site) => void;
 
-/** Makes `gameTask` or `gameHunt`, with their modifiers, for a runner. */
+const declared: Options[] = [];
+
+/** The setups that this process's tests of a game have been declared with, which a route's file does not hold. */
+export function setupsOf(game: { name: string } | undefined): Json[] {
+  return declared.flatMap((options) => (options.game?.name === game?.name ? [options.setup ?? null] : []));
+}
+
+function noted(options: Options): Options {
+  if (options?.setup !== undefined) declared.push(options);
+  return options;
+}
+
+/** Makes `gameTask`, `gameHunt` or `gameBaseline`, with their modifiers, for a runner. */
 export function declarer<K extends Kind>(kind: K, register: Register, flags: Flags = {}): Declare<K> {
-  const declare = (title: string, options: Options): void => register(kind, flags, title, options, siteOf(declare));
+  const declare = (title: string, options: Options): void =>
+    register(kind, flags, title, noted(options), siteOf(declare));
   const each = (rows: readonly unknown[]): unknown =>
     function declareEach(title: string, options: Options | ((row: unknown, index: number) => Options)): void {
       const site = siteOf(declareEach);
       for (const [index, row] of rows.entries()) {
         const given = typeof options === 'function' ? options(row, index) : options;
-        register(kind, flags, titleFor(title, row, index), given, site);
+        register(kind, flags, titleFor(title, row, index), noted(given), site);
       }
     };
   const skipIf = (condition: unknown): Declare<K> =>

@@ -5,9 +5,11 @@ import { defaultsForModel } from '../contract/settings/model.ts';
 import { settingsShape } from '../contract/settings/schema.ts';
 import { now } from '../lib/clock.ts';
 import { describeRun } from '../report/message.ts';
+import { type BaselineOptions, baseline } from '../run/baseline.ts';
 import { type Hunt, hunt } from '../run/hunt.ts';
 import { play, type Task } from '../run/play.ts';
 import { startClock } from './clock.ts';
+import { setupsOf } from './declarer.ts';
 import { withDiagnosis } from './diagnoses.ts';
 import { failure, type Site } from './failure.ts';
 import { type Layers, numberIn, stopsWithin, timeoutFor } from './limits.ts';
@@ -24,10 +26,14 @@ export interface TaskOptions<State> extends Omit<Task<State>, 'goal'> {
 
 export interface HuntOptions<State> extends Omit<Hunt<State>, 'title'>, Pick<TaskOptions<State>, 'timeout'> {}
 
+export interface GameBaselineOptions<State>
+  extends Omit<BaselineOptions<State>, 'title'>,
+    Pick<TaskOptions<State>, 'timeout'> {}
+
 export interface GameTest<State> {
-  kind: 'task' | 'hunt';
+  kind: 'task' | 'hunt' | 'baseline';
   title: string;
-  options: TaskOptions<State> | HuntOptions<State>;
+  options: TaskOptions<State> | HuntOptions<State> | GameBaselineOptions<State>;
   /** Where it was declared. */
   site: Site;
 }
@@ -45,7 +51,7 @@ const defaults = {
 };
 
 /**
- * The body of a `gameTask` or `gameHunt`. It keeps its own time, from settings that are not known when the test is
+ * The body of a `gameTask`, `gameHunt` or `gameBaseline`. It keeps its own time, from settings that are not known when the test is
  * declared, so the runner's timeout should be off unless `options.timeout` is set.
  */
 export async function runGameTest<State>(
@@ -70,7 +76,12 @@ export async function runGameTest<State>(
     const played =
       kind === 'task'
         ? await play({ ...task, goal: (task as Partial<Task<State>>).goal ?? title } as Task<State>, progress.host)
-        : await hunt({ title, ...task } as Hunt<State>, progress.host);
+        : kind === 'hunt'
+          ? await hunt({ title, ...task } as Hunt<State>, progress.host)
+          : await baseline({ title, ...task } as BaselineOptions<State>, {
+              ...progress.host,
+              setups: setupsOf(task.game),
+            });
     const run = withDiagnosis(clock.explain(played), project, given);
     return {
       runs: [run],

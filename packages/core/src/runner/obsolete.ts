@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Host } from '../contract/host.ts';
+import type { Run } from '../contract/run.ts';
 import { pathFrom } from '../lib/text-file.ts';
 import { removeReport } from '../report/files.ts';
 import { playsOf } from '../report/phrases.ts';
@@ -25,7 +26,7 @@ export async function sweepRoutes(tests: TestRecord[], root: string, update: Hos
       .map(({ titles, repeat, runs }) => ({
         titles,
         repeat,
-        seeds: runs.filter(({ kind }) => kind !== 'hunt').flatMap((run) => playsOf(run).map(() => run.seed)),
+        seeds: runs.filter(hasRoutes).flatMap((run) => playsOf(run).map(() => run.seed)),
       }));
     return obsoleteRoutes(file, [...used], project, ran);
   });
@@ -40,9 +41,11 @@ export async function sweepRoutes(tests: TestRecord[], root: string, update: Hos
   return [...unchecked, ...removable];
 }
 
+const hasRoutes = ({ kind }: Run): boolean => kind === 'task' || kind === 'script';
+
 /** A test that was skipped, stopped early or played with routes switched off may still own one. */
 function showsItsRoutes({ outcome, runs }: TestRecord): boolean {
-  const played = runs.filter(({ kind }) => kind !== 'hunt');
+  const played = runs.filter(hasRoutes);
   return (
     outcome === 'passed' && played.every((run) => !run.error && playsOf(run).every(({ storedRoute }) => storedRoute))
   );

@@ -13,6 +13,7 @@ export function rebase(run: Run, from: string, to: string): Run {
   return {
     ...withRoute(run),
     plays: run.plays?.map(withRoute),
+    baseline: run.baseline && { ...run.baseline, file: moved(run.baseline.file) },
     diagnosis: run.diagnosis && moved(run.diagnosis),
     findings: run.findings.map((finding) => ({ ...finding, reproFile: finding.reproFile && moved(finding.reproFile) })),
     repros: Object.fromEntries(Object.entries(run.repros ?? {}).map(([file, text]) => [moved(file), text])),

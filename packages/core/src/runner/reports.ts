@@ -82,6 +82,7 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
 const COLOURS: Record<string, (text: string) => string> = {
   Error: chalk.red,
   Failed: chalk.red,
+  Differences: chalk.red,
   Suspicions: chalk.yellow,
   Repairs: chalk.yellow,
   Obsolete: chalk.yellow,

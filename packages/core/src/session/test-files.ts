@@ -1,4 +1,4 @@
-// The names of the files that are kept beside a spec: routes and milestones.
+// The names of the files that are kept beside a spec: routes, milestones and baselines.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { canonical, hashText } from '../lib/hash.ts';
@@ -7,6 +7,7 @@ import { slug } from '../lib/text.ts';
 import type { Session } from './session.ts';
 
 export const ROUTES_FOLDER = '__routes__';
+export const BASELINES_FOLDER = '__baselines__';
 export const MILESTONES_SUFFIX = '.milestones.json';
 export const ROUTE_VERSION = 1;
 
@@ -21,12 +22,21 @@ export interface RouteOwner {
 }
 
 /** The path, but for its ending, of the files that belong to a play of the session's test. */
-export function stemFor<State>({ host: { test }, settings }: Session<State>, index: number): string | undefined {
+export function stemFor<State>(
+  { host: { test }, settings }: Session<State>,
+  index: number,
+  folder = ROUTES_FOLDER,
+): string | undefined {
   if (!test) return undefined;
   const spec = basename(test.file);
-  const key = [test.project ?? '', spec, test.titles, test.repeat ?? 0, index, settings.seed, settings.setup];
+  const key = keyOf({ ...test, spec, play: index, seed: settings.seed }, settings.setup);
   const title = slug(redact(test.titles.at(-1) ?? '')) || 'task';
-  return join(dirname(test.file), ROUTES_FOLDER, `${prefixFor(spec)}${title}.${digest(redactJson(key))}`);
+  return join(dirname(test.file), folder, `${prefixFor(spec)}${title}.${key}`);
+}
+
+/** The hash in the name of a play's files. */
+export function keyOf({ project = '', spec, titles, repeat = 0, play = 0, seed }: RouteOwner, setup: unknown): string {
+  return digest(redactJson([project, spec, titles, repeat, play, seed, setup]));
 }
 
 export function prefixFor(spec: string): string {

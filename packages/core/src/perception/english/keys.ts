@@ -49,3 +49,6 @@ export const COORDINATE = /(?:^|\.)(?:[xyz]|row|col|column)$/;
 
 /** The parameters that hold a control's label. */
 export const LABEL_PARAMS = new Set(['name', 'label', 'text', 'title']);
+
+/** A key that holds an id, or counts them: `targetId`, `next_id`. */
+export const ID_SUFFIX = /[a-z](?:Id|ID|_id)$/;

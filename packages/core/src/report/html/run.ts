@@ -1,7 +1,8 @@
 import type { Finding } from '../../contract/finding.ts';
-import type { Frame, MilestoneResult, RouteReport, Run } from '../../contract/run.ts';
+import type { Difference, Frame, MilestoneResult, RouteReport, Run } from '../../contract/run.ts';
 import { confirmedIn } from '../../contract/run.ts';
 import { clip, counted } from '../../lib/text.ts';
+import { addedSentence, baselineSentence, reachSentence } from '../differences.ts';
 import {
   caveat,
   documentedRules,
@@ -36,6 +37,9 @@ export function runSection(run: Run, shown: Set<Frame>, root: string): Markup {
     run.findings.map((finding) =>
       findingCard(finding, framesOf(finding.id), finding.reproFile && run.repros?.[finding.reproFile], root),
     ),
+    run.baseline &&
+      html`<p>Baseline <code>${run.baseline.file}</code>: ${baselineSentence(run)}.${next && ` Next: ${next}.`} ${addedSentence(run)}</p>`,
+    run.differences?.map((difference) => differenceCard(difference, run)),
     playsOf(run).map(({ storedRoute, milestones }) => [
       storedRoute && storedRoute.status !== 'missing' && routePart(storedRoute),
       milestones && milestonePart(milestones),
@@ -78,6 +82,15 @@ function findingCard(finding: Finding, frames: Frame[], repro: string | undefine
     reproFile &&
       html`<p><code class="command">${replayCommand(reproFile, root)}</code> ${download && html`<a download="${reproFile.split('/').at(-1)}" href="${download}">Download the repro</a>`}</p>`,
   ]}</article>`;
+}
+
+function differenceCard(difference: Difference, run: Run): Markup {
+  const { kind, title, id, was, now, steps, repro } = difference;
+  return html`<article class="finding suspected"><h4><span class="tag stale">${kind}</span> ${clip(title, 400)} <small>${id}</small></h4>
+<pre class="diff" tabindex="0"><del>was  ${clip(was, 2000)}</del><ins>now  ${clip(now, 2000)}</ins></pre><p>${reachSentence(difference, run)}</p>${
+    steps.length > 0 &&
+    html`<details${steps.length <= 40 && html` open`}><summary>Repro, ${counted(repro.length, 'step')}</summary>${timeline(steps.slice(-300), [], true)}</details>`
+  }</article>`;
 }
 
 function routePart(route: RouteReport): Content {

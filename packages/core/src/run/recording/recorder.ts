@@ -28,7 +28,7 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
   return {
     complete(run, reached, scriptEnd) {
       // Play that came no nearer to its goal, or ended in an error, is shown as far as it went.
-      const last = scriptEnd ?? (reached?.number || run.kind === 'hunt' ? reached : latest);
+      const last = scriptEnd ?? (reached?.number || run.kind === 'hunt' || run.kind === 'baseline' ? reached : latest);
       const trace = last && traceOf(session, last);
       const facts = plain({
         ...run,

@@ -1,0 +1,62 @@
+import type { Json } from '../contract/game.ts';
+import type { RouteStep } from '../replay/route.ts';
+import type { Session } from '../session/session.ts';
+import type { Noisy } from './fact-reader.ts';
+import type { StepFacts } from './facts.ts';
+
+/** An action, with what is needed to take it again where ids and dice are different. */
+export interface PlayMove extends Pick<RouteStep, 'do' | 'means' | 'mayMean' | 'nth' | 'unlisted'> {
+  /** After it, it was no longer on offer, as with the blow that ends a fight. */
+  last?: boolean;
+}
+
+export interface PlayStep {
+  move: PlayMove;
+  label: string;
+  facts: StepFacts;
+  /**
+   * What came out differently under other seeds: keys of `facts`, and the sorts of key that only those games had.
+   * Absent if too few of them got here to tell.
+   */
+  varies?: Set<string>;
+}
+
+/** Where play begins. */
+export interface Start {
+  setup?: Json;
+  seed: number;
+}
+
+/** Its first step is the reset. */
+export interface StoredPlay extends Start {
+  steps: PlayStep[];
+}
+
+/** How one step of a play came out in many games. */
+export interface Odds {
+  play: StoredPlay;
+  step: number;
+  /** Games played, and those of them that got to the step. */
+  games: number;
+  reached: number;
+  /** A hash of the first few games. While that holds, the dice are the same and the rest need not be played. */
+  opening: string;
+  /** By key and value, in how many games it came. */
+  counts: Record<string, Record<string, number>>;
+}
+
+export interface Baseline extends Noisy {
+  /** Lists whose items come and go as the player walks. A new item in one is new scenery. */
+  scenery: string[];
+  /** By verb, the sorts of difference of which chance always makes at least one. */
+  dice: Record<string, string[]>;
+  odds: Odds[];
+  plays: StoredPlay[];
+  /** How many more plays the file has, whose setup no task declares any more. */
+  lost?: number;
+  /** A hash of the routes that were explored from. */
+  routes: string;
+}
+
+/** A session has one setup, so plays with another need another. Only the latest one's game is open. */
+export type SessionFor<State> = (setup: Json | undefined) => Promise<Session<State>>;

@@ -1,0 +1,73 @@
+import type { Json } from '../contract/game.ts';
+import type { Step } from '../contract/step.ts';
+import { parentOf } from '../lib/paths.ts';
+import { snapshot } from '../lib/snapshot.ts';
+import type { Session } from '../session/session.ts';
+import type { Baseline } from './baseline.ts';
+
+interface Behaviour {
+  changes: number;
+  rising: boolean;
+}
+
+/** A clock moves on at least this share of the accepted steps. */
+const CLOCK_SHARE = 0.5;
+
+/** Decides which of the fields that perception takes for noise a baseline leaves out. */
+export class NoisyFields<State> {
+  private readonly fields = new Map<string, Behaviour>();
+  private readonly unrepeatable = new Set<string>();
+  private readonly noise = new Set<string>();
+  private readonly scenery = new Set<string>();
+  private readonly declared = new Set<string>();
+  private accepted = 0;
+
+  learn(step: Step<State>): void {
+    if (step.passive || step.by === 'return') return;
+    this.accepted += Number(!step.rejected);
+    for (const { field, before, after } of step.changes) {
+      const behaviour = this.fields.get(field) ?? { changes: 0, rising: true };
+      this.fields.set(field, behaviour);
+      behaviour.changes++;
+      behaviour.rising &&= typeof before === 'number' && typeof after === 'number' && after > before;
+    }
+  }
+
+  /** Takes two games that were given the same actions. */
+  compare(one: Step<State>, other: Step<State>): void {
+    for (const { field } of snapshot(one.state, other.state as Json).changes) this.unrepeatable.add(field);
+  }
+
+  /** Takes a session's view, once it has explored. */
+  consult({ perception, game, current }: Session<State>): void {
+    const vitals = perception.vitals(current).map(({ path }) => path);
+    for (const field of game.profile?.noise ?? []) this.declared.add(field);
+    for (const field of [...this.fields.keys(), ...this.unrepeatable]) {
+      if (perception.noise.covers(field) && !vitals.includes(field)) this.noise.add(field);
+      else if (field.endsWith('[]') && perception.isScenery(field)) this.scenery.add(field);
+    }
+  }
+
+  /** Being taken for noise is only a guess, so a field is still compared if it is the same in every game. */
+  result(): Pick<Baseline, 'ignored' | 'clocks' | 'scenery'> {
+    const ignored = new Set(this.declared);
+    const clocks: string[] = [];
+    for (const field of this.noise) {
+      const { changes = 0, rising = false } = this.fields.get(field) ?? {};
+      if (field.includes('[]') || this.unrepeatable.has(field)) ignored.add(field);
+      else if (rising && changes >= this.accepted * CLOCK_SHARE) clocks.push(field);
+    }
+    // A crowd is a list in whose items nothing but noise ever changes.
+    for (const list of this.scenery) {
+      const inner = [...this.fields.keys()].filter((field) => field.startsWith(`${list}.`));
+      if (inner.length > 0 && inner.every((field) => ignored.has(field))) ignored.add(list);
+    }
+    const isOutermost = (field: string): boolean =>
+      field === '' || (!ignored.has(parentOf(field)) && isOutermost(parentOf(field)));
+    return {
+      ignored: [...ignored].filter(isOutermost).sort(),
+      clocks: clocks.sort(),
+      scenery: [...this.scenery].sort(),
+    };
+  }
+}
