@@ -1,13 +1,13 @@
 import { fieldKey, type Key } from './paths.ts';
 
 /** Where a value is in a state. The same few come by on every step, so their texts are built and hashed only once. */
-export interface Place {
+export interface PathNode {
   /** `npcs[b7].hp` */
   readonly path: string;
   /** `npcs[].hp` */
   readonly field: string;
-  properties: Map<string, Place> | undefined;
-  items: Map<Key, Place> | undefined;
+  properties: Map<string, PathNode> | undefined;
+  items: Map<Key, PathNode> | undefined;
 }
 
 const MOST_CACHED_PATHS = 30_000;
@@ -15,7 +15,7 @@ const fields = new Map<string, string>();
 let cachedPaths = 0;
 const top = place('', '');
 
-export function topPlace(): Place {
+export function topPlace(): PathNode {
   if (cachedPaths > MOST_CACHED_PATHS) {
     top.properties = top.items = undefined;
     fields.clear();
@@ -24,7 +24,7 @@ export function topPlace(): Place {
   return top;
 }
 
-export function propertyOf(holder: Place, key: string): Place {
+export function propertyOf(holder: PathNode, key: string): PathNode {
   holder.properties ??= new Map();
   const known = holder.properties.get(key);
   if (known) return known;
@@ -34,7 +34,7 @@ export function propertyOf(holder: Place, key: string): Place {
   return made;
 }
 
-export function itemOf(list: Place, name: Key): Place {
+export function itemOf(list: PathNode, name: Key): PathNode {
   list.items ??= new Map();
   const known = list.items.get(name);
   if (known) return known;
@@ -43,7 +43,7 @@ export function itemOf(list: Place, name: Key): Place {
   return made;
 }
 
-function place(path: string, field: string): Place {
+function place(path: string, field: string): PathNode {
   cachedPaths++;
   if (!fields.has(field)) fields.set(field, field);
   return { path, field: fields.get(field) as string, properties: undefined, items: undefined };

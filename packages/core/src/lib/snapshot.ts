@@ -1,7 +1,7 @@
 import { isTaskError, messageOf, TaskError } from './errors.ts';
 import type { Json } from './json.ts';
 import { itemKey, type Partners, pairByContent, pairByName } from './list-pairing.ts';
-import { itemOf, type Place, propertyOf, topPlace } from './path-cache.ts';
+import { itemOf, type PathNode, propertyOf, topPlace } from './path-cache.ts';
 import { identityOf, isRecord, type JsonRecord, type Key } from './paths.ts';
 
 /** One value that differs between two states. A whole added or removed subtree is one change. */
@@ -247,7 +247,7 @@ class Walk {
     this.changes.push({ path, field, keys: this.keys.slice(0, depth), before, after });
   }
 
-  private where(depth: number): Place {
+  private where(depth: number): PathNode {
     let place = topPlace();
     for (let level = 0; level < depth; level++) {
       const name = this.names[level];

@@ -7,9 +7,9 @@ import { type Errand, ErrandReader } from './errands.ts';
 import { byKind, byLabel, guesses, inOneGo, mergedVisits, repeatedIn, withoutIdleSteps } from './guesses.ts';
 import { withoutLoops } from './loops.ts';
 import { slicesOf } from './slice.ts';
-import { type Manner, type Target, Trials } from './trials.ts';
+import { type Manner, type TrialAim, Trials } from './trials.ts';
 
-export interface ShortenOptions<State> extends Target<State> {
+export interface ShortenOptions<State> extends TrialAim<State> {
   limit: Limit;
   /** The paths of the state that `shows` depends on, if they are known. */
   paths?: readonly string[];

@@ -8,7 +8,7 @@ import { type Errand, type ErrandReader, sharesTarget } from './errands.ts';
 import { identify } from './identity.ts';
 import { Replayer } from './replay.ts';
 
-export interface Target<State> extends Pick<MoveOptions, 'timeout'> {
+export interface TrialAim<State> extends Pick<MoveOptions, 'timeout'> {
   /** Whether a line of play has got there: to the goal, or to the finding. */
   shows: (step: Step<State>) => boolean;
   /** A further condition on a shorter line. */
@@ -35,11 +35,11 @@ export class Trials<State> {
   faulted = false;
   private readonly session: Session<State>;
   private readonly reader: ErrandReader<State>;
-  private readonly target: Target<State>;
+  private readonly target: TrialAim<State>;
   private bindings: Bindings<State>;
   private savesWork = true;
 
-  constructor(session: Session<State>, reader: ErrandReader<State>, last: Step<State>, target: Target<State>) {
+  constructor(session: Session<State>, reader: ErrandReader<State>, last: Step<State>, target: TrialAim<State>) {
     this.session = session;
     this.reader = reader;
     this.target = target;

@@ -7,7 +7,7 @@ import { thingName } from '../../perception/quantities.ts';
 type Level = string | number | boolean | null;
 
 /** A part of the state, or of the line of play, that has been seen to take several values. */
-export interface Variable {
+export interface WatchedValue {
   id: number;
   /** The keys on the way to it. */
   words: string[];
@@ -16,7 +16,7 @@ export interface Variable {
   weight: number;
   /** The steps that have changed it. */
   moves: number;
-  parts: Map<string, Variable>;
+  parts: Map<string, WatchedValue>;
   low: number;
   high: number;
 }
@@ -24,7 +24,7 @@ export interface Variable {
 /** One value of one variable, such as an empty purse or a key in the bag. */
 export interface Condition {
   id: number;
-  variable: Variable;
+  variable: WatchedValue;
   level: Level;
 }
 
@@ -89,9 +89,9 @@ export class Conditions<State> {
     return this.byWord.get(word) as Set<Condition>;
   }
 
-  private read(value: Json, variable: Variable, watch: ConditionWatch, found: Set<Condition>): void {
+  private read(value: Json, variable: WatchedValue, watch: ConditionWatch, found: Set<Condition>): void {
     if (found.size >= MOST_A_STEP || this.perception.noise.covers(watch.field)) return;
-    const add = (of: Variable, level: Level): void => {
+    const add = (of: WatchedValue, level: Level): void => {
       const condition = this.conditionOf(of, level);
       if (condition) found.add(condition);
     };
@@ -118,7 +118,7 @@ export class Conditions<State> {
     } else if (typeof value !== 'string' || value.length <= LONGEST_CONDITION_VALUE) add(variable, value);
   }
 
-  private conditionOf(variable: Variable, level: Level, words?: string[]): Condition | undefined {
+  private conditionOf(variable: WatchedValue, level: Level, words?: string[]): Condition | undefined {
     let condition = variable.levels.get(level);
     if (condition || variable.levels.size >= MOST_LEVELS || this.count >= MOST_CONDITIONS) return condition;
     condition = { id: this.count++, variable, level };
@@ -129,7 +129,7 @@ export class Conditions<State> {
     return condition;
   }
 
-  private partOf(whole: Variable, name: string, words?: string[]): Variable {
+  private partOf(whole: WatchedValue, name: string, words?: string[]): WatchedValue {
     let part = whole.parts.get(name);
     if (part) return part;
     if (this.variables >= MOST_CONDITIONS) return whole;
@@ -138,7 +138,7 @@ export class Conditions<State> {
     return part;
   }
 
-  private newVariable(words: string[]): Variable {
+  private newVariable(words: string[]): WatchedValue {
     const [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
     return { id: this.variables++, words, levels: new Map(), weight: 1, moves: 0, parts: new Map(), low, high };
   }
@@ -155,7 +155,7 @@ function innerOf(watch: ConditionWatch, key: string): ConditionWatch {
 }
 
 /** Where a number stands in the range that it has had: -1 below zero, 0 at zero, and from 1 to 5 at its highest. */
-function fullnessOf(value: number, range: Variable): number {
+function fullnessOf(value: number, range: WatchedValue): number {
   range.low = Math.min(range.low, value);
   range.high = Math.max(range.high, value);
   if (value <= 0) return Math.sign(value) + 0;

@@ -6,12 +6,12 @@ import { isOffered } from '../../session/offers.ts';
 import type { Session } from '../../session/session.ts';
 import { Archive } from '../archive.ts';
 import type { Choice, Menu } from './choices.ts';
-import type { Variable } from './conditions.ts';
+import type { WatchedValue } from './conditions.ts';
 import { Novelty } from './novelty.ts';
 import { CLEAR_THE_WAY, EVERY_BUTTON, SERIES, Series } from './series.ts';
 import type { ProbeTally } from './tally.ts';
 
-export interface Option {
+export interface Prospect {
   choice: Choice;
   action: Action;
   worth: number;
@@ -53,7 +53,7 @@ export class Explorer<State> {
   private readonly began: number;
   private readonly menusAt = new Map<string, Menu>();
   /** The variables that have changed on going somewhere, and so say nothing of other places. */
-  private readonly local = new Set<Variable>();
+  private readonly local = new Set<WatchedValue>();
   private readonly working: Choice[] = [];
   /** What the best other place promised when last looked for. Anything worth more is tried at once. */
   private bar = 0;
@@ -130,7 +130,7 @@ export class Explorer<State> {
   }
 
   /** What is on offer at a step, the most worth while first. */
-  options(step: Step<State>): Option[] {
+  options(step: Step<State>): Prospect[] {
     const situation = this.novelty.at(step);
     const options = [...situation.menu].map(([choice, action]) => {
       const worth = this.novelty.worth(choice, situation) * (1 + this.random() / 10);
@@ -139,7 +139,7 @@ export class Explorer<State> {
     return options.sort((a, b) => b.worth - a.worth);
   }
 
-  private async take({ choice, action, worth }: Option): Promise<true> {
+  private async take({ choice, action, worth }: Prospect): Promise<true> {
     const { session } = this;
     const habit = this.habitOf(choice);
     this.rate = worth;
@@ -182,7 +182,7 @@ export class Explorer<State> {
     const last = novelty.lastChoice(step);
     const withdrawn = [...novelty.at(step.before).menu.keys()].filter((choice) => !situation.menu.has(choice));
     const others = Array.from({ length: FEW_UNOFFERED }, () => working[Math.floor(this.random() * working.length)]);
-    let best: Option | undefined;
+    let best: Prospect | undefined;
     for (const choice of [last, ...withdrawn.slice(0, FEW_UNOFFERED), ...others]) {
       if (!choice || choice.worked === 0 || situation.menu.has(choice)) continue;
       const worth = novelty.worth(choice, situation, false) * (choice === last ? 1 : 0.4);

@@ -2,7 +2,7 @@ import type { GraphEdge, Run, StateGraph } from '../../contract/run.ts';
 import { counted, oneLine } from '../../lib/text.ts';
 import { html, type Markup } from './markup.ts';
 
-interface Cell {
+interface GridSlot {
   column: number;
   row: number;
   /** The edge by which the state was first reached. */
@@ -15,13 +15,13 @@ const LEFT = 24;
 const TOP = 84;
 const RIGHT = 110;
 
-const x = ({ column }: Cell): number => LEFT + column * COLUMN;
-const y = ({ row }: Cell): number => TOP + row * ROW + (row > 0 ? 14 : 0);
+const x = ({ column }: GridSlot): number => LEFT + column * COLUMN;
+const y = ({ row }: GridSlot): number => TOP + row * ROW + (row > 0 ? 14 : 0);
 
 /** The route along the top, and what was tried beside it hanging below. */
 export function graphFigure({ milestones, findings, coverage }: Run, graph: StateGraph): Markup {
   const cells = layOut(graph);
-  const at = (node: number): Cell => cells[node] ?? { column: 0, row: 0 };
+  const at = (node: number): GridSlot => cells[node] ?? { column: 0, row: 0 };
   const width = Math.max(...cells.map(x)) + RIGHT;
   const height = Math.max(...cells.map(y)) + 32;
 
@@ -58,8 +58,8 @@ export function graphFigure({ milestones, findings, coverage }: Run, graph: Stat
 }
 
 /** Each state goes one column right of the one it was reached from, in the first free row. */
-function layOut({ edges }: StateGraph): Cell[] {
-  const cells: Cell[] = [{ column: 0, row: 0 }];
+function layOut({ edges }: StateGraph): GridSlot[] {
+  const cells: GridSlot[] = [{ column: 0, row: 0 }];
   const taken = new Set<string>();
   for (const edge of edges) {
     const parent = cells[edge.from];
