@@ -8,7 +8,7 @@ type Play = { seed: number; setup?: Json; actions: Action[] };
 
 const MOST_STEPS = 500;
 
-/** The size and cost of Realm's baseline, and how it takes Realm's updates. Times are CPU seconds. */
+/** The size and cost of Realm's baseline, and how it takes two of Realm's updates. Times are CPU seconds. */
 export function realmCosts(): Promise<Record<string, string | number>> {
   return inScratch(async (root) => {
     const from = realmCatalogue.tasks.map(({ setup, done, next }) => {
@@ -27,15 +27,15 @@ export function realmCosts(): Promise<Record<string, string | number>> {
     const file = join(root, 'realm.json');
     const [compared, comparing] = await timed(run);
     const [, scripted] = await timed(() => script(playsIn(file), root));
-    const verdicts: string[] = [];
-    for (const update of ['new-entity-ids', 'swing-variants']) verdicts.push((await run([update])).verdict);
+    const [newIds, swings] = [await run(['new-entity-ids']), await run(['swing-variants'])];
     return {
       'Realm: file': `${Math.round(statSync(file).size / 1000)} KB`,
       Recording: `${recording.toFixed(1)} s, ${recorded.usage.actions} actions`,
       Comparing: `${comparing.toFixed(2)} s, ${compared.usage.actions} actions, ${compared.verdict}`,
       'A script of the plays': `${scripted.toFixed(2)} s`,
       Ratio: (comparing / scripted).toFixed(2),
-      'New ids, an extra draw': verdicts.join(', '),
+      'New ids': newIds.verdict,
+      'A random verb for each blow': swings.differences?.map(({ kind }) => kind).join(', ') || swings.verdict,
     };
   });
 }

@@ -120,6 +120,14 @@ describe('the file', () => {
     expect((await run({ bounty: 5 }, options)).verdict).toBe('passed');
   });
 
+  test('is read back exactly, and left alone by an update with nothing to accept', async () => {
+    expect(read('fair.json')).toContain('"like"');
+    expect(await run({}, { ...copied('same.json'), update: true })).toMatchObject({
+      baseline: { status: 'same', diceMoved: false },
+    });
+    expect(read('same.json')).toBe(read('fair.json'));
+  });
+
   test('gains what is new on an update', async () => {
     const options = copied('new.json');
     await run({ extras: true }, { ...options, update: true });

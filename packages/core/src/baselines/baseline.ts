@@ -46,8 +46,6 @@ export interface Odds {
 }
 
 export interface Baseline extends Noisy {
-  /** Lists whose items come and go as the player walks. A new item in one is new scenery. */
-  scenery: string[];
   /** By verb, the sorts of difference of which chance always makes at least one. */
   dice: Record<string, string[]>;
   odds: Odds[];

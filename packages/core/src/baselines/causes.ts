@@ -1,6 +1,7 @@
 // Turns the steps that differed into one difference for each cause.
 import type { Difference } from '../contract/run.ts';
 import { actionsTo, type Step } from '../contract/step.ts';
+import { parentOf } from '../lib/paths.ts';
 import { counted, oneLine, slug } from '../lib/text.ts';
 import { shorten } from '../replay/shorten.ts';
 import { digest } from '../session/test-files.ts';
@@ -68,11 +69,12 @@ export async function differencesIn<State>(
       ...(await way(play, last)),
     });
   }
-  for (const { play, recorded, key, was, now, example } of odds) {
+  for (const { play, recorded, key, was, now, example, reworded } of odds) {
+    if (reworded && differences.some(({ kind }) => kind === 'wording')) continue;
     differences.push({
-      id: differenceId(recorded, key),
-      kind: 'chance',
-      title: `${recorded.label}: ${was}, now ${withoutStart(now, was)}`,
+      id: reworded ? 'wording' : differenceId(recorded, key),
+      kind: reworded ? 'wording' : 'chance',
+      title: `${reworded ? 'wording: ' : ''}${recorded.label}: ${was}, now ${withoutStart(now, was)}`,
       was,
       now,
       plays: baseline.plays.filter(({ steps }) => steps.some(({ label }) => label === recorded.label)).length,
@@ -119,11 +121,13 @@ function byCause<State>(mismatches: Mismatch<State>[]): Mismatch<State>[][] {
       .map((key) => [key, mismatch.recorded.facts.get(key), mismatch.outcome.facts.get(key)].join('\n'));
   let groups = sorted.filter((mismatch) => !isWording(mismatch)).map((mismatch) => [mismatch]);
   groups = joinedByName(groups, 1, (mismatch) =>
-    sortsOf(mismatch).map((sort) => `${mismatch.recorded.label}\n${sort}`),
+    [...sortsOf(mismatch), ...mismatch.keys.filter((key) => key.startsWith(SAYS))].map(
+      (sort) => `${mismatch.recorded.label}\n${sort}`,
+    ),
   );
   groups = joinedByName(groups, 1, (mismatch) => [String(sameChange(mismatch).sort()) || mismatch.recorded.label]);
   groups = joinedByName(groups, MOST_APART, (mismatch) =>
-    sortsOf(mismatch).map((sort) => `${verbOf(mismatch.recorded)}\n${sort}`),
+    sortsOf(mismatch).map((sort) => `${verbOf(mismatch.recorded)}\n${(isPath(sort) && parentOf(sort)) || sort}`),
   );
   groups = joinedByName(groups, MOST_APART, sortsOf);
   // Text that differs in some plays tells of what the state shows in others.
@@ -184,6 +188,7 @@ function differenceTitle<State>(mismatch: Mismatch<State>, keys: string[]): stri
 
 /** `+100` for `coins +100`, after `coins +1`. */
 function withoutStart(text: string, earlier: string): string {
+  if (/ and /.test(text + earlier)) return text;
   const [words, others] = [text.split(' '), earlier.split(' ')];
   return words
     .slice(

@@ -5,13 +5,14 @@ import { isRecord, type Key, valueAt } from '../lib/paths.ts';
 import { parseAction } from '../perception/effects.ts';
 import type { Session } from '../session/session.ts';
 import type { Baseline, PlayStep, StoredPlay } from './baseline.ts';
-import { answeredAlike, differingKeys, isAnswer, type StepFacts, sortOfKey, tellingSorts } from './facts.ts';
+import { answeredAlike, differingKeys, isAnswer, isPath, type StepFacts, sortOfKey, tellingSorts } from './facts.ts';
 import type { MoveOutcome, Performance, Performer } from './perform.ts';
 
 /** A fact counts as certain if it held in every other game that got to its step, and at least this many did. */
 export const FEWEST_WITNESSES = 5;
 /** So many times a fact must have come out alike in like situations, to be taken for no throw of the dice. */
 const FEWEST_AGREEMENTS = 12;
+const NEARLY_ALWAYS = 0.6;
 
 /** A seed for each play, purpose and game, so that no two samples share their dice. */
 export function seedFor(play: StoredPlay, purpose: string, game: number): number {
@@ -39,11 +40,24 @@ export interface Throw {
   likeness: Likeness;
 }
 
+/** One game at one step. Games in whose states the same has happened so far have the same `history`. */
+interface Witness<State> {
+  outcome: MoveOutcome<State>;
+  history: number;
+}
+
+function haveOneHistory<State>(one: Witness<State>, other: Witness<State>): boolean {
+  return one.history === other.history && !differingKeys(one.outcome.facts, other.outcome.facts).some(isPath);
+}
+
 export class ChanceLearner<State> {
   private readonly performer: Performer<State>;
   private readonly disagreements: Throw[] = [];
   /** By likeness, verb and sort, the pairs of games that had it. */
   private readonly compared = new Map<string, number>();
+
+  /** By verb, how many pairs of games were compared. */
+  readonly pairs = new Map<string, number>();
 
   constructor(performer: Performer<State>) {
     this.performer = performer;
@@ -55,18 +69,22 @@ export class ChanceLearner<State> {
     for (let game = 0; game < games; game++)
       others.push(await this.performer.again(play, { seed: seedFor(play, 'record', game) }));
     const session = await this.performer.sessionFor(play.setup);
+    const all = [recorded, ...others.map(({ literal }) => literal)];
+    let histories = all.map(() => 0);
     for (const [index, step] of play.steps.entries()) {
       const aligned = others.map((other) => (other.aligned[index] as MoveOutcome<State>).facts);
       step.varies = whatVaries(step.facts, aligned);
-      const samples = [recorded, ...others.map(({ literal }) => literal)].map(
-        (game) => game[index] as MoveOutcome<State>,
-      );
+      const samples = all.map((game, at) => ({
+        outcome: game[index] as MoveOutcome<State>,
+        history: histories[at] as number,
+      }));
       this.pair(
         session,
         play,
         index,
-        samples.filter(({ taken }) => taken),
+        samples.filter(({ outcome }) => outcome.taken),
       );
+      histories = samples.map((sample) => samples.findIndex((other) => haveOneHistory(sample, other)));
     }
   }
 
@@ -85,19 +103,23 @@ export class ChanceLearner<State> {
     });
   }
 
-  private pair(session: Session<State>, play: StoredPlay, index: number, samples: MoveOutcome<State>[]): void {
+  private pair(session: Session<State>, play: StoredPlay, index: number, samples: Witness<State>[]): void {
     const verb = verbOf(play.steps[index] as PlayStep);
-    const places = placesOf(session, samples);
-    const earlier: { facts: StepFacts; state: number; situation: string }[] = [];
-    for (const { step, facts } of samples) {
-      const state = step.before ? session.perception.key(step.before) : 0;
+    const places = placesOf(
+      session,
+      samples.map(({ outcome }) => outcome),
+    );
+    const earlier: { facts: StepFacts; history: number; situation: string }[] = [];
+    for (const { outcome, history } of samples) {
+      const { step, facts } = outcome;
       const situation = step.before ? JSON.stringify(places.map((keys) => valueAt(step.previous, keys))) : '';
-      const same = earlier.find((other) => other.state === state);
+      const same = earlier.find((other) => other.history === history);
       const alike = same ?? earlier.find((other) => other.situation === situation);
       const other = (alike ?? earlier[0])?.facts;
-      earlier.push({ facts, state, situation });
+      earlier.push({ facts, history, situation });
       if (!other) continue;
       const sorts = tellingSorts(differingKeys(facts, other), facts, other);
+      this.pairs.set(verb, (this.pairs.get(verb) ?? 0) + 1);
       const likeness = same ? 'same' : alike ? 'alike' : 'unlike';
       if (sorts.length > 0) this.disagreements.push({ play, step: index, verb, sorts, likeness });
       for (const sort of alike ? new Set([...facts.keys()].flatMap((key) => [sortOfKey(key), key])) : []) {
@@ -114,14 +136,18 @@ export class ChanceLearner<State> {
  * By verb, a small set of sorts that meets every throw (a greedy hitting set). A roll of damage is in it, and the reward
  * for the kill is not, since that never differs alone.
  */
-export function diceOf(throws: Throw[]): Baseline['dice'] {
+export function diceOf(throws: Throw[], pairs: Map<string, number>): Baseline['dice'] {
   const verbs = [...new Set(throws.map(({ verb }) => verb))].sort();
   const dice = verbs.map((verb) => {
     const chosen: string[] = [];
     for (let open = throws.filter((one) => one.verb === verb); open.length > 0; ) {
       const sort = commonest(open.flatMap(({ sorts }) => sorts));
       chosen.push(sort);
-      open = open.filter(({ sorts }) => !sorts.includes(sort));
+      const met = open.filter(({ sorts }) => sorts.includes(sort));
+      // What nearly always differs says nothing of the rest, which may be thrown with other dice.
+      const isVacuous = met.length > (pairs.get(verb) as number) * NEARLY_ALWAYS;
+      const rests = isVacuous ? met.map((one) => ({ ...one, sorts: one.sorts.filter((other) => other !== sort) })) : [];
+      open = [...open.filter(({ sorts }) => !sorts.includes(sort)), ...rests.filter(({ sorts }) => sorts.length > 0)];
     }
     return [verb, chosen.sort()];
   });

@@ -75,15 +75,23 @@ export class Comparer<State> {
       firsts.length > 0 && firsts.filter((first) => this.looksLikeChance(first)).length * 2 >= firsts.length;
 
     const mismatches: Mismatch<State>[] = [];
+    const repeated: Mismatch<State>[] = [];
     const behind: Mismatch<State>[] = [];
     parted.sort((a, b) => (a.opening[0]?.index ?? 0) - (b.opening[0]?.index ?? 0));
     for (const { play, performance, opening } of parted) {
       const found = diceMoved ? [] : await this.withSameDice(opening);
       const suspects = this.certainMismatches(play, performance.aligned);
-      if (found.length === 0) found.push(...(await this.firstConfirmed(suspects)));
-      mismatches.push(...found);
+      const isExact = found.length > 0;
+      if (!isExact) found.push(...(await this.firstConfirmed(suspects)));
+      (isExact ? mismatches : repeated).push(...found);
       const last = found.at(-1);
       if (last) behind.push(...suspects.filter(({ index }) => index > last.index));
+    }
+    // Where the dice hid a difference in one play, what follows from it may still have shown there.
+    for (const mismatch of repeated.sort((a, b) => a.index - b.index)) {
+      const causes = new Set(mismatches.filter((other) => !isWording(other)).map(({ recorded }) => recorded.label));
+      const follows = mismatch.play.steps.slice(0, mismatch.index).some(({ label }) => causes.has(label));
+      (follows && !causes.has(mismatch.recorded.label) ? behind : mismatches).push(mismatch);
     }
     mismatches.push(...(await this.independent(behind, mismatches, unchanged)));
     return { mismatches, odds: await this.changedOdds(mismatches), added, diceMoved };

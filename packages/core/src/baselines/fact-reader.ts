@@ -18,6 +18,8 @@ export interface Noisy {
   ignored: string[];
   /** Of these, it only counts whether an action made them move. */
   clocks: string[];
+  /** Lists whose items come and go as the player walks. Of an item that comes, only the name counts. */
+  scenery: string[];
 }
 
 const LONGEST_VALUE = 160;
@@ -30,11 +32,13 @@ export class FactReader<State> {
   private readonly perception: Perception<State>;
   private readonly isIgnored: (field: string) => boolean;
   private readonly clocks: string[];
+  private readonly scenery: Set<string>;
 
-  constructor(perception: Perception<State>, { ignored, clocks }: Noisy) {
+  constructor(perception: Perception<State>, { ignored, clocks, scenery }: Noisy) {
     this.perception = perception;
     this.isIgnored = memoize(pathMatcher([...ignored, ...clocks]));
     this.clocks = clocks;
+    this.scenery = new Set(scenery);
   }
 
   /** The facts of a reset are all that the game starts with. */
@@ -43,7 +47,7 @@ export class FactReader<State> {
     const sheet = new Sheet(step, this.isIgnored);
     if (step.rejected) sheet.add(REFUSED, 'yes');
     if (step.over && !step.before?.over) sheet.add(OVER, 'yes');
-    if (step.before) for (const change of step.changes) sheet.addChange(change);
+    if (step.before) for (const change of step.changes) sheet.addChange(change, this.scenery.has(change.field));
     else sheet.addWhole('', '', step.state as Json);
     for (const clock of step.passive ? [] : this.clocks) {
       const moved = step.changes.some(({ field }) => field === clock);
@@ -116,7 +120,7 @@ class Sheet {
     return facts;
   }
 
-  addChange({ keys, field, before, after }: Change): void {
+  addChange({ keys, field, before, after }: Change, isScenery: boolean): void {
     if (this.isIgnored(field)) return;
     let path = '';
     let holder = this.step.state as Json;
@@ -129,7 +133,8 @@ class Sheet {
     const inPlace = before !== undefined && after !== undefined && (isCell || typeof after !== 'string');
     if (typeof key === 'number' && !inPlace) {
       if (before !== undefined) this.count(this.itemPath(path, before), -1);
-      if (after !== undefined) this.addItem(path, field, after);
+      if (after !== undefined && isScenery) this.count(this.itemPath(path, after), 1);
+      else if (after !== undefined) this.addItem(path, field, after);
       return;
     }
     if (key !== undefined && this.isId(key, after ?? before)) return;

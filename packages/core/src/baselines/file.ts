@@ -14,6 +14,8 @@ import { isPath, OFFERS, SAYS, type StepFacts, sentenceKey } from './facts.ts';
 const VERSION = 1;
 /** Before a value, a sentence or an offer that other seeds changed. */
 const BY_CHANCE = '~';
+/** A step reads better in full, so it refers to another only if it is then this many times shorter. */
+const WORTH_A_REFERENCE = 1.3;
 
 const texts = z.array(z.string());
 const textsByKey = z.record(z.string(), z.string());
@@ -26,6 +28,9 @@ const stepSchema = z.object({
   nth: z.int().nonnegative().optional(),
   unlisted: z.boolean().optional(),
   last: z.boolean().optional(),
+  /** An earlier step of the same name, whose facts this one has too, but for those in `not`. */
+  like: z.string().optional(),
+  not: texts.optional(),
   did: textsByKey.optional(),
   says: texts.optional(),
   offers: texts.optional(),
@@ -93,13 +98,16 @@ export function baselineText(
   const { routes, ignored, clocks, scenery, dice, odds, plays } = baseline;
   const stored = new Map<string, StoredStep>();
   const variants = new Map<string, number>();
+  const whole: NamedStep[] = [];
   const nameOf = (step: PlayStep): string => {
-    const entry = storedStep(step);
-    const key = canonical(entry);
+    const key = canonical(storedStep(step));
     if (!stored.has(key)) {
       const variant = (variants.get(step.label) ?? 0) + 1;
       variants.set(step.label, variant);
-      stored.set(key, { ...entry, name: `${step.label} #${variant}` });
+      const name = `${step.label} #${variant}`;
+      const entry = shortestEntry(step, whole);
+      if (!entry.like) whole.push({ name, step });
+      stored.set(key, { ...entry, name });
     }
     return (stored.get(key) as StoredStep).name;
   };
@@ -142,11 +150,15 @@ function fromStored(
   { steps, plays: stored, dice, odds, ...rest }: z.output<typeof fileSchema>,
   { shownAs, setups }: BaselineFile,
 ): Baseline {
-  const byName = new Map(steps.map((step) => [step.name, recordedStep(step)]));
   const found = <Item>(item: Item | undefined, what: string): Item => {
     if (item === undefined) throw damaged(shownAs, `names ${what}, which it does not hold`);
     return item;
   };
+  const byName = new Map<string, PlayStep>();
+  for (const step of steps) {
+    const like = step.like === undefined ? undefined : found(byName.get(step.like), `the step "${step.like}"`);
+    byName.set(step.name, recordedStep(step, like));
+  }
   const plays = stored.map(
     ({ seed, setup, setupHash, steps }): StoredPlay => ({
       seed,
@@ -169,14 +181,33 @@ function fromStored(
 
 const labelInName = ({ name }: StoredStep): string => name.replace(/ #\d+$/, '');
 
-function storedStep({ move, facts, varies }: PlayStep): StoredStep {
+interface NamedStep {
+  name: string;
+  step: PlayStep;
+}
+
+/** A step in full, or by how it differs from one of the same action, if that is much shorter. */
+function shortestEntry(step: PlayStep, whole: NamedStep[]): StoredStep {
+  const lengthOf = (entry: StoredStep): number => JSON.stringify(entry).length * (entry.like ? WORTH_A_REFERENCE : 1);
+  const entries = whole.filter((other) => other.step.label === step.label).map((like) => storedStep(step, like));
+  return entries.reduce((best, entry) => (lengthOf(entry) < lengthOf(best) ? entry : best), storedStep(step));
+}
+
+function storedStep(step: PlayStep, like?: NamedStep): StoredStep {
+  const { move, varies } = step;
+  const base = like?.step;
+  const isOwn = (key: string): boolean =>
+    step.facts.get(key) !== base?.facts.get(key) || !varies?.has(key) !== !base?.varies?.has(key);
+  const facts = new Map([...step.facts].filter(([key]) => isOwn(key)));
+  const inherited = new Set([...(base?.facts.keys() ?? []), ...(base?.varies ?? [])]);
+  const not = [...inherited].filter((key) => isOwn(key) && !facts.has(key)).sort();
   const marked = (key: string, text: string): string =>
     varies?.has(key) ? BY_CHANCE + text : text.replace(/^[~\\]/, '\\$&');
   const entries = [...facts].sort(([a], [b]) => (a < b ? -1 : 1));
   const did = entries.filter(([key]) => isPath(key) || !key.includes(' '));
   const says = [...facts].filter(([key]) => key.startsWith(SAYS));
   const offers = entries.filter(([key]) => key.startsWith(OFFERS));
-  const may = [...(varies ?? [])].filter((key) => !facts.has(key)).sort();
+  const may = [...(varies ?? [])].filter((key) => isOwn(key) && !facts.has(key)).sort();
   const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const { kind, ...params } = move.do;
   return JSON.parse(
@@ -184,6 +215,8 @@ function storedStep({ move, facts, varies }: PlayStep): StoredStep {
       name: '',
       ...move,
       do: { kind, ...JSON.parse(canonical(params)) },
+      like: like?.name,
+      not: orNone(not),
       did: orNone(did) && Object.fromEntries(did.map(([key, value]) => [key, marked(key, value)])),
       says: orNone(says.map(([key, value]) => marked(key, value))),
       offers: orNone(offers.map(([key, value]) => marked(key, `${value} ${key.slice(OFFERS.length)}`))),
@@ -193,14 +226,15 @@ function storedStep({ move, facts, varies }: PlayStep): StoredStep {
   );
 }
 
-function recordedStep(stored: StoredStep): PlayStep {
-  const { name: _, did = {}, says = [], offers = [], may = [], rare, ...move } = stored;
-  const facts: StepFacts = new Map();
-  const varies = new Set(may);
+function recordedStep(stored: StoredStep, like: PlayStep | undefined): PlayStep {
+  const { name: _name, like: _like, not = [], did = {}, says = [], offers = [], may = [], rare, ...move } = stored;
+  const facts: StepFacts = new Map([...(like?.facts ?? [])].filter(([key]) => !not.includes(key)));
+  const varies = new Set([...[...(like?.varies ?? [])].filter((key) => !not.includes(key)), ...may]);
   const add = (marked: string, entryOf: (text: string) => [key: string, value: string]): void => {
     const [key, value] = entryOf(marked.replace(/^[~\\]/, ''));
     facts.set(key, value);
     if (marked.startsWith(BY_CHANCE)) varies.add(key);
+    else varies.delete(key);
   };
   for (const [key, marked] of Object.entries(did)) add(marked, (value) => [key, value]);
   for (const marked of says) add(marked, (text) => [sentenceKey(text.split('\n')[0] as string), text]);

@@ -8,10 +8,13 @@ import type { Baseline } from './baseline.ts';
 interface Behaviour {
   changes: number;
   rising: boolean;
+  /** The kinds of action on which it moved by a fraction. */
+  drifts: Set<string>;
 }
 
 /** A clock moves on at least this share of the accepted steps. */
 const CLOCK_SHARE = 0.5;
+const DRIFTING_KINDS = 5;
 
 /** Decides which of the fields that perception takes for noise a baseline leaves out. */
 export class NoisyFields<State> {
@@ -26,9 +29,10 @@ export class NoisyFields<State> {
     if (step.passive || step.by === 'return') return;
     this.accepted += Number(!step.rejected);
     for (const { field, before, after } of step.changes) {
-      const behaviour = this.fields.get(field) ?? { changes: 0, rising: true };
+      const behaviour = this.fields.get(field) ?? { changes: 0, rising: true, drifts: new Set<string>() };
       this.fields.set(field, behaviour);
       behaviour.changes++;
+      if (typeof after === 'number' && !Number.isInteger(after)) behaviour.drifts.add(step.action.kind);
       behaviour.rising &&= typeof before === 'number' && typeof after === 'number' && after > before;
     }
   }
@@ -57,6 +61,9 @@ export class NoisyFields<State> {
       if (field.includes('[]') || this.unrepeatable.has(field)) ignored.add(field);
       else if (rising && changes >= this.accepted * CLOCK_SHARE) clocks.push(field);
     }
+    // Such as where each monster wanders, which perception misses if some places have no monsters.
+    for (const [field, { drifts }] of this.fields)
+      if (field.includes('[].') && drifts.size >= DRIFTING_KINDS) ignored.add(field);
     // A crowd is a list in whose items nothing but noise ever changes.
     for (const list of this.scenery) {
       const inner = [...this.fields.keys()].filter((field) => field.startsWith(`${list}.`));

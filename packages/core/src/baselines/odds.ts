@@ -2,7 +2,7 @@
 import { digest } from '../session/test-files.ts';
 import type { Odds, PlayStep, StoredPlay } from './baseline.ts';
 import { seedFor, type Throw } from './chance.ts';
-import { factText, isPath, sortOfKey } from './facts.ts';
+import { factText, isPath, SAYS, sortOfKey } from './facts.ts';
 import { fisherExact } from './fisher.ts';
 import type { MoveOutcome, Performer } from './perform.ts';
 
@@ -21,6 +21,8 @@ export interface ChangedOdds<State> {
   was: string;
   now: string;
   p: number;
+  /** A sentence is said less often, and the state does not differ. */
+  reworded: boolean;
   /** A game that shows the new outcome. */
   example: MoveOutcome<State>;
 }
@@ -133,6 +135,7 @@ function shifts<State>(
         key,
         was: `${text} in ${share(was, odds.reached)}`,
         now: `${text} in ${share(now, outcomes.length)}`,
+        reworded: key.startsWith(SAYS) && holds(NONE) && rose,
         p: fisherExact(was, odds.reached, now, outcomes.length),
         example: (outcomes.find((outcome) => holds(valueIn(outcome)) === rose) ?? outcomes[0]) as MoveOutcome<State>,
       };

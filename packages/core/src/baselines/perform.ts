@@ -1,6 +1,7 @@
 import type { Action } from '../contract/game.ts';
 import { type PlayerName, RESET, type Step } from '../contract/step.ts';
 import { memoize } from '../lib/memoize.ts';
+import { isGeneratedId } from '../perception/meaning.ts';
 import { Bindings } from '../replay/bindings.ts';
 import { identify } from '../replay/identity.ts';
 import { Replayer } from '../replay/replay.ts';
@@ -99,7 +100,7 @@ export function playMoveOf<State>(session: Session<State>, step: Step<State>): P
   const last = !unoffered && !session.perception.effects(step).moved && !isStillOffered(session, step);
   return {
     do: action,
-    ...identify(session, action, before),
+    ...(Object.values(action).some(isGeneratedId) && identify(session, action, before)),
     unlisted: unoffered || undefined,
     last: last || undefined,
   };

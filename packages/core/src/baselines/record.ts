@@ -33,6 +33,8 @@ const QUICK_GAME: Scale = { exploring: 20_000, plays: 3600, seeds: 8, odds: 80, 
 const SLOW_GAME: Scale = { exploring: 600, plays: 150, seeds: 5, odds: 3, games: 60 };
 /** Sizes come in two steps and never from the clock itself, so that recording twice gives the same file. */
 const SLOW_STEP_MS = 3;
+const SMALL_STATE_BYTES = 1500;
+const MOST_HALVINGS = 2;
 const USUAL_BUDGET = 2000;
 /** An update may add this much for what is new. */
 const ROOM_TO_GROW = 1.1;
@@ -53,7 +55,7 @@ export async function recordBaseline<State>(
 ): Promise<Baseline> {
   const tree = new PlayTree();
   const fields = new NoisyFields<State>();
-  const scout = new Performer(sessionFor, { ignored: [], clocks: [] });
+  const scout = new Performer(sessionFor, { ignored: [], clocks: [], scenery: [] });
   const scale = await scaleOf(await sessionFor(routes[0]?.setup));
   const kept = (old?.plays ?? []).map(({ steps, ...start }) => ({
     ...start,
@@ -98,7 +100,7 @@ export async function recordBaseline<State>(
   const throws = chance.throws();
   return {
     ...noisy,
-    dice: diceOf(throws),
+    dice: diceOf(throws, chance.pairs),
     odds: await recordOdds(performer, plays, throws, scale),
     plays,
     routes: routesDigest(routes),
@@ -114,7 +116,9 @@ function recorded<State>(session: Session<State>, { step, facts }: MoveOutcome<S
 }
 
 async function scaleOf<State>(session: Session<State>): Promise<Scale> {
-  const times = [(await session.reset()).ms];
+  const first = await session.reset();
+  const size = JSON.stringify(first.state).length;
+  const times = [first.ms];
   for (let turn = 0; turn < PILOT_STEPS; turn++) {
     const offers = session.offered();
     const action = offers[turn % offers.length];
@@ -122,8 +126,11 @@ async function scaleOf<State>(session: Session<State>): Promise<Scale> {
   }
   // A busy machine slows most steps, and a slow game all of them.
   const isSlow = (times.sort((a, b) => a - b)[times.length >> 2] as number) > SLOW_STEP_MS;
+  // A large state makes each step slower to judge, and longer in the file. Only its order of size counts.
+  const halvings = Math.max(0, Math.floor(Math.log2(size / SMALL_STATE_BYTES)));
+  const forSize = 0.5 ** Math.min(halvings, MOST_HALVINGS);
   const scale = isSlow ? SLOW_GAME : QUICK_GAME;
-  const factor = session.settings.budget.actions / USUAL_BUDGET;
+  const factor = (session.settings.budget.actions / USUAL_BUDGET) * (isSlow ? 1 : forSize);
   return { ...scale, exploring: scale.exploring * factor, plays: scale.plays * factor, odds: scale.odds * factor };
 }
 

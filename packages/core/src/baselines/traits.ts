@@ -1,4 +1,6 @@
+import type { Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
+import { type Key, valueAt } from '../lib/paths.ts';
 import type { Session } from '../session/session.ts';
 import { sentenceKey, splitSentences } from './facts.ts';
 
@@ -29,6 +31,7 @@ export function traitsOf<State>({ perception, settings }: Session<State>, step: 
   const verb = `${effects.verb} ${answer}`;
   const act = `${label} ${answer}`;
   const sentences = splitSentences(step.text).map(sentenceKey);
+  const lengthAt = (keys: Key[]): string => magnitudeOf((valueAt(step.state, keys.slice(0, -1)) as Json[]).length);
   const words = step.unoffered ? [] : [label.replace(/\d+/g, '#'), ...changes.map(({ field }) => field)];
   const seen = [
     act,
@@ -41,6 +44,7 @@ export function traitsOf<State>({ perception, settings }: Session<State>, step: 
   ];
   const circumstances = [
     `${act} ${signature}`,
+    ...changes.flatMap(({ field, keys }) => (field.endsWith('[]') ? `${verb} ${field} of ${lengthAt(keys)}` : [])),
     `${act} after ${before.verb}`,
     `${act} at ${perception.place(step.before)}`,
     `${signature} after ${before.signature}`,
