@@ -88,5 +88,5 @@ import { mine } from './mine.game.js';
 
 gameTask('earn 15 gold', { game: mine, done: (s) => s.gold >= 15 });
 
-gameBaseline('how the game plays', { game: mine });
+gameBaseline('how the game plays', { game: mine${runner === 'playwright' ? ', budget: { actions: 400 }' : ''} });
 `;
