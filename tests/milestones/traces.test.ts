@@ -33,6 +33,15 @@ describe('from traces', () => {
     });
   });
 
+  test('an index names what stands there now, also when the list has shifted', async () => {
+    const root = tempFolder();
+    const file = { version: 1, milestones: [{ name: 'seven is first', when: { 'queue[0]': 7 } }], end: {} };
+    writeFileSync(join(root, 'm.json'), JSON.stringify(file));
+    const served = (queue) => [{ state: { queue: [5, 7, 8, 9] } }, { action: 'serve', state: { queue } }];
+    expect((await checkMilestones(served([7, 8, 9]), 'm.json', root)).passed).toBe(true);
+    expect((await checkMilestones(served([8, 9]), 'm.json', root)).passed).toBe(false);
+  });
+
   const atMain = { screen: 'main' };
   test.each([
     ['a skipped state', trace('main', 'results'), 'game', /reach the end without "screen is search"/],

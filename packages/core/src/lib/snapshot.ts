@@ -29,6 +29,14 @@ export function snapshot(raw: unknown, previous: Json | undefined): { state: Jso
   return { state: walk.whole(raw, previous, previous !== undefined), changes: walk.changes };
 }
 
+/** As a snapshot's changes, but an item with no name goes by its index even where its list has shifted. */
+export function changesByPosition(state: unknown, previous: Json): Change[] {
+  const walk = new Walk('state', false);
+  walk.followsShifts = false;
+  walk.whole(state, previous, true);
+  return walk.changes;
+}
+
 /** Whether a snapshot of `raw` would equal an earlier one. In doubt, it says no. */
 export function isSnapshotOf(raw: unknown, earlier: Json): boolean {
   try {
@@ -46,6 +54,7 @@ export function copyJson<T>(raw: T, name: string, like?: T): T {
 
 class Walk {
   readonly changes: Change[] = [];
+  followsShifts = true;
   private readonly name: string;
   private readonly freezes: boolean;
   private size = 0;
@@ -181,7 +190,7 @@ class Walk {
     const inPlace = sameLength && changed.every((index) => identityOf(raw[index]) === identityOf(old[index]));
     const named = old && !inPlace ? pairByName(raw, old) : undefined;
     const mayHaveShifted = old && !named && !(inPlace && (changed.length < 2 || identityOf(old[0]) !== undefined));
-    const partners = mayHaveShifted ? this.shifted(raw, old) : named;
+    const partners = mayHaveShifted && this.followsShifts ? this.shifted(raw, old) : named;
     if (inPlace && !partners) {
       for (const index of changed) old[index] = this.item(raw, index, old[index], false, depth, report);
       return changed.every((index) => Object.is(old[index], frozen?.[index])) ? (frozen as Json[]) : this.finished(old);

@@ -3,7 +3,7 @@ import type { Run } from '../contract/run.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import type { TraceChange } from '../contract/trace.ts';
 import { identityOf, isRecord } from '../lib/paths.ts';
-import { snapshot } from '../lib/snapshot.ts';
+import { changesByPosition, snapshot } from '../lib/snapshot.ts';
 import { meaningOf } from '../perception/meaning.ts';
 import type { Session } from '../session/session.ts';
 import { meets, type Requirements, type Value } from './file.ts';
@@ -49,11 +49,14 @@ export function traceOfSteps<State>(
 ): Trace {
   const { perception } = session;
   const steps = stepsTo(last, start.number);
+  // A milestone may name a list's item by its index, which means whatever stands there now.
+  const changesAt = ({ state, previous }: Step<State>): TraceChange[] =>
+    changesByPosition(state, previous as Json).filter(({ field }) => withNoise || !perception.noise.covers(field));
   const moments = [start, ...steps].map((step, index) => ({
     label: perception.label(step.action, step.before ?? step),
     rejected: step.rejected,
     text: step.text,
-    shifts: index === 0 ? shiftsAtStart(step.state) : shiftsIn(withNoise ? step.changes : perception.meaningful(step)),
+    shifts: index === 0 ? shiftsAtStart(step.state) : shiftsIn(changesAt(step)),
     offered: () => step.actions?.map((action) => perception.label(action, step)),
   }));
   const troubles = steps.flatMap(({ violations, number }) =>
@@ -78,12 +81,13 @@ export function traceOfRecording(steps: readonly RecordedStep[]): Trace {
   let previous: Json | undefined;
   let trouble: string | undefined;
   const moments = steps.map(({ action, state: raw, rejected, text, actions, errors }, index): Moment => {
-    const { state, changes } = snapshot(raw, previous);
+    const { state } = snapshot(raw, undefined);
+    const shifts = previous === undefined ? shiftsAtStart(state) : shiftsIn(changesByPosition(state, previous));
     const label = isRecord(action) ? actionText(meaningOf(action, previous)) : (action ?? '');
     previous = state;
     if (errors?.length) trouble ??= `the game reported "${errors[0]}" (step ${index})`;
     const offered = (): string[] | undefined => actions?.map((offer) => actionText(meaningOf(offer, state)));
-    return { label, rejected, text, offered, shifts: index === 0 ? shiftsAtStart(state) : shiftsIn(changes) };
+    return { label, rejected, text, offered, shifts };
   });
   return { moments, trouble };
 }
