@@ -1,0 +1,132 @@
+import { type Bound, holdIn } from '../search/conditions.ts';
+import type { Observer } from '../search/observer.ts';
+import { namingWords, type Variable, valueIn } from '../search/variables.ts';
+import type { Option } from '../search/world-model.ts';
+import { amountsIn, type Relevance } from './relevance.ts';
+
+const MOST_NEEDS = 4;
+
+/**
+ * Guesses what an option that has never worked may need: the things that its refusal names, the amounts that the state
+ * lists under its name, and what others of its verb need.
+ */
+export function guessNeeds<State>(option: Option, observer: Observer<State>, relevance: Relevance): Bound[] {
+  const { model, sightings, variables } = observer;
+  const {
+    refusal,
+    lastTry,
+    stats: { label },
+  } = option;
+  if (!lastTry) return [];
+  const said = namingWords(refusal).map((word) => relevance.baseOf(word));
+  const listed = relevance.entries
+    .filter(({ names }) => names.some((name) => name.length > 0 && name.every((word) => label.nouns.includes(word))))
+    .flatMap(({ amounts }) => amounts);
+  const told = amountsIn(refusal).map(({ words, amount }) => ({
+    amount,
+    words: words.map((word) => relevance.baseOf(word)),
+  }));
+  const kin = [...model.actions.values()].filter((other) => other.label.verb === label.verb && other.successes > 0);
+  const needs: (Bound & { weight: number })[] = [];
+  const numbers = [...told, ...listed].map(({ amount }) => amount).sort((a, b) => a - b);
+  for (const variable of variables.changing) {
+    const had = valueIn(lastTry.values, variable);
+    if (sightings.has(variable)) {
+      const range =
+        kin
+          .flatMap(({ options }) => options.flatMap((other) => model.needsOf(other)))
+          .find((need) => sightings.has(need.variable))?.value ?? 0;
+      if (variable.subject.some((word) => label.nouns.includes(word)) && had > range + 0.01)
+        needs.push({
+          variable,
+          sign: -1,
+          value: Math.max(range, Math.min(had / 3, observer.geometry.unit * 0.3)),
+          weight: 5,
+        });
+      continue;
+    }
+    if (
+      observer.isPlace(variable) ||
+      model.isScenery(variable) ||
+      model.sources(variable, 1).length === 0 ||
+      !isStore(variable, observer)
+    )
+      continue;
+    const own = variable.subject.filter((word) => !label.verbWords.includes(word));
+    const amount = [...told, ...listed].find(({ words }) =>
+      words.some((word) => word === own[0] || (own.length > 1 && !variable.path.includes('].') && word === own.at(-1))),
+    )?.amount;
+    const named = variable.path.includes('].')
+      ? said.includes(own[0] ?? '')
+      : own.length > 0 && own.every((word) => said.includes(word));
+    const spent =
+      kin.length > 0 &&
+      kin.every((other) => model.usedUp(other, variable) !== undefined) &&
+      variable.kind === 'number' &&
+      !kin.every(
+        (other) =>
+          other.label.nouns.some((noun) => own.includes(noun)) && !label.nouns.some((noun) => own.includes(noun)),
+      );
+    const isOwnProduct =
+      label.nouns.includes(own[0] ?? '') &&
+      kin.some((other) =>
+        [...other.raises.keys()].some(
+          ({ field, subject }) => field === variable.field || subject.some((word) => other.label.nouns.includes(word)),
+        ),
+      );
+    if (isOwnProduct) continue;
+    if (amount !== undefined && amount > had) needs.push({ variable, sign: 1, value: amount, weight: 4 });
+    else if (amount !== undefined) continue;
+    else if (named && (had === 0 || told.length > 0 || !own.some((word) => label.nouns.includes(word))))
+      needs.push({
+        variable,
+        sign: 1,
+        value:
+          variable.kind === 'number' && had > 0
+            ? (numbers.find((number) => number > had) ?? Math.ceil(had * 1.5))
+            : had + 1,
+        weight: had === 0 ? 3 : 1,
+      });
+    else if (spent && variable.highest > 0) {
+      const usual = Math.max(...kin.map((other) => model.usedUp(other, variable) as number));
+      const value = had < usual ? usual : numbers.find((number) => number > had);
+      if (value !== undefined) needs.push({ variable, sign: 1, value, weight: 2 });
+    }
+  }
+  for (const need of model.needsOfVerb(label.verb))
+    if (need.sign === -1 && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
+  const strongest = Math.max(0, ...needs.map(({ weight }) => weight));
+  return needs
+    .filter(
+      ({ weight, variable }) => weight >= Math.min(2, strongest) && !(variable.kind === 'flag' && variable.now > 0),
+    )
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_NEEDS);
+}
+
+/** Whether the state lists, under the option's name, something that play has never had. */
+export function lacksUnknown<State>(
+  { stats: { label } }: Option,
+  { variables }: Observer<State>,
+  relevance: Relevance,
+): boolean {
+  const entries = relevance.entries.filter(({ names }) =>
+    names.some((name) => name.every((word) => label.nouns.includes(word))),
+  );
+  return entries.some(({ amounts }) =>
+    amounts.some(
+      ({ words, listed, amount }) =>
+        listed &&
+        amount <= 12 &&
+        words.length > 0 &&
+        !variables.changing.some(
+          ({ subject, now, field }) => now > 0 && field.held && subject.includes(words[0] as string),
+        ),
+    ),
+  );
+}
+
+/** Something that play adds to and takes from, as opposed to what a shop asks or a mine has left. */
+function isStore<State>(variable: Variable, observer: Observer<State>): boolean {
+  return !observer.isRestless(variable) || observer.model.sources(variable, -1).length > 0;
+}

@@ -1,0 +1,119 @@
+import type { Step } from '../../contract/step.ts';
+import type { Session } from '../../session/session.ts';
+import type { Observer } from '../search/observer.ts';
+import type { Transition } from '../search/sample.ts';
+import { type Values, type Variable, valueIn } from '../search/variables.ts';
+import type { Option } from '../search/world-model.ts';
+
+/** A number that the game does not let pass a limit. */
+export interface Vital {
+  variable: Variable;
+  /** 1 if more is better. */
+  sign: 1 | -1;
+  limit: number;
+}
+
+const FATAL = 200;
+
+/** What ends the game, and how near each option would bring that. */
+export class Danger<State> {
+  readonly vitals = new Map<Variable, Vital>();
+  endings = 0;
+
+  private readonly session: Session<State>;
+  private readonly observer: Observer<State>;
+
+  constructor(session: Session<State>, observer: Observer<State>) {
+    this.session = session;
+    this.observer = observer;
+  }
+
+  /** The usual names, or the profile, say what to keep up before the first death has shown it. */
+  presume(step: Step<State>): void {
+    for (const { path, value, max } of this.session.perception.vitals(step)) {
+      const plain = this.observer.numberAt(path);
+      const variable =
+        plain ??
+        this.observer.variables.changing.find((other) => other.path.startsWith(`${path}.`) && other.now === value);
+      if (!variable || this.vitals.has(variable)) continue;
+      if (variable.now === value) this.vitals.set(variable, { variable, sign: 1, limit: 0 });
+      else if (variable.now === max - value) this.vitals.set(variable, { variable, sign: -1, limit: max });
+    }
+  }
+
+  learn({ from, to, changes }: Transition<State>): void {
+    if (!to.step.over) {
+      // One that has been there and lived did not cause the end.
+      for (const [variable, { sign, limit }] of this.vitals)
+        if (sign * (variable.now - limit) <= 0) this.vitals.delete(variable);
+      return;
+    }
+    this.endings++;
+    const ranOut = [...changes].some(
+      ([{ now, lowest, kind, path }, change]) =>
+        kind === 'number' && change < 0 && now <= 0 && lowest > 0 && !path.includes('['),
+    );
+    for (const [variable, change] of changes) {
+      if (
+        variable.kind !== 'number' ||
+        variable.field.name.includes('[]') ||
+        this.observer.isPlace(variable) ||
+        this.observer.sightings.has(variable)
+      )
+        continue;
+      const was = valueIn(from.values, variable);
+      if (change < 0 && variable.now <= 0 && was > 0 && variable.lowest > 0)
+        this.vitals.set(variable, { variable, sign: 1, limit: 0 });
+      else if (
+        !ranOut &&
+        change > 0 &&
+        variable.now > variable.highest &&
+        variable.records > 2 &&
+        !this.vitals.has(variable)
+      )
+        this.vitals.set(variable, { variable, sign: -1, limit: variable.now });
+    }
+  }
+
+  /** How much is left, and the most that there has been. */
+  room({ variable, sign, limit }: Vital, value = variable.now): { left: number; most: number } {
+    return {
+      left: sign * (value - limit),
+      most: Math.max(1e-9, sign * ((sign === 1 ? variable.highest : variable.lowest) - limit)),
+    };
+  }
+
+  /** From 0 to 1, by the vital that is lowest. */
+  health(values: Values): number {
+    let health = 1;
+    for (const vital of this.vitals.values()) {
+      const { left, most } = this.room(vital, valueIn(values, vital.variable));
+      health = Math.min(health, left / most);
+    }
+    return health;
+  }
+
+  /** The worst that one action has taken of it. */
+  worstBlow({ variable, sign }: Vital): number {
+    return Math.max(0, ...this.observer.model.sources(variable, sign === 1 ? -1 : 1).map(({ most }) => most));
+  }
+
+  /** In actions, what it is worth going out of one's way to avoid an option now. */
+  risk(option: Option): number {
+    const { stats, endings, tries } = option;
+    if (stats.faults > 0) return FATAL * 5;
+    let risk = endings > 0 ? FATAL * (endings / (tries + 0.2)) ** 2 : 0;
+    for (const vital of this.vitals.values()) {
+      const loss = (vital.sign === 1 ? stats.lowers : stats.raises).get(vital.variable);
+      const here = loss?.at.get(option);
+      if (!loss || (!here && option.successes > 0)) continue;
+      const { left } = this.room(vital);
+      const chance = here ? here.hits / Math.max(1, option.successes) : loss.hits / Math.max(1, stats.successes);
+      const amount = here ? Math.max(here.amount, (loss.least + loss.most) / 2) : loss.least;
+      if (amount >= left) risk += FATAL * chance;
+      // It only ended the game because so little was left.
+      else if (left > loss.most && endings < tries) risk /= 20;
+    }
+    return risk;
+  }
+}

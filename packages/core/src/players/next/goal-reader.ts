@@ -1,0 +1,234 @@
+import type { Json } from '../../contract/game.ts';
+import { isRecord, type JsonRecord, type Key, valueAt } from '../../lib/paths.ts';
+
+/** What `done` made of one state. */
+interface Reading {
+  holds: boolean;
+  /** The plain values that it read, the latest last. A list's `length` counts as one. */
+  reads: Key[][];
+}
+
+export interface Wish {
+  /** The state, altered as little as could be found so that `done` holds or at least reads further. */
+  state: Json;
+  holds: boolean;
+  /** What `done` reads of the real state and of that one. */
+  reads: Key[][];
+  /** The last value that it read, where no change that was tried satisfied it. */
+  stuckAt: Key[] | undefined;
+}
+
+/** Where this will do, `done` only wants the value to change. */
+export const ANYTHING_ELSE = '\0';
+const MOST_READS = 400;
+const MOST_CHANGES = 24;
+const MOST_CALLS = 4000;
+const LOOK_BACK = 6;
+const HUGE = 1e9;
+const SMALL_NUMBERS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, -1];
+
+/**
+ * Learns what `done` wants by calling it on altered copies of the state, so that it makes no difference how the
+ * function is written. A change is kept if `done` then holds, or reads something that it had not come to before.
+ */
+export class GoalReader {
+  private readonly done: (state: Json) => boolean;
+  private readonly texts: () => readonly string[];
+  private calls = 0;
+
+  /** `texts` are the values worth trying where a text is read, the likeliest first. */
+  constructor(done: (state: Json) => boolean, texts: () => readonly string[]) {
+    this.done = done;
+    this.texts = texts;
+  }
+
+  reads(state: Json): Key[][] {
+    return this.read(state).reads;
+  }
+
+  wish(real: Json): Wish {
+    this.calls = 0;
+    let [state, reading] = [real, this.read(real)];
+    const seen = new Map(reading.reads.map((keys) => [keys.join('\n'), keys]));
+    const altered = new Set<string>();
+    for (let count = 0; count < MOST_CHANGES && !reading.holds; count++) {
+      const better = this.improve(state, reading, seen, altered);
+      if (!better) break;
+      [state, reading] = [better, this.read(better)];
+      for (const keys of reading.reads) seen.set(keys.join('\n'), keys);
+    }
+    return {
+      state,
+      holds: reading.holds,
+      reads: [...seen.values()],
+      stuckAt: reading.holds ? undefined : reading.reads.at(-1),
+    };
+  }
+
+  private improve(state: Json, { reads }: Reading, seen: Map<string, unknown>, altered: Set<string>): Json | undefined {
+    const fields = new Set([...seen.keys()]);
+    const isFurther = (candidate: Json, at: Key[]): boolean => {
+      const reading = this.read(candidate);
+      // What lies inside the new value is read because it is there, and shows nothing.
+      const inside = at.join('\n');
+      const isNew = (keys: Key[]): boolean =>
+        !fields.has(keys.join('\n')) &&
+        !(keys.length > at.length && keys.join('\n').startsWith(inside) && keys.length - at.length <= this.shallow);
+      return reading.holds || reading.reads.some(isNew);
+    };
+    const latest = reads.slice(-LOOK_BACK).reverse();
+    const lists = reads
+      .filter((keys) => keys.at(-1) === 'length')
+      .slice(-2)
+      .reverse();
+    // A value that settles it is better than one that only leads on, and a new item is better than a renamed one.
+    for (const settles of [true, false]) {
+      for (const keys of new Set([
+        ...latest.filter((keys) => !isIdentity(state, keys)),
+        ...lists,
+        ...latest.slice(0, 1),
+      ])) {
+        if (altered.has(keys.join('\n')) && keys.at(-1) !== 'length') continue;
+        const accepts = (candidate: Json, at = keys): boolean =>
+          settles ? this.read(candidate).holds : isFurther(candidate, at);
+        const found = this.alter(state, keys, accepts);
+        if (found === undefined) continue;
+        altered.add(keys.join('\n'));
+        return found;
+      }
+    }
+    return undefined;
+  }
+
+  private shallow = 0;
+
+  private alter(state: Json, keys: Key[], accepts: (candidate: Json, at?: Key[]) => boolean): Json | undefined {
+    const holder = valueAt(state, keys.slice(0, -1));
+    if (keys.at(-1) === 'length' && Array.isArray(holder))
+      return this.alterList(state, keys.slice(0, -1), holder, accepts);
+    const value = valueAt(state, keys);
+    const put = (other: Json): Json => withValue(state, keys, other);
+    const first = (values: readonly Json[]): Json | undefined => {
+      const found = values.find((other) => other !== value && this.calls < MOST_CALLS && accepts(put(other)));
+      return found === undefined ? undefined : put(found);
+    };
+    if (typeof value === 'boolean') return first([!value]);
+    if (typeof value !== 'string') {
+      const from = typeof value === 'number' ? value : 0;
+      for (const far of [HUGE, -HUGE]) {
+        if (accepts(put(far)))
+          return value === null && accepts(put(true))
+            ? put(true)
+            : put(bisect(from, far, (middle) => accepts(put(middle))));
+      }
+      const exact = first([
+        ...SMALL_NUMBERS,
+        ...this.texts()
+          .filter((text) => /^-?\d+$/.test(text))
+          .map(Number),
+      ]);
+      if (exact !== undefined || typeof value === 'number') return exact;
+    }
+    return first([ANYTHING_ELSE, ...this.texts(), true, null]);
+  }
+
+  private alterList(
+    state: Json,
+    keys: Key[],
+    list: Json[],
+    accepts: (candidate: Json, at?: Key[]) => boolean,
+  ): Json | undefined {
+    const put = (items: Json[]): Json => withValue(state, keys, items);
+    const at = [...keys, list.length];
+    if (list.length > 0 && accepts(put([]))) return put([]);
+    // What `done` reads of a blank item shows what an item must have.
+    const wanted = this.read(put([...list, {}])).reads.find(
+      (read) => read.length > at.length && at.every((key, index) => read[index] === key),
+    );
+    const key = wanted?.[at.length];
+    if (key === undefined) {
+      for (const text of this.texts())
+        if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
+      for (let more = 1; list.length > 0 && more <= 64; more *= 2) {
+        const longer = (count: number): Json => put([...list, ...new Array<Json>(count).fill(list.at(-1) as Json)]);
+        if (accepts(longer(more), at)) return longer(bisect(0, more, (count) => accepts(longer(count), at)));
+      }
+      return undefined;
+    }
+    const blank = this.read(put([...list, { [key]: '' }])).reads.length;
+    for (const value of [...this.texts(), true, HUGE]) {
+      if (this.calls >= MOST_CALLS) break;
+      const candidate = put([...list, { [key]: value }]);
+      const reading = this.read(candidate);
+      if (reading.holds || (reading.reads.length > blank && accepts(candidate, [...at, key]))) return candidate;
+    }
+    return undefined;
+  }
+
+  private read(state: Json): Reading {
+    this.calls++;
+    const reads = new Map<string, Key[]>();
+    const watch = (value: Json | undefined, keys: Key[]): unknown => {
+      if (typeof value !== 'object' || value === null) {
+        const path = keys.join('\n');
+        reads.delete(path);
+        if (reads.size < MOST_READS) reads.set(path, keys);
+        return value;
+      }
+      const isList = Array.isArray(value);
+      // The target is a blank, since a proxy may not contradict a frozen one.
+      return new Proxy(isList ? [] : {}, {
+        get: (_, key): unknown => {
+          const child: unknown = Reflect.get(value, key);
+          if (typeof key === 'symbol' || typeof child === 'function' || key === 'toJSON') return child;
+          return watch(child as Json, [...keys, isList && key !== 'length' ? Number(key) : key]);
+        },
+        has: (_, key) => Reflect.has(value, key),
+        ownKeys: () => Reflect.ownKeys(value),
+        getOwnPropertyDescriptor: (blank, key) => {
+          const own = Reflect.getOwnPropertyDescriptor(value, key);
+          return own && { ...own, writable: true, configurable: !Object.hasOwn(blank, key) };
+        },
+      });
+    };
+    let holds = false;
+    try {
+      holds = this.done(watch(state, []) as Json) === true;
+    } catch {
+      // A made-up state need not make sense to it.
+    }
+    return { holds, reads: [...reads.values()] };
+  }
+}
+
+/** A text that tells a list's item from its neighbours, which play does not change. */
+function isIdentity(state: Json, keys: Key[]): boolean {
+  if (typeof valueAt(state, keys) !== 'string') return false;
+  if (typeof keys.at(-1) === 'number')
+    return typeof keys.at(-2) !== 'number' && (valueAt(state, keys) as string).length > 1;
+  const item = valueAt(state, keys.slice(0, -1));
+  return (
+    typeof keys.at(-2) === 'number' &&
+    isRecord(item) &&
+    Object.keys(item).find((key) => typeof item[key] === 'string') === keys.at(-1)
+  );
+}
+
+function withValue(state: Json | undefined, [key, ...rest]: readonly Key[], value: Json): Json {
+  if (key === undefined) return value;
+  const inner = withValue(valueAt(state, [key]), rest, value);
+  return Array.isArray(state)
+    ? Object.assign([...state], { [key]: inner })
+    : { ...(state as JsonRecord), [key]: inner };
+}
+
+/** The whole number nearest to `from` that passes, given that `far` does. */
+function bisect(from: number, far: number, passes: (value: number) => boolean): number {
+  let [fails, works] = [far > from ? Math.floor(from) : Math.ceil(from), far];
+  while (Math.abs(works - fails) > 1) {
+    const middle = Math.round((works + fails) / 2);
+    if (passes(middle)) works = middle;
+    else fails = middle;
+  }
+  return works;
+}

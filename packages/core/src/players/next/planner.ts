@@ -1,0 +1,419 @@
+import type { Action, Json } from '../../contract/game.ts';
+import type { Step } from '../../contract/step.ts';
+import { type Random, seededRandom } from '../../lib/random.ts';
+import { readDocs } from '../../perception/docs.ts';
+import type { Goal } from '../../session/goal.ts';
+import type { Session } from '../../session/session.ts';
+import type { Move, Player } from '../player.ts';
+import type { Cell } from '../search/archive.ts';
+import { shortfall } from '../search/conditions.ts';
+import { Observer, sameTarget } from '../search/observer.ts';
+import { namingWords } from '../search/variables.ts';
+import type { Option } from '../search/world-model.ts';
+import { Danger } from './danger.ts';
+import { Novelty } from './novelty.ts';
+import { type Plan, Regression } from './regression.ts';
+import { Relevance } from './relevance.ts';
+import { Returns } from './returns.ts';
+import { type Target, Targets } from './targets.ts';
+import { Wants } from './wants.ts';
+
+interface Pursuit {
+  target: Target;
+  /** The lowest that its cost has been, and the steps since. */
+  nearest: number;
+  idle: number;
+  steps: number;
+  found: number;
+}
+
+const MOST_PLANS = 30;
+const WORTH_PURSUING = 0.01;
+
+export class Planner<State> implements Player<State> {
+  readonly ready: Promise<void>;
+  readonly stop: () => void;
+  sinceProgress = 0;
+  trace: ((text: string) => void) | undefined;
+
+  private readonly session: Session<State>;
+  private readonly start: Step<State>;
+  private readonly forwardOnly: boolean;
+  private readonly random: Random;
+  readonly observer: Observer<State>;
+  readonly wants: Wants<State> | undefined;
+  readonly relevance = new Relevance();
+  readonly danger: Danger<State>;
+  readonly targets: Targets<State>;
+  private readonly novelty: Novelty<State>;
+  readonly returns: Returns<State>;
+  private pursuit: Pursuit | undefined;
+  private focus: { option: Option; dry: number } | undefined;
+  private spreadAt = -100;
+  private needed = new Map<string, number>();
+  private bestScore = Number.NEGATIVE_INFINITY;
+  private lifeBest = Number.NEGATIVE_INFINITY;
+  private sinceGain = 0;
+  private searching = 0;
+  private searchedAt = 0;
+  private expanding: Cell<State> | undefined;
+  private lastRate = 1;
+  private patience: number;
+
+  constructor(
+    session: Session<State>,
+    goal: Goal<State> | undefined,
+    forwardOnly: boolean,
+    _remembers = false,
+    seed = session.settings.seed + session.usage.actions,
+  ) {
+    this.session = session;
+    this.start = session.current;
+    this.forwardOnly = forwardOnly || !session.canReset;
+    this.random = seededRandom(seed);
+    this.patience = session.settings.agent.stallActions * 2;
+    this.observer = new Observer(session);
+    this.observer.variables.moveTo(this.start.state as Json);
+    this.wants = goal && new Wants(session, this.observer, goal);
+    this.danger = new Danger(session, this.observer);
+    this.targets = new Targets(this.observer, this.relevance, this.danger, this.wants);
+    this.targets.seed = seed;
+    this.novelty = new Novelty(this.observer, (variable) => this.targets.weight(variable));
+    this.returns = new Returns(this.observer, this.targets, this.danger, this.wants, this.random);
+    this.relevance.add(goal?.text ?? '', 1);
+    this.jumpTo(this.start);
+    this.stop = session.onStep((step) => this.learn(step));
+    this.ready = this.readDocs(goal);
+    this.ready.catch(() => {});
+  }
+
+  get furthest(): Step<State> {
+    const cells = [...this.returns.archive.cells.values()];
+    return cells.reduce((best, cell) => (this.returns.worth(cell) > this.returns.worth(best) ? cell : best)).sample
+      .step;
+  }
+
+  async next(step: Step<State>): Promise<Move<State>> {
+    await this.ready;
+    if (this.observer.sample.step !== step) this.jumpTo(step);
+    const { observer, returns, session } = this;
+    const cell = returns.archive.current;
+    if (observer.sample.offers.size === 0) {
+      if (this.searching > 0 && !this.forwardOnly) return this.search() ?? this.startOver();
+      return this.startOver();
+    }
+    if (
+      !this.forwardOnly &&
+      !cell.saved &&
+      cell.sample.step.number >= step.number &&
+      (await session.checkpoints.mark())
+    )
+      Object.assign(cell, { sample: observer.sample, saved: true });
+    if (this.searching > 0) {
+      this.searching--;
+      const move = this.search();
+      if (move) return move;
+      this.searching = 0;
+    }
+    const choice = this.choose();
+    const rate = choice ? choice.target.value / (choice.plan.cost + 1) : 0;
+    const stalled = this.sinceGain > this.patience * (rate > 0.3 ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
+    if (stalled || !choice) {
+      this.sinceGain = 0;
+      const compactness = Math.min(5, (20 / observer.model.actions.size) ** 2);
+      if ((this.searchedAt++ % 2 === 0 && compactness > 0.2) || this.forwardOnly) {
+        this.searching = Math.ceil(Math.max(20, this.sinceProgress) * Math.min(1.5, compactness));
+        this.targets.forgive(0.7);
+        this.targets.lives++;
+        const move = this.search();
+        if (move) return move;
+      } else if (this.start !== step) return this.startOver();
+    }
+    if (!choice) {
+      const offers = [...observer.sample.offers.values()];
+      return {
+        action: offers[Math.floor(this.random() * offers.length)] as Action,
+        by: 'planner',
+        reason: 'little else is left',
+      };
+    }
+    const { target, plan } = choice;
+    const name = target.option
+      ? `${target.option.stats.label.text}@${target.option.place.name}`
+      : target.bound
+        ? `${target.bound.variable.name}${target.bound.sign > 0 ? '>=' : '<='}${Math.round(target.bound.value * 100) / 100}`
+        : target.place?.name;
+    this.trace?.(
+      `${target.reason}: ${name} v${target.value.toFixed(2)} c${plan.cost.toFixed(1)} ${target.needs?.map((n) => n.variable.name + (n.sign > 0 ? '>=' : '<=') + n.value) ?? ''}`,
+    );
+    return {
+      action: observer.sample.offers.get(plan.first.stats.label) as Action,
+      by: 'planner',
+      reason: target.reason,
+    };
+  }
+
+  private choose(): { target: Target; plan: Plan } | undefined {
+    const { observer, targets } = this;
+    const { model, sample } = observer;
+    if (model.now - this.spreadAt > 20 || (targets.news.at(-1) ?? -1) > this.spreadAt) this.spread();
+    const cell = this.returns.archive.current;
+    const regression = new Regression(
+      observer,
+      (option) => {
+        const exit = option.place === observer.place ? cell.exits.get(option.stats.label) : undefined;
+        const repeats = exit
+          ? exit.to === cell
+            ? 6 * exit.uses
+            : exit.to.sample.offers.size === 0
+              ? 100 * exit.uses
+              : 0.3 * exit.uses
+          : 0;
+        return this.danger.risk(option) + repeats + this.harm(option);
+      },
+      (source) => 4 * targets.disappointments(source) ** 2 + 2 * (targets.taste(source.stats.label) - 0.8),
+    );
+    const planFor = ({ option, needs, bound, place, point }: Target): Plan | undefined => {
+      const plan = option
+        ? regression.toTake(option, needs)
+        : bound
+          ? regression.toReach(bound)
+          : point
+            ? regression.toHeadFor([point], 0)
+            : regression.toVisit(place as NonNullable<typeof place>);
+      return plan && sample.offers.has(plan.first.stats.label) && plan.first.place === observer.place
+        ? plan
+        : undefined;
+    };
+    const { pursuit, focus } = this;
+    const keeps =
+      pursuit &&
+      pursuit.idle === 0 &&
+      pursuit.steps % 6 !== 0 &&
+      pursuit.found < 0.15 &&
+      this.danger.health(sample.values) > 0.5 &&
+      planFor(pursuit.target);
+    const list = keeps ? [pursuit.target] : targets.list();
+    if (focus && sample.offers.has(focus.option.stats.label) && focus.option.place === observer.place) {
+      list.push({
+        key: focus,
+        option: focus.option,
+        value: (3 * Math.sqrt(targets.interest(focus.option.stats.label))) / (1 + (focus.dry / 8) ** 2),
+        reason: 'it finishes what was begun',
+      });
+    }
+    const ranked = list
+      .map((target) => {
+        const place = target.option?.place ?? target.place;
+        const pull = target.key === pursuit?.target.key ? 2 : 1;
+        return { target, pull, most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 2) };
+      })
+      .sort((a, b) => b.most - a.most);
+    let best: { target: Target; plan: Plan } | undefined;
+    let bestRate = 0;
+    let plans = 0;
+    for (const { target, pull, most } of ranked) {
+      if (most <= bestRate || (plans++ > MOST_PLANS && best)) break;
+      const plan = planFor(target);
+      const rate = plan ? (pull * target.value) / (plan.cost + 1) : 0;
+      if (plan && rate > bestRate) [best, bestRate] = [{ target, plan }, rate];
+    }
+    if (!best) return undefined;
+    if (pursuit?.target.key !== best.target.key) {
+      if (pursuit && pursuit.steps > 1) targets.disappoint(pursuit.target.key, 0.1);
+      this.pursuit = { target: best.target, nearest: best.plan.cost, idle: 0, steps: 0, found: 0 };
+    } else {
+      pursuit.target = best.target;
+      pursuit.idle = best.plan.cost < pursuit.nearest - 0.3 ? 0 : pursuit.idle + 1;
+      pursuit.nearest = Math.min(pursuit.nearest, best.plan.cost);
+      if (pursuit.idle > 8 + Math.min(20, pursuit.nearest / 2)) {
+        targets.disappoint(best.target.key);
+        for (const source of regression.chosen.values())
+          if (source.variable === best.target.bound?.variable || source.stats === best.plan.first.stats)
+            targets.disappoint(source);
+        this.pursuit = undefined;
+      }
+    }
+    return best;
+  }
+
+  /** In actions, what it costs to undo a part of the goal that is met. */
+  private harm({ stats }: Option): number {
+    let harm = 0;
+    for (const bound of this.wants?.bounds.values() ?? []) {
+      const loss = (bound.sign === 1 ? stats.lowers : stats.raises).get(bound.variable);
+      if (
+        loss &&
+        shortfall(bound) === 0 &&
+        shortfall(bound, bound.variable.now - bound.sign * loss.least) > 0 &&
+        !this.observer.isPlace(bound.variable)
+      )
+        harm += (5 * loss.hits) / stats.successes;
+    }
+    return harm;
+  }
+
+  private spread(): void {
+    const { observer, relevance, wants } = this;
+    this.spreadAt = observer.model.now;
+    if (!wants || !this.session.settings.agent.shortlist) return;
+    for (const { label } of observer.model.actions.values()) relevance.learnNames(label.nouns);
+    for (const { subject } of observer.variables.changing) relevance.learnNames(subject);
+    const needed = new Map<string, number>();
+    const need = (words: readonly string[], weight: number): void => {
+      for (const word of words) needed.set(word, Math.max(weight, needed.get(word) ?? 0));
+    };
+    for (const bound of wants.bounds.values()) if (shortfall(bound) > 0) need(bound.variable.words.slice(-3), 0.9);
+    for (const keys of wants.reads.slice(0, 12))
+      need(
+        namingWords(
+          keys
+            .filter((key) => key !== 'length')
+            .slice(-2)
+            .join(' '),
+        ),
+        0.6,
+      );
+    const state = observer.sample.step.state as Json;
+    for (let round = 0; round < 2; round++) {
+      relevance.spread(state, wants.reads, needed);
+      if (round === 1) break;
+      for (const { options, label, successes } of observer.model.actions.values()) {
+        const weight = relevance.ofLabel(label);
+        const refused = options.find(({ failures, successes }) => failures > 0 && successes === 0);
+        if (weight > 0.4 && refused && (successes === 0 || refused.stats.moves > 0))
+          need(namingWords(refused.refusal).slice(0, 12), 0.85 * weight);
+      }
+    }
+  }
+
+  private search(): Move<State> | undefined {
+    const { archive } = this.returns;
+    const { sample } = this.observer;
+    this.pursuit = undefined;
+    const arrived = this.expanding === archive.current && this.returns.untried(archive.current).length > 0;
+    const choice = arrived ? { cell: archive.current, first: undefined } : this.returns.frontier(!this.forwardOnly);
+    this.expanding = choice?.cell === archive.current ? undefined : choice?.cell;
+    if (!choice) return undefined;
+    if (choice.cell !== archive.current && !choice.first) return this.returnTo(choice.cell);
+    const untried = this.returns
+      .untried(archive.current)
+      .map((label) => ({ label, value: this.targets.interest(label) ** 0.3 * (0.5 + this.random()) }));
+    const label = choice.first ?? untried.sort((a, b) => b.value - a.value)[0]?.label;
+    const action = label && sample.offers.get(label);
+    this.trace?.('search');
+    return action && { action, by: 'planner', reason: 'searching for a state not seen yet' };
+  }
+
+  private startOver(): Move<State> {
+    const { session } = this;
+    const { fault, over } = session.current;
+    if (
+      this.forwardOnly ||
+      this.start.over ||
+      (session.current.number === this.start.number && this.observer.sample.offers.size === 0)
+    ) {
+      const message = fault
+        ? `the game could not go on after a ${fault.kind}`
+        : over
+          ? 'the game ended'
+          : 'no action is on offer';
+      return { stop: { reason: fault ? 'fault' : 'over', message } };
+    }
+    this.targets.lives++;
+    this.targets.forgive(0.5);
+    this.sinceGain = 0;
+    const cell = this.returns.fallback(Math.max(this.start.number, Math.min(150, session.budgets.actionsLeft / 6)));
+    if (cell) cell.stage.returns++;
+    return cell ? this.returnTo(cell) : { returnTo: this.start };
+  }
+
+  private returnTo(cell: Cell<State>): Move<State> {
+    cell.returns++;
+    this.pursuit = this.focus = undefined;
+    this.trace?.(`RETURN to ${cell.sample.step.number}`);
+    return { returnTo: cell.sample.step };
+  }
+
+  private jumpTo(step: Step<State>): void {
+    this.observer.jumpTo(step);
+    this.danger.presume(step);
+    this.wants?.update(step);
+    this.novelty.see(this.observer.sample.offers.keys());
+    this.returns.record();
+    this.lifeBest = this.returns.worthOf(this.observer.sample);
+  }
+
+  private learn(step: Step<State>): void {
+    if (step.by === 'proof' || step.by === 'return' || !step.before || step.passive) return;
+    if (this.observer.sample.step !== step.before) this.jumpTo(step.before);
+    const { observer, targets, pursuit } = this;
+    const { transition, option } = observer.learn(step);
+    this.danger.learn(transition);
+    if (observer.model.now < 50 || observer.model.now % 20 === 0) this.danger.presume(step);
+    this.wants?.update(step);
+    const novelty = this.novelty.of(transition);
+    const score = this.wants?.score(observer.sample.values) ?? 0;
+    const best = score > this.bestScore + 1e-9;
+    this.bestScore = Math.max(this.bestScore, score);
+    targets.learn(option, novelty);
+    if (novelty.relevant >= 0.9 && transition.changes.size > 0) this.relevance.add(step.text.slice(0, 300), 0.45);
+    this.returns.record(transition, novelty.all);
+    const progressed = best || novelty.all >= 0.15;
+    const worth = this.returns.worthOf(observer.sample);
+    this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
+    this.sinceGain = progressed
+      ? 0
+      : worth > this.lifeBest + 0.05
+        ? Math.max(0, this.sinceGain - 5)
+        : this.sinceGain + 1;
+    this.lifeBest = Math.max(this.lifeBest, worth);
+    if (progressed && this.searching > 0 && novelty.lasting >= 0.5) this.searching = 0;
+    // It moved a number of the very thing that it was aimed at, such as its health.
+    const { nouns } = transition.label;
+    const onTarget =
+      option.failures === 0 &&
+      [...transition.changes].some(
+        ([variable, change]) =>
+          change < 0 &&
+          variable.kind === 'number' &&
+          variable.now > 0 &&
+          observer.model.placeAt(transition.from) === observer.place &&
+          !observer.geometry.paths.some((path) =>
+            [...transition.changes.keys()].some((other) => other.path === path),
+          ) &&
+          (variable.path.includes('].') || observer.geometry.strides.has(transition.label)) &&
+          !observer.isRestless(variable) &&
+          !observer.isPlace(variable) &&
+          !this.danger.vitals.has(variable) &&
+          !variable.field.held &&
+          ![...transition.changes].some(
+            ([other, by]) => by > 0 && other.field.held && other.subject.some((word) => nouns.includes(word)),
+          ) &&
+          (nouns.some((noun) => variable.words.includes(noun)) || observer.geometry.strides.has(transition.label)) &&
+          observer.model
+            .sources(variable, 1)
+            .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0),
+      );
+    this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;
+    if (!pursuit) return;
+    pursuit.steps++;
+    pursuit.found = Math.max(pursuit.found, novelty.all);
+    const { option: wanted, bound, place, key } = pursuit.target;
+    if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place) {
+      if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))
+        targets.disappoint(key, bound && observer.sightings.has(bound.variable) ? 1 : place ? 0.7 : 0.3);
+      else if (bound && observer.sightings.has(bound.variable)) targets.disappoint(key, 0.7);
+      this.pursuit = undefined;
+    }
+  }
+
+  private async readDocs(goal: Goal<State> | undefined): Promise<void> {
+    const docs = await readDocs(this.session);
+    if (docs.length === 0 || !goal) return;
+    const { DocIndex } = await import('../../perception/doc-index.ts');
+    new DocIndex(docs)
+      .search(goal.text, 4)
+      .forEach(({ text }, rank) => this.relevance.add(text, 0.45 / (1 + rank / 4)));
+  }
+}

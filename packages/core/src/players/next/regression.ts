@@ -1,0 +1,411 @@
+import { type Bound, holdIn, shortfall } from '../search/conditions.ts';
+import { distance, type Point } from '../search/geometry.ts';
+import type { Observer, Sighting } from '../search/observer.ts';
+import type { Variable } from '../search/variables.ts';
+import type { Option, Place, Yield } from '../search/world-model.ts';
+
+/** A guess at how many actions something will take, and the one to start with. */
+export interface Plan {
+  cost: number;
+  first: Option;
+}
+
+interface Way {
+  cost: number;
+  first: Option | undefined;
+  /** The first exit on the way that is shut just now. */
+  shut: Option | undefined;
+}
+
+const DEEPEST = 10;
+const SHUT_EXIT = 12;
+const LONG_SHOT = 12;
+const LOAD = 8;
+const MOST_WORK = 300;
+const MOST_SOURCES = 12;
+
+/**
+ * Plans backwards over the world model (goal regression). An action that lacks something makes whatever yields that
+ * thing wanted in turn, down a crafting chain or round a farm's cycle. It holds for one state.
+ */
+export class Regression<State> {
+  /** What was wanted, and has no known source. */
+  readonly missing = new Set<Variable>();
+  /** The sources that the last plan for each variable used. */
+  readonly chosen = new Map<Variable, Yield>();
+
+  private readonly observer: Observer<State>;
+  private readonly penalty: (option: Option) => number;
+  private readonly distrust: (source: Yield) => number;
+  private readonly ways = new Map<Place, Way>();
+  private readonly plans = new Map<
+    Variable,
+    { sign: number; short: number; plan: (Plan & { each: number }) | undefined }
+  >();
+  private readonly takes = new Map<Option, Plan | undefined>();
+  /** What is being worked for further up, with what using up one of it costs. */
+  private readonly stack = new Map<Variable, { sign: number; worth: number }>();
+  private readonly prices = new Map<number, number>();
+  private work = 0;
+  private readonly open = new Set<Option>();
+
+  constructor(observer: Observer<State>, penalty: (option: Option) => number, distrust: (source: Yield) => number) {
+    this.observer = observer;
+    this.penalty = penalty;
+    this.distrust = distrust;
+  }
+
+  distanceTo(place: Place): number {
+    if (place === this.observer.place) return 0;
+    if (this.ways.size === 0) this.findWays();
+    return this.ways.get(place)?.cost ?? Number.POSITIVE_INFINITY;
+  }
+
+  toVisit(place: Place): Plan | undefined {
+    const cost = this.distanceTo(place);
+    const { first, shut } = this.ways.get(place) ?? {};
+    if (!first) return undefined;
+    if (!shut) return { cost, first };
+    const opening = this.toTake(shut);
+    return opening && { cost: cost + opening.cost - SHUT_EXIT, first: opening.first };
+  }
+
+  toTake(option: Option, extra: readonly Bound[] = []): Plan | undefined {
+    if (extra.length === 0 && this.takes.has(option)) return this.takes.get(option);
+    if (this.open.has(option) || this.open.size > DEEPEST || this.work++ > MOST_WORK) return undefined;
+    this.open.add(option);
+    const plan = this.planOption(option, extra);
+    this.open.delete(option);
+    if (extra.length === 0 && (plan || this.open.size === 0)) this.takes.set(option, plan);
+    return plan;
+  }
+
+  toReach(bound: Bound): Plan | undefined {
+    const { variable, sign } = bound;
+    const short = shortfall(bound);
+    const known = this.plans.get(variable);
+    if (known?.sign === sign)
+      return (
+        known.plan && {
+          first: known.plan.first,
+          cost: Math.max(1, known.plan.cost + (short - known.short) * known.plan.each),
+        }
+      );
+    if (this.stack.has(variable)) return undefined;
+    const sighting = this.observer.sightings.get(variable);
+    const plan = sighting ? this.toApproach(variable, sighting, bound.value) : this.bestSource(bound);
+    if (!plan) this.missing.add(variable);
+    this.plans.set(variable, { sign, short, plan: plan && { each: 0, ...plan } });
+    return plan;
+  }
+
+  /** What an option needs: what play has shown, and at least what it always uses up. */
+  needsOf(option: Option): Bound[] {
+    const { model } = this.observer;
+    const needs = model.needsOf(option);
+    if (option.stats.successes === 0) return needs;
+    let all = needs;
+    for (const { variable, at } of option.stats.lowers.values()) {
+      const least = model.usedUp(option.stats, variable);
+      if (least === undefined || variable.now >= least || needs.some((need) => need.variable === variable)) continue;
+      if (
+        this.observer.isPlace(variable) ||
+        this.observer.isRestless(variable) ||
+        model.isScenery(variable) ||
+        (variable.kind !== 'number' && option.stats.successes < 2) ||
+        option.exits.size > 0
+      )
+        continue;
+      all = [
+        ...all,
+        { variable, sign: 1, value: Math.max(least, variable.kind === 'number' ? (at.get(option)?.amount ?? 0) : 0) },
+      ];
+    }
+    return all;
+  }
+
+  private planOption(option: Option, extra: readonly Bound[]): Plan | undefined {
+    const { model, place: here, sample } = this.observer;
+    const { place, stats, failures, lastTry } = option;
+    let cost = this.distanceTo(place) + 1 + this.penalty(option);
+    if (cost === Number.POSITIVE_INFINITY) return undefined;
+    const onOffer = (place === here ? sample : place.visit).offers.has(stats.label);
+    const own = this.needsOf(option);
+    const needs = [...own, ...extra];
+    let next: { plan: Plan; order: number } | undefined;
+    for (const need of needs) {
+      if (shortfall(need) === 0) continue;
+      // What belongs to the place will be there on arrival.
+      const passing = model.isScenery(need.variable) || this.observer.sightings.has(need.variable);
+      if (passing && place !== here && holdIn([need], place.visit.values)) continue;
+      const plan = this.toReach(need);
+      // The need may be a mistake, and where the game offers the action, one try tells.
+      if (!plan && (!onOffer || (!own.includes(need) && this.open.size === 1 && stats.successes === 0)))
+        return undefined;
+      cost += plan?.cost ?? LONG_SHOT * (1 + failures) ** 2 * (own.includes(need) ? 1 : 0.5);
+      // What is lost again by moving about is got last.
+      const order =
+        (plan?.cost ?? 0) +
+        (passing ? 2000 : need.variable.kind === 'flag' && model.sources(need.variable, -1).length > 0 ? 1000 : 0);
+      if (plan && (!next || order < next.order)) next = { plan, order };
+    }
+    if (next) return { cost, first: next.plan.first };
+    if (!onOffer) {
+      if (place === here) return undefined;
+      // Nothing known explains why it was not there. Hope comes back with time, as foes and crops do.
+      if (holdIn(own, place.visit.values)) cost += 600 / (1 + model.now - place.visitedAt) + 4;
+    } else if (failures > 0 && lastTry && stats.successes > 0 && holdIn(needs, lastTry.values))
+      cost += 4 * failures ** 2;
+    if (place === here) return { cost, first: option };
+    const visit = this.toVisit(place);
+    return visit && { cost: cost - this.distanceTo(place) + visit.cost, first: visit.first };
+  }
+
+  private bestSource(bound: Bound): (Plan & { each: number }) | undefined {
+    const { model } = this.observer;
+    const { variable, sign } = bound;
+    const short = shortfall(bound);
+    const candidates: {
+      source: Yield;
+      option: Option;
+      chance: number;
+      amount: number;
+      least: number;
+      conditional: boolean;
+    }[] = [];
+    const sources = model.sources(variable, sign);
+    for (const source of sources) {
+      // What comes with all sorts of actions comes with time, and the plainest of them will do.
+      const ambient =
+        source.stats.label.nouns.length > 0 &&
+        sources.length > 3 &&
+        new Set(sources.flatMap(({ most, stats }) => (most === source.most ? [stats.label.verb] : []))).size > 2;
+      if (ambient && sources.some(({ stats }) => stats.label.nouns.length === 0)) continue;
+      const conditional = !ambient && model.needsOfYield(source).length > 0;
+      for (const option of source.stats.options) {
+        const here = source.at.get(option);
+        // Where it has not been tried, it may do what it does elsewhere, unless that depends on the place.
+        if (
+          !here &&
+          (option.successes > (conditional ? 3 : 0) ||
+            option.failures > 1 ||
+            source.stats.moves > source.stats.successes / 2 ||
+            (option.place.area !== this.observer.place.area && option.place.square))
+        )
+          continue;
+        const rate = here ? here.hits / option.successes : (0.7 * source.hits) / source.stats.successes;
+        const chance = conditional ? Math.max(rate, (here ? 0.9 : 0.5) * (1 - source.precondition.doubt)) : rate;
+        const amount = here?.amount ?? source.least;
+        const least = this.distanceTo(option.place) + Math.ceil(short / amount) / chance + this.distrust(source);
+        if (least < Number.POSITIVE_INFINITY) candidates.push({ source, option, chance, amount, least, conditional });
+      }
+    }
+    let best: (Plan & { each: number }) | undefined;
+    for (const { source, option, chance, amount, least, conditional } of candidates
+      .sort((a, b) => a.least - b.least)
+      .slice(0, MOST_SOURCES)) {
+      if (best && least >= best.cost) break;
+      const inputs = this.inputsOf(source, option);
+      const outlay = inputs.reduce(
+        (sum, [input, used]) => sum + (input.now < used ? used * this.priceOf(input, variable, 0) : 0),
+        0,
+      );
+      const gain = sign === 1 ? amount - outlay : amount;
+      // Buying a thing in order to sell it for less is no way to make money.
+      if (gain <= 0) continue;
+      this.stack.set(variable, { sign, worth: 10 / gain });
+      const plan = this.toTake(option, conditional ? model.needsOfYield(source) : []);
+      const times = Math.ceil(short / gain) / chance;
+      let each = 1;
+      for (const [input, used] of plan ? inputs : []) {
+        const above = this.stack.get(input);
+        if (above?.sign === 1) each += used * above.worth;
+        else if (times > 1 && input.now < used * times) {
+          const more = this.toReach({ variable: input, sign: 1, value: Math.max(input.now, 0) + used });
+          each += (more ? Math.min(more.cost, 2 + more.cost / 2) : 30) * (1 - input.now / (used * times));
+        }
+      }
+      const first = plan && (this.topUp(option, inputs, times) ?? plan.first);
+      this.stack.delete(variable);
+      const cost = (plan?.cost ?? 0) - 1 + times * each + this.distrust(source);
+      if (!first || (best && cost >= best.cost)) continue;
+      best = { cost, first, each: each / chance / gain };
+      this.chosen.set(variable, source);
+    }
+    return best;
+  }
+
+  /** The stores that an option uses up. */
+  private inputsOf({ stats, variable }: Yield, option: Option): [Variable, number][] {
+    const inputs: [Variable, number][] = [];
+    for (const drain of stats.lowers.values()) {
+      const input = drain.variable;
+      if (
+        input === variable ||
+        input.kind === 'flag' ||
+        drain.hits < stats.successes * 0.8 ||
+        this.observer.isRestless(input)
+      )
+        continue;
+      if (input.lowest > 0 && input.now > drain.most * 4 && !this.stack.has(input)) continue;
+      if (
+        (input.kind === 'count' && !input.path.endsWith(']')) ||
+        (this.observer.model.isScenery(input) && !this.stack.has(input))
+      )
+        continue;
+      inputs.push([input, drain.at.get(option)?.amount ?? drain.least]);
+    }
+    return inputs;
+  }
+
+  /** The least that one of a thing has been seen to cost of a currency, through what it is made from. */
+  private priceOf(thing: Variable, currency: Variable, depth: number): number {
+    const key = thing.index * 4096 + currency.index;
+    const known = this.prices.get(key);
+    if (known !== undefined) return known;
+    this.prices.set(key, 0);
+    let price = Number.POSITIVE_INFINITY;
+    for (const source of depth > 2 ? [] : this.observer.model.sources(thing, 1)) {
+      for (const [option, { amount }] of source.at) {
+        let paid = 0;
+        for (const { variable, at, hits } of source.stats.lowers.values()) {
+          const used =
+            (hits >= source.stats.successes * 0.8 || source.with.has(variable) ? at.get(option)?.amount : 0) ?? 0;
+          if (used === 0 || variable === thing || variable.kind === 'flag' || this.observer.isRestless(variable))
+            continue;
+          if (variable === currency) paid = Math.max(paid, used);
+          else if (!source.stats.lowers.has(currency)) paid += used * this.priceOf(variable, currency, depth + 1);
+        }
+        price = Math.min(price, paid / amount);
+      }
+    }
+    if (price < Number.POSITIVE_INFINITY) this.prices.set(key, price);
+    return this.prices.get(key) as number;
+  }
+
+  /** What must be done many times over, somewhere else, is worth taking a load of its inputs for, from here. */
+  private topUp(option: Option, inputs: [Variable, number][], times: number): Option | undefined {
+    const { place, sample } = this.observer;
+    if (times < 2 || option.place.area === place.area) return undefined;
+    for (const [input, used] of inputs) {
+      if (this.stack.has(input) || input.now < used || input.now >= used * Math.min(times, LOAD)) continue;
+      const plan = this.toReach({ variable: input, sign: 1, value: input.now + used });
+      const source = this.chosen.get(input);
+      if (
+        plan &&
+        source?.stats === plan.first.stats &&
+        plan.first.failures === 0 &&
+        sample.offers.has(source.stats.label)
+      )
+        return plan.first;
+    }
+    return undefined;
+  }
+
+  /** Walks over known squares to the nearest that is close enough, or else to the most promising edge of the map. */
+  private toApproach(variable: Variable, { area, points }: Sighting, range: number): Plan | undefined {
+    const { geometry, model, place: here } = this.observer;
+    if (!here.square) return area === here.area ? this.toHeadFor(points, range, variable) : undefined;
+    if (this.ways.size === 0) this.findWays();
+    const gap = (square: number[]): number =>
+      Math.min(
+        ...points.map((point) =>
+          distance(
+            square,
+            point.map((part) => part / geometry.unit),
+          ),
+        ),
+      );
+    let best: { cost: number; place: Place; option?: Option } | undefined;
+    for (const [place, way] of points.length > 0 ? this.ways : []) {
+      if (place.area !== area || !place.square || (best && way.cost > best.cost)) continue;
+      if (place !== here && gap(place.square) <= Math.max(range / geometry.unit, 0.71))
+        best = { cost: way.cost, place };
+      for (const [label, stride] of geometry.strides) {
+        const option = place.options.get(label);
+        if (
+          !option ||
+          option.exits.size > 0 ||
+          !place.visit.offers.has(label) ||
+          (option.tries === 0 && [...model.exitsOf(option)].length > 0)
+        )
+          continue;
+        const cost =
+          way.cost +
+          1 +
+          1.6 * gap(model.stepFrom(place.square, stride)) +
+          25 * option.failures ** 2 +
+          this.penalty(option);
+        if (!best || cost < best.cost) best = { cost, place, option };
+      }
+    }
+    const first = best && (best.place === here ? best.option : this.toVisit(best.place)?.first);
+    return best && first && { cost: best.cost, first };
+  }
+
+  /** On open ground: an action that makes for the thing by name, or else the stride that ends nearest to it. */
+  toHeadFor(points: readonly Point[], range: number, variable?: Variable): Plan | undefined {
+    const { geometry, model, place, sample, sightings } = this.observer;
+    const position = geometry.position(sample.step.state);
+    if (!position || points.length === 0) return undefined;
+    const gap = (from: Point): number => Math.min(...points.map((point) => distance(from, point)));
+    const approaches = new Set(
+      [...sightings.keys()].flatMap((other) => model.sources(other, -1).map(({ stats }) => stats.label.verb)),
+    );
+    let best: Plan | undefined;
+    for (const label of sample.offers.keys()) {
+      const option = place.options.get(label) as Option;
+      const stride = geometry.strides.get(label);
+      const named = approaches.has(label.verb) && label.nouns.some((noun) => variable?.subject.includes(noun));
+      const left = named
+        ? Math.max(0, gap(position) - 1.2 * geometry.unit)
+        : stride && gap(position.map((part, axis) => part + (stride[axis] as number)));
+      if (left === undefined || (!named && left >= gap(position))) continue;
+      const cost =
+        1 +
+        Math.max(0, left - range) / geometry.unit +
+        (named ? 0 : 0.5) +
+        this.penalty(option) +
+        (option.triedAt > model.now - 3 ? 3 * option.failures : 0);
+      if (!best || cost < best.cost) best = { cost, first: option };
+    }
+    return best;
+  }
+
+  /** Dijkstra's shortest paths over the exits. */
+  private findWays(): void {
+    const { model, place: here, sample } = this.observer;
+    const buckets: Place[][] = [[here]];
+    const done = new Set<Place>();
+    this.ways.set(here, { cost: 0, first: undefined, shut: undefined });
+    for (const bucket of buckets) {
+      for (const place of bucket ?? []) {
+        if (done.has(place)) continue;
+        done.add(place);
+        const way = this.ways.get(place) as Way;
+        for (const option of place.options.values()) {
+          if (option.exits.size === 0 && option.tries > 0) continue;
+          let toll: number | undefined;
+          let shut = false;
+          for (const [to, chance] of model.exitsOf(option)) {
+            if (done.has(to)) continue;
+            if (toll === undefined) {
+              const onOffer = (place === here ? sample : place.visit).offers.has(option.stats.label);
+              const needs = onOffer && option.tries === option.successes ? [] : model.needsOf(option);
+              shut = needs.some((need) => shortfall(need) > 0 && (place === here || !model.isScenery(need.variable)));
+              if (!onOffer && !shut && place === here) break;
+              toll =
+                (shut ? SHUT_EXIT : !onOffer && needs.length === 0 ? 20 : 0) +
+                (shut ? 0 : 3 * option.failures ** 2) +
+                this.penalty(option);
+            }
+            const cost = Math.round(way.cost + 1 / chance + toll);
+            if (cost >= (this.ways.get(to)?.cost ?? 2000)) continue;
+            this.ways.set(to, { cost, first: way.first ?? option, shut: way.shut ?? (shut ? option : undefined) });
+            (buckets[cost] ??= []).push(to);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,190 @@
+import type { Json } from '../../contract/game.ts';
+import { isRecord, type JsonRecord, type Key, valueAt } from '../../lib/paths.ts';
+import { verbGroup } from '../../perception/english/verbs.ts';
+import { wordsIn } from '../../perception/english/words.ts';
+import type { Label } from '../search/labels.ts';
+import { itemNameOf, namingWords, type Variable } from '../search/variables.ts';
+
+/** A record in the state, such as a quest or a recipe: what it is called, and what it speaks of. */
+export interface Entry {
+  value: JsonRecord;
+  names: string[][];
+  mentions: string[];
+  /** The amounts that it lists, by the words of what they are amounts of. */
+  amounts: { words: string[]; amount: number; listed?: boolean }[];
+}
+
+const PASSED_ON = 0.8;
+const NEEDED = 0.95;
+const ROUNDS = 4;
+const MOST_ENTRIES = 400;
+const MOST_MENTIONS = 30;
+const FAINTEST = 0.3;
+
+/**
+ * How much each word bears on the goal. Weight spreads from the goal to the records of the state that it names, and
+ * on to what those mention. Words are only ever compared with each other, so any language will do.
+ */
+export class Relevance {
+  entries: Entry[] = [];
+  /** How much of each thing the relevant records and texts ask for. */
+  readonly amounts = new Map<string, number>();
+
+  private weights = new Map<string, number>();
+  private readonly lasting = new Map<string, number>();
+  private readonly known = new Set<string>();
+  private readonly read = new WeakMap<object, Entry[]>();
+  private readonly cache = new Map<object, number>();
+  /** The records that `done` reads into. */
+  private watched = new Set<string>();
+
+  /** Words that the game uses in its actions and its state. */
+  learnNames(words: readonly string[]): void {
+    for (const word of words) this.known.add(word);
+  }
+
+  add(text: string, weight: number): void {
+    for (const word of namingWords(text)) this.lasting.set(word, Math.max(weight, this.lasting.get(word) ?? 0));
+  }
+
+  /** `needed` are the words of what stands in the way just now. */
+  spread(state: Json, reads: readonly Key[][], needed: ReadonlyMap<string, number>): void {
+    this.cache.clear();
+    this.amounts.clear();
+    this.weights = new Map();
+    this.entries = this.entriesIn(state, '', 0).slice(0, MOST_ENTRIES);
+    const counts = new Map<string, number>();
+    for (const { mentions } of this.entries) for (const word of mentions) counts.set(word, (counts.get(word) ?? 0) + 1);
+    for (const [word, weight] of [...this.lasting, ...needed]) this.raise(word, weight);
+    // A search through a list reads a little of every item, but goes further only into the one that it wants.
+    const depths = new Map<Json | undefined, number>();
+    for (const keys of reads)
+      if (keys.length > 1)
+        depths.set(valueAt(state, keys.slice(0, -1)), (depths.get(valueAt(state, keys.slice(0, -1))) ?? 0) + 1);
+    const listed = reads
+      .filter((keys) => typeof keys.at(-2) === 'number')
+      .map((keys) => valueAt(state, keys.slice(0, -1)));
+    const askedWith = new Map<string, number>();
+    const lent = new Map<Entry, number>();
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const entry of this.entries) {
+        const isRead = (depths.get(entry.value) ?? 0) > Number(listed.includes(entry.value));
+        const weight = isRead ? 1 : Math.max(0, ...entry.names.map((name) => this.ofName(name)));
+        if (weight < FAINTEST || weight <= (lent.get(entry) ?? 0)) continue;
+        lent.set(entry, weight);
+        const breadth = entry.mentions.length > MOST_MENTIONS ? 0.5 : 1;
+        for (const word of entry.mentions)
+          this.raise(word, (weight * PASSED_ON * breadth) / Math.max(1, (counts.get(word) ?? 0) / 4) ** 0.5);
+        if (isRead) for (const word of entry.names.flat()) this.raise(word, PASSED_ON);
+        for (const { words, amount, listed } of entry.amounts) {
+          for (const word of words.map((each) => this.baseOf(each))) {
+            // What a recipe lists is needed as much as what it makes.
+            if (listed && amount <= 12 && (entry.names.length < 2 || !isRead))
+              this.raise(word, weight * NEEDED * breadth);
+            if (weight > (askedWith.get(word) ?? 0) && (listed ? amount <= 12 : true))
+              [askedWith.set(word, weight), this.amounts.set(word, amount)];
+          }
+        }
+      }
+    }
+  }
+
+  ofLabel(label: Label): number {
+    let weight = this.cache.get(label);
+    if (weight === undefined) {
+      const verb = Math.max(0, ...label.verbWords.map((word) => this.weight(word)));
+      const noun = this.ofName(label.nouns);
+      weight = label.nouns.length === 0 ? 0.8 * verb : noun * (0.75 + 0.25 * verb) + 0.2 * verb * (1 - noun);
+      this.cache.set(label, weight);
+    }
+    return weight;
+  }
+
+  ofVariable(variable: Variable): number {
+    let weight = this.cache.get(variable);
+    if (weight === undefined) {
+      weight = Math.max(0, ...variable.subject.map((word) => this.weight(word)));
+      this.cache.set(variable, weight);
+    }
+    return weight;
+  }
+
+  /** The last word is the thing itself, and those before it only say which. */
+  ofName(words: readonly string[]): number {
+    if (words.length === 0) return 0;
+    const weights = words.map((word) => this.weight(word));
+    const mean = weights.reduce((sum, each) => sum + each) / weights.length;
+    return Math.max(words.length > 3 ? 0 : 0.85 * (weights.at(-1) as number), (Math.max(...weights) + mean) / 2);
+  }
+
+  /** A word of prose may be a name with an ending. */
+  baseOf(word: string): string {
+    if (this.known.has(word)) return word;
+    for (const cut of [1, 2])
+      if (word.length - cut >= (/^[\p{sc=Hangul}]/u.test(word) ? 1 : 3) && this.known.has(word.slice(0, -cut)))
+        return word.slice(0, -cut);
+    return word;
+  }
+
+  private weight(word: string): number {
+    return this.weights.get(verbGroup(word)) ?? 0;
+  }
+
+  private raise(word: string, weight: number): void {
+    const key = verbGroup(this.baseOf(word));
+    if (weight > (this.weights.get(key) ?? 0)) this.weights.set(key, weight);
+  }
+
+  private entriesIn(value: Json | undefined, key: string, depth: number): Entry[] {
+    if (typeof value !== 'object' || value === null || depth > 4) return [];
+    let entries = this.read.get(value);
+    if (entries) return entries;
+    const parts = Object.entries(value).slice(0, 100);
+    entries = parts.flatMap(([own, part]) => this.entriesIn(part, Array.isArray(value) ? '' : own, depth + 1));
+    if (
+      (isRecord(value) && depth > 1) ||
+      (isRecord(value) && depth === 1 && parts.some(([, part]) => typeof part === 'string'))
+    )
+      entries.unshift(entryOf(value, key));
+    this.read.set(value, entries);
+    return entries;
+  }
+}
+
+function entryOf(value: JsonRecord, key: string): Entry {
+  const names = [key, key ? '' : (itemNameOf(value) ?? '')].map(namingWords).filter((words) => words.length > 0);
+  const mentions = new Set<string>();
+  const amounts: Entry['amounts'] = [];
+  const visit = (part: Json, own: string, depth: number): void => {
+    if (typeof part === 'string') {
+      for (const word of namingWords(part.slice(0, 300))) mentions.add(word);
+      amounts.push(...amountsIn(part));
+    } else if (typeof part === 'number') {
+      if (part > 0) amounts.push({ words: namingWords(own), amount: part, listed: depth > 1 });
+      if (depth > 1 && part > 0 && part <= 12) for (const word of namingWords(own)) mentions.add(word);
+    } else if (typeof part === 'object' && part !== null && depth < 3) {
+      for (const [inner, child] of Object.entries(part).slice(0, 20))
+        visit(child, Array.isArray(part) ? own : inner, depth + 1);
+    }
+  };
+  visit(value, key, 0);
+  return { value, names, mentions: [...mentions], amounts };
+}
+
+/** Each number in a text, with the words on either side of it, since languages differ in which comes first. */
+export function amountsIn(text: string): Entry['amounts'] {
+  if (!/\d/.test(text)) return [];
+  const words = wordsIn(text.slice(0, 300));
+  return words.flatMap((word, index) =>
+    /^\d/.test(word)
+      ? [
+          {
+            words: [...words.slice(index + 1, index + 3), ...words.slice(Math.max(0, index - 1), index)].filter(
+              (near) => !/^\d/.test(near),
+            ),
+            amount: Number(word),
+          },
+        ]
+      : [],
+  );
+}

@@ -1,0 +1,211 @@
+import type { Random } from '../../lib/random.ts';
+import { Archive, type Cell, term } from '../search/archive.ts';
+import type { Label } from '../search/labels.ts';
+import type { Observer } from '../search/observer.ts';
+import type { Sample, Transition } from '../search/sample.ts';
+import { type Variable, valueIn } from '../search/variables.ts';
+import { hashText } from '../../lib/hash.ts';
+import type { Danger } from './danger.ts';
+import type { Targets } from './targets.ts';
+import type { Wants } from './wants.ts';
+
+const WALK_CELLS = 200;
+const MOST_PAIRS = 300_000;
+const MOST_RANKED = 300;
+
+/** Decides which of the states seen are worth going back to, and which have something left to try. */
+export class Returns<State> {
+  readonly archive = new Archive<State>();
+
+  private readonly observer: Observer<State>;
+  private readonly targets: Targets<State>;
+  private readonly danger: Danger<State>;
+  private readonly wants: Wants<State> | undefined;
+  private readonly random: Random;
+  private readonly pairs = new Set<number>();
+  private readonly worths = new Map<Cell<State>, number>();
+  private weights: { variable: Variable; weight: number }[] = [];
+  private weighedAt = -100;
+
+  constructor(
+    observer: Observer<State>,
+    targets: Targets<State>,
+    danger: Danger<State>,
+    wants: Wants<State> | undefined,
+    random: Random,
+  ) {
+    this.observer = observer;
+    this.targets = targets;
+    this.danger = danger;
+    this.wants = wants;
+    this.random = random;
+  }
+
+  record(transition?: Transition<State>, novelty = 0): void {
+    const { observer } = this;
+    const { sample, place, variables, model } = observer;
+    let key = hashText(place.name) % 2 ** 40;
+    let stage = hashText(place.area) % 2 ** 40;
+    for (const variable of variables.changing) {
+      if (variable.now === variable.initial || observer.isRestless(variable) || this.danger.vitals.has(variable))
+        continue;
+      key += term(variable.index, variable.now);
+      if (model.sources(variable, -1).length === 0 && !model.isScenery(variable))
+        stage += term(
+          variable.index,
+          variable.kind === 'number' && variable.highest > 12
+            ? Math.floor(Math.log2(1 + Math.abs(variable.now)))
+            : variable.now,
+        );
+    }
+    // What is on offer counts too, since a state may not show that a drawer is open.
+    key += sample.offers.size * 977;
+    const health = this.danger.health(sample.values);
+    this.archive.record(
+      sample,
+      {
+        key,
+        stage,
+        health,
+        novelty: () =>
+          Math.max(novelty >= 0.3 ? 2 : 0, Number(transition !== undefined && this.hasNewPair(transition))),
+      },
+      transition?.label,
+    );
+    if (this.archive.isFull) {
+      this.archive.thin((cell) => this.worth(cell) + cell.novelty);
+      this.worths.clear();
+    }
+  }
+
+  /** How far along a state is: near the goal, rich in what has been gained, and in good health. */
+  worth(cell: Cell<State>): number {
+    this.weigh();
+    let worth = this.worths.get(cell);
+    if (worth === undefined) this.worths.set(cell, (worth = this.worthOf(cell.sample)));
+    return worth + 2 * cell.health;
+  }
+
+  worthOf({ values, step }: Sample<State>): number {
+    this.weigh();
+    let worth = 6 * (this.wants?.score(values) ?? 0) - 0.004 * step.number;
+    for (const { variable, weight } of this.weights) worth += weight * (valueIn(values, variable) - variable.initial);
+    return worth;
+  }
+
+  /** A state to start over from, when the game has ended or this line of play leads nowhere. */
+  fallback(affordable: number): Cell<State> | undefined {
+    let best: Cell<State> | undefined;
+    let bestValue = Number.NEGATIVE_INFINITY;
+    const cells = [...this.archive.cells.values()].filter(
+      (cell) => cell.sample.offers.size > 0 && costOf(cell) <= affordable && cell !== this.archive.current,
+    );
+    const worths = cells.map((cell) => this.worth(cell));
+    const [low, high] = [Math.min(...worths), Math.max(...worths)];
+    for (const [index, cell] of cells.entries()) {
+      const share = ((worths[index] as number) - low) / (high - low + 1e-9);
+      const isStart = cell.sample.step.number === 0;
+      const value =
+        3 * share +
+        0.3 * cell.novelty +
+        2 * Math.min(1, 1.5 * cell.health) -
+        costOf(cell) / 60 -
+        (isStart ? 0.35 : 1) * (Math.log1p(cell.stage.returns) + 0.7 * Math.log1p(cell.returns)) -
+        0.25 * Math.log1p(costOf(cell)) +
+        0.5 * this.random();
+      if (value > bestValue) [best, bestValue] = [cell, value];
+    }
+    return best;
+  }
+
+  /** The state with something untried that promises most for the actions it costs, and the first label if it is a walk. */
+  frontier(canReturn: boolean): { cell: Cell<State>; first?: Label } | undefined {
+    const walks = this.archive.walks(WALK_CELLS);
+    let best: { cell: Cell<State>; first?: Label } | undefined;
+    let bestValue = Number.NEGATIVE_INFINITY;
+    for (const cell of canReturn ? this.archive.cells.values() : walks.keys()) {
+      if (cell.exits.size >= cell.sample.offers.size) continue;
+      const walk = walks.get(cell);
+      const back = canReturn ? costOf(cell) + 0.1 : Number.POSITIVE_INFINITY;
+      const cost = Math.min(walk?.distance ?? back, back);
+      const value =
+        this.worth(cell) +
+        1.5 * cell.novelty -
+        0.05 * cell.exits.size -
+        (cell.saved ? 0 : 0.3 * cell.returns) -
+        2.5 * Math.log1p(cost);
+      if (value + 0.1 <= bestValue || this.untried(cell).length === 0) continue;
+      const jittered = value + 0.1 * this.random();
+      if (jittered > bestValue)
+        [bestValue, best] = [jittered, { cell, first: walk && walk.distance <= back ? walk.first : undefined }];
+    }
+    return best;
+  }
+
+  /** What has not been tried from a cell, without what is known not to work there. */
+  untried({ sample, exits }: Cell<State>): Label[] {
+    const { model } = this.observer;
+    const place = model.placeAt(sample);
+    return [...sample.offers.keys()].filter((label) => {
+      const option = place.options.get(label);
+      if (exits.has(label) || !option) return false;
+      const { stats, failures, endings, tries } = option;
+      const resting = model.now - option.triedAt < (failures * model.actions.size) ** 2 / 200;
+      return (
+        stats.faults === 0 &&
+        (endings < 3 || endings < tries) &&
+        !(option.successes === 0 && failures >= (place.square ? 1 : 3) && resting)
+      );
+    });
+  }
+
+  private weigh(): void {
+    const { observer } = this;
+    const { model } = observer;
+    if (model.now - this.weighedAt < 25) return;
+    this.weighedAt = model.now;
+    this.worths.clear();
+    this.weights = observer.variables.changing.flatMap((variable) => {
+      const { highest, lowest, initial, kind } = variable;
+      if (observer.isRestless(variable) || this.danger.vitals.has(variable) || this.wants?.bounds.has(variable))
+        return [];
+      if (kind === 'count' && !variable.path.endsWith(']')) return [];
+      const [ups, downs] = [model.sources(variable, 1).length, model.sources(variable, -1).length];
+      const passing = model.isScenery(variable) || observer.isPlace(variable);
+      if ((passing || kind === 'flag') && (downs > 0 || initial > 0) && this.targets.weight(variable) < 1) return [];
+      const weight =
+        (downs === 0 ? 1 : 0.3) *
+        (0.4 + 2 * this.targets.weight(variable) ** 2) *
+        (kind === 'number' ? Math.min(3, Math.sqrt(variable.records)) : 1);
+      if (highest > initial) return [{ variable, weight: weight / (highest - Math.max(initial, lowest)) }];
+      return ups === 0 && kind === 'number' && lowest < initial
+        ? [{ variable, weight: (-0.3 * weight) / (initial - lowest) }]
+        : [];
+    });
+  }
+
+  /** Whether the step made two values hold together that never had (novelty of width two). */
+  private hasNewPair({ changes }: Transition<State>): boolean {
+    const { observer } = this;
+    if (this.pairs.size > MOST_PAIRS) this.pairs.clear();
+    const known = this.pairs.size;
+    const counts = (variable: Variable): boolean =>
+      !observer.isRestless(variable) &&
+      !this.danger.vitals.has(variable) &&
+      (variable.now !== 0 || variable.kind === 'number');
+    const mark = ({ index, now }: Variable): number => term(index, now) % 2 ** 15;
+    const changed = [...changes.keys()].filter(counts).slice(0, 4).map(mark);
+    let looked = 0;
+    for (const variable of observer.variables.changing) {
+      if (!counts(variable)) continue;
+      if (looked++ > 60) break;
+      const other = mark(variable);
+      for (const one of changed) this.pairs.add(Math.min(one, other) * 2 ** 15 + Math.max(one, other));
+    }
+    return this.pairs.size !== known;
+  }
+}
+
+function costOf<State>({ saved, sample }: Cell<State>): number {
+  return saved ? 0 : sample.step.number;
+}

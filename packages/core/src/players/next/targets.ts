@@ -1,0 +1,397 @@
+import { hashText, scramble } from '../../lib/hash.ts';
+import { isAcquiring, isHealing, isWasteful } from '../../perception/english/verbs.ts';
+import { type Bound, holdIn, shortfall } from '../search/conditions.ts';
+import type { Point } from '../search/geometry.ts';
+import type { Label } from '../search/labels.ts';
+import { type Observer, OUT_OF_SIGHT } from '../search/observer.ts';
+import { namingWords, type Variable, valueIn } from '../search/variables.ts';
+import type { Option, Place } from '../search/world-model.ts';
+import { guessNeeds, lacksUnknown } from './clues.ts';
+import type { Danger } from './danger.ts';
+import type { Relevance } from './relevance.ts';
+import type { Wants } from './wants.ts';
+
+/** Something worth working towards: to take an option, to meet a bound, or to see a place again. */
+export interface Target {
+  /** What its disappointments are counted under. */
+  key: unknown;
+  value: number;
+  reason: string;
+  option?: Option;
+  needs?: Bound[];
+  bound?: Bound;
+  place?: Place;
+  point?: Point;
+}
+
+/** How often first tries have turned up something new. */
+interface SuccessRate {
+  tries: number;
+  hits: number;
+}
+
+const GOAL = 30;
+const RELEVANT = 12;
+
+/** Puts a value on everything that could be done, by what it may show or bring. */
+export class Targets<State> {
+  /** The last few times that the world changed in a new way, and the last that this bore on the goal. */
+  news: number[] = [];
+  nearerAt = -1;
+  /** Counts the fresh starts, each of which breaks ties in another way. */
+  lives = 0;
+  seed = 0;
+  isLow = false;
+
+  private readonly observer: Observer<State>;
+  private readonly relevance: Relevance;
+  private readonly danger: Danger<State>;
+  private readonly wants: Wants<State> | undefined;
+  private readonly luck = new Map<unknown, SuccessRate>();
+  private readonly records = new Map<string, { dry: number; novelty: number }>();
+  private readonly byOption = new WeakMap<Option, { dry: number; novelty: number }>();
+  private readonly fatigue = new Map<unknown, number>();
+  private readonly guesses = new WeakMap<
+    Option,
+    { made: number; at: number; variables: number; needs: Bound[]; related: Variable[]; lacks: boolean }
+  >();
+  private readonly tastes = new Map<Label, number>();
+
+  constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
+    this.observer = observer;
+    this.relevance = relevance;
+    this.danger = danger;
+    this.wants = wants;
+  }
+
+  learn(
+    option: Option,
+    { all, lasting, relevant, gradual }: { all: number; lasting: number; relevant: number; gradual: number },
+  ): void {
+    const { label } = option.stats;
+    const { now } = this.observer.model;
+    const gain = option.failures > 0 ? 0 : Math.max(all, 0.05);
+    if (option.tries === 1) {
+      const keys = option.stats.tries === 1 ? [label.verb, label.topic] : [label];
+      for (const key of keys) {
+        const rate = this.luck.get(key) ?? { tries: 0, hits: 0 };
+        this.luck.set(key, {
+          tries: rate.tries + 1,
+          hits: rate.hits + (key === label ? (all > 0.09 ? Math.max(all, 0.3) : 0) : gain),
+        });
+      }
+    }
+    const record = this.recordOf(option);
+    record.dry = all >= 0.2 ? 0 : record.dry + 1;
+    record.novelty = gradual;
+    if (lasting >= 0.25) this.news = [...this.news.slice(-3), now];
+    if (relevant >= 0.5) this.nearerAt = now;
+    if (lasting >= 0.5)
+      for (const [key, count] of this.fatigue) this.fatigue.set(key, count * (relevant >= 0.5 ? 0.7 : 0.95));
+  }
+
+  disappoint(key: unknown, by = 1): void {
+    this.fatigue.set(key, (this.fatigue.get(key) ?? 0) + by);
+  }
+
+  forgive(share: number): void {
+    for (const [key, count] of this.fatigue) this.fatigue.set(key, count * share);
+  }
+
+  disappointments(key: unknown): number {
+    return this.fatigue.get(key) ?? 0;
+  }
+
+  /** How much a variable bears on the goal: fully if `done` reads it or what lies beside it. */
+  weight(variable: Variable): number {
+    const { wants } = this;
+    if (!wants) return 0;
+    if (variable === wants.progress || wants.bounds.has(variable) || wants.isBeside(variable)) return 1;
+    return 0.9 * this.relevance.ofVariable(variable);
+  }
+
+  list(): Target[] {
+    const { model, variables } = this.observer;
+    const targets: Target[] = [];
+    const add = (target: Target | undefined): void => {
+      if (!target || target.value <= 0) return;
+      target.value /= (1 + this.disappointments(target.key)) ** 2;
+      targets.push(target);
+    };
+    for (const bound of this.wants?.bounds.values() ?? [])
+      if (shortfall(bound) > 0) add({ key: bound, value: GOAL, reason: 'it serves the goal', bound });
+    this.isLow = false;
+    const progress = this.wants?.progress;
+    if (progress)
+      add({
+        key: this.wants as object,
+        value: GOAL,
+        reason: 'it serves the goal',
+        bound: { variable: progress, sign: 1, value: progress.now + 1e-3 },
+      });
+    for (const vital of this.danger.vitals.values()) {
+      const { left, most } = this.danger.room(vital);
+      const low = Math.min(0.7 * most, Math.max(0.35 * most, 2.5 * this.danger.worstBlow(vital)));
+      if (left > low || most <= 3) continue;
+      const bound: Bound = {
+        variable: vital.variable,
+        sign: vital.sign,
+        value: vital.limit + vital.sign * Math.min(most, low + 0.25 * most),
+      };
+      this.isLow = true;
+      add({ key: vital, value: 10 * GOAL * (1 - left / most), reason: 'a vital is low', bound });
+    }
+    for (const variable of new Set([...variables.changing, ...this.observer.sightings.keys()]))
+      add(this.ofVariable(variable));
+    add(this.ofOpenGround());
+    for (const place of model.places.values()) {
+      add(this.ofPlace(place));
+      for (const option of place.options.values()) add(this.ofOption(option));
+    }
+    return targets;
+  }
+
+  interest(label: Label): number {
+    const relevance = this.relevance.ofLabel(label);
+    const wasteful = label.verbWords.some(isWasteful) && this.relevance.ofName(label.verbWords) < 0.9;
+    return (wasteful ? 0.08 : 1 + RELEVANT * relevance ** 3) * this.taste(label);
+  }
+
+  private ofVariable(variable: Variable): Target | undefined {
+    const { observer } = this;
+    const { model, sightings } = observer;
+    const { now, highest, lowest, initial, records, kind } = variable;
+    if (sightings.has(variable)) {
+      if (now === 0 || (now >= OUT_OF_SIGHT && sightings.get(variable)?.points.length === 0)) return undefined;
+      const range = observer.geometry.isGrid ? 0 : observer.geometry.unit * 0.7;
+      if (now <= range) return undefined;
+      return {
+        key: variable,
+        value: (observer.geometry.isGrid ? 0.8 : 0.2) * (1 + RELEVANT * this.relevance.ofVariable(variable) ** 2.5),
+        reason: 'it leads towards something',
+        bound: { variable, sign: -1, value: range },
+      };
+    }
+    if (
+      observer.isPlace(variable) ||
+      observer.isRestless(variable) ||
+      model.isScenery(variable) ||
+      this.danger.vitals.has(variable)
+    )
+      return undefined;
+    const wanted = this.wants?.bounds.get(variable);
+    if (wanted) return undefined;
+    const weight = this.weight(variable);
+    const worth = 0.12 + RELEVANT * 0.5 * weight ** 3;
+    const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
+    if (kind === 'flag') {
+      const lasts = downs.length === 0 || (weight >= 1 && downs.length <= 1);
+      if (now > 0 || initial > 0 || highest === 0 || !lasts) return undefined;
+      return { key: variable, value: 2 * worth, reason: 'it helped before', bound: { variable, sign: 1, value: 1 } };
+    }
+    if (
+      (kind === 'count' && !variable.path.endsWith(']')) ||
+      (variable.path.includes('].') && now === 0 && ups.length === 0)
+    )
+      return undefined;
+    if (ups.length > 0 && highest > initial) {
+      const batch = Math.max(...ups.map(({ least }) => least));
+      const asked = Math.max(0, ...variable.subject.map((word) => this.relevance.amounts.get(word) ?? 0));
+      const held =
+        now < asked || weight >= 1 ? 0 : Math.max(0, now - Math.min(initial, 0)) / batch + (asked > 0 ? 3 : 0);
+      return {
+        key: variable,
+        value: worth / (1 + held / 2) ** 2,
+        reason: weight >= 1 ? 'it serves the goal' : 'it adds to the stock',
+        bound: { variable, sign: 1, value: now + 1e-3 },
+      };
+    }
+    // What only ever falls may be a foe's health, or the faults left to mend.
+    const isSupply = downs.some(({ with: others }) =>
+      [...others].some(([other, change]) => change > 0 && other.field.held),
+    );
+    if (downs.length === 0 || now <= 0 || lowest >= initial || isSupply || variable.field.held) return undefined;
+    return {
+      key: variable,
+      value: worth / (1 + records / 8),
+      reason: 'it is still changing things',
+      bound: { variable, sign: -1, value: now - 1e-3 },
+    };
+  }
+
+  /** The nearest square not yet stood on, within the ground that the things seen so far span. */
+  private ofOpenGround(): Target | undefined {
+    const { geometry, place, sample, squares } = this.observer;
+    const position = geometry.position(sample.step.state);
+    if (!position || place.square) return undefined;
+    const [across = 0, down = 0] = geometry.square(position);
+    for (let reach = 1; reach <= 6; reach++) {
+      for (let index = 0; index < 8; index++) {
+        const angle = ((index + this.lives) * Math.PI) / 4;
+        const square = [across + Math.round(reach * Math.cos(angle)), down + Math.round(reach * Math.sin(angle))];
+        const name = `${place.area}@${square}`;
+        if (!squares.has(name) && square.every((part) => part >= 0) && this.disappointments(name) < 1)
+          return { key: name, value: 0.1, reason: 'not seen yet', point: square.map((part) => part * geometry.unit) };
+      }
+    }
+    return undefined;
+  }
+
+  /** A place may offer more once the world has changed, as a quest giver does. */
+  private ofPlace(place: Place): Target | undefined {
+    const news = this.newsSince(place.visitedAt);
+    if (place === this.observer.place || news === 0 || place.square || place.visits === 0) return undefined;
+    let relevance = this.relevance.ofName(place.words);
+    for (const { stats, exits } of place.options.values())
+      if (exits.size === 0) relevance = Math.max(relevance, 0.8 * this.relevance.ofLabel(stats.label));
+    const value = (this.nearerAt > place.visitedAt ? 0.15 : 0.02 * news) * (1 + RELEVANT * relevance ** 2.5);
+    return { key: place, value, reason: 'it may offer more now', place };
+  }
+
+  private ofOption(option: Option): Target | undefined {
+    const { model, geometry } = this.observer;
+    const { stats, tries, failures, triedAt, lastTry, place } = option;
+    const { label } = stats;
+    const interest = this.interest(label);
+    const target = (value: number, reason: string, needs?: Bound[]): Target => ({
+      key: option,
+      value,
+      reason,
+      option,
+      needs,
+    });
+    const rate = (key: unknown, prior: number, weight: number): number => {
+      const { hits = 0, tries = 0 } = this.luck.get(key) ?? {};
+      return (hits + prior * weight) / (tries + weight);
+    };
+    const byWords =
+      rate(label.verb, 0.6, 2) * (label.nouns.length > 0 ? Math.min(1, rate(label.topic, 0.6, 3) / 0.6) : 1);
+    // What sounds like a cure, or has not been tried and takes no object, is the first hope when a vital is low.
+    if (this.isLow && stats.successes === 0 && (tries === 0 || triedAt < model.now - 30) && stats.tries < 3) {
+      if (
+        [...label.verbWords, ...label.nouns].some(isHealing) &&
+        !label.verbWords.some((word) => word !== 'eat' && (isWasteful(word) || isAcquiring(word)))
+      )
+        return target(60 / (1 + tries) ** 2, 'a vital is low');
+      if (label.nouns.length === 0 && stats.tries === 0) return target(10 * Math.min(1, interest), 'a vital is low');
+    }
+    if (tries === 0) {
+      if (geometry.strides.has(label) && place.square)
+        return [...model.exitsOf(option)].length > 0 ? undefined : target(0.08, 'not tried from here');
+      if (stats.tries === 0) return target(Math.max(byWords, 0.03) * interest, 'not tried yet');
+      if ([...model.exitsOf(option)].length > 0) return target(0.01, 'not tried from here');
+      const atThing =
+        place.square &&
+        [...this.observer.sightings.keys()].some((variable) => valueIn(place.visit.values, variable) === 0);
+      const travels = stats.moves > 0 && stats.destination === null;
+      const promise = atThing
+        ? 0.5
+        : travels
+          ? Math.max(0.25, rate(label, 0.5, 2))
+          : rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
+      if (
+        promise * interest > 0.02 ||
+        stats.successes > 0 ||
+        stats.options.find(({ tries }) => tries > 0) === undefined
+      )
+        return target(promise * interest, 'not tried here');
+      return target(promise * interest, 'not tried here');
+    }
+    if (!lastTry) return undefined;
+    const { dry, novelty } = this.recordOf(option);
+    const isExit = option.exits.size > 0 && stats.moves > stats.successes / 2;
+    const news = this.newsSince(triedAt);
+    let best = target(0.002 / (1 + tries), 'little else is left');
+    const consider = (value: number, reason: string, needs?: Bound[]): void => {
+      if (value > best.value) best = target(value, reason, needs);
+    };
+    const staleness = (1 + dry) ** 1.3 * (place.square ? Math.max(1, stats.tries - stats.successes) ** 0.5 : 1);
+    if (failures === 0 && novelty > 0 && place.visit.offers.has(label))
+      consider(0.8 * novelty * Math.sqrt(interest), 'it is still changing things');
+    const guess =
+      failures > 0 && (option.successes === 0 || model.needsOf(option).length === 0)
+        ? this.guessesFor(option)
+        : undefined;
+    const hope = guess && (guess.lacks || !holdIn(guess.needs, this.observer.sample.values)) ? 0.1 : 1;
+    if (news > 0 && !(isExit && place.square)) {
+      consider(
+        ((this.nearerAt > triedAt ? 0.25 : 0.02 * news) *
+          hope *
+          interest *
+          (failures > 0 ? Math.max(0.2, byWords) : isExit ? 0.4 : 0.3)) /
+          staleness,
+        'things have changed since the last try',
+      );
+    }
+    if (!guess) return best;
+    const { needs, related } = guess;
+    const isNew = (variable: Variable): boolean =>
+      variable.now > valueIn(lastTry.values, variable) &&
+      (valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word)));
+    if (related.some(isNew)) consider((0.8 * hope * interest) / staleness, 'things have changed since the last try');
+    if (needs.length > 0 && stats.triedAt === triedAt)
+      consider(
+        ((guess.lacks ? 0.3 : 1) *
+          (holdIn(needs, this.observer.sample.values) ? 1.5 : 0.8) *
+          interest *
+          Math.max(0.3, byWords)) /
+          (1 + failures / 3),
+        'what it was refused for can be had',
+        needs,
+      );
+    return best;
+  }
+
+  guessesFor(option: Option): { needs: Bound[]; related: Variable[]; lacks: boolean } {
+    const { variables, model } = this.observer;
+    let guess = this.guesses.get(option);
+    if (guess?.at !== option.triedAt || guess.variables !== (this.news.at(-1) ?? 0) || model.now - guess.made > 30) {
+      const words = new Set([
+        ...namingWords(option.refusal).map((word) => this.relevance.baseOf(word)),
+        ...option.stats.label.nouns,
+      ]);
+      const related = variables.changing.filter(
+        (variable) =>
+          variable.subject.some((word) => words.has(word)) &&
+          !model.isScenery(variable) &&
+          !this.observer.isRestless(variable) &&
+          !this.observer.isPlace(variable),
+      );
+      guess = {
+        made: model.now,
+        at: option.triedAt,
+        variables: this.news.at(-1) ?? 0,
+        needs: guessNeeds(option, this.observer, this.relevance),
+        related,
+        lacks: option.stats.successes === 0 && lacksUnknown(option, this.observer, this.relevance),
+      };
+      this.guesses.set(option, guess);
+    }
+    return guess;
+  }
+
+  private recordOf(option: Option): { dry: number; novelty: number } {
+    let record = this.byOption.get(option);
+    if (record) return record;
+    const key = `${option.place.name}\n${option.stats.label.text}`;
+    record = this.records.get(key) ?? { dry: 0, novelty: 0 };
+    this.records.set(key, record);
+    this.byOption.set(option, record);
+    return record;
+  }
+
+  /** How many times the world has changed since `time`, up to 4. */
+  private newsSince(time: number): number {
+    let count = 0;
+    for (const at of this.news) count += Number(at > time);
+    return count;
+  }
+
+  /** Breaks ties, differently for each seed and life, and the same within one so that a chosen way is kept to. */
+  taste(label: Label): number {
+    if (!this.tastes.has(label)) this.tastes.set(label, hashText(label.text) % 2 ** 31);
+    return (
+      0.8 + (0.4 * scramble((this.tastes.get(label) as number) ^ scramble(this.seed * 7919 + this.lives))) / 2 ** 32
+    );
+  }
+}

@@ -1,0 +1,171 @@
+import type { Json } from '../../contract/game.ts';
+import type { Step } from '../../contract/step.ts';
+import { callUser } from '../../lib/errors.ts';
+import { fieldKey, type Key, parentOf, valueAt } from '../../lib/paths.ts';
+import type { Goal } from '../../session/goal.ts';
+import type { Session } from '../../session/session.ts';
+import { type Bound, shortfall } from '../search/conditions.ts';
+import type { Observer } from '../search/observer.ts';
+import { itemNameOf, type Values, type Variable, valueIn } from '../search/variables.ts';
+import { ANYTHING_ELSE, GoalReader } from './goal-reader.ts';
+
+const MOST_TEXTS = 400;
+const LONGEST_TEXT = 60;
+
+/** What the goal asks of the variables, and how near a state is to that. */
+export class Wants<State> {
+  /** Every bound that `done` has been found to want, met or not. */
+  readonly bounds = new Map<Variable, Bound>();
+  /** The paths that `done` reads. */
+  reads: Key[][] = [];
+  /** The user's own measure, if there is one. */
+  progress: Variable | undefined;
+  /** Goes up whenever there is more to know. */
+  version = 0;
+
+  private readonly session: Session<State>;
+  private readonly observer: Observer<State>;
+  private readonly goal: Goal<State>;
+  private readonly reader: GoalReader;
+  private readonly texts = new Set<string>();
+  private readonly shapes = new Set<string>();
+  private step: Step<State>;
+  private settled = false;
+  private textsTried = 0;
+
+  constructor(session: Session<State>, observer: Observer<State>, goal: Goal<State>) {
+    this.session = session;
+    this.observer = observer;
+    this.goal = goal;
+    this.step = goal.start;
+    const done = (state: Json): boolean =>
+      goal.done(state as State, { ...goal.asSeen(this.step), state: state as State });
+    this.reader = new GoalReader(done, () => [...this.texts]);
+    // The literals in its source are only the first values to try.
+    for (const [, , quoted, number] of String(goal.done).matchAll(/(["'`])(.*?)\1|\b(\d+)\b/g))
+      this.addText(quoted ?? number);
+    for (const [, pattern = ''] of String(goal.done).matchAll(/\/(.+?)\//g))
+      for (const part of pattern.split('|')) this.addText(part);
+    for (const word of goal.text.match(/[\p{L}\d]+/gu) ?? []) this.addText(word), this.addText(word.toLowerCase());
+    this.collectTexts(goal.start.state as Json, 0);
+    const { progress } = goal;
+    if (!progress) return;
+    const measure = (state: State): number => Number(callUser('progress', () => progress(state))) || 0;
+    const variable = observer.variables.derived('$progress', '', measure(goal.start.state));
+    this.progress = variable;
+    observer.derive = (step) => observer.variables.set(variable, measure(step.state));
+  }
+
+  /** Asks again if `done` reads other paths here than anywhere before, or if there are new texts to try. */
+  update(step: Step<State>): void {
+    if (step.number < this.goal.start.number || step.fault) return;
+    const state = step.state as Json;
+    if (!this.settled) for (const { after } of step.changes.slice(0, 50)) this.collectTexts(after, 2);
+    const same =
+      this.version > 0 && this.reads.every((keys) => valueAt(state, keys) === valueAt(this.step.state, keys));
+    const moreTexts = !this.settled && this.texts.size > this.textsTried * 1.1 + 2;
+    this.step = step;
+    if (same && !moreTexts) return;
+    const shape = this.reader.reads(state).join(' ');
+    if ((this.shapes.has(shape) || this.shapes.size > 30) && !moreTexts) return;
+    this.shapes.add(shape);
+    this.textsTried = this.texts.size;
+    const wish = this.reader.wish(state);
+    this.settled = wish.holds;
+    this.reads = [...new Map([...this.reads, ...wish.reads].map((keys) => [keys.join('\n'), keys])).values()].slice(
+      0,
+      400,
+    );
+    for (const keys of wish.reads)
+      this.session.perception.noise.keep(
+        keys
+          .filter((key) => key !== 'length')
+          .reduce<string>(
+            (field, key) => (typeof key === 'number' ? `${field}[]` : `${field}${field && '.'}${fieldKey(key)}`),
+            '',
+          ),
+      );
+    this.observer.variables.moveTo(state);
+    const differences = this.observer.variables.differences(state, wish.state);
+    for (const variable of differences.keys()) if (variable.name.endsWith(ANYTHING_ELSE)) differences.delete(variable);
+    const raised = new Set(
+      [...differences].flatMap(([{ path, kind }, change]) => (change > 0 && kind === 'flag' ? [path] : [])),
+    );
+    for (const [variable, change] of differences) {
+      // That the old value goes, or the list grows, only follows from what is wanted.
+      const implied =
+        variable.kind === 'flag'
+          ? change < 0 && raised.has(variable.path)
+          : variable.kind === 'count' &&
+            change > 0 &&
+            [...differences.keys()].some(({ path }) => path.startsWith(`${variable.path}[`));
+      const inEmptied =
+        change < 0 &&
+        [...differences].some(
+          ([other, by]) =>
+            other !== variable && by < 0 && other.kind === 'count' && variable.path.startsWith(`${other.path}[`),
+        );
+      if (!implied && !inEmptied)
+        this.bounds.set(variable, { variable, sign: change > 0 ? 1 : -1, value: variable.now + change });
+    }
+    const unread = wish.stuckAt ? [pathOf(wish.state, wish.stuckAt)] : [];
+    this.paths = new Set([...this.paths, ...unread, ...[...this.bounds.keys()].map(({ path }) => path)]);
+    // A record near the top holds all sorts of things, and a list item or a deeper one is about one thing.
+    const small = (holder: string): boolean =>
+      /[.[]/.test(holder) || (holder !== '' && Object.keys(valueAt(state, [holder]) ?? {}).length <= 5);
+    this.holders = [
+      ...new Set([...this.paths].map((path) => (path.endsWith(']') && !/\[\d+\]$/.test(path) ? path : parentOf(path)))),
+    ].filter(small);
+    this.version++;
+  }
+
+  /** Whether it lies in the same record as something that `done` reads, as a quest's counter does. */
+  isBeside({ path }: Variable): boolean {
+    return (
+      this.holders.some((holder) => path.startsWith(holder) && /^[.[]/.test(path.slice(holder.length))) ||
+      this.paths.has(path)
+    );
+  }
+
+  private holders: string[] = [];
+  private paths = new Set<string>();
+
+  /** Rises by up to 1 for each bound, as it is neared. */
+  score(values: Values): number {
+    let score = this.progress ? valueIn(values, this.progress) - this.progress.initial : 0;
+    if (this.progress) score /= Math.max(1, (this.progress.highest - this.progress.initial) / 3);
+    for (const bound of this.bounds.values()) {
+      const { initial, lowest, highest } = bound.variable;
+      const span = Math.max(
+        Math.abs(bound.value - initial),
+        shortfall(bound, bound.sign === 1 ? lowest : highest),
+        1e-9,
+      );
+      const short = shortfall(bound, valueIn(values, bound.variable));
+      score += short === 0 ? 1 : 0.8 * (1 - short / span);
+    }
+    return score;
+  }
+
+  private collectTexts(value: Json | undefined, depth: number): void {
+    if (typeof value === 'string') this.addText(value);
+    else if (typeof value === 'object' && value !== null && depth < 6) {
+      for (const [key, part] of Object.entries(value).slice(0, 40)) {
+        if (typeof part === 'object' && !Array.isArray(value)) this.addText(key);
+        this.collectTexts(part, depth + 1);
+      }
+    }
+  }
+
+  private addText(text: string | undefined): void {
+    if (text && text.length <= LONGEST_TEXT && this.texts.size < MOST_TEXTS) this.texts.add(text);
+  }
+}
+
+function pathOf(state: Json, keys: readonly Key[]): string {
+  return keys.reduce<string>((path, key, index) => {
+    if (typeof key === 'number')
+      return `${path}[${itemNameOf(valueAt(state, keys.slice(0, index + 1)) ?? null) ?? key}]`;
+    return key === 'length' ? path : `${path}${path && '.'}${key}`;
+  }, '');
+}

@@ -1,0 +1,85 @@
+import { scramble } from '../../lib/hash.ts';
+import type { Label } from './labels.ts';
+import type { Sample } from './sample.ts';
+
+/** One exact state, noise aside. */
+export interface Cell<State> {
+  /** The best known way there. */
+  sample: Sample<State>;
+  /** Cells that differ only in details share a stage, and their returns are counted together. */
+  readonly stage: { returns: number };
+  /** How well off the player is here, apart from what makes the cell. */
+  health: number;
+  /** 2 for a value never seen, 1 for a pair of values never seen together, and else 0. */
+  readonly novelty: number;
+  readonly exits: Map<Label, { to: Cell<State>; uses: number }>;
+  saved: boolean;
+  returns: number;
+}
+
+const MOST_CELLS = 4000;
+
+/** The graph of the states that play has reached, with the best way to each (Go-Explore's archive). */
+export class Archive<State> {
+  current!: Cell<State>;
+  /** Whether the last step reached a state not seen before. */
+  isNew = true;
+  cells = new Map<number, Cell<State>>();
+
+  private readonly stages = new Map<number, Cell<State>['stage']>();
+
+  record(
+    sample: Sample<State>,
+    { key, stage, health, novelty }: { key: number; stage: number; health: number; novelty: () => number },
+    by?: Label,
+  ): void {
+    const from = this.current;
+    let cell = this.cells.get(key);
+    this.isNew = !cell;
+    if (!cell) {
+      const shared = this.stages.get(stage) ?? { returns: 0 };
+      this.stages.set(stage, shared);
+      cell = { sample, stage: shared, health, novelty: novelty(), exits: new Map(), saved: false, returns: 0 };
+      this.cells.set(key, cell);
+    } else if (health > cell.health + 0.05 || (health >= cell.health && sample.step.number < cell.sample.step.number)) {
+      // What was fatal when weak may not be now.
+      if (health > cell.health + 0.05)
+        for (const [label, { to }] of cell.exits) if (to.sample.offers.size === 0) cell.exits.delete(label);
+      Object.assign(cell, { sample, health, saved: false });
+    }
+    if (by) from.exits.set(by, { to: cell, uses: (from.exits.get(by)?.uses ?? 0) + 1 });
+    this.current = cell;
+  }
+
+  get isFull(): boolean {
+    return this.cells.size > MOST_CELLS;
+  }
+
+  /** Keeps the better part. */
+  thin(worth: (cell: Cell<State>) => number): void {
+    const ranked = [...this.cells].map(([key, cell]) => ({
+      key,
+      worth: cell === this.current || cell.sample.step.number === 0 ? Number.POSITIVE_INFINITY : worth(cell),
+    }));
+    for (const { key } of ranked.sort((a, b) => b.worth - a.worth).slice(MOST_CELLS * 0.6)) this.cells.delete(key);
+    const kept = new Set(this.cells.values());
+    for (const { exits } of kept) for (const exit of exits.values()) if (!kept.has(exit.to)) exit.to = this.current;
+  }
+
+  /** The nearest cells that known exits lead to, each with the first label on the way. */
+  walks(most: number): Map<Cell<State>, { first: Label | undefined; distance: number }> {
+    const walks = new Map([[this.current, { first: undefined as Label | undefined, distance: 0 }]]);
+    for (const [cell, { first, distance }] of walks) {
+      if (walks.size > most) break;
+      for (const [label, { to }] of cell.exits)
+        if (!walks.has(to)) walks.set(to, { first: first ?? label, distance: distance + 1 });
+    }
+    return walks;
+  }
+}
+
+/** A term of a key. Terms are added up, so their order does not count. */
+export function term(index: number, value: number): number {
+  const mixed = scramble(Math.imul(index + 1, 0x9e3779b1) ^ scramble(Math.round(value * 100)));
+  return mixed * 256 + (scramble(mixed ^ index) & 255);
+}

@@ -1,0 +1,264 @@
+import type { Json } from '../../contract/game.ts';
+import { isRecord, type Key, valueAt } from '../../lib/paths.ts';
+import type { Label } from './labels.ts';
+import type { Transition } from './sample.ts';
+import { itemNameOf } from './variables.ts';
+
+export type Point = readonly number[];
+
+/** Something in the state that has the same coordinates as the player. */
+export interface Landmark {
+  name: string;
+  point: Point;
+}
+
+/** Numbers side by side that actions have moved. */
+interface Candidate {
+  holder: Key[];
+  path: string;
+  /** By label, how often each shift was seen. */
+  shifts: Map<Label, Map<string, { shift: Map<Key, number>; times: number }>>;
+  uses: Map<Label, number>;
+}
+
+const DEEPEST = 5;
+const MOST_ITEMS = 200;
+const MOST_LANDMARKS = 60;
+const RARE_SQUARE = 4;
+
+/** Finds the player's coordinates by how they behave: a few actions shift them by fixed strides, to and fro. */
+export class Geometry {
+  /** Where the coordinates are, once that is known. */
+  holder: Key[] | undefined;
+  paths: string[] = [];
+  readonly strides = new Map<Label, Point>();
+  /** The length of a stride, and so the size of a square. */
+  unit = 1;
+  /** Whether the player only ever stands on whole squares. */
+  isGrid = true;
+
+  axes: Key[] = [];
+  private readonly candidates = new Map<string, Candidate>();
+  private seen = new WeakMap<object, Landmark[]>();
+  private readonly skips: (field: string) => boolean;
+
+  private readonly presumed: (holder: string, axis: Key) => boolean;
+
+  /** `presumed` says whether the usual names make a key one of the player's coordinates, which saves some steps. */
+  constructor(skips: (field: string) => boolean, presumed: Geometry['presumed']) {
+    this.presumed = presumed;
+    this.skips = skips;
+  }
+
+  /** Whether the coordinates have just been found. */
+  learn({ label, to: { step } }: Transition): boolean {
+    const moved = new Map<Candidate, Map<Key, number>>();
+    for (const { keys, path, before, after } of step.changes.length > 200 ? [] : step.changes) {
+      if (
+        typeof before !== 'number' ||
+        typeof after !== 'number' ||
+        keys.slice(0, -1).some((key) => typeof key === 'number')
+      )
+        continue;
+      const holder = keys.slice(0, -1);
+      const candidate = this.candidates.get(holder.join('.')) ?? {
+        holder,
+        path: path.replace(/\.?[^.[]*$|\[\d+\]$/, ''),
+        shifts: new Map(),
+        uses: new Map(),
+      };
+      this.candidates.set(holder.join('.'), candidate);
+      moved.set(
+        candidate,
+        (moved.get(candidate) ?? new Map()).set(keys.at(-1) as Key, Math.round((after - before) * 100) / 100),
+      );
+    }
+    for (const [candidate, shift] of moved) {
+      const shifts = candidate.shifts.get(label) ?? new Map();
+      candidate.shifts.set(label, shifts);
+      candidate.uses.set(label, (candidate.uses.get(label) ?? 0) + 1);
+      const key = [...shift].join();
+      if (shifts.size < 12 || shifts.has(key)) shifts.set(key, { shift, times: (shifts.get(key)?.times ?? 0) + 1 });
+      const isNews = (shifts.get(key)?.times ?? 9) < 4;
+      if (this.holder === candidate.holder) {
+        if (isNews) this.adoptStrides(candidate);
+        if (this.isGrid && this.isOffGrid(shift)) return !(this.isGrid = false);
+      } else if (!this.holder && isNews && this.tryOut(candidate, step.state as Json)) return true;
+    }
+    return false;
+  }
+
+  position(state: unknown): Point | undefined {
+    return this.holder && this.pointOf(valueAt(state, this.holder));
+  }
+
+  square(point: Point): number[] {
+    return point.map((part) => Math.round(part / this.unit));
+  }
+
+  landmarks(state: unknown): Landmark[] {
+    return this.holder ? this.within(state as Json, '', '', 0) : [];
+  }
+
+  private tryOut(candidate: Candidate, state: Json): boolean {
+    const moves = new Map<Key, { label: Label; length: number }[]>();
+    for (const [label, shifts] of candidate.shifts) {
+      const usual = usualShift(shifts);
+      // Whatever puts the player at a given spot shifts both axes, by odd lengths.
+      const odd = new Set([...usual.values()].map(Math.abs).filter((length) => length > 1)).size > 1;
+      for (const [axis, length] of odd ? [] : usual) moves.set(axis, [...(moves.get(axis) ?? []), { label, length }]);
+    }
+    // Goods are bought and sold by two verbs on one noun, and a counter rises with every action.
+    const walked = [...moves].flatMap(([axis, all]) => {
+      const [one] = all.filter((each) => all.some((other) => areOpposite(each, other)));
+      const back = one && all.find((other) => areOpposite(one, other));
+      if (!one || !back) return all.length === 1 ? [{ axis, ...(all[0] as (typeof all)[number]), twoWay: false }] : [];
+      const sameThing = one.label.nouns.length > 0 && one.label.nouns.join() === back.label.nouns.join();
+      return sameThing || all.length > 6 ? [] : [{ axis, ...one, twoWay: true }];
+    });
+    const first = walked.find(({ twoWay }) => twoWay) ?? walked.find(({ axis }) => this.presumed(candidate.path, axis));
+    if (!first) return false;
+    const alike = walked.filter(
+      ({ label, length, axis }) =>
+        Math.abs(length) === Math.abs(first.length) &&
+        (axis === first.axis ||
+          (label !== first.label &&
+            (label.verb === first.label.verb || label.nouns.length + first.label.nouns.length === 0))),
+    );
+    const presumed = Object.keys(valueAt(state, candidate.holder) as object)
+      .filter((axis) => this.presumed(candidate.path, axis))
+      .slice(0, 2);
+    const named =
+      presumed.length === 2 &&
+      presumed.includes(String(first.axis)) &&
+      Number.isInteger(first.length) &&
+      (alike.length > 1 || (first.twoWay && first.label.verb !== '' && Math.abs(first.length) === 1)) &&
+      moves.size <= 4 &&
+      [...moves].every(
+        ([axis, all]) =>
+          !presumed.includes(String(axis)) ||
+          all
+            .filter(({ label }) => label.verb === first.label.verb)
+            .every(({ length }) => Math.abs(length) === Math.abs(first.length)),
+      );
+    if (
+      !named &&
+      (alike.length !== 2 ||
+        !first.twoWay ||
+        alike.some(({ twoWay, label }) => !twoWay && label.verb !== first.label.verb))
+    )
+      return false;
+    const axes = named ? presumed : alike.map(({ axis }) => String(axis));
+    const holder = valueAt(state, candidate.holder) as object;
+    this.axes = Object.keys(holder)
+      .map((key) => (Array.isArray(holder) ? Number(key) : key))
+      .filter((key) => axes.includes(String(key)));
+    this.holder = candidate.holder;
+    this.unit = Math.abs(first.length);
+    this.paths = this.axes.map((axis) =>
+      typeof axis === 'number' ? `${candidate.path}[${axis}]` : [candidate.path, axis].filter(Boolean).join('.'),
+    );
+    this.seen = new WeakMap();
+    this.adoptStrides(candidate);
+    this.isGrid = ![...candidate.shifts.values()].some((seen) =>
+      [...seen.values()].some(({ shift }) => this.isOffGrid(shift)),
+    );
+    return true;
+  }
+
+  private isOffGrid(shift: Map<Key, number>): boolean {
+    return this.axes.some(
+      (axis) =>
+        !Number.isInteger((shift.get(axis) ?? 0) / this.unit) && (this.unit > 1 || !Number.isInteger(shift.get(axis))),
+    );
+  }
+
+  private adoptStrides({ shifts }: Candidate): void {
+    for (const [label, seen] of shifts) {
+      const stride = this.axes.map((axis) => usualShift(seen).get(axis) ?? 0);
+      const regular = stride.some(Boolean) && stride.every((part) => part === 0 || Math.abs(part) === this.unit);
+      if (regular) this.strides.set(label, stride);
+      else this.strides.delete(label);
+    }
+  }
+
+  private pointOf(value: Json | undefined): Point | undefined {
+    if (typeof value !== 'object' || value === null) return undefined;
+    if (Array.isArray(value) && value.length > 3) return undefined;
+    const point = this.axes.map((axis) => (value as Record<Key, Json>)[axis]);
+    return point.every((part) => typeof part === 'number') ? (point as number[]) : undefined;
+  }
+
+  private within(value: Json | undefined, field: string, name: string, depth: number): Landmark[] {
+    if (typeof value !== 'object' || value === null || depth > DEEPEST || this.skips(field)) return [];
+    if (depth > 0 && field === this.holder?.join('.')) return [];
+    let found = this.seen.get(value);
+    if (found) return found;
+    const point = depth > 0 ? this.pointOf(value) : undefined;
+    const own = (isRecord(value) && field.endsWith('[]') && itemNameOf(value)) || name;
+    if (point) found = [{ name: own, point }];
+    else if (!Array.isArray(value)) {
+      const inItem = field.endsWith('[]');
+      found = Object.entries(value)
+        .slice(0, MOST_ITEMS)
+        .flatMap(([key, part]) =>
+          this.within(
+            part,
+            field ? `${field}.${key}` : key,
+            inItem || key === this.holder?.at(-1) ? own : key,
+            depth + 1,
+          ),
+        );
+    } else
+      found =
+        this.rareSquares(value) ??
+        value.slice(0, MOST_ITEMS).flatMap((item) => this.within(item, `${field}[]`, own, depth + 1));
+    // Walls and the like are too many to be worth a visit each.
+    if (found.length > MOST_LANDMARKS) found = Array.isArray(value) ? [] : found.slice(0, MOST_LANDMARKS);
+    this.seen.set(value, found);
+    return found;
+  }
+
+  /** On a map drawn as rows of marks, the marks that are rare. Rows come first, so the axes are taken as across and down. */
+  private rareSquares(rows: Json[]): Landmark[] | undefined {
+    const isRow = (row: Json): row is string | string[] =>
+      typeof row === 'string' || (Array.isArray(row) && row.every((mark) => typeof mark === 'string'));
+    if (rows.length < 3 || !rows.every(isRow) || rows.some((row) => row.length !== rows[0]?.length)) return undefined;
+    const marks = new Map<string, Point[]>();
+    rows.forEach((row, down) => {
+      [...row].forEach((mark, across) =>
+        marks.set(mark, [...(marks.get(mark) ?? []).slice(0, RARE_SQUARE), [across, down]]),
+      );
+    });
+    return [...marks].flatMap(([name, points]) =>
+      points.length > RARE_SQUARE ? [] : points.map((point) => ({ name, point })),
+    );
+  }
+}
+
+function areOpposite(one: { label: Label; length: number }, other: { label: Label; length: number }): boolean {
+  return (
+    one.length === -other.length &&
+    (one.label.verb === other.label.verb || one.label.nouns.length + other.label.nouns.length === 0)
+  );
+}
+
+/** What nearly every use of a label did, leaving out what only came with some. */
+function usualShift(shifts: Map<string, { shift: Map<Key, number>; times: number }>): Map<Key, number> {
+  const counts = new Map<string, { axis: Key; length: number; times: number }>();
+  let uses = 0;
+  for (const { shift, times } of shifts.values()) {
+    uses += times;
+    for (const [axis, length] of shift) {
+      const key = `${axis} ${length}`;
+      counts.set(key, { axis, length, times: (counts.get(key)?.times ?? 0) + times });
+    }
+  }
+  return new Map(
+    [...counts.values()].filter(({ times }) => times > uses * 0.6).map(({ axis, length }) => [axis, length]),
+  );
+}
+
+export function distance(one: Point, other: Point): number {
+  return Math.hypot(...one.map((part, axis) => part - (other[axis] ?? 0)));
+}

@@ -1,0 +1,307 @@
+import type { Action, Json } from '../../contract/game.ts';
+import type { Step } from '../../contract/step.ts';
+import { splitPath } from '../../lib/paths.ts';
+import type { Session } from '../../session/session.ts';
+import { distance, Geometry, type Point } from './geometry.ts';
+import { type Label, Labels } from './labels.ts';
+import { findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
+import type { Sample, Transition } from './sample.ts';
+import { type Field, type Variable, Variables, valueIn } from './variables.ts';
+import { type Option, type Place, WorldModel } from './world-model.ts';
+
+/** A thing with coordinates, as last seen. */
+export interface Sighting {
+  name: string;
+  area: string;
+  points: Point[];
+}
+
+export const OUT_OF_SIGHT = 1000;
+const MOST_OFFERS = 400;
+const MOST_SIGHTINGS = 60;
+const LONGEST_HISTORY = 3000;
+const CLOCK_SHARE = 0.7;
+
+/** Reads each step into samples and transitions, and keeps the world model up to date with them. */
+export class Observer<State> {
+  readonly variables: Variables;
+  readonly geometry: Geometry;
+  /** By the variable that holds the distance to it. */
+  readonly sightings = new Map<Variable, Sighting>();
+  /** How often the player has stood on each square. */
+  readonly squares = new Map<string, number>();
+  model: WorldModel;
+  sample!: Sample<State>;
+  place!: Place;
+  /** Sets further derived variables, before a sample is taken. */
+  derive: ((step: Step<State>) => void) | undefined;
+
+  private readonly session: Session<State>;
+  private readonly labels: Labels;
+  private readonly history: Transition[] = [];
+  private placeFields: PlaceField[] = [];
+  private nextReview = 4;
+  private readonly verbsMoving = new Map<Field, Map<string, number>>();
+  private readonly verbUses = new Map<string, number>();
+  private clocks = new Set<Field>();
+  private offered: { actions: readonly Action[]; offers: Sample['offers'] } | undefined;
+
+  constructor(session: Session<State>) {
+    const { noise, hidden } = session.perception;
+    const infers = session.settings.agent.perception;
+    this.session = session;
+    this.variables = new Variables({
+      get version(): number {
+        return noise.version;
+      },
+      // A single number that moves by itself may still be one that runs out.
+      skips: (path, field, value) =>
+        hidden(path) || (infers && (typeof value !== 'number' || field.includes('[]')) && noise.covers(field)),
+    });
+    this.labels = new Labels(this.variables.names);
+    this.geometry = new Geometry(
+      (field) => hidden(field) || (field.endsWith('[]') && noise.covers(field)),
+      (holder, axis) => {
+        const { position, paths } = session.perception.body(this.sample.step);
+        return (
+          position !== undefined &&
+          (paths.includes(holder) || paths.includes(`${holder}${holder && '.'}${axis}`)) &&
+          position.length > 1
+        );
+      },
+    );
+    this.model = this.newModel();
+  }
+
+  /** Picks up at a step that did not follow from the last: the start, a reset or a load. */
+  jumpTo(step: Step<State>): void {
+    this.sample = this.read(step);
+    this.place = this.model.arrive(this.sample);
+  }
+
+  learn(step: Step<State>): { transition: Transition<State>; option: Option } {
+    const from = this.sample;
+    const label = this.labelOf(step.action, from.step, from.step.actions ?? [step.action]);
+    const to = this.read(step);
+    const changes = new Map<Variable, number>();
+    for (const variable of this.variables.changing) {
+      const change = variable.now - valueIn(from.values, variable);
+      if (change !== 0) changes.set(variable, change);
+    }
+    const transition = { from, to, label, changes };
+    this.sample = to;
+    if (this.history.push(transition) > LONGEST_HISTORY) this.history.splice(0, LONGEST_HISTORY / 3);
+    this.countVerb(transition);
+    const found = this.geometry.learn(transition);
+    let option = this.absorb(transition);
+    if (this.review() || found) option = this.rebuild();
+    this.place = this.model.placeAt(to);
+    return { transition, option };
+  }
+
+  /** Whether it moves whatever is done, as a clock or the air left does. */
+  isRestless(variable: Variable): boolean {
+    const { field } = variable;
+    field.restless ??=
+      this.clocks.has(field) ||
+      field.name.startsWith('$distance') ||
+      this.session.perception.noise.covers(field.name.replace(/#$/, ''));
+    return field.restless;
+  }
+
+  isPlace(variable: Variable): boolean {
+    const { path } = variable;
+    let answer = this.placeVariables.get(variable);
+    if (answer === undefined)
+      this.placeVariables.set(
+        variable,
+        (answer =
+          this.placePaths.has(path) ||
+          [...this.placePaths].some((own) => path.startsWith(`${own}.`) || path.startsWith(`${own}[`)) ||
+          this.geometry.axes.some((axis) => path.endsWith(`.${axis}`))),
+      );
+    return answer;
+  }
+
+  private readonly placeVariables = new Map<Variable, boolean>();
+  private placePaths = new Set<string>();
+
+  private read(step: Step<State>): Sample<State> {
+    this.variables.moveTo(step.state as Json);
+    const sample = { step, values: new Float64Array(), offers: this.offersAt(step) };
+    this.measureDistances(sample);
+    this.derive?.(step);
+    sample.values = this.variables.values();
+    return sample;
+  }
+
+  /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
+  private offersAt(step: Step<State>): Sample['offers'] {
+    const actions = this.session.offered(step);
+    const offers = new Map<Label, Action>();
+    // Of a huge menu, a different part each time.
+    const stride = Math.ceil(actions.length / MOST_OFFERS);
+    for (let index = step.number % (stride || 1); index < actions.length; index += stride) {
+      const action = actions[index] as Action;
+      const label = this.labelOf(action, step, stride > 1 ? [action] : actions);
+      if (!offers.has(label) || sameTarget(action, step.action)) offers.set(label, action);
+    }
+    return offers;
+  }
+
+  private labelOf(action: Action, at: Step<State>, siblings: readonly Action[]): Label {
+    return this.labels.of(action, () => this.session.perception.meaning(action, at), siblings);
+  }
+
+  private measureDistances(sample: Sample): void {
+    const { state } = sample.step;
+    const position = this.geometry.position(state);
+    if (!position) return;
+    const { area } = this.locate(sample);
+    const square = `${area}@${this.geometry.square(position)}`;
+    this.squares.set(square, (this.squares.get(square) ?? 0) + 1);
+    const inSight = new Map<string, Point[]>();
+    for (const { name, point } of this.geometry.landmarks(state))
+      inSight.set(name, [...(inSight.get(name) ?? []), point]);
+    for (const [name, points] of inSight) {
+      const variable = this.variables.derived('$distance', name, OUT_OF_SIGHT);
+      if (this.sightings.size < MOST_SIGHTINGS || this.sightings.has(variable))
+        this.sightings.set(variable, { name, area, points });
+    }
+    for (const [variable, sighting] of this.sightings) {
+      const nearest =
+        sighting.area === area
+          ? Math.min(OUT_OF_SIGHT, ...sighting.points.map((point) => distance(position, point)))
+          : OUT_OF_SIGHT;
+      // It is no longer where it was last seen.
+      const gone = !inSight.has(sighting.name) && nearest <= this.geometry.unit * 1.5;
+      if (gone) sighting.points = [];
+      this.variables.set(variable, gone ? OUT_OF_SIGHT : nearest);
+    }
+  }
+
+  private locate(sample: Sample): { area: string; square: number[] | undefined } {
+    const position =
+      this.session.game.profile?.place || !this.geometry.isGrid ? undefined : this.geometry.position(sample.step.state);
+    const parts = [this.namedPlace(sample), ...this.placeFields.map((field) => placeValue(sample, field))];
+    return { area: parts.join('/'), square: position && this.geometry.square(position) };
+  }
+
+  private namedPlace({ step }: Sample): string {
+    return this.session.perception.place(step as Step<State>) ?? '';
+  }
+
+  private absorb(transition: Transition): Option {
+    const { model, geometry } = this;
+    const { from, to } = transition;
+    const walked =
+      !geometry.isGrid && String(geometry.position(from.step.state)) !== String(geometry.position(to.step.state));
+    const left = walked || model.placeAt(from).area !== model.placeAt(to).area;
+    model.moves += Number(left);
+    for (const [{ field, subject }, change] of transition.changes) {
+      if (left) field.directions |= change > 0 ? 1 : 2;
+      else if (
+        change > 0 &&
+        subject.some((word) => transition.label.nouns.includes(word)) &&
+        !transition.to.step.rejected
+      )
+        field.held = true;
+      if (field.lastChange === model.now) continue;
+      field.lastChange = model.now;
+      field.changes++;
+      field.changesOnMoves += Number(left);
+    }
+    return model.learn(transition, left);
+  }
+
+  private countVerb({ label: { verb }, changes, to }: Transition): void {
+    if (
+      to.step.rejected ||
+      ![...changes.keys()].some(({ kind, field }) => kind === 'number' && !field.name.includes('[]'))
+    )
+      return;
+    this.verbUses.set(verb, (this.verbUses.get(verb) ?? 0) + 1);
+    for (const [{ field, kind }, change] of changes) {
+      if (kind !== 'number' || field.name.includes('[]')) continue;
+      const verbs = this.verbsMoving.get(field) ?? new Map<string, number>();
+      this.verbsMoving.set(field, verbs.set(verb, (verbs.get(verb) ?? 0) + Math.sign(change)));
+    }
+  }
+
+  /** Looks again at what makes a place and what is a clock, less often as play goes on. Whether either has changed. */
+  private review(): boolean {
+    const { now } = this.model;
+    if (now < this.nextReview) return false;
+    this.nextReview = now + Math.min(200, 3 + Math.ceil(now / 4));
+    const before = this.describe();
+    const isClock = (verbs: Map<string, number>): boolean =>
+      [1, -1].some((sign) => {
+        const moving = [...verbs].filter(
+          ([verb, sum]) => sign * sum >= CLOCK_SHARE * (this.verbUses.get(verb) as number),
+        );
+        return moving.length >= Math.max(3, 0.6 * this.verbUses.size);
+      });
+    this.clocks = new Set([...this.verbsMoving].flatMap(([field, verbs]) => (isClock(verbs) ? [field] : [])));
+    for (const { field } of this.variables.changing) field.restless = undefined;
+    const { noise, hidden } = this.session.perception;
+    const given = (sample: Sample): string => {
+      const position = this.geometry.position(sample.step.state);
+      return `${this.namedPlace(sample)} ${this.geometry.isGrid && position && this.geometry.square(position)}`;
+    };
+    const excluded = (path: string): boolean =>
+      hidden(path) || noise.covers(path) || this.geometry.paths.includes(path);
+    this.placeFields = findPlaceFields(this.history, given, excluded).sort((a, b) => (a.path < b.path ? -1 : 1));
+    return before !== this.describe();
+  }
+
+  describe(): string {
+    return `${this.placeFields.map(({ path }) => path)} | ${[...this.clocks].map(({ name }) => name)} | ${this.geometry.paths}`;
+  }
+
+  /** Learns the history again, with the places as they are now understood. Resolves with the last option taken. */
+  private rebuild(): Option {
+    const { now } = this.model;
+    this.model = this.newModel();
+    this.model.now = now - this.history.length;
+    for (const { field } of this.variables.changing)
+      Object.assign(field, { changes: 0, changesOnMoves: 0, directions: 0, lastChange: -1 });
+    const named = this.session.perception
+      .body(this.sample.step)
+      .paths.slice(0, Number(this.namedPlace(this.sample) !== ''));
+    this.placePaths = new Set([
+      ...this.placeFields.map(({ path }) => path),
+      ...this.geometry.paths,
+      ...(this.session.game.profile?.place ? [] : named),
+    ]);
+    this.placeVariables.clear();
+    let option: Option | undefined;
+    let last: Sample | undefined;
+    for (const transition of this.history) {
+      if (transition.from !== last) this.model.arrive(transition.from);
+      option = this.absorb(transition);
+      last = transition.to;
+    }
+    return option as Option;
+  }
+
+  private newModel(): WorldModel {
+    return new WorldModel({
+      variables: this.variables.changing,
+      geometry: this.geometry,
+      locate: (sample) => this.locate(sample),
+      isPlace: (variable) => this.isPlace(variable),
+      isRestless: (variable) => this.isRestless(variable),
+      isDistance: (variable) => this.sightings.has(variable),
+    });
+  }
+
+  /** The variable at a path such as `player.hp`. */
+  numberAt(path: string): Variable | undefined {
+    return this.variables.numberAt(splitPath(path));
+  }
+}
+
+export function sameTarget(one: Action, other: Action): boolean {
+  const target = Object.values(one)[1];
+  return target !== undefined && target === Object.values(other)[1];
+}

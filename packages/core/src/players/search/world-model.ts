@@ -1,0 +1,429 @@
+import type { Action } from '../../contract/game.ts';
+import { type Bound, Precondition } from './conditions.ts';
+import type { Geometry } from './geometry.ts';
+import type { Label } from './labels.ts';
+import type { Sample, Transition } from './sample.ts';
+import { namingWords, type Variable, valueIn } from './variables.ts';
+
+/** A room, screen, dialogue or square. */
+export interface Place {
+  readonly name: string;
+  /** The name without the square. */
+  readonly area: string;
+  readonly square: number[] | undefined;
+  readonly words: string[];
+  readonly options: Map<Label, Option>;
+  /** The latest sample here. */
+  visit: Sample;
+  visitedAt: number;
+  visits: number;
+}
+
+/** What is known of a label, wherever it was taken. */
+export interface ActionStats {
+  readonly label: Label;
+  readonly options: Option[];
+  tries: number;
+  /** Tries that did something, and of those the ones that led to another place. */
+  successes: number;
+  moves: number;
+  triedAt: number;
+  faults: number;
+  /** When it can be done, at the places where it ever could. */
+  readonly precondition: Precondition;
+  /** By variable, how it raises it and how it lowers it. */
+  readonly raises: Map<Variable, Yield>;
+  readonly lowers: Map<Variable, Yield>;
+  /** Its latest uses, as examples for a yield that is first seen later. */
+  readonly uses: { option: Option; from: Sample }[];
+  /** Where it has led, if always to one place. */
+  destination: Place | null | undefined;
+}
+
+/** A label at a place. */
+export interface Option {
+  readonly stats: ActionStats;
+  readonly place: Place;
+  tries: number;
+  successes: number;
+  /** Tries in a row that did nothing. */
+  failures: number;
+  triedAt: number;
+  lastTry: Sample | undefined;
+  endings: number;
+  /** What the game said when it last did nothing. */
+  refusal: string;
+  /** How often it led to each other place, with later times counting for more. */
+  readonly exits: Map<Place, number>;
+  /** An exit has conditions of its own: a locked door says nothing about north elsewhere. */
+  readonly precondition: Precondition;
+}
+
+/** One thing that a label does: it moves one variable one way. */
+export interface Yield {
+  readonly stats: ActionStats;
+  readonly variable: Variable;
+  readonly sign: 1 | -1;
+  hits: number;
+  /** The smallest and largest change, without their sign. */
+  least: number;
+  most: number;
+  /** By option, how often it came, and its latest size. */
+  readonly at: Map<Option, { hits: number; amount: number }>;
+  /** When it comes, of the times that the label does something. */
+  readonly precondition: Precondition;
+  /** What else changed the last time that it came. */
+  with: Map<Variable, number>;
+}
+
+export interface Surroundings {
+  variables: readonly Variable[];
+  geometry: Geometry;
+  /** The area and square of a sample. */
+  locate(sample: Sample): { area: string; square: number[] | undefined };
+  /** Whether a variable only says where the player is, or moves whatever is done. */
+  isPlace(variable: Variable): boolean;
+  isRestless(variable: Variable): boolean;
+  isDistance(variable: Variable): boolean;
+}
+
+const REMEMBERED_USES = 12;
+const LARGEST_EFFECT = 40;
+
+/** What play has shown of a game: its places, what each action does, and under which conditions. */
+export class WorldModel {
+  readonly places = new Map<string, Place>();
+  readonly actions = new Map<Label, ActionStats>();
+  /** Counts the transitions learnt. All times here are in it. */
+  now = 0;
+  /** Those that led to another area, or over open ground. */
+  moves = 0;
+
+  private readonly yields = { 1: new Map<Variable, Yield[]>(), [-1]: new Map<Variable, Yield[]>() };
+  private readonly surroundings: Surroundings;
+  private readonly placeOf = new WeakMap<Sample, Place>();
+
+  constructor(surroundings: Surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  /** The ways to move a variable up or down. */
+  sources(variable: Variable, sign: 1 | -1): readonly Yield[] {
+    return this.yields[sign].get(variable) ?? [];
+  }
+
+  placeAt(sample: Sample): Place {
+    let place = this.placeOf.get(sample);
+    if (place) return place;
+    const { area, square } = this.surroundings.locate(sample);
+    const name = placeName(area, square);
+    place = this.places.get(name) ?? {
+      name,
+      area,
+      square,
+      words: namingWords(area).slice(0, 12),
+      options: new Map(),
+      visit: sample,
+      visitedAt: this.now,
+      visits: 0,
+    };
+    this.places.set(name, place);
+    this.placeOf.set(sample, place);
+    return place;
+  }
+
+  /** Notes what is on offer. `last` is the transition that led here, unless play has jumped. */
+  arrive(sample: Sample, last?: Transition): Place {
+    const place = this.placeAt(sample);
+    if (sample.step.over || sample.step.fault) return place;
+    const stayed = last !== undefined && this.placeAt(last.from) === place;
+    const { offers, values } = sample;
+    for (const label of offers.keys()) {
+      if (place.options.has(label)) continue;
+      const option = this.optionFor(label, place);
+      // It was not on offer at the last look, which is as good as a refusal then.
+      if (place.visits > 0) this.observe(option, place.visit, false);
+    }
+    if (!stayed || last.changes.size > 0) {
+      for (const [label, option] of place.options) {
+        const offered = offers.has(label);
+        // Where the game offers what it then refuses, only a try shows that it can be done.
+        if (
+          !offered ||
+          (option.stats.tries === option.stats.successes && !place.visit.offers.has(label)) ||
+          (option.tries === 0 && option.stats.tries === 0)
+        ) {
+          this.preconditionOf(option).observe(values, offered);
+        }
+        if (offered && stayed && !last.from.offers.has(label))
+          this.preconditionOf(option).noteTriggers(last.changes.keys());
+      }
+    }
+    Object.assign(place, { visit: sample, visitedAt: this.now, visits: place.visits + Number(!stayed) });
+    return place;
+  }
+
+  learn(transition: Transition, moved: boolean): Option {
+    const { from, to, label, changes } = transition;
+    const [here, there] = [this.placeAt(from), this.placeAt(to)];
+    const option = here.options.get(label) ?? this.optionFor(label, here);
+    const { stats } = option;
+    const worked = this.worked(transition);
+    this.now++;
+    for (const record of [option, stats]) {
+      record.tries++;
+      record.triedAt = this.now;
+      record.successes += Number(worked);
+    }
+    option.lastTry = from;
+    option.failures = worked ? 0 : option.failures + 1;
+    option.endings += Number(to.step.over);
+    stats.faults += Number(to.step.fault !== undefined);
+    if (!worked) option.refusal = to.step.text;
+    else if (!to.step.over) this.learnExit(option, there);
+    this.observe(option, from, worked);
+    this.verbPrecondition(label.verb).observe(from.values, worked);
+    if (worked) this.learnYields(option, from, changes, moved);
+    this.arrive(to, transition);
+    return option;
+  }
+
+  worked({ from, to, changes, label }: Transition): boolean {
+    if (to.step.rejected || to.step.fault) return false;
+    if (this.placeAt(from) !== this.placeAt(to)) return true;
+    for (const [variable, change] of changes) {
+      if (!this.surroundings.isRestless(variable)) return true;
+      // Whatever winds a clock back or tops it up has done something.
+      if (
+        this.surroundings.isDistance(variable)
+          ? change < 0 && label.nouns.some((noun) => variable.subject.includes(noun))
+          : change > 0 && variable.now < variable.highest + change && this.sources(variable, -1).length > 1
+      )
+        return true;
+    }
+    for (const offer of to.offers.keys()) if (!from.offers.has(offer)) return to.step.actions !== undefined;
+    return false;
+  }
+
+  /** Where an option leads, and how often. One that is untried may be guessed from its stride or from other places. */
+  exitsOf(option: Option): Iterable<[Place, number]> {
+    const { stats, place, exits, successes, tries } = option;
+    if (successes > 0 || tries > 0) return exits;
+    const stride = this.surroundings.geometry.strides.get(stats.label);
+    const guess =
+      stride && place.square
+        ? this.places.get(placeName(place.area, this.stepFrom(place.square, stride)))
+        : stats.destination;
+    return guess &&
+      guess !== place &&
+      (stride || stats.label.nouns.some((noun) => guess.words.includes(noun)) || stats.moves > 1)
+      ? [[guess, 1]]
+      : [];
+  }
+
+  stepFrom(square: number[], stride: readonly number[]): number[] {
+    return square.map((part, axis) => part + Math.sign(stride[axis] ?? 0));
+  }
+
+  /** What must hold for an option to be on offer and to do something. */
+  needsOf(option: Option): Bound[] {
+    const { stats } = option;
+    const mentioned = namingWords(option.refusal);
+    const bounds = this.preconditionOf(option).bounds(
+      this.surroundings.variables,
+      (variable, sign) =>
+        this.prior(stats, variable, sign) * (variable.subject.some((word) => mentioned.includes(word)) ? 3 : 1),
+      (variable) => this.usedUp(stats, variable),
+    );
+    return bounds;
+  }
+
+  /** What all actions of a verb seem to need, whatever they are done to: a free hand, say. */
+  needsOfVerb(verb: string): Bound[] {
+    const kin = [...this.actions.values()].filter(({ label, successes }) => label.verb === verb && successes > 0);
+    const prior = (variable: Variable, sign: 1 | -1): number =>
+      Number(
+        kin.length > 1 &&
+          !this.surroundings.isRestless(variable) &&
+          kin.every((stats) => (sign === 1 ? stats.lowers : stats.raises).has(variable)),
+      );
+    return this.verbPrecondition(verb).bounds(this.surroundings.variables, prior, () => undefined);
+  }
+
+  private readonly verbs = new Map<string, Precondition>();
+
+  private verbPrecondition(verb: string): Precondition {
+    if (!this.verbs.has(verb)) this.verbs.set(verb, new Precondition());
+    return this.verbs.get(verb) as Precondition;
+  }
+
+  /** What must hold besides, for it to have this one effect. */
+  needsOfYield({ stats, precondition, hits, with: others }: Yield): Bound[] {
+    if (hits >= stats.successes * 0.8) return [];
+    return precondition.bounds(
+      this.surroundings.variables,
+      (variable, sign) => {
+        const change = others.get(variable) ?? 0;
+        // A weak reason would send play after a coincidence, where trying again is enough.
+        if (this.surroundings.isRestless(variable)) return 0;
+        if (sign * change < 0) return 4 * this.prior(stats, variable, sign);
+        if (this.isScenery(variable) || (variable.kind === 'number' && sign === -1)) return 0;
+        return this.prior(stats, variable, sign) * (hits > 2 ? 0.3 : hits > 1 ? 0.1 : 0.03);
+      },
+      () => undefined,
+    );
+  }
+
+  /** How much of a store each use takes, if every use takes some. */
+  usedUp({ lowers, successes }: ActionStats, variable: Variable): number | undefined {
+    const drain = lowers.get(variable);
+    return drain && drain.hits >= successes && variable.lowest >= 0 ? drain.least : undefined;
+  }
+
+  preconditionOf(option: Option): Precondition {
+    const { moves, successes, precondition } = option.stats;
+    return moves > successes / 2 ? option.precondition : precondition;
+  }
+
+  isScenery({ field }: Variable): boolean {
+    const { changesOnMoves, changes, directions, name } = field;
+    if (directions !== 3) return false;
+    return (
+      changesOnMoves > 0.85 * changes ||
+      ((name.includes('[]') || name.includes('*')) && changesOnMoves > Math.max(1, 0.08 * this.moves))
+    );
+  }
+
+  private prior(stats: ActionStats, variable: Variable, sign: 1 | -1): number {
+    if (this.surroundings.isPlace(variable)) return 0;
+    const named = stats.label.nouns.some((noun) => variable.words.includes(noun));
+    if (this.surroundings.isDistance(variable)) return sign === 1 ? 0 : named ? 8 : 0.4;
+    const spent = (sign === 1 ? stats.lowers : stats.raises).get(variable);
+    const regular = spent !== undefined && spent.hits >= stats.successes * 0.8;
+    const usual = variable.kind === 'number' ? (sign === 1 ? 0.6 : 0.25) : sign === 1 ? 1 : 0.5;
+    const background = this.surroundings.isRestless(variable) || (this.isScenery(variable) && !named) ? 0.05 : 1;
+    return usual * background * (named ? 4 : 1) * (regular ? (sign === 1 ? 8 : 3) : 1);
+  }
+
+  private observe(option: Option, { values }: Sample, happened: boolean): void {
+    option.precondition.observe(values, happened);
+    // A refusal says little about the action where it has never worked, since the place may be the reason.
+    if (
+      happened ||
+      option.successes > 0 ||
+      option.stats.options.length === 1 ||
+      option.tries === 0 ||
+      option.stats.options.every(({ successes }) => successes === 0)
+    )
+      option.stats.precondition.observe(values, happened);
+  }
+
+  private learnExit({ exits, place, stats }: Option, there: Place): void {
+    const share = exits.size === 0 && there !== place ? 1 : 0.4;
+    for (const [exit, weight] of exits) {
+      if (weight * (1 - share) < 0.02) exits.delete(exit);
+      else exits.set(exit, weight * (1 - share));
+    }
+    if (there === place) return;
+    exits.set(there, (exits.get(there) ?? 0) + share);
+    stats.moves++;
+    stats.destination = stats.destination === undefined || stats.destination === there ? there : null;
+  }
+
+  private learnYields(option: Option, from: Sample, changes: Map<Variable, number>, moved: boolean): void {
+    const { stats } = option;
+    for (const [variable, change] of changes) {
+      if (this.surroundings.isPlace(variable) && variable.kind === 'number') continue;
+      if (
+        this.surroundings.isDistance(variable) &&
+        (change > 0 || !stats.label.nouns.some((noun) => variable.subject.includes(noun)))
+      )
+        continue;
+      if (
+        moved &&
+        this.isScenery(variable) &&
+        !this.surroundings.isPlace(variable) &&
+        !this.surroundings.isDistance(variable) &&
+        (variable.kind !== 'flag' || variable.path.includes('[') || change < 0)
+      )
+        continue;
+      const effect = this.yieldOf(stats, variable, change > 0 ? 1 : -1);
+      const amount = Math.abs(change);
+      Object.assign(effect, {
+        hits: effect.hits + 1,
+        least: Math.min(effect.least, amount),
+        most: Math.max(effect.most, amount),
+        with: changes,
+      });
+      effect.at.set(option, { hits: (effect.at.get(option)?.hits ?? 0) + 1, amount });
+    }
+    for (const effects of [stats.raises, stats.lowers]) {
+      for (const { variable, sign, precondition, at } of effects.values()) {
+        if (!at.has(option) && moved) continue;
+        precondition.observe(from.values, sign * (changes.get(variable) ?? 0) > 0);
+      }
+    }
+    if (stats.uses.push({ option, from }) > REMEMBERED_USES) stats.uses.shift();
+  }
+
+  private yieldOf(stats: ActionStats, variable: Variable, sign: 1 | -1): Yield {
+    const effects = sign === 1 ? stats.raises : stats.lowers;
+    let effect = effects.get(variable);
+    if (!effect) {
+      effect = {
+        stats,
+        variable,
+        sign,
+        hits: 0,
+        least: Number.POSITIVE_INFINITY,
+        most: 0,
+        at: new Map(),
+        precondition: new Precondition(),
+        with: new Map(),
+      };
+      if (stats.moves <= stats.successes / 2)
+        for (const { from } of stats.uses) effect.precondition.observe(from.values, false);
+      effects.set(variable, effect);
+      this.yields[sign].set(variable, [...this.sources(variable, sign), effect]);
+    }
+    return effect;
+  }
+
+  private optionFor(label: Label, place: Place): Option {
+    const stats: ActionStats = this.actions.get(label) ?? {
+      label,
+      options: [],
+      tries: 0,
+      successes: 0,
+      moves: 0,
+      triedAt: -1,
+      faults: 0,
+      precondition: new Precondition(),
+      raises: new Map(),
+      lowers: new Map(),
+      uses: [],
+      destination: undefined,
+    };
+    this.actions.set(label, stats);
+    const option: Option = {
+      stats,
+      place,
+      tries: 0,
+      successes: 0,
+      failures: 0,
+      triedAt: -1,
+      lastTry: undefined,
+      endings: 0,
+      refusal: '',
+      exits: new Map(),
+      precondition: new Precondition(),
+    };
+    stats.options.push(option);
+    place.options.set(label, option);
+    return option;
+  }
+}
+
+function placeName(area: string, square: number[] | undefined): string {
+  return square ? `${area}@${square}` : area;
+}
