@@ -1,6 +1,6 @@
 import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
-import { callUser } from '../../lib/errors.ts';
+import { callUser } from '../../lib/user-code.ts';
 import { fieldKey, type Key, parentOf, valueAt } from '../../lib/paths.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
