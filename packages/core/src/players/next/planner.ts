@@ -397,6 +397,10 @@ export class Planner<State> implements Player<State> {
       );
     this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;
     if (!pursuit) return;
+    const aim = pursuit.target.bound;
+    const source = aim && (aim.sign === 1 ? option.stats.raises : option.stats.lowers).get(aim.variable);
+    // It did not do what it was taken for.
+    if (source && !transition.changes.has(source.variable)) targets.disappoint(pursuit.target.key, 0.3);
     pursuit.steps++;
     pursuit.found = Math.max(pursuit.found, novelty.all);
     const { option: wanted, bound, place, key } = pursuit.target;

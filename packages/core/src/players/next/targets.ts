@@ -195,13 +195,14 @@ export class Targets<State> {
     )
       return undefined;
     if (ups.length > 0 && highest > initial) {
+      if (weight < 1 && !variable.field.held && variable.path.includes('[')) return undefined;
       const batch = Math.max(...ups.map(({ least }) => least));
       const asked = Math.max(0, ...variable.subject.map((word) => this.relevance.amounts.get(word) ?? 0));
       const held =
         now < asked || weight >= 1 ? 0 : Math.max(0, now - Math.min(initial, 0)) / batch + (asked > 0 ? 3 : 0);
       return {
         key: variable,
-        value: worth / (1 + held / 2) ** 2,
+        value: worth / (1 + held) ** 2,
         reason: weight >= 1 ? 'it serves the goal' : 'it adds to the stock',
         bound: { variable, sign: 1, value: now + 1e-3 },
       };
@@ -352,7 +353,8 @@ export class Targets<State> {
       ]);
       const related = variables.changing.filter(
         (variable) =>
-          variable.subject.some((word) => words.has(word)) &&
+          (variable.subject.some((word) => words.has(word)) ||
+            variable.words.some((word) => option.stats.label.nouns.includes(word))) &&
           !model.isScenery(variable) &&
           !this.observer.isRestless(variable) &&
           !this.observer.isPlace(variable),

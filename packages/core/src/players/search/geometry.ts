@@ -18,7 +18,8 @@ interface Candidate {
   path: string;
   /** By label, how often each shift was seen. */
   shifts: Map<Label, Map<string, { shift: Map<Key, number>; times: number }>>;
-  uses: Map<Label, number>;
+  /** By label, the first spots at which it ended. A stride ends at many, and a walk up to a thing at one. */
+  ends: Map<Label, Set<string>>;
 }
 
 const DEEPEST = 5;
@@ -65,7 +66,7 @@ export class Geometry {
         holder,
         path: path.replace(/\.?[^.[]*$|\[\d+\]$/, ''),
         shifts: new Map(),
-        uses: new Map(),
+        ends: new Map(),
       };
       this.candidates.set(holder.join('.'), candidate);
       moved.set(
@@ -76,7 +77,9 @@ export class Geometry {
     for (const [candidate, shift] of moved) {
       const shifts = candidate.shifts.get(label) ?? new Map();
       candidate.shifts.set(label, shifts);
-      candidate.uses.set(label, (candidate.uses.get(label) ?? 0) + 1);
+      const ends = candidate.ends.get(label) ?? new Set<string>();
+      if (ends.size < 2) ends.add(String([...shift.keys()].map((key) => valueAt(step.state, [...candidate.holder, key]))));
+      candidate.ends.set(label, ends);
       const key = [...shift].join();
       if (shifts.size < 12 || shifts.has(key)) shifts.set(key, { shift, times: (shifts.get(key)?.times ?? 0) + 1 });
       const isNews = (shifts.get(key)?.times ?? 9) < 4;
@@ -117,7 +120,7 @@ export class Geometry {
       return sameThing || all.length > 6 ? [] : [{ axis, ...one, twoWay: true }];
     });
     const first = walked.find(({ twoWay }) => twoWay) ?? walked.find(({ axis }) => this.presumed(candidate.path, axis));
-    if (!first) return false;
+    if (!first || (Math.abs(first.length) !== 1 && candidate.ends.get(first.label)?.size === 1)) return false;
     const alike = walked.filter(
       ({ label, length, axis }) =>
         Math.abs(length) === Math.abs(first.length) &&

@@ -29,7 +29,8 @@ export interface ActionStats {
   moves: number;
   triedAt: number;
   faults: number;
-  /** When it can be done, at the places where it ever could. */
+  /** When it is on offer, and when it then does something, at the places where it ever did. */
+  readonly offered: Precondition;
   readonly precondition: Precondition;
   /** By variable, how it raises it and how it lowers it. */
   readonly raises: Map<Variable, Yield>;
@@ -53,9 +54,11 @@ export interface Option {
   endings: number;
   /** What the game said when it last did nothing. */
   refusal: string;
+  said: string[];
   /** How often it led to each other place, with later times counting for more. */
   readonly exits: Map<Place, number>;
   /** An exit has conditions of its own: a locked door says nothing about north elsewhere. */
+  readonly offered: Precondition;
   readonly precondition: Precondition;
 }
 
@@ -141,22 +144,15 @@ export class WorldModel {
     for (const label of offers.keys()) {
       if (place.options.has(label)) continue;
       const option = this.optionFor(label, place);
-      // It was not on offer at the last look, which is as good as a refusal then.
-      if (place.visits > 0) this.observe(option, place.visit, false);
+      if (place.visits > 0) for (const each of [option, option.stats]) each.offered.observe(place.visit.values, false);
     }
     if (!stayed || last.changes.size > 0) {
       for (const [label, option] of place.options) {
         const offered = offers.has(label);
-        // Where the game offers what it then refuses, only a try shows that it can be done.
-        if (
-          !offered ||
-          (option.stats.tries === option.stats.successes && !place.visit.offers.has(label)) ||
-          (option.tries === 0 && option.stats.tries === 0)
-        ) {
-          this.preconditionOf(option).observe(values, offered);
-        }
+        option.offered.observe(values, offered);
+        option.stats.offered.observe(values, offered);
         if (offered && stayed && !last.from.offers.has(label))
-          this.preconditionOf(option).noteTriggers(last.changes.keys());
+          this.conditionsOf(option).offered.noteTriggers(last.changes.keys());
       }
     }
     Object.assign(place, { visit: sample, visitedAt: this.now, visits: place.visits + Number(!stayed) });
@@ -179,7 +175,7 @@ export class WorldModel {
     option.failures = worked ? 0 : option.failures + 1;
     option.endings += Number(to.step.over);
     stats.faults += Number(to.step.fault !== undefined);
-    if (!worked) option.refusal = to.step.text;
+    if (!worked) Object.assign(option, { refusal: to.step.text, said: namingWords(to.step.text) });
     else if (!to.step.over) this.learnExit(option, there);
     this.observe(option, from, worked);
     this.verbPrecondition(label.verb).observe(from.values, worked);
@@ -228,14 +224,17 @@ export class WorldModel {
   /** What must hold for an option to be on offer and to do something. */
   needsOf(option: Option): Bound[] {
     const { stats } = option;
-    const mentioned = namingWords(option.refusal);
-    const bounds = this.preconditionOf(option).bounds(
-      this.surroundings.variables,
-      (variable, sign) =>
-        this.prior(stats, variable, sign) * (variable.subject.some((word) => mentioned.includes(word)) ? 3 : 1),
-      (variable) => this.usedUp(stats, variable),
+    const { variables } = this.surroundings;
+    const { offered, precondition } = this.conditionsOf(option);
+    const prior = (variable: Variable, sign: 1 | -1): number => this.prior(stats, variable, sign);
+    const least = (variable: Variable): number | undefined => this.usedUp(stats, variable);
+    const toOffer = offered.bounds(variables, prior, least);
+    const toWork = precondition.bounds(
+      variables,
+      (variable, sign) => prior(variable, sign) * (variable.subject.some((word) => option.said.includes(word)) ? 3 : 1),
+      least,
     );
-    return bounds;
+    return toWork.length === 0 ? toOffer : [...toOffer, ...toWork];
   }
 
   /** What all actions of a verb seem to need, whatever they are done to: a free hand, say. */
@@ -280,9 +279,9 @@ export class WorldModel {
     return drain && drain.hits >= successes && variable.lowest >= 0 ? drain.least : undefined;
   }
 
-  preconditionOf(option: Option): Precondition {
-    const { moves, successes, precondition } = option.stats;
-    return moves > successes / 2 ? option.precondition : precondition;
+  private conditionsOf(option: Option): Option | ActionStats {
+    const { moves, successes } = option.stats;
+    return moves > successes / 2 ? option : option.stats;
   }
 
   isScenery({ field }: Variable): boolean {
@@ -312,7 +311,6 @@ export class WorldModel {
       happened ||
       option.successes > 0 ||
       option.stats.options.length === 1 ||
-      option.tries === 0 ||
       option.stats.options.every(({ successes }) => successes === 0)
     )
       option.stats.precondition.observe(values, happened);
@@ -398,6 +396,7 @@ export class WorldModel {
       moves: 0,
       triedAt: -1,
       faults: 0,
+      offered: new Precondition(),
       precondition: new Precondition(),
       raises: new Map(),
       lowers: new Map(),
@@ -415,7 +414,9 @@ export class WorldModel {
       lastTry: undefined,
       endings: 0,
       refusal: '',
+      said: [],
       exits: new Map(),
+      offered: new Precondition(),
       precondition: new Precondition(),
     };
     stats.options.push(option);
