@@ -116,7 +116,7 @@ export class Noise {
     this.forget();
   }
 
-  private isNeeded(field: string): boolean {
+  isNeeded(field: string): boolean {
     if (this.needed.has(field)) return true;
     return [...this.needed].some((needed) => needed.startsWith(`${field}.`) || needed.startsWith(`${field}[`));
   }

@@ -5,12 +5,13 @@ import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import type { Move, Player } from '../player.ts';
-import type { Cell } from '../search/archive.ts';
 import { shortfall } from '../search/conditions.ts';
 import { Observer, sameTarget } from '../search/observer.ts';
 import { namingWords } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
 import { Danger } from './danger.ts';
+import { Explorer } from './explorer.ts';
+import { Rollouts } from './rollouts.ts';
 import { Novelty } from './novelty.ts';
 import { type Plan, Regression } from './regression.ts';
 import { Relevance } from './relevance.ts';
@@ -54,9 +55,11 @@ export class Planner<State> implements Player<State> {
   private bestScore = Number.NEGATIVE_INFINITY;
   private lifeBest = Number.NEGATIVE_INFINITY;
   private sinceGain = 0;
-  private searching = 0;
-  private searchedAt = 0;
-  private expanding: Cell<State> | undefined;
+  private readonly explorer: Explorer<State>;
+  private stalls = 0;
+  private isExploring = false;
+  /** What the last return cost, until an action has followed it. */
+  private returnCost: number | undefined;
   private lastRate = 1;
   private patience: number;
 
@@ -79,7 +82,9 @@ export class Planner<State> implements Player<State> {
     this.targets = new Targets(this.observer, this.relevance, this.danger, this.wants);
     this.targets.seed = seed;
     this.novelty = new Novelty(this.observer, (variable) => this.targets.weight(variable));
-    this.returns = new Returns(this.observer, this.targets, this.danger, this.wants, this.random);
+    this.returns = new Returns(this.observer, this.targets, this.danger, this.wants, this.random, session.checkpoints);
+    const rollouts = new Rollouts(this.observer, this.targets, this.danger, this.random);
+    this.explorer = new Explorer(this.observer, this.returns, rollouts, this.random);
     this.relevance.add(goal?.text ?? '', 1);
     this.jumpTo(this.start);
     this.stop = session.onStep((step) => this.learn(step));
@@ -98,36 +103,31 @@ export class Planner<State> implements Player<State> {
     if (this.observer.sample.step !== step) this.jumpTo(step);
     const { observer, returns, session } = this;
     const cell = returns.archive.current;
+    if (this.returnCost !== undefined) this.explorer.restart(this.returnCost);
     if (observer.sample.offers.size === 0) {
-      if (this.searching > 0 && !this.forwardOnly) return this.search() ?? this.startOver();
-      return this.startOver();
+      this.sinceGain += 8;
+      return (this.explorer.left > 0 && this.explore()) || this.startOver();
     }
-    if (
-      !this.forwardOnly &&
-      !cell.saved &&
-      cell.sample.step.number >= step.number &&
-      (await session.checkpoints.mark())
-    )
+    const saved = !this.forwardOnly && (await session.checkpoints.mark());
+    if (saved && !cell.saved && cell.sample.step.number >= step.number)
       Object.assign(cell, { sample: observer.sample, saved: true });
-    if (this.searching > 0) {
-      this.searching--;
-      const move = this.search();
-      if (move) return move;
-      this.searching = 0;
+    const explored = this.explorer.left > 0 && this.explore();
+    if (explored) return explored;
+    if (this.isExploring) {
+      this.isExploring = false;
+      this.sinceGain = 0;
+      if (!this.forwardOnly && this.sinceProgress > 5) return this.startOver(this.stalls++ % 3 === 1);
     }
     const choice = this.choose();
     const rate = choice ? choice.target.value / (choice.plan.cost + 1) : 0;
     const stalled = this.sinceGain > this.patience * (rate > 0.3 ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
-      this.sinceGain = 0;
-      const compactness = Math.min(5, (20 / observer.model.actions.size) ** 2);
-      if ((this.searchedAt++ % 2 === 0 && compactness > 0.2) || this.forwardOnly) {
-        this.searching = Math.ceil(Math.max(20, this.sinceProgress) * Math.min(1.5, compactness));
-        this.targets.forgive(0.7);
-        this.targets.lives++;
-        const move = this.search();
-        if (move) return move;
-      } else if (this.start !== step) return this.startOver();
+      this.isExploring = true;
+      this.explorer.begin(Math.max(15, Math.min(150, 3000 / observer.model.actions.size)));
+      this.targets.forgive(0.7);
+      this.targets.lives++;
+      const move = this.explore();
+      if (move) return move;
     }
     if (!choice) {
       const offers = [...observer.sample.offers.values()];
@@ -287,25 +287,21 @@ export class Planner<State> implements Player<State> {
     }
   }
 
-  private search(): Move<State> | undefined {
-    const { archive } = this.returns;
-    const { sample } = this.observer;
+  private explore(): Move<State> | undefined {
     this.pursuit = undefined;
-    const arrived = this.expanding === archive.current && this.returns.untried(archive.current).length > 0;
-    const choice = arrived ? { cell: archive.current, first: undefined } : this.returns.frontier(!this.forwardOnly);
-    this.expanding = choice?.cell === archive.current ? undefined : choice?.cell;
-    if (!choice) return undefined;
-    if (choice.cell !== archive.current && !choice.first) return this.returnTo(choice.cell);
-    const untried = this.returns
-      .untried(archive.current)
-      .map((label) => ({ label, value: this.targets.interest(label) ** 0.3 * (0.5 + this.random()) }));
-    const label = choice.first ?? untried.sort((a, b) => b.value - a.value)[0]?.label;
-    const action = label && sample.offers.get(label);
+    const next = this.explorer.next(this.forwardOnly || this.returnCost !== undefined ? undefined : this.affordable);
+    if (next && 'state' in next) return this.returnTo(next);
+    const action = next && this.observer.sample.offers.get(next);
     this.trace?.('search');
     return action && { action, by: 'planner', reason: 'searching for a state not seen yet' };
   }
 
-  private startOver(): Move<State> {
+  /** The most actions that a return may cost. */
+  private get affordable(): number {
+    return Math.max(this.start.number, Math.min(150, this.session.budgets.actionsLeft / 6));
+  }
+
+  private startOver(afresh = false): Move<State> {
     const { session } = this;
     const { fault, over } = session.current;
     if (
@@ -322,17 +318,16 @@ export class Planner<State> implements Player<State> {
     }
     this.targets.lives++;
     this.targets.forgive(0.5);
-    this.sinceGain = 0;
-    const cell = this.returns.fallback(Math.max(this.start.number, Math.min(150, session.budgets.actionsLeft / 6)));
-    if (cell) cell.stage.returns++;
-    return cell ? this.returnTo(cell) : { returnTo: this.start };
+    if (afresh) this.targets.forgive(0.3);
+    const failed = this.returnCost !== undefined;
+    return this.returnTo((!afresh && !failed && this.returns.fallback(this.affordable, false)) || this.start);
   }
 
-  private returnTo(cell: Cell<State>): Move<State> {
-    cell.returns++;
+  private returnTo(step: Step<State>): Move<State> {
+    this.returnCost = this.session.checkpoints.cost(step);
     this.pursuit = this.focus = undefined;
-    this.trace?.(`RETURN to ${cell.sample.step.number}`);
-    return { returnTo: cell.sample.step };
+    this.trace?.(`RETURN to ${step.number}`);
+    return { returnTo: step };
   }
 
   private jumpTo(step: Step<State>): void {
@@ -368,7 +363,9 @@ export class Planner<State> implements Player<State> {
         ? Math.max(0, this.sinceGain - 5)
         : this.sinceGain + 1;
     this.lifeBest = Math.max(this.lifeBest, worth);
-    if (progressed && this.searching > 0 && novelty.lasting >= 0.5) this.searching = 0;
+    this.returnCost = undefined;
+    this.explorer.learn(transition, option, novelty.all);
+    if (novelty.lasting >= 0.7) this.explorer.left = 0;
     // It moved a number of the very thing that it was aimed at, such as its health.
     const { nouns } = transition.label;
     const onTarget =

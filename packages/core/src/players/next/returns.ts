@@ -1,4 +1,6 @@
 import type { Random } from '../../lib/random.ts';
+import type { Step } from '../../contract/step.ts';
+import type { Checkpoints } from '../../session/checkpoints.ts';
 import { Archive, type Cell, term } from '../search/archive.ts';
 import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
@@ -22,6 +24,11 @@ export class Returns<State> {
   private readonly danger: Danger<State>;
   private readonly wants: Wants<State> | undefined;
   private readonly random: Random;
+  private readonly checkpoints: Checkpoints<State>;
+  /** Returns since play last got further than ever. */
+  private fruitless = 0;
+  private first: Step<State> | undefined;
+  private leader: Cell<State> | undefined;
   private readonly pairs = new Set<number>();
   private readonly worths = new Map<Cell<State>, number>();
   private weights: { variable: Variable; weight: number }[] = [];
@@ -33,7 +40,9 @@ export class Returns<State> {
     danger: Danger<State>,
     wants: Wants<State> | undefined,
     random: Random,
+    checkpoints: Checkpoints<State>,
   ) {
+    this.checkpoints = checkpoints;
     this.observer = observer;
     this.targets = targets;
     this.danger = danger;
@@ -44,6 +53,7 @@ export class Returns<State> {
   record(transition?: Transition<State>, novelty = 0): void {
     const { observer } = this;
     const { sample, place, variables, model } = observer;
+    this.first ??= sample.step;
     let key = hashText(place.name) % 2 ** 40;
     let stage = hashText(place.area) % 2 ** 40;
     for (const variable of variables.changing) {
@@ -93,29 +103,56 @@ export class Returns<State> {
     return worth;
   }
 
-  /** A state to start over from, when the game has ended or this line of play leads nowhere. */
-  fallback(affordable: number): Cell<State> | undefined {
-    let best: Cell<State> | undefined;
-    let bestValue = Number.NEGATIVE_INFINITY;
+  /**
+   * A step to play on from, when the game has ended or this line of play leads nowhere. It is none if `mayStay` and
+   * no other is worth its cost.
+   */
+  fallback(affordable: number, mayStay: boolean): Step<State> | undefined {
+    const { current } = this.archive;
     const cells = [...this.archive.cells.values()].filter(
-      (cell) => cell.sample.offers.size > 0 && costOf(cell) <= affordable && cell !== this.archive.current,
+      (cell) => cell.sample.offers.size > 0 && (cell === current ? mayStay : costOf(cell) <= affordable),
     );
-    const worths = cells.map((cell) => this.worth(cell));
-    const [low, high] = [Math.min(...worths), Math.max(...worths)];
-    for (const [index, cell] of cells.entries()) {
-      const share = ((worths[index] as number) - low) / (high - low + 1e-9);
-      const isStart = cell.sample.step.number === 0;
-      const value =
-        3 * share +
-        0.3 * cell.novelty +
-        2 * Math.min(1, 1.5 * cell.health) -
-        costOf(cell) / 60 -
-        (isStart ? 0.35 : 1) * (Math.log1p(cell.stage.returns) + 0.7 * Math.log1p(cell.returns)) -
-        0.25 * Math.log1p(costOf(cell)) +
-        0.5 * this.random();
-      if (value > bestValue) [best, bestValue] = [cell, value];
+    let [leader, high, deepest] = [cells[0], Number.NEGATIVE_INFINITY, 1];
+    for (const cell of cells) {
+      if (this.worth(cell) > high) [leader, high] = [cell, this.worth(cell)];
+      deepest = Math.max(deepest, cell.sample.step.number);
     }
-    return best;
+    if (!leader) return undefined;
+    this.fruitless = this.leader && high < this.worth(this.leader) + 0.1 ? this.fruitless + 1 : 0;
+    if (this.fruitless === 0) this.leader = leader;
+    const span = Math.max(1, high - this.worth(cells[0] as Cell<State>));
+    // Time may be running out unseen, so how much an early state is worth differs from one choice to the next.
+    const haste = this.random() ** 2 * Math.min(8, this.fruitless) / deepest;
+    let [best, bestValue] = [leader, Number.NEGATIVE_INFINITY];
+    for (const cell of cells) {
+      const cost = cell === current ? 0 : costOf(cell);
+      const value =
+        (6 * (this.worth(cell) - high)) / span +
+        0.2 * cell.novelty +
+        2 * Math.min(1, 1.5 * cell.health) -
+        haste * cell.sample.step.number -
+        0.6 * Math.log1p(cell.stage.returns) -
+        0.4 * Math.log1p(cell.returns) -
+        cost / 60 -
+        0.4 * Math.log1p(cost);
+      if (value + 0.5 < bestValue) continue;
+      const jittered = value + 0.5 * this.random();
+      if (jittered > bestValue) [best, bestValue] = [cell, jittered];
+    }
+    best.stage.returns++;
+    let step = this.take(best);
+    if (best === current) return undefined;
+    // The best states may all be doomed by something done on the way to them.
+    if (this.random() < Math.min(0.5, this.fruitless / 8)) {
+      for (let back = step.number ** this.random(); back >= 1 && step.before && step !== this.first; back--) step = step.before;
+      if (this.checkpoints.cost(step) > costOf(best) + 3) return best.sample.step;
+    }
+    return step;
+  }
+
+  take(cell: Cell<State>): Step<State> {
+    cell.returns++;
+    return cell.sample.step;
   }
 
   /** The state with something untried that promises most for the actions it costs, and the first label if it is a walk. */
@@ -171,6 +208,8 @@ export class Returns<State> {
         return [];
       if (kind === 'count' && !variable.path.endsWith(']')) return [];
       const [ups, downs] = [model.sources(variable, 1).length, model.sources(variable, -1).length];
+      // A foe's health is no gain, though it comes with reaching the foe.
+      if (kind === 'number' && variable.path.includes('].') && downs > 0 && !variable.field.held) return [];
       const passing = model.isScenery(variable) || observer.isPlace(variable);
       if ((passing || kind === 'flag') && (downs > 0 || initial > 0) && this.targets.weight(variable) < 1) return [];
       const weight =

@@ -4,6 +4,7 @@ import { splitPath } from '../../lib/paths.ts';
 import type { Session } from '../../session/session.ts';
 import { distance, Geometry, type Point } from './geometry.ts';
 import { type Label, Labels } from './labels.ts';
+import { Lists } from './lists.ts';
 import { findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
 import type { Sample, Transition } from './sample.ts';
 import { type Field, type Variable, Variables, valueIn } from './variables.ts';
@@ -38,6 +39,7 @@ export class Observer<State> {
 
   private readonly session: Session<State>;
   private readonly labels: Labels;
+  private readonly lists = new Lists();
   private readonly history: Transition[] = [];
   private placeFields: PlaceField[] = [];
   private nextReview = 4;
@@ -49,14 +51,15 @@ export class Observer<State> {
   constructor(session: Session<State>) {
     const { noise, hidden } = session.perception;
     const infers = session.settings.agent.perception;
+    const { lists } = this;
     this.session = session;
     this.variables = new Variables({
       get version(): number {
-        return noise.version;
+        return noise.version + lists.logs.size;
       },
       // A single number that moves by itself may still be one that runs out.
       skips: (path, field, value) =>
-        hidden(path) || (infers && (typeof value !== 'number' || field.includes('[]')) && noise.covers(field)),
+        hidden(path) || this.isInLog(field) || (infers && (typeof value !== 'number' || field.includes('[]')) && noise.covers(field)),
     });
     this.labels = new Labels(this.variables.names);
     this.geometry = new Geometry(
@@ -81,6 +84,7 @@ export class Observer<State> {
 
   learn(step: Step<State>): { transition: Transition<State>; option: Option } {
     const from = this.sample;
+    this.lists.learn(step);
     const label = this.labelOf(step.action, from.step, from.step.actions ?? [step.action]);
     const to = this.read(step);
     const changes = new Map<Variable, number>();
@@ -104,6 +108,7 @@ export class Observer<State> {
     const { field } = variable;
     field.restless ??=
       this.clocks.has(field) ||
+      this.isInLog(field.name) ||
       field.name.startsWith('$distance') ||
       this.session.perception.noise.covers(field.name.replace(/#$/, ''));
     return field.restless;
@@ -121,6 +126,10 @@ export class Observer<State> {
           this.geometry.axes.some((axis) => path.endsWith(`.${axis}`))),
       );
     return answer;
+  }
+
+  private isInLog(field: string): boolean {
+    return this.lists.isInLog(field) && !this.session.perception.noise.isNeeded(field.split(/[[#]/)[0] as string);
   }
 
   private readonly placeVariables = new Map<Variable, boolean>();
@@ -150,7 +159,8 @@ export class Observer<State> {
   }
 
   private labelOf(action: Action, at: Step<State>, siblings: readonly Action[]): Label {
-    return this.labels.of(action, () => this.session.perception.meaning(action, at), siblings);
+    const resolved = this.lists.resolve(action, at.state);
+    return this.labels.of(resolved, () => this.session.perception.meaning(resolved, at), siblings);
   }
 
   private measureDistances(sample: Sample): void {
