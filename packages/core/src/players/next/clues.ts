@@ -2,7 +2,7 @@ import { type Bound, holdIn } from '../search/conditions.ts';
 import type { Observer } from '../search/observer.ts';
 import { namingWords, type Variable, valueIn } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
-import { amountsIn, type Relevance } from './relevance.ts';
+import { amountsIn, type Entry, type Relevance } from './relevance.ts';
 
 const MOST_NEEDS = 4;
 
@@ -19,9 +19,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
   } = option;
   if (!lastTry) return [];
   const said = namingWords(refusal).map((word) => relevance.baseOf(word));
-  const listed = relevance.entries
-    .filter(({ names }) => names.some((name) => name.length > 0 && name.every((word) => label.nouns.includes(word))))
-    .flatMap(({ amounts }) => amounts);
+  const listed = listedFor(option, observer, relevance);
   const told = amountsIn(refusal).map(({ words, amount }) => ({
     amount,
     words: words.map((word) => relevance.baseOf(word)),
@@ -46,6 +44,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       continue;
     }
     if (
+      !observer.matters(variable) ||
       observer.isPlace(variable) ||
       model.isScenery(variable) ||
       model.sources(variable, 1).length === 0 ||
@@ -104,25 +103,31 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     .slice(0, MOST_NEEDS);
 }
 
-/** Whether the state lists, under the option's name, something that play has never had. */
-export function lacksUnknown<State>(
-  { stats: { label } }: Option,
-  { variables }: Observer<State>,
-  relevance: Relevance,
-): boolean {
-  const entries = relevance.entries.filter(({ names }) =>
-    names.some((name) => name.every((word) => label.nouns.includes(word))),
+/** The amounts that the state lists under an option's name, if its refusal names one or its verb makes things. */
+function listedFor<State>({ stats: { label }, said }: Option, { model }: Observer<State>, relevance: Relevance): Entry['amounts'] {
+  const listed = relevance.entries
+    .filter(({ names }) => names.some((name) => name.every((word) => label.nouns.includes(word))))
+    .flatMap(({ amounts }) => amounts);
+  const isNamed = listed.some(({ words }) => words.some((word) => said.includes(word) && !label.nouns.includes(word)));
+  if (isNamed || listed.length === 0) return listed;
+  const makes = [...model.actions.values()].some(
+    ({ label: other, raises }) =>
+      other.verb === label.verb &&
+      [...raises.keys()].some(({ subject, kind }) => kind !== 'flag' && subject.some((word) => other.nouns.includes(word))),
   );
-  return entries.some(({ amounts }) =>
-    amounts.some(
-      ({ words, listed, amount }) =>
-        listed &&
-        amount <= 12 &&
-        words.length > 0 &&
-        !variables.changing.some(
-          ({ subject, now, field }) => now > 0 && field.held && subject.includes(words[0] as string),
-        ),
-    ),
+  return makes ? listed : [];
+}
+
+/** Whether the state lists, under the option's name, something that is not held. */
+export function lacksUnknown<State>(option: Option, observer: Observer<State>, relevance: Relevance): boolean {
+  return listedFor(option, observer, relevance).some(
+    ({ words, listed, amount }) =>
+      listed &&
+      amount <= 12 &&
+      words.length > 0 &&
+      !observer.variables.changing.some(
+        ({ subject, highest, field }) => highest > 0 && field.held && subject.includes(words[0] as string),
+      ),
   );
 }
 

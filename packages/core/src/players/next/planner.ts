@@ -51,7 +51,8 @@ export class Planner<State> implements Player<State> {
   private pursuit: Pursuit | undefined;
   private focus: { option: Option; dry: number } | undefined;
   private spreadAt = -100;
-  private needed = new Map<string, number>();
+  /** Whether something has happened that may change what is relevant. */
+  private isStale = false;
   private bestScore = Number.NEGATIVE_INFINITY;
   private lifeBest = Number.NEGATIVE_INFINITY;
   private sinceGain = 0;
@@ -156,7 +157,7 @@ export class Planner<State> implements Player<State> {
   private choose(): { target: Target; plan: Plan } | undefined {
     const { observer, targets } = this;
     const { model, sample } = observer;
-    if (model.now - this.spreadAt > 20 || (targets.news.at(-1) ?? -1) > this.spreadAt) this.spread();
+    if (model.now - this.spreadAt > 20 || this.isStale) this.spread();
     const cell = this.returns.archive.current;
     const regression = new Regression(
       observer,
@@ -206,7 +207,7 @@ export class Planner<State> implements Player<State> {
       .map((target) => {
         const place = target.option?.place ?? target.place;
         const pull = target.key === pursuit?.target.key ? 2 : 1;
-        return { target, pull, most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 2) };
+        return { target, pull, most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 1.3) };
       })
       .sort((a, b) => b.most - a.most);
     let best: { target: Target; plan: Plan } | undefined;
@@ -215,7 +216,7 @@ export class Planner<State> implements Player<State> {
     for (const { target, pull, most } of ranked) {
       if (most <= bestRate || (plans++ > MOST_PLANS && best)) break;
       const plan = planFor(target);
-      const rate = plan ? (pull * target.value) / (plan.cost + 1) : 0;
+      const rate = plan ? (pull * target.value) / (plan.cost + 0.3) : 0;
       if (plan && rate > bestRate) [best, bestRate] = [{ target, plan }, rate];
     }
     if (!best) return undefined;
@@ -256,6 +257,7 @@ export class Planner<State> implements Player<State> {
   private spread(): void {
     const { observer, relevance, wants } = this;
     this.spreadAt = observer.model.now;
+    this.isStale = false;
     if (!wants || !this.session.settings.agent.shortlist) return;
     for (const { label } of observer.model.actions.values()) relevance.learnNames(label.nouns);
     for (const { subject } of observer.variables.changing) relevance.learnNames(subject);
@@ -275,16 +277,11 @@ export class Planner<State> implements Player<State> {
         0.6,
       );
     const state = observer.sample.step.state as Json;
-    for (let round = 0; round < 2; round++) {
-      relevance.spread(state, wants.reads, needed);
-      if (round === 1) break;
-      for (const { options, label, successes } of observer.model.actions.values()) {
-        const weight = relevance.ofLabel(label);
-        const refused = options.find(({ failures, successes }) => failures > 0 && successes === 0);
-        if (weight > 0.4 && refused && (successes === 0 || refused.stats.moves > 0))
-          need(namingWords(refused.refusal).slice(0, 12), 0.85 * weight);
-      }
-    }
+    const refusals = [...observer.model.actions.values()].flatMap(({ options, label, successes, moves }) => {
+      const refused = options.findLast((option) => option.failures > 0 && option.successes === 0);
+      return refused && (successes === 0 || moves > 0) ? [{ label, said: refused.said }] : [];
+    });
+    relevance.spread(state, wants.reads, needed, refusals);
   }
 
   private explore(): Move<State> | undefined {
@@ -352,6 +349,7 @@ export class Planner<State> implements Player<State> {
     const best = score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, score);
     targets.learn(option, novelty);
+    this.isStale ||= novelty.all >= 0.5 || (option.failures > 0 && this.relevance.ofLabel(transition.label) > 0.4);
     if (novelty.relevant >= 0.9 && transition.changes.size > 0) this.relevance.add(step.text.slice(0, 300), 0.45);
     this.returns.record(transition, novelty.all);
     const progressed = best || novelty.all >= 0.15;

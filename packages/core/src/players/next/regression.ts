@@ -174,7 +174,9 @@ export class Regression<State> {
       conditional: boolean;
     }[] = [];
     const sources = model.sources(variable, sign);
+    const isBackdrop = model.isScenery(variable) && (variable.kind !== 'flag' || variable.path.includes('['));
     for (const source of sources) {
+      if (isBackdrop && source.stats.moves > source.stats.successes / 2) continue;
       // What comes with all sorts of actions comes with time, and the plainest of them will do.
       const ambient =
         source.stats.label.nouns.length > 0 &&

@@ -8,15 +8,22 @@ import { itemNameOf, namingWords, type Variable } from '../search/variables.ts';
 /** A record in the state, such as a quest or a recipe: what it is called, and what it speaks of. */
 export interface Entry {
   value: JsonRecord;
+  key: string;
   names: string[][];
   mentions: string[];
   /** The amounts that it lists, by the words of what they are amounts of. */
   amounts: { words: string[]; amount: number; listed?: boolean }[];
 }
 
+/** What the game said of an action that it has never allowed. */
+export interface Refusal {
+  label: Label;
+  said: readonly string[];
+}
+
 const PASSED_ON = 0.8;
 const NEEDED = 0.95;
-const ROUNDS = 4;
+const ROUNDS = 6;
 const MOST_ENTRIES = 400;
 const MOST_MENTIONS = 30;
 const FAINTEST = 0.3;
@@ -48,13 +55,19 @@ export class Relevance {
   }
 
   /** `needed` are the words of what stands in the way just now. */
-  spread(state: Json, reads: readonly Key[][], needed: ReadonlyMap<string, number>): void {
+  spread(state: Json, reads: readonly Key[][], needed: ReadonlyMap<string, number>, refusals: readonly Refusal[]): void {
     this.cache.clear();
     this.amounts.clear();
     this.weights = new Map();
     this.entries = this.entriesIn(state, '', 0).slice(0, MOST_ENTRIES);
     const counts = new Map<string, number>();
     for (const { mentions } of this.entries) for (const word of mentions) counts.set(word, (counts.get(word) ?? 0) + 1);
+    // A key that many records have, such as `inputs`, names none of them.
+    const bearers = new Map<string, number>();
+    for (const { key } of this.entries) bearers.set(key, (bearers.get(key) ?? 0) + 1);
+    const named = this.entries.filter(({ key }) => key === '' || (bearers.get(key) as number) <= 2);
+    const sayers = new Map<string, number>();
+    for (const { said } of refusals) for (const word of said) sayers.set(word, (sayers.get(word) ?? 0) + 1);
     for (const [word, weight] of [...this.lasting, ...needed]) this.raise(word, weight);
     // A search through a list reads a little of every item, but goes further only into the one that it wants.
     const depths = new Map<Json | undefined, number>();
@@ -67,7 +80,13 @@ export class Relevance {
     const askedWith = new Map<string, number>();
     const lent = new Map<Entry, number>();
     for (let round = 0; round < ROUNDS; round++) {
-      for (const entry of this.entries) {
+      for (const { label, said } of refusals) {
+        const weight = this.ofName(label.nouns.length > 0 ? label.nouns : label.verbWords);
+        for (const word of weight < FAINTEST ? [] : said.slice(0, 12))
+          if (this.known.has(this.baseOf(word)))
+            this.raise(word, (weight * NEEDED) / Math.max(1, (sayers.get(word) as number) / 3) ** 0.5);
+      }
+      for (const entry of named) {
         const isRead = (depths.get(entry.value) ?? 0) > Number(listed.includes(entry.value));
         const weight = isRead ? 1 : Math.max(0, ...entry.names.map((name) => this.ofName(name)));
         if (weight < FAINTEST || weight <= (lent.get(entry) ?? 0)) continue;
@@ -105,6 +124,15 @@ export class Relevance {
     if (weight === undefined) {
       weight = Math.max(0, ...variable.subject.map((word) => this.weight(word)));
       this.cache.set(variable, weight);
+    }
+    return weight;
+  }
+
+  ofPlace(place: { words: readonly string[] }): number {
+    let weight = this.cache.get(place);
+    if (weight === undefined) {
+      weight = Math.max(0, ...place.words.slice(0, 3).map((word) => this.weight(word)));
+      this.cache.set(place, weight);
     }
     return weight;
   }
@@ -168,7 +196,7 @@ function entryOf(value: JsonRecord, key: string): Entry {
     }
   };
   visit(value, key, 0);
-  return { value, names, mentions: [...mentions], amounts };
+  return { value, key, names, mentions: [...mentions], amounts };
 }
 
 /** Each number in a text, with the words on either side of it, since languages differ in which comes first. */

@@ -173,6 +173,7 @@ export class Targets<State> {
       };
     }
     if (
+      !observer.matters(variable) ||
       observer.isPlace(variable) ||
       observer.isRestless(variable) ||
       model.isScenery(variable) ||
@@ -182,7 +183,7 @@ export class Targets<State> {
     const wanted = this.wants?.bounds.get(variable);
     if (wanted) return undefined;
     const weight = this.weight(variable);
-    const worth = 0.12 + RELEVANT * 0.5 * weight ** 3;
+    const worth = 0.12 + (weight >= 1 ? RELEVANT * 0.5 : 1.2 * weight ** 3);
     const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
     if (kind === 'flag') {
       const lasts = downs.length === 0 || (weight >= 1 && downs.length <= 1);
@@ -242,7 +243,7 @@ export class Targets<State> {
   private ofPlace(place: Place): Target | undefined {
     const news = this.newsSince(place.visitedAt);
     if (place === this.observer.place || news === 0 || place.square || place.visits === 0) return undefined;
-    let relevance = this.relevance.ofName(place.words);
+    let relevance = this.relevance.ofPlace(place);
     for (const { stats, exits } of place.options.values())
       if (exits.size === 0) relevance = Math.max(relevance, 0.8 * this.relevance.ofLabel(stats.label));
     const value = (this.nearerAt > place.visitedAt ? 0.15 : 0.02 * news) * (1 + RELEVANT * relevance ** 2.5);
@@ -253,7 +254,10 @@ export class Targets<State> {
     const { model, geometry } = this.observer;
     const { stats, tries, failures, triedAt, lastTry, place } = option;
     const { label } = stats;
-    const interest = this.interest(label);
+    const setting = place.square ? 0 : this.relevance.ofPlace(place);
+    // The few answers of a dialogue matter as much as whoever is spoken to.
+    const inherited = tries === 0 && place.options.size <= 6 ? RELEVANT * (0.8 * setting) ** 3 : 0;
+    const interest = this.interest(label) + inherited;
     const target = (value: number, reason: string, needs?: Bound[]): Target => ({
       key: option,
       value,
@@ -290,13 +294,9 @@ export class Targets<State> {
         : travels
           ? Math.max(0.25, rate(label, 0.5, 2))
           : rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
-      if (
-        promise * interest > 0.02 ||
-        stats.successes > 0 ||
-        stats.options.find(({ tries }) => tries > 0) === undefined
-      )
-        return target(promise * interest, 'not tried here');
-      return target(promise * interest, 'not tried here');
+      // What has been refused elsewhere may be meant for a place that the goal speaks of.
+      const meant = stats.successes === 0 && setting > 0.5 ? (0.5 * setting) / Math.sqrt(stats.tries) : 0;
+      return target(Math.max(promise, meant) * interest, 'not tried here');
     }
     if (!lastTry) return undefined;
     const { dry, novelty } = this.recordOf(option);

@@ -71,6 +71,7 @@ export class Precondition {
     if (positives.length === 0 || negatives.length === 0) return [];
     const candidates: { bound: Bound; covers: number; weight: number }[] = [];
     for (const variable of variables) {
+      if (variable.kind !== 'number' && (variable.field.restless || (variable.kind === 'flag' && !variable.field.varies))) continue;
       let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
       for (const values of positives) {
         const value = valueIn(values, variable);

@@ -90,7 +90,7 @@ export class Observer<State> {
     const changes = new Map<Variable, number>();
     for (const variable of this.variables.changing) {
       const change = variable.now - valueIn(from.values, variable);
-      if (change !== 0) changes.set(variable, change);
+      if (change !== 0 && this.matters(variable)) changes.set(variable, change);
     }
     const transition = { from, to, label, changes };
     this.sample = to;
@@ -112,6 +112,13 @@ export class Observer<State> {
       field.name.startsWith('$distance') ||
       this.session.perception.noise.covers(field.name.replace(/#$/, ''));
     return field.restless;
+  }
+
+  /** A crowd's doings tell nothing, and neither does what only describes an item, such as its type. */
+  matters(variable: Variable): boolean {
+    const { field, kind } = variable;
+    if (kind === 'flag' && !field.varies) return false;
+    return !this.isRestless(variable) || (kind === 'number' && !field.name.includes('[]')) || this.sightings.has(variable);
   }
 
   isPlace(variable: Variable): boolean {
@@ -299,6 +306,7 @@ export class Observer<State> {
       variables: this.variables.changing,
       geometry: this.geometry,
       locate: (sample) => this.locate(sample),
+      matters: (variable) => this.matters(variable),
       isPlace: (variable) => this.isPlace(variable),
       isRestless: (variable) => this.isRestless(variable),
       isDistance: (variable) => this.sightings.has(variable),

@@ -15,6 +15,8 @@ export interface Field {
   lastChange: number;
   /** An action that named a thing has added it here, as to a bag. */
   held: boolean;
+  /** It has changed by itself, and not only come and gone with the list item that it describes. */
+  varies: boolean;
   /** It moves whatever is done, as a clock or the air left does. */
   restless: boolean | undefined;
 }
@@ -64,6 +66,7 @@ const MOST_NODES = 100_000;
 const LONGEST_LIST = 400;
 const LONGEST_VALUE = 160;
 const LONGEST_NAME = 48;
+const NOTHING: JsonRecord = {};
 const NAMING_KEYS = ['id', 'key', 'name'];
 
 /** Reads states as sparse vectors of numbers. Steps share what did not change, so a step costs only what it changed. */
@@ -148,31 +151,32 @@ export class Variables {
     this.walk(this.root, undefined, this.state);
   }
 
-  private walk(node: Node, old: Json | undefined, fresh: Json | undefined): void {
+  private walk(node: Node, old: Json | undefined, fresh: Json | undefined, inPlace = false): void {
     if (old === fresh) return;
     if (node.version !== this.version + 1) {
       node.version = this.version + 1;
       node.skipped = node !== this.root && this.filter.skips(node.path, node.field, (fresh ?? old) as Json);
     }
     if (node.skipped) return;
-    if (isRecord(old) || isRecord(fresh)) this.record(node, isRecord(old) ? old : {}, isRecord(fresh) ? fresh : {});
+    if (isRecord(old) || isRecord(fresh)) this.record(node, isRecord(old) ? old : NOTHING, isRecord(fresh) ? fresh : NOTHING);
     if (Array.isArray(old) || Array.isArray(fresh)) {
       this.list(node, Array.isArray(old) ? old : [], Array.isArray(fresh) ? fresh : []);
     }
-    this.leaf(node, old, -1);
-    this.leaf(node, fresh, 1);
+    this.leaf(node, old, -1, inPlace);
+    this.leaf(node, fresh, 1, inPlace);
   }
 
   private record(node: Node, old: JsonRecord, fresh: JsonRecord): void {
     const inList = node.path.endsWith(']');
+    const inPlace = old !== NOTHING && fresh !== NOTHING;
     for (const key in fresh) {
       if (inList && key === 'id') continue;
       const before = Object.hasOwn(old, key) ? old[key] : undefined;
-      if (before !== fresh[key]) this.walk(this.child(node, key, false), before, fresh[key]);
+      if (before !== fresh[key]) this.walk(this.child(node, key, false), before, fresh[key], inPlace);
     }
     for (const key in old)
       if (!Object.hasOwn(fresh, key) && !(inList && key === 'id'))
-        this.walk(this.child(node, key, false), old[key], undefined);
+        this.walk(this.child(node, key, false), old[key], undefined, inPlace);
   }
 
   /** Items go by name, so their order does not count and items of one name add up. */
@@ -210,12 +214,14 @@ export class Variables {
     return node;
   }
 
-  private leaf(node: Node, value: Json | undefined, sign: number): void {
-    if (typeof value === 'number') {
-      if (Number.isFinite(value)) this.add(this.variable(node, '', 'number'), sign * value);
-    } else if (value === true || (typeof value === 'string' && !node.path.includes(`[${value}].`))) {
-      this.add(this.variable(node, `=${String(value).slice(0, LONGEST_VALUE)}`, 'flag'), sign);
-    }
+  private leaf(node: Node, value: Json | undefined, sign: number, inPlace: boolean): void {
+    const isNumber = typeof value === 'number' && Number.isFinite(value);
+    if (!isNumber && value !== true && (typeof value !== 'string' || node.path.includes(`[${value}].`))) return;
+    const variable = isNumber
+      ? this.variable(node, '', 'number')
+      : this.variable(node, `=${String(value).slice(0, LONGEST_VALUE)}`, 'flag');
+    variable.field.varies ||= inPlace;
+    this.add(variable, isNumber ? sign * value : sign);
   }
 
   private add(variable: Variable, delta: number): void {
@@ -257,6 +263,7 @@ export class Variables {
         directions: 0,
         firsts: 0,
         held: false,
+        varies: !/\[\]\./.test(name),
         restless: undefined,
         lastChange: -1,
       };

@@ -86,6 +86,7 @@ export interface Surroundings {
   locate(sample: Sample): { area: string; square: number[] | undefined };
   /** Whether a variable only says where the player is, or moves whatever is done. */
   isPlace(variable: Variable): boolean;
+  matters(variable: Variable): boolean;
   isRestless(variable: Variable): boolean;
   isDistance(variable: Variable): boolean;
 }
@@ -288,13 +289,13 @@ export class WorldModel {
     const { changesOnMoves, changes, directions, name } = field;
     if (directions !== 3) return false;
     return (
-      changesOnMoves > 0.85 * changes ||
+      changesOnMoves > Math.min(0.85 * changes, 2 + 0.4 * this.moves) ||
       ((name.includes('[]') || name.includes('*')) && changesOnMoves > Math.max(1, 0.08 * this.moves))
     );
   }
 
   private prior(stats: ActionStats, variable: Variable, sign: 1 | -1): number {
-    if (this.surroundings.isPlace(variable)) return 0;
+    if (this.surroundings.isPlace(variable) || !this.surroundings.matters(variable)) return 0;
     const named = stats.label.nouns.some((noun) => variable.words.includes(noun));
     if (this.surroundings.isDistance(variable)) return sign === 1 ? 0 : named ? 8 : 0.4;
     const spent = (sign === 1 ? stats.lowers : stats.raises).get(variable);
