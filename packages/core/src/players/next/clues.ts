@@ -11,7 +11,7 @@ const MOST_NEEDS = 4;
  * lists under its name, and what others of its verb need.
  */
 export function guessNeeds<State>(option: Option, observer: Observer<State>, relevance: Relevance): Bound[] {
-  const { model, sightings, variables } = observer;
+  const { model, sightings } = observer;
   const {
     refusal,
     lastTry,
@@ -27,7 +27,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
   const kin = [...model.actions.values()].filter((other) => other.label.verb === label.verb && other.successes > 0);
   const needs: (Bound & { weight: number })[] = [];
   const numbers = [...told, ...listed].map(({ amount }) => amount).sort((a, b) => a - b);
-  for (const variable of variables.changing) {
+  for (const variable of new Set([...observer.lasting, ...sightings.keys()])) {
     const had = valueIn(lastTry.values, variable);
     if (sightings.has(variable)) {
       const range =
@@ -44,9 +44,6 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       continue;
     }
     if (
-      !observer.matters(variable) ||
-      observer.isPlace(variable) ||
-      model.isScenery(variable) ||
       model.sources(variable, 1).length === 0 ||
       !isStore(variable, observer)
     )
@@ -125,7 +122,7 @@ export function lacksUnknown<State>(option: Option, observer: Observer<State>, r
       listed &&
       amount <= 12 &&
       words.length > 0 &&
-      !observer.variables.changing.some(
+      !observer.lasting.some(
         ({ subject, highest, field }) => highest > 0 && field.held && subject.includes(words[0] as string),
       ),
   );

@@ -8,7 +8,7 @@ import type { Move, Player } from '../player.ts';
 import { shortfall } from '../search/conditions.ts';
 import { Observer, sameTarget } from '../search/observer.ts';
 import { namingWords } from '../search/variables.ts';
-import type { Option } from '../search/world-model.ts';
+import type { Option, Place } from '../search/world-model.ts';
 import { Danger } from './danger.ts';
 import { Explorer } from './explorer.ts';
 import { Rollouts } from './rollouts.ts';
@@ -50,6 +50,8 @@ export class Planner<State> implements Player<State> {
   readonly returns: Returns<State>;
   private pursuit: Pursuit | undefined;
   private focus: { option: Option; dry: number } | undefined;
+  /** Where the chosen action should lead. */
+  private expected: Place[] | undefined;
   private spreadAt = -100;
   /** Whether something has happened that may change what is relevant. */
   private isStale = false;
@@ -139,6 +141,7 @@ export class Planner<State> implements Player<State> {
       };
     }
     const { target, plan } = choice;
+    this.expected = [...plan.first.exits].flatMap(([place, chance]) => (chance > 0.3 ? [place] : []));
     const name = target.option
       ? `${target.option.stats.label.text}@${target.option.place.name}`
       : target.bound
@@ -340,7 +343,9 @@ export class Planner<State> implements Player<State> {
     if (step.by === 'proof' || step.by === 'return' || !step.before || step.passive) return;
     if (this.observer.sample.step !== step.before) this.jumpTo(step.before);
     const { observer, targets, pursuit } = this;
+    const { model } = observer;
     const { transition, option } = observer.learn(step);
+    const expected = model === observer.model && this.expected?.length ? this.expected : undefined;
     this.danger.learn(transition);
     if (observer.model.now < 50 || observer.model.now % 20 === 0) this.danger.presume(step);
     this.wants?.update(step);
@@ -391,7 +396,9 @@ export class Planner<State> implements Player<State> {
             .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0),
       );
     this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;
+    targets.isEngaged = onTarget || (targets.isEngaged && observer.place === option.place && this.danger.health(observer.sample.values) > this.danger.health(transition.from.values));
     if (!pursuit) return;
+    if (expected && !expected.includes(observer.place)) targets.disappoint(pursuit.target.key, 0.6);
     const aim = pursuit.target.bound;
     const source = aim && (aim.sign === 1 ? option.stats.raises : option.stats.lowers).get(aim.variable);
     // It did not do what it was taken for.
@@ -400,6 +407,7 @@ export class Planner<State> implements Player<State> {
     pursuit.found = Math.max(pursuit.found, novelty.all);
     const { option: wanted, bound, place, key } = pursuit.target;
     if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place) {
+      if (wanted ? wanted.stats.tries > 1 : place) targets.settle(pursuit.target, novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))
         targets.disappoint(key, bound && observer.sightings.has(bound.variable) ? 1 : place ? 0.7 : 0.3);
       else if (bound && observer.sightings.has(bound.variable)) targets.disappoint(key, 0.7);

@@ -42,6 +42,8 @@ export class Targets<State> {
   lives = 0;
   seed = 0;
   isLow = false;
+  /** Whether something is half done, such as a fight, that leaving would undo. */
+  isEngaged = false;
 
   private readonly observer: Observer<State>;
   private readonly relevance: Relevance;
@@ -50,6 +52,7 @@ export class Targets<State> {
   private readonly luck = new Map<unknown, SuccessRate>();
   private readonly records = new Map<string, { dry: number; novelty: number }>();
   private readonly byOption = new WeakMap<Option, { dry: number; novelty: number }>();
+  private readonly fruitfulness = new Map<string, number>();
   private readonly fatigue = new Map<unknown, number>();
   private readonly guesses = new WeakMap<
     Option,
@@ -72,7 +75,7 @@ export class Targets<State> {
     const { now } = this.observer.model;
     const gain = option.failures > 0 ? 0 : Math.max(all, 0.05);
     if (option.tries === 1) {
-      const keys = option.stats.tries === 1 ? [label.verb, label.topic] : [label];
+      const keys = option.stats.tries === 1 ? [label.verb, label.topic, ...(lasting >= 0.5 && option.exits.size > 0 ? [label] : [])] : [label];
       for (const key of keys) {
         const rate = this.luck.get(key) ?? { tries: 0, hits: 0 };
         this.luck.set(key, {
@@ -88,6 +91,12 @@ export class Targets<State> {
     if (relevant >= 0.5) this.nearerAt = now;
     if (lasting >= 0.5)
       for (const [key, count] of this.fatigue) this.fatigue.set(key, count * (relevant >= 0.5 ? 0.7 : 0.95));
+  }
+
+  /** A kind of target that seldom brings anything new in this game counts for less. */
+  settle({ reason }: Target, found: number): void {
+    const rate = this.fruitfulness.get(reason) ?? 1;
+    this.fruitfulness.set(reason, Math.min(1, rate + (0.2 + 2 * Math.min(1, found) - rate) / 8));
   }
 
   disappoint(key: unknown, by = 1): void {
@@ -111,11 +120,12 @@ export class Targets<State> {
   }
 
   list(): Target[] {
-    const { model, variables } = this.observer;
+    const { model } = this.observer;
     const targets: Target[] = [];
     const add = (target: Target | undefined): void => {
       if (!target || target.value <= 0) return;
       target.value /= (1 + this.disappointments(target.key)) ** 2;
+      if (target.value < GOAL / 10) target.value *= this.fruitfulness.get(target.reason) ?? 1;
       targets.push(target);
     };
     for (const bound of this.wants?.bounds.values() ?? [])
@@ -131,7 +141,7 @@ export class Targets<State> {
       });
     for (const vital of this.danger.vitals.values()) {
       const { left, most } = this.danger.room(vital);
-      const low = Math.min(0.7 * most, Math.max(0.35 * most, 2.5 * this.danger.worstBlow(vital)));
+      const low = Math.min(0.7 * most, Math.max(0.35 * most, (this.isEngaged ? 1.2 : 2.5) * this.danger.worstBlow(vital)));
       if (left > low || most <= 3) continue;
       const bound: Bound = {
         variable: vital.variable,
@@ -141,7 +151,7 @@ export class Targets<State> {
       this.isLow = true;
       add({ key: vital, value: 10 * GOAL * (1 - left / most), reason: 'a vital is low', bound });
     }
-    for (const variable of new Set([...variables.changing, ...this.observer.sightings.keys()]))
+    for (const variable of new Set([...this.observer.lasting, ...this.observer.sightings.keys()]))
       add(this.ofVariable(variable));
     add(this.ofOpenGround());
     for (const place of model.places.values()) {
@@ -172,14 +182,7 @@ export class Targets<State> {
         bound: { variable, sign: -1, value: range },
       };
     }
-    if (
-      !observer.matters(variable) ||
-      observer.isPlace(variable) ||
-      observer.isRestless(variable) ||
-      model.isScenery(variable) ||
-      this.danger.vitals.has(variable)
-    )
-      return undefined;
+    if (observer.isRestless(variable) || this.danger.vitals.has(variable)) return undefined;
     const wanted = this.wants?.bounds.get(variable);
     if (wanted) return undefined;
     const weight = this.weight(variable);
@@ -203,7 +206,7 @@ export class Targets<State> {
         now < asked || weight >= 1 ? 0 : Math.max(0, now - Math.min(initial, 0)) / batch + (asked > 0 ? 3 : 0);
       return {
         key: variable,
-        value: worth / (1 + held) ** 2,
+        value: worth / (1 + held + (now >= highest ? Math.min(...ups.map(({ misses }) => misses)) * 2 : 0)) ** 2,
         reason: weight >= 1 ? 'it serves the goal' : 'it adds to the stock',
         bound: { variable, sign: 1, value: now + 1e-3 },
       };
@@ -279,11 +282,14 @@ export class Targets<State> {
       )
         return target(60 / (1 + tries) ** 2, 'a vital is low');
       if (label.nouns.length === 0 && stats.tries === 0) return target(10 * Math.min(1, interest), 'a vital is low');
+      // A cure is refused to those who are well.
+      if (stats.options.every((other) => !other.lastTry || this.danger.health(other.lastTry.values) > 0.9) && stats.tries > 0)
+        return target(5 * Math.min(1, interest), 'a vital is low');
     }
     if (tries === 0) {
       if (geometry.strides.has(label) && place.square)
         return [...model.exitsOf(option)].length > 0 ? undefined : target(0.08, 'not tried from here');
-      if (stats.tries === 0) return target(Math.max(byWords, 0.03) * interest, 'not tried yet');
+      if (stats.tries === 0) return target(Math.max(byWords, 0.03) * interest * (option.revealed ? 1.5 : 1), 'not tried yet');
       if ([...model.exitsOf(option)].length > 0) return target(0.01, 'not tried from here');
       const atThing =
         place.square &&
@@ -329,7 +335,9 @@ export class Targets<State> {
     const isNew = (variable: Variable): boolean =>
       variable.now > valueIn(lastTry.values, variable) &&
       (valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word)));
-    if (related.some(isNew)) consider((0.8 * hope * interest) / staleness, 'things have changed since the last try');
+    const fresh = related.filter(isNew);
+    const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
+    if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');
     if (needs.length > 0 && stats.triedAt === triedAt)
       consider(
         ((guess.lacks ? 0.3 : 1) *
@@ -344,20 +352,17 @@ export class Targets<State> {
   }
 
   guessesFor(option: Option): { needs: Bound[]; related: Variable[]; lacks: boolean } {
-    const { variables, model } = this.observer;
+    const { model } = this.observer;
     let guess = this.guesses.get(option);
     if (guess?.at !== option.triedAt || guess.variables !== (this.news.at(-1) ?? 0) || model.now - guess.made > 30) {
       const words = new Set([
         ...namingWords(option.refusal).map((word) => this.relevance.baseOf(word)),
         ...option.stats.label.nouns,
       ]);
-      const related = variables.changing.filter(
+      const related = this.observer.lasting.filter(
         (variable) =>
-          (variable.subject.some((word) => words.has(word)) ||
-            variable.words.some((word) => option.stats.label.nouns.includes(word))) &&
-          !model.isScenery(variable) &&
           !this.observer.isRestless(variable) &&
-          !this.observer.isPlace(variable),
+          (variable.subject.some((word) => words.has(word)) || describes(variable, option.stats.label)),
       );
       guess = {
         made: model.now,
@@ -396,4 +401,9 @@ export class Targets<State> {
       0.8 + (0.4 * scramble((this.tastes.get(label) as number) ^ scramble(this.seed * 7919 + this.lives))) / 2 ** 32
     );
   }
+}
+
+/** Whether a variable is about the thing that a label names, as a quest's stage is about the quest. */
+function describes({ words, field }: Variable, { nouns }: Label): boolean {
+  return !field.held && words.some((word) => nouns.includes(word));
 }

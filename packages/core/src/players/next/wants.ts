@@ -120,11 +120,9 @@ export class Wants<State> {
   }
 
   /** Whether it lies in the same record as something that `done` reads, as a quest's counter does. */
-  isBeside({ path }: Variable): boolean {
-    return (
-      this.holders.some((holder) => path.startsWith(holder) && /^[.[]/.test(path.slice(holder.length))) ||
-      this.paths.has(path)
-    );
+  isBeside({ path, field }: Variable): boolean {
+    if (this.paths.has(path)) return true;
+    return !field.held && this.holders.some((holder) => path.startsWith(holder) && /^[.[]/.test(path.slice(holder.length)));
   }
 
   private holders: string[] = [];

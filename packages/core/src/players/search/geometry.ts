@@ -20,11 +20,13 @@ interface Candidate {
   shifts: Map<Label, Map<string, { shift: Map<Key, number>; times: number }>>;
   /** By label, the first spots at which it ended. A stride ends at many, and a walk up to a thing at one. */
   ends: Map<Label, Set<string>>;
+  trials: number;
 }
 
 const DEEPEST = 5;
 const MOST_ITEMS = 200;
 const MOST_LANDMARKS = 60;
+const MOST_TRIALS = 60;
 const RARE_SQUARE = 4;
 
 /** Finds the player's coordinates by how they behave: a few actions shift them by fixed strides, to and fro. */
@@ -67,6 +69,7 @@ export class Geometry {
         path: path.replace(/\.?[^.[]*$|\[\d+\]$/, ''),
         shifts: new Map(),
         ends: new Map(),
+        trials: 0,
       };
       this.candidates.set(holder.join('.'), candidate);
       moved.set(
@@ -86,7 +89,7 @@ export class Geometry {
       if (this.holder === candidate.holder) {
         if (isNews) this.adoptStrides(candidate);
         if (this.isGrid && this.isOffGrid(shift)) return !(this.isGrid = false);
-      } else if (!this.holder && isNews && this.tryOut(candidate, step.state as Json)) return true;
+      } else if (!this.holder && isNews && candidate.trials++ < MOST_TRIALS && this.tryOut(candidate, step.state as Json)) return true;
     }
     return false;
   }

@@ -43,6 +43,7 @@ export class Observer<State> {
   private readonly history: Transition[] = [];
   private placeFields: PlaceField[] = [];
   private nextReview = 4;
+  private listed: { at: number; among: number; lasting: Variable[] } | undefined;
   private readonly verbsMoving = new Map<Field, Map<string, number>>();
   private readonly verbUses = new Map<string, number>();
   private clocks = new Set<Field>();
@@ -119,6 +120,18 @@ export class Observer<State> {
     const { field, kind } = variable;
     if (kind === 'flag' && !field.varies) return false;
     return !this.isRestless(variable) || (kind === 'number' && !field.name.includes('[]')) || this.sightings.has(variable);
+  }
+
+  /** The variables that last from place to place, such as goods, money and the stages of quests. */
+  get lasting(): Variable[] {
+    const { model, variables } = this;
+    if (this.listed?.at !== model.now || this.listed.among !== variables.changing.length) {
+      const lasting = variables.changing.filter(
+        (variable) => this.matters(variable) && !model.isScenery(variable) && !this.isPlace(variable),
+      );
+      this.listed = { at: model.now, among: variables.changing.length, lasting };
+    }
+    return this.listed.lasting;
   }
 
   isPlace(variable: Variable): boolean {

@@ -52,6 +52,8 @@ export interface Option {
   triedAt: number;
   lastTry: Sample | undefined;
   endings: number;
+  /** It came on offer through something done here, as what a chest holds does. */
+  revealed: boolean;
   /** What the game said when it last did nothing. */
   refusal: string;
   said: string[];
@@ -68,6 +70,8 @@ export interface Yield {
   readonly variable: Variable;
   readonly sign: 1 | -1;
   hits: number;
+  /** Uses in a row that did not bring it. */
+  misses: number;
   /** The smallest and largest change, without their sign. */
   least: number;
   most: number;
@@ -145,6 +149,7 @@ export class WorldModel {
     for (const label of offers.keys()) {
       if (place.options.has(label)) continue;
       const option = this.optionFor(label, place);
+      option.revealed = stayed;
       if (place.visits > 0) for (const each of [option, option.stats]) each.offered.observe(place.visit.values, false);
     }
     if (!stayed || last.changes.size > 0) {
@@ -258,7 +263,7 @@ export class WorldModel {
   }
 
   /** What must hold besides, for it to have this one effect. */
-  needsOfYield({ stats, precondition, hits, with: others }: Yield): Bound[] {
+  needsOfYield({ stats, precondition, hits, with: others, variable: own }: Yield): Bound[] {
     if (hits >= stats.successes * 0.8) return [];
     return precondition.bounds(
       this.surroundings.variables,
@@ -266,6 +271,7 @@ export class WorldModel {
         const change = others.get(variable) ?? 0;
         // A weak reason would send play after a coincidence, where trying again is enough.
         if (this.surroundings.isRestless(variable)) return 0;
+        if (sign === -1 && change > 0 && variable !== own) return 0;
         if (sign * change < 0) return 4 * this.prior(stats, variable, sign);
         if (this.isScenery(variable) || (variable.kind === 'number' && sign === -1)) return 0;
         return this.prior(stats, variable, sign) * (hits > 2 ? 0.3 : hits > 1 ? 0.1 : 0.03);
@@ -318,7 +324,7 @@ export class WorldModel {
   }
 
   private learnExit({ exits, place, stats }: Option, there: Place): void {
-    const share = exits.size === 0 && there !== place ? 1 : 0.4;
+    const share = exits.size === 0 && there !== place ? 1 : there.visits === 0 ? 0.8 : 0.4;
     for (const [exit, weight] of exits) {
       if (weight * (1 - share) < 0.02) exits.delete(exit);
       else exits.set(exit, weight * (1 - share));
@@ -357,9 +363,11 @@ export class WorldModel {
       effect.at.set(option, { hits: (effect.at.get(option)?.hits ?? 0) + 1, amount });
     }
     for (const effects of [stats.raises, stats.lowers]) {
-      for (const { variable, sign, precondition, at } of effects.values()) {
-        if (!at.has(option) && moved) continue;
-        precondition.observe(from.values, sign * (changes.get(variable) ?? 0) > 0);
+      for (const effect of effects.values()) {
+        if (!effect.at.has(option) && moved) continue;
+        const came = effect.sign * (changes.get(effect.variable) ?? 0) > 0;
+        effect.misses = came ? 0 : effect.misses + 1;
+        effect.precondition.observe(from.values, came);
       }
     }
     if (stats.uses.push({ option, from }) > REMEMBERED_USES) stats.uses.shift();
@@ -374,6 +382,7 @@ export class WorldModel {
         variable,
         sign,
         hits: 0,
+        misses: 0,
         least: Number.POSITIVE_INFINITY,
         most: 0,
         at: new Map(),
@@ -414,6 +423,7 @@ export class WorldModel {
       triedAt: -1,
       lastTry: undefined,
       endings: 0,
+      revealed: false,
       refusal: '',
       said: [],
       exits: new Map(),
