@@ -4,6 +4,7 @@ import type { Observer } from '../search/observer.ts';
 import type { Transition } from '../search/sample.ts';
 import { type Values, type Variable, valueIn } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
+import { AttackWarnings } from './warnings.ts';
 
 /** A number that the game does not let pass a limit. */
 export interface Vital {
@@ -18,6 +19,7 @@ const FATAL = 200;
 /** What ends the game, and how near each option would bring that. */
 export class Danger<State> {
   readonly vitals = new Map<Variable, Vital>();
+  readonly warnings = new AttackWarnings();
   endings = 0;
 
   private readonly session: Session<State>;
@@ -41,7 +43,14 @@ export class Danger<State> {
     }
   }
 
-  learn({ from, to, changes }: Transition<State>): void {
+  learn(transition: Transition<State>): void {
+    const { from, to, changes } = transition;
+    const loss = this.health(from.values) - this.health(to.values);
+    // A blow that a cure made up for was no softer.
+    const healed = [...this.vitals.values()].some(({ variable, sign }) =>
+      this.observer.model.sources(variable, sign).some(({ stats }) => stats.label === transition.label),
+    );
+    if (!to.step.rejected && this.vitals.size > 0) this.warnings.learn(transition, healed ? Math.max(loss, 0.19) : loss);
     if (!to.step.over) {
       // One that has been there and lived did not cause the end.
       for (const [variable, { sign, limit }] of this.vitals)
@@ -50,8 +59,8 @@ export class Danger<State> {
     }
     this.endings++;
     const ranOut = [...changes].some(
-      ([{ now, lowest, kind, path }, change]) =>
-        kind === 'number' && change < 0 && now <= 0 && lowest > 0 && !path.includes('['),
+      ([variable, change]) =>
+        variable.kind === 'number' && change < 0 && variable.now <= 0 && (variable.lowest > 0 || this.vitals.has(variable)) && !variable.path.includes('['),
     );
     for (const [variable, change] of changes) {
       if (

@@ -20,6 +20,9 @@ export class Explorer<State> {
   private readonly rollouts: Rollouts<State>;
   private readonly random: Random;
   private patience = 0;
+  /** The share of first tries from a state that have led to another not seen before. */
+  private openness = 1;
+  private isFirstTry = false;
   /** The actions left of this rollout, and the best state that it has been in. */
   private stepsLeft = 0;
   private peak: Sample<State> | undefined;
@@ -30,6 +33,11 @@ export class Explorer<State> {
     this.returns = returns;
     this.rollouts = rollouts;
     this.random = random;
+  }
+
+  /** Whether lines of play meet so often that every state may be tried. */
+  private get isSmall(): boolean {
+    return this.openness < 0.6;
   }
 
   begin(patience: number): void {
@@ -51,6 +59,10 @@ export class Explorer<State> {
     this.left--;
     this.stepsLeft--;
     if (transition.to.offers.size === 0) return;
+    const { isNew } = returns.archive;
+    if (this.isFirstTry && option.failures === 0) this.openness += (Number(isNew) - this.openness) / 40;
+    this.isFirstTry = false;
+    if (this.isSmall && isNew && this.left > 0) this.left = Math.min(this.patience, this.left + 15);
     if (!this.best || worthAfter > returns.worthOf(this.best) + 0.1) {
       this.best = transition.to;
       if (this.left > 0) this.left = Math.min(this.patience, this.left + 20);
@@ -66,17 +78,19 @@ export class Explorer<State> {
     const { returns } = this;
     const cell = returns.archive.current;
     const untried = returns.untried(cell);
-    const isSpent = this.stepsLeft <= 0 || cell.sample.offers.size === 0;
-    if (untried.length === 0 || (isSpent && this.random() < 0.25)) {
+    let isSpent = this.stepsLeft <= 0 || cell.sample.offers.size === 0;
+    if (untried.length === 0 || (isSpent && this.random() < (this.isSmall ? 0.97 : 0.15))) {
       const frontier = returns.frontier(affordable !== undefined);
       if (frontier?.first) return frontier.first;
       if (frontier && frontier.cell !== cell) return returns.take(frontier.cell);
+      if (frontier) isSpent = false;
     }
     if (isSpent && affordable !== undefined) {
       const step = returns.fallback(affordable, cell.sample.offers.size > 0);
       if (step) return step;
     }
     if (isSpent) this.restart(3);
+    this.isFirstTry = untried.length > 0;
     return this.rollouts.choose(cell, untried);
   }
 }

@@ -149,9 +149,9 @@ export class GoalReader {
     if (key === undefined) {
       for (const text of this.texts())
         if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
-      for (let more = 1; list.length > 0 && more <= 64; more *= 2) {
-        const longer = (count: number): Json => put([...list, ...new Array<Json>(count).fill(list.at(-1) as Json)]);
-        if (accepts(longer(more), at)) return longer(bisect(0, more, (count) => accepts(longer(count), at)));
+      for (let more = 1; more <= 64; more++) {
+        const longer = put([...list, ...new Array<Json>(more).fill(list.at(-1) ?? null)]);
+        if (this.calls < MOST_CALLS && accepts(longer, at)) return longer;
       }
       return undefined;
     }

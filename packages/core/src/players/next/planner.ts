@@ -114,6 +114,8 @@ export class Planner<State> implements Player<State> {
     const saved = !this.forwardOnly && (await session.checkpoints.mark());
     if (saved && !cell.saved && cell.sample.step.number >= step.number)
       Object.assign(cell, { sample: observer.sample, saved: true });
+    const defence = this.danger.warnings.defence(observer.sample);
+    if (defence && this.random() < 0.95) return { action: observer.sample.offers.get(defence) as Action, by: 'planner', reason: 'a heavy blow is coming' };
     const explored = this.explorer.left > 0 && this.explore();
     if (explored) return explored;
     if (this.isExploring) {

@@ -28,6 +28,7 @@ export class Returns<State> {
   /** Returns since play last got further than ever. */
   private fruitless = 0;
   private first: Step<State> | undefined;
+  private expected: Cell<State> | undefined;
   private leader: Cell<State> | undefined;
   private readonly pairs = new Set<number>();
   private readonly worths = new Map<Cell<State>, number>();
@@ -82,6 +83,9 @@ export class Returns<State> {
       },
       transition?.label,
     );
+    // What counts as noise has changed since the cell was made, or the game does not repeat itself.
+    if (!transition && this.expected?.sample.step.number === sample.step.number) this.archive.replace(this.expected);
+    this.expected = undefined;
     if (this.archive.isFull) {
       this.archive.thin((cell) => this.worth(cell) + cell.novelty);
       this.worths.clear();
@@ -152,6 +156,7 @@ export class Returns<State> {
 
   take(cell: Cell<State>): Step<State> {
     cell.returns++;
+    this.expected = cell;
     return cell.sample.step;
   }
 
@@ -217,9 +222,10 @@ export class Returns<State> {
         (0.4 + 2 * this.targets.weight(variable) ** 2) *
         (kind === 'number' ? Math.min(3, Math.sqrt(variable.records)) : 1);
       if (highest > initial) return [{ variable, weight: weight / (highest - Math.max(initial, lowest)) }];
-      return ups === 0 && kind === 'number' && lowest < initial
-        ? [{ variable, weight: (-0.3 * weight) / (initial - lowest) }]
-        : [];
+      // What is used up one at a time is a supply, and what is worn down by degrees may be in the way.
+      const isWornDown = ups === 0 && kind === 'number' && model.sources(variable, -1).some(({ most }) => most > 1);
+      if (isWornDown) return [{ variable, weight: (-4 * weight) / (initial - lowest) }];
+      return lowest < initial && kind === 'number' ? [{ variable, weight: (0.5 * weight) / (initial - lowest) }] : [];
     });
   }
 

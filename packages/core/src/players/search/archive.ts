@@ -51,6 +51,16 @@ export class Archive<State> {
     this.current = cell;
   }
 
+  /** Forgets a cell in favour of the current one, which going back to it has led to. */
+  replace(stale: Cell<State>): void {
+    if (stale === this.current) return;
+    for (const [key, cell] of this.cells) {
+      if (cell === stale) this.cells.delete(key);
+      for (const exit of cell.exits.values()) if (exit.to === stale) exit.to = this.current;
+    }
+    this.current.returns += stale.returns;
+  }
+
   get isFull(): boolean {
     return this.cells.size > MOST_CELLS;
   }
