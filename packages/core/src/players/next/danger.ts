@@ -21,6 +21,10 @@ export class Danger<State> {
   readonly vitals = new Map<Variable, Vital>();
   readonly warnings = new AttackWarnings();
   endings = 0;
+  /** Whether something is half done, such as a fight, that leaving would undo. */
+  isEngaged = false;
+  /** Whether the last step took from a vital. */
+  isLosing = false;
 
   private readonly session: Session<State>;
   private readonly observer: Observer<State>;
@@ -51,6 +55,7 @@ export class Danger<State> {
       this.observer.model.sources(variable, sign).some(({ stats }) => stats.label === transition.label),
     );
     if (!to.step.rejected && this.vitals.size > 0) this.warnings.learn(transition, healed ? Math.max(loss, 0.19) : loss);
+    if (!to.step.rejected) this.isLosing = [...this.vitals.values()].some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
     if (!to.step.over) {
       // One that has been there and lived did not cause the end.
       for (const [variable, { sign, limit }] of this.vitals)
@@ -116,10 +121,12 @@ export class Danger<State> {
       const loss = (vital.sign === 1 ? stats.lowers : stats.raises).get(vital.variable);
       const here = loss?.at.get(option);
       if (!loss || (!here && option.successes > 0)) continue;
-      const { left } = this.room(vital);
+      const { left, most } = this.room(vital);
       const chance = here ? here.hits / Math.max(1, option.successes) : loss.hits / Math.max(1, stats.successes);
       const amount = here ? Math.max(here.amount, (loss.least + loss.most) / 2) : loss.least;
       if (amount >= left) risk += FATAL * chance;
+      else if (!this.isEngaged && !this.observer.isRestless(vital.variable) && left < Math.min(0.7 * most, 3 * loss.most))
+        risk += 20 * chance;
       // It only ended the game because so little was left.
       else if (left > loss.most && endings < tries) risk /= 20;
     }

@@ -142,10 +142,9 @@ export class GoalReader {
     const at = [...keys, list.length];
     if (list.length > 0 && accepts(put([]))) return put([]);
     // What `done` reads of a blank item shows what an item must have.
-    const wanted = this.read(put([...list, {}])).reads.find(
-      (read) => read.length > at.length && at.every((key, index) => read[index] === key),
+    const [key, ...others] = this.read(put([...list, {}])).reads.flatMap((read) =>
+      read.length > at.length && at.every((step, index) => read[index] === step) ? [read[at.length] as Key] : [],
     );
-    const key = wanted?.[at.length];
     if (key === undefined) {
       for (const text of this.texts())
         if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
@@ -160,7 +159,13 @@ export class GoalReader {
       if (this.calls >= MOST_CALLS) break;
       const candidate = put([...list, { [key]: value }]);
       const reading = this.read(candidate);
-      if (reading.holds || (reading.reads.length > blank && accepts(candidate, [...at, key]))) return candidate;
+      if (reading.holds) return candidate;
+      // Where it reads all the parts of an item at once, reading further shows nothing, so they are all set at once.
+      const filled = (amount: number): Json =>
+        put([...list, { ...Object.fromEntries(others.map((other) => [other, amount])), [key]: value }]);
+      const holds = (amount: number): boolean => this.read(filled(amount)).holds;
+      if (others.length > 0 && holds(HUGE)) return filled(bisect(0, HUGE, holds));
+      if (reading.reads.length > blank && accepts(candidate, [...at, key])) return candidate;
     }
     return undefined;
   }

@@ -1,5 +1,6 @@
 import type { Action, Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
+import { parentOf, splitPath } from '../../lib/paths.ts';
 import { type Random, seededRandom } from '../../lib/random.ts';
 import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
@@ -265,7 +266,10 @@ export class Planner<State> implements Player<State> {
     this.isStale = false;
     if (!wants || !this.session.settings.agent.shortlist) return;
     for (const { label } of observer.model.actions.values()) relevance.learnNames(label.nouns);
-    for (const { subject } of observer.variables.changing) relevance.learnNames(subject);
+    for (const { subject, field, path } of observer.lasting) {
+      relevance.learnNames(subject);
+      if (field.held) relevance.bags.add(String(splitPath(path.includes('[') ? path.slice(0, path.indexOf('[')) : parentOf(path)).at(-1)));
+    }
     const needed = new Map<string, number>();
     const need = (words: readonly string[], weight: number): void => {
       for (const word of words) needed.set(word, Math.max(weight, needed.get(word) ?? 0));
@@ -398,7 +402,7 @@ export class Planner<State> implements Player<State> {
             .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0),
       );
     this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;
-    targets.isEngaged = onTarget || (targets.isEngaged && observer.place === option.place && this.danger.health(observer.sample.values) > this.danger.health(transition.from.values));
+    this.danger.isEngaged = onTarget || (this.danger.isEngaged && observer.place === option.place && this.danger.health(observer.sample.values) > this.danger.health(transition.from.values));
     if (!pursuit) return;
     if (expected && !expected.includes(observer.place)) targets.disappoint(pursuit.target.key, 0.6);
     const aim = pursuit.target.bound;

@@ -139,6 +139,11 @@ export class Regression<State> {
       const passing = model.isScenery(need.variable) || this.observer.sightings.has(need.variable);
       if (passing && place !== here && holdIn([need], place.visit.values)) continue;
       const plan = this.toReach(need);
+      // What has gone from a place comes back with time, as foes and crops do.
+      if (!plan && passing && place !== here) {
+        cost += 60 / (1 + model.now - place.visitedAt);
+        continue;
+      }
       // The need may be a mistake, and where the game offers the action, one try tells.
       if (!plan && (!onOffer || (!own.includes(need) && this.open.size === 1 && stats.successes === 0)))
         return undefined;

@@ -37,6 +37,9 @@ export class Relevance {
   /** How much of each thing the relevant records and texts ask for. */
   readonly amounts = new Map<string, number>();
 
+  /** The keys under which the player's goods are. What is merely owned is not what a record speaks of. */
+  readonly bags = new Set<string>();
+
   private weights = new Map<string, number>();
   private readonly lasting = new Map<string, number>();
   private readonly known = new Set<string>();
@@ -99,7 +102,7 @@ export class Relevance {
           for (const word of words.map((each) => this.baseOf(each))) {
             // What a recipe lists is needed as much as what it makes.
             if (listed && amount <= 12 && (entry.names.length < 2 || !isRead))
-              this.raise(word, weight * NEEDED * breadth);
+              this.raise(word, (weight * NEEDED * breadth) / Math.max(1, (counts.get(word) ?? 0) / 6) ** 0.5);
             if (weight > (askedWith.get(word) ?? 0) && (listed ? amount <= 12 : true))
               [askedWith.set(word, weight), this.amounts.set(word, amount)];
           }
@@ -173,17 +176,18 @@ export class Relevance {
       (isRecord(value) && depth > 1) ||
       (isRecord(value) && depth === 1 && parts.some(([, part]) => typeof part === 'string'))
     )
-      entries.unshift(entryOf(value, key));
+      entries.unshift(entryOf(value, key, this.bags));
     this.read.set(value, entries);
     return entries;
   }
 }
 
-function entryOf(value: JsonRecord, key: string): Entry {
+function entryOf(value: JsonRecord, key: string, bags: ReadonlySet<string>): Entry {
   const names = [key, key ? '' : (itemNameOf(value) ?? '')].map(namingWords).filter((words) => words.length > 0);
   const mentions = new Set<string>();
   const amounts: Entry['amounts'] = [];
   const visit = (part: Json, own: string, depth: number): void => {
+    if (bags.has(own)) return;
     if (typeof part === 'string') {
       for (const word of namingWords(part.slice(0, 300))) mentions.add(word);
       amounts.push(...amountsIn(part));

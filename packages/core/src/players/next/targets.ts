@@ -42,8 +42,8 @@ export class Targets<State> {
   lives = 0;
   seed = 0;
   isLow = false;
-  /** Whether something is half done, such as a fight, that leaving would undo. */
-  isEngaged = false;
+  /** The stores that are higher than ever. */
+  private peaks: Variable[] = [];
 
   private readonly observer: Observer<State>;
   private readonly relevance: Relevance;
@@ -75,7 +75,7 @@ export class Targets<State> {
     const { now } = this.observer.model;
     const gain = option.failures > 0 ? 0 : Math.max(all, 0.05);
     if (option.tries === 1) {
-      const keys = option.stats.tries === 1 ? [label.verb, label.topic, ...(lasting >= 0.5 && option.exits.size > 0 ? [label] : [])] : [label];
+      const keys = option.stats.tries === 1 ? [label.verb, label.topic, ...(lasting >= 0.5 ? [label] : [])] : [label];
       for (const key of keys) {
         const rate = this.luck.get(key) ?? { tries: 0, hits: 0 };
         this.luck.set(key, {
@@ -141,7 +141,7 @@ export class Targets<State> {
       });
     for (const vital of this.danger.vitals.values()) {
       const { left, most } = this.danger.room(vital);
-      const low = Math.min(0.7 * most, Math.max(0.35 * most, (this.isEngaged ? 1.2 : 2.5) * this.danger.worstBlow(vital)));
+      const low = Math.min(0.7 * most, Math.max(0.35 * most, (this.danger.isEngaged ? 1.2 : 2.5) * this.danger.worstBlow(vital)));
       if (left > low || most <= 3) continue;
       const bound: Bound = {
         variable: vital.variable,
@@ -149,10 +149,13 @@ export class Targets<State> {
         value: vital.limit + vital.sign * Math.min(most, low + 0.25 * most),
       };
       this.isLow = true;
-      add({ key: vital, value: 10 * GOAL * (1 - left / most), reason: 'a vital is low', bound });
+      add({ key: vital, value: (this.danger.isLosing || this.danger.isEngaged || this.observer.isRestless(vital.variable) ? 10 : 0.4) * GOAL * (1 - left / most), reason: 'a vital is low', bound });
     }
     for (const variable of new Set([...this.observer.lasting, ...this.observer.sightings.keys()]))
       add(this.ofVariable(variable));
+    this.peaks = this.observer.lasting.filter(
+      (variable) => variable.kind !== 'flag' && variable.now >= variable.highest && !this.observer.isRestless(variable),
+    );
     add(this.ofOpenGround());
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
@@ -164,7 +167,7 @@ export class Targets<State> {
   interest(label: Label): number {
     const relevance = this.relevance.ofLabel(label);
     const wasteful = label.verbWords.some(isWasteful) && this.relevance.ofName(label.verbWords) < 0.9;
-    return (wasteful ? 0.08 : 1 + RELEVANT * relevance ** 3) * this.taste(label);
+    return (wasteful ? (this.luck.has(label.verb) ? 0.08 : 0.4) : 1 + RELEVANT * relevance ** 3) * this.taste(label);
   }
 
   private ofVariable(variable: Variable): Target | undefined {
@@ -301,7 +304,7 @@ export class Targets<State> {
           ? Math.max(0.25, rate(label, 0.5, 2))
           : rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
       // What has been refused elsewhere may be meant for a place that the goal speaks of.
-      const meant = stats.successes === 0 && setting > 0.5 ? (0.5 * setting) / Math.sqrt(stats.tries) : 0;
+      const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.min(0.5, byWords * 1.5)) / Math.sqrt(stats.tries) : 0;
       return target(Math.max(promise, meant) * interest, 'not tried here');
     }
     if (!lastTry) return undefined;
@@ -335,6 +338,8 @@ export class Targets<State> {
     const isNew = (variable: Variable): boolean =>
       variable.now > valueIn(lastTry.values, variable) &&
       (valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word)));
+    if (option.successes === 0 && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
+      consider((1.2 * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
     if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');

@@ -2,7 +2,7 @@ import type { Json } from '../../contract/game.ts';
 import { isRecord, type Key, valueAt } from '../../lib/paths.ts';
 import type { Label } from './labels.ts';
 import type { Transition } from './sample.ts';
-import { itemNameOf } from './variables.ts';
+import { itemNameOf, namingWords } from './variables.ts';
 
 export type Point = readonly number[];
 
@@ -116,6 +116,8 @@ export class Geometry {
     }
     // Goods are bought and sold by two verbs on one noun, and a counter rises with every action.
     const walked = [...moves].flatMap(([axis, all]) => {
+      // An action that names the number, as `mine ore` does, is about goods.
+      if (all.some(({ label }) => String(axis).length > 1 && namingWords(String(axis)).some((word) => label.nouns.includes(word)))) return [];
       const [one] = all.filter((each) => all.some((other) => areOpposite(each, other)));
       const back = one && all.find((other) => areOpposite(one, other));
       if (!one || !back) return all.length === 1 ? [{ axis, ...(all[0] as (typeof all)[number]), twoWay: false }] : [];

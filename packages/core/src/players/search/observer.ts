@@ -228,10 +228,11 @@ export class Observer<State> {
       !geometry.isGrid && String(geometry.position(from.step.state)) !== String(geometry.position(to.step.state));
     const left = walked || model.placeAt(from).area !== model.placeAt(to).area;
     model.moves += Number(left);
-    for (const [{ field, subject }, change] of transition.changes) {
+    for (const [{ field, subject, kind, name }, change] of transition.changes) {
       if (left) field.directions |= change > 0 ? 1 : 2;
       else if (
         change > 0 &&
+        (kind !== 'flag' || name.endsWith('=true')) &&
         subject.some((word) => transition.label.nouns.includes(word)) &&
         !transition.to.step.rejected
       )

@@ -270,7 +270,7 @@ export class WorldModel {
       (variable, sign) => {
         const change = others.get(variable) ?? 0;
         // A weak reason would send play after a coincidence, where trying again is enough.
-        if (this.surroundings.isRestless(variable)) return 0;
+        if (this.surroundings.isRestless(variable) || (this.isScenery(variable) && variable.path.includes('['))) return 0;
         if (sign === -1 && change > 0 && variable !== own) return 0;
         if (sign * change < 0) return 4 * this.prior(stats, variable, sign);
         if (this.isScenery(variable) || (variable.kind === 'number' && sign === -1)) return 0;
