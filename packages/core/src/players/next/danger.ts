@@ -25,6 +25,10 @@ export class Danger<State> {
   isEngaged = false;
   /** Whether the last step took from a vital. */
   isLosing = false;
+  /** Those that have passed their limit in a game that went on. */
+  private readonly cleared = new Set<Variable>();
+  /** The record highs that the game has ended at. */
+  private readonly suspects = new Map<Variable, number>();
 
   private readonly session: Session<State>;
   private readonly observer: Observer<State>;
@@ -41,7 +45,7 @@ export class Danger<State> {
       const variable =
         plain ??
         this.observer.variables.changing.find((other) => other.path.startsWith(`${path}.`) && other.now === value);
-      if (!variable || this.vitals.has(variable)) continue;
+      if (!variable || this.vitals.has(variable) || this.cleared.has(variable)) continue;
       if (variable.now === value) this.vitals.set(variable, { variable, sign: 1, limit: 0 });
       else if (variable.now === max - value) this.vitals.set(variable, { variable, sign: -1, limit: max });
     }
@@ -59,13 +63,14 @@ export class Danger<State> {
     if (!to.step.over) {
       // One that has been there and lived did not cause the end.
       for (const [variable, { sign, limit }] of this.vitals)
-        if (sign * (variable.now - limit) <= 0) this.vitals.delete(variable);
+        if (sign * (variable.now - limit) <= 0 && this.vitals.delete(variable)) this.cleared.add(variable);
+      for (const [variable, limit] of this.suspects) if (variable.now >= limit) this.suspects.delete(variable);
       return;
     }
     this.endings++;
     const ranOut = [...changes].some(
       ([variable, change]) =>
-        variable.kind === 'number' && change < 0 && variable.now <= 0 && (variable.lowest > 0 || this.vitals.has(variable)) && !variable.path.includes('['),
+        variable.kind === 'number' && change < 0 && variable.now <= 0 && (variable.lowest > 0 || this.vitals.has(variable) || variable.now < -0.1 * variable.highest) && !variable.path.includes('['),
     );
     for (const [variable, change] of changes) {
       if (
@@ -78,14 +83,11 @@ export class Danger<State> {
       const was = valueIn(from.values, variable);
       if (change < 0 && variable.now <= 0 && was > 0 && variable.lowest > 0)
         this.vitals.set(variable, { variable, sign: 1, limit: 0 });
-      else if (
-        !ranOut &&
-        change > 0 &&
-        variable.now > variable.highest &&
-        variable.records > 2 &&
-        !this.vitals.has(variable)
-      )
-        this.vitals.set(variable, { variable, sign: -1, limit: variable.now });
+      else if (!ranOut && change > 0 && variable.now >= variable.highest && variable.records > 2 && !this.vitals.has(variable)) {
+        const earlier = this.suspects.get(variable);
+        if (earlier === undefined) this.suspects.set(variable, variable.now);
+        else if (!this.cleared.has(variable)) this.vitals.set(variable, { variable, sign: -1, limit: Math.min(earlier, variable.now) });
+      }
     }
   }
 

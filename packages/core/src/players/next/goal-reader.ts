@@ -46,13 +46,15 @@ export class GoalReader {
     return this.read(state).reads;
   }
 
-  wish(real: Json): Wish {
+  /** `moves` says whether play has been seen to change a value. Those are altered first. */
+  wish(real: Json, moves: (keys: Key[]) => boolean = () => true): Wish {
     this.calls = 0;
     let [state, reading] = [real, this.read(real)];
     const seen = new Map(reading.reads.map((keys) => [keys.join('\n'), keys]));
     const altered = new Set<string>();
     for (let count = 0; count < MOST_CHANGES && !reading.holds; count++) {
-      const better = this.improve(state, reading, seen, altered);
+      const moving = { ...reading, reads: reading.reads.filter(moves) };
+      const better = this.improve(state, moving, seen, altered) ?? this.improve(state, reading, seen, altered);
       if (!better) break;
       [state, reading] = [better, this.read(better)];
       for (const keys of reading.reads) seen.set(keys.join('\n'), keys);

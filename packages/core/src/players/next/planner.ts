@@ -9,7 +9,7 @@ import type { Move, Player } from '../player.ts';
 import { shortfall } from '../search/conditions.ts';
 import { Observer, sameTarget } from '../search/observer.ts';
 import { namingWords } from '../search/variables.ts';
-import type { Option, Place } from '../search/world-model.ts';
+import type { Option, Place, Yield } from '../search/world-model.ts';
 import { Danger } from './danger.ts';
 import { Explorer } from './explorer.ts';
 import { Rollouts } from './rollouts.ts';
@@ -122,7 +122,11 @@ export class Planner<State> implements Player<State> {
     if (this.isExploring) {
       this.isExploring = false;
       this.sinceGain = 0;
-      if (!this.forwardOnly && this.sinceProgress > 5) return this.startOver(this.stalls++ % 3 === 1);
+      const afresh = this.stalls++ % (this.danger.endings > 0 ? 2 : 4) === 1;
+      if (!this.forwardOnly && this.sinceProgress > 5) {
+        const from = afresh ? undefined : this.returns.fallback(this.affordable, true);
+        if (afresh || from) return from ? this.returnTo(from) : this.startOver(true);
+      }
     }
     const choice = this.choose();
     const rate = choice ? choice.target.value / (choice.plan.cost + 1) : 0;
@@ -178,7 +182,7 @@ export class Planner<State> implements Player<State> {
           : 0;
         return this.danger.risk(option) + repeats + this.harm(option);
       },
-      (source) => 4 * targets.disappointments(source) ** 2 + 2 * (targets.taste(source.stats.label) - 0.8),
+      (source) => 4 * targets.disappointments(source) ** 2 + (this.isFutile(source) ? 500 : 0) + 2 * (targets.taste(source.stats.label) - 0.8),
     );
     const planFor = ({ option, needs, bound, place, point }: Target): Plan | undefined => {
       const plan = option
@@ -209,11 +213,13 @@ export class Planner<State> implements Player<State> {
         reason: 'it finishes what was begun',
       });
     }
+    // Small gains on the way may use up what the goal needs, so some lives pass them by.
+    const overhead = this.danger.endings > 0 && targets.lives % 2 === 1 ? 15 : 0.3;
     const ranked = list
       .map((target) => {
         const place = target.option?.place ?? target.place;
         const pull = target.key === pursuit?.target.key ? 2 : 1;
-        return { target, pull, most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 1.3) };
+        return { target, pull, most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 1 + overhead) };
       })
       .sort((a, b) => b.most - a.most);
     let best: { target: Target; plan: Plan } | undefined;
@@ -222,7 +228,7 @@ export class Planner<State> implements Player<State> {
     for (const { target, pull, most } of ranked) {
       if (most <= bestRate || (plans++ > MOST_PLANS && best)) break;
       const plan = planFor(target);
-      const rate = plan ? (pull * target.value) / (plan.cost + 0.3) : 0;
+      const rate = plan ? (pull * target.value) / (plan.cost + overhead) : 0;
       if (plan && rate > bestRate) [best, bestRate] = [{ target, plan }, rate];
     }
     if (!best) return undefined;
@@ -242,6 +248,17 @@ export class Planner<State> implements Player<State> {
       }
     }
     return best;
+  }
+
+  /** Whether it spoils a part of the goal that can only be mended by giving back what it brings, as a loan does. */
+  private isFutile({ stats, variable, sign }: Yield): boolean {
+    const { model } = this.observer;
+    return [...(this.wants?.bounds.has(variable) ? this.wants.bounds.values() : [])].some((bound) => {
+      const loss = (bound.sign === 1 ? stats.lowers : stats.raises).get(bound.variable);
+      if (!loss || loss.hits < stats.successes || bound.variable === variable) return false;
+      const cures = model.sources(bound.variable, bound.sign);
+      return cures.length > 0 && cures.every((cure) => sign * (cure.with.get(variable) ?? 0) < 0);
+    });
   }
 
   /** In actions, what it costs to undo a part of the goal that is met. */
@@ -331,6 +348,7 @@ export class Planner<State> implements Player<State> {
 
   private returnTo(step: Step<State>): Move<State> {
     this.returnCost = this.session.checkpoints.cost(step);
+    this.sinceGain += this.returnCost;
     this.pursuit = this.focus = undefined;
     this.trace?.(`RETURN to ${step.number}`);
     return { returnTo: step };

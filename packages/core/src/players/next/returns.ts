@@ -10,6 +10,7 @@ import { hashText } from '../../lib/hash.ts';
 import type { Danger } from './danger.ts';
 import type { Targets } from './targets.ts';
 import type { Wants } from './wants.ts';
+import { Worth } from './worth.ts';
 
 const WALK_CELLS = 200;
 const MOST_PAIRS = 300_000;
@@ -20,9 +21,7 @@ export class Returns<State> {
   readonly archive = new Archive<State>();
 
   private readonly observer: Observer<State>;
-  private readonly targets: Targets<State>;
   private readonly danger: Danger<State>;
-  private readonly wants: Wants<State> | undefined;
   private readonly random: Random;
   private readonly checkpoints: Checkpoints<State>;
   /** Returns since play last got further than ever. */
@@ -31,9 +30,7 @@ export class Returns<State> {
   private expected: Cell<State> | undefined;
   private leader: Cell<State> | undefined;
   private readonly pairs = new Set<number>();
-  private readonly worths = new Map<Cell<State>, number>();
-  private weights: { variable: Variable; weight: number }[] = [];
-  private weighedAt = -100;
+  readonly measure: Worth<State>;
 
   constructor(
     observer: Observer<State>,
@@ -45,9 +42,8 @@ export class Returns<State> {
   ) {
     this.checkpoints = checkpoints;
     this.observer = observer;
-    this.targets = targets;
+    this.measure = new Worth(observer, danger, wants, (variable) => targets.weight(variable));
     this.danger = danger;
-    this.wants = wants;
     this.random = random;
   }
 
@@ -88,23 +84,16 @@ export class Returns<State> {
     this.expected = undefined;
     if (this.archive.isFull) {
       this.archive.thin((cell) => this.worth(cell) + cell.novelty);
-      this.worths.clear();
     }
   }
 
-  /** How far along a state is: near the goal, rich in what has been gained, and in good health. */
-  worth(cell: Cell<State>): number {
-    this.weigh();
-    let worth = this.worths.get(cell);
-    if (worth === undefined) this.worths.set(cell, (worth = this.worthOf(cell.sample)));
-    return worth + 2 * cell.health;
+  /** A state's worth, with its health. */
+  worth({ sample, health }: Cell<State>): number {
+    return this.measure.of(sample) + 2 * health;
   }
 
-  worthOf({ values, step }: Sample<State>): number {
-    this.weigh();
-    let worth = 6 * (this.wants?.score(values) ?? 0) - 0.004 * step.number;
-    for (const { variable, weight } of this.weights) worth += weight * (valueIn(values, variable) - variable.initial);
-    return worth;
+  worthOf(sample: Sample<State>): number {
+    return this.measure.of(sample) + 2 * this.danger.health(sample.values);
   }
 
   /**
@@ -126,7 +115,7 @@ export class Returns<State> {
     if (this.fruitless === 0) this.leader = leader;
     const span = Math.max(1, high - this.worth(cells[0] as Cell<State>));
     // Time may be running out unseen, so how much an early state is worth differs from one choice to the next.
-    const haste = this.random() ** 2 * Math.min(8, this.fruitless) / deepest;
+    const haste = this.random() * Math.min(this.danger.endings > 0 ? 12 : 4, 2 + this.fruitless);
     let [best, bestValue] = [leader, Number.NEGATIVE_INFINITY];
     for (const cell of cells) {
       const cost = cell === current ? 0 : costOf(cell);
@@ -134,10 +123,10 @@ export class Returns<State> {
         (6 * (this.worth(cell) - high)) / span +
         0.2 * cell.novelty +
         2 * Math.min(1, 1.5 * cell.health) -
-        haste * cell.sample.step.number -
+        haste * (this.measure.age(cell.sample) ?? cell.sample.step.number / deepest) -
         0.6 * Math.log1p(cell.stage.returns) -
         0.4 * Math.log1p(cell.returns) -
-        cost / 60 -
+        cost / (this.danger.endings > 0 ? 40 : 10) -
         0.4 * Math.log1p(cost);
       if (value + 0.5 < bestValue) continue;
       const jittered = value + 0.5 * this.random();
@@ -175,6 +164,7 @@ export class Returns<State> {
         1.5 * cell.novelty -
         0.05 * cell.exits.size -
         (cell.saved ? 0 : 0.3 * cell.returns) -
+        cost / 6 -
         2.5 * Math.log1p(cost);
       if (value + 0.1 <= bestValue || this.untried(cell).length === 0) continue;
       const jittered = value + 0.1 * this.random();
@@ -192,40 +182,12 @@ export class Returns<State> {
       const option = place.options.get(label);
       if (exits.has(label) || !option) return false;
       const { stats, failures, endings, tries } = option;
-      const resting = model.now - option.triedAt < (failures * model.actions.size) ** 2 / 200;
+      const resting = model.now - option.triedAt < failures ** 2 * (place.square ? 300 : model.actions.size ** 2 / 200);
       return (
         stats.faults === 0 &&
         (endings < 3 || endings < tries) &&
         !(option.successes === 0 && failures >= (place.square ? 1 : 3) && resting)
       );
-    });
-  }
-
-  private weigh(): void {
-    const { observer } = this;
-    const { model } = observer;
-    if (model.now - this.weighedAt < 25) return;
-    this.weighedAt = model.now;
-    this.worths.clear();
-    this.weights = observer.variables.changing.flatMap((variable) => {
-      const { highest, lowest, initial, kind } = variable;
-      if (observer.isRestless(variable) || this.danger.vitals.has(variable) || this.wants?.bounds.has(variable))
-        return [];
-      if (kind === 'count' && !variable.path.endsWith(']')) return [];
-      const [ups, downs] = [model.sources(variable, 1).length, model.sources(variable, -1).length];
-      // A foe's health is no gain, though it comes with reaching the foe.
-      if (kind === 'number' && variable.path.includes('].') && downs > 0 && !variable.field.held) return [];
-      const passing = model.isScenery(variable) || observer.isPlace(variable);
-      if ((passing || kind === 'flag') && (downs > 0 || initial > 0) && this.targets.weight(variable) < 1) return [];
-      const weight =
-        (downs === 0 ? 1 : 0.3) *
-        (0.4 + 2 * this.targets.weight(variable) ** 2) *
-        (kind === 'number' ? Math.min(3, Math.sqrt(variable.records)) : 1);
-      if (highest > initial) return [{ variable, weight: weight / (highest - Math.max(initial, lowest)) }];
-      // What is used up one at a time is a supply, and what is worn down by degrees may be in the way.
-      const isWornDown = ups === 0 && kind === 'number' && model.sources(variable, -1).some(({ most }) => most > 1);
-      if (isWornDown) return [{ variable, weight: (-4 * weight) / (initial - lowest) }];
-      return lowest < initial && kind === 'number' ? [{ variable, weight: (0.5 * weight) / (initial - lowest) }] : [];
     });
   }
 

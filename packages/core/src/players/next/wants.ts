@@ -29,6 +29,8 @@ export class Wants<State> {
   private readonly reader: GoalReader;
   private readonly texts = new Set<string>();
   private readonly shapes = new Set<string>();
+  /** The fields that `done` reads and play has changed. */
+  private readonly moving = new Set<string>();
   private step: Step<State>;
   private settled = false;
   private textsTried = 0;
@@ -64,27 +66,29 @@ export class Wants<State> {
     const same =
       this.version > 0 && this.reads.every((keys) => valueAt(state, keys) === valueAt(this.step.state, keys));
     const moreTexts = !this.settled && this.texts.size > this.textsTried * 1.1 + 2;
+    const moved = this.moving.size;
+    for (const keys of same ? [] : this.reads) {
+      const value = valueAt(state, keys);
+      if (value !== valueAt(this.step.state, keys) && value !== undefined) this.moving.add(fieldOf(keys));
+    }
+    // Earlier wishes may have moved the goalposts, for want of knowing what moves.
+    if (this.moving.size > moved && this.moving.size < 6) {
+      this.shapes.clear();
+      for (const variable of this.bounds.keys()) if (variable.index < 0) this.bounds.delete(variable);
+    }
     this.step = step;
     if (same && !moreTexts) return;
     const shape = this.reader.reads(state).join(' ');
     if ((this.shapes.has(shape) || this.shapes.size > 30) && !moreTexts) return;
     this.shapes.add(shape);
     this.textsTried = this.texts.size;
-    const wish = this.reader.wish(state);
+    const wish = this.reader.wish(state, (keys) => this.moving.has(fieldOf(keys)));
     this.settled = wish.holds;
     this.reads = [...new Map([...this.reads, ...wish.reads].map((keys) => [keys.join('\n'), keys])).values()].slice(
       0,
       400,
     );
-    for (const keys of wish.reads)
-      this.session.perception.noise.keep(
-        keys
-          .filter((key) => key !== 'length')
-          .reduce<string>(
-            (field, key) => (typeof key === 'number' ? `${field}[]` : `${field}${field && '.'}${fieldKey(key)}`),
-            '',
-          ),
-      );
+    for (const keys of wish.reads) this.session.perception.noise.keep(fieldOf(keys.filter((key) => key !== 'length')));
     this.observer.variables.moveTo(state);
     const differences = this.observer.variables.differences(state, wish.state);
     for (const variable of differences.keys()) if (variable.name.endsWith(ANYTHING_ELSE)) differences.delete(variable);
@@ -158,6 +162,10 @@ export class Wants<State> {
   private addText(text: string | undefined): void {
     if (text && text.length <= LONGEST_TEXT && this.texts.size < MOST_TEXTS) this.texts.add(text);
   }
+}
+
+function fieldOf(keys: readonly Key[]): string {
+  return keys.reduce<string>((field, key) => (typeof key === 'number' ? `${field}[]` : `${field}${field && '.'}${fieldKey(key)}`), '');
 }
 
 function pathOf(state: Json, keys: readonly Key[]): string {

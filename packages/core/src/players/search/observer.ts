@@ -40,7 +40,7 @@ export class Observer<State> {
   private readonly session: Session<State>;
   private readonly labels: Labels;
   private readonly lists = new Lists();
-  private readonly history: Transition[] = [];
+  readonly history: Transition[] = [];
   private placeFields: PlaceField[] = [];
   private nextReview = 4;
   private listed: { at: number; among: number; lasting: Variable[] } | undefined;

@@ -185,7 +185,9 @@ export class WorldModel {
     else if (!to.step.over) this.learnExit(option, there);
     this.observe(option, from, worked);
     this.verbPrecondition(label.verb).observe(from.values, worked);
-    if (worked) this.learnYields(option, from, changes, moved);
+    // That the game is over is nothing to work towards.
+    const kept = to.step.over ? new Map([...changes].filter(([{ kind }]) => kind === 'number')) : changes;
+    if (worked) this.learnYields(option, from, kept, moved);
     this.arrive(to, transition);
     return option;
   }

@@ -1,0 +1,144 @@
+import type { Observer } from '../search/observer.ts';
+import type { Sample } from '../search/sample.ts';
+import { type Variable, valueIn } from '../search/variables.ts';
+import type { ActionStats } from '../search/world-model.ts';
+import type { Danger } from './danger.ts';
+import { fitPrices } from './prices.ts';
+import type { Wants } from './wants.ts';
+
+const GOAL_PART = 6;
+/** The worth of the most money that play has had. */
+const WEALTH = 4;
+const REVIEW_EVERY = 30;
+const PRICED_STEPS = 400;
+
+/** How far along a state is: near the goal, and rich in what has been gained. */
+export class Worth<State> {
+  weights = new Map<Variable, number>();
+
+  private readonly observer: Observer<State>;
+  private readonly danger: Danger<State>;
+  private readonly wants: Wants<State> | undefined;
+  private readonly relevance: (variable: Variable) => number;
+  private known = new WeakMap<Sample, number>();
+  /** The numbers that count days or rounds. */
+  private calendars: Variable[] = [];
+  private reviewedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(observer: Observer<State>, danger: Danger<State>, wants: Wants<State> | undefined, relevance: (variable: Variable) => number) {
+    this.observer = observer;
+    this.danger = danger;
+    this.wants = wants;
+    this.relevance = relevance;
+  }
+
+  of(sample: Sample): number {
+    if (this.observer.model.now - this.reviewedAt >= REVIEW_EVERY) this.review();
+    let worth = this.known.get(sample);
+    if (worth !== undefined) return worth;
+    const { values, step } = sample;
+    worth = GOAL_PART * (this.wants?.score(values) ?? 0) - 0.002 * step.number;
+    for (const [variable, weight] of this.weights) worth += weight * (valueIn(values, variable) - variable.initial);
+    this.known.set(sample, worth);
+    return worth;
+  }
+
+  /** How much of the longest game so far has passed, if the game counts that. */
+  age({ values }: Sample): number | undefined {
+    const [calendar] = this.calendars;
+    return calendar && (valueIn(values, calendar) - calendar.initial) / (calendar.highest - calendar.initial);
+  }
+
+  private review(): void {
+    const { model, variables, history } = this.observer;
+    this.reviewedAt = model.now;
+    this.known = new WeakMap();
+    const own = variables.changing.filter((variable) => !this.observer.isRestless(variable));
+    this.calendars = own.filter((variable) => this.isCalendar(variable));
+    const waits = new Set(this.calendars.flatMap((variable) => model.sources(variable, 1).map(({ stats }) => stats)));
+    const counted = own.filter((variable) => !this.wants?.bounds.has(variable) && !this.calendars.includes(variable));
+    this.weights = new Map();
+    const add = (variable: Variable, weight: number): void => {
+      if (weight !== 0) this.weights.set(variable, weight + (this.weights.get(variable) ?? 0));
+    };
+    for (const variable of counted) add(variable, this.weightOf(variable, waits));
+    const currency = this.currencyAmong(own);
+    if (!currency) return;
+    const isWanted = this.wants?.bounds.get(currency);
+    const rate = isWanted
+      ? (0.8 * GOAL_PART) / Math.max(1, isWanted.value - currency.lowest)
+      : WEALTH / (currency.highest - currency.lowest);
+    if (!isWanted) this.weights.set(currency, rate);
+    const isGood = (variable: Variable): boolean =>
+      own.includes(variable) &&
+      !this.calendars.includes(variable) &&
+      !this.danger.vitals.has(variable) &&
+      !this.observer.isPlace(variable) &&
+      !model.isScenery(variable) &&
+      model.sources(variable, 1).some(({ stats }) => !waits.has(stats) || variable.field.held || model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency)));
+    const lived = history.slice(-PRICED_STEPS).filter(({ to }) => !to.step.over);
+    for (const [variable, price] of fitPrices(lived, currency, isGood)) {
+      if (this.wants?.bounds.has(variable)) continue;
+      if (price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0)) this.weights.delete(variable);
+      add(variable, 0.9 * rate * price);
+    }
+  }
+
+  /** It only rises, and with every use of an action that has ended the game. */
+  private isCalendar(variable: Variable): boolean {
+    const { model } = this.observer;
+    const ups = model.sources(variable, 1);
+    return (
+      variable.kind === 'number' &&
+      variable.highest > variable.initial &&
+      !this.wants?.bounds.has(variable) &&
+      model.sources(variable, -1).length === 0 &&
+      ups.every(({ hits, stats, most }) => most <= 5 && hits >= 0.8 * (stats.successes - endingsOf(stats))) &&
+      ups.some(({ stats }) => endingsOf(stats) > 0)
+    );
+  }
+
+  /** The number that the most actions spend, and by different amounts. */
+  private currencyAmong(variables: readonly Variable[]): Variable | undefined {
+    const { model } = this.observer;
+    const prices = (variable: Variable): number =>
+      new Set(model.sources(variable, -1).flatMap(({ at }) => [...at.values()].map(({ amount }) => amount))).size;
+    const isMoney = (variable: Variable): boolean =>
+      variable.kind === 'number' &&
+      variable.highest > 15 &&
+      variable.lowest > -0.7 * variable.highest &&
+      !variable.field.name.includes('[]') &&
+      !model.isScenery(variable) &&
+      !this.observer.isPlace(variable) &&
+      !(this.danger.vitals.get(variable)?.limit === 0) &&
+      prices(variable) > 1;
+    // Of two that move together, the purse is the one that starts with something in it.
+    const merit = (variable: Variable): number => prices(variable) * (variable.lowest >= 0 || variable.initial > 0 ? 1 : 0.3);
+    return variables.filter(isMoney).sort((a, b) => merit(b) - merit(a))[0];
+  }
+
+  private weightOf(variable: Variable, waits: ReadonlySet<ActionStats>): number {
+    const { model } = this.observer;
+    const { highest, lowest, initial, kind, path, field, records } = variable;
+    const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
+    const relevance = this.relevance(variable);
+    if (this.danger.vitals.has(variable) || (kind === 'count' && !path.endsWith(']') && downs.length > 0)) return 0;
+    // A foe's health is no gain, though it comes with reaching the foe.
+    if (kind === 'number' && path.includes('[') && downs.length > 0 && !field.held) return 0;
+    const passing = model.isScenery(variable) || this.observer.isPlace(variable);
+    if ((passing || kind === 'flag') && (downs.length > 0 || initial > 0) && relevance < 1) return 0;
+    const weight = (downs.length === 0 ? 1 : 0.3) * (0.4 + 2 * relevance ** 2) * (kind === 'number' ? Math.min(2, Math.sqrt(records)) : 1);
+    if (highest > initial) {
+      const comesWithTime = !field.held && relevance < 1 && ups.every(({ stats }) => waits.has(stats)) && (downs.length === 0 || downs.some(({ stats }) => waits.has(stats)));
+      return comesWithTime ? 0 : weight / (highest - Math.max(initial, lowest));
+    }
+    if (kind !== 'number' || lowest >= initial) return 0;
+    // What is used up one at a time is a supply, and what is worn down by degrees may be in the way.
+    const isWornDown = ups.length === 0 && downs.some(({ least, most }) => most > least);
+    return ((isWornDown ? -6 : 0.5) * weight) / (initial - lowest);
+  }
+}
+
+function endingsOf({ options }: ActionStats): number {
+  return options.reduce((sum, { endings }) => sum + endings, 0);
+}
