@@ -26,8 +26,12 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
   }));
   const kin = [...model.actions.values()].filter((other) => other.label.verb === label.verb && other.successes > 0);
   const needs: (Bound & { weight: number })[] = [];
-  const numbers = [...told, ...listed].map(({ amount }) => amount).sort((a, b) => a - b);
-  for (const variable of new Set([...observer.lasting, ...sightings.keys()])) {
+  // A price list has the amount under the thing's name.
+  const priced = relevance.entries.flatMap(({ amounts }) =>
+    amounts.filter(({ words }) => words.length > 0 && words.join() === label.nouns.join()),
+  );
+  const numbers = [...told, ...listed, ...priced].map(({ amount }) => amount).sort((a, b) => a - b);
+  for (const variable of new Set([...observer.stores, ...sightings.keys()])) {
     const had = valueIn(lastTry.values, variable);
     if (sightings.has(variable)) {
       const range =
@@ -59,6 +63,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       kin.length > 0 &&
       kin.every((other) => model.usedUp(other, variable) !== undefined) &&
       variable.kind === 'number' &&
+      !variable.path.includes('[') &&
       !kin.every(
         (other) =>
           other.label.nouns.some((noun) => own.includes(noun)) && !label.nouns.some((noun) => own.includes(noun)),
@@ -85,7 +90,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       });
     else if (spent && variable.highest > 0) {
       const usual = Math.max(...kin.map((other) => model.usedUp(other, variable) as number));
-      const value = had < usual ? usual : numbers.find((number) => number > had);
+      const value = had < usual ? usual : (numbers.find((number) => number > had) ?? (numbers.length === 0 ? 2 * had : undefined));
       if (value !== undefined) needs.push({ variable, sign: 1, value, weight: 2 });
     }
   }

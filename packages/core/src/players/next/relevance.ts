@@ -80,6 +80,7 @@ export class Relevance {
     const listed = reads
       .filter((keys) => typeof keys.at(-2) === 'number')
       .map((keys) => valueAt(state, keys.slice(0, -1)));
+    const skimmed = new Set(listed).size > 1 ? Math.min(...listed.map((item) => depths.get(item) as number)) : 1;
     const askedWith = new Map<string, number>();
     const lent = new Map<Entry, number>();
     for (let round = 0; round < ROUNDS; round++) {
@@ -90,7 +91,7 @@ export class Relevance {
             this.raise(word, (weight * NEEDED) / Math.max(1, (sayers.get(word) as number) / 3) ** 0.5);
       }
       for (const entry of named) {
-        const isRead = (depths.get(entry.value) ?? 0) > Number(listed.includes(entry.value));
+        const isRead = (depths.get(entry.value) ?? 0) > (listed.includes(entry.value) ? skimmed : 0);
         const weight = isRead ? 1 : Math.max(0, ...entry.names.map((name) => this.ofName(name)));
         if (weight < FAINTEST || weight <= (lent.get(entry) ?? 0)) continue;
         lent.set(entry, weight);

@@ -58,6 +58,7 @@ export class Targets<State> {
     Option,
     { made: number; at: number; variables: number; needs: Bound[]; related: Variable[]; lacks: boolean }
   >();
+  private readonly settings = new Map<Place, number>();
   private readonly tastes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
@@ -131,6 +132,7 @@ export class Targets<State> {
     for (const bound of this.wants?.bounds.values() ?? [])
       if (shortfall(bound) > 0) add({ key: bound, value: GOAL, reason: 'it serves the goal', bound });
     this.isLow = false;
+    this.settings.clear();
     const progress = this.wants?.progress;
     if (progress)
       add({
@@ -159,7 +161,10 @@ export class Targets<State> {
     add(this.ofOpenGround());
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
-      for (const option of place.options.values()) add(this.ofOption(option));
+      for (const option of place.options.values()) {
+        add(this.ofOption(option));
+        add(this.ofRefused(option));
+      }
     }
     return targets;
   }
@@ -167,7 +172,7 @@ export class Targets<State> {
   interest(label: Label): number {
     const relevance = this.relevance.ofLabel(label);
     const wasteful = label.verbWords.some(isWasteful) && this.relevance.ofName(label.verbWords) < 0.9;
-    return (wasteful ? (this.luck.has(label.verb) ? 0.08 : 0.4) : 1 + RELEVANT * relevance ** 3) * this.taste(label);
+    return (wasteful ? (this.luck.has(label.verb) ? 0.08 : 0.25) : 1 + RELEVANT * relevance ** 3) * this.taste(label);
   }
 
   private ofVariable(variable: Variable): Target | undefined {
@@ -202,7 +207,7 @@ export class Targets<State> {
     )
       return undefined;
     if (ups.length > 0 && highest > initial) {
-      if (weight < 1 && !variable.field.held && variable.path.includes('[')) return undefined;
+      if (weight < 1 && !observer.stores.has(variable)) return undefined;
       const batch = Math.max(...ups.map(({ least }) => least));
       const asked = Math.max(0, ...variable.subject.map((word) => this.relevance.amounts.get(word) ?? 0));
       const held =
@@ -260,9 +265,9 @@ export class Targets<State> {
     const { model, geometry } = this.observer;
     const { stats, tries, failures, triedAt, lastTry, place } = option;
     const { label } = stats;
-    const setting = place.square ? 0 : this.relevance.ofPlace(place);
+    const setting = place.square || tries > 0 ? 0 : this.settingOf(place);
     // The few answers of a dialogue matter as much as whoever is spoken to.
-    const inherited = tries === 0 && place.options.size <= 6 ? RELEVANT * (0.8 * setting) ** 3 : 0;
+    const inherited = tries === 0 && place.options.size <= 6 ? RELEVANT * (0.8 * setting) ** 3 * this.rate(label, 1, 1) : 0;
     const interest = this.interest(label) + inherited;
     const target = (value: number, reason: string, needs?: Bound[]): Target => ({
       key: option,
@@ -271,12 +276,7 @@ export class Targets<State> {
       option,
       needs,
     });
-    const rate = (key: unknown, prior: number, weight: number): number => {
-      const { hits = 0, tries = 0 } = this.luck.get(key) ?? {};
-      return (hits + prior * weight) / (tries + weight);
-    };
-    const byWords =
-      rate(label.verb, 0.6, 2) * (label.nouns.length > 0 ? Math.min(1, rate(label.topic, 0.6, 3) / 0.6) : 1);
+    const byWords = this.promiseOf(label);
     // What sounds like a cure, or has not been tried and takes no object, is the first hope when a vital is low.
     if (this.isLow && stats.successes === 0 && (tries === 0 || triedAt < model.now - 30) && stats.tries < 3) {
       if (
@@ -301,8 +301,8 @@ export class Targets<State> {
       const promise = atThing
         ? 0.5
         : travels
-          ? Math.max(0.25, rate(label, 0.5, 2))
-          : rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
+          ? Math.max(0.25, this.rate(label, 0.5, 2))
+          : this.rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
       // What has been refused elsewhere may be meant for a place that the goal speaks of.
       const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.min(0.5, byWords * 1.5)) / Math.sqrt(stats.tries) : 0;
       return target(Math.max(promise, meant) * interest, 'not tried here');
@@ -343,17 +343,41 @@ export class Targets<State> {
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
     if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');
-    if (needs.length > 0 && stats.triedAt === triedAt)
-      consider(
-        ((guess.lacks ? 0.3 : 1) *
-          (holdIn(needs, this.observer.sample.values) ? 1.5 : 0.8) *
-          interest *
-          Math.max(0.3, byWords)) /
-          (1 + failures / 3),
-        'what it was refused for can be had',
-        needs,
-      );
     return best;
+  }
+
+  /** To get what an option seems to have been refused for, and then try it again. */
+  private ofRefused(option: Option): Target | undefined {
+    const { stats, failures, triedAt, successes } = option;
+    if (failures === 0 || stats.triedAt !== triedAt) return undefined;
+    if (successes > 0 && this.observer.model.needsOf(option).length > 0) return undefined;
+    const { needs, lacks } = this.guessesFor(option);
+    if (needs.length === 0) return undefined;
+    const hope = (lacks ? 0.3 : 1) * Math.max(0.3, this.promiseOf(stats.label));
+    const value = (hope * this.interest(stats.label)) / (1 + failures / 3);
+    return { key: option, value, reason: 'what it was refused for can be had', option, needs };
+  }
+
+  /** The share of first tries under a verb, topic or label that showed something new, starting from a prior. */
+  private rate(key: unknown, prior: number, weight: number): number {
+    const { hits = 0, tries = 0 } = this.luck.get(key) ?? {};
+    return (hits + prior * weight) / (tries + weight);
+  }
+
+  private promiseOf({ verb, nouns, topic }: Label): number {
+    return this.rate(verb, 0.6, 2) * (nouns.length > 0 ? Math.min(1, this.rate(topic, 0.6, 3) / 0.6) : 1);
+  }
+
+  /** A place matters by its name, or because something that matters is refused there. */
+  private settingOf(place: Place): number {
+    let setting = this.settings.get(place);
+    if (setting !== undefined) return setting;
+    setting = this.relevance.ofPlace(place);
+    for (const { stats, failures, successes } of place.options.values())
+      if (failures > 0 && successes === 0 && stats.options.length === 1)
+        setting = Math.max(setting, 0.8 * this.relevance.ofLabel(stats.label));
+    this.settings.set(place, setting);
+    return setting;
   }
 
   guessesFor(option: Option): { needs: Bound[]; related: Variable[]; lacks: boolean } {

@@ -134,6 +134,24 @@ export class Observer<State> {
     return this.listed.lasting;
   }
 
+  /** One variable for each thing that can be had. Where it is counted in several, the first to get it is the bag. */
+  get stores(): Set<Variable> {
+    const { lasting } = this;
+    const listed = this.listed as { stores?: Set<Variable> };
+    if (listed.stores) return listed.stores;
+    const byThing = new Map<string, Variable>();
+    for (const variable of lasting) {
+      const { field, kind, path, thing } = variable;
+      if (!field.held && path.includes('[')) continue;
+      const key = kind === 'flag' && !field.held ? variable.name : thing;
+      const other = byThing.get(key);
+      const isAmount = other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
+      if (!other || isAmount || (field.held && !other.field.held)) byThing.set(key, variable);
+    }
+    listed.stores = new Set(byThing.values());
+    return listed.stores;
+  }
+
   isPlace(variable: Variable): boolean {
     const { path } = variable;
     let answer = this.placeVariables.get(variable);

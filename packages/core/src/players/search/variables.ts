@@ -33,6 +33,8 @@ export interface Variable {
   /** The words of the whole name, and of its last parts, which say what it counts. */
   readonly words: string[];
   readonly subject: string[];
+  /** The list item that it belongs to, or else its key. */
+  readonly thing: string;
   /** Its place in a sample. It has none until it first changes, and until then its value is `initial`. */
   index: number;
   initial: number;
@@ -277,6 +279,7 @@ export class Variables {
 class LazyVariable implements Variable {
   readonly name: string;
   readonly path: string;
+  readonly thing: string;
   readonly kind: Variable['kind'];
   readonly field: Field;
   index = -1;
@@ -292,6 +295,7 @@ class LazyVariable implements Variable {
     const value = kind === 'flag' ? slot : '';
     this.name = path + value;
     this.path = path;
+    this.thing = path.includes('[') ? path.slice(path.lastIndexOf('[') + 1, path.lastIndexOf(']')) : subject;
     this.kind = kind;
     this.field = field;
     this.subjectText = subject + value;
