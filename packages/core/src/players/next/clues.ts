@@ -1,8 +1,12 @@
+import type { Json } from '../../contract/game.ts';
 import { type Bound, holdIn } from '../search/conditions.ts';
 import type { Observer } from '../search/observer.ts';
 import { namingWords, type Variable, valueIn } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
 import { amountsIn, type Entry, type Relevance } from './relevance.ts';
+
+/** A need, with how good the evidence for it is, from 1 to 5. */
+export type Guess = Bound & { weight: number };
 
 const MOST_NEEDS = 4;
 
@@ -10,7 +14,7 @@ const MOST_NEEDS = 4;
  * Guesses what an option that has never worked may need: the things that its refusal names, the amounts that the state
  * lists under its name, and what others of its verb need.
  */
-export function guessNeeds<State>(option: Option, observer: Observer<State>, relevance: Relevance): Bound[] {
+export function guessNeeds<State>(option: Option, observer: Observer<State>, relevance: Relevance): Guess[] {
   const { model, sightings } = observer;
   const {
     refusal,
@@ -25,9 +29,9 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     words: words.map((word) => relevance.baseOf(word)),
   }));
   const kin = [...model.actions.values()].filter((other) => other.label.verb === label.verb && other.successes > 0);
-  const needs: (Bound & { weight: number })[] = [];
+  const needs: Guess[] = [];
   // A price list has the amount under the thing's name.
-  const priced = relevance.entries.flatMap(({ amounts }) =>
+  const priced = relevance.entriesOf(lastTry.step.state as Json).flatMap(({ amounts }) =>
     amounts.filter(({ words }) => words.length > 0 && words.join() === label.nouns.join()),
   );
   const numbers = [...told, ...listed, ...priced].map(({ amount }) => amount).sort((a, b) => a - b);
@@ -47,11 +51,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
         });
       continue;
     }
-    if (
-      model.sources(variable, 1).length === 0 ||
-      !isStore(variable, observer)
-    )
-      continue;
+    if (model.sources(variable, 1).length === 0) continue;
     const own = variable.subject.filter((word) => !label.verbWords.includes(word));
     const amount = [...told, ...listed].find(({ words }) =>
       words.some((word) => word === own[0] || (own.length > 1 && !variable.path.includes('].') && word === own.at(-1))),
@@ -91,11 +91,11 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     else if (spent && variable.highest > 0) {
       const usual = Math.max(...kin.map((other) => model.usedUp(other, variable) as number));
       const value = had < usual ? usual : (numbers.find((number) => number > had) ?? (numbers.length === 0 ? 2 * had : undefined));
-      if (value !== undefined) needs.push({ variable, sign: 1, value, weight: 2 });
+      if (value !== undefined) needs.push({ variable, sign: 1, value, weight: numbers.includes(value) ? 3 : 2 });
     }
   }
   for (const need of model.needsOfVerb(label.verb))
-    if (need.sign === -1 && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
+    if (need.sign === -1 && observer.lasting.includes(need.variable) && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
   const strongest = Math.max(0, ...needs.map(({ weight }) => weight));
   return needs
     .filter(
@@ -106,8 +106,8 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
 }
 
 /** The amounts that the state lists under an option's name, if its refusal names one or its verb makes things. */
-function listedFor<State>({ stats: { label }, said }: Option, { model }: Observer<State>, relevance: Relevance): Entry['amounts'] {
-  const listed = relevance.entries
+function listedFor<State>({ stats: { label }, said, lastTry }: Option, { model }: Observer<State>, relevance: Relevance): Entry['amounts'] {
+  const listed = relevance.entriesOf(lastTry?.step.state as Json)
     .filter(({ names }) => names.some((name) => name.every((word) => label.nouns.includes(word))))
     .flatMap(({ amounts }) => amounts);
   const isNamed = listed.some(({ words }) => words.some((word) => said.includes(word) && !label.nouns.includes(word)));
@@ -131,9 +131,4 @@ export function lacksUnknown<State>(option: Option, observer: Observer<State>, r
         ({ subject, highest, field }) => highest > 0 && field.held && subject.includes(words[0] as string),
       ),
   );
-}
-
-/** Something that play adds to and takes from, as opposed to what a shop asks or a mine has left. */
-function isStore<State>(variable: Variable, observer: Observer<State>): boolean {
-  return !observer.isRestless(variable) || observer.model.sources(variable, -1).length > 0;
 }

@@ -431,6 +431,7 @@ export class Planner<State> implements Player<State> {
     pursuit.found = Math.max(pursuit.found, novelty.all);
     const { option: wanted, bound, place, key } = pursuit.target;
     if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place) {
+      if (pursuit.target.needs && novelty.all < 0.15) targets.disappoint(key, 0.5);
       if (wanted ? wanted.stats.tries > 1 : place) targets.settle(pursuit.target, novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))
         targets.disappoint(key, bound && observer.sightings.has(bound.variable) ? 1 : place ? 0.7 : 0.3);

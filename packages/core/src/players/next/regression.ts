@@ -112,7 +112,7 @@ export class Regression<State> {
         this.observer.isPlace(variable) ||
         this.observer.isRestless(variable) ||
         model.isScenery(variable) ||
-        (variable.kind !== 'number' && option.stats.successes < 2) ||
+        (option.stats.successes < 3 && !(variable.kind === 'number' && this.observer.stores.has(variable) && variable.lowest === 0)) ||
         option.exits.size > 0
       )
         continue;

@@ -62,7 +62,7 @@ export class Relevance {
     this.cache.clear();
     this.amounts.clear();
     this.weights = new Map();
-    this.entries = this.entriesIn(state, '', 0).slice(0, MOST_ENTRIES);
+    this.entries = this.entriesOf(state);
     const counts = new Map<string, number>();
     for (const { mentions } of this.entries) for (const word of mentions) counts.set(word, (counts.get(word) ?? 0) + 1);
     // A key that many records have, such as `inputs`, names none of them.
@@ -110,6 +110,10 @@ export class Relevance {
         }
       }
     }
+  }
+
+  entriesOf(state: Json): Entry[] {
+    return this.entriesIn(state, '', 0).slice(0, MOST_ENTRIES);
   }
 
   ofLabel(label: Label): number {

@@ -6,7 +6,7 @@ import type { Label } from '../search/labels.ts';
 import { type Observer, OUT_OF_SIGHT } from '../search/observer.ts';
 import { namingWords, type Variable, valueIn } from '../search/variables.ts';
 import type { Option, Place } from '../search/world-model.ts';
-import { guessNeeds, lacksUnknown } from './clues.ts';
+import { type Guess, guessNeeds, lacksUnknown } from './clues.ts';
 import type { Danger } from './danger.ts';
 import type { Relevance } from './relevance.ts';
 import type { Wants } from './wants.ts';
@@ -56,9 +56,11 @@ export class Targets<State> {
   private readonly fatigue = new Map<unknown, number>();
   private readonly guesses = new WeakMap<
     Option,
-    { made: number; at: number; variables: number; needs: Bound[]; related: Variable[]; lacks: boolean }
+    { made: number; at: number; variables: number; needs: Guess[]; related: Variable[]; lacks: boolean }
   >();
   private readonly settings = new Map<Place, number>();
+  /** When each verb first worked at each place. */
+  private readonly unlocked = new Map<string, number>();
   private readonly tastes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
@@ -85,6 +87,8 @@ export class Targets<State> {
         });
       }
     }
+    const kind = `${label.verb} ${option.place.name}`;
+    if (option.failures === 0 && !this.unlocked.has(kind)) this.unlocked.set(kind, now);
     const record = this.recordOf(option);
     record.dry = all >= 0.2 ? 0 : record.dry + 1;
     record.novelty = gradual;
@@ -283,11 +287,11 @@ export class Targets<State> {
         [...label.verbWords, ...label.nouns].some(isHealing) &&
         !label.verbWords.some((word) => word !== 'eat' && (isWasteful(word) || isAcquiring(word)))
       )
-        return target(60 / (1 + tries) ** 2, 'a vital is low');
+        return target((this.danger.isLosing ? 60 : 5) / (1 + tries) ** 2, 'a vital is low');
       if (label.nouns.length === 0 && stats.tries === 0) return target(10 * Math.min(1, interest), 'a vital is low');
       // A cure is refused to those who are well.
       if (stats.options.every((other) => !other.lastTry || this.danger.health(other.lastTry.values) > 0.9) && stats.tries > 0)
-        return target(5 * Math.min(1, interest), 'a vital is low');
+        return target(3 * Math.min(1, interest), 'a vital is low');
     }
     if (tries === 0) {
       if (geometry.strides.has(label) && place.square)
@@ -336,10 +340,13 @@ export class Targets<State> {
     if (!guess) return best;
     const { needs, related } = guess;
     const isNew = (variable: Variable): boolean =>
-      variable.now > valueIn(lastTry.values, variable) &&
-      (valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word)));
+      variable.now > valueIn(lastTry.values, variable)
+        ? valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word))
+        : variable.now === 0 && valueIn(lastTry.values, variable) > 0 && model.sources(variable, 1).length === 0;
     if (option.successes === 0 && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
       consider((1.2 * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
+    if (option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
+      consider(0.6 * hope * interest, 'another of its kind has begun to work');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
     if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');
@@ -353,8 +360,8 @@ export class Targets<State> {
     if (successes > 0 && this.observer.model.needsOf(option).length > 0) return undefined;
     const { needs, lacks } = this.guessesFor(option);
     if (needs.length === 0) return undefined;
-    const hope = (lacks ? 0.3 : 1) * Math.max(0.3, this.promiseOf(stats.label));
-    const value = (hope * this.interest(stats.label)) / (1 + failures / 3);
+    const evidence = (needs[0] as Guess).weight >= 3 ? 1.2 : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
+    const value = (lacks ? 0.15 : 1) * evidence * this.interest(stats.label);
     return { key: option, value, reason: 'what it was refused for can be had', option, needs };
   }
 
@@ -380,7 +387,7 @@ export class Targets<State> {
     return setting;
   }
 
-  guessesFor(option: Option): { needs: Bound[]; related: Variable[]; lacks: boolean } {
+  guessesFor(option: Option): { needs: Guess[]; related: Variable[]; lacks: boolean } {
     const { model } = this.observer;
     let guess = this.guesses.get(option);
     if (guess?.at !== option.triedAt || guess.variables !== (this.news.at(-1) ?? 0) || model.now - guess.made > 30) {
@@ -391,7 +398,7 @@ export class Targets<State> {
       const related = this.observer.lasting.filter(
         (variable) =>
           !this.observer.isRestless(variable) &&
-          (variable.subject.some((word) => words.has(word)) || describes(variable, option.stats.label)),
+          (variable.field.held ? variable.subject : variable.words).some((word) => words.has(word)),
       );
       guess = {
         made: model.now,

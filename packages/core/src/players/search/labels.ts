@@ -69,7 +69,7 @@ export class Labels {
     const ofKind = siblings.filter((other) => other.kind === kind);
     if (ofKind.length > siblings.length * 0.8 && ofKind.some(hasPhrase)) this.carriers.add(kind);
     const carried = this.carriers.has(kind) && words.length > 0;
-    const verbWords = carried ? words.slice(0, 1) : namingWords(kind);
+    const verbWords = carried ? words.slice(0, 1) : namingWords(words.length > 0 ? kind : `${kind} ${Object.keys(params).join(' ')}`);
     const amount = values.findLast((value) => typeof value === 'number');
     return {
       text,

@@ -142,7 +142,7 @@ export class Observer<State> {
     const byThing = new Map<string, Variable>();
     for (const variable of lasting) {
       const { field, kind, path, thing } = variable;
-      if (!field.held && path.includes('[')) continue;
+      if ((!field.held && path.includes('[')) || this.isRestless(variable)) continue;
       const key = kind === 'flag' && !field.held ? variable.name : thing;
       const other = byThing.get(key);
       const isAmount = other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
@@ -304,7 +304,7 @@ export class Observer<State> {
   }
 
   describe(): string {
-    return `${this.placeFields.map(({ path }) => path)} | ${[...this.clocks].map(({ name }) => name)} | ${this.geometry.paths}`;
+    return `${this.placeFields.map(({ path }) => path)} | ${[...this.clocks].map(({ name }) => name)} | ${this.geometry.paths} | ${this.session.perception.noise.version}`;
   }
 
   /** Learns the history again, with the places as they are now understood. Resolves with the last option taken. */
@@ -326,6 +326,8 @@ export class Observer<State> {
     let option: Option | undefined;
     let last: Sample | undefined;
     for (const transition of this.history) {
+      for (const variable of transition.changes.keys())
+        if (this.isRestless(variable) && !this.matters(variable)) transition.changes.delete(variable);
       if (transition.from !== last) this.model.arrive(transition.from);
       option = this.absorb(transition);
       last = transition.to;
