@@ -1,5 +1,6 @@
 import type { Step } from '../../contract/step.ts';
 import type { Session } from '../../session/session.ts';
+import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Transition } from '../search/sample.ts';
 import { type Values, type Variable, valueIn } from '../search/variables.ts';
@@ -46,6 +47,7 @@ export class Danger<State> {
         plain ??
         this.observer.variables.changing.find((other) => other.path.startsWith(`${path}.`) && other.now === value);
       if (!variable || this.vitals.has(variable) || this.cleared.has(variable)) continue;
+      if (variable.lowest < 0) continue;
       if (variable.now === value) this.vitals.set(variable, { variable, sign: 1, limit: 0 });
       else if (variable.now === max - value) this.vitals.set(variable, { variable, sign: -1, limit: max });
     }
@@ -60,7 +62,10 @@ export class Danger<State> {
     );
     if (!to.step.rejected && this.vitals.size > 0) this.warnings.learn(transition, healed ? Math.max(loss, 0.19) : loss);
     if (!to.step.rejected) this.isLosing = [...this.vitals.values()].some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
-    if (!to.step.over) {
+    // Some games go on after a death, and offer only to begin again.
+    const [only] = to.offers.keys();
+    const isForced = to.offers.size === 1 && from.offers.size > 2 && !from.offers.has(only as Label);
+    if (!to.step.over && !(isForced && [...changes].some(([{ now, kind }, change]) => kind === 'number' && change < 0 && now === 0) && this.health(to.values) <= 0)) {
       // One that has been there and lived did not cause the end.
       for (const [variable, { sign, limit }] of this.vitals)
         if (sign * (variable.now - limit) <= 0 && this.vitals.delete(variable)) this.cleared.add(variable);
@@ -118,6 +123,7 @@ export class Danger<State> {
   risk(option: Option): number {
     const { stats, endings, tries } = option;
     if (stats.faults > 0) return FATAL * 5;
+    if (stats.rewinds > stats.successes / 3) return FATAL * 2;
     let risk = endings > 0 ? FATAL * (endings / (tries + 0.2)) ** 2 : 0;
     for (const vital of this.vitals.values()) {
       const loss = (vital.sign === 1 ? stats.lowers : stats.raises).get(vital.variable);

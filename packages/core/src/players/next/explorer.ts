@@ -55,7 +55,7 @@ export class Explorer<State> {
   learn(transition: Transition<State>, option: Option, novelty: number): void {
     const { returns } = this;
     const [worthBefore, worthAfter] = [returns.worthOf(transition.from), returns.worthOf(transition.to)];
-    this.rollouts.learn(transition, option, { worthBefore, worthAfter }, novelty > 0.05);
+    this.rollouts.learn(transition, option, { worthBefore, worthAfter, discovery: novelty + 0.1 * Number(returns.archive.isNew) * returns.archive.current.novelty }, novelty > 0.05);
     this.left--;
     this.stepsLeft--;
     if (transition.to.offers.size === 0) return;

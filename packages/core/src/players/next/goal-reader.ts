@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/game.ts';
 import { isRecord, type JsonRecord, type Key, valueAt } from '../../lib/paths.ts';
+import { seededRandom } from '../../lib/random.ts';
 
 /** What `done` made of one state. */
 interface Reading {
@@ -8,7 +9,15 @@ interface Reading {
   reads: Key[][];
 }
 
+/** A number that is as `done` wants it, and how far it may go: to at least or at most `value`. */
+export interface Limit {
+  keys: Key[];
+  sign: 1 | -1;
+  value: number;
+}
+
 export interface Wish {
+  limits: Limit[];
   /** The state, altered as little as could be found so that `done` holds or at least reads further. */
   state: Json;
   holds: boolean;
@@ -23,6 +32,7 @@ export const ANYTHING_ELSE = '\0';
 const MOST_READS = 400;
 const MOST_CHANGES = 24;
 const MOST_CALLS = 4000;
+const MOST_DRAWS = 600;
 const LOOK_BACK = 6;
 const HUGE = 1e9;
 const SMALL_NUMBERS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, -1];
@@ -59,12 +69,58 @@ export class GoalReader {
       [state, reading] = [better, this.read(better)];
       for (const keys of reading.reads) seen.set(keys.join('\n'), keys);
     }
+    const joint = reading.holds ? undefined : this.alterTogether(state, reading.reads);
+    if (joint !== undefined) [state, reading] = [joint, this.read(joint)];
     return {
+      limits: reading.holds ? this.limitsOf(state, real, reading.reads) : [],
       state,
       holds: reading.holds,
       reads: [...seen.values()],
       stuckAt: reading.holds ? undefined : reading.reads.at(-1),
     };
+  }
+
+  /** A function that reads all its values before it tests any shows no progress, so several are drawn at once. */
+  private alterTogether(state: Json, reads: Key[][]): Json | undefined {
+    const leaves = reads.filter((keys) => keys.at(-1) !== 'length' && !isIdentity(state, keys)).slice(-LOOK_BACK);
+    if (leaves.length < 2) return undefined;
+    const numbers = this.numbers();
+    const choices = leaves.map((keys): Json[] => {
+      const value = valueAt(state, keys) ?? null;
+      if (typeof value === 'boolean') return [value, !value];
+      return typeof value === 'number' ? [value, HUGE, 0, -HUGE, ...numbers] : [value, ...this.texts()];
+    });
+    const random = seededRandom(leaves.length);
+    for (let draw = 0; draw < MOST_DRAWS; draw++) {
+      const pick = (values: Json[]): Json => values[Math.floor((values.length + 1) ** random()) - 1] as Json;
+      const drawn = leaves.reduce<Json>((made, keys, index) => withValue(made, keys, pick(choices[index] as Json[])), state);
+      if (this.read(drawn).holds) return leaves.reduce<Json>((made, keys) => this.restore(made, keys, valueAt(state, keys) ?? null), drawn);
+    }
+    return undefined;
+  }
+
+  /** Puts a value as far back as `done` allows. */
+  private restore(state: Json, keys: Key[], real: Json): Json {
+    const holds = (value: Json): boolean => this.read(withValue(state, keys, value)).holds;
+    const drawn = valueAt(state, keys);
+    if (holds(real)) return withValue(state, keys, real);
+    return typeof real === 'number' && typeof drawn === 'number' ? withValue(state, keys, bisect(real, drawn, holds)) : state;
+  }
+
+  private limitsOf(state: Json, real: Json, reads: Key[][]): Limit[] {
+    return reads.slice(-2 * LOOK_BACK).flatMap((keys): Limit[] => {
+      const value = valueAt(state, keys);
+      if (typeof value !== 'number' || value !== valueAt(real, keys) || keys.at(-1) === 'length') return [];
+      const holds = (other: number): boolean => this.read(withValue(state, keys, other)).holds;
+      const [mayRise, mayFall] = [holds(HUGE), holds(-HUGE)];
+      if (mayRise === mayFall) return !mayRise && value === 0 ? [{ keys, sign: -1, value }] : [];
+      return [{ keys, sign: mayRise ? 1 : -1, value: bisect(mayRise ? -HUGE : HUGE, value, holds) }];
+    });
+  }
+
+  private numbers(): number[] {
+    const named = this.texts().filter((text) => /^-?\d+$/.test(text));
+    return [...new Set([...named.map(Number), ...SMALL_NUMBERS])];
   }
 
   private improve(state: Json, { reads }: Reading, seen: Map<string, unknown>, altered: Set<string>): Json | undefined {
@@ -123,12 +179,7 @@ export class GoalReader {
             ? put(true)
             : put(bisect(from, far, (middle) => accepts(put(middle))));
       }
-      const exact = first([
-        ...SMALL_NUMBERS,
-        ...this.texts()
-          .filter((text) => /^-?\d+$/.test(text))
-          .map(Number),
-      ]);
+      const exact = first(this.numbers());
       if (exact !== undefined || typeof value === 'number') return exact;
     }
     return first([ANYTHING_ELSE, ...this.texts(), true, null]);

@@ -86,7 +86,7 @@ export class Planner<State> implements Player<State> {
     this.targets = new Targets(this.observer, this.relevance, this.danger, this.wants);
     this.targets.seed = seed;
     this.novelty = new Novelty(this.observer, (variable) => this.targets.weight(variable));
-    this.returns = new Returns(this.observer, this.targets, this.danger, this.wants, this.random, session.checkpoints);
+    this.returns = new Returns(this.observer, this.targets, this.danger, this.random, session.checkpoints);
     const rollouts = new Rollouts(this.observer, this.targets, this.danger, this.random);
     this.explorer = new Explorer(this.observer, this.returns, rollouts, this.random);
     this.relevance.add(goal?.text ?? '', 1);
@@ -133,7 +133,7 @@ export class Planner<State> implements Player<State> {
     const stalled = this.sinceGain > this.patience * (rate > 0.3 ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
       this.isExploring = true;
-      this.explorer.begin(Math.max(15, Math.min(150, 3000 / observer.model.actions.size)));
+      this.explorer.begin(Math.max(15, Math.min(150, 6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1))));
       this.targets.forgive(0.7);
       this.targets.lives++;
       const move = this.explore();
@@ -269,6 +269,7 @@ export class Planner<State> implements Player<State> {
       if (
         loss &&
         shortfall(bound) === 0 &&
+        !this.wants?.canWait(bound, this.observer.sample.values) &&
         shortfall(bound, bound.variable.now - bound.sign * loss.least) > 0 &&
         !this.observer.isPlace(bound.variable)
       )

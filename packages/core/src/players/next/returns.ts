@@ -9,8 +9,7 @@ import { type Variable, valueIn } from '../search/variables.ts';
 import { hashText } from '../../lib/hash.ts';
 import type { Danger } from './danger.ts';
 import type { Targets } from './targets.ts';
-import type { Wants } from './wants.ts';
-import { Worth } from './worth.ts';
+import type { Worth } from './worth.ts';
 
 const WALK_CELLS = 200;
 const MOST_PAIRS = 300_000;
@@ -36,13 +35,12 @@ export class Returns<State> {
     observer: Observer<State>,
     targets: Targets<State>,
     danger: Danger<State>,
-    wants: Wants<State> | undefined,
     random: Random,
     checkpoints: Checkpoints<State>,
   ) {
     this.checkpoints = checkpoints;
     this.observer = observer;
-    this.measure = new Worth(observer, danger, wants, (variable) => targets.weight(variable));
+    this.measure = targets.worth;
     this.danger = danger;
     this.random = random;
   }

@@ -20,6 +20,8 @@ interface Visit {
   habits: number[];
   worthBefore: number;
   worthAfter: number;
+  /** What it showed that was new, in units of worth. */
+  discovery: number;
 }
 
 /**
@@ -123,7 +125,7 @@ export class Rollouts<State> {
   private credit(): void {
     for (const [index, { habits, worthBefore }] of this.line.entries()) {
       const ahead = this.line.slice(index, index + 10);
-      const gain = Math.max(0, ...ahead.map(({ worthAfter }, delay) => (worthAfter - worthBefore) * DISCOUNT ** delay));
+      const gain = Math.max(0, ...ahead.map(({ worthAfter, discovery }, delay) => (worthAfter - worthBefore + discovery) * DISCOUNT ** delay));
       this.usualGain += (gain - this.usualGain) / 50;
       for (const habit of habits) {
         const { mean, count } = this.gains.get(habit) ?? { mean: this.usualGain, count: 1 };

@@ -10,6 +10,7 @@ import { type Guess, guessNeeds, lacksUnknown } from './clues.ts';
 import type { Danger } from './danger.ts';
 import type { Relevance } from './relevance.ts';
 import type { Wants } from './wants.ts';
+import { Worth } from './worth.ts';
 
 /** Something worth working towards: to take an option, to meet a bound, or to see a place again. */
 export interface Target {
@@ -42,6 +43,7 @@ export class Targets<State> {
   lives = 0;
   seed = 0;
   isLow = false;
+  readonly worth: Worth<State>;
   /** The stores that are higher than ever. */
   private peaks: Variable[] = [];
 
@@ -61,6 +63,8 @@ export class Targets<State> {
   private readonly settings = new Map<Place, number>();
   /** When each verb first worked at each place. */
   private readonly unlocked = new Map<string, number>();
+  /** The most money that play had when each label was refused. */
+  private readonly richest = new Map<Label, number>();
   private readonly tastes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
@@ -68,6 +72,7 @@ export class Targets<State> {
     this.relevance = relevance;
     this.danger = danger;
     this.wants = wants;
+    this.worth = new Worth(observer, danger, wants, (variable) => this.weight(variable));
   }
 
   learn(
@@ -89,6 +94,8 @@ export class Targets<State> {
     }
     const kind = `${label.verb} ${option.place.name}`;
     if (option.failures === 0 && !this.unlocked.has(kind)) this.unlocked.set(kind, now);
+    const { currency } = this.worth;
+    if (currency && option.failures > 0) this.richest.set(label, Math.max(currency.now, this.richest.get(label) ?? 0));
     const record = this.recordOf(option);
     record.dry = all >= 0.2 ? 0 : record.dry + 1;
     record.novelty = gradual;
@@ -134,7 +141,7 @@ export class Targets<State> {
       targets.push(target);
     };
     for (const bound of this.wants?.bounds.values() ?? [])
-      if (shortfall(bound) > 0) add({ key: bound, value: GOAL, reason: 'it serves the goal', bound });
+      if (shortfall(bound) > 0 && !this.wants?.canWait(bound, this.observer.sample.values)) add({ key: bound, value: GOAL, reason: 'it serves the goal', bound });
     this.isLow = false;
     this.settings.clear();
     const progress = this.wants?.progress;
@@ -196,7 +203,7 @@ export class Targets<State> {
     }
     if (observer.isRestless(variable) || this.danger.vitals.has(variable)) return undefined;
     const wanted = this.wants?.bounds.get(variable);
-    if (wanted) return undefined;
+    if (wanted || this.worth.burdens.has(variable)) return undefined;
     const weight = this.weight(variable);
     const worth = 0.12 + (weight >= 1 ? RELEVANT * 0.5 : 1.2 * weight ** 3);
     const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
@@ -358,7 +365,11 @@ export class Targets<State> {
     const { stats, failures, triedAt, successes } = option;
     if (failures === 0 || stats.triedAt !== triedAt) return undefined;
     if (successes > 0 && this.observer.model.needsOf(option).length > 0) return undefined;
-    const { needs, lacks } = this.guessesFor(option);
+    const { needs: named, lacks } = this.guessesFor(option);
+    const { currency } = this.worth;
+    // With no other clue, it may cost more than play had at any try.
+    const mayCost = named.length === 0 && successes === 0 && currency && !lacks && !option.place.square;
+    const needs: Guess[] = mayCost ? [{ weight: 1, variable: currency, sign: 1, value: Math.ceil(1.3 * (this.richest.get(stats.label) ?? currency.initial) + 1) }] : named;
     if (needs.length === 0) return undefined;
     const evidence = (needs[0] as Guess).weight >= 3 ? 1.2 : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
     const value = (lacks ? 0.15 : 1) * evidence * this.interest(stats.label);

@@ -112,6 +112,10 @@ export class Wants<State> {
       if (!implied && !inEmptied)
         this.bounds.set(variable, { variable, sign: change > 0 ? 1 : -1, value: variable.now + change });
     }
+    for (const { keys, sign, value } of wish.limits) {
+      const variable = this.observer.variables.numberAt(keys.map(String));
+      if (variable && !this.bounds.has(variable)) this.bounds.set(variable, { variable, sign, value });
+    }
     const unread = wish.stuckAt ? [pathOf(wish.state, wish.stuckAt)] : [];
     this.paths = new Set([...this.paths, ...unread, ...[...this.bounds.keys()].map(({ path }) => path)]);
     // A record near the top holds all sorts of things, and a list item or a deeper one is about one thing.
@@ -132,6 +136,16 @@ export class Wants<State> {
   private holders: string[] = [];
   private paths = new Set<string>();
 
+  /** A bound that held at the start, and can be met again, need not hold until the others do. */
+  canWait(bound: Bound, values: Values): boolean {
+    const heldAtFirst = (each: Bound): boolean => shortfall(each, each.variable.initial) === 0;
+    return (
+      heldAtFirst(bound) &&
+      this.observer.model.sources(bound.variable, bound.sign).length > 0 &&
+      [...this.bounds.values()].some((other) => !heldAtFirst(other) && shortfall(other, valueIn(values, other.variable)) > 0)
+    );
+  }
+
   /** Rises by up to 1 for each bound, as it is neared. */
   score(values: Values): number {
     let score = this.progress ? valueIn(values, this.progress) - this.progress.initial : 0;
@@ -144,9 +158,10 @@ export class Wants<State> {
         1e-9,
       );
       const short = shortfall(bound, valueIn(values, bound.variable));
-      score += short === 0 ? 1 : 0.8 * (1 - short / span);
+      const share = short === 0 ? 1 : 0.8 * (1 - short / span);
+      score += short > 0 && this.canWait(bound, values) ? 0.9 + 0.1 * share : share;
     }
-    return score;
+    return score + Number([...this.bounds.values()].every((bound) => shortfall(bound, bound.variable.initial) === 0 || shortfall(bound, valueIn(values, bound.variable)) === 0));
   }
 
   private collectTexts(value: Json | undefined, depth: number): void {

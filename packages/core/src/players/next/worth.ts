@@ -15,6 +15,9 @@ const PRICED_STEPS = 400;
 /** How far along a state is: near the goal, and rich in what has been gained. */
 export class Worth<State> {
   weights = new Map<Variable, number>();
+  currency: Variable | undefined;
+  /** What rises and is no gain: the days gone by, what comes with them, and debts. */
+  readonly burdens = new Set<Variable>();
 
   private readonly observer: Observer<State>;
   private readonly danger: Danger<State>;
@@ -55,6 +58,8 @@ export class Worth<State> {
     this.known = new WeakMap();
     const own = variables.changing.filter((variable) => !this.observer.isRestless(variable));
     this.calendars = own.filter((variable) => this.isCalendar(variable));
+    this.burdens.clear();
+    for (const variable of this.calendars) this.burdens.add(variable);
     const waits = new Set(this.calendars.flatMap((variable) => model.sources(variable, 1).map(({ stats }) => stats)));
     const counted = own.filter((variable) => !this.wants?.bounds.has(variable) && !this.calendars.includes(variable));
     this.weights = new Map();
@@ -63,6 +68,7 @@ export class Worth<State> {
     };
     for (const variable of counted) add(variable, this.weightOf(variable, waits));
     const currency = this.currencyAmong(own);
+    this.currency = currency;
     if (!currency) return;
     const isWanted = this.wants?.bounds.get(currency);
     const rate = isWanted
@@ -75,12 +81,16 @@ export class Worth<State> {
       !this.danger.vitals.has(variable) &&
       !this.observer.isPlace(variable) &&
       !model.isScenery(variable) &&
-      model.sources(variable, 1).some(({ stats }) => !waits.has(stats) || variable.field.held || model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency)));
+      model.sources(variable, 1).some(({ stats }) => !waits.has(stats) || variable.field.held || (variable.lowest === 0 && model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency))));
     const lived = history.slice(-PRICED_STEPS).filter(({ to }) => !to.step.over);
     for (const [variable, price] of fitPrices(lived, currency, isGood)) {
       if (this.wants?.bounds.has(variable)) continue;
-      if (price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0)) this.weights.delete(variable);
-      add(variable, 0.9 * rate * price);
+      if (price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0)) {
+        this.weights.delete(variable);
+        this.burdens.add(variable);
+      }
+      // What play has found no use for may never bring its price back.
+      add(variable, (price > 0 && model.sources(variable, -1).length === 0 && variable.highest > 3 ? 0.4 : 0.85) * rate * price);
     }
   }
 
@@ -111,6 +121,8 @@ export class Worth<State> {
       !model.isScenery(variable) &&
       !this.observer.isPlace(variable) &&
       !(this.danger.vitals.get(variable)?.limit === 0) &&
+      model.sources(variable, 1).length > 0 &&
+      model.sources(variable, -1).flatMap(({ at }) => [...at.keys()]).length > 1 &&
       prices(variable) > 1;
     // Of two that move together, the purse is the one that starts with something in it.
     const merit = (variable: Variable): number => prices(variable) * (variable.lowest >= 0 || variable.initial > 0 ? 1 : 0.3);
@@ -122,14 +134,15 @@ export class Worth<State> {
     const { highest, lowest, initial, kind, path, field, records } = variable;
     const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
     const relevance = this.relevance(variable);
-    if (this.danger.vitals.has(variable) || (kind === 'count' && !path.endsWith(']') && downs.length > 0)) return 0;
+    if (this.danger.vitals.has(variable) || this.observer.geometry.axes.some((axis) => path.endsWith(`.${axis}`)) || (kind === 'count' && !path.endsWith(']') && downs.length > 0)) return 0;
     // A foe's health is no gain, though it comes with reaching the foe.
     if (kind === 'number' && path.includes('[') && downs.length > 0 && !field.held) return 0;
     const passing = model.isScenery(variable) || this.observer.isPlace(variable);
     if ((passing || kind === 'flag') && (downs.length > 0 || initial > 0) && relevance < 1) return 0;
     const weight = (downs.length === 0 ? 1 : 0.3) * (0.4 + 2 * relevance ** 2) * (kind === 'number' ? Math.min(2, Math.sqrt(records)) : 1);
     if (highest > initial) {
-      const comesWithTime = !field.held && relevance < 1 && ups.every(({ stats }) => waits.has(stats)) && (downs.length === 0 || downs.some(({ stats }) => waits.has(stats)));
+      const comesWithTime = !field.held && (relevance < 1 || kind === 'flag') && ups.every(({ stats }) => waits.has(stats)) && (downs.length === 0 || downs.some(({ stats }) => waits.has(stats)));
+      if (comesWithTime && ups.length > 0) this.burdens.add(variable);
       return comesWithTime ? 0 : weight / (highest - Math.max(initial, lowest));
     }
     if (kind !== 'number' || lowest >= initial) return 0;

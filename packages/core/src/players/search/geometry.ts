@@ -41,6 +41,8 @@ export class Geometry {
   isGrid = true;
 
   axes: Key[] = [];
+  /** Moves of one stride, less the longer jumps. */
+  private credit = 0;
   private readonly candidates = new Map<string, Candidate>();
   private seen = new WeakMap<object, Landmark[]>();
   private readonly skips: (field: string) => boolean;
@@ -88,10 +90,21 @@ export class Geometry {
       const isNews = (shifts.get(key)?.times ?? 9) < 4;
       if (this.holder === candidate.holder) {
         if (isNews) this.adoptStrides(candidate);
+        const lengths = this.axes.map((axis) => Math.abs(shift.get(axis) ?? 0));
+        if (lengths.some(Boolean)) this.credit += lengths.every((length) => length <= this.unit) ? 1 : -1;
+        if (this.isGrid && this.credit < -3) return this.retract(candidate);
         if (this.isGrid && this.isOffGrid(shift)) return !(this.isGrid = false);
       } else if (!this.holder && isNews && candidate.trials++ < MOST_TRIALS && this.tryOut(candidate, step.state as Json)) return true;
     }
     return false;
+  }
+
+  /** Numbers that mostly jump about are no coordinates after all. */
+  private retract(candidate: Candidate): true {
+    candidate.trials = MOST_TRIALS;
+    Object.assign(this, { holder: undefined, paths: [], axes: [], credit: 0 });
+    this.strides.clear();
+    return true;
   }
 
   position(state: unknown): Point | undefined {

@@ -17,6 +17,7 @@ export class Lists {
   private readonly indexed = new Map<string, Key[]>();
 
   learn(step: Step<unknown>): void {
+    this.shareIndexes(step.actions ?? []);
     const seen = new Set<string>();
     for (const { keys, field } of step.changes.slice(0, MOST_CHANGES)) {
       const name = field.split('[')[0] as string;
@@ -47,6 +48,18 @@ export class Lists {
       if (name) resolved = { ...resolved, [param]: name };
     }
     return resolved;
+  }
+
+  /** A kind of action that is offered with the same indices as a known one is about the same list. */
+  private shareIndexes(actions: readonly Action[]): void {
+    for (const [key, path] of actions.length > MOST_CHANGES ? [] : this.indexed) {
+      const [kind, param = ''] = key.split(' ');
+      const indices = (of: string | undefined): Json[] => actions.flatMap((action) => (action.kind === of ? (action[param] ?? []) : []));
+      const known = indices(kind);
+      for (const other of known.length > 1 ? new Set(actions.map((action) => action.kind)) : []) {
+        if (!this.indexed.has(`${other} ${param}`) && String(indices(other)) === String(known)) this.indexed.set(`${other} ${param}`, path);
+      }
+    }
   }
 
   private findIndex(action: Action, path: Key[], before: Json[], after: Json[]): void {

@@ -7,7 +7,7 @@ import { type Label, Labels } from './labels.ts';
 import { Lists } from './lists.ts';
 import { findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
 import type { Sample, Transition } from './sample.ts';
-import { type Field, type Variable, Variables, valueIn } from './variables.ts';
+import { type Field, type Values, type Variable, Variables, valueIn } from './variables.ts';
 import { type Option, type Place, WorldModel } from './world-model.ts';
 
 /** A thing with coordinates, as last seen. */
@@ -93,11 +93,12 @@ export class Observer<State> {
       const change = variable.now - valueIn(from.values, variable);
       if (change !== 0 && this.matters(variable)) changes.set(variable, change);
     }
-    const transition = { from, to, label, changes };
+    const transition = { from, to, label, changes, rewinds: this.rewinds(to, changes) };
     this.sample = to;
     if (this.history.push(transition) > LONGEST_HISTORY) this.history.splice(0, LONGEST_HISTORY / 3);
     this.countVerb(transition);
     const found = this.geometry.learn(transition);
+    if (!this.geometry.holder) this.sightings.clear();
     let option = this.absorb(transition);
     if (this.review() || found) option = this.rebuild();
     this.place = this.model.placeAt(to);
@@ -164,6 +165,14 @@ export class Observer<State> {
           this.geometry.axes.some((axis) => path.endsWith(`.${axis}`))),
       );
     return answer;
+  }
+
+  /** Whether a step put a clock back, and all else that it changed to how it was then, as undo does. */
+  private rewinds(to: Sample, changes: Map<Variable, number>): boolean {
+    const changed = [...changes.keys()].filter((variable) => !this.isPlace(variable));
+    if (changed.length < 2 || !changed.some((variable) => this.isRestless(variable) && variable.highest > variable.initial && variable.lowest >= variable.initial && (changes.get(variable) as number) < 0 && variable.kind === 'number' && !this.sightings.has(variable) && this.session.perception.noise.covers(variable.field.name))) return false;
+    const isBack = (values: Values): boolean => changed.every((variable) => valueIn(values, variable) === valueIn(to.values, variable));
+    return isBack(new Float64Array()) || this.history.slice(-60).some(({ from }) => isBack(from.values));
   }
 
   private isInLog(field: string): boolean {

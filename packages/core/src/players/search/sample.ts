@@ -18,4 +18,6 @@ export interface Transition<State = unknown> {
   readonly label: Label;
   /** By how much each variable changed. */
   readonly changes: Map<Variable, number>;
+  /** It only went back to an earlier state, as undo does. */
+  readonly rewinds: boolean;
 }

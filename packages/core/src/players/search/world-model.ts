@@ -29,6 +29,7 @@ export interface ActionStats {
   moves: number;
   triedAt: number;
   faults: number;
+  rewinds: number;
   /** When it is on offer, and when it then does something, at the places where it ever did. */
   readonly offered: Precondition;
   readonly precondition: Precondition;
@@ -187,7 +188,8 @@ export class WorldModel {
     this.verbPrecondition(label.verb).observe(from.values, worked);
     // That the game is over is nothing to work towards.
     const kept = to.step.over ? new Map([...changes].filter(([{ kind }]) => kind === 'number')) : changes;
-    if (worked) this.learnYields(option, from, kept, moved);
+    stats.rewinds += Number(transition.rewinds);
+    if (worked && stats.rewinds === 0) this.learnYields(option, from, kept, moved);
     this.arrive(to, transition);
     return option;
   }
@@ -408,6 +410,7 @@ export class WorldModel {
       moves: 0,
       triedAt: -1,
       faults: 0,
+      rewinds: 0,
       offered: new Precondition(),
       precondition: new Precondition(),
       raises: new Map(),
