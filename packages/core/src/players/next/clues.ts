@@ -76,7 +76,10 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
         ),
       );
     if (isOwnProduct) continue;
-    if (amount !== undefined && amount > had) needs.push({ variable, sign: 1, value: amount, weight: 4 });
+    if (variable.kind === 'flag') {
+      // Switches that it names may have to be on all at once, so those that were on count too.
+      if (named) needs.push({ variable, sign: 1, value: 1, weight: 3 });
+    } else if (amount !== undefined && amount > had) needs.push({ variable, sign: 1, value: amount, weight: 4 });
     else if (amount !== undefined) continue;
     else if (named && (had === 0 || told.length > 0 || !own.some((word) => label.nouns.includes(word))))
       needs.push({
@@ -96,11 +99,9 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
   }
   for (const need of model.needsOfVerb(label.verb))
     if (need.sign === -1 && observer.lasting.includes(need.variable) && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
-  const strongest = Math.max(0, ...needs.map(({ weight }) => weight));
+  const strongest = Math.max(0, ...needs.map((need) => (holdIn([need], lastTry.values) ? 0 : need.weight)));
   return needs
-    .filter(
-      ({ weight, variable }) => weight >= Math.min(2, strongest) && !(variable.kind === 'flag' && variable.now > 0),
-    )
+    .filter(({ weight }) => strongest > 0 && weight >= Math.min(2, strongest))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST_NEEDS);
 }
@@ -108,7 +109,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
 /** The amounts that the state lists under an option's name, if its refusal names one or its verb makes things. */
 function listedFor<State>({ stats: { label }, said, lastTry }: Option, { model }: Observer<State>, relevance: Relevance): Entry['amounts'] {
   const listed = relevance.entriesOf(lastTry?.step.state as Json)
-    .filter(({ names }) => names.some((name) => name.every((word) => label.nouns.includes(word))))
+    .filter(({ names }) => names.some((name) => name.includes(label.nouns.at(-1) ?? '') && name.every((word) => label.nouns.includes(word))))
     .flatMap(({ amounts }) => amounts);
   const isNamed = listed.some(({ words }) => words.some((word) => said.includes(word) && !label.nouns.includes(word)));
   if (isNamed || listed.length === 0) return listed;

@@ -379,6 +379,7 @@ export class Planner<State> implements Player<State> {
     const best = score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, score);
     targets.learn(option, novelty);
+    if (option.stats.tries === 1 && !step.rejected && option.failures > 0) this.relevance.readings.push({ label: transition.label, said: option.said });
     this.isStale ||= novelty.all >= 0.5 || (option.failures > 0 && this.relevance.ofLabel(transition.label) > 0.4);
     if (novelty.relevant >= 0.9 && transition.changes.size > 0) this.relevance.add(step.text.slice(0, 300), 0.45);
     this.returns.record(transition, novelty.all);
@@ -433,7 +434,7 @@ export class Planner<State> implements Player<State> {
     const { option: wanted, bound, place, key } = pursuit.target;
     if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place) {
       if (pursuit.target.needs && novelty.all < 0.15) targets.disappoint(key, 0.5);
-      if (wanted ? wanted.stats.tries > 1 : place) targets.settle(pursuit.target, novelty.all);
+      if (!wanted || wanted.stats.tries > 1) targets.settle(pursuit.target, bound ? pursuit.found : novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))
         targets.disappoint(key, bound && observer.sightings.has(bound.variable) ? 1 : place ? 0.7 : 0.3);
       else if (bound && observer.sightings.has(bound.variable)) targets.disappoint(key, 0.7);

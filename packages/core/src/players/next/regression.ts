@@ -144,6 +144,9 @@ export class Regression<State> {
         cost += 60 / (1 + model.now - place.visitedAt);
         continue;
       }
+      // What it uses up is gone for good.
+      if (!plan && need.sign === 1 && model.usedUp(stats, need.variable) && model.sources(need.variable, 1).length === 0 && !passing)
+        return undefined;
       // The need may be a mistake, and where the game offers the action, one try tells.
       if (!plan && (!onOffer || (!own.includes(need) && this.open.size === 1 && stats.successes === 0)))
         return undefined;

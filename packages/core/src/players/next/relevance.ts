@@ -40,6 +40,9 @@ export class Relevance {
   /** The keys under which the player's goods are. What is merely owned is not what a record speaks of. */
   readonly bags = new Set<string>();
 
+  /** What actions that changed nothing have told, as reading a note does. */
+  readonly readings: Refusal[] = [];
+
   private weights = new Map<string, number>();
   private readonly lasting = new Map<string, number>();
   private readonly known = new Set<string>();
@@ -89,6 +92,11 @@ export class Relevance {
         for (const word of weight < FAINTEST ? [] : said.slice(0, 12))
           if (this.known.has(this.baseOf(word)))
             this.raise(word, (weight * NEEDED) / Math.max(1, (sayers.get(word) as number) / 3) ** 0.5);
+      }
+      for (const { label, said } of this.readings) {
+        const told = said.filter((word) => this.known.has(word) && !label.nouns.includes(word));
+        const weight = Math.max(0, ...told.map((word) => this.lasting.get(word) ?? 0));
+        for (const word of label.nouns) this.raise(word, weight * PASSED_ON);
       }
       for (const entry of named) {
         const isRead = (depths.get(entry.value) ?? 0) > (listed.includes(entry.value) ? skimmed : 0);

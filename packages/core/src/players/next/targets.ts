@@ -65,6 +65,9 @@ export class Targets<State> {
   private readonly unlocked = new Map<string, number>();
   /** The most money that play had when each label was refused. */
   private readonly richest = new Map<Label, number>();
+  /** Whether something that matters lacks a store, and the verbs that have added to that store. */
+  private isShort = false;
+  private providers = new Set<string>();
   private readonly tastes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
@@ -177,13 +180,25 @@ export class Targets<State> {
         add(this.ofRefused(option));
       }
     }
+    const lacking = targets
+      .flatMap(({ value, needs, bound }) => (value < RELEVANT / 4 ? [] : (needs ?? (bound ? [bound] : []))))
+      .filter((need) => need.variable.kind === 'number' && need.sign === 1 && shortfall(need) > 0);
+    this.isShort = lacking.length > 0;
+    this.providers = new Set(
+      lacking.flatMap(({ variable }) =>
+        model
+          .sources(variable, 1)
+          .filter(({ hits, stats }) => hits >= stats.successes && !stats.label.nouns.some((noun) => variable.subject.includes(noun)))
+          .map(({ stats }) => stats.label.verb),
+      ),
+    );
     return targets;
   }
 
   interest(label: Label): number {
     const relevance = this.relevance.ofLabel(label);
     const wasteful = label.verbWords.some(isWasteful) && this.relevance.ofName(label.verbWords) < 0.9;
-    return (wasteful ? (this.luck.has(label.verb) ? 0.08 : 0.25) : 1 + RELEVANT * relevance ** 3) * this.taste(label);
+    return (wasteful ? (this.luck.get(label.verb)?.hits ? 0.08 : this.isShort ? 0.7 : 0.25) : 1 + RELEVANT * relevance ** 3) * this.taste(label);
   }
 
   private ofVariable(variable: Variable): Target | undefined {
@@ -219,6 +234,7 @@ export class Targets<State> {
       return undefined;
     if (ups.length > 0 && highest > initial) {
       if (weight < 1 && !observer.stores.has(variable)) return undefined;
+      if (ups.every(({ stats }) => stats.successes === 1 && stats.tries > 1 && stats.options.some(({ successes, failures }) => successes > 0 && failures > 0))) return undefined;
       const batch = Math.max(...ups.map(({ least }) => least));
       const asked = Math.max(0, ...variable.subject.map((word) => this.relevance.amounts.get(word) ?? 0));
       const held =
@@ -303,6 +319,7 @@ export class Targets<State> {
     if (tries === 0) {
       if (geometry.strides.has(label) && place.square)
         return [...model.exitsOf(option)].length > 0 ? undefined : target(0.08, 'not tried from here');
+      if (stats.tries === 0 && this.providers.has(label.verb)) return target(Math.max(2, byWords * interest), 'others of its verb bring what is lacking');
       if (stats.tries === 0) return target(Math.max(byWords, 0.03) * interest * (option.revealed ? 1.5 : 1), 'not tried yet');
       if ([...model.exitsOf(option)].length > 0) return target(0.01, 'not tried from here');
       const atThing =
@@ -315,7 +332,7 @@ export class Targets<State> {
           ? Math.max(0.25, this.rate(label, 0.5, 2))
           : this.rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
       // What has been refused elsewhere may be meant for a place that the goal speaks of.
-      const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.min(0.5, byWords * 1.5)) / Math.sqrt(stats.tries) : 0;
+      const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.max(0.35, Math.min(0.5, byWords * 1.5))) / Math.sqrt(stats.tries) : 0;
       return target(Math.max(promise, meant) * interest, 'not tried here');
     }
     if (!lastTry) return undefined;
@@ -353,7 +370,7 @@ export class Targets<State> {
     if (option.successes === 0 && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
       consider((1.2 * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
     if (option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
-      consider(0.6 * hope * interest, 'another of its kind has begun to work');
+      consider(Math.min(0.6, 2 * byWords) * hope * interest, 'another of its kind has begun to work');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
     if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');

@@ -143,7 +143,7 @@ export class Observer<State> {
     const byThing = new Map<string, Variable>();
     for (const variable of lasting) {
       const { field, kind, path, thing } = variable;
-      if ((!field.held && path.includes('[')) || this.isRestless(variable)) continue;
+      if ((!field.held && kind !== 'flag' && path.includes('[')) || this.isRestless(variable)) continue;
       const key = kind === 'flag' && !field.held ? variable.name : thing;
       const other = byThing.get(key);
       const isAmount = other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);

@@ -298,7 +298,7 @@ class LazyVariable implements Variable {
     this.thing = path.includes('[') ? path.slice(path.lastIndexOf('[') + 1, path.lastIndexOf(']')) : subject;
     this.kind = kind;
     this.field = field;
-    this.subjectText = subject + value;
+    this.subjectText = value === '=true' ? subject : subject + value;
   }
 
   get words(): string[] {
