@@ -22,6 +22,8 @@ export class Danger<State> {
   readonly vitals = new Map<Variable, Vital>();
   readonly warnings = new AttackWarnings();
   endings = 0;
+  /** The flags that first went up as a game ended. */
+  readonly signsOfDeath = new Set<Variable>();
   /** Whether something is half done, such as a fight, that leaving would undo. */
   isEngaged = false;
   /** Whether the last step took from a vital. */
@@ -73,6 +75,7 @@ export class Danger<State> {
       return;
     }
     this.endings++;
+    for (const [variable, change] of changes) if (variable.kind === 'flag' && change > 0 && variable.highest === 0) this.signsOfDeath.add(variable);
     const ranOut = [...changes].some(
       ([variable, change]) =>
         variable.kind === 'number' && change < 0 && variable.now <= 0 && (variable.lowest > 0 || this.vitals.has(variable) || variable.now < -0.1 * variable.highest) && !variable.path.includes('['),

@@ -37,7 +37,7 @@ export class Explorer<State> {
 
   /** Whether lines of play meet so often that every state may be tried. */
   private get isSmall(): boolean {
-    return this.openness < 0.6;
+    return this.openness < 0.7;
   }
 
   begin(patience: number): void {
@@ -56,7 +56,7 @@ export class Explorer<State> {
     const { returns } = this;
     const [worthBefore, worthAfter] = [returns.worthOf(transition.from), returns.worthOf(transition.to)];
     this.rollouts.learn(transition, option, { worthBefore, worthAfter, discovery: novelty + 0.1 * Number(returns.archive.isNew) * returns.archive.current.novelty }, novelty > 0.05);
-    this.left--;
+    this.left -= this.isSmall ? 0.4 : 1;
     this.stepsLeft--;
     if (transition.to.offers.size === 0) return;
     const { isNew } = returns.archive;

@@ -201,9 +201,11 @@ export class GoalReader {
     if (key === undefined) {
       for (const text of this.texts())
         if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
-      for (let more = 1; more <= 64; more++) {
-        const longer = put([...list, ...new Array<Json>(more).fill(list.at(-1) ?? null)]);
-        if (this.calls < MOST_CALLS && accepts(longer, at)) return longer;
+      for (const filler of [null, ...list.slice(-1)]) {
+        for (let more = 1; more <= 64; more++) {
+          const longer = put([...list, ...new Array<Json>(more).fill(filler)]);
+          if (this.calls < MOST_CALLS && accepts(longer, at)) return longer;
+        }
       }
       return undefined;
     }

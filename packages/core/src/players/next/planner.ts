@@ -110,7 +110,7 @@ export class Planner<State> implements Player<State> {
     if (this.returnCost !== undefined) this.explorer.restart(this.returnCost);
     if (observer.sample.offers.size === 0) {
       this.sinceGain += 8;
-      return (this.explorer.left > 0 && this.explore()) || this.startOver();
+      return (this.explorer.left > 0 && this.explore()) || this.startOver(this.targets.worth.age(observer.sample) !== undefined && this.danger.endings % 2 === 0);
     }
     const saved = !this.forwardOnly && (await session.checkpoints.mark());
     if (saved && !cell.saved && cell.sample.step.number >= step.number)

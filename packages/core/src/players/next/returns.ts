@@ -117,11 +117,13 @@ export class Returns<State> {
     let [best, bestValue] = [leader, Number.NEGATIVE_INFINITY];
     for (const cell of cells) {
       const cost = cell === current ? 0 : costOf(cell);
+      const age = this.measure.age(cell.sample);
       const value =
         (6 * (this.worth(cell) - high)) / span +
         0.2 * cell.novelty +
         2 * Math.min(1, 1.5 * cell.health) -
-        haste * (this.measure.age(cell.sample) ?? cell.sample.step.number / deepest) -
+        haste * (age ?? cell.sample.step.number / deepest) +
+        2.5 * Math.log(1.05 - (age ?? 0) ** 2) -
         0.6 * Math.log1p(cell.stage.returns) -
         0.4 * Math.log1p(cell.returns) -
         cost / (this.danger.endings > 0 ? 40 : 10) -

@@ -250,7 +250,7 @@ export class Targets<State> {
     const isSupply = downs.some(({ with: others }) =>
       [...others].some(([other, change]) => change > 0 && other.field.held),
     );
-    if (downs.length === 0 || now <= 0 || lowest >= initial || isSupply || variable.field.held) return undefined;
+    if (downs.length === 0 || now <= 0 || lowest >= initial || isSupply || (this.worth.weights.get(variable) ?? 0) >= 0.7 || variable.field.held) return undefined;
     return {
       key: variable,
       value: worth / (1 + records / 8),

@@ -37,7 +37,7 @@ export class AttackWarnings {
     for (const [variable, { steps, passed, losses }] of this.flags) {
       if (variable.now <= 0 || passed < 0.7 * steps) continue;
       const isWarning = [...losses.keys()].some(
-        (label) => mean(losses, label) >= Math.max(HEAVY_BLOW, 1.3 * mean(this.usual, label)),
+        (label) => mean(losses, label) >= Math.max(HEAVY_BLOW, 2 * meanOtherwise(this.usual, losses, label)),
       );
       if (!isWarning) continue;
       const cost = (label: Label): number => (losses.has(label) ? mean(losses, label) : HEAVY_BLOW / 2 + mean(this.usual, label) / 9);
@@ -50,6 +50,11 @@ export class AttackWarnings {
 function add(losses: Aftermath['losses'], label: Label, loss: number): void {
   const { sum = 0, count = 0 } = losses.get(label) ?? {};
   losses.set(label, { sum: sum + loss, count: count + 1 });
+}
+
+function meanOtherwise(all: Aftermath['losses'], part: Aftermath['losses'], label: Label): number {
+  const [whole, within] = [all.get(label), part.get(label)];
+  return whole && within ? (whole.sum - within.sum) / Math.max(1, whole.count - within.count) : 0;
 }
 
 function mean(losses: Aftermath['losses'], label: Label): number {

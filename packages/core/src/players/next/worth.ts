@@ -103,7 +103,7 @@ export class Worth<State> {
       variable.highest > variable.initial &&
       !this.wants?.bounds.has(variable) &&
       model.sources(variable, -1).length === 0 &&
-      ups.every(({ hits, stats, most }) => most <= 5 && hits >= 0.8 * (stats.successes - endingsOf(stats))) &&
+      ups.every(({ hits, stats, most }) => most <= 5 && hits >= 0.7 * (stats.successes - endingsOf(stats))) &&
       ups.some(({ stats }) => endingsOf(stats) > 0)
     );
   }
@@ -113,10 +113,11 @@ export class Worth<State> {
     const { model } = this.observer;
     const prices = (variable: Variable): number =>
       new Set(model.sources(variable, -1).flatMap(({ at }) => [...at.values()].map(({ amount }) => amount))).size;
+    const verbs = (variable: Variable): number =>
+      new Set([...model.sources(variable, -1), ...model.sources(variable, 1)].map(({ stats }) => stats.label.verb)).size;
     const isMoney = (variable: Variable): boolean =>
       variable.kind === 'number' &&
       variable.highest > 15 &&
-      variable.lowest > -0.7 * variable.highest &&
       !variable.field.name.includes('[]') &&
       !model.isScenery(variable) &&
       !this.observer.isPlace(variable) &&
@@ -125,7 +126,7 @@ export class Worth<State> {
       model.sources(variable, -1).flatMap(({ at }) => [...at.keys()]).length > 1 &&
       prices(variable) > 1;
     // Of two that move together, the purse is the one that starts with something in it.
-    const merit = (variable: Variable): number => prices(variable) * (variable.lowest >= 0 || variable.initial > 0 ? 1 : 0.3);
+    const merit = (variable: Variable): number => (verbs(variable) + prices(variable) / 100) * (variable.lowest >= 0 || variable.initial > 0 ? 1 : 0.3);
     return variables.filter(isMoney).sort((a, b) => merit(b) - merit(a))[0];
   }
 
@@ -133,6 +134,10 @@ export class Worth<State> {
     const { model } = this.observer;
     const { highest, lowest, initial, kind, path, field, records } = variable;
     const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
+    if (this.danger.signsOfDeath.has(variable)) {
+      this.burdens.add(variable);
+      return 0;
+    }
     const relevance = this.relevance(variable);
     if (this.danger.vitals.has(variable) || this.observer.geometry.axes.some((axis) => path.endsWith(`.${axis}`)) || (kind === 'count' && !path.endsWith(']') && downs.length > 0)) return 0;
     // A foe's health is no gain, though it comes with reaching the foe.
@@ -145,10 +150,12 @@ export class Worth<State> {
       if (comesWithTime && ups.length > 0) this.burdens.add(variable);
       return comesWithTime ? 0 : weight / (highest - Math.max(initial, lowest));
     }
-    if (kind !== 'number' || lowest >= initial) return 0;
+    if (kind !== 'number' || lowest >= initial || initial <= 0) return 0;
     // What is used up one at a time is a supply, and what is worn down by degrees may be in the way.
     const isWornDown = ups.length === 0 && downs.some(({ least, most }) => most > least);
-    return ((isWornDown ? -6 : 0.5) * weight) / (initial - lowest);
+    if (isWornDown) return -(4 + 2 * relevance) / initial;
+    const cures = downs.some(({ stats }) => [...this.danger.vitals.keys()].some((vital) => stats.raises.has(vital)));
+    return cures && downs.every(({ most }) => most === 1) ? 0.7 : (0.5 * weight) / (initial - lowest);
   }
 }
 

@@ -17,6 +17,14 @@ export interface Cell<State> {
   returns: number;
 }
 
+/** What came of one label, right after another. */
+interface Sequel {
+  tries: number;
+  stays: number;
+  undoes: number;
+}
+
+const SURE = 4;
 const MOST_CELLS = 4000;
 
 /** The graph of the states that play has reached, with the best way to each (Go-Explore's archive). */
@@ -26,6 +34,8 @@ export class Archive<State> {
   isNew = true;
   cells = new Map<number, Cell<State>>();
 
+  private readonly sequels = new Map<Label, Map<Label, Sequel>>();
+  private last: { from: Cell<State>; by: Label } | undefined;
   private readonly stages = new Map<number, Cell<State>['stage']>();
 
   record(
@@ -48,7 +58,26 @@ export class Archive<State> {
       Object.assign(cell, { sample, health, saved: false });
     }
     if (by) from.exits.set(by, { to: cell, uses: (from.exits.get(by)?.uses ?? 0) + 1 });
+    if (by) this.foresee(from, by, cell);
+    else this.last = undefined;
     this.current = cell;
+  }
+
+  /** An action that has always undone the last one, or done nothing after it, needs no try. */
+  private foresee(from: Cell<State>, by: Label, to: Cell<State>): void {
+    if (this.last) {
+      const sequels = this.sequels.get(this.last.by) ?? new Map<Label, Sequel>();
+      const { tries = 0, stays = 0, undoes = 0 } = sequels.get(by) ?? {};
+      sequels.set(by, { tries: tries + 1, stays: stays + Number(to === from), undoes: undoes + Number(to === this.last.from) });
+      this.sequels.set(this.last.by, sequels);
+    }
+    if (to === from) return;
+    this.last = { from, by };
+    for (const [label, { tries, stays, undoes }] of this.isNew ? (this.sequels.get(by) ?? []) : []) {
+      if (tries < SURE || !to.sample.offers.has(label)) continue;
+      if (undoes === tries) to.exits.set(label, { to: from, uses: 0 });
+      else if (stays === tries && label === by) to.exits.set(label, { to, uses: 0 });
+    }
   }
 
   /** Forgets a cell in favour of the current one, which going back to it has led to. */

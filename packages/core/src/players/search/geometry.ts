@@ -111,6 +111,12 @@ export class Geometry {
     return this.holder && this.pointOf(valueAt(state, this.holder));
   }
 
+  /** Whether a step took the player further than a stride, as stairs do. */
+  jumped({ from, to }: Transition): boolean {
+    const [before, after] = [this.position(from.step.state), this.position(to.step.state)];
+    return before !== undefined && after !== undefined && distance(before, after) > 1.5 * this.unit;
+  }
+
   square(point: Point): number[] {
     return point.map((part) => Math.round(part / this.unit));
   }

@@ -1,6 +1,6 @@
 import type { Action, Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
-import { type Key, valueAt } from '../../lib/paths.ts';
+import { isRecord, type Key, valueAt } from '../../lib/paths.ts';
 import { itemNameOf } from './variables.ts';
 
 const MOST_CHANGES = 100;
@@ -29,7 +29,7 @@ export class Lists {
       if (!Array.isArray(before) || !Array.isArray(after)) continue;
       if (after.length < before.length) {
         this.shrunk.add(name);
-        this.findIndex(step.action, path, before, after);
+        this.findIndex(step, path, before, after);
       } else if (!this.shrunk.has(name) && hasSlid(before, after)) this.logs.add(name);
     }
   }
@@ -40,11 +40,12 @@ export class Lists {
 
   /** The action with each index replaced by the name of its item, or the same action if it has none. */
   resolve(action: Action, state: unknown): Action {
-    if (this.indexed.size === 0) return action;
     let resolved = action;
-    for (const [param, value] of Object.entries(action)) {
+    for (const param in action) {
+      const value = action[param];
       const path = typeof value === 'number' && this.indexed.get(`${action.kind} ${param}`);
-      const name = path && itemNameOf(valueAt(state, [...path, value]) ?? null);
+      const item = path ? valueAt(state, [...path, value]) : recordWithId(state, value);
+      const name = item !== undefined && itemNameOf(item);
       if (name) resolved = { ...resolved, [param]: name };
     }
     return resolved;
@@ -56,20 +57,27 @@ export class Lists {
       const [kind, param = ''] = key.split(' ');
       const indices = (of: string | undefined): Json[] => actions.flatMap((action) => (action.kind === of ? (action[param] ?? []) : []));
       const known = indices(kind);
-      for (const other of known.length > 1 ? new Set(actions.map((action) => action.kind)) : []) {
+      for (const other of known.length > 0 ? new Set(actions.map((action) => action.kind)) : []) {
         if (!this.indexed.has(`${other} ${param}`) && String(indices(other)) === String(known)) this.indexed.set(`${other} ${param}`, path);
       }
     }
   }
 
-  private findIndex(action: Action, path: Key[], before: Json[], after: Json[]): void {
-    if (before.length !== after.length + 1 || new Set(before.map(itemNameOf)).size < 2) return;
+  private findIndex({ action, before: from }: Step<unknown>, path: Key[], before: Json[], after: Json[]): void {
+    const offered = from?.actions?.filter(({ kind }) => kind === action.kind).length;
+    if (before.length !== after.length + 1 || (new Set(before.map(itemNameOf)).size < 2 && offered !== before.length)) return;
     const params = Object.keys(action).filter((param) => {
       const rest = before.filter((_, index) => index !== action[param]);
       return typeof action[param] === 'number' && areAlike(rest, after);
     });
     if (params.length === 1) this.indexed.set(`${action.kind} ${params[0]}`, path);
   }
+}
+
+/** A generated id may also belong to a record that is in no list, such as the one job on offer. */
+function recordWithId(state: unknown, id: Json | undefined): Json | undefined {
+  if (typeof id !== 'string' || !/\d/.test(id) || !isRecord(state)) return undefined;
+  return Object.values(state).find((part) => isRecord(part) && part.id === id);
 }
 
 function hasSlid(before: Json[], after: Json[]): boolean {

@@ -5,7 +5,7 @@ import type { Session } from '../../session/session.ts';
 import { distance, Geometry, type Point } from './geometry.ts';
 import { type Label, Labels } from './labels.ts';
 import { Lists } from './lists.ts';
-import { findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
+import { findMapFields, findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
 import type { Sample, Transition } from './sample.ts';
 import { type Field, type Values, type Variable, Variables, valueIn } from './variables.ts';
 import { type Option, type Place, WorldModel } from './world-model.ts';
@@ -43,6 +43,7 @@ export class Observer<State> {
   readonly history: Transition[] = [];
   private placeFields: PlaceField[] = [];
   private nextReview = 4;
+  private jumps = 0;
   private listed: { at: number; among: number; lasting: Variable[] } | undefined;
   private readonly verbsMoving = new Map<Field, Map<string, number>>();
   private readonly verbUses = new Map<string, number>();
@@ -64,7 +65,7 @@ export class Observer<State> {
     });
     this.labels = new Labels(this.variables.names);
     this.geometry = new Geometry(
-      (field) => hidden(field) || (field.endsWith('[]') && noise.covers(field)),
+      (field) => hidden(field) || (noise.covers(field) && !field.includes('.')) || (field.endsWith('[]') && noise.covers(field)),
       (holder, axis) => {
         const { position, paths } = session.perception.body(this.sample.step);
         return (
@@ -99,6 +100,7 @@ export class Observer<State> {
     this.countVerb(transition);
     const found = this.geometry.learn(transition);
     if (!this.geometry.holder) this.sightings.clear();
+    if (this.geometry.isGrid && this.geometry.jumped(transition) && this.jumps++ < 4) this.nextReview = 0;
     let option = this.absorb(transition);
     if (this.review() || found) option = this.rebuild();
     this.place = this.model.placeAt(to);
@@ -308,7 +310,8 @@ export class Observer<State> {
     };
     const excluded = (path: string): boolean =>
       hidden(path) || noise.covers(path) || this.geometry.paths.includes(path);
-    this.placeFields = findPlaceFields(this.history, given, excluded).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const maps = findMapFields(this.history, this.geometry, excluded).filter(({ path }) => !this.session.perception.body(this.sample.step).paths.includes(path));
+    this.placeFields = [...maps, ...findPlaceFields(this.history, (sample) => `${given(sample)} ${maps.map((field) => placeValue(sample, field))}`, excluded)].sort((a, b) => (a.path < b.path ? -1 : 1));
     return before !== this.describe();
   }
 

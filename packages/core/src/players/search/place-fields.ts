@@ -1,5 +1,6 @@
 import { hashText } from '../../lib/hash.ts';
 import { type Key, valueAt } from '../../lib/paths.ts';
+import type { Geometry } from './geometry.ts';
 import type { Label } from './labels.ts';
 import type { Sample, Transition } from './sample.ts';
 
@@ -58,6 +59,26 @@ export function findPlaceFields(
     ({ column, wrong } = best);
   }
   return chosen;
+}
+
+/** The field that says which map the coordinates are on: it changes with most jumps, and never otherwise. */
+export function findMapFields(history: readonly Transition[], geometry: Geometry, excluded: (path: string) => boolean): PlaceField[] {
+  const jumps = new Set(geometry.isGrid ? history.filter((transition) => geometry.jumped(transition)) : []);
+  const found = new Map<string, PlaceField & { changes: number }>();
+  for (const { to } of jumps) {
+    for (const { path, keys, after } of to.step.changes) {
+      if (typeof after === 'object' || keys.length > 2 || keys.some((key) => typeof key === 'number') || excluded(path)) continue;
+      found.set(path, { path, keys, changes: (found.get(path)?.changes ?? 0) + 1 });
+    }
+  }
+  for (const transition of found.size > 0 ? history : []) {
+    const { from, to } = transition;
+    // Stairs may lie right above one another.
+    const stayed = String(geometry.position(from.step.state)) === String(geometry.position(to.step.state));
+    if (jumps.has(transition) || (stayed && to.step.changes.length > 8)) continue;
+    for (const { path } of to.step.changes) found.delete(path);
+  }
+  return [...found.values()].filter(({ changes }) => changes > jumps.size / 2).slice(0, 1);
 }
 
 function candidatesIn(
