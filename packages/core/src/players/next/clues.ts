@@ -99,6 +99,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
   }
   for (const need of model.needsOfVerb(label.verb))
     if (need.sign === -1 && observer.lasting.includes(need.variable) && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
+  for (const need of needs) if (model.isBeyondCap(need)) need.weight = -1;
   const strongest = Math.max(0, ...needs.map((need) => (holdIn([need], lastTry.values) ? 0 : need.weight)));
   return needs
     .filter(({ weight }) => strongest > 0 && weight >= Math.min(2, strongest))

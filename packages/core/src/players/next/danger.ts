@@ -15,6 +15,7 @@ export interface Vital {
   limit: number;
 }
 
+const UNSPENT = 100;
 const FATAL = 200;
 
 /** What ends the game, and how near each option would bring that. */
@@ -122,6 +123,18 @@ export class Danger<State> {
     return Math.max(0, ...this.observer.model.sources(variable, sign === 1 ? -1 : 1).map(({ most }) => most));
   }
 
+  /** An action that ends the turn wastes what it refills, for as long as another on offer could spend that. */
+  private unspent({ stats, place }: Option): number {
+    const { sample, model } = this.observer;
+    if (place !== this.observer.place) return 0;
+    for (const { variable, hits } of stats.raises.values()) {
+      if (variable.kind !== 'number' || variable.now <= 0 || variable.lowest > 0 || hits < stats.successes / 3 || variable.highest > 10) continue;
+      const spenders = model.sources(variable, -1).filter((drain) => drain.hits >= 0.7 * drain.stats.successes);
+      if (spenders.length > 1 && spenders.some((drain) => drain.least <= variable.now && sample.offers.has(drain.stats.label))) return UNSPENT;
+    }
+    return 0;
+  }
+
   /** In actions, what it is worth going out of one's way to avoid an option now. */
   risk(option: Option): number {
     const { stats, endings, tries } = option;
@@ -135,6 +148,7 @@ export class Danger<State> {
       const { left, most } = this.room(vital);
       const chance = here ? here.hits / Math.max(1, option.successes) : loss.hits / Math.max(1, stats.successes);
       const amount = here ? Math.max(here.amount, (loss.least + loss.most) / 2) : loss.least;
+      if (chance > 0.5 && stats.label.nouns.length === 0) risk += this.unspent(option);
       if (amount >= left) risk += FATAL * chance;
       else if (!this.isEngaged && !this.observer.isRestless(vital.variable) && left < Math.min(0.7 * most, 3 * loss.most))
         risk += 20 * chance;

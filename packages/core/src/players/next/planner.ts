@@ -429,6 +429,7 @@ export class Planner<State> implements Player<State> {
     const source = aim && (aim.sign === 1 ? option.stats.raises : option.stats.lowers).get(aim.variable);
     // It did not do what it was taken for.
     if (source && !transition.changes.has(source.variable)) targets.disappoint(pursuit.target.key, 0.3);
+    if (step.over) targets.disappoint(pursuit.target.key, 1.5);
     pursuit.steps++;
     pursuit.found = Math.max(pursuit.found, novelty.all);
     const { option: wanted, bound, place, key } = pursuit.target;

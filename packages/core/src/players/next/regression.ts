@@ -91,7 +91,7 @@ export class Regression<State> {
           cost: Math.max(1, known.plan.cost + (short - known.short) * known.plan.each),
         }
       );
-    if (this.stack.has(variable)) return undefined;
+    if (this.stack.has(variable) || this.observer.model.isBeyondCap(bound)) return undefined;
     const sighting = this.observer.sightings.get(variable);
     const plan = sighting ? this.toApproach(variable, sighting, bound.value) : this.bestSource(bound);
     if (!plan) this.missing.add(variable);

@@ -95,7 +95,7 @@ export class Rollouts<State> {
   /** How likely it is to do something, and not to end the game. */
   private chanceOf(option: Option): number {
     const { stats, failures } = option;
-    const safety = 1 / (1 + this.danger.risk(option) / 30);
+    const safety = 1 / (1 + this.danger.risk(option) / 15);
     if (stats.tries === stats.successes) return safety;
     if (option.successes === 0) return safety / (1 + failures) ** 0.7;
     const lacks = this.observer.model.needsOf(option).some((need) => shortfall(need) > 0);

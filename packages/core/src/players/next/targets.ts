@@ -173,6 +173,7 @@ export class Targets<State> {
       (variable) => variable.kind !== 'flag' && variable.now >= variable.highest && !this.observer.isRestless(variable),
     );
     add(this.ofOpenGround());
+    for (const target of this.ofFoes()) add(target);
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
       for (const option of place.options.values()) {
@@ -224,7 +225,7 @@ export class Targets<State> {
     const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
     if (kind === 'flag') {
       const lasts = downs.length === 0 || (weight >= 1 && downs.length <= 1);
-      if (now > 0 || initial > 0 || highest === 0 || !lasts) return undefined;
+      if (now > 0 || initial > 0 || highest === 0 || !lasts || (variable.path.includes('].') && downs.length > 0 && weight < 1)) return undefined;
       return { key: variable, value: 2 * worth, reason: 'it helped before', bound: { variable, sign: 1, value: 1 } };
     }
     if (
@@ -257,6 +258,31 @@ export class Targets<State> {
       reason: 'it is still changing things',
       bound: { variable, sign: -1, value: now - 1e-3 },
     };
+  }
+
+  /** Where there is no way out and a vital is under attack, whatever can be worn down may be the attacker. */
+  private ofFoes(): Target[] {
+    const { place, sample, variables } = this.observer;
+    const offered = [...sample.offers.keys()].flatMap((label) => place.options.get(label) ?? []);
+    const hurts = ({ stats }: Option): boolean => [...this.danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
+    if (!offered.some(hurts) || offered.some(({ exits }) => [...exits.values()].some((share) => share > 0.9))) return [];
+    const blows = offered.filter(({ stats }) => stats.successes > 0);
+    const isHealth = (variable: Variable): boolean =>
+      variable.kind === 'number' &&
+      variable.now > 0 &&
+      variable.highest > 9 &&
+      variable.path.includes('].') &&
+      !variable.field.held;
+    const fields = new Set(blows.flatMap(({ stats }) => [...stats.lowers.keys()].map(({ field }) => field)));
+    const foes = variables.changing.filter((variable) => fields.has(variable.field) && isHealth(variable));
+    return blows.flatMap((option) => {
+      const drains = [...option.stats.lowers.values()].filter(({ variable }) => foes.some(({ field }) => field === variable.field));
+      const hits = drains.reduce((sum, drain) => sum + drain.hits, 0);
+      const damage = (Math.max(0, ...drains.map(({ most }) => most)) * Math.min(1, hits / option.stats.successes));
+      // A blow that ends the turn comes after those that do not.
+      const value = hurts(option) ? 2 : GOAL / 2;
+      return damage > 0 ? [{ key: option.stats, option, value: value * (damage / (damage + 6)), reason: 'it wears down what is in the way' }] : [];
+    });
   }
 
   /** The nearest square not yet stood on, within the ground that the things seen so far span. */
@@ -367,9 +393,9 @@ export class Targets<State> {
       variable.now > valueIn(lastTry.values, variable)
         ? valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word))
         : variable.now === 0 && valueIn(lastTry.values, variable) > 0 && model.sources(variable, 1).length === 0;
-    if (option.successes === 0 && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
+    if (option.successes === 0 && !place.square && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
       consider((1.2 * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
-    if (option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
+    if (!geometry.strides.has(label) && option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
       consider(Math.min(0.6, 2 * byWords) * hope * interest, 'another of its kind has begun to work');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));

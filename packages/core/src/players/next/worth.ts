@@ -26,6 +26,8 @@ export class Worth<State> {
   private known = new WeakMap<Sample, number>();
   /** The numbers that count days or rounds. */
   private calendars: Variable[] = [];
+  /** Maps found later count for more, as deeper floors do. */
+  private areas = new Map<string, number>();
   private reviewedAt = Number.NEGATIVE_INFINITY;
 
   constructor(observer: Observer<State>, danger: Danger<State>, wants: Wants<State> | undefined, relevance: (variable: Variable) => number) {
@@ -42,6 +44,7 @@ export class Worth<State> {
     const { values, step } = sample;
     worth = GOAL_PART * (this.wants?.score(values) ?? 0) - 0.002 * step.number;
     for (const [variable, weight] of this.weights) worth += weight * (valueIn(values, variable) - variable.initial);
+    worth += 0.7 * Math.sqrt(this.areas.get(this.observer.model.placeAt(sample).area) ?? 0);
     this.known.set(sample, worth);
     return worth;
   }
@@ -56,6 +59,8 @@ export class Worth<State> {
     const { model, variables, history } = this.observer;
     this.reviewedAt = model.now;
     this.known = new WeakMap();
+    const maps = new Set([...model.places.values()].flatMap(({ area, square }) => (square ? [area] : [])));
+    this.areas = new Map([...maps].map((area, index) => [area, 4 * index]));
     const own = variables.changing.filter((variable) => !this.observer.isRestless(variable));
     this.calendars = own.filter((variable) => this.isCalendar(variable));
     this.burdens.clear();
@@ -141,9 +146,9 @@ export class Worth<State> {
     const relevance = this.relevance(variable);
     if (this.danger.vitals.has(variable) || this.observer.geometry.axes.some((axis) => path.endsWith(`.${axis}`)) || (kind === 'count' && !path.endsWith(']') && downs.length > 0)) return 0;
     // A foe's health is no gain, though it comes with reaching the foe.
-    if (kind === 'number' && path.includes('[') && downs.length > 0 && !field.held) return 0;
+    if (path.includes('[') && !field.held && downs.length > 0) return 0;
     const passing = model.isScenery(variable) || this.observer.isPlace(variable);
-    if ((passing || kind === 'flag') && (downs.length > 0 || initial > 0) && relevance < 1) return 0;
+    if ((passing || kind === 'flag') && (downs.length > 0 || initial > 0 || field.name.includes('[][]')) && (relevance < 1 || path.includes('['))) return 0;
     const weight = (downs.length === 0 ? 1 : 0.3) * (0.4 + 2 * relevance ** 2) * (kind === 'number' ? Math.min(2, Math.sqrt(records)) : 1);
     if (highest > initial) {
       const comesWithTime = !field.held && (relevance < 1 || kind === 'flag') && ups.every(({ stats }) => waits.has(stats)) && (downs.length === 0 || downs.some(({ stats }) => waits.has(stats)));

@@ -43,6 +43,7 @@ export class Geometry {
   axes: Key[] = [];
   /** Moves of one stride, less the longer jumps. */
   private credit = 0;
+  private mapField: string | undefined;
   private readonly candidates = new Map<string, Candidate>();
   private seen = new WeakMap<object, Landmark[]>();
   private readonly skips: (field: string) => boolean;
@@ -123,6 +124,11 @@ export class Geometry {
 
   landmarks(state: unknown): Landmark[] {
     return this.holder ? this.within(state as Json, '', '', 0) : [];
+  }
+
+  markAt(state: unknown, [across = 0, down = 0]: Point): string | undefined {
+    const rows = this.mapField === undefined ? undefined : valueAt(state, this.mapField.split('.'));
+    return Array.isArray(rows) ? (rows[down] as string | string[] | undefined)?.[across] : undefined;
   }
 
   private tryOut(candidate: Candidate, state: Json): boolean {
@@ -238,7 +244,7 @@ export class Geometry {
         );
     } else
       found =
-        this.rareSquares(value) ??
+        this.rareSquares(value, field) ??
         value.slice(0, MOST_ITEMS).flatMap((item) => this.within(item, `${field}[]`, own, depth + 1));
     // Walls and the like are too many to be worth a visit each.
     if (found.length > MOST_LANDMARKS) found = Array.isArray(value) ? [] : found.slice(0, MOST_LANDMARKS);
@@ -247,10 +253,11 @@ export class Geometry {
   }
 
   /** On a map drawn as rows of marks, the marks that are rare. Rows come first, so the axes are taken as across and down. */
-  private rareSquares(rows: Json[]): Landmark[] | undefined {
+  private rareSquares(rows: Json[], field: string): Landmark[] | undefined {
     const isRow = (row: Json): row is string | string[] =>
       typeof row === 'string' || (Array.isArray(row) && row.every((mark) => typeof mark === 'string'));
     if (rows.length < 3 || !rows.every(isRow) || rows.some((row) => row.length !== rows[0]?.length)) return undefined;
+    if (!field.includes('[]')) this.mapField ??= field;
     const marks = new Map<string, Point[]>();
     rows.forEach((row, down) => {
       [...row].forEach((mark, across) =>

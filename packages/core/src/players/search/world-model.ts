@@ -82,6 +82,8 @@ export interface Yield {
   readonly precondition: Precondition;
   /** What else changed the last time that it came. */
   with: Map<Variable, number>;
+  /** The different amounts by which it has brought the variable to its highest. */
+  topUps?: { to: number; amounts: Set<number> };
 }
 
 export interface Surroundings {
@@ -96,6 +98,7 @@ export interface Surroundings {
   isDistance(variable: Variable): boolean;
 }
 
+const WALL_BUMPS = 4;
 const REMEMBERED_USES = 12;
 const LARGEST_EFFECT = 40;
 
@@ -109,6 +112,8 @@ export class WorldModel {
   moves = 0;
 
   private readonly yields = { 1: new Map<Variable, Yield[]>(), [-1]: new Map<Variable, Yield[]>() };
+  /** By mark on the map, at how many squares it has stopped the player, if it always has. */
+  private readonly bumps = new Map<string, number>();
   private readonly surroundings: Surroundings;
   private readonly placeOf = new WeakMap<Sample, Place>();
 
@@ -162,6 +167,7 @@ export class WorldModel {
           this.conditionsOf(option).offered.noteTriggers(last.changes.keys());
       }
     }
+    if (place.square) this.presumeWalls(place, sample);
     Object.assign(place, { visit: sample, visitedAt: this.now, visits: place.visits + Number(!stayed) });
     return place;
   }
@@ -178,6 +184,8 @@ export class WorldModel {
       record.triedAt = this.now;
       record.successes += Number(worked);
     }
+    const mark = option.tries === 1 ? this.markAhead(option, from) : undefined;
+    if (mark !== undefined) this.bumps.set(mark, worked ? Number.NEGATIVE_INFINITY : (this.bumps.get(mark) ?? 0) + 1);
     option.lastTry = from;
     option.failures = worked ? 0 : option.failures + 1;
     option.endings += Number(to.step.over);
@@ -295,6 +303,12 @@ export class WorldModel {
     return moves > successes / 2 ? option : option.stats;
   }
 
+  /** Whether a bound lies above a level that the variable is only ever refilled to. */
+  isBeyondCap({ variable, sign, value }: Bound): boolean {
+    if (sign === -1 || value <= variable.highest) return false;
+    return this.sources(variable, 1).some(({ topUps }) => topUps?.to === variable.highest && topUps.amounts.size > 2);
+  }
+
   isScenery({ field }: Variable): boolean {
     const { changesOnMoves, changes, directions, name } = field;
     if (directions !== 3) return false;
@@ -307,7 +321,7 @@ export class WorldModel {
   private prior(stats: ActionStats, variable: Variable, sign: 1 | -1): number {
     if (this.surroundings.isPlace(variable) || !this.surroundings.matters(variable)) return 0;
     const named = stats.label.nouns.some((noun) => variable.words.includes(noun));
-    if (this.surroundings.isDistance(variable)) return sign === 1 ? 0 : named ? 8 : 0.4;
+    if (this.surroundings.isDistance(variable)) return sign === 1 || (named && [...stats.lowers.keys()].some(({ kind, subject }) => kind === 'count' && subject.some((word) => stats.label.nouns.includes(word)) && stats.raises.size <= 2 && stats.options.length > 5)) ? 0 : named ? 8 : 0.4;
     const spent = (sign === 1 ? stats.lowers : stats.raises).get(variable);
     const regular = spent !== undefined && spent.hits >= stats.successes * 0.8;
     const usual = variable.kind === 'number' ? (sign === 1 ? 0.6 : 0.25) : sign === 1 ? 1 : 0.5;
@@ -325,6 +339,20 @@ export class WorldModel {
       option.stats.options.every(({ successes }) => successes === 0)
     )
       option.stats.precondition.observe(values, happened);
+  }
+
+  /** On a map drawn in marks, the mark that a stride leads onto. */
+  private markAhead({ stats, place }: Option, { step }: Sample): string | undefined {
+    const { geometry } = this.surroundings;
+    const stride = geometry.strides.get(stats.label);
+    return stride && place.square && geometry.markAt(step.state, this.stepFrom(place.square, stride));
+  }
+
+  private presumeWalls(place: Place, sample: Sample): void {
+    for (const option of place.options.values()) {
+      const mark = option.tries === 0 ? this.markAhead(option, sample) : undefined;
+      if (mark !== undefined && (this.bumps.get(mark) ?? 0) >= WALL_BUMPS) Object.assign(option, { tries: 1, failures: 4 });
+    }
   }
 
   private learnExit({ exits, place, stats }: Option, there: Place): void {
@@ -364,6 +392,10 @@ export class WorldModel {
         most: Math.max(effect.most, amount),
         with: changes,
       });
+      if (change > 0 && valueIn(from.values, variable) + change === variable.highest) {
+        if (effect.topUps?.to !== variable.highest) effect.topUps = { to: variable.highest, amounts: new Set() };
+        effect.topUps.amounts.add(amount);
+      }
       effect.at.set(option, { hits: (effect.at.get(option)?.hits ?? 0) + 1, amount });
     }
     for (const effects of [stats.raises, stats.lowers]) {
