@@ -22,7 +22,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     stats: { label },
   } = option;
   if (!lastTry) return [];
-  const said = namingWords(refusal).map((word) => relevance.baseOf(word));
+  const said = option.said.map((word) => relevance.baseOf(word));
   const listed = listedFor(option, observer, relevance);
   const told = amountsIn(refusal).map(({ words, amount }) => ({
     amount,
@@ -52,13 +52,9 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       continue;
     }
     if (model.sources(variable, 1).length === 0) continue;
-    const own = variable.subject.filter((word) => !label.verbWords.includes(word));
-    const amount = [...told, ...listed].find(({ words }) =>
-      words.some((word) => word === own[0] || (own.length > 1 && !variable.path.includes('].') && word === own.at(-1))),
-    )?.amount;
-    const named = variable.path.includes('].')
-      ? said.includes(own[0] ?? '')
-      : own.length > 0 && own.every((word) => said.includes(word));
+    const own = variable.kind === 'flag' && !variable.field.held ? variable.subject : variable.thingWords;
+    const named = own.length > 0 && own.every((word) => said.includes(word));
+    const amount = (named ? [...told, ...listed] : listed).find(({ words }) => words.includes(own.at(-1) as string))?.amount;
     const spent =
       kin.length > 0 &&
       kin.every((other) => model.usedUp(other, variable) !== undefined) &&
@@ -69,7 +65,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
           other.label.nouns.some((noun) => own.includes(noun)) && !label.nouns.some((noun) => own.includes(noun)),
       );
     const isOwnProduct =
-      label.nouns.includes(own[0] ?? '') &&
+      label.nouns.join() === own.join() &&
       kin.some((other) =>
         [...other.raises.keys()].some(
           ({ field, subject }) => field === variable.field || subject.some((word) => other.label.nouns.includes(word)),
@@ -97,7 +93,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       if (value !== undefined) needs.push({ variable, sign: 1, value, weight: numbers.includes(value) ? 3 : 2 });
     }
   }
-  for (const need of model.needsOfVerb(label.verb))
+  for (const need of needs.length > 0 ? [] : model.needsOfVerb(label.verb))
     if (need.sign === -1 && observer.lasting.includes(need.variable) && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
   for (const need of needs) if (model.isBeyondCap(need)) need.weight = -1;
   const strongest = Math.max(0, ...needs.map((need) => (holdIn([need], lastTry.values) ? 0 : need.weight)));
@@ -124,6 +120,12 @@ function listedFor<State>({ stats: { label }, said, lastTry }: Option, { model }
 
 /** Whether the state lists, under the option's name, something that is not held. */
 export function lacksUnknown<State>(option: Option, observer: Observer<State>, relevance: Relevance): boolean {
+  const { said, stats } = option;
+  const isHad = (nouns: string[]): boolean => [...observer.stores].some(({ thingWords, highest }) => highest > 0 && thingWords.join() === nouns.join());
+  for (const { label, successes } of observer.model.actions.values()) {
+    const isOther = label.nouns.some((noun) => !stats.label.nouns.includes(noun));
+    if (successes === 0 && isOther && label.nouns.every((noun) => said.includes(noun)) && !isHad(label.nouns)) return true;
+  }
   return listedFor(option, observer, relevance).some(
     ({ words, listed, amount }) =>
       listed &&

@@ -171,6 +171,8 @@ export class GoalReader {
       return found === undefined ? undefined : put(found);
     };
     if (typeof value === 'boolean') return first([!value]);
+    const listed = value === undefined ? this.withTexts([], put) : undefined;
+    if (listed !== undefined) return listed;
     if (typeof value !== 'string') {
       const from = typeof value === 'number' ? value : 0;
       for (const far of [HUGE, -HUGE]) {
@@ -202,7 +204,9 @@ export class GoalReader {
       for (const text of this.texts())
         if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
       for (const filler of [null, ...list.slice(-1)]) {
-        for (let more = 1; more <= 64; more++) {
+        const several = this.withTexts(list, put);
+      if (several !== undefined) return several;
+      for (let more = 1; more <= 64; more++) {
           const longer = put([...list, ...new Array<Json>(more).fill(filler)]);
           if (this.calls < MOST_CALLS && accepts(longer, at)) return longer;
         }
@@ -223,6 +227,17 @@ export class GoalReader {
       if (reading.reads.length > blank && accepts(candidate, [...at, key])) return candidate;
     }
     return undefined;
+  }
+
+  /** Adds the few texts that `done` wants in a list together, if there are such. */
+  private withTexts(list: Json[], put: (items: Json[]) => Json): Json | undefined {
+    const holds = (texts: readonly string[]): boolean => this.read(put([...list, ...texts])).holds;
+    const all = this.texts();
+    if (holds([]) || !holds(all)) return undefined;
+    const kept: string[] = [];
+    while (!holds(kept) && kept.length < MOST_CHANGES)
+      kept.push(all[bisect(0, all.length, (count) => holds([...kept, ...all.slice(0, count)])) - 1] as string);
+    return holds(kept) && !holds(kept.map(() => ANYTHING_ELSE)) ? put([...list, ...kept]) : undefined;
   }
 
   private read(state: Json): Reading {

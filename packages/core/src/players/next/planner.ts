@@ -180,7 +180,8 @@ export class Planner<State> implements Player<State> {
               ? 100 * exit.uses
               : 0.3 * exit.uses
           : 0;
-        return this.danger.risk(option) + repeats + this.harm(option);
+        const flees = this.danger.isEngaged && option.place === observer.place && option.exits.size > 0 ? 10 : 0;
+        return this.danger.risk(option) + flees + repeats + this.harm(option);
       },
       (source) => 4 * targets.disappointments(source) ** 2 + (this.isFutile(source) ? 500 : 0) + 2 * (targets.taste(source.stats.label) - 0.8),
     );
@@ -421,6 +422,9 @@ export class Planner<State> implements Player<State> {
             .sources(variable, 1)
             .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0),
       );
+    if (this.focus && !onTarget && option !== this.focus.option && this.danger.health(transition.from.values) < 0.6)
+      targets.setbacks.set(this.focus.option.stats.label, (targets.setbacks.get(this.focus.option.stats.label) ?? 0) + 1);
+    else if (!onTarget && option === this.focus?.option) targets.setbacks.delete(transition.label);
     this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;
     this.danger.isEngaged = onTarget || (this.danger.isEngaged && observer.place === option.place && this.danger.health(observer.sample.values) > this.danger.health(transition.from.values));
     if (!pursuit) return;
@@ -428,13 +432,13 @@ export class Planner<State> implements Player<State> {
     const aim = pursuit.target.bound;
     const source = aim && (aim.sign === 1 ? option.stats.raises : option.stats.lowers).get(aim.variable);
     // It did not do what it was taken for.
-    if (source && !transition.changes.has(source.variable)) targets.disappoint(pursuit.target.key, 0.3);
     if (step.over) targets.disappoint(pursuit.target.key, 1.5);
+    if (source && source.hits > 0.6 * option.stats.successes && !transition.changes.has(source.variable)) targets.disappoint(pursuit.target.key, 0.3);
     pursuit.steps++;
     pursuit.found = Math.max(pursuit.found, novelty.all);
     const { option: wanted, bound, place, key } = pursuit.target;
     if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place) {
-      if (pursuit.target.needs && novelty.all < 0.15) targets.disappoint(key, 0.5);
+      if (pursuit.target.needs && option.failures > 0) targets.disappoint(key, 0.5);
       if (!wanted || wanted.stats.tries > 1) targets.settle(pursuit.target, bound ? pursuit.found : novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))
         targets.disappoint(key, bound && observer.sightings.has(bound.variable) ? 1 : place ? 0.7 : 0.3);

@@ -45,12 +45,13 @@ export class Regression<State> {
   private readonly takes = new Map<Option, Plan | undefined>();
   /** What is being worked for further up, with what using up one of it costs. */
   private readonly stack = new Map<Variable, { sign: number; worth: number }>();
-  private readonly prices = new Map<number, number>();
+  private readonly prices: Map<number, number>;
   private work = 0;
   private readonly open = new Set<Option>();
 
   constructor(observer: Observer<State>, penalty: (option: Option) => number, distrust: (source: Yield) => number) {
     this.observer = observer;
+    this.prices = observer.model.prices;
     this.penalty = penalty;
     this.distrust = distrust;
   }
@@ -355,18 +356,15 @@ export class Regression<State> {
 
   /** On open ground: an action that makes for the thing by name, or else the stride that ends nearest to it. */
   toHeadFor(points: readonly Point[], range: number, variable?: Variable): Plan | undefined {
-    const { geometry, model, place, sample, sightings } = this.observer;
+    const { geometry, model, place, sample } = this.observer;
     const position = geometry.position(sample.step.state);
     if (!position || points.length === 0) return undefined;
     const gap = (from: Point): number => Math.min(...points.map((point) => distance(from, point)));
-    const approaches = new Set(
-      [...sightings.keys()].flatMap((other) => model.sources(other, -1).map(({ stats }) => stats.label.verb)),
-    );
     let best: Plan | undefined;
     for (const label of sample.offers.keys()) {
       const option = place.options.get(label) as Option;
       const stride = geometry.strides.get(label);
-      const named = approaches.has(label.verb) && label.nouns.some((noun) => variable?.subject.includes(noun));
+      const named = geometry.walksUpTo(label.verb) && label.nouns.some((noun) => variable?.subject.includes(noun));
       const left = named
         ? Math.max(0, gap(position) - 1.2 * geometry.unit)
         : stride && gap(position.map((part, axis) => part + (stride[axis] as number)));

@@ -219,7 +219,7 @@ function entryOf(value: JsonRecord, key: string, bags: ReadonlySet<string>): Ent
 /** Each number in a text, with the words on either side of it, since languages differ in which comes first. */
 export function amountsIn(text: string): Entry['amounts'] {
   if (!/\d/.test(text)) return [];
-  const words = wordsIn(text.slice(0, 300));
+  const words = wordsIn(text.slice(0, 300).replace(/\p{L}+:(?=\p{L})|\b[x×](?=\d)/gu, ''));
   return words.flatMap((word, index) =>
     /^\d/.test(word)
       ? [

@@ -1,9 +1,11 @@
 import { hashText, scramble } from '../../lib/hash.ts';
+import { parentOf } from '../../lib/paths.ts';
 import { isAcquiring, isHealing, isWasteful } from '../../perception/english/verbs.ts';
 import { type Bound, holdIn, shortfall } from '../search/conditions.ts';
 import type { Point } from '../search/geometry.ts';
 import type { Label } from '../search/labels.ts';
 import { type Observer, OUT_OF_SIGHT } from '../search/observer.ts';
+import type { Sample } from '../search/sample.ts';
 import { namingWords, type Variable, valueIn } from '../search/variables.ts';
 import type { Option, Place } from '../search/world-model.ts';
 import { type Guess, guessNeeds, lacksUnknown } from './clues.ts';
@@ -43,6 +45,8 @@ export class Targets<State> {
   lives = 0;
   seed = 0;
   isLow = false;
+  /** By label, how often what it began had to be broken off for a vital's sake. */
+  readonly setbacks = new Map<Label, number>();
   readonly worth: Worth<State>;
   /** The stores that are higher than ever. */
   private peaks: Variable[] = [];
@@ -68,6 +72,8 @@ export class Targets<State> {
   /** Whether something that matters lacks a store, and the verbs that have added to that store. */
   private isShort = false;
   private providers = new Set<string>();
+  /** When something was last done to each topic. */
+  private readonly handled = new Map<string, number>();
   private readonly tastes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
@@ -86,15 +92,16 @@ export class Targets<State> {
     const { now } = this.observer.model;
     const gain = option.failures > 0 ? 0 : Math.max(all, 0.05);
     if (option.tries === 1) {
-      const keys = option.stats.tries === 1 ? [label.verb, label.topic, ...(lasting >= 0.5 ? [label] : [])] : [label];
+      const keys = option.stats.tries === 1 ? [label.verb, label.topic, ...(lasting >= 0.5 && option.place.options.size <= 6 ? [label] : [])] : [label, `again ${label.verb}`];
       for (const key of keys) {
         const rate = this.luck.get(key) ?? { tries: 0, hits: 0 };
         this.luck.set(key, {
           tries: rate.tries + 1,
-          hits: rate.hits + (key === label ? (all > 0.09 ? Math.max(all, 0.3) : 0) : gain),
+          hits: rate.hits + (key === label || option.stats.tries > 1 ? (all > 0.09 ? Math.max(all, 0.3) : 0) : gain),
         });
       }
     }
+    if (option.failures === 0 && (option.stats.successes < 6 || this.observer.geometry.holder)) this.handled.set(label.topic, now);
     const kind = `${label.verb} ${option.place.name}`;
     if (option.failures === 0 && !this.unlocked.has(kind)) this.unlocked.set(kind, now);
     const { currency } = this.worth;
@@ -172,6 +179,7 @@ export class Targets<State> {
     this.peaks = this.observer.lasting.filter(
       (variable) => variable.kind !== 'flag' && variable.now >= variable.highest && !this.observer.isRestless(variable),
     );
+    for (const [label, count] of this.setbacks) for (const target of this.ofSetback(label, count)) add(target);
     add(this.ofOpenGround());
     for (const target of this.ofFoes()) add(target);
     for (const place of model.places.values()) {
@@ -356,10 +364,11 @@ export class Targets<State> {
         ? 0.5
         : travels
           ? Math.max(0.25, this.rate(label, 0.5, 2))
-          : this.rate(label, stats.successes > 0 ? 0.2 : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
+          : this.rate(label, stats.successes > 0 ? Math.min(0.2, this.rate(`again ${label.verb}`, 0.2, 3)) : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
       // What has been refused elsewhere may be meant for a place that the goal speaks of.
       const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.max(0.35, Math.min(0.5, byWords * 1.5))) / Math.sqrt(stats.tries) : 0;
-      return target(Math.max(promise, meant) * interest, 'not tried here');
+      const isKnown = stats.successes > 0 && !travels && place.options.size > 6;
+      return target(Math.max(promise, meant) * (isKnown ? Math.min(1, interest) : interest), 'not tried here');
     }
     if (!lastTry) return undefined;
     const { dry, novelty } = this.recordOf(option);
@@ -397,10 +406,42 @@ export class Targets<State> {
       consider((1.2 * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
     if (!geometry.strides.has(label) && option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
       consider(Math.min(0.6, 2 * byWords) * hope * interest, 'another of its kind has begun to work');
+    if (option.successes === 0 && label.nouns.length > 0 && (this.handled.get(label.topic) ?? -1) > triedAt)
+      consider((2 * byWords * interest) / Math.sqrt(failures), 'something else was done to the same thing');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
     if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');
     return best;
+  }
+
+  /** To try again what had to be broken off: rested, with more cures each time, and as strong as ever. */
+  private ofSetback(label: Label, count: number): Target[] {
+    const { model, stores, place } = this.observer;
+    const option = model.actions.get(label)?.options.findLast(({ successes }) => successes > 0);
+    if (!option) return [];
+    const value = 0.5 * this.interest(label);
+    const reason = 'it was broken off';
+    if (option.place === place && this.danger.isEngaged) return [{ key: label, value: 2 * value, reason, option }];
+    const needs: Bound[] = [];
+    const targets: Target[] = [{ key: label, value: value / (1 + count / 6), reason, option, needs }];
+    for (const vital of this.danger.vitals.values()) {
+      const { variable, sign, limit } = vital;
+      const { most } = this.danger.room(vital);
+      if (most <= 3 || this.observer.isRestless(variable)) continue;
+      if (option.place !== place) needs.push({ variable, sign, value: limit + sign * 0.8 * most });
+      const [cure] = model
+        .sources(variable, sign)
+        .filter((source) => source.most > 0.15 * most)
+        .sort((a, b) => b.most - a.most)
+        .flatMap(({ stats }) => [...stats.lowers.keys()].filter((used) => stores.has(used) && used.field.held && model.usedUp(stats, used)));
+      if (cure && option.place !== place) needs.push({ variable: cure, sign: 1, value: Math.min(6, 1 + count) });
+      for (const other of stores) {
+        const isTrait = other.kind === 'number' && parentOf(other.path) === parentOf(variable.path) && other !== variable;
+        if (isTrait && other.now < other.highest && other !== this.worth.currency)
+          targets.push({ key: other, value: value / 2, reason, bound: { variable: other, sign: 1, value: other.now + 1e-3 } });
+      }
+    }
+    return targets;
   }
 
   /** To get what an option seems to have been refused for, and then try it again. */
@@ -414,7 +455,7 @@ export class Targets<State> {
     const mayCost = named.length === 0 && successes === 0 && currency && !lacks && !option.place.square;
     const needs: Guess[] = mayCost ? [{ weight: 1, variable: currency, sign: 1, value: Math.ceil(1.3 * (this.richest.get(stats.label) ?? currency.initial) + 1) }] : named;
     if (needs.length === 0) return undefined;
-    const evidence = (needs[0] as Guess).weight >= 3 ? 1.2 : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
+    const evidence = needs.some((need) => need.weight >= 3 && !holdIn([need], (option.lastTry as Sample).values)) ? 1.2 : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
     const value = (lacks ? 0.15 : 1) * evidence * this.interest(stats.label);
     return { key: option, value, reason: 'what it was refused for can be had', option, needs };
   }
@@ -444,9 +485,9 @@ export class Targets<State> {
   guessesFor(option: Option): { needs: Guess[]; related: Variable[]; lacks: boolean } {
     const { model } = this.observer;
     let guess = this.guesses.get(option);
-    if (guess?.at !== option.triedAt || guess.variables !== (this.news.at(-1) ?? 0) || model.now - guess.made > 30) {
+    if (guess?.at !== option.triedAt || model.now - guess.made > (guess.variables === (this.news.at(-1) ?? 0) ? 60 : this.relevance.ofLabel(option.stats.label) > 0.55 ? 0 : 12)) {
       const words = new Set([
-        ...namingWords(option.refusal).map((word) => this.relevance.baseOf(word)),
+        ...option.said.map((word) => this.relevance.baseOf(word)),
         ...option.stats.label.nouns,
       ]);
       const related = this.observer.lasting.filter(

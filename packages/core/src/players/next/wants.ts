@@ -45,7 +45,7 @@ export class Wants<State> {
     this.reader = new GoalReader(done, () => [...this.texts]);
     // The literals in its source are only the first values to try.
     for (const [, , quoted, number] of String(goal.done).matchAll(/(["'`])(.*?)\1|\b(\d+)\b/g))
-      this.addText(quoted ?? number);
+      this.addText(quoted?.replace(/\\u([\dA-F]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16))) ?? number);
     for (const [, pattern = ''] of String(goal.done).matchAll(/\/(.+?)\//g))
       for (const part of pattern.split('|')) this.addText(part);
     for (const word of goal.text.match(/[\p{L}\d]+/gu) ?? []) this.addText(word), this.addText(word.toLowerCase());

@@ -21,6 +21,8 @@ interface Candidate {
   /** By label, the first spots at which it ended. A stride ends at many, and a walk up to a thing at one. */
   ends: Map<Label, Set<string>>;
   trials: number;
+  /** The verbs that shifted several at once for a noun, as walking up to a thing does. */
+  walks: Set<string>;
 }
 
 const DEEPEST = 5;
@@ -45,6 +47,8 @@ export class Geometry {
   private credit = 0;
   private mapField: string | undefined;
   private readonly candidates = new Map<string, Candidate>();
+  /** The labels whose parameters are the very shift, as in `move 10 0`. */
+  private readonly spelt = new Set<Label>();
   private seen = new WeakMap<object, Landmark[]>();
   private readonly skips: (field: string) => boolean;
 
@@ -73,6 +77,7 @@ export class Geometry {
         shifts: new Map(),
         ends: new Map(),
         trials: 0,
+        walks: new Set<string>(),
       };
       this.candidates.set(holder.join('.'), candidate);
       moved.set(
@@ -86,6 +91,10 @@ export class Geometry {
       const ends = candidate.ends.get(label) ?? new Set<string>();
       if (ends.size < 2) ends.add(String([...shift.keys()].map((key) => valueAt(step.state, [...candidate.holder, key]))));
       candidate.ends.set(label, ends);
+      const given = Object.values(step.action).filter((value) => typeof value === 'number');
+      if (given.length === 2 && shift.size === 1 && given.includes(0) && given.includes([...shift.values()][0] as number))
+        this.spelt.add(label);
+      if (label.nouns.length > 0 && shift.size > 1) candidate.walks.add(label.verb);
       const key = [...shift].join();
       if (shifts.size < 12 || shifts.has(key)) shifts.set(key, { shift, times: (shifts.get(key)?.times ?? 0) + 1 });
       const isNews = (shifts.get(key)?.times ?? 9) < 4;
@@ -106,6 +115,10 @@ export class Geometry {
     Object.assign(this, { holder: undefined, paths: [], axes: [], credit: 0 });
     this.strides.clear();
     return true;
+  }
+
+  walksUpTo(verb: string): boolean {
+    return this.candidates.get(this.holder?.join('.') ?? '')?.walks.has(verb) ?? false;
   }
 
   position(state: unknown): Point | undefined {
@@ -143,6 +156,8 @@ export class Geometry {
     const walked = [...moves].flatMap(([axis, all]) => {
       // An action that names the number, as `mine ore` does, is about goods.
       if (all.some(({ label }) => String(axis).length > 1 && namingWords(String(axis)).some((word) => label.nouns.includes(word)))) return [];
+      const spelt = all.find(({ label }) => this.spelt.has(label));
+      if (spelt) return [{ axis, ...spelt, twoWay: true }];
       const [one] = all.filter((each) => all.some((other) => areOpposite(each, other)));
       const back = one && all.find((other) => areOpposite(one, other));
       if (!one || !back) return all.length === 1 ? [{ axis, ...(all[0] as (typeof all)[number]), twoWay: false }] : [];
@@ -150,7 +165,7 @@ export class Geometry {
       return sameThing || all.length > 6 ? [] : [{ axis, ...one, twoWay: true }];
     });
     const first = walked.find(({ twoWay }) => twoWay) ?? walked.find(({ axis }) => this.presumed(candidate.path, axis));
-    if (!first || (Math.abs(first.length) !== 1 && candidate.ends.get(first.label)?.size === 1)) return false;
+    if (!first || (Math.abs(first.length) !== 1 && !this.spelt.has(first.label) && candidate.ends.get(first.label)?.size === 1)) return false;
     const alike = walked.filter(
       ({ label, length, axis }) =>
         Math.abs(length) === Math.abs(first.length) &&
@@ -165,7 +180,7 @@ export class Geometry {
       presumed.length === 2 &&
       presumed.includes(String(first.axis)) &&
       Number.isInteger(first.length) &&
-      (alike.length > 1 || (first.twoWay && first.label.verb !== '' && Math.abs(first.length) === 1)) &&
+      (alike.length > 1 || this.spelt.has(first.label) || (first.twoWay && first.label.verb !== '' && Math.abs(first.length) === 1)) &&
       moves.size <= 4 &&
       [...moves].every(
         ([axis, all]) =>

@@ -49,7 +49,7 @@ export class Labels {
       const name = typeof value === 'number' && value < SMALLEST_ID ? undefined : this.names.get(String(value));
       const isAmount =
         typeof value === 'number' &&
-        siblings.some((other) => other.kind === action.kind && !this.names.has(String(other[param])));
+        siblings.some((other) => other.kind === action.kind && typeof other[param] === 'number' && !this.names.has(String(other[param])));
       let meant = name === undefined || isAmount ? (meaning()[param] ?? value) : name;
       // A button's label may carry a count or a price, as in "Seeds 3". Its digits matter only if they tell two apart.
       if (typeof meant === 'string' && meant === value && /\p{L}.*\s.*\d/u.test(meant)) {

@@ -35,6 +35,7 @@ export interface Variable {
   readonly subject: string[];
   /** The list item that it belongs to, or else its key. */
   readonly thing: string;
+  readonly thingWords: string[];
   /** Its place in a sample. It has none until it first changes, and until then its value is `initial`. */
   index: number;
   initial: number;
@@ -289,7 +290,7 @@ class LazyVariable implements Variable {
   highest = 0;
   records = 0;
   private readonly subjectText: string;
-  private read: { words: string[]; subject: string[] } | undefined;
+  private read: Pick<Variable, 'words' | 'subject' | 'thingWords'> | undefined;
 
   constructor({ path, subject }: Node, slot: string, kind: Variable['kind'], field: Field) {
     const value = kind === 'flag' ? slot : '';
@@ -309,14 +310,19 @@ class LazyVariable implements Variable {
     return this.readWords().subject;
   }
 
-  private readWords(): { words: string[]; subject: string[] } {
-    this.read ??= { words: namingWords(this.name), subject: namingWords(this.subjectText) };
+  get thingWords(): string[] {
+    return this.readWords().thingWords;
+  }
+
+  private readWords(): Pick<Variable, 'words' | 'subject' | 'thingWords'> {
+    this.read ??= { words: namingWords(this.name), subject: namingWords(this.subjectText), thingWords: namingWords(this.thing) };
     return this.read;
   }
 }
 
 export function namingWords(text: string): string[] {
-  return [...new Set(wordsIn(text))].filter((word) => !/^\d/.test(word));
+  // The namespace of an id such as `item:plank` names nothing.
+  return [...new Set(wordsIn(text.replace(/\p{L}+:(?=\p{L})/gu, '')))].filter((word) => !/^\d/.test(word));
 }
 
 export function valueIn(values: Values, { index, initial }: Variable): number {

@@ -106,6 +106,8 @@ const LARGEST_EFFECT = 40;
 export class WorldModel {
   readonly places = new Map<string, Place>();
   readonly actions = new Map<Label, ActionStats>();
+  /** What things have been seen to cost, kept until an action is first seen to work. */
+  readonly prices = new Map<number, number>();
   /** Counts the transitions learnt. All times here are in it. */
   now = 0;
   /** Those that led to another area, or over open ground. */
@@ -186,6 +188,7 @@ export class WorldModel {
     }
     const mark = option.tries === 1 ? this.markAhead(option, from) : undefined;
     if (mark !== undefined) this.bumps.set(mark, worked ? Number.NEGATIVE_INFINITY : (this.bumps.get(mark) ?? 0) + 1);
+    if ((worked && option.successes === 1) || this.now % 16 === 0) this.prices.clear();
     option.lastTry = from;
     option.failures = worked ? 0 : option.failures + 1;
     option.endings += Number(to.step.over);
