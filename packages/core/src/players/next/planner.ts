@@ -276,7 +276,9 @@ export class Planner<State> implements Player<State> {
       )
         harm += (5 * loss.hits) / stats.successes;
     }
-    return harm;
+    // What was picked up is seldom better left behind.
+    const drops = stats.options.length > 1 && this.observer.place.square && [...stats.lowers.keys()].some(({ field }) => field.held) && [...stats.raises.keys()].some(({ kind, field }) => kind === 'count' && !field.held);
+    return harm + (drops ? 30 : 0);
   }
 
   private spread(): void {

@@ -130,6 +130,7 @@ export class Regression<State> {
     const { place, stats, failures, lastTry } = option;
     let cost = this.distanceTo(place) + 1 + this.penalty(option);
     if (cost === Number.POSITIVE_INFINITY) return undefined;
+    if (stats.label.underfoot && !this.liesAt(stats.label.underfoot, place)) return undefined;
     const onOffer = (place === here ? sample : place.visit).offers.has(stats.label);
     const own = this.needsOf(option);
     const needs = [...own, ...extra];
@@ -168,6 +169,13 @@ export class Regression<State> {
     if (place === here) return { cost, first: option };
     const visit = this.toVisit(place);
     return visit && { cost: cost - this.distanceTo(place) + visit.cost, first: visit.first };
+  }
+
+  /** Whether a thing may be on a square. Only the map that the player is on can be seen. */
+  private liesAt(thing: string, { area, square = [] }: Place): boolean {
+    const { geometry, place, sample } = this.observer;
+    if (area !== place.area) return true;
+    return geometry.landmarks(sample.step.state).some(({ name, point }) => name === thing && distance(geometry.square(point), square) === 0);
   }
 
   private bestSource(bound: Bound): (Plan & { each: number }) | undefined {

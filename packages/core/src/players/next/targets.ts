@@ -185,6 +185,7 @@ export class Targets<State> {
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
       for (const option of place.options.values()) {
+        if (place.square && place !== this.observer.place && this.isPortable(option)) continue;
         add(this.ofOption(option));
         add(this.ofRefused(option));
       }
@@ -266,6 +267,13 @@ export class Targets<State> {
       reason: 'it is still changing things',
       bound: { variable, sign: -1, value: now - 1e-3 },
     };
+  }
+
+  /** On a grid, what has been offered at several squares for one thing, such as a potion, goes along with the player. */
+  private isPortable({ stats, place }: Option): boolean {
+    const { geometry, sightings } = this.observer;
+    if (stats.options.length < 4 || geometry.strides.has(stats.label)) return false;
+    return stats.successes > 0 || ![...sightings.keys()].some((variable) => valueIn(place.visit.values, variable) === 0);
   }
 
   /** Where there is no way out and a vital is under attack, whatever can be worn down may be the attacker. */

@@ -11,6 +11,8 @@ export interface Label {
   readonly nouns: string[];
   /** The nouns as one key. */
   readonly topic: string;
+  /** What the player must stand on, for an action that names no object. */
+  readonly underfoot: string | undefined;
   /** The amount that it names, as in `buy ore 5`. */
   readonly amount: number | undefined;
 }
@@ -73,6 +75,7 @@ export class Labels {
     const amount = values.findLast((value) => typeof value === 'number');
     return {
       text,
+      underfoot: params.$underfoot as string | undefined,
       verb: carried ? `${kind} ${words[0]}` : kind,
       verbWords,
       nouns: carried ? words.slice(1) : words,

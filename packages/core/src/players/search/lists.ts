@@ -19,6 +19,7 @@ export class Lists {
   learn(step: Step<unknown>): void {
     this.shareIndexes(step.actions ?? []);
     const seen = new Set<string>();
+    let isBound = false;
     for (const { keys, field } of step.changes.slice(0, MOST_CHANGES)) {
       const name = field.split('[')[0] as string;
       if (seen.has(name) || this.logs.has(name)) continue;
@@ -29,9 +30,20 @@ export class Lists {
       if (!Array.isArray(before) || !Array.isArray(after)) continue;
       if (after.length < before.length) {
         this.shrunk.add(name);
-        this.findIndex(step, path, before, after);
+        isBound ||= this.findIndex(step, path, before, after);
       } else if (!this.shrunk.has(name) && hasSlid(before, after)) this.logs.add(name);
     }
+  }
+
+  /** Goes up whenever there is more to know. */
+  get version(): number {
+    return this.logs.size + this.indexed.size;
+  }
+
+  /** Whether a field lies in the same part of the state as a list that actions pick from. */
+  isBesideIndexed(field: string): boolean {
+    const [part] = field.split(/[.[]/);
+    return [...this.indexed.values()].some(([top]) => top === part);
   }
 
   isInLog(field: string): boolean {
@@ -63,14 +75,15 @@ export class Lists {
     }
   }
 
-  private findIndex({ action, before: from }: Step<unknown>, path: Key[], before: Json[], after: Json[]): void {
+  private findIndex({ action, before: from }: Step<unknown>, path: Key[], before: Json[], after: Json[]): boolean {
     const offered = from?.actions?.filter(({ kind }) => kind === action.kind).length;
-    if (before.length !== after.length + 1 || (new Set(before.map(itemNameOf)).size < 2 && offered !== before.length)) return;
+    if (before.length !== after.length + 1 || (new Set(before.map(itemNameOf)).size < 2 && offered !== before.length)) return false;
     const params = Object.keys(action).filter((param) => {
       const rest = before.filter((_, index) => index !== action[param]);
       return typeof action[param] === 'number' && areAlike(rest, after);
     });
     if (params.length === 1) this.indexed.set(`${action.kind} ${params[0]}`, path);
+    return params.length === 1;
   }
 }
 

@@ -57,11 +57,11 @@ export class Observer<State> {
     this.session = session;
     this.variables = new Variables({
       get version(): number {
-        return noise.version + lists.logs.size;
+        return noise.version + lists.version;
       },
       // A single number that moves by itself may still be one that runs out.
       skips: (path, field, value) =>
-        hidden(path) || this.isInLog(field) || (infers && (typeof value !== 'number' || field.includes('[]')) && noise.covers(field)),
+        hidden(path) || this.isInLog(field) || (infers && (typeof value !== 'number' || field.includes('[]')) && this.isNoise(field)),
     });
     this.labels = new Labels(this.variables.names);
     this.geometry = new Geometry(
@@ -114,7 +114,7 @@ export class Observer<State> {
       this.clocks.has(field) ||
       this.isInLog(field.name) ||
       field.name.startsWith('$distance') ||
-      this.session.perception.noise.covers(field.name.replace(/#$/, ''));
+      this.isNoise(field.name.replace(/#$/, ''));
     return field.restless;
   }
 
@@ -177,6 +177,11 @@ export class Observer<State> {
     return isBack(new Float64Array()) || this.history.slice(-60).some(({ from }) => isBack(from.values));
   }
 
+  /** Every move in a fight changes the hand and the foes, which makes them no noise. */
+  private isNoise(field: string): boolean {
+    return this.session.perception.noise.covers(field) && !this.lists.isBesideIndexed(field);
+  }
+
   private isInLog(field: string): boolean {
     return this.lists.isInLog(field) && !this.session.perception.noise.isNeeded(field.split(/[[#]/)[0] as string);
   }
@@ -208,8 +213,22 @@ export class Observer<State> {
   }
 
   private labelOf(action: Action, at: Step<State>, siblings: readonly Action[]): Label {
-    const resolved = this.lists.resolve(action, at.state);
+    const resolved = this.withThingUnderfoot(this.lists.resolve(action, at.state), at.state);
     return this.labels.of(resolved, () => this.session.perception.meaning(resolved, at), siblings);
+  }
+
+  /** On a grid, an action with no object, such as `take`, is about what the player stands on. */
+  private withThingUnderfoot(action: Action, state: State): Action {
+    const position = this.geometry.isGrid && Object.keys(action).length === 1 && this.geometry.position(state);
+    if (!position || [...this.geometry.strides.keys()].some(({ verb }) => verb === action.kind)) return action;
+    const thing = this.geometry.landmarks(state).findLast(({ name, point }) => name.length > 1 && distance(point, position) === 0);
+    return thing && this.everywhere(action.kind) < 0.8 ? { ...action, $underfoot: thing.name } : action;
+  }
+
+  /** The share of places that offer a kind of action. */
+  private everywhere(verb: string): number {
+    const places = [...this.model.places.values()].slice(0, 20);
+    return places.filter(({ options }) => [...options.keys()].some((label) => label.verb === verb)).length / places.length;
   }
 
   private measureDistances(sample: Sample): void {
@@ -299,7 +318,8 @@ export class Observer<State> {
         const moving = [...verbs].filter(
           ([verb, sum]) => sign * sum >= CLOCK_SHARE * (this.verbUses.get(verb) as number),
         );
-        return moving.length >= Math.max(3, 0.6 * this.verbUses.size);
+        const uses = (all: Iterable<[string, number]>): number => [...all].reduce((sum, [, count]) => sum + Math.abs(count), 0);
+        return moving.length >= Math.max(3, 0.6 * this.verbUses.size) && uses(moving) > 0.4 * uses(this.verbUses);
       });
     this.clocks = new Set([...this.verbsMoving].flatMap(([field, verbs]) => (isClock(verbs) ? [field] : [])));
     for (const { field } of this.variables.changing) field.restless = undefined;
