@@ -185,9 +185,9 @@ export class Planner<State> implements Player<State> {
       },
       (source) => 4 * targets.disappointments(source) ** 2 + (this.isFutile(source) ? 500 : 0) + 2 * (targets.taste(source.stats.label) - 0.8),
     );
-    const planFor = ({ option, needs, bound, place, point }: Target): Plan | undefined => {
+    const planFor = ({ option, needs, bound, place, point, isTest }: Target): Plan | undefined => {
       const plan = option
-        ? regression.toTake(option, needs)
+        ? isTest ? regression.toTry(option) : regression.toTake(option, needs)
         : bound
           ? regression.toReach(bound)
           : point
@@ -295,7 +295,10 @@ export class Planner<State> implements Player<State> {
     const need = (words: readonly string[], weight: number): void => {
       for (const word of words) needed.set(word, Math.max(weight, needed.get(word) ?? 0));
     };
-    for (const bound of wants.bounds.values()) if (shortfall(bound) > 0) need(bound.variable.words.slice(-3), 0.9);
+    for (const bound of wants.bounds.values()) if (shortfall(bound) > 0) {
+      need(bound.variable.words.slice(-3), bound.variable.kind === 'count' ? 0.5 : 0.9);
+      need(bound.variable.subject, 0.9);
+    }
     for (const keys of wants.reads.slice(0, 12))
       need(
         namingWords(
@@ -407,6 +410,7 @@ export class Planner<State> implements Player<State> {
           change < 0 &&
           variable.kind === 'number' &&
           variable.now > 0 &&
+          Number.isInteger(change) &&
           observer.model.placeAt(transition.from) === observer.place &&
           !observer.geometry.paths.some((path) =>
             [...transition.changes.keys()].some((other) => other.path === path),

@@ -71,6 +71,14 @@ export class Regression<State> {
     return opening && { cost: cost + opening.cost - SHUT_EXIT, first: opening.first };
   }
 
+  /** Goes to an option and takes it, whatever it seems to need. What was learnt of it may be only one of its uses. */
+  toTry(option: Option): Plan | undefined {
+    const own = 1 + this.penalty(option);
+    if (option.place === this.observer.place) return { cost: own, first: option };
+    const visit = this.toVisit(option.place);
+    return visit && { cost: visit.cost + own, first: visit.first };
+  }
+
   toTake(option: Option, extra: readonly Bound[] = []): Plan | undefined {
     if (extra.length === 0 && this.takes.has(option)) return this.takes.get(option);
     if (this.open.has(option) || this.open.size > DEEPEST || this.work++ > MOST_WORK) return undefined;
@@ -147,7 +155,7 @@ export class Regression<State> {
         continue;
       }
       // What it uses up is gone for good.
-      if (!plan && need.sign === 1 && model.usedUp(stats, need.variable) && model.sources(need.variable, 1).length === 0 && !passing)
+      if (!plan && need.variable.kind !== 'flag' && need.sign === 1 && model.usedUp(stats, need.variable) && model.sources(need.variable, 1).length === 0 && !passing)
         return undefined;
       // The need may be a mistake, and where the game offers the action, one try tells.
       if (!plan && (!onOffer || (!own.includes(need) && this.open.size === 1 && stats.successes === 0)))

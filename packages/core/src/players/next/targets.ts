@@ -22,6 +22,8 @@ export interface Target {
   reason: string;
   option?: Option;
   needs?: Bound[];
+  /** The option is to be taken even if what it seems to need is not met. */
+  isTest?: boolean;
   bound?: Bound;
   place?: Place;
   point?: Point;
@@ -74,6 +76,8 @@ export class Targets<State> {
   private providers = new Set<string>();
   /** When something was last done to each topic. */
   private readonly handled = new Map<string, number>();
+  /** By verb, how often it was accepted and did nothing, until it first does something. */
+  private readonly idle = new Map<string, number>();
   private readonly tastes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, relevance: Relevance, danger: Danger<State>, wants: Wants<State> | undefined) {
@@ -102,6 +106,8 @@ export class Targets<State> {
       }
     }
     if (option.failures === 0 && (option.stats.successes < 6 || this.observer.geometry.holder)) this.handled.set(label.topic, now);
+    if (!this.observer.sample.step.rejected)
+      this.idle.set(label.verb, option.failures > 0 ? (this.idle.get(label.verb) ?? 0) + 1 : Number.NEGATIVE_INFINITY);
     const kind = `${label.verb} ${option.place.name}`;
     if (option.failures === 0 && !this.unlocked.has(kind)) this.unlocked.set(kind, now);
     const { currency } = this.worth;
@@ -251,7 +257,7 @@ export class Targets<State> {
         now < asked || weight >= 1 ? 0 : Math.max(0, now - Math.min(initial, 0)) / batch + (asked > 0 ? 3 : 0);
       return {
         key: variable,
-        value: worth / (1 + held + (now >= highest ? Math.min(...ups.map(({ misses }) => misses)) * 2 : 0)) ** 2,
+        value: worth / (1 + (weight >= 1 ? Math.max(0, records - 6) / 8 : 0) + held + (now >= highest ? Math.min(...ups.map(({ misses }) => misses)) * 2 : 0)) ** 2,
         reason: weight >= 1 ? 'it serves the goal' : 'it adds to the stock',
         bound: { variable, sign: 1, value: now + 1e-3 },
       };
@@ -287,12 +293,15 @@ export class Targets<State> {
       variable.kind === 'number' &&
       variable.now > 0 &&
       variable.highest > 9 &&
+      Number.isInteger(variable.now) &&
+      !this.observer.isPlace(variable) &&
+      !this.observer.isRestless(variable) &&
       variable.path.includes('].') &&
       !variable.field.held;
     const fields = new Set(blows.flatMap(({ stats }) => [...stats.lowers.keys()].map(({ field }) => field)));
     const foes = variables.changing.filter((variable) => fields.has(variable.field) && isHealth(variable));
     return blows.flatMap((option) => {
-      const drains = [...option.stats.lowers.values()].filter(({ variable }) => foes.some(({ field }) => field === variable.field));
+      const drains = [...option.stats.lowers.values()].filter(({ variable, hits }) => foes.some(({ field }) => field === variable.field) && 3 * (option.stats.raises.get(variable)?.hits ?? 0) < hits);
       const hits = drains.reduce((sum, drain) => sum + drain.hits, 0);
       const damage = (Math.max(0, ...drains.map(({ most }) => most)) * Math.min(1, hits / option.stats.successes));
       // A blow that ends the turn comes after those that do not.
@@ -337,7 +346,7 @@ export class Targets<State> {
     const setting = place.square || tries > 0 ? 0 : this.settingOf(place);
     // The few answers of a dialogue matter as much as whoever is spoken to.
     const inherited = tries === 0 && place.options.size <= 6 ? RELEVANT * (0.8 * setting) ** 3 * this.rate(label, 1, 1) : 0;
-    const interest = this.interest(label) + inherited;
+    const interest = (this.interest(label) + inherited) * (tries > 0 || stats.tries > 0 ? this.patienceWith(label) : 1);
     const target = (value: number, reason: string, needs?: Bound[]): Target => ({
       key: option,
       value,
@@ -367,11 +376,11 @@ export class Targets<State> {
       const atThing =
         place.square &&
         [...this.observer.sightings.keys()].some((variable) => valueIn(place.visit.values, variable) === 0);
-      const travels = stats.moves > 0 && stats.destination === null;
+      const travels = stats.moves > stats.successes / 2;
       const promise = atThing
         ? 0.5
         : travels
-          ? Math.max(0.25, this.rate(label, 0.5, 2))
+          ? Math.max(0.25, 1.5 * this.rate(label, this.rate(`again ${label.verb}`, 0.7, 3), 2))
           : this.rate(label, stats.successes > 0 ? Math.min(0.2, this.rate(`again ${label.verb}`, 0.2, 3)) : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
       // What has been refused elsewhere may be meant for a place that the goal speaks of.
       const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.max(0.35, Math.min(0.5, byWords * 1.5))) / Math.sqrt(stats.tries) : 0;
@@ -404,6 +413,10 @@ export class Targets<State> {
         'things have changed since the last try',
       );
     }
+    const served = stats.successes < 4 && [...stats.raises.keys()].some((variable) => variable.kind === 'flag' && this.wants?.isRead(variable));
+    // What has moved the goal's own value once may move it on, now that more has happened.
+    if (served && this.nearerAt > triedAt && place.visit.offers.has(label) && !isExit)
+      return { ...target(Math.max(best.value, (0.5 * interest) / (1 + failures)), 'it has served the goal before'), isTest: true };
     if (!guess) return best;
     const { needs, related } = guess;
     const isNew = (variable: Variable): boolean =>
@@ -464,7 +477,7 @@ export class Targets<State> {
     const needs: Guess[] = mayCost ? [{ weight: 1, variable: currency, sign: 1, value: Math.ceil(1.3 * (this.richest.get(stats.label) ?? currency.initial) + 1) }] : named;
     if (needs.length === 0) return undefined;
     const evidence = needs.some((need) => need.weight >= 3 && !holdIn([need], (option.lastTry as Sample).values)) ? 1.2 : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
-    const value = (lacks ? 0.15 : 1) * evidence * this.interest(stats.label);
+    const value = (lacks ? 0.15 : 1) * evidence * this.interest(stats.label) * this.patienceWith(stats.label);
     return { key: option, value, reason: 'what it was refused for can be had', option, needs };
   }
 
@@ -472,6 +485,11 @@ export class Targets<State> {
   private rate(key: unknown, prior: number, weight: number): number {
     const { hits = 0, tries = 0 } = this.luck.get(key) ?? {};
     return (hits + prior * weight) / (tries + weight);
+  }
+
+  /** A verb that is accepted again and again and never changes anything only tells of things, as `examine` does. */
+  private patienceWith({ verb }: Label): number {
+    return 1 / (1 + Math.max(0, this.idle.get(verb) ?? 0) / 3);
   }
 
   private promiseOf({ verb, nouns, topic }: Label): number {

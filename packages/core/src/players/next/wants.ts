@@ -127,6 +127,10 @@ export class Wants<State> {
     this.version++;
   }
 
+  isRead({ path }: Variable): boolean {
+    return this.paths.has(path);
+  }
+
   /** Whether it lies in the same record as something that `done` reads, as a quest's counter does. */
   isBeside({ path, field }: Variable): boolean {
     if (this.paths.has(path)) return true;

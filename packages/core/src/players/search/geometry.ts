@@ -99,7 +99,9 @@ export class Geometry {
       if (shifts.size < 12 || shifts.has(key)) shifts.set(key, { shift, times: (shifts.get(key)?.times ?? 0) + 1 });
       const isNews = (shifts.get(key)?.times ?? 9) < 4;
       if (this.holder === candidate.holder) {
+        const could = this.canGoBack();
         if (isNews) this.adoptStrides(candidate);
+        if (could && !this.canGoBack()) return this.retract(candidate);
         const lengths = this.axes.map((axis) => Math.abs(shift.get(axis) ?? 0));
         if (lengths.some(Boolean)) this.credit += lengths.every((length) => length <= this.unit) ? 1 : -1;
         if (this.isGrid && this.credit < -3) return this.retract(candidate);
@@ -142,6 +144,19 @@ export class Geometry {
   markAt(state: unknown, [across = 0, down = 0]: Point): string | undefined {
     const rows = this.mapField === undefined ? undefined : valueAt(state, this.mapField.split('.'));
     return Array.isArray(rows) ? (rows[down] as string | string[] | undefined)?.[across] : undefined;
+  }
+
+  private canGoBack(): boolean {
+    const strides = [...this.strides.values()];
+    return strides.some((one) => strides.some((other) => one.every((part, axis) => part === -(other[axis] as number))));
+  }
+
+  /** They were stores after all, and the step back was a coincidence. */
+  private retract(candidate: Candidate): true {
+    Object.assign(this, { holder: undefined, paths: [], axes: [], isGrid: true });
+    this.strides.clear();
+    candidate.trials = MOST_TRIALS;
+    return true;
   }
 
   private tryOut(candidate: Candidate, state: Json): boolean {

@@ -233,7 +233,7 @@ export class WorldModel {
         : stats.destination;
     return guess &&
       guess !== place &&
-      (stride || stats.label.nouns.some((noun) => guess.words.includes(noun)) || stats.moves > 1)
+      (stride || stats.label.nouns.some((noun) => guess.words.includes(noun)) || stats.options.filter(({ exits }) => exits.size > 0).length > 1)
       ? [[guess, 1]]
       : [];
   }
