@@ -23,7 +23,7 @@ export class Danger<State> {
   readonly vitals = new Map<Variable, Vital>();
   readonly warnings = new AttackWarnings();
   endings = 0;
-  /** The flags that first went up as a game ended. */
+  /** The flags that have only been up at the end of a game. */
   readonly signsOfDeath = new Set<Variable>();
   /** Whether something is half done, such as a fight, that leaving would undo. */
   isEngaged = false;
@@ -69,6 +69,7 @@ export class Danger<State> {
     const [only] = to.offers.keys();
     const isForced = to.offers.size === 1 && from.offers.size > 2 && !from.offers.has(only as Label);
     if (!to.step.over && !(isForced && [...changes].some(([{ now, kind }, change]) => kind === 'number' && change < 0 && now === 0) && this.health(to.values) <= 0)) {
+      for (const variable of this.signsOfDeath) if (variable.now > 0) this.signsOfDeath.delete(variable);
       // One that has been there and lived did not cause the end.
       for (const [variable, { sign, limit }] of this.vitals)
         if (sign * (variable.now - limit) <= 0 && this.vitals.delete(variable)) this.cleared.add(variable);
@@ -76,7 +77,7 @@ export class Danger<State> {
       return;
     }
     this.endings++;
-    for (const [variable, change] of changes) if (variable.kind === 'flag' && change > 0 && variable.highest === 0) this.signsOfDeath.add(variable);
+    for (const [variable, change] of changes) if (variable.kind === 'flag' && change > 0) this.signsOfDeath.add(variable);
     const ranOut = [...changes].some(
       ([variable, change]) =>
         variable.kind === 'number' && change < 0 && variable.now <= 0 && (variable.lowest > 0 || this.vitals.has(variable) || variable.now < -0.1 * variable.highest) && !variable.path.includes('['),

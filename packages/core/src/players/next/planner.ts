@@ -122,7 +122,7 @@ export class Planner<State> implements Player<State> {
     if (this.isExploring) {
       this.isExploring = false;
       this.sinceGain = 0;
-      const afresh = this.stalls++ % (this.danger.endings > 0 ? 2 : 4) === 1;
+      const afresh = this.stalls++ % (this.danger.endings > 0 && !observer.place.square ? 2 : 4) === 1;
       if (!this.forwardOnly && this.sinceProgress > 5) {
         const from = afresh ? undefined : this.returns.fallback(this.affordable, true);
         if (afresh || from) return from ? this.returnTo(from) : this.startOver(true);

@@ -185,6 +185,7 @@ export class Returns<State> {
       const resting = model.now - option.triedAt < failures ** 2 * (place.square ? 300 : model.actions.size ** 2 / 200);
       return (
         stats.faults === 0 &&
+        !option.isWall &&
         (endings < 3 || endings < tries) &&
         !(option.successes === 0 && failures >= (place.square ? 1 : 3) && resting)
       );

@@ -191,7 +191,8 @@ export class Targets<State> {
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
       for (const option of place.options.values()) {
-        if (place.square && place !== this.observer.place && this.isPortable(option)) continue;
+        if (option.isWall || (place.square && place !== this.observer.place && this.isPortable(option))) continue;
+        if (place.square && option.exits.size > 0 && this.observer.geometry.strides.has(option.stats.label)) continue;
         add(this.ofOption(option));
         add(this.ofRefused(option));
       }

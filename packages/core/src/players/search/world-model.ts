@@ -53,6 +53,8 @@ export interface Option {
   triedAt: number;
   lastTry: Sample | undefined;
   endings: number;
+  /** It leads onto a mark of the map that has always stopped the player. */
+  isWall?: boolean;
   /** It came on offer through something done here, as what a chest holds does. */
   revealed: boolean;
   /** What the game said when it last did nothing. */
@@ -353,8 +355,8 @@ export class WorldModel {
 
   private presumeWalls(place: Place, sample: Sample): void {
     for (const option of place.options.values()) {
-      const mark = option.tries === 0 ? this.markAhead(option, sample) : undefined;
-      if (mark !== undefined && (this.bumps.get(mark) ?? 0) >= WALL_BUMPS) Object.assign(option, { tries: 1, failures: 4 });
+      const mark = option.successes === 0 && !option.isWall ? this.markAhead(option, sample) : undefined;
+      if (mark !== undefined && (this.bumps.get(mark) ?? 0) >= WALL_BUMPS) Object.assign(option, { tries: 1, failures: 4, isWall: true });
     }
   }
 
