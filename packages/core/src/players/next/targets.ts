@@ -199,7 +199,7 @@ export class Targets<State> {
     }
     const lacking = targets
       .flatMap(({ value, needs, bound }) => (value < RELEVANT / 4 ? [] : (needs ?? (bound ? [bound] : []))))
-      .filter((need) => need.variable.kind === 'number' && need.sign === 1 && shortfall(need) > 0);
+      .filter((need) => need.variable.kind === 'number' && need.sign === 1 && !this.danger.vitals.has(need.variable) && shortfall(need) > 0);
     this.isShort = lacking.length > 0;
     this.providers = new Set(
       lacking.flatMap(({ variable }) =>
@@ -285,7 +285,8 @@ export class Targets<State> {
 
   /** Where there is no way out and a vital is under attack, whatever can be worn down may be the attacker. */
   private ofFoes(): Target[] {
-    const { place, sample, variables } = this.observer;
+    const { place, sample, variables, geometry } = this.observer;
+    if (!geometry.isGrid) return [];
     const offered = [...sample.offers.keys()].flatMap((label) => place.options.get(label) ?? []);
     const hurts = ({ stats }: Option): boolean => [...this.danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
     if (!offered.some(hurts) || offered.some(({ exits }) => [...exits.values()].some((share) => share > 0.9))) return [];

@@ -10,6 +10,7 @@ export type Point = readonly number[];
 export interface Landmark {
   name: string;
   point: Point;
+  id?: Json;
 }
 
 /** Numbers side by side that actions have moved. */
@@ -259,7 +260,7 @@ export class Geometry {
     if (found) return found;
     const point = depth > 0 ? this.pointOf(value) : undefined;
     const own = (isRecord(value) && field.endsWith('[]') && itemNameOf(value)) || name;
-    if (point) found = [{ name: own, point }];
+    if (point) found = [{ name: own, point, id: isRecord(value) ? value.id : undefined }];
     else if (!Array.isArray(value)) {
       const inItem = field.endsWith('[]');
       found = Object.entries(value)

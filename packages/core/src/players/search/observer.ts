@@ -198,16 +198,24 @@ export class Observer<State> {
     return sample;
   }
 
-  /** Of several actions with one meaning, the one aimed at the last target stands for all, or else the first. */
+  /** Of several actions with one meaning, the nearest stands for all, or else the one aimed at the last target. */
   private offersAt(step: Step<State>): Sample['offers'] {
     const actions = this.session.offered(step);
     const offers = new Map<Label, Action>();
+    const position = this.geometry.position(step.state);
+    const gap = (action: Action): number => {
+      const target = Object.values(action)[1];
+      const thing = position && this.geometry.landmarks(step.state).find(({ id }) => id !== undefined && id === target);
+      return position && thing ? distance(position, thing.point) : 0;
+    };
     // Of a huge menu, a different part each time.
     const stride = Math.ceil(actions.length / MOST_OFFERS);
     for (let index = step.number % (stride || 1); index < actions.length; index += stride) {
       const action = actions[index] as Action;
       const label = this.labelOf(action, step, stride > 1 ? [action] : actions);
-      if (!offers.has(label) || sameTarget(action, step.action)) offers.set(label, action);
+      const other = offers.get(label);
+      const nearer = other ? gap(other) - gap(action) : 1;
+      if (nearer > 0 || (nearer === 0 && sameTarget(action, step.action))) offers.set(label, action);
     }
     return offers;
   }

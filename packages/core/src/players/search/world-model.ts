@@ -326,7 +326,7 @@ export class WorldModel {
   private prior(stats: ActionStats, variable: Variable, sign: 1 | -1): number {
     if (this.surroundings.isPlace(variable) || !this.surroundings.matters(variable)) return 0;
     const named = stats.label.nouns.some((noun) => variable.words.includes(noun));
-    if (this.surroundings.isDistance(variable)) return sign === 1 || (named && [...stats.lowers.keys()].some(({ kind, subject }) => kind === 'count' && subject.some((word) => stats.label.nouns.includes(word)) && stats.raises.size <= 2 && stats.options.length > 5)) ? 0 : named ? 8 : 0.4;
+    if (this.surroundings.isDistance(variable)) return sign === 1 || (named && [...stats.lowers.keys()].some(({ kind, subject }) => kind === 'count' && subject.some((word) => stats.label.nouns.includes(word)) && stats.raises.size <= 2 && stats.options.length > 5)) ? 0 : named ? 8 : this.surroundings.geometry.isGrid ? 0.4 : 0;
     const spent = (sign === 1 ? stats.lowers : stats.raises).get(variable);
     const regular = spent !== undefined && spent.hits >= stats.successes * 0.8;
     const usual = variable.kind === 'number' ? (sign === 1 ? 0.6 : 0.25) : sign === 1 ? 1 : 0.5;
