@@ -144,7 +144,7 @@ export class GoalReader {
       for (const keys of new Set([
         ...latest.filter((keys) => !isIdentity(state, keys)),
         ...lists,
-        ...latest.slice(0, 1),
+        ...latest.slice(0, settles ? 0 : 1),
       ])) {
         if (altered.has(keys.join('\n')) && keys.at(-1) !== 'length') continue;
         const accepts = (candidate: Json, at = keys): boolean =>

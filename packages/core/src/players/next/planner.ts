@@ -6,7 +6,7 @@ import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import type { Move, Player } from '../player.ts';
-import { shortfall } from '../search/conditions.ts';
+import { holdIn, shortfall } from '../search/conditions.ts';
 import { Observer, sameTarget } from '../search/observer.ts';
 import { namingWords } from '../search/variables.ts';
 import type { Option, Place, Yield } from '../search/world-model.ts';
@@ -130,7 +130,8 @@ export class Planner<State> implements Player<State> {
     }
     const choice = this.choose();
     const rate = choice ? choice.target.value / (choice.plan.cost + 1) : 0;
-    const stalled = this.sinceGain > this.patience * (rate > 0.3 ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
+    const isFirstTry = choice?.target.option?.stats.tries === 0 && this.danger.endings === 0;
+    const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : rate > 0.3 ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
       this.isExploring = true;
       this.explorer.begin(Math.max(15, Math.min(150, 6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1))));
@@ -186,7 +187,9 @@ export class Planner<State> implements Player<State> {
       (source) => 4 * targets.disappointments(source) ** 2 + (this.isFutile(source) ? 500 : 0) + 2 * (targets.taste(source.stats.label) - 0.8),
     );
     const planFor = ({ option, needs, bound, place, point, isTest }: Target): Plan | undefined => {
-      const plan = option
+      const lacking = option ? undefined : needs?.find((need) => shortfall(need) > 0);
+      const fetching = lacking && regression.toReach(lacking);
+      const plan = lacking ? fetching && { ...fetching, cost: fetching.cost + 2 + regression.distanceTo(place as Place) } : option
         ? isTest ? regression.toTry(option) : regression.toTake(option, needs)
         : bound
           ? regression.toReach(bound)
@@ -426,7 +429,7 @@ export class Planner<State> implements Player<State> {
           (nouns.some((noun) => variable.words.includes(noun)) || observer.geometry.strides.has(transition.label)) &&
           observer.model
             .sources(variable, 1)
-            .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0),
+            .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0 || observer.geometry.walksUpTo(stats.label.verb)),
       );
     if (this.focus && !onTarget && option !== this.focus.option && this.danger.health(transition.from.values) < 0.6)
       targets.setbacks.set(this.focus.option.stats.label, (targets.setbacks.get(this.focus.option.stats.label) ?? 0) + 1);
@@ -443,7 +446,7 @@ export class Planner<State> implements Player<State> {
     pursuit.steps++;
     pursuit.found = Math.max(pursuit.found, novelty.all);
     const { option: wanted, bound, place, key } = pursuit.target;
-    if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place) {
+    if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place && holdIn(pursuit.target.needs ?? [], observer.sample.values)) {
       if (pursuit.target.needs && option.failures > 0) targets.disappoint(key, 0.5);
       if (!wanted || wanted.stats.tries > 1) targets.settle(pursuit.target, bound ? pursuit.found : novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))

@@ -45,6 +45,7 @@ export class Relevance {
 
   private weights = new Map<string, number>();
   private readonly lasting = new Map<string, number>();
+  private readonly outermost = new Set<string>();
   private readonly known = new Set<string>();
   private readonly read = new WeakMap<object, Entry[]>();
   private readonly cache = new Map<object, number>();
@@ -54,6 +55,7 @@ export class Relevance {
   /** Words that the game uses in its actions and its state. */
   learnNames(words: readonly string[]): void {
     for (const word of words) this.known.add(word);
+    for (const word of [words[0], words.at(-1)]) if (word) this.outermost.add(word);
   }
 
   add(text: string, weight: number): void {
@@ -128,7 +130,8 @@ export class Relevance {
     let weight = this.cache.get(label);
     if (weight === undefined) {
       const verb = Math.max(0, ...label.verbWords.map((word) => this.weight(word)));
-      const noun = this.ofName(label.nouns);
+      // A word that only ever stands between others, as `in` does, names nothing.
+      const noun = this.ofName(label.nouns.filter((word) => label.nouns.length < 3 || this.outermost.has(word) || word === label.nouns[0] || word === label.nouns.at(-1)));
       weight = label.nouns.length === 0 ? 0.8 * verb : noun * (0.75 + 0.25 * verb) + 0.2 * verb * (1 - noun);
       this.cache.set(label, weight);
     }

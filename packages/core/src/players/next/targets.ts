@@ -107,7 +107,7 @@ export class Targets<State> {
     }
     if (option.failures === 0 && (option.stats.successes < 6 || this.observer.geometry.holder)) this.handled.set(label.topic, now);
     if (!this.observer.sample.step.rejected)
-      this.idle.set(label.verb, option.failures > 0 ? (this.idle.get(label.verb) ?? 0) + 1 : Number.NEGATIVE_INFINITY);
+      this.idle.set(label.verb, Math.max(-6, (this.idle.get(label.verb) ?? 0) + (option.failures > 0 ? 1 : -2)));
     const kind = `${label.verb} ${option.place.name}`;
     if (option.failures === 0 && !this.unlocked.has(kind)) this.unlocked.set(kind, now);
     const { currency } = this.worth;
@@ -183,13 +183,15 @@ export class Targets<State> {
     for (const variable of new Set([...this.observer.lasting, ...this.observer.sightings.keys()]))
       add(this.ofVariable(variable));
     this.peaks = this.observer.lasting.filter(
-      (variable) => variable.kind !== 'flag' && variable.now >= variable.highest && !this.observer.isRestless(variable),
+      (variable) => (variable.kind === 'number' || (variable.now > 1 && variable.path.endsWith(']'))) && variable.now >= variable.highest && !this.observer.isRestless(variable),
     );
     for (const [label, count] of this.setbacks) for (const target of this.ofSetback(label, count)) add(target);
+    for (const target of this.ofNewPeaks()) add(target);
     add(this.ofOpenGround());
     for (const target of this.ofFoes()) add(target);
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
+      for (const target of this.ofThingsToBring(place)) add(target);
       for (const option of place.options.values()) {
         if (option.isWall || (place.square && place !== this.observer.place && this.isPortable(option))) continue;
         if (place.square && option.exits.size > 0 && this.observer.geometry.strides.has(option.stats.label)) continue;
@@ -330,6 +332,36 @@ export class Targets<State> {
     return undefined;
   }
 
+  /** A place that matters may show more to one who comes with something else, as a dark room does to a lamp. */
+  private ofThingsToBring(place: Place): Target[] {
+    const setting = place.square || place.visits === 0 ? 0 : this.settingOf(place);
+    if (setting < 0.7 || place.options.size < 4) return [];
+    return this.observer.lasting
+      .filter((variable) => variable.field.held && variable.kind !== 'number' && variable.highest > 0 && !place.carried.has(variable))
+      .filter((variable) => this.observer.stores.has(variable) || variable.kind === 'flag')
+      .map((variable) => ({
+        key: `${place.name} ${variable.name}`,
+        value: (1 + 2 * this.weight(variable)) * setting ** 3,
+        reason: 'it has not been there with this',
+        place,
+        needs: [{ variable, sign: 1, value: 1 }],
+      }));
+  }
+
+  /** What has always been refused may want more of some store than there has ever been. */
+  private ofNewPeaks(): Target[] {
+    const { stores, lasting, model } = this.observer;
+    const isBarred = [...model.actions.values()].some(({ tries, successes }) => tries > 1 && successes === 0);
+    return [...(isBarred ? stores : [])]
+      .filter(({ kind, highest, initial }) => kind === 'number' && highest > initial)
+      .map((variable) => ({
+        key: variable.name,
+        value: 3 / lasting.length ** 1.3 / (1 + variable.records / 3) ** 2,
+        reason: 'there has never been so much of it',
+        bound: { variable, sign: 1, value: variable.highest + 1e-3 },
+      }));
+  }
+
   /** A place may offer more once the world has changed, as a quest giver does. */
   private ofPlace(place: Place): Target | undefined {
     const news = this.newsSince(place.visitedAt);
@@ -426,11 +458,13 @@ export class Targets<State> {
         ? valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word))
         : variable.now === 0 && valueIn(lastTry.values, variable) > 0 && model.sources(variable, 1).length === 0;
     if (option.successes === 0 && !place.square && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
-      consider((1.2 * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
+      consider((Math.min(1.2, 4 * byWords) * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
     if (!geometry.strides.has(label) && option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
       consider(Math.min(0.6, 2 * byWords) * hope * interest, 'another of its kind has begun to work');
     if (option.successes === 0 && label.nouns.length > 0 && (this.handled.get(label.topic) ?? -1) > triedAt)
       consider((2 * byWords * interest) / Math.sqrt(failures), 'something else was done to the same thing');
+    if (option.successes === 0 && stats.successes === 0 && place.revealedAt > triedAt)
+      consider((0.7 * byWords ** 2 * interest) / Math.sqrt(failures), 'something has come to light there');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
     if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');

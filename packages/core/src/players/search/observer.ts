@@ -102,6 +102,7 @@ export class Observer<State> {
     if (!this.geometry.holder) this.sightings.clear();
     if (this.geometry.isGrid && this.geometry.jumped(transition) && this.jumps++ < 4) this.nextReview = 0;
     let option = this.absorb(transition);
+    if (found) this.measureHistory();
     if (this.review() || found) option = this.rebuild();
     this.place = this.model.placeAt(to);
     return { transition, option };
@@ -263,6 +264,17 @@ export class Observer<State> {
       const gone = !inSight.has(sighting.name) && nearest <= this.geometry.unit * 1.5;
       if (gone) sighting.points = [];
       this.variables.set(variable, gone ? OUT_OF_SIGHT : nearest);
+    }
+  }
+
+  /** Adds the distances to the samples that were taken before the coordinates were known. */
+  private measureHistory(): void {
+    for (const sample of new Set(this.history.flatMap(({ from, to }) => [from, to]))) {
+      this.measureDistances(sample);
+      const values = Float64Array.from(this.variables.changing, (variable) =>
+        this.sightings.has(variable) ? variable.now : valueIn(sample.values, variable),
+      );
+      Object.assign(sample, { values });
     }
   }
 

@@ -17,6 +17,10 @@ export interface Place {
   visit: Sample;
   visitedAt: number;
   visits: number;
+  /** When something done here last brought a new action on offer. */
+  revealedAt: number;
+  /** The things that have been carried here. */
+  readonly carried: Set<Variable>;
 }
 
 /** What is known of a label, wherever it was taken. */
@@ -144,6 +148,8 @@ export class WorldModel {
       visit: sample,
       visitedAt: this.now,
       visits: 0,
+      revealedAt: -1,
+      carried: new Set(),
     };
     this.places.set(name, place);
     this.placeOf.set(sample, place);
@@ -160,6 +166,7 @@ export class WorldModel {
       if (place.options.has(label)) continue;
       const option = this.optionFor(label, place);
       option.revealed = stayed;
+      if (stayed) place.revealedAt = this.now;
       if (place.visits > 0) for (const each of [option, option.stats]) each.offered.observe(place.visit.values, false);
     }
     if (!stayed || last.changes.size > 0) {
@@ -172,6 +179,9 @@ export class WorldModel {
       }
     }
     if (place.square) this.presumeWalls(place, sample);
+    if (!place.square)
+      for (const variable of stayed ? last.changes.keys() : this.surroundings.variables)
+        if (variable.field.held && valueIn(values, variable) > 0) place.carried.add(variable);
     Object.assign(place, { visit: sample, visitedAt: this.now, visits: place.visits + Number(!stayed) });
     return place;
   }
@@ -269,6 +279,7 @@ export class WorldModel {
           !this.surroundings.isRestless(variable) &&
           kin.every((stats) => (sign === 1 ? stats.lowers : stats.raises).has(variable)),
       );
+    if (this.verbPrecondition(verb).doubt > 0.35) return [];
     return this.verbPrecondition(verb).bounds(this.surroundings.variables, prior, () => undefined);
   }
 
