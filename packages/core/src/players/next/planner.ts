@@ -131,7 +131,8 @@ export class Planner<State> implements Player<State> {
     const choice = this.choose();
     const rate = choice ? choice.target.value / (choice.plan.cost + 1) : 0;
     const isFirstTry = choice?.target.option?.stats.tries === 0 && this.danger.endings === 0;
-    const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : rate > 0.3 ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
+    const isUnderWay = this.pursuit !== undefined && this.pursuit.steps > 1 && this.pursuit.idle < 3;
+    const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : rate > 0.3 || isUnderWay ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
       this.isExploring = true;
       this.explorer.begin(Math.max(15, Math.min(150, 6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1))));
@@ -431,7 +432,7 @@ export class Planner<State> implements Player<State> {
             .sources(variable, 1)
             .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0 || observer.geometry.walksUpTo(stats.label.verb)),
       );
-    if (this.focus && !onTarget && option !== this.focus.option && this.danger.health(transition.from.values) < 0.6)
+    if (this.focus && !onTarget && option !== this.focus.option && targets.isLow)
       targets.setbacks.set(this.focus.option.stats.label, (targets.setbacks.get(this.focus.option.stats.label) ?? 0) + 1);
     else if (!onTarget && option === this.focus?.option) targets.setbacks.delete(transition.label);
     this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;

@@ -201,7 +201,9 @@ export class Regression<State> {
     const sources = model.sources(variable, sign);
     const isBackdrop = model.isScenery(variable) && (variable.kind !== 'flag' || variable.path.includes('['));
     for (const source of sources) {
-      if (isBackdrop && source.stats.moves > source.stats.successes / 2) continue;
+      const { geometry } = this.observer;
+      const { label, moves, successes } = source.stats;
+      if (isBackdrop && (moves > successes / 2 || geometry.strides.has(label) || geometry.walksUpTo(label.verb))) continue;
       // What comes with all sorts of actions comes with time, and the plainest of them will do.
       const ambient =
         source.stats.label.nouns.length > 0 &&

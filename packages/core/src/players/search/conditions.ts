@@ -88,7 +88,7 @@ export class Precondition {
       const triggered = 1 + 2 * Math.min(2, this.triggers.get(variable) ?? 0);
       if (above) {
         const weight = triggered * prior(variable, -1);
-        candidates.push({ bound: { variable, sign: -1, value: high }, covers: above, weight });
+        candidates.push({ bound: { variable, sign: -1, value: Number.isInteger(high) ? high : high + Math.abs(high) / 10 }, covers: above, weight });
       }
       if (!below) continue;
       const believed = least(variable);
@@ -99,7 +99,7 @@ export class Precondition {
           0,
         );
         // The believed amount explains nothing, so more may be needed than is used up.
-        if (nearest >= value) {
+        if (nearest >= value && (variable.kind === 'number' || variable.field.held)) {
           const all = negatives.reduce(
             (bits, values, index) => (valueIn(values, variable) < low ? bits | (1 << index) : bits),
             0,

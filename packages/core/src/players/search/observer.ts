@@ -147,6 +147,8 @@ export class Observer<State> {
     for (const variable of lasting) {
       const { field, kind, path, thing } = variable;
       if ((!field.held && kind !== 'flag' && path.includes('[')) || this.isRestless(variable)) continue;
+      // What comes and goes as the player walks about is not carried.
+      if (path.includes('[') && field.changesOnMoves > 2 + field.changes / 5) continue;
       const key = kind === 'flag' && !field.held ? variable.name : thing;
       const other = byThing.get(key);
       const isAmount = other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
