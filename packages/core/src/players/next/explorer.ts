@@ -9,6 +9,7 @@ import type { Rollouts } from './rollouts.ts';
 
 /** A fall in worth as large as this means that a part of the goal has been lost. */
 const RUIN = 4;
+const LONGEST_SCRIPT = 40;
 
 /** Searches where planning has stalled: it goes back to a promising state, and plays on from it by chance (Go-Explore). */
 export class Explorer<State> {
@@ -20,6 +21,10 @@ export class Explorer<State> {
   private readonly rollouts: Rollouts<State>;
   private readonly random: Random;
   private patience = 0;
+  private script: Label[] = [];
+  private detour = 0;
+  /** The cell that each action taken led to. */
+  private readonly reached = new WeakMap<object, object>();
   /** The share of first tries from a state that have led to another not seen before. */
   private openness = 1;
   private isFirstTry = false;
@@ -42,6 +47,7 @@ export class Explorer<State> {
 
   begin(patience: number): void {
     this.left = this.patience = patience;
+    this.script = [];
     this.restart(0);
   }
 
@@ -58,6 +64,7 @@ export class Explorer<State> {
     this.rollouts.learn(transition, option, { worthBefore, worthAfter, discovery: novelty + 0.1 * Number(returns.archive.isNew) * returns.archive.current.novelty }, novelty > 0.05);
     this.left -= this.isSmall ? 0.4 : 1;
     this.stepsLeft--;
+    this.reached.set(transition.to.step.action, returns.archive.current);
     if (transition.to.offers.size === 0) return;
     const { isNew } = returns.archive;
     if (this.isFirstTry && option.failures === 0) this.openness += (Number(isNew) - this.openness) / 40;
@@ -70,13 +77,44 @@ export class Explorer<State> {
     const peak = this.peak ? returns.worthOf(this.peak) : worthAfter;
     if (worthAfter > peak) this.peak = transition.to;
     if (worthAfter > peak + 0.1 || novelty >= 0.15) this.stepsLeft = Math.max(this.stepsLeft, 5);
-    else if (worthAfter < peak - RUIN && returns.archive.current.saved) this.stepsLeft = Math.min(this.stepsLeft, 2);
+    else if (worthAfter < peak - RUIN && returns.archive.current.saved) {
+      this.stepsLeft = Math.min(this.stepsLeft, 1);
+      this.script = [];
+    }
+  }
+
+  /** What a line of play did, without its refusals and loops. */
+  private scriptOf(steps: readonly Step<State>[]): Label[] {
+    const line: { label: Label; cell: object | undefined }[] = [];
+    for (const { action, before, rejected } of steps) {
+      if (rejected || !before) continue;
+      const cell = this.reached.get(action);
+      const earlier = line.findIndex((other) => cell !== undefined && other.cell === cell);
+      if (earlier >= 0) line.length = earlier + 1;
+      else line.push({ label: this.observer.labelOf(action, before, before.actions ?? [action]), cell });
+    }
+    return line.slice(0, LONGEST_SCRIPT).map(({ label }) => label);
+  }
+
+  /** After a short detour, a rollout may take up the line that it branched from, to see that turn out better. */
+  private followScript(): Label | undefined {
+    const { offers } = this.observer.sample;
+    if (offers.size === 0) this.script = [];
+    if (this.script.length === 0) return undefined;
+    this.stepsLeft = Math.max(this.stepsLeft, 3);
+    if (this.detour-- > 0) return undefined;
+    const index = this.script.slice(0, 3).findIndex((label) => offers.has(label));
+    if (index >= 0) return this.script.splice(0, index + 1).at(-1);
+    if (this.detour % 3 === 0) this.script.shift();
+    return undefined;
   }
 
   /** The label to take, or the step to go back to. `affordable` is the most that a return may cost, if any is allowed. */
   next(affordable: number | undefined): Label | Step<State> | undefined {
     const { returns } = this;
     const cell = returns.archive.current;
+    const scripted = this.followScript();
+    if (scripted) return scripted;
     const untried = returns.untried(cell);
     let isSpent = this.stepsLeft <= 0 || cell.sample.offers.size === 0;
     if (untried.length === 0 || (isSpent && this.random() < (this.isSmall ? 0.97 : 0.15))) {
@@ -87,6 +125,9 @@ export class Explorer<State> {
     }
     if (isSpent && affordable !== undefined) {
       const step = returns.fallback(affordable, cell.sample.offers.size > 0);
+      this.script = step && !this.observer.place.square && this.random() < 0.7 ? this.scriptOf(returns.skipped) : [];
+      this.detour = Math.floor(4 * this.random());
+      if (this.detour === 0) this.script.splice(0, 1 + 2 * this.random());
       if (step) return step;
     }
     if (isSpent) this.restart(3);

@@ -115,6 +115,11 @@ export class Planner<State> implements Player<State> {
     const saved = !this.forwardOnly && (await session.checkpoints.mark());
     if (saved && !cell.saved && cell.sample.step.number >= step.number)
       Object.assign(cell, { sample: observer.sample, saved: true });
+    // Now and then play goes on, since a way to mend it may yet turn up.
+    if (saved && this.wants?.isSpoilt && this.targets.lives % 5 > 1 && this.returnCost === undefined && this.explorer.left <= 0) {
+      this.sinceGain += 8;
+      return this.startOver();
+    }
     const defence = this.danger.warnings.defence(observer.sample);
     if (defence && this.random() < 0.95) return { action: observer.sample.offers.get(defence) as Action, by: 'planner', reason: 'a heavy blow is coming' };
     const explored = this.explorer.left > 0 && this.explore();
@@ -135,7 +140,8 @@ export class Planner<State> implements Player<State> {
     const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : rate > 0.3 || isUnderWay ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
       this.isExploring = true;
-      this.explorer.begin(Math.max(15, Math.min(150, 6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1))));
+      // The more often planning has stalled, the less is to be expected of it.
+      this.explorer.begin((1 + Math.min(2, this.stalls / 3)) * Math.max(15, Math.min(150, 6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1))));
       this.targets.forgive(0.7);
       this.targets.lives++;
       const move = this.explore();

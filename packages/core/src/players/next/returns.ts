@@ -27,6 +27,8 @@ export class Returns<State> {
   private fruitless = 0;
   private first: Step<State> | undefined;
   private expected: Cell<State> | undefined;
+  /** The steps from the last fallback to the state that it was chosen for. */
+  skipped: Step<State>[] = [];
   private leader: Cell<State> | undefined;
   private readonly pairs = new Set<number>();
   readonly measure: Worth<State>;
@@ -134,11 +136,17 @@ export class Returns<State> {
     }
     best.stage.returns++;
     let step = this.take(best);
+    this.skipped = [];
     if (best === current) return undefined;
     // The best states may all be doomed by something done on the way to them.
     if (this.random() < Math.min(0.5, this.fruitless / 8)) {
-      for (let back = step.number ** this.random(); back >= 1 && step.before && step !== this.first; back--) step = step.before;
+      const skipped: Step<State>[] = [];
+      for (let back = 1 + step.number ** Math.sqrt(this.random()); back >= 1 && step.before && step !== this.first; back--) {
+        skipped.unshift(step);
+        step = step.before;
+      }
       if (this.checkpoints.cost(step) > costOf(best) + 3) return best.sample.step;
+      this.skipped = skipped;
     }
     return step;
   }

@@ -140,6 +140,17 @@ export class Wants<State> {
   private holders: string[] = [];
   private paths = new Set<string>();
 
+  /** Whether a bound that held at the start has been broken, and nothing is known to mend it. */
+  get isSpoilt(): boolean {
+    return [...this.bounds.values()].some(
+      (bound) =>
+        shortfall(bound) > 0 &&
+        shortfall(bound, bound.variable.initial) === 0 &&
+        !this.observer.isRestless(bound.variable) &&
+        this.observer.model.sources(bound.variable, bound.sign).length === 0,
+    );
+  }
+
   /** A bound that held at the start, and can be met again, need not hold until the others do. */
   canWait(bound: Bound, values: Values): boolean {
     const heldAtFirst = (each: Bound): boolean => shortfall(each, each.variable.initial) === 0;

@@ -223,7 +223,7 @@ export class Observer<State> {
     return offers;
   }
 
-  private labelOf(action: Action, at: Step<State>, siblings: readonly Action[]): Label {
+  labelOf(action: Action, at: Step<State>, siblings: readonly Action[]): Label {
     const resolved = this.withThingUnderfoot(this.lists.resolve(action, at.state), at.state);
     return this.labels.of(resolved, () => this.session.perception.meaning(resolved, at), siblings);
   }
