@@ -3,6 +3,7 @@ import type { Random } from '../../lib/random.ts';
 import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Sample, Transition } from '../search/sample.ts';
+import type { Variable } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
 import type { Returns } from './returns.ts';
 import type { Rollouts } from './rollouts.ts';
@@ -42,7 +43,9 @@ export class Explorer<State> {
 
   /** Whether lines of play meet so often that every state may be tried. */
   private get isSmall(): boolean {
-    return this.openness < 0.7;
+    const { observer } = this;
+    const isWide = (variable: Variable): boolean => variable.highest - variable.lowest > 20 && !observer.isRestless(variable);
+    return this.openness < 0.7 && !observer.lasting.some(isWide);
   }
 
   begin(patience: number): void {

@@ -116,7 +116,7 @@ export class Planner<State> implements Player<State> {
     if (saved && !cell.saved && cell.sample.step.number >= step.number)
       Object.assign(cell, { sample: observer.sample, saved: true });
     // Now and then play goes on, since a way to mend it may yet turn up.
-    if (saved && this.wants?.isSpoilt && this.targets.lives % 5 > 1 && this.returnCost === undefined && this.explorer.left <= 0) {
+    if (saved && this.wants?.isSpoilt(observer.sample.values) && this.targets.lives % 5 > 1 && this.returnCost === undefined && this.explorer.left <= 0) {
       this.sinceGain += 8;
       return this.startOver();
     }
@@ -451,14 +451,15 @@ export class Planner<State> implements Player<State> {
     if (step.over) targets.disappoint(pursuit.target.key, 1.5);
     if (source && source.hits > 0.6 * option.stats.successes && !transition.changes.has(source.variable)) targets.disappoint(pursuit.target.key, 0.3);
     pursuit.steps++;
-    pursuit.found = Math.max(pursuit.found, novelty.all);
+    const isNearer = score > (this.wants?.score(transition.from.values) ?? 0);
+    pursuit.found = Math.max(pursuit.found, novelty.all, Number(isNearer));
     const { option: wanted, bound, place, key } = pursuit.target;
     if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place && holdIn(pursuit.target.needs ?? [], observer.sample.values)) {
       if (pursuit.target.needs && option.failures > 0) targets.disappoint(key, 0.5);
       if (!wanted || wanted.stats.tries > 1) targets.settle(pursuit.target, bound ? pursuit.found : novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))
         targets.disappoint(key, bound && observer.sightings.has(bound.variable) ? 1 : place ? 0.7 : 0.3);
-      else if (bound && observer.sightings.has(bound.variable)) targets.disappoint(key, 0.7);
+      else if (bound && !isNearer && observer.sightings.has(bound.variable)) targets.disappoint(key, 0.7);
       this.pursuit = undefined;
     }
   }

@@ -224,7 +224,7 @@ export class Regression<State> {
           continue;
         const rate = here ? here.hits / option.successes : (0.7 * source.hits) / source.stats.successes;
         // What once came with a step, such as the end of a fight, does not come of walking.
-        if (option.place.square && this.observer.geometry.strides.has(source.stats.label) && (rate < 0.7 || (here?.hits ?? 0) < 2) && variable.kind === 'number' && !variable.path.includes('[')) continue;
+        if (option.place.square && this.observer.geometry.strides.has(source.stats.label) && (rate < 0.7 || (here?.hits ?? 0) < 2) && variable.kind !== 'flag' && !(variable.kind === 'number' && variable.path.includes('['))) continue;
         const chance = conditional ? Math.max(rate, (here ? 0.9 : 0.5) * (1 - source.precondition.doubt)) : rate;
         const amount = here?.amount ?? source.least;
         const least = this.distanceTo(option.place) + Math.ceil(short / amount) / chance + this.distrust(source);

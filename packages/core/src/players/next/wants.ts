@@ -141,10 +141,10 @@ export class Wants<State> {
   private paths = new Set<string>();
 
   /** Whether a bound that held at the start has been broken, and nothing is known to mend it. */
-  get isSpoilt(): boolean {
+  isSpoilt(values: Values): boolean {
     return [...this.bounds.values()].some(
       (bound) =>
-        shortfall(bound) > 0 &&
+        shortfall(bound, valueIn(values, bound.variable)) > 0 &&
         shortfall(bound, bound.variable.initial) === 0 &&
         !this.observer.isRestless(bound.variable) &&
         this.observer.model.sources(bound.variable, bound.sign).length === 0,

@@ -9,6 +9,8 @@ import type { Wants } from './wants.ts';
 const GOAL_PART = 6;
 /** The worth of the most money that play has had. */
 const WEALTH = 4;
+const GAINS = 9;
+const SPOILT = 12;
 const REVIEW_EVERY = 30;
 const PRICED_STEPS = 400;
 
@@ -43,6 +45,7 @@ export class Worth<State> {
     if (worth !== undefined) return worth;
     const { values, step } = sample;
     worth = GOAL_PART * (this.wants?.score(values) ?? 0) - 0.002 * step.number;
+    if (this.wants?.isSpoilt(values)) worth -= SPOILT;
     for (const [variable, weight] of this.weights) worth += weight * (valueIn(values, variable) - variable.initial);
     worth += 0.7 * Math.sqrt(this.areas.get(this.observer.model.placeAt(sample).area) ?? 0);
     this.known.set(sample, worth);
@@ -72,30 +75,33 @@ export class Worth<State> {
       if (weight !== 0) this.weights.set(variable, weight + (this.weights.get(variable) ?? 0));
     };
     for (const variable of counted) add(variable, this.weightOf(variable, waits));
+    // However many things have been gained, together they count for no more than a part of the goal or two.
+    const total = [...this.weights].reduce((sum, [{ highest, lowest }, weight]) => sum + Math.abs(weight) * (highest - lowest), 0);
+    if (total > GAINS) for (const [variable, weight] of this.weights) this.weights.set(variable, (weight * GAINS) / total);
     const currency = this.currencyAmong(own);
     this.currency = currency;
     if (!currency) return;
-    const isWanted = this.wants?.bounds.get(currency);
-    const rate = isWanted
-      ? (0.8 * GOAL_PART) / Math.max(1, isWanted.value - currency.lowest)
-      : WEALTH / (currency.highest - currency.lowest);
-    if (!isWanted) this.weights.set(currency, rate);
+    const rate = WEALTH / (currency.highest - currency.lowest);
+    // What the goal gives for money must be matched by what money buys.
+    const wanted = this.wants?.bounds.get(currency);
+    const fullRate = rate + (wanted?.sign === 1 ? (0.8 * GOAL_PART) / Math.max(1, wanted.value - currency.lowest) : 0);
+    this.weights.set(currency, rate);
     const isGood = (variable: Variable): boolean =>
       own.includes(variable) &&
       !this.calendars.includes(variable) &&
       !this.danger.vitals.has(variable) &&
       !this.observer.isPlace(variable) &&
       !model.isScenery(variable) &&
+      (model.sources(variable, -1).length > 0 || model.sources(variable, 1).every((source) => (source.with.get(currency) ?? 0) <= 0)) &&
       model.sources(variable, 1).some(({ stats }) => !waits.has(stats) || variable.field.held || (variable.lowest === 0 && model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency))));
     const lived = history.slice(-PRICED_STEPS).filter(({ to }) => !to.step.over);
     for (const [variable, price] of fitPrices(lived, currency, isGood)) {
-      if (this.wants?.bounds.has(variable)) continue;
       if (price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0)) {
         this.weights.delete(variable);
         this.burdens.add(variable);
       }
       // What play has found no use for may never bring its price back.
-      add(variable, (price > 0 && model.sources(variable, -1).length === 0 && variable.highest > 3 ? 0.4 : 0.85) * rate * price);
+      add(variable, (price > 0 && model.sources(variable, -1).length === 0 && variable.highest > 3 ? 0.4 : price < 0 ? 1.2 : 0.85) * fullRate * price);
     }
   }
 
