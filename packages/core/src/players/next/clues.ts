@@ -89,7 +89,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       });
     else if (spent && variable.highest > 0) {
       const usual = Math.max(...kin.map((other) => model.usedUp(other, variable) as number));
-      const value = had < usual ? usual : (numbers.find((number) => number > had) ?? (numbers.length === 0 ? 2 * had : undefined));
+      const value = numbers.find((number) => number > had) ?? (had < usual ? usual : numbers.length === 0 ? 2 * had : undefined);
       if (value !== undefined) needs.push({ variable, sign: 1, value, weight: numbers.includes(value) ? 3 : 2 });
     }
   }

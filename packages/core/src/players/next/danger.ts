@@ -136,6 +136,16 @@ export class Danger<State> {
     return 0;
   }
 
+  /** Whether it mostly takes from a vital, where staying put would not. */
+  hurts({ stats }: Option): boolean {
+    return [...this.vitals.values()].some(
+      ({ variable, sign }) =>
+        stats.moves === 0 &&
+        !this.observer.isRestless(variable) &&
+        ((sign === 1 ? stats.lowers : stats.raises).get(variable)?.hits ?? 0) > Math.max(1, 0.4 * stats.successes),
+    );
+  }
+
   /** In actions, what it is worth going out of one's way to avoid an option now. */
   risk(option: Option): number {
     const { stats, endings, tries } = option;

@@ -177,7 +177,7 @@ export class Planner<State> implements Player<State> {
     const { model, sample } = observer;
     if (model.now - this.spreadAt > 20 || this.isStale) this.spread();
     const cell = this.returns.archive.current;
-    const regression = new Regression(
+    const planning = (isHealing: boolean): Regression<State> => new Regression(
       observer,
       (option) => {
         const exit = option.place === observer.place ? cell.exits.get(option.stats.label) : undefined;
@@ -189,17 +189,19 @@ export class Planner<State> implements Player<State> {
               : 0.3 * exit.uses
           : 0;
         const flees = this.danger.isEngaged && option.place === observer.place && option.exits.size > 0 ? 10 : 0;
+        if (isHealing && this.danger.hurts(option)) return Number.POSITIVE_INFINITY;
         return this.danger.risk(option) + flees + repeats + this.harm(option);
       },
       (source) => 4 * targets.disappointments(source) ** 2 + (this.isFutile(source) ? 500 : 0) + 2 * (targets.taste(source.stats.label) - 0.8),
     );
+    const regression = planning(false);
     const planFor = ({ option, needs, bound, place, point, isTest }: Target): Plan | undefined => {
       const lacking = option ? undefined : needs?.find((need) => shortfall(need) > 0);
       const fetching = lacking && regression.toReach(lacking);
       const plan = lacking ? fetching && { ...fetching, cost: fetching.cost + 2 + regression.distanceTo(place as Place) } : option
         ? isTest ? regression.toTry(option) : regression.toTake(option, needs)
         : bound
-          ? regression.toReach(bound)
+          ? (this.danger.vitals.has(bound.variable) && !observer.place.square ? planning(true) : regression).toReach(bound)
           : point
             ? regression.toHeadFor([point], 0)
             : regression.toVisit(place as NonNullable<typeof place>);
@@ -239,7 +241,10 @@ export class Planner<State> implements Player<State> {
     for (const { target, pull, most } of ranked) {
       if (most <= bestRate || (plans++ > MOST_PLANS && best)) break;
       const plan = planFor(target);
-      const rate = plan ? (pull * target.value) / (plan.cost + overhead) : 0;
+      const { currency } = targets.worth;
+      const splurges = targets.isSaving && currency && target.option && this.relevance.ofLabel(target.option.stats.label) < 0.6 &&
+        (target.needs?.some(({ variable }) => variable === currency) || model.usedUp(target.option.stats, currency) !== undefined);
+      const rate = plan ? ((splurges ? 0.2 : 1) * pull * target.value) / (plan.cost + overhead) : 0;
       if (plan && rate > bestRate) [best, bestRate] = [{ target, plan }, rate];
     }
     if (!best) return undefined;

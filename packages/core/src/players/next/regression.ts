@@ -173,7 +173,7 @@ export class Regression<State> {
       // Nothing known explains why it was not there. Hope comes back with time, as foes and crops do.
       if (holdIn(own, place.visit.values)) cost += 600 / (1 + model.now - place.visitedAt) + 4;
     } else if (failures > 0 && lastTry && stats.successes > 0 && holdIn(needs, lastTry.values))
-      cost += 4 * failures ** 2;
+      cost += (model.now - option.triedAt > 30 && stats.triedAt > option.triedAt ? 0.5 : 4) * failures ** 2;
     if (place === here) return { cost, first: option };
     const visit = this.toVisit(place);
     return visit && { cost: cost - this.distanceTo(place) + visit.cost, first: visit.first };
@@ -217,7 +217,7 @@ export class Regression<State> {
         if (
           !here &&
           (option.successes > (conditional ? 3 : 0) ||
-            option.failures > 1 ||
+            option.failures > 3 ||
             source.stats.moves > source.stats.successes / 2 ||
             (option.place.area !== this.observer.place.area && option.place.square))
         )

@@ -47,6 +47,8 @@ export class Targets<State> {
   lives = 0;
   seed = 0;
   isLow = false;
+  /** Whether something that matters costs much more than the player has. */
+  isSaving = false;
   /** By label, how often what it began had to be broken off for a vital's sake. */
   readonly setbacks = new Map<Label, number>();
   readonly worth: Worth<State>;
@@ -200,9 +202,10 @@ export class Targets<State> {
       }
     }
     const lacking = targets
-      .flatMap(({ value, needs, bound }) => (value < RELEVANT / 4 ? [] : (needs ?? (bound ? [bound] : []))))
+      .flatMap(({ value, needs, bound, option }) => (value < RELEVANT / 4 && !(option && this.relevance.ofLabel(option.stats.label) > 0.8) ? [] : (needs ?? (bound ? [bound] : []))))
       .filter((need) => need.variable.kind === 'number' && need.sign === 1 && !this.danger.vitals.has(need.variable) && shortfall(need) > 0);
     this.isShort = lacking.length > 0;
+    this.isSaving = lacking.some(({ variable, value }) => variable === this.worth.currency && value > 1.5 * variable.now + 1);
     this.providers = new Set(
       lacking.flatMap(({ variable }) =>
         model
@@ -244,6 +247,9 @@ export class Targets<State> {
     if (kind === 'flag') {
       const lasts = downs.length === 0 || (weight >= 1 && downs.length <= 1);
       if (now > 0 || initial > 0 || highest === 0 || !lasts || (variable.path.includes('].') && downs.length > 0 && weight < 1)) return undefined;
+      // A stage that play has gone past is not worth going back to.
+      if (observer.lasting.some((other) => other.path === variable.path && other.now > 0 && other.initial === 0 && other.index > variable.index))
+        return undefined;
       return { key: variable, value: 2 * worth, reason: 'it helped before', bound: { variable, sign: 1, value: 1 } };
     }
     if (
