@@ -23,7 +23,9 @@ export function fitPrices(
       columns.get(variable)?.push({ row, change });
     }
   }
+  const debts = new Set<Variable>();
   for (const [variable, column] of columns) {
+    if (column.some(({ row, change }) => change > 0 && Math.abs((residuals[row] as number) / change - 1) < 0.3)) debts.add(variable);
     // A running total of the payments would explain them all away.
     const mirrored = column.filter(({ row, change }) => Math.abs(change) === Math.abs(residuals[row] as number));
     if (variable === currency || mirrored.length > 0.6 * trades || !isGood(variable)) columns.delete(variable);
@@ -38,7 +40,8 @@ export function fitPrices(
       }
       const price = prices.get(variable) ?? 0;
       const pull = (DOUBT * size) / column.length;
-      const shift = -(slope + pull * price) / (size + pull);
+      const fitted = price - (slope + pull * price) / (size + pull);
+      const shift = (debts.has(variable) ? fitted : Math.max(0, fitted)) - price;
       prices.set(variable, price + shift);
       for (const { row, change } of column) residuals[row] = (residuals[row] as number) + shift * change;
     }

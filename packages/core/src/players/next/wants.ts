@@ -10,6 +10,7 @@ import { itemNameOf, type Values, type Variable, valueIn } from '../search/varia
 import { ANYTHING_ELSE, GoalReader } from './goal-reader.ts';
 
 const MOST_TEXTS = 400;
+const MOST_WISHES = 80;
 const LONGEST_TEXT = 60;
 
 /** What the goal asks of the variables, and how near a state is to that. */
@@ -22,6 +23,8 @@ export class Wants<State> {
   progress: Variable | undefined;
   /** Goes up whenever there is more to know. */
   version = 0;
+  /** Money is a means to the other bounds, before it is an end. */
+  currency: Variable | undefined;
 
   private readonly session: Session<State>;
   private readonly observer: Observer<State>;
@@ -92,6 +95,13 @@ export class Wants<State> {
     this.observer.variables.moveTo(state);
     const differences = this.observer.variables.differences(state, wish.state);
     for (const variable of differences.keys()) if (variable.name.endsWith(ANYTHING_ELSE)) differences.delete(variable);
+    // Where `done` can hold in several ways, only the nearest counts.
+    for (const [variable, bound] of wish.holds ? this.bounds : []) {
+      if (shortfall(bound, variable.now + (differences.get(variable) ?? 0)) === 0 || this.version > MOST_WISHES) continue;
+      this.bounds.delete(variable);
+      this.shapes.clear();
+      this.shapes.add(shape);
+    }
     const raised = new Set(
       [...differences].flatMap(([{ path, kind }, change]) => (change > 0 && kind === 'flag' ? [path] : [])),
     );
@@ -155,9 +165,9 @@ export class Wants<State> {
   canWait(bound: Bound, values: Values): boolean {
     const heldAtFirst = (each: Bound): boolean => shortfall(each, each.variable.initial) === 0;
     return (
-      heldAtFirst(bound) &&
+      (heldAtFirst(bound) || bound.variable === this.currency) &&
       this.observer.model.sources(bound.variable, bound.sign).length > 0 &&
-      [...this.bounds.values()].some((other) => !heldAtFirst(other) && shortfall(other, valueIn(values, other.variable)) > 0)
+      [...this.bounds.values()].some((other) => other !== bound && !heldAtFirst(other) && shortfall(other, valueIn(values, other.variable)) > 0)
     );
   }
 

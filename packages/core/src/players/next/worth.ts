@@ -80,11 +80,12 @@ export class Worth<State> {
     if (total > GAINS) for (const [variable, weight] of this.weights) this.weights.set(variable, (weight * GAINS) / total);
     const currency = this.currencyAmong(own);
     this.currency = currency;
+    if (this.wants) this.wants.currency = currency;
     if (!currency) return;
     const rate = WEALTH / (currency.highest - currency.lowest);
     // What the goal gives for money must be matched by what money buys.
     const wanted = this.wants?.bounds.get(currency);
-    const fullRate = rate + (wanted?.sign === 1 ? (0.8 * GOAL_PART) / Math.max(1, wanted.value - currency.lowest) : 0);
+    const fullRate = rate + (wanted?.sign === 1 && !this.wants?.canWait(wanted, new Float64Array()) ? (0.8 * GOAL_PART) / Math.max(1, wanted.value - currency.lowest) : 0);
     this.weights.set(currency, rate);
     const isGood = (variable: Variable): boolean =>
       own.includes(variable) &&
