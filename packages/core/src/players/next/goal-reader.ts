@@ -18,6 +18,8 @@ export interface Limit {
 
 export interface Wish {
   limits: Limit[];
+  /** The wished state without the texts that `done` depends on, whether or not they had to be altered. */
+  spoilt: Json;
   /** The state, altered as little as could be found so that `done` holds or at least reads further. */
   state: Json;
   holds: boolean;
@@ -72,6 +74,7 @@ export class GoalReader {
     const joint = reading.holds ? undefined : this.alterTogether(state, reading.reads);
     if (joint !== undefined) [state, reading] = [joint, this.read(joint)];
     return {
+      spoilt: reading.holds ? this.spoil(state, reading.reads) : state,
       limits: reading.holds ? this.limitsOf(state, real, reading.reads) : [],
       state,
       holds: reading.holds,
@@ -105,6 +108,13 @@ export class GoalReader {
     const drawn = valueAt(state, keys);
     if (holds(real)) return withValue(state, keys, real);
     return typeof real === 'number' && typeof drawn === 'number' ? withValue(state, keys, bisect(real, drawn, holds)) : state;
+  }
+
+  private spoil(state: Json, reads: Key[][]): Json {
+    const matters = (keys: Key[]): boolean =>
+      typeof valueAt(state, keys) === 'string' && !this.read(withValue(state, keys, ANYTHING_ELSE)).holds;
+    const needed = reads.slice(-LOOK_BACK).filter((keys) => matters(keys) && typeof keys.at(-1) === 'string' && !(typeof keys.at(-2) === 'number' && isIdentity(state, keys)));
+    return needed.reduce<Json>((made, keys) => withValue(made, keys, ANYTHING_ELSE), state);
   }
 
   private limitsOf(state: Json, real: Json, reads: Key[][]): Limit[] {

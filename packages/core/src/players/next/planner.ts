@@ -137,7 +137,8 @@ export class Planner<State> implements Player<State> {
     const rate = choice ? choice.target.value / (choice.plan.cost + 1) : 0;
     const isFirstTry = choice?.target.option?.stats.tries === 0 && this.danger.endings === 0;
     const isUnderWay = this.pursuit !== undefined && this.pursuit.steps > 1 && this.pursuit.idle < 3;
-    const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : rate > 0.3 || isUnderWay ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
+    const isTrusted = this.stalls < 2 || this.danger.endings < 5;
+    const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : isTrusted && (rate > 0.3 || isUnderWay) ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
       this.isExploring = true;
       // The more often planning has stalled, the less is to be expected of it.

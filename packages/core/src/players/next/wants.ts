@@ -82,7 +82,7 @@ export class Wants<State> {
     this.step = step;
     if (same && !moreTexts) return;
     const shape = this.reader.reads(state).join(' ');
-    if ((this.shapes.has(shape) || this.shapes.size > 30) && !moreTexts) return;
+    if ((this.shapes.has(shape) || this.shapes.size > 30 || this.version > MOST_WISHES) && !moreTexts) return;
     this.shapes.add(shape);
     this.textsTried = this.texts.size;
     const wish = this.reader.wish(state, (keys) => this.moving.has(fieldOf(keys)));
@@ -121,6 +121,9 @@ export class Wants<State> {
         );
       if (!implied && !inEmptied)
         this.bounds.set(variable, { variable, sign: change > 0 ? 1 : -1, value: variable.now + change });
+    }
+    for (const [variable, change] of this.observer.variables.differences(wish.state, wish.spoilt)) {
+      if (change < 0 && variable.kind === 'flag' && variable.now > 0 && !this.bounds.has(variable)) this.bounds.set(variable, { variable, sign: 1, value: 1 });
     }
     for (const { keys, sign, value } of wish.limits) {
       const variable = this.observer.variables.numberAt(keys.map(String));

@@ -131,6 +131,7 @@ export class Worth<State> {
       variable.kind === 'number' &&
       variable.highest > 15 &&
       !variable.field.name.includes('[]') &&
+      model.sources(variable, -1).some((drain) => drain.with.size < 8) &&
       !model.isScenery(variable) &&
       !this.observer.isPlace(variable) &&
       !(this.danger.vitals.get(variable)?.limit === 0) &&

@@ -325,9 +325,11 @@ export class WorldModel {
     return this.sources(variable, 1).some(({ topUps }) => topUps?.to === variable.highest && topUps.amounts.size > 2);
   }
 
-  isScenery({ field }: Variable): boolean {
+  isScenery({ field, kind }: Variable): boolean {
     const { changesOnMoves, changes, directions, name } = field;
     if (directions !== 3) return false;
+    // A purse may pay for every journey.
+    if (kind === 'number' && !/[[*]/.test(name) && changesOnMoves < 0.6 * changes) return false;
     return (
       changesOnMoves > Math.min(0.85 * changes, 2 + 0.4 * this.moves) ||
       ((name.includes('[]') || name.includes('*')) && changesOnMoves > Math.max(1, 0.08 * this.moves))
