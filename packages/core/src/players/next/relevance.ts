@@ -112,7 +112,7 @@ export class Relevance {
         for (const { words, amount, listed } of entry.amounts) {
           for (const word of words.map((each) => this.baseOf(each))) {
             // What a recipe lists is needed as much as what it makes.
-            if (listed && amount <= 12 && (entry.names.length < 2 || !isRead))
+            if (listed && amount <= 12 && !isRead)
               this.raise(word, (weight * NEEDED * breadth) / Math.max(1, (counts.get(word) ?? 0) / 6) ** 0.5);
             if (weight > (askedWith.get(word) ?? 0) && (listed ? amount <= 12 : true))
               [askedWith.set(word, weight), this.amounts.set(word, amount)];
@@ -199,7 +199,8 @@ export class Relevance {
 }
 
 function entryOf(value: JsonRecord, key: string, bags: ReadonlySet<string>): Entry {
-  const names = [key, key ? '' : (itemNameOf(value) ?? '')].map(namingWords).filter((words) => words.length > 0);
+  const id = Object.values(value).find((part) => typeof part === 'string') ?? '';
+  const names = (key ? [key] : [itemNameOf(value) ?? '', id.slice(0, 40)]).map(namingWords).filter((words) => words.length > 0);
   const mentions = new Set<string>();
   const amounts: Entry['amounts'] = [];
   const visit = (part: Json, own: string, depth: number): void => {

@@ -500,7 +500,7 @@ export class Targets<State> {
       if (cure && option.place !== place) needs.push({ variable: cure, sign: 1, value: Math.min(6, 1 + count) });
       for (const other of stores) {
         const isTrait = other.kind === 'number' && parentOf(other.path) === parentOf(variable.path) && other !== variable;
-        if (isTrait && other.now < other.highest && other !== this.worth.currency)
+        if (isTrait && other.now < other.highest && other !== this.worth.currency && !model.sources(other, 1).every(({ stats }) => this.worth.currency && stats.lowers.has(this.worth.currency)))
           targets.push({ key: other, value: value / 2, reason, bound: { variable: other, sign: 1, value: other.now + 1e-3 } });
       }
     }
