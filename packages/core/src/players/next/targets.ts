@@ -190,6 +190,7 @@ export class Targets<State> {
     for (const [label, count] of this.setbacks) for (const target of this.ofSetback(label, count)) add(target);
     for (const target of this.ofNewPeaks()) add(target);
     add(this.ofOpenGround());
+    for (const target of this.ofAnalogies()) add(target);
     for (const target of this.ofFoes()) add(target);
     for (const place of model.places.values()) {
       add(this.ofPlace(place));
@@ -289,6 +290,18 @@ export class Targets<State> {
     const { geometry, sightings } = this.observer;
     if (stats.options.length < 4 || geometry.strides.has(stats.label)) return false;
     return stats.successes > 0 || ![...sightings.keys()].some((variable) => valueIn(place.visit.values, variable) === 0);
+  }
+
+  /** What served the goal when done to one thing may do so when done to another that is at hand. */
+  private ofAnalogies(): Target[] {
+    const { model, place, sample } = this.observer;
+    const unmet = [...(this.wants?.bounds.values() ?? [])].filter((bound) => shortfall(bound) > 0 && bound.variable !== this.worth.currency);
+    const verbs = new Set(unmet.flatMap(({ variable, sign }) => model.sources(variable, sign).map(({ stats }) => stats.label.verb)));
+    return [...(place.square ? sample.offers.keys() : [])].flatMap((label) => {
+      const option = place.options.get(label);
+      if (!option || !verbs.has(label.verb) || option.failures > 0 || option.stats.moves > 0 || this.observer.geometry.strides.has(label)) return [];
+      return [{ key: option, option, value: 4 / (1 + option.tries / 6) ** 2, reason: 'the like of it has served the goal' }];
+    });
   }
 
   /** Where there is no way out and a vital is under attack, whatever can be worn down may be the attacker. */
