@@ -31,9 +31,9 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
   const kin = [...model.actions.values()].filter((other) => other.label.verb === label.verb && other.successes > 0);
   const needs: Guess[] = [];
   // A price list has the amount under the thing's name.
-  const priced = relevance.entriesOf(lastTry.step.state as Json).flatMap(({ amounts }) =>
-    amounts.filter(({ words }) => words.length > 0 && words.join() === label.nouns.join()),
-  );
+  const priced = relevance
+    .entriesOf(lastTry.step.state as Json)
+    .flatMap(({ amounts }) => amounts.filter(({ words }) => words.length > 0 && words.join() === label.nouns.join()));
   const numbers = [...told, ...listed, ...priced].map(({ amount }) => amount).sort((a, b) => a - b);
   for (const variable of new Set([...observer.stores, ...sightings.keys()])) {
     const had = valueIn(lastTry.values, variable);
@@ -54,7 +54,9 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     if (model.sources(variable, 1).length === 0) continue;
     const own = variable.kind === 'flag' && !variable.field.held ? variable.subject : variable.thingWords;
     const named = own.length > 0 && own.every((word) => said.includes(word));
-    const amount = (named ? [...told, ...listed] : listed).find(({ words }) => words.includes(own.at(-1) as string))?.amount;
+    const amount = (named ? [...told, ...listed] : listed).find(({ words }) =>
+      words.includes(own.at(-1) as string),
+    )?.amount;
     const spent =
       kin.length > 0 &&
       kin.every((other) => model.usedUp(other, variable) !== undefined) &&
@@ -89,12 +91,14 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
       });
     else if (spent && variable.highest > 0) {
       const usual = Math.max(...kin.map((other) => model.usedUp(other, variable) as number));
-      const value = numbers.find((number) => number > had) ?? (had < usual ? usual : numbers.length === 0 ? 2 * had : undefined);
+      const value =
+        numbers.find((number) => number > had) ?? (had < usual ? usual : numbers.length === 0 ? 2 * had : undefined);
       if (value !== undefined) needs.push({ variable, sign: 1, value, weight: numbers.includes(value) ? 3 : 2 });
     }
   }
   for (const need of needs.length > 0 ? [] : model.needsOfVerb(label.verb))
-    if (need.sign === -1 && observer.lasting.includes(need.variable) && !holdIn([need], lastTry.values)) needs.push({ ...need, weight: 4 });
+    if (need.sign === -1 && observer.lasting.includes(need.variable) && !holdIn([need], lastTry.values))
+      needs.push({ ...need, weight: 4 });
   for (const need of needs) if (model.isBeyondCap(need)) need.weight = -1;
   const strongest = Math.max(0, ...needs.map((need) => (holdIn([need], lastTry.values) ? 0 : need.weight)));
   return needs
@@ -104,16 +108,25 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
 }
 
 /** The amounts that the state lists under an option's name, if its refusal names one or its verb makes things. */
-function listedFor<State>({ stats: { label }, said, lastTry }: Option, { model }: Observer<State>, relevance: Relevance): Entry['amounts'] {
-  const listed = relevance.entriesOf(lastTry?.step.state as Json)
-    .filter(({ names }) => names.some((name) => name.includes(label.nouns.at(-1) ?? '') && name.every((word) => label.nouns.includes(word))))
+function listedFor<State>(
+  { stats: { label }, said, lastTry }: Option,
+  { model }: Observer<State>,
+  relevance: Relevance,
+): Entry['amounts'] {
+  const listed = relevance
+    .entriesOf(lastTry?.step.state as Json)
+    .filter(({ names }) =>
+      names.some((name) => name.includes(label.nouns.at(-1) ?? '') && name.every((word) => label.nouns.includes(word))),
+    )
     .flatMap(({ amounts }) => amounts);
   const isNamed = listed.some(({ words }) => words.some((word) => said.includes(word) && !label.nouns.includes(word)));
   if (isNamed || listed.length === 0) return listed;
   const makes = [...model.actions.values()].some(
     ({ label: other, raises }) =>
       other.verb === label.verb &&
-      [...raises.keys()].some(({ subject, kind }) => kind !== 'flag' && subject.some((word) => other.nouns.includes(word))),
+      [...raises.keys()].some(
+        ({ subject, kind }) => kind !== 'flag' && subject.some((word) => other.nouns.includes(word)),
+      ),
   );
   return makes ? listed : [];
 }
@@ -121,10 +134,12 @@ function listedFor<State>({ stats: { label }, said, lastTry }: Option, { model }
 /** Whether the state lists, under the option's name, something that is not held. */
 export function lacksUnknown<State>(option: Option, observer: Observer<State>, relevance: Relevance): boolean {
   const { said, stats } = option;
-  const isHad = (nouns: string[]): boolean => [...observer.stores].some(({ thingWords, highest }) => highest > 0 && thingWords.join() === nouns.join());
+  const isHad = (nouns: string[]): boolean =>
+    [...observer.stores].some(({ thingWords, highest }) => highest > 0 && thingWords.join() === nouns.join());
   for (const { label, successes } of observer.model.actions.values()) {
     const isOther = label.nouns.some((noun) => !stats.label.nouns.includes(noun));
-    if (successes === 0 && isOther && label.nouns.every((noun) => said.includes(noun)) && !isHad(label.nouns)) return true;
+    if (successes === 0 && isOther && label.nouns.every((noun) => said.includes(noun)) && !isHad(label.nouns))
+      return true;
   }
   return listedFor(option, observer, relevance).some(
     ({ words, listed, amount }) =>

@@ -63,12 +63,21 @@ export class Danger<State> {
     const healed = [...this.vitals.values()].some(({ variable, sign }) =>
       this.observer.model.sources(variable, sign).some(({ stats }) => stats.label === transition.label),
     );
-    if (!to.step.rejected && this.vitals.size > 0) this.warnings.learn(transition, healed ? Math.max(loss, 0.19) : loss);
-    if (!to.step.rejected) this.isLosing = [...this.vitals.values()].some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
+    if (!to.step.rejected && this.vitals.size > 0)
+      this.warnings.learn(transition, healed ? Math.max(loss, 0.19) : loss);
+    if (!to.step.rejected)
+      this.isLosing = [...this.vitals.values()].some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
     // Some games go on after a death, and offer only to begin again.
     const [only] = to.offers.keys();
     const isForced = to.offers.size === 1 && from.offers.size > 2 && !from.offers.has(only as Label);
-    if (!to.step.over && !(isForced && [...changes].some(([{ now, kind }, change]) => kind === 'number' && change < 0 && now === 0) && this.health(to.values) <= 0)) {
+    if (
+      !to.step.over &&
+      !(
+        isForced &&
+        [...changes].some(([{ now, kind }, change]) => kind === 'number' && change < 0 && now === 0) &&
+        this.health(to.values) <= 0
+      )
+    ) {
       for (const variable of this.signsOfDeath) if (variable.now > 0) this.signsOfDeath.delete(variable);
       // One that has been there and lived did not cause the end.
       for (const [variable, { sign, limit }] of this.vitals)
@@ -77,10 +86,15 @@ export class Danger<State> {
       return;
     }
     this.endings++;
-    for (const [variable, change] of changes) if (variable.kind === 'flag' && change > 0) this.signsOfDeath.add(variable);
+    for (const [variable, change] of changes)
+      if (variable.kind === 'flag' && change > 0) this.signsOfDeath.add(variable);
     const ranOut = [...changes].some(
       ([variable, change]) =>
-        variable.kind === 'number' && change < 0 && variable.now <= 0 && (variable.lowest > 0 || this.vitals.has(variable) || variable.now < -0.1 * variable.highest) && !variable.path.includes('['),
+        variable.kind === 'number' &&
+        change < 0 &&
+        variable.now <= 0 &&
+        (variable.lowest > 0 || this.vitals.has(variable) || variable.now < -0.1 * variable.highest) &&
+        !variable.path.includes('['),
     );
     for (const [variable, change] of changes) {
       if (
@@ -93,10 +107,17 @@ export class Danger<State> {
       const was = valueIn(from.values, variable);
       if (change < 0 && variable.now <= 0 && was > 0 && variable.lowest > 0)
         this.vitals.set(variable, { variable, sign: 1, limit: 0 });
-      else if (!ranOut && change > 0 && variable.now >= variable.highest && variable.records > 2 && !this.vitals.has(variable)) {
+      else if (
+        !ranOut &&
+        change > 0 &&
+        variable.now >= variable.highest &&
+        variable.records > 2 &&
+        !this.vitals.has(variable)
+      ) {
         const earlier = this.suspects.get(variable);
         if (earlier === undefined) this.suspects.set(variable, variable.now);
-        else if (!this.cleared.has(variable)) this.vitals.set(variable, { variable, sign: -1, limit: Math.min(earlier, variable.now) });
+        else if (!this.cleared.has(variable))
+          this.vitals.set(variable, { variable, sign: -1, limit: Math.min(earlier, variable.now) });
       }
     }
   }
@@ -129,9 +150,20 @@ export class Danger<State> {
     const { sample, model } = this.observer;
     if (place !== this.observer.place) return 0;
     for (const { variable, hits } of stats.raises.values()) {
-      if (variable.kind !== 'number' || variable.now <= 0 || variable.lowest > 0 || hits < stats.successes / 3 || variable.highest > 10) continue;
+      if (
+        variable.kind !== 'number' ||
+        variable.now <= 0 ||
+        variable.lowest > 0 ||
+        hits < stats.successes / 3 ||
+        variable.highest > 10
+      )
+        continue;
       const spenders = model.sources(variable, -1).filter((drain) => drain.hits >= 0.7 * drain.stats.successes);
-      if (spenders.length > 1 && spenders.some((drain) => drain.least <= variable.now && sample.offers.has(drain.stats.label))) return UNSPENT;
+      if (
+        spenders.length > 1 &&
+        spenders.some((drain) => drain.least <= variable.now && sample.offers.has(drain.stats.label))
+      )
+        return UNSPENT;
     }
     return 0;
   }
@@ -161,7 +193,11 @@ export class Danger<State> {
       const amount = here ? Math.max(here.amount, (loss.least + loss.most) / 2) : loss.least;
       if (chance > 0.5 && stats.label.nouns.length === 0) risk += this.unspent(option);
       if (amount >= left) risk += FATAL * chance;
-      else if (!this.isEngaged && !this.observer.isRestless(vital.variable) && left < Math.min(0.7 * most, 3 * loss.most))
+      else if (
+        !this.isEngaged &&
+        !this.observer.isRestless(vital.variable) &&
+        left < Math.min(0.7 * most, 3 * loss.most)
+      )
         risk += 20 * chance;
       // It only ended the game because so little was left.
       else if (left > loss.most && endings < tries) risk /= 20;

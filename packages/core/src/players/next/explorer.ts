@@ -44,7 +44,8 @@ export class Explorer<State> {
   /** Whether lines of play meet so often that every state may be tried. */
   private get isSmall(): boolean {
     const { observer } = this;
-    const isWide = (variable: Variable): boolean => variable.highest - variable.lowest > 20 && !observer.isRestless(variable);
+    const isWide = (variable: Variable): boolean =>
+      variable.highest - variable.lowest > 20 && !observer.isRestless(variable);
     return this.openness < 0.7 && !observer.lasting.some(isWide);
   }
 
@@ -64,7 +65,16 @@ export class Explorer<State> {
   learn(transition: Transition<State>, option: Option, novelty: number): void {
     const { returns } = this;
     const [worthBefore, worthAfter] = [returns.worthOf(transition.from), returns.worthOf(transition.to)];
-    this.rollouts.learn(transition, option, { worthBefore, worthAfter, discovery: novelty + 0.1 * Number(returns.archive.isNew) * returns.archive.current.novelty }, novelty > 0.05);
+    this.rollouts.learn(
+      transition,
+      option,
+      {
+        worthBefore,
+        worthAfter,
+        discovery: novelty + 0.1 * Number(returns.archive.isNew) * returns.archive.current.novelty,
+      },
+      novelty > 0.05,
+    );
     this.left -= this.isSmall ? 0.4 : 1;
     this.stepsLeft--;
     this.reached.set(transition.to.step.action, returns.archive.current);

@@ -96,8 +96,12 @@ export class GoalReader {
     const random = seededRandom(leaves.length);
     for (let draw = 0; draw < MOST_DRAWS; draw++) {
       const pick = (values: Json[]): Json => values[Math.floor((values.length + 1) ** random()) - 1] as Json;
-      const drawn = leaves.reduce<Json>((made, keys, index) => withValue(made, keys, pick(choices[index] as Json[])), state);
-      if (this.read(drawn).holds) return leaves.reduce<Json>((made, keys) => this.restore(made, keys, valueAt(state, keys) ?? null), drawn);
+      const drawn = leaves.reduce<Json>(
+        (made, keys, index) => withValue(made, keys, pick(choices[index] as Json[])),
+        state,
+      );
+      if (this.read(drawn).holds)
+        return leaves.reduce<Json>((made, keys) => this.restore(made, keys, valueAt(state, keys) ?? null), drawn);
     }
     return undefined;
   }
@@ -107,13 +111,22 @@ export class GoalReader {
     const holds = (value: Json): boolean => this.read(withValue(state, keys, value)).holds;
     const drawn = valueAt(state, keys);
     if (holds(real)) return withValue(state, keys, real);
-    return typeof real === 'number' && typeof drawn === 'number' ? withValue(state, keys, bisect(real, drawn, holds)) : state;
+    return typeof real === 'number' && typeof drawn === 'number'
+      ? withValue(state, keys, bisect(real, drawn, holds))
+      : state;
   }
 
   private spoil(state: Json, reads: Key[][]): Json {
     const matters = (keys: Key[]): boolean =>
       typeof valueAt(state, keys) === 'string' && !this.read(withValue(state, keys, ANYTHING_ELSE)).holds;
-    const needed = reads.slice(-LOOK_BACK).filter((keys) => matters(keys) && typeof keys.at(-1) === 'string' && !(typeof keys.at(-2) === 'number' && isIdentity(state, keys)));
+    const needed = reads
+      .slice(-LOOK_BACK)
+      .filter(
+        (keys) =>
+          matters(keys) &&
+          typeof keys.at(-1) === 'string' &&
+          !(typeof keys.at(-2) === 'number' && isIdentity(state, keys)),
+      );
     return needed.reduce<Json>((made, keys) => withValue(made, keys, ANYTHING_ELSE), state);
   }
 
@@ -215,8 +228,8 @@ export class GoalReader {
         if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
       for (const filler of [null, ...list.slice(-1)]) {
         const several = this.withTexts(list, put);
-      if (several !== undefined) return several;
-      for (let more = 1; more <= 64; more++) {
+        if (several !== undefined) return several;
+        for (let more = 1; more <= 64; more++) {
           const longer = put([...list, ...new Array<Json>(more).fill(filler)]);
           if (this.calls < MOST_CALLS && accepts(longer, at)) return longer;
         }

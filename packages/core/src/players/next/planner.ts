@@ -12,11 +12,11 @@ import { namingWords } from '../search/variables.ts';
 import type { Option, Place, Yield } from '../search/world-model.ts';
 import { Danger } from './danger.ts';
 import { Explorer } from './explorer.ts';
-import { Rollouts } from './rollouts.ts';
 import { Novelty } from './novelty.ts';
 import { type Plan, Regression } from './regression.ts';
 import { Relevance } from './relevance.ts';
 import { Returns } from './returns.ts';
+import { Rollouts } from './rollouts.ts';
 import { type Target, Targets } from './targets.ts';
 import { Wants } from './wants.ts';
 
@@ -110,18 +110,28 @@ export class Planner<State> implements Player<State> {
     if (this.returnCost !== undefined) this.explorer.restart(this.returnCost);
     if (observer.sample.offers.size === 0) {
       this.sinceGain += 8;
-      return (this.explorer.left > 0 && this.explore()) || this.startOver(this.targets.worth.age(observer.sample) !== undefined && this.danger.endings % 2 === 0);
+      return (
+        (this.explorer.left > 0 && this.explore()) ||
+        this.startOver(this.targets.worth.age(observer.sample) !== undefined && this.danger.endings % 2 === 0)
+      );
     }
     const saved = !this.forwardOnly && (await session.checkpoints.mark());
     if (saved && !cell.saved && cell.sample.step.number >= step.number)
       Object.assign(cell, { sample: observer.sample, saved: true });
     // Now and then play goes on, since a way to mend it may yet turn up.
-    if (saved && this.wants?.isSpoilt(observer.sample.values) && this.targets.lives % 5 > 1 && this.returnCost === undefined && this.explorer.left <= 0) {
+    if (
+      saved &&
+      this.wants?.isSpoilt(observer.sample.values) &&
+      this.targets.lives % 5 > 1 &&
+      this.returnCost === undefined &&
+      this.explorer.left <= 0
+    ) {
       this.sinceGain += 8;
       return this.startOver();
     }
     const defence = this.danger.warnings.defence(observer.sample);
-    if (defence && this.random() < 0.95) return { action: observer.sample.offers.get(defence) as Action, by: 'planner', reason: 'a heavy blow is coming' };
+    if (defence && this.random() < 0.95)
+      return { action: observer.sample.offers.get(defence) as Action, by: 'planner', reason: 'a heavy blow is coming' };
     const explored = this.explorer.left > 0 && this.explore();
     if (explored) return explored;
     if (this.isExploring) {
@@ -138,11 +148,22 @@ export class Planner<State> implements Player<State> {
     const isFirstTry = choice?.target.option?.stats.tries === 0 && this.danger.endings === 0;
     const isUnderWay = this.pursuit !== undefined && this.pursuit.steps > 1 && this.pursuit.idle < 3;
     const isTrusted = this.stalls < 2 || this.danger.endings < 5;
-    const stalled = this.sinceGain > this.patience * (isFirstTry ? 8 : isTrusted && (rate > 0.3 || isUnderWay) ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
+    const stalled =
+      this.sinceGain >
+      this.patience * (isFirstTry ? 8 : isTrusted && (rate > 0.3 || isUnderWay) ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
     if (stalled || !choice) {
       this.isExploring = true;
       // The more often planning has stalled, the less is to be expected of it.
-      this.explorer.begin((1 + Math.min(2, this.stalls / 3)) * Math.max(15, Math.min(150, 6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1))));
+      this.explorer.begin(
+        (1 + Math.min(2, this.stalls / 3)) *
+          Math.max(
+            15,
+            Math.min(
+              150,
+              6000 / [...observer.model.places.values()].reduce((sum, { options }) => sum + options.size, 1),
+            ),
+          ),
+      );
       this.targets.forgive(0.7);
       this.targets.lives++;
       const move = this.explore();
@@ -178,34 +199,44 @@ export class Planner<State> implements Player<State> {
     const { model, sample } = observer;
     if (model.now - this.spreadAt > 20 || this.isStale) this.spread();
     const cell = this.returns.archive.current;
-    const planning = (isHealing: boolean): Regression<State> => new Regression(
-      observer,
-      (option) => {
-        const exit = option.place === observer.place ? cell.exits.get(option.stats.label) : undefined;
-        const repeats = exit
-          ? exit.to === cell
-            ? 6 * exit.uses
-            : exit.to.sample.offers.size === 0
-              ? 100 * exit.uses
-              : 0.3 * exit.uses
-          : 0;
-        const flees = this.danger.isEngaged && option.place === observer.place && option.exits.size > 0 ? 10 : 0;
-        if (isHealing && this.danger.hurts(option)) return Number.POSITIVE_INFINITY;
-        return this.danger.risk(option) + flees + repeats + this.harm(option);
-      },
-      (source) => 4 * targets.disappointments(source) ** 2 + (this.isFutile(source) ? 500 : 0) + 2 * (targets.taste(source.stats.label) - 0.8),
-    );
+    const planning = (isHealing: boolean): Regression<State> =>
+      new Regression(
+        observer,
+        (option) => {
+          const exit = option.place === observer.place ? cell.exits.get(option.stats.label) : undefined;
+          const repeats = exit
+            ? exit.to === cell
+              ? 6 * exit.uses
+              : exit.to.sample.offers.size === 0
+                ? 100 * exit.uses
+                : 0.3 * exit.uses
+            : 0;
+          const flees = this.danger.isEngaged && option.place === observer.place && option.exits.size > 0 ? 10 : 0;
+          if (isHealing && this.danger.hurts(option)) return Number.POSITIVE_INFINITY;
+          return this.danger.risk(option) + flees + repeats + this.harm(option);
+        },
+        (source) =>
+          4 * targets.disappointments(source) ** 2 +
+          (this.isFutile(source) ? 500 : 0) +
+          2 * (targets.taste(source.stats.label) - 0.8),
+      );
     const regression = planning(false);
     const planFor = ({ option, needs, bound, place, point, isTest }: Target): Plan | undefined => {
       const lacking = option ? undefined : needs?.find((need) => shortfall(need) > 0);
       const fetching = lacking && regression.toReach(lacking);
-      const plan = lacking ? fetching && { ...fetching, cost: fetching.cost + 2 + regression.distanceTo(place as Place) } : option
-        ? isTest ? regression.toTry(option) : regression.toTake(option, needs)
-        : bound
-          ? (this.danger.vitals.has(bound.variable) && !observer.place.square ? planning(true) : regression).toReach(bound)
-          : point
-            ? regression.toHeadFor([point], 0)
-            : regression.toVisit(place as NonNullable<typeof place>);
+      const plan = lacking
+        ? fetching && { ...fetching, cost: fetching.cost + 2 + regression.distanceTo(place as Place) }
+        : option
+          ? isTest
+            ? regression.toTry(option)
+            : regression.toTake(option, needs)
+          : bound
+            ? (this.danger.vitals.has(bound.variable) && !observer.place.square ? planning(true) : regression).toReach(
+                bound,
+              )
+            : point
+              ? regression.toHeadFor([point], 0)
+              : regression.toVisit(place as NonNullable<typeof place>);
       return plan && sample.offers.has(plan.first.stats.label) && plan.first.place === observer.place
         ? plan
         : undefined;
@@ -233,7 +264,11 @@ export class Planner<State> implements Player<State> {
       .map((target) => {
         const place = target.option?.place ?? target.place;
         const pull = target.key === pursuit?.target.key ? 2 : 1;
-        return { target, pull, most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 1 + overhead) };
+        return {
+          target,
+          pull,
+          most: (pull * target.value) / ((place ? regression.distanceTo(place) : 0) + 1 + overhead),
+        };
       })
       .sort((a, b) => b.most - a.most);
     let best: { target: Target; plan: Plan } | undefined;
@@ -243,8 +278,13 @@ export class Planner<State> implements Player<State> {
       if (most <= bestRate || (plans++ > MOST_PLANS && best)) break;
       const plan = planFor(target);
       const { currency } = targets.worth;
-      const splurges = targets.isSaving && currency && target.option && this.relevance.ofLabel(target.option.stats.label) < 0.6 &&
-        (target.needs?.some(({ variable }) => variable === currency) || model.usedUp(target.option.stats, currency) !== undefined);
+      const splurges =
+        targets.isSaving &&
+        currency &&
+        target.option &&
+        this.relevance.ofLabel(target.option.stats.label) < 0.6 &&
+        (target.needs?.some(({ variable }) => variable === currency) ||
+          model.usedUp(target.option.stats, currency) !== undefined);
       const rate = plan ? ((splurges ? 0.2 : 1) * pull * target.value) / (plan.cost + overhead) : 0;
       if (plan && rate > bestRate) [best, bestRate] = [{ target, plan }, rate];
     }
@@ -293,7 +333,11 @@ export class Planner<State> implements Player<State> {
         harm += (5 * loss.hits) / stats.successes;
     }
     // What was picked up is seldom better left behind.
-    const drops = stats.options.length > 1 && this.observer.place.square && [...stats.lowers.keys()].some(({ field }) => field.held) && [...stats.raises.keys()].some(({ kind, field }) => kind === 'count' && !field.held);
+    const drops =
+      stats.options.length > 1 &&
+      this.observer.place.square &&
+      [...stats.lowers.keys()].some(({ field }) => field.held) &&
+      [...stats.raises.keys()].some(({ kind, field }) => kind === 'count' && !field.held);
     return harm + (drops ? 30 : 0);
   }
 
@@ -305,16 +349,20 @@ export class Planner<State> implements Player<State> {
     for (const { label } of observer.model.actions.values()) relevance.learnNames(label.nouns);
     for (const { subject, field, path } of observer.lasting) {
       relevance.learnNames(subject);
-      if (field.held) relevance.bags.add(String(splitPath(path.includes('[') ? path.slice(0, path.indexOf('[')) : parentOf(path)).at(-1)));
+      if (field.held)
+        relevance.bags.add(
+          String(splitPath(path.includes('[') ? path.slice(0, path.indexOf('[')) : parentOf(path)).at(-1)),
+        );
     }
     const needed = new Map<string, number>();
     const need = (words: readonly string[], weight: number): void => {
       for (const word of words) needed.set(word, Math.max(weight, needed.get(word) ?? 0));
     };
-    for (const bound of wants.bounds.values()) if (shortfall(bound) > 0) {
-      need(bound.variable.words.slice(-3), bound.variable.kind === 'count' ? 0.5 : 0.9);
-      need(bound.variable.subject, 0.9);
-    }
+    for (const bound of wants.bounds.values())
+      if (shortfall(bound) > 0) {
+        need(bound.variable.words.slice(-3), bound.variable.kind === 'count' ? 0.5 : 0.9);
+        need(bound.variable.subject, 0.9);
+      }
     for (const keys of wants.reads.slice(0, 12))
       need(
         namingWords(
@@ -401,7 +449,8 @@ export class Planner<State> implements Player<State> {
     const best = score > this.bestScore + 1e-9;
     this.bestScore = Math.max(this.bestScore, score);
     targets.learn(option, novelty);
-    if (option.stats.tries === 1 && !step.rejected && option.failures > 0) this.relevance.readings.push({ label: transition.label, said: option.said });
+    if (option.stats.tries === 1 && !step.rejected && option.failures > 0)
+      this.relevance.readings.push({ label: transition.label, said: option.said });
     this.isStale ||= novelty.all >= 0.5 || (option.failures > 0 && this.relevance.ofLabel(transition.label) > 0.4);
     if (novelty.relevant >= 0.9 && transition.changes.size > 0) this.relevance.add(step.text.slice(0, 300), 0.45);
     this.returns.record(transition, novelty.all);
@@ -442,25 +491,44 @@ export class Planner<State> implements Player<State> {
           (nouns.some((noun) => variable.words.includes(noun)) || observer.geometry.strides.has(transition.label)) &&
           observer.model
             .sources(variable, 1)
-            .every(({ stats }) => !stats.label.nouns.some((noun) => nouns.includes(noun)) || stats.moves > 0 || observer.geometry.walksUpTo(stats.label.verb)),
+            .every(
+              ({ stats }) =>
+                !stats.label.nouns.some((noun) => nouns.includes(noun)) ||
+                stats.moves > 0 ||
+                observer.geometry.walksUpTo(stats.label.verb),
+            ),
       );
     if (this.focus && !onTarget && option !== this.focus.option && targets.isLow)
-      targets.setbacks.set(this.focus.option.stats.label, (targets.setbacks.get(this.focus.option.stats.label) ?? 0) + 1);
+      targets.setbacks.set(
+        this.focus.option.stats.label,
+        (targets.setbacks.get(this.focus.option.stats.label) ?? 0) + 1,
+      );
     else if (!onTarget && option === this.focus?.option) targets.setbacks.delete(transition.label);
     this.focus = onTarget ? { option, dry: this.focus?.option === option ? this.focus.dry + 1 : 0 } : undefined;
-    this.danger.isEngaged = onTarget || (this.danger.isEngaged && observer.place === option.place && this.danger.health(observer.sample.values) > this.danger.health(transition.from.values));
+    this.danger.isEngaged =
+      onTarget ||
+      (this.danger.isEngaged &&
+        observer.place === option.place &&
+        this.danger.health(observer.sample.values) > this.danger.health(transition.from.values));
     if (!pursuit) return;
     if (expected && !expected.includes(observer.place)) targets.disappoint(pursuit.target.key, 0.6);
     const aim = pursuit.target.bound;
     const source = aim && (aim.sign === 1 ? option.stats.raises : option.stats.lowers).get(aim.variable);
     // It did not do what it was taken for.
     if (step.over) targets.disappoint(pursuit.target.key, 1.5);
-    if (source && source.hits > 0.6 * option.stats.successes && !transition.changes.has(source.variable)) targets.disappoint(pursuit.target.key, 0.3);
+    if (source && source.hits > 0.6 * option.stats.successes && !transition.changes.has(source.variable))
+      targets.disappoint(pursuit.target.key, 0.3);
     pursuit.steps++;
     const isNearer = score > (this.wants?.score(transition.from.values) ?? 0);
     pursuit.found = Math.max(pursuit.found, novelty.all, Number(isNearer));
     const { option: wanted, bound, place, key } = pursuit.target;
-    if (wanted ? wanted === option : bound ? shortfall(bound) === 0 : place === observer.place && holdIn(pursuit.target.needs ?? [], observer.sample.values)) {
+    if (
+      wanted
+        ? wanted === option
+        : bound
+          ? shortfall(bound) === 0
+          : place === observer.place && holdIn(pursuit.target.needs ?? [], observer.sample.values)
+    ) {
       if (pursuit.target.needs && option.failures > 0) targets.disappoint(key, 0.5);
       if (!wanted || wanted.stats.tries > 1) targets.settle(pursuit.target, bound ? pursuit.found : novelty.all);
       if (pursuit.found < 0.15 && !wanted && !this.danger.vitals.has(bound?.variable as never))

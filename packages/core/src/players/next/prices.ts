@@ -25,7 +25,8 @@ export function fitPrices(
   }
   const debts = new Set<Variable>();
   for (const [variable, column] of columns) {
-    if (column.some(({ row, change }) => change > 0 && Math.abs((residuals[row] as number) / change - 1) < 0.3)) debts.add(variable);
+    if (column.some(({ row, change }) => change > 0 && Math.abs((residuals[row] as number) / change - 1) < 0.3))
+      debts.add(variable);
     // A running total of the payments would explain them all away.
     const mirrored = column.filter(({ row, change }) => Math.abs(change) === Math.abs(residuals[row] as number));
     if (variable === currency || mirrored.length > 0.6 * trades || !isGood(variable)) columns.delete(variable);

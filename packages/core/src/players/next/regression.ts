@@ -121,7 +121,8 @@ export class Regression<State> {
         this.observer.isPlace(variable) ||
         this.observer.isRestless(variable) ||
         model.isScenery(variable) ||
-        (option.stats.successes < 3 && !(variable.kind === 'number' && this.observer.stores.has(variable) && variable.lowest === 0)) ||
+        (option.stats.successes < 3 &&
+          !(variable.kind === 'number' && this.observer.stores.has(variable) && variable.lowest === 0)) ||
         option.exits.size > 0
       )
         continue;
@@ -155,7 +156,14 @@ export class Regression<State> {
         continue;
       }
       // What it uses up is gone for good.
-      if (!plan && need.variable.kind !== 'flag' && need.sign === 1 && model.usedUp(stats, need.variable) && model.sources(need.variable, 1).length === 0 && !passing)
+      if (
+        !plan &&
+        need.variable.kind !== 'flag' &&
+        need.sign === 1 &&
+        model.usedUp(stats, need.variable) &&
+        model.sources(need.variable, 1).length === 0 &&
+        !passing
+      )
         return undefined;
       // The need may be a mistake, and where the game offers the action, one try tells.
       if (!plan && (!onOffer || (!own.includes(need) && this.open.size === 1 && stats.successes === 0)))
@@ -183,7 +191,9 @@ export class Regression<State> {
   private liesAt(thing: string, { area, square = [] }: Place): boolean {
     const { geometry, place, sample } = this.observer;
     if (area !== place.area) return true;
-    return geometry.landmarks(sample.step.state).some(({ name, point }) => name === thing && distance(geometry.square(point), square) === 0);
+    return geometry
+      .landmarks(sample.step.state)
+      .some(({ name, point }) => name === thing && distance(geometry.square(point), square) === 0);
   }
 
   private bestSource(bound: Bound): (Plan & { each: number }) | undefined {
@@ -203,7 +213,8 @@ export class Regression<State> {
     for (const source of sources) {
       const { geometry } = this.observer;
       const { label, moves, successes } = source.stats;
-      if (isBackdrop && (moves > successes / 2 || geometry.strides.has(label) || geometry.walksUpTo(label.verb))) continue;
+      if (isBackdrop && (moves > successes / 2 || geometry.strides.has(label) || geometry.walksUpTo(label.verb)))
+        continue;
       // What comes with all sorts of actions comes with time, and the plainest of them will do.
       const ambient =
         source.stats.label.nouns.length > 0 &&
@@ -224,7 +235,14 @@ export class Regression<State> {
           continue;
         const rate = here ? here.hits / option.successes : (0.7 * source.hits) / source.stats.successes;
         // What once came with a step, such as the end of a fight, does not come of walking.
-        if (option.place.square && this.observer.geometry.strides.has(source.stats.label) && (rate < 0.7 || (here?.hits ?? 0) < 2) && variable.kind !== 'flag' && !(variable.kind === 'number' && variable.path.includes('['))) continue;
+        if (
+          option.place.square &&
+          this.observer.geometry.strides.has(source.stats.label) &&
+          (rate < 0.7 || (here?.hits ?? 0) < 2) &&
+          variable.kind !== 'flag' &&
+          !(variable.kind === 'number' && variable.path.includes('['))
+        )
+          continue;
         const chance = conditional ? Math.max(rate, (here ? 0.9 : 0.5) * (1 - source.precondition.doubt)) : rate;
         const amount = here?.amount ?? source.least;
         const least = this.distanceTo(option.place) + Math.ceil(short / amount) / chance + this.distrust(source);

@@ -63,7 +63,12 @@ export class Relevance {
   }
 
   /** `needed` are the words of what stands in the way just now. */
-  spread(state: Json, reads: readonly Key[][], needed: ReadonlyMap<string, number>, refusals: readonly Refusal[]): void {
+  spread(
+    state: Json,
+    reads: readonly Key[][],
+    needed: ReadonlyMap<string, number>,
+    refusals: readonly Refusal[],
+  ): void {
     this.cache.clear();
     this.amounts.clear();
     this.weights = new Map();
@@ -131,7 +136,15 @@ export class Relevance {
     if (weight === undefined) {
       const verb = Math.max(0, ...label.verbWords.map((word) => this.weight(word)));
       // A word that only ever stands between others, as `in` does, names nothing.
-      const noun = this.ofName(label.nouns.filter((word) => label.nouns.length < 3 || this.outermost.has(word) || word === label.nouns[0] || word === label.nouns.at(-1)));
+      const noun = this.ofName(
+        label.nouns.filter(
+          (word) =>
+            label.nouns.length < 3 ||
+            this.outermost.has(word) ||
+            word === label.nouns[0] ||
+            word === label.nouns.at(-1),
+        ),
+      );
       weight = label.nouns.length === 0 ? 0.8 * verb : noun * (0.75 + 0.25 * verb) + 0.2 * verb * (1 - noun);
       this.cache.set(label, weight);
     }
@@ -200,7 +213,9 @@ export class Relevance {
 
 function entryOf(value: JsonRecord, key: string, bags: ReadonlySet<string>): Entry {
   const id = Object.values(value).find((part) => typeof part === 'string') ?? '';
-  const names = (key ? [key] : [itemNameOf(value) ?? '', id.slice(0, 40)]).map(namingWords).filter((words) => words.length > 0);
+  const names = (key ? [key] : [itemNameOf(value) ?? '', id.slice(0, 40)])
+    .map(namingWords)
+    .filter((words) => words.length > 0);
   const mentions = new Set<string>();
   const amounts: Entry['amounts'] = [];
   const visit = (part: Json, own: string, depth: number): void => {

@@ -1,12 +1,12 @@
-import type { Random } from '../../lib/random.ts';
 import type { Step } from '../../contract/step.ts';
+import { hashText } from '../../lib/hash.ts';
+import type { Random } from '../../lib/random.ts';
 import type { Checkpoints } from '../../session/checkpoints.ts';
 import { Archive, type Cell, term } from '../search/archive.ts';
 import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Sample, Transition } from '../search/sample.ts';
 import { type Variable, valueIn } from '../search/variables.ts';
-import { hashText } from '../../lib/hash.ts';
 import type { Danger } from './danger.ts';
 import type { Targets } from './targets.ts';
 import type { Worth } from './worth.ts';
@@ -141,7 +141,11 @@ export class Returns<State> {
     // The best states may all be doomed by something done on the way to them.
     if (this.random() < Math.min(0.5, this.fruitless / 8)) {
       const skipped: Step<State>[] = [];
-      for (let back = 1 + step.number ** Math.sqrt(this.random()); back >= 1 && step.before && step !== this.first; back--) {
+      for (
+        let back = 1 + step.number ** Math.sqrt(this.random());
+        back >= 1 && step.before && step !== this.first;
+        back--
+      ) {
         skipped.unshift(step);
         step = step.before;
       }

@@ -85,7 +85,8 @@ export class Rollouts<State> {
     for (const label of labels) {
       const option = place.options.get(label);
       if (!option || (chosen && this.random() * labels.length > MOST_WEIGHED)) continue;
-      const weight = this.chanceOf(option) * this.targets.interest(label) ** 0.5 * (this.freshness(label) + this.promise(option));
+      const weight =
+        this.chanceOf(option) * this.targets.interest(label) ** 0.5 * (this.freshness(label) + this.promise(option));
       total += weight;
       if (this.random() * total <= weight) chosen = label;
     }
@@ -125,7 +126,10 @@ export class Rollouts<State> {
   private credit(): void {
     for (const [index, { habits, worthBefore }] of this.line.entries()) {
       const ahead = this.line.slice(index, index + 10);
-      const gain = Math.max(0, ...ahead.map(({ worthAfter, discovery }, delay) => (worthAfter - worthBefore + discovery) * DISCOUNT ** delay));
+      const gain = Math.max(
+        0,
+        ...ahead.map(({ worthAfter, discovery }, delay) => (worthAfter - worthBefore + discovery) * DISCOUNT ** delay),
+      );
       this.usualGain += (gain - this.usualGain) / 50;
       for (const habit of habits) {
         const { mean, count } = this.gains.get(habit) ?? { mean: this.usualGain, count: 1 };
@@ -140,7 +144,8 @@ export class Rollouts<State> {
     this.facts = [this.hashOf(observer.place.name)];
     for (const variable of observer.variables.changing) {
       const { now, kind, index, highest, lowest } = variable;
-      if ((now === 0 && kind !== 'number') || observer.isRestless(variable) || observer.model.isScenery(variable)) continue;
+      if ((now === 0 && kind !== 'number') || observer.isRestless(variable) || observer.model.isScenery(variable))
+        continue;
       const level = highest - lowest > 12 ? Math.sign(now) * Math.round(2 * Math.log2(1 + Math.abs(now))) : now;
       if (this.facts.push(term(index, level) % TABLE_SIZE) >= MOST_FACTS) break;
     }

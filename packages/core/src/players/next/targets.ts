@@ -98,7 +98,10 @@ export class Targets<State> {
     const { now } = this.observer.model;
     const gain = option.failures > 0 ? 0 : Math.max(all, 0.05);
     if (option.tries === 1) {
-      const keys = option.stats.tries === 1 ? [label.verb, label.topic, ...(lasting >= 0.5 && option.place.options.size <= 6 ? [label] : [])] : [label, `again ${label.verb}`];
+      const keys =
+        option.stats.tries === 1
+          ? [label.verb, label.topic, ...(lasting >= 0.5 && option.place.options.size <= 6 ? [label] : [])]
+          : [label, `again ${label.verb}`];
       for (const key of keys) {
         const rate = this.luck.get(key) ?? { tries: 0, hits: 0 };
         this.luck.set(key, {
@@ -107,7 +110,8 @@ export class Targets<State> {
         });
       }
     }
-    if (option.failures === 0 && (option.stats.successes < 6 || this.observer.geometry.holder)) this.handled.set(label.topic, now);
+    if (option.failures === 0 && (option.stats.successes < 6 || this.observer.geometry.holder))
+      this.handled.set(label.topic, now);
     if (!this.observer.sample.step.rejected)
       this.idle.set(label.verb, Math.max(-6, (this.idle.get(label.verb) ?? 0) + (option.failures > 0 ? 1 : -2)));
     const kind = `${label.verb} ${option.place.name}`;
@@ -159,7 +163,8 @@ export class Targets<State> {
       targets.push(target);
     };
     for (const bound of this.wants?.bounds.values() ?? [])
-      if (shortfall(bound) > 0 && !this.wants?.canWait(bound, this.observer.sample.values)) add({ key: bound, value: GOAL, reason: 'it serves the goal', bound });
+      if (shortfall(bound) > 0 && !this.wants?.canWait(bound, this.observer.sample.values))
+        add({ key: bound, value: GOAL, reason: 'it serves the goal', bound });
     this.isLow = false;
     this.settings.clear();
     const progress = this.wants?.progress;
@@ -172,7 +177,10 @@ export class Targets<State> {
       });
     for (const vital of this.danger.vitals.values()) {
       const { left, most } = this.danger.room(vital);
-      const low = Math.min(0.7 * most, Math.max(0.35 * most, (this.danger.isEngaged ? 1.2 : 2.5) * this.danger.worstBlow(vital)));
+      const low = Math.min(
+        0.7 * most,
+        Math.max(0.35 * most, (this.danger.isEngaged ? 1.2 : 2.5) * this.danger.worstBlow(vital)),
+      );
       if (left > low || most <= 3) continue;
       const bound: Bound = {
         variable: vital.variable,
@@ -180,12 +188,23 @@ export class Targets<State> {
         value: vital.limit + vital.sign * Math.min(most, low + 0.25 * most),
       };
       this.isLow = true;
-      add({ key: vital, value: (this.danger.isLosing || this.danger.isEngaged || this.observer.isRestless(vital.variable) ? 10 : 0.4) * GOAL * (1 - left / most), reason: 'a vital is low', bound });
+      add({
+        key: vital,
+        value:
+          (this.danger.isLosing || this.danger.isEngaged || this.observer.isRestless(vital.variable) ? 10 : 0.4) *
+          GOAL *
+          (1 - left / most),
+        reason: 'a vital is low',
+        bound,
+      });
     }
     for (const variable of new Set([...this.observer.lasting, ...this.observer.sightings.keys()]))
       add(this.ofVariable(variable));
     this.peaks = this.observer.lasting.filter(
-      (variable) => (variable.kind === 'number' || (variable.now > 1 && variable.path.endsWith(']'))) && variable.now >= variable.highest && !this.observer.isRestless(variable),
+      (variable) =>
+        (variable.kind === 'number' || (variable.now > 1 && variable.path.endsWith(']'))) &&
+        variable.now >= variable.highest &&
+        !this.observer.isRestless(variable),
     );
     for (const [label, count] of this.setbacks) for (const target of this.ofSetback(label, count)) add(target);
     for (const target of this.ofNewPeaks()) add(target);
@@ -203,15 +222,30 @@ export class Targets<State> {
       }
     }
     const lacking = targets
-      .flatMap(({ value, needs, bound, option }) => (value < RELEVANT / 4 && !(option && this.relevance.ofLabel(option.stats.label) > 0.8) ? [] : (needs ?? (bound ? [bound] : []))))
-      .filter((need) => need.variable.kind === 'number' && need.sign === 1 && !this.danger.vitals.has(need.variable) && shortfall(need) > 0);
+      .flatMap(({ value, needs, bound, option }) =>
+        value < RELEVANT / 4 && !(option && this.relevance.ofLabel(option.stats.label) > 0.8)
+          ? []
+          : (needs ?? (bound ? [bound] : [])),
+      )
+      .filter(
+        (need) =>
+          need.variable.kind === 'number' &&
+          need.sign === 1 &&
+          !this.danger.vitals.has(need.variable) &&
+          shortfall(need) > 0,
+      );
     this.isShort = lacking.length > 0;
-    this.isSaving = lacking.some(({ variable, value }) => variable === this.worth.currency && value > 1.5 * variable.now + 1);
+    this.isSaving = lacking.some(
+      ({ variable, value }) => variable === this.worth.currency && value > 1.5 * variable.now + 1,
+    );
     this.providers = new Set(
       lacking.flatMap(({ variable }) =>
         model
           .sources(variable, 1)
-          .filter(({ hits, stats }) => hits >= stats.successes && !stats.label.nouns.some((noun) => variable.subject.includes(noun)))
+          .filter(
+            ({ hits, stats }) =>
+              hits >= stats.successes && !stats.label.nouns.some((noun) => variable.subject.includes(noun)),
+          )
           .map(({ stats }) => stats.label.verb),
       ),
     );
@@ -221,7 +255,15 @@ export class Targets<State> {
   interest(label: Label): number {
     const relevance = this.relevance.ofLabel(label);
     const wasteful = label.verbWords.some(isWasteful) && this.relevance.ofName(label.verbWords) < 0.9;
-    return (wasteful ? (this.luck.get(label.verb)?.hits ? 0.08 : this.isShort ? 0.7 : 0.25) : 1 + RELEVANT * relevance ** 3) * this.taste(label);
+    return (
+      (wasteful
+        ? this.luck.get(label.verb)?.hits
+          ? 0.08
+          : this.isShort
+            ? 0.7
+            : 0.25
+        : 1 + RELEVANT * relevance ** 3) * this.taste(label)
+    );
   }
 
   private ofVariable(variable: Variable): Target | undefined {
@@ -247,9 +289,21 @@ export class Targets<State> {
     const [ups, downs] = [model.sources(variable, 1), model.sources(variable, -1)];
     if (kind === 'flag') {
       const lasts = downs.length === 0 || (weight >= 1 && downs.length <= 1);
-      if (now > 0 || initial > 0 || highest === 0 || !lasts || (variable.path.includes('].') && downs.length > 0 && weight < 1)) return undefined;
+      if (
+        now > 0 ||
+        initial > 0 ||
+        highest === 0 ||
+        !lasts ||
+        (variable.path.includes('].') && downs.length > 0 && weight < 1)
+      )
+        return undefined;
       // A stage that play has gone past is not worth going back to.
-      if (observer.lasting.some((other) => other.path === variable.path && other.now > 0 && other.initial === 0 && other.index > variable.index))
+      if (
+        observer.lasting.some(
+          (other) =>
+            other.path === variable.path && other.now > 0 && other.initial === 0 && other.index > variable.index,
+        )
+      )
         return undefined;
       return { key: variable, value: 2 * worth, reason: 'it helped before', bound: { variable, sign: 1, value: 1 } };
     }
@@ -260,14 +314,28 @@ export class Targets<State> {
       return undefined;
     if (ups.length > 0 && highest > initial) {
       if (weight < 1 && !observer.stores.has(variable)) return undefined;
-      if (ups.every(({ stats }) => stats.successes === 1 && stats.tries > 1 && stats.options.some(({ successes, failures }) => successes > 0 && failures > 0))) return undefined;
+      if (
+        ups.every(
+          ({ stats }) =>
+            stats.successes === 1 &&
+            stats.tries > 1 &&
+            stats.options.some(({ successes, failures }) => successes > 0 && failures > 0),
+        )
+      )
+        return undefined;
       const batch = Math.max(...ups.map(({ least }) => least));
       const asked = Math.max(0, ...variable.subject.map((word) => this.relevance.amounts.get(word) ?? 0));
       const held =
         now < asked || weight >= 1 ? 0 : Math.max(0, now - Math.min(initial, 0)) / batch + (asked > 0 ? 3 : 0);
       return {
         key: variable,
-        value: worth / (1 + (weight >= 1 ? Math.max(0, records - 6) / 8 : 0) + held + (now >= highest ? Math.min(...ups.map(({ misses }) => misses)) * 2 : 0)) ** 2,
+        value:
+          worth /
+          (1 +
+            (weight >= 1 ? Math.max(0, records - 6) / 8 : 0) +
+            held +
+            (now >= highest ? Math.min(...ups.map(({ misses }) => misses)) * 2 : 0)) **
+            2,
         reason: weight >= 1 ? 'it serves the goal' : 'it adds to the stock',
         bound: { variable, sign: 1, value: now + 1e-3 },
       };
@@ -276,7 +344,15 @@ export class Targets<State> {
     const isSupply = downs.some(({ with: others }) =>
       [...others].some(([other, change]) => change > 0 && other.field.held),
     );
-    if (downs.length === 0 || now <= 0 || lowest >= initial || isSupply || (this.worth.weights.get(variable) ?? 0) >= 0.7 || variable.field.held) return undefined;
+    if (
+      downs.length === 0 ||
+      now <= 0 ||
+      lowest >= initial ||
+      isSupply ||
+      (this.worth.weights.get(variable) ?? 0) >= 0.7 ||
+      variable.field.held
+    )
+      return undefined;
     return {
       key: variable,
       value: worth / (1 + records / 8),
@@ -289,18 +365,33 @@ export class Targets<State> {
   private isPortable({ stats, place }: Option): boolean {
     const { geometry, sightings } = this.observer;
     if (stats.options.length < 4 || geometry.strides.has(stats.label)) return false;
-    return stats.successes > 0 || ![...sightings.keys()].some((variable) => valueIn(place.visit.values, variable) === 0);
+    return (
+      stats.successes > 0 || ![...sightings.keys()].some((variable) => valueIn(place.visit.values, variable) === 0)
+    );
   }
 
   /** What served the goal when done to one thing may do so when done to another that is at hand. */
   private ofAnalogies(): Target[] {
     const { model, place, sample } = this.observer;
-    const unmet = [...(this.wants?.bounds.values() ?? [])].filter((bound) => shortfall(bound) > 0 && bound.variable !== this.worth.currency);
-    const verbs = new Set(unmet.flatMap(({ variable, sign }) => model.sources(variable, sign).map(({ stats }) => stats.label.verb)));
+    const unmet = [...(this.wants?.bounds.values() ?? [])].filter(
+      (bound) => shortfall(bound) > 0 && bound.variable !== this.worth.currency,
+    );
+    const verbs = new Set(
+      unmet.flatMap(({ variable, sign }) => model.sources(variable, sign).map(({ stats }) => stats.label.verb)),
+    );
     return [...(place.square ? sample.offers.keys() : [])].flatMap((label) => {
       const option = place.options.get(label);
-      if (!option || !verbs.has(label.verb) || option.failures > 0 || option.stats.moves > 0 || this.observer.geometry.strides.has(label)) return [];
-      return [{ key: option, option, value: 4 / (1 + option.tries / 6) ** 2, reason: 'the like of it has served the goal' }];
+      if (
+        !option ||
+        !verbs.has(label.verb) ||
+        option.failures > 0 ||
+        option.stats.moves > 0 ||
+        this.observer.geometry.strides.has(label)
+      )
+        return [];
+      return [
+        { key: option, option, value: 4 / (1 + option.tries / 6) ** 2, reason: 'the like of it has served the goal' },
+      ];
     });
   }
 
@@ -309,8 +400,10 @@ export class Targets<State> {
     const { place, sample, variables, geometry } = this.observer;
     if (!geometry.isGrid) return [];
     const offered = [...sample.offers.keys()].flatMap((label) => place.options.get(label) ?? []);
-    const hurts = ({ stats }: Option): boolean => [...this.danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
-    if (!offered.some(hurts) || offered.some(({ exits }) => [...exits.values()].some((share) => share > 0.9))) return [];
+    const hurts = ({ stats }: Option): boolean =>
+      [...this.danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
+    if (!offered.some(hurts) || offered.some(({ exits }) => [...exits.values()].some((share) => share > 0.9)))
+      return [];
     const blows = offered.filter(({ stats }) => stats.successes > 0);
     const isHealth = (variable: Variable): boolean =>
       variable.kind === 'number' &&
@@ -324,12 +417,25 @@ export class Targets<State> {
     const fields = new Set(blows.flatMap(({ stats }) => [...stats.lowers.keys()].map(({ field }) => field)));
     const foes = variables.changing.filter((variable) => fields.has(variable.field) && isHealth(variable));
     return blows.flatMap((option) => {
-      const drains = [...option.stats.lowers.values()].filter(({ variable, hits }) => foes.some(({ field }) => field === variable.field) && 3 * (option.stats.raises.get(variable)?.hits ?? 0) < hits);
+      const drains = [...option.stats.lowers.values()].filter(
+        ({ variable, hits }) =>
+          foes.some(({ field }) => field === variable.field) &&
+          3 * (option.stats.raises.get(variable)?.hits ?? 0) < hits,
+      );
       const hits = drains.reduce((sum, drain) => sum + drain.hits, 0);
-      const damage = (Math.max(0, ...drains.map(({ most }) => most)) * Math.min(1, hits / option.stats.successes));
+      const damage = Math.max(0, ...drains.map(({ most }) => most)) * Math.min(1, hits / option.stats.successes);
       // A blow that ends the turn comes after those that do not.
       const value = hurts(option) ? 2 : GOAL / 2;
-      return damage > 0 ? [{ key: option.stats, option, value: value * (damage / (damage + 6)), reason: 'it wears down what is in the way' }] : [];
+      return damage > 0
+        ? [
+            {
+              key: option.stats,
+              option,
+              value: value * (damage / (damage + 6)),
+              reason: 'it wears down what is in the way',
+            },
+          ]
+        : [];
     });
   }
 
@@ -356,7 +462,10 @@ export class Targets<State> {
     const setting = place.square || place.visits === 0 ? 0 : this.settingOf(place);
     if (setting < 0.7 || place.options.size < 4) return [];
     return this.observer.lasting
-      .filter((variable) => variable.field.held && variable.kind !== 'number' && variable.highest > 0 && !place.carried.has(variable))
+      .filter(
+        (variable) =>
+          variable.field.held && variable.kind !== 'number' && variable.highest > 0 && !place.carried.has(variable),
+      )
       .filter((variable) => this.observer.stores.has(variable) || variable.kind === 'flag')
       .map((variable) => ({
         key: `${place.name} ${variable.name}`,
@@ -398,7 +507,8 @@ export class Targets<State> {
     const { label } = stats;
     const setting = place.square || tries > 0 ? 0 : this.settingOf(place);
     // The few answers of a dialogue matter as much as whoever is spoken to.
-    const inherited = tries === 0 && place.options.size <= 6 ? RELEVANT * (0.8 * setting) ** 3 * this.rate(label, 1, 1) : 0;
+    const inherited =
+      tries === 0 && place.options.size <= 6 ? RELEVANT * (0.8 * setting) ** 3 * this.rate(label, 1, 1) : 0;
     const interest = (this.interest(label) + inherited) * (tries > 0 || stats.tries > 0 ? this.patienceWith(label) : 1);
     const target = (value: number, reason: string, needs?: Bound[]): Target => ({
       key: option,
@@ -417,14 +527,19 @@ export class Targets<State> {
         return target((this.danger.isLosing ? 60 : 5) / (1 + tries) ** 2, 'a vital is low');
       if (label.nouns.length === 0 && stats.tries === 0) return target(10 * Math.min(1, interest), 'a vital is low');
       // A cure is refused to those who are well.
-      if (stats.options.every((other) => !other.lastTry || this.danger.health(other.lastTry.values) > 0.9) && stats.tries > 0)
+      if (
+        stats.options.every((other) => !other.lastTry || this.danger.health(other.lastTry.values) > 0.9) &&
+        stats.tries > 0
+      )
         return target(3 * Math.min(1, interest), 'a vital is low');
     }
     if (tries === 0) {
       if (geometry.strides.has(label) && place.square)
         return [...model.exitsOf(option)].length > 0 ? undefined : target(0.08, 'not tried from here');
-      if (stats.tries === 0 && this.providers.has(label.verb)) return target(Math.max(2, byWords * interest), 'others of its verb bring what is lacking');
-      if (stats.tries === 0) return target(Math.max(byWords, 0.03) * interest * (option.revealed ? 1.5 : 1), 'not tried yet');
+      if (stats.tries === 0 && this.providers.has(label.verb))
+        return target(Math.max(2, byWords * interest), 'others of its verb bring what is lacking');
+      if (stats.tries === 0)
+        return target(Math.max(byWords, 0.03) * interest * (option.revealed ? 1.5 : 1), 'not tried yet');
       if ([...model.exitsOf(option)].length > 0) return target(0.01, 'not tried from here');
       const atThing =
         place.square &&
@@ -434,9 +549,16 @@ export class Targets<State> {
         ? 0.5
         : travels
           ? Math.max(0.25, 1.5 * this.rate(label, this.rate(`again ${label.verb}`, 0.7, 3), 2))
-          : this.rate(label, stats.successes > 0 ? Math.min(0.2, this.rate(`again ${label.verb}`, 0.2, 3)) : 0.5 * byWords, 1) * (place.square ? 0.1 : 0.6);
+          : this.rate(
+              label,
+              stats.successes > 0 ? Math.min(0.2, this.rate(`again ${label.verb}`, 0.2, 3)) : 0.5 * byWords,
+              1,
+            ) * (place.square ? 0.1 : 0.6);
       // What has been refused elsewhere may be meant for a place that the goal speaks of.
-      const meant = stats.successes === 0 && setting > 0.5 ? (setting * Math.max(0.35, Math.min(0.5, byWords * 1.5))) / Math.sqrt(stats.tries) : 0;
+      const meant =
+        stats.successes === 0 && setting > 0.5
+          ? (setting * Math.max(0.35, Math.min(0.5, byWords * 1.5))) / Math.sqrt(stats.tries)
+          : 0;
       const isKnown = stats.successes > 0 && !travels && place.options.size > 6;
       return target(Math.max(promise, meant) * (isKnown ? Math.min(1, interest) : interest), 'not tried here');
     }
@@ -466,19 +588,35 @@ export class Targets<State> {
         'things have changed since the last try',
       );
     }
-    const served = stats.successes < 4 && [...stats.raises.keys()].some((variable) => variable.kind === 'flag' && this.wants?.isRead(variable));
+    const served =
+      stats.successes < 4 &&
+      [...stats.raises.keys()].some((variable) => variable.kind === 'flag' && this.wants?.isRead(variable));
     // What has moved the goal's own value once may move it on, now that more has happened.
     if (served && this.nearerAt > triedAt && place.visit.offers.has(label) && !isExit)
-      return { ...target(Math.max(best.value, (0.5 * interest) / (1 + failures)), 'it has served the goal before'), isTest: true };
+      return {
+        ...target(Math.max(best.value, (0.5 * interest) / (1 + failures)), 'it has served the goal before'),
+        isTest: true,
+      };
     if (!guess) return best;
     const { needs, related } = guess;
     const isNew = (variable: Variable): boolean =>
       variable.now > valueIn(lastTry.values, variable)
         ? valueIn(lastTry.values, variable) <= 0 || !variable.subject.some((word) => label.nouns.includes(word))
         : variable.now === 0 && valueIn(lastTry.values, variable) > 0 && model.sources(variable, 1).length === 0;
-    if (option.successes === 0 && !place.square && this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5))
-      consider((Math.min(1.2, 4 * byWords) * hope * interest) / this.observer.lasting.length / Math.sqrt(failures), 'a store is higher than it was');
-    if (!geometry.strides.has(label) && option.successes === 0 && (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt)
+    if (
+      option.successes === 0 &&
+      !place.square &&
+      this.peaks.some((peak) => peak.now > 1.4 * valueIn(lastTry.values, peak) + 0.5)
+    )
+      consider(
+        (Math.min(1.2, 4 * byWords) * hope * interest) / this.observer.lasting.length / Math.sqrt(failures),
+        'a store is higher than it was',
+      );
+    if (
+      !geometry.strides.has(label) &&
+      option.successes === 0 &&
+      (this.unlocked.get(`${label.verb} ${place.name}`) ?? -1) > triedAt
+    )
       consider(Math.min(0.6, 2 * byWords) * hope * interest, 'another of its kind has begun to work');
     if (option.successes === 0 && label.nouns.length > 0 && (this.handled.get(label.topic) ?? -1) > triedAt)
       consider((2 * byWords * interest) / Math.sqrt(failures), 'something else was done to the same thing');
@@ -486,7 +624,8 @@ export class Targets<State> {
       consider((0.7 * byWords ** 2 * interest) / Math.sqrt(failures), 'something has come to light there');
     const fresh = related.filter(isNew);
     const isOwn = fresh.some((variable) => variable.kind === 'flag' && describes(variable, label));
-    if (fresh.length > 0) consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');
+    if (fresh.length > 0)
+      consider((0.8 * (isOwn ? 2 : hope) * interest) / staleness, 'what it was refused for has changed');
     return best;
   }
 
@@ -509,12 +648,25 @@ export class Targets<State> {
         .sources(variable, sign)
         .filter((source) => source.most > 0.15 * most)
         .sort((a, b) => b.most - a.most)
-        .flatMap(({ stats }) => [...stats.lowers.keys()].filter((used) => stores.has(used) && used.field.held && model.usedUp(stats, used)));
+        .flatMap(({ stats }) =>
+          [...stats.lowers.keys()].filter((used) => stores.has(used) && used.field.held && model.usedUp(stats, used)),
+        );
       if (cure && option.place !== place) needs.push({ variable: cure, sign: 1, value: Math.min(6, 1 + count) });
       for (const other of stores) {
-        const isTrait = other.kind === 'number' && parentOf(other.path) === parentOf(variable.path) && other !== variable;
-        if (isTrait && other.now < other.highest && other !== this.worth.currency && !model.sources(other, 1).every(({ stats }) => this.worth.currency && stats.lowers.has(this.worth.currency)))
-          targets.push({ key: other, value: value / 2, reason, bound: { variable: other, sign: 1, value: other.now + 1e-3 } });
+        const isTrait =
+          other.kind === 'number' && parentOf(other.path) === parentOf(variable.path) && other !== variable;
+        if (
+          isTrait &&
+          other.now < other.highest &&
+          other !== this.worth.currency &&
+          !model.sources(other, 1).every(({ stats }) => this.worth.currency && stats.lowers.has(this.worth.currency))
+        )
+          targets.push({
+            key: other,
+            value: value / 2,
+            reason,
+            bound: { variable: other, sign: 1, value: other.now + 1e-3 },
+          });
       }
     }
     return targets;
@@ -529,9 +681,20 @@ export class Targets<State> {
     const { currency } = this.worth;
     // With no other clue, it may cost more than play had at any try.
     const mayCost = named.length === 0 && successes === 0 && currency && !lacks && !option.place.square;
-    const needs: Guess[] = mayCost ? [{ weight: 1, variable: currency, sign: 1, value: Math.ceil(1.3 * (this.richest.get(stats.label) ?? currency.initial) + 1) }] : named;
+    const needs: Guess[] = mayCost
+      ? [
+          {
+            weight: 1,
+            variable: currency,
+            sign: 1,
+            value: Math.ceil(1.3 * (this.richest.get(stats.label) ?? currency.initial) + 1),
+          },
+        ]
+      : named;
     if (needs.length === 0) return undefined;
-    const evidence = needs.some((need) => need.weight >= 3 && !holdIn([need], (option.lastTry as Sample).values)) ? 1.2 : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
+    const evidence = needs.some((need) => need.weight >= 3 && !holdIn([need], (option.lastTry as Sample).values))
+      ? 1.2
+      : 0.6 * Math.max(0.3, this.promiseOf(stats.label));
     const value = (lacks ? 0.15 : 1) * evidence * this.interest(stats.label) * this.patienceWith(stats.label);
     return { key: option, value, reason: 'what it was refused for can be had', option, needs };
   }
@@ -566,11 +729,12 @@ export class Targets<State> {
   guessesFor(option: Option): { needs: Guess[]; related: Variable[]; lacks: boolean } {
     const { model } = this.observer;
     let guess = this.guesses.get(option);
-    if (guess?.at !== option.triedAt || model.now - guess.made > (guess.variables === (this.news.at(-1) ?? 0) ? 60 : this.relevance.ofLabel(option.stats.label) > 0.55 ? 0 : 12)) {
-      const words = new Set([
-        ...option.said.map((word) => this.relevance.baseOf(word)),
-        ...option.stats.label.nouns,
-      ]);
+    if (
+      guess?.at !== option.triedAt ||
+      model.now - guess.made >
+        (guess.variables === (this.news.at(-1) ?? 0) ? 60 : this.relevance.ofLabel(option.stats.label) > 0.55 ? 0 : 12)
+    ) {
+      const words = new Set([...option.said.map((word) => this.relevance.baseOf(word)), ...option.stats.label.nouns]);
       const related = this.observer.lasting.filter(
         (variable) =>
           !this.observer.isRestless(variable) &&

@@ -1,7 +1,7 @@
 import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
-import { callUser } from '../../lib/user-code.ts';
 import { fieldKey, type Key, parentOf, valueAt } from '../../lib/paths.ts';
+import { callUser } from '../../lib/user-code.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 import { type Bound, shortfall } from '../search/conditions.ts';
@@ -48,7 +48,10 @@ export class Wants<State> {
     this.reader = new GoalReader(done, () => [...this.texts]);
     // The literals in its source are only the first values to try.
     for (const [, , quoted, number] of String(goal.done).matchAll(/(["'`])(.*?)\1|\b(\d+)\b/g))
-      this.addText(quoted?.replace(/\\u([\dA-F]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16))) ?? number);
+      this.addText(
+        quoted?.replace(/\\u([\dA-F]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16))) ??
+          number,
+      );
     for (const [, pattern = ''] of String(goal.done).matchAll(/\/(.+?)\//g))
       for (const part of pattern.split('|')) this.addText(part);
     for (const word of goal.text.match(/[\p{L}\d]+/gu) ?? []) this.addText(word), this.addText(word.toLowerCase());
@@ -97,7 +100,8 @@ export class Wants<State> {
     for (const variable of differences.keys()) if (variable.name.endsWith(ANYTHING_ELSE)) differences.delete(variable);
     // Where `done` can hold in several ways, only the nearest counts.
     for (const [variable, bound] of wish.holds ? this.bounds : []) {
-      if (shortfall(bound, variable.now + (differences.get(variable) ?? 0)) === 0 || this.version > MOST_WISHES) continue;
+      if (shortfall(bound, variable.now + (differences.get(variable) ?? 0)) === 0 || this.version > MOST_WISHES)
+        continue;
       this.bounds.delete(variable);
       this.shapes.clear();
       this.shapes.add(shape);
@@ -123,7 +127,8 @@ export class Wants<State> {
         this.bounds.set(variable, { variable, sign: change > 0 ? 1 : -1, value: variable.now + change });
     }
     for (const [variable, change] of this.observer.variables.differences(wish.state, wish.spoilt)) {
-      if (change < 0 && variable.kind === 'flag' && variable.now > 0 && !this.bounds.has(variable)) this.bounds.set(variable, { variable, sign: 1, value: 1 });
+      if (change < 0 && variable.kind === 'flag' && variable.now > 0 && !this.bounds.has(variable))
+        this.bounds.set(variable, { variable, sign: 1, value: 1 });
     }
     for (const { keys, sign, value } of wish.limits) {
       const variable = this.observer.variables.numberAt(keys.map(String));
@@ -147,7 +152,9 @@ export class Wants<State> {
   /** Whether it lies in the same record as something that `done` reads, as a quest's counter does. */
   isBeside({ path, field }: Variable): boolean {
     if (this.paths.has(path)) return true;
-    return !field.held && this.holders.some((holder) => path.startsWith(holder) && /^[.[]/.test(path.slice(holder.length)));
+    return (
+      !field.held && this.holders.some((holder) => path.startsWith(holder) && /^[.[]/.test(path.slice(holder.length)))
+    );
   }
 
   private holders: string[] = [];
@@ -170,7 +177,9 @@ export class Wants<State> {
     return (
       (heldAtFirst(bound) || bound.variable === this.currency) &&
       this.observer.model.sources(bound.variable, bound.sign).length > 0 &&
-      [...this.bounds.values()].some((other) => other !== bound && !heldAtFirst(other) && shortfall(other, valueIn(values, other.variable)) > 0)
+      [...this.bounds.values()].some(
+        (other) => other !== bound && !heldAtFirst(other) && shortfall(other, valueIn(values, other.variable)) > 0,
+      )
     );
   }
 
@@ -189,7 +198,15 @@ export class Wants<State> {
       const share = short === 0 ? 1 : 0.8 * (1 - short / span);
       score += short > 0 && this.canWait(bound, values) ? 0.9 + 0.1 * share : share;
     }
-    return score + Number([...this.bounds.values()].every((bound) => shortfall(bound, bound.variable.initial) === 0 || shortfall(bound, valueIn(values, bound.variable)) === 0));
+    return (
+      score +
+      Number(
+        [...this.bounds.values()].every(
+          (bound) =>
+            shortfall(bound, bound.variable.initial) === 0 || shortfall(bound, valueIn(values, bound.variable)) === 0,
+        ),
+      )
+    );
   }
 
   private collectTexts(value: Json | undefined, depth: number): void {
@@ -208,7 +225,10 @@ export class Wants<State> {
 }
 
 function fieldOf(keys: readonly Key[]): string {
-  return keys.reduce<string>((field, key) => (typeof key === 'number' ? `${field}[]` : `${field}${field && '.'}${fieldKey(key)}`), '');
+  return keys.reduce<string>(
+    (field, key) => (typeof key === 'number' ? `${field}[]` : `${field}${field && '.'}${fieldKey(key)}`),
+    '',
+  );
 }
 
 function pathOf(state: Json, keys: readonly Key[]): string {

@@ -40,7 +40,8 @@ export class AttackWarnings {
         (label) => mean(losses, label) >= Math.max(HEAVY_BLOW, 2 * meanOtherwise(this.usual, losses, label)),
       );
       if (!isWarning) continue;
-      const cost = (label: Label): number => (losses.has(label) ? mean(losses, label) : HEAVY_BLOW / 2 + mean(this.usual, label) / 9);
+      const cost = (label: Label): number =>
+        losses.has(label) ? mean(losses, label) : HEAVY_BLOW / 2 + mean(this.usual, label) / 9;
       return [...offers.keys()].sort((a, b) => cost(a) - cost(b))[0];
     }
     return undefined;

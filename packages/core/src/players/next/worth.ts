@@ -32,7 +32,12 @@ export class Worth<State> {
   private areas = new Map<string, number>();
   private reviewedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(observer: Observer<State>, danger: Danger<State>, wants: Wants<State> | undefined, relevance: (variable: Variable) => number) {
+  constructor(
+    observer: Observer<State>,
+    danger: Danger<State>,
+    wants: Wants<State> | undefined,
+    relevance: (variable: Variable) => number,
+  ) {
     this.observer = observer;
     this.danger = danger;
     this.wants = wants;
@@ -76,8 +81,12 @@ export class Worth<State> {
     };
     for (const variable of counted) add(variable, this.weightOf(variable, waits));
     // However many things have been gained, together they count for no more than a part of the goal or two.
-    const total = [...this.weights].reduce((sum, [{ highest, lowest }, weight]) => sum + Math.abs(weight) * (highest - lowest), 0);
-    if (total > GAINS) for (const [variable, weight] of this.weights) this.weights.set(variable, (weight * GAINS) / total);
+    const total = [...this.weights].reduce(
+      (sum, [{ highest, lowest }, weight]) => sum + Math.abs(weight) * (highest - lowest),
+      0,
+    );
+    if (total > GAINS)
+      for (const [variable, weight] of this.weights) this.weights.set(variable, (weight * GAINS) / total);
     const currency = this.currencyAmong(own);
     this.currency = currency;
     if (this.wants) this.wants.currency = currency;
@@ -85,7 +94,11 @@ export class Worth<State> {
     const rate = WEALTH / (currency.highest - currency.lowest);
     // What the goal gives for money must be matched by what money buys.
     const wanted = this.wants?.bounds.get(currency);
-    const fullRate = rate + (wanted?.sign === 1 && !this.wants?.canWait(wanted, new Float64Array()) ? (0.8 * GOAL_PART) / Math.max(1, wanted.value - currency.lowest) : 0);
+    const fullRate =
+      rate +
+      (wanted?.sign === 1 && !this.wants?.canWait(wanted, new Float64Array())
+        ? (0.8 * GOAL_PART) / Math.max(1, wanted.value - currency.lowest)
+        : 0);
     this.weights.set(currency, rate);
     const isGood = (variable: Variable): boolean =>
       own.includes(variable) &&
@@ -93,8 +106,16 @@ export class Worth<State> {
       !this.danger.vitals.has(variable) &&
       !this.observer.isPlace(variable) &&
       !model.isScenery(variable) &&
-      (model.sources(variable, -1).length > 0 || model.sources(variable, 1).every((source) => (source.with.get(currency) ?? 0) <= 0)) &&
-      model.sources(variable, 1).some(({ stats }) => !waits.has(stats) || variable.field.held || (variable.lowest === 0 && model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency))));
+      (model.sources(variable, -1).length > 0 ||
+        model.sources(variable, 1).every((source) => (source.with.get(currency) ?? 0) <= 0)) &&
+      model
+        .sources(variable, 1)
+        .some(
+          ({ stats }) =>
+            !waits.has(stats) ||
+            variable.field.held ||
+            (variable.lowest === 0 && model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency))),
+        );
     const lived = history.slice(-PRICED_STEPS).filter(({ to }) => !to.step.over);
     for (const [variable, price] of fitPrices(lived, currency, isGood)) {
       if (price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0)) {
@@ -102,7 +123,12 @@ export class Worth<State> {
         this.burdens.add(variable);
       }
       // What play has found no use for may never bring its price back.
-      add(variable, (price > 0 && model.sources(variable, -1).length === 0 && variable.highest > 3 ? 0.4 : price < 0 ? 1.2 : 0.85) * fullRate * price);
+      add(
+        variable,
+        (price > 0 && model.sources(variable, -1).length === 0 && variable.highest > 3 ? 0.4 : price < 0 ? 1.2 : 0.85) *
+          fullRate *
+          price,
+      );
     }
   }
 
@@ -126,7 +152,8 @@ export class Worth<State> {
     const prices = (variable: Variable): number =>
       new Set(model.sources(variable, -1).flatMap(({ at }) => [...at.values()].map(({ amount }) => amount))).size;
     const verbs = (variable: Variable): number =>
-      new Set([...model.sources(variable, -1), ...model.sources(variable, 1)].map(({ stats }) => stats.label.verb)).size;
+      new Set([...model.sources(variable, -1), ...model.sources(variable, 1)].map(({ stats }) => stats.label.verb))
+        .size;
     const isMoney = (variable: Variable): boolean =>
       variable.kind === 'number' &&
       variable.highest > 15 &&
@@ -139,7 +166,8 @@ export class Worth<State> {
       model.sources(variable, -1).flatMap(({ at }) => [...at.keys()]).length > 1 &&
       prices(variable) > 1;
     // Of two that move together, the purse is the one that starts with something in it.
-    const merit = (variable: Variable): number => (verbs(variable) + prices(variable) / 100) * (variable.lowest >= 0 || variable.initial > 0 ? 1 : 0.3);
+    const merit = (variable: Variable): number =>
+      (verbs(variable) + prices(variable) / 100) * (variable.lowest >= 0 || variable.initial > 0 ? 1 : 0.3);
     return variables.filter(isMoney).sort((a, b) => merit(b) - merit(a))[0];
   }
 
@@ -152,14 +180,31 @@ export class Worth<State> {
       return 0;
     }
     const relevance = this.relevance(variable);
-    if (this.danger.vitals.has(variable) || this.observer.geometry.axes.some((axis) => path.endsWith(`.${axis}`)) || (kind === 'count' && !path.endsWith(']') && downs.length > 0)) return 0;
+    if (
+      this.danger.vitals.has(variable) ||
+      this.observer.geometry.axes.some((axis) => path.endsWith(`.${axis}`)) ||
+      (kind === 'count' && !path.endsWith(']') && downs.length > 0)
+    )
+      return 0;
     // A foe's health is no gain, though it comes with reaching the foe.
     if (path.includes('[') && !field.held && downs.length > 0) return 0;
     const passing = model.isScenery(variable) || this.observer.isPlace(variable);
-    if ((passing || kind === 'flag') && (downs.length > 0 || initial > 0 || field.name.includes('[][]')) && (relevance < 1 || path.includes('['))) return 0;
-    const weight = (downs.length === 0 ? 1 : 0.3) * (0.4 + 2 * relevance ** 2) * (kind === 'number' ? Math.min(2, Math.sqrt(records)) : 1);
+    if (
+      (passing || kind === 'flag') &&
+      (downs.length > 0 || initial > 0 || field.name.includes('[][]')) &&
+      (relevance < 1 || path.includes('['))
+    )
+      return 0;
+    const weight =
+      (downs.length === 0 ? 1 : 0.3) *
+      (0.4 + 2 * relevance ** 2) *
+      (kind === 'number' ? Math.min(2, Math.sqrt(records)) : 1);
     if (highest > initial) {
-      const comesWithTime = !field.held && (relevance < 1 || kind === 'flag') && ups.every(({ stats }) => waits.has(stats)) && (downs.length === 0 || downs.some(({ stats }) => waits.has(stats)));
+      const comesWithTime =
+        !field.held &&
+        (relevance < 1 || kind === 'flag') &&
+        ups.every(({ stats }) => waits.has(stats)) &&
+        (downs.length === 0 || downs.some(({ stats }) => waits.has(stats)));
       if (comesWithTime && ups.length > 0) this.burdens.add(variable);
       return comesWithTime ? 0 : weight / (highest - Math.max(initial, lowest));
     }

@@ -68,7 +68,11 @@ export class Archive<State> {
     if (this.last) {
       const sequels = this.sequels.get(this.last.by) ?? new Map<Label, Sequel>();
       const { tries = 0, stays = 0, undoes = 0 } = sequels.get(by) ?? {};
-      sequels.set(by, { tries: tries + 1, stays: stays + Number(to === from), undoes: undoes + Number(to === this.last.from) });
+      sequels.set(by, {
+        tries: tries + 1,
+        stays: stays + Number(to === from),
+        undoes: undoes + Number(to === this.last.from),
+      });
       this.sequels.set(this.last.by, sequels);
     }
     if (to === from) return;

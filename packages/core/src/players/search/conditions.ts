@@ -71,7 +71,11 @@ export class Precondition {
     if (positives.length === 0 || negatives.length === 0) return [];
     const candidates: { bound: Bound; covers: number; weight: number }[] = [];
     for (const variable of variables) {
-      if (variable.kind !== 'number' && (variable.field.restless || (variable.kind === 'flag' && !variable.field.varies))) continue;
+      if (
+        variable.kind !== 'number' &&
+        (variable.field.restless || (variable.kind === 'flag' && !variable.field.varies))
+      )
+        continue;
       let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
       for (const values of positives) {
         const value = valueIn(values, variable);
@@ -88,7 +92,11 @@ export class Precondition {
       const triggered = 1 + 2 * Math.min(2, this.triggers.get(variable) ?? 0);
       if (above) {
         const weight = triggered * prior(variable, -1);
-        candidates.push({ bound: { variable, sign: -1, value: Number.isInteger(high) ? high : high + Math.abs(high) / 10 }, covers: above, weight });
+        candidates.push({
+          bound: { variable, sign: -1, value: Number.isInteger(high) ? high : high + Math.abs(high) / 10 },
+          covers: above,
+          weight,
+        });
       }
       if (!below) continue;
       const believed = least(variable);

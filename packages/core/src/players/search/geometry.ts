@@ -90,10 +90,16 @@ export class Geometry {
       const shifts = candidate.shifts.get(label) ?? new Map();
       candidate.shifts.set(label, shifts);
       const ends = candidate.ends.get(label) ?? new Set<string>();
-      if (ends.size < 2) ends.add(String([...shift.keys()].map((key) => valueAt(step.state, [...candidate.holder, key]))));
+      if (ends.size < 2)
+        ends.add(String([...shift.keys()].map((key) => valueAt(step.state, [...candidate.holder, key]))));
       candidate.ends.set(label, ends);
       const given = Object.values(step.action).filter((value) => typeof value === 'number');
-      if (given.length === 2 && shift.size === 1 && given.includes(0) && given.includes([...shift.values()][0] as number))
+      if (
+        given.length === 2 &&
+        shift.size === 1 &&
+        given.includes(0) &&
+        given.includes([...shift.values()][0] as number)
+      )
         this.spelt.add(label);
       if (label.nouns.length > 0 && shift.size > 1) candidate.walks.add(label.verb);
       const key = [...shift].join();
@@ -107,7 +113,13 @@ export class Geometry {
         if (lengths.some(Boolean)) this.credit += lengths.every((length) => length <= this.unit) ? 1 : -1;
         if (this.isGrid && this.credit < -3) return this.retract(candidate);
         if (this.isGrid && this.isOffGrid(shift)) return !(this.isGrid = false);
-      } else if (!this.holder && isNews && candidate.trials++ < MOST_TRIALS && this.tryOut(candidate, step.state as Json)) return true;
+      } else if (
+        !this.holder &&
+        isNews &&
+        candidate.trials++ < MOST_TRIALS &&
+        this.tryOut(candidate, step.state as Json)
+      )
+        return true;
     }
     return false;
   }
@@ -171,7 +183,13 @@ export class Geometry {
     // Goods are bought and sold by two verbs on one noun, and a counter rises with every action.
     const walked = [...moves].flatMap(([axis, all]) => {
       // An action that names the number, as `mine ore` does, is about goods.
-      if (all.some(({ label }) => String(axis).length > 1 && namingWords(String(axis)).some((word) => label.nouns.includes(word)))) return [];
+      if (
+        all.some(
+          ({ label }) =>
+            String(axis).length > 1 && namingWords(String(axis)).some((word) => label.nouns.includes(word)),
+        )
+      )
+        return [];
       const spelt = all.find(({ label }) => this.spelt.has(label));
       if (spelt) return [{ axis, ...spelt, twoWay: true }];
       const [one] = all.filter((each) => all.some((other) => areOpposite(each, other)));
@@ -181,7 +199,11 @@ export class Geometry {
       return sameThing || all.length > 6 ? [] : [{ axis, ...one, twoWay: true }];
     });
     const first = walked.find(({ twoWay }) => twoWay) ?? walked.find(({ axis }) => this.presumed(candidate.path, axis));
-    if (!first || (Math.abs(first.length) !== 1 && !this.spelt.has(first.label) && candidate.ends.get(first.label)?.size === 1)) return false;
+    if (
+      !first ||
+      (Math.abs(first.length) !== 1 && !this.spelt.has(first.label) && candidate.ends.get(first.label)?.size === 1)
+    )
+      return false;
     const alike = walked.filter(
       ({ label, length, axis }) =>
         Math.abs(length) === Math.abs(first.length) &&
@@ -196,7 +218,9 @@ export class Geometry {
       presumed.length === 2 &&
       presumed.includes(String(first.axis)) &&
       Number.isInteger(first.length) &&
-      (alike.length > 1 || this.spelt.has(first.label) || (first.twoWay && first.label.verb !== '' && Math.abs(first.length) === 1)) &&
+      (alike.length > 1 ||
+        this.spelt.has(first.label) ||
+        (first.twoWay && first.label.verb !== '' && Math.abs(first.length) === 1)) &&
       moves.size <= 4 &&
       [...moves].every(
         ([axis, all]) =>

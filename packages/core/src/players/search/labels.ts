@@ -51,7 +51,10 @@ export class Labels {
       const name = typeof value === 'number' && value < SMALLEST_ID ? undefined : this.names.get(String(value));
       const isAmount =
         typeof value === 'number' &&
-        siblings.some((other) => other.kind === action.kind && typeof other[param] === 'number' && !this.names.has(String(other[param])));
+        siblings.some(
+          (other) =>
+            other.kind === action.kind && typeof other[param] === 'number' && !this.names.has(String(other[param])),
+        );
       let meant = name === undefined || isAmount ? (meaning()[param] ?? value) : name;
       // A button's label may carry a count or a price, as in "Seeds 3". Its digits matter only if they tell two apart.
       if (typeof meant === 'string' && meant === value && /\p{L}.*\s.*\d/u.test(meant)) {
@@ -71,7 +74,9 @@ export class Labels {
     const ofKind = siblings.filter((other) => other.kind === kind);
     if (ofKind.length > siblings.length * 0.8 && ofKind.some(hasPhrase)) this.carriers.add(kind);
     const carried = this.carriers.has(kind) && words.length > 0;
-    const verbWords = carried ? words.slice(0, 1) : namingWords(words.length > 0 ? kind : `${kind} ${Object.keys(params).join(' ')}`);
+    const verbWords = carried
+      ? words.slice(0, 1)
+      : namingWords(words.length > 0 ? kind : `${kind} ${Object.keys(params).join(' ')}`);
     const amount = values.findLast((value) => typeof value === 'number');
     return {
       text,

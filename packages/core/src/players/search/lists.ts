@@ -67,17 +67,20 @@ export class Lists {
   private shareIndexes(actions: readonly Action[]): void {
     for (const [key, path] of actions.length > MOST_CHANGES ? [] : this.indexed) {
       const [kind, param = ''] = key.split(' ');
-      const indices = (of: string | undefined): Json[] => actions.flatMap((action) => (action.kind === of ? (action[param] ?? []) : []));
+      const indices = (of: string | undefined): Json[] =>
+        actions.flatMap((action) => (action.kind === of ? (action[param] ?? []) : []));
       const known = indices(kind);
       for (const other of known.length > 0 ? new Set(actions.map((action) => action.kind)) : []) {
-        if (!this.indexed.has(`${other} ${param}`) && String(indices(other)) === String(known)) this.indexed.set(`${other} ${param}`, path);
+        if (!this.indexed.has(`${other} ${param}`) && String(indices(other)) === String(known))
+          this.indexed.set(`${other} ${param}`, path);
       }
     }
   }
 
   private findIndex({ action, before: from }: Step<unknown>, path: Key[], before: Json[], after: Json[]): boolean {
     const offered = from?.actions?.filter(({ kind }) => kind === action.kind).length;
-    if (before.length !== after.length + 1 || (new Set(before.map(itemNameOf)).size < 2 && offered !== before.length)) return false;
+    if (before.length !== after.length + 1 || (new Set(before.map(itemNameOf)).size < 2 && offered !== before.length))
+      return false;
     const params = Object.keys(action).filter((param) => {
       const rest = before.filter((_, index) => index !== action[param]);
       return typeof action[param] === 'number' && areAlike(rest, after);
@@ -106,5 +109,8 @@ function hasSlid(before: Json[], after: Json[]): boolean {
 }
 
 function areAlike(one: Json[], other: Json[]): boolean {
-  return one.length === other.length && one.every((item, index) => item === other[index] || JSON.stringify(item) === JSON.stringify(other[index]));
+  return (
+    one.length === other.length &&
+    one.every((item, index) => item === other[index] || JSON.stringify(item) === JSON.stringify(other[index]))
+  );
 }

@@ -61,11 +61,14 @@ export class Observer<State> {
       },
       // A single number that moves by itself may still be one that runs out.
       skips: (path, field, value) =>
-        hidden(path) || this.isInLog(field) || (infers && (typeof value !== 'number' || field.includes('[]')) && this.isNoise(field)),
+        hidden(path) ||
+        this.isInLog(field) ||
+        (infers && (typeof value !== 'number' || field.includes('[]')) && this.isNoise(field)),
     });
     this.labels = new Labels(this.variables.names);
     this.geometry = new Geometry(
-      (field) => hidden(field) || (noise.covers(field) && !field.includes('.')) || (field.endsWith('[]') && noise.covers(field)),
+      (field) =>
+        hidden(field) || (noise.covers(field) && !field.includes('.')) || (field.endsWith('[]') && noise.covers(field)),
       (holder, axis) => {
         const { position, paths } = session.perception.body(this.sample.step);
         return (
@@ -123,7 +126,9 @@ export class Observer<State> {
   matters(variable: Variable): boolean {
     const { field, kind } = variable;
     if (kind === 'flag' && !field.varies) return false;
-    return !this.isRestless(variable) || (kind === 'number' && !field.name.includes('[]')) || this.sightings.has(variable);
+    return (
+      !this.isRestless(variable) || (kind === 'number' && !field.name.includes('[]')) || this.sightings.has(variable)
+    );
   }
 
   /** The variables that last from place to place, such as goods, money and the stages of quests. */
@@ -151,7 +156,8 @@ export class Observer<State> {
       if (path.includes('[') && field.changesOnMoves > 2 + field.changes / 5) continue;
       const key = kind === 'flag' && !field.held ? variable.name : thing;
       const other = byThing.get(key);
-      const isAmount = other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
+      const isAmount =
+        other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
       if (!other || isAmount || (field.held && !other.field.held)) byThing.set(key, variable);
     }
     listed.stores = new Set(byThing.values());
@@ -175,8 +181,22 @@ export class Observer<State> {
   /** Whether a step put a clock back, and all else that it changed to how it was then, as undo does. */
   private rewinds(to: Sample, changes: Map<Variable, number>): boolean {
     const changed = [...changes.keys()].filter((variable) => !this.isPlace(variable));
-    if (changed.length < 2 || !changed.some((variable) => this.isRestless(variable) && variable.highest > variable.initial && variable.lowest >= variable.initial && (changes.get(variable) as number) < 0 && variable.kind === 'number' && !this.sightings.has(variable) && this.session.perception.noise.covers(variable.field.name))) return false;
-    const isBack = (values: Values): boolean => changed.every((variable) => valueIn(values, variable) === valueIn(to.values, variable));
+    if (
+      changed.length < 2 ||
+      !changed.some(
+        (variable) =>
+          this.isRestless(variable) &&
+          variable.highest > variable.initial &&
+          variable.lowest >= variable.initial &&
+          (changes.get(variable) as number) < 0 &&
+          variable.kind === 'number' &&
+          !this.sightings.has(variable) &&
+          this.session.perception.noise.covers(variable.field.name),
+      )
+    )
+      return false;
+    const isBack = (values: Values): boolean =>
+      changed.every((variable) => valueIn(values, variable) === valueIn(to.values, variable));
     return isBack(new Float64Array()) || this.history.slice(-60).some(({ from }) => isBack(from.values));
   }
 
@@ -232,14 +252,18 @@ export class Observer<State> {
   private withThingUnderfoot(action: Action, state: State): Action {
     const position = this.geometry.isGrid && Object.keys(action).length === 1 && this.geometry.position(state);
     if (!position || [...this.geometry.strides.keys()].some(({ verb }) => verb === action.kind)) return action;
-    const thing = this.geometry.landmarks(state).findLast(({ name, point }) => name.length > 1 && distance(point, position) === 0);
+    const thing = this.geometry
+      .landmarks(state)
+      .findLast(({ name, point }) => name.length > 1 && distance(point, position) === 0);
     return thing && this.everywhere(action.kind) < 0.8 ? { ...action, $underfoot: thing.name } : action;
   }
 
   /** The share of places that offer a kind of action. */
   private everywhere(verb: string): number {
     const places = [...this.model.places.values()].slice(0, 20);
-    return places.filter(({ options }) => [...options.keys()].some((label) => label.verb === verb)).length / places.length;
+    return (
+      places.filter(({ options }) => [...options.keys()].some((label) => label.verb === verb)).length / places.length
+    );
   }
 
   private measureDistances(sample: Sample): void {
@@ -340,7 +364,8 @@ export class Observer<State> {
         const moving = [...verbs].filter(
           ([verb, sum]) => sign * sum >= CLOCK_SHARE * (this.verbUses.get(verb) as number),
         );
-        const uses = (all: Iterable<[string, number]>): number => [...all].reduce((sum, [, count]) => sum + Math.abs(count), 0);
+        const uses = (all: Iterable<[string, number]>): number =>
+          [...all].reduce((sum, [, count]) => sum + Math.abs(count), 0);
         return moving.length >= Math.max(3, 0.6 * this.verbUses.size) && uses(moving) > 0.4 * uses(this.verbUses);
       });
     this.clocks = new Set([...this.verbsMoving].flatMap(([field, verbs]) => (isClock(verbs) ? [field] : [])));
@@ -352,8 +377,17 @@ export class Observer<State> {
     };
     const excluded = (path: string): boolean =>
       hidden(path) || noise.covers(path) || this.geometry.paths.includes(path);
-    const maps = findMapFields(this.history, this.geometry, excluded).filter(({ path }) => !this.session.perception.body(this.sample.step).paths.includes(path));
-    this.placeFields = [...maps, ...findPlaceFields(this.history, (sample) => `${given(sample)} ${maps.map((field) => placeValue(sample, field))}`, excluded)].sort((a, b) => (a.path < b.path ? -1 : 1));
+    const maps = findMapFields(this.history, this.geometry, excluded).filter(
+      ({ path }) => !this.session.perception.body(this.sample.step).paths.includes(path),
+    );
+    this.placeFields = [
+      ...maps,
+      ...findPlaceFields(
+        this.history,
+        (sample) => `${given(sample)} ${maps.map((field) => placeValue(sample, field))}`,
+        excluded,
+      ),
+    ].sort((a, b) => (a.path < b.path ? -1 : 1));
     return before !== this.describe();
   }
 

@@ -62,12 +62,17 @@ export function findPlaceFields(
 }
 
 /** The field that says which map the coordinates are on: it changes with most jumps, and never otherwise. */
-export function findMapFields(history: readonly Transition[], geometry: Geometry, excluded: (path: string) => boolean): PlaceField[] {
+export function findMapFields(
+  history: readonly Transition[],
+  geometry: Geometry,
+  excluded: (path: string) => boolean,
+): PlaceField[] {
   const jumps = new Set(geometry.isGrid ? history.filter((transition) => geometry.jumped(transition)) : []);
   const found = new Map<string, PlaceField & { changes: number }>();
   for (const { to } of jumps) {
     for (const { path, keys, after } of to.step.changes) {
-      if (typeof after === 'object' || keys.length > 2 || keys.some((key) => typeof key === 'number') || excluded(path)) continue;
+      if (typeof after === 'object' || keys.length > 2 || keys.some((key) => typeof key === 'number') || excluded(path))
+        continue;
       found.set(path, { path, keys, changes: (found.get(path)?.changes ?? 0) + 1 });
     }
   }

@@ -161,7 +161,8 @@ export class Variables {
       node.skipped = node !== this.root && this.filter.skips(node.path, node.field, (fresh ?? old) as Json);
     }
     if (node.skipped) return;
-    if (isRecord(old) || isRecord(fresh)) this.record(node, isRecord(old) ? old : NOTHING, isRecord(fresh) ? fresh : NOTHING);
+    if (isRecord(old) || isRecord(fresh))
+      this.record(node, isRecord(old) ? old : NOTHING, isRecord(fresh) ? fresh : NOTHING);
     if (Array.isArray(old) || Array.isArray(fresh)) {
       this.list(node, Array.isArray(old) ? old : [], Array.isArray(fresh) ? fresh : []);
     }
@@ -315,7 +316,11 @@ class LazyVariable implements Variable {
   }
 
   private readWords(): Pick<Variable, 'words' | 'subject' | 'thingWords'> {
-    this.read ??= { words: namingWords(this.name), subject: namingWords(this.subjectText), thingWords: namingWords(this.thing) };
+    this.read ??= {
+      words: namingWords(this.name),
+      subject: namingWords(this.subjectText),
+      thingWords: namingWords(this.thing),
+    };
     return this.read;
   }
 }

@@ -245,7 +245,9 @@ export class WorldModel {
         : stats.destination;
     return guess &&
       guess !== place &&
-      (stride || stats.label.nouns.some((noun) => guess.words.includes(noun)) || stats.options.filter(({ exits }) => exits.size > 0).length > 1)
+      (stride ||
+        stats.label.nouns.some((noun) => guess.words.includes(noun)) ||
+        stats.options.filter(({ exits }) => exits.size > 0).length > 1)
       ? [[guess, 1]]
       : [];
   }
@@ -298,7 +300,8 @@ export class WorldModel {
       (variable, sign) => {
         const change = others.get(variable) ?? 0;
         // A weak reason would send play after a coincidence, where trying again is enough.
-        if (this.surroundings.isRestless(variable) || (this.isScenery(variable) && variable.path.includes('['))) return 0;
+        if (this.surroundings.isRestless(variable) || (this.isScenery(variable) && variable.path.includes('[')))
+          return 0;
         if (sign === -1 && change > 0 && variable !== own) return 0;
         if (sign * change < 0) return 4 * this.prior(stats, variable, sign);
         if (this.isScenery(variable) || (variable.kind === 'number' && sign === -1)) return 0;
@@ -339,7 +342,22 @@ export class WorldModel {
   private prior(stats: ActionStats, variable: Variable, sign: 1 | -1): number {
     if (this.surroundings.isPlace(variable) || !this.surroundings.matters(variable)) return 0;
     const named = stats.label.nouns.some((noun) => variable.words.includes(noun));
-    if (this.surroundings.isDistance(variable)) return sign === 1 || (named && [...stats.lowers.keys()].some(({ kind, subject }) => kind === 'count' && subject.some((word) => stats.label.nouns.includes(word)) && stats.raises.size <= 2 && stats.options.length > 5)) ? 0 : named ? 8 : this.surroundings.geometry.isGrid ? 0.4 : 0;
+    if (this.surroundings.isDistance(variable))
+      return sign === 1 ||
+        (named &&
+          [...stats.lowers.keys()].some(
+            ({ kind, subject }) =>
+              kind === 'count' &&
+              subject.some((word) => stats.label.nouns.includes(word)) &&
+              stats.raises.size <= 2 &&
+              stats.options.length > 5,
+          ))
+        ? 0
+        : named
+          ? 8
+          : this.surroundings.geometry.isGrid
+            ? 0.4
+            : 0;
     const spent = (sign === 1 ? stats.lowers : stats.raises).get(variable);
     const regular = spent !== undefined && spent.hits >= stats.successes * 0.8;
     const usual = variable.kind === 'number' ? (sign === 1 ? 0.6 : 0.25) : sign === 1 ? 1 : 0.5;
@@ -369,7 +387,8 @@ export class WorldModel {
   private presumeWalls(place: Place, sample: Sample): void {
     for (const option of place.options.values()) {
       const mark = option.successes === 0 && !option.isWall ? this.markAhead(option, sample) : undefined;
-      if (mark !== undefined && (this.bumps.get(mark) ?? 0) >= WALL_BUMPS) Object.assign(option, { tries: 1, failures: 4, isWall: true });
+      if (mark !== undefined && (this.bumps.get(mark) ?? 0) >= WALL_BUMPS)
+        Object.assign(option, { tries: 1, failures: 4, isWall: true });
     }
   }
 
