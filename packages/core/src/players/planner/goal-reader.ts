@@ -1,4 +1,5 @@
 import type { Json } from '../../contract/game.ts';
+import { TaskError } from '../../lib/errors.ts';
 import { isRecord, type JsonRecord, type Key, valueAt } from '../../lib/paths.ts';
 import { seededRandom } from '../../lib/random.ts';
 
@@ -35,6 +36,7 @@ const MOST_READS = 400;
 const MOST_CHANGES = 24;
 const MOST_CALLS = 4000;
 const MOST_DRAWS = 600;
+const MOST_RECHECKED = 100;
 const LOOK_BACK = 6;
 const HUGE = 1e9;
 const SMALL_NUMBERS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, -1];
@@ -46,10 +48,14 @@ const SMALL_NUMBERS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, -1];
 export class GoalReader {
   private readonly done: (state: Json) => boolean;
   private readonly texts: () => readonly string[];
+  private readonly mayProbe: boolean;
   private calls = 0;
+  /** The first answers of this wish, the real state's foremost. */
+  private answers: { state: Json; holds: boolean }[] = [];
 
-  /** `texts` are the values worth trying where a text is read, the likeliest first. */
-  constructor(done: (state: Json) => boolean, texts: () => readonly string[]) {
+  /** `texts` are the values worth trying where a text is read, the likeliest first. Without `mayProbe`, it only sees real states. */
+  constructor(done: (state: Json) => boolean, texts: () => readonly string[], mayProbe = true) {
+    this.mayProbe = mayProbe;
     this.done = done;
     this.texts = texts;
   }
@@ -60,6 +66,20 @@ export class GoalReader {
 
   /** `moves` says whether play has been seen to change a value. Those are altered first. */
   wish(real: Json, moves: (keys: Key[]) => boolean = () => true): Wish {
+    if (!this.mayProbe) {
+      const { holds, reads } = this.read(real);
+      return { state: real, spoilt: real, limits: [], holds, reads, stuckAt: holds ? undefined : reads.at(-1) };
+    }
+    this.answers = [];
+    const wish = this.probe(real, moves);
+    if (this.answers.slice().some(({ state, holds }) => this.read(state).holds !== holds)) {
+      const cause = 'done gave two answers for one state, so it must be keeping something between calls';
+      throw new TaskError('predicate', `${cause}. Make it depend only on its arguments.`);
+    }
+    return wish;
+  }
+
+  private probe(real: Json, moves: (keys: Key[]) => boolean): Wish {
     this.calls = 0;
     let [state, reading] = [real, this.read(real)];
     const seen = new Map(reading.reads.map((keys) => [keys.join('\n'), keys]));
@@ -295,6 +315,7 @@ export class GoalReader {
     } catch {
       // A made-up state need not make sense to it.
     }
+    if (this.answers.length < MOST_RECHECKED) this.answers.push({ state, holds });
     return { holds, reads: [...reads.values()] };
   }
 }

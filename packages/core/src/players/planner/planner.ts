@@ -1,17 +1,22 @@
 import type { Action, Json } from '../../contract/game.ts';
-import type { Step } from '../../contract/step.ts';
+import { type Step, stepsTo } from '../../contract/step.ts';
 import { parentOf, splitPath } from '../../lib/paths.ts';
 import { type Random, seededRandom } from '../../lib/random.ts';
+import { callUser } from '../../lib/user-code.ts';
 import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
-import type { Move, Player } from '../player.ts';
+import type { Decision, Policy } from '../player.ts';
 import { holdIn, shortfall } from '../search/conditions.ts';
+import type { Label } from '../search/labels.ts';
 import { Observer, sameTarget } from '../search/observer.ts';
+import type { Sample } from '../search/sample.ts';
 import { namingWords } from '../search/variables.ts';
 import type { Option, Place, Yield } from '../search/world-model.ts';
 import { Danger } from './danger.ts';
 import { Explorer } from './explorer.ts';
+import { Guidance } from './guidance.ts';
+import { lessonsOf } from './lessons.ts';
 import { Novelty } from './novelty.ts';
 import { type Plan, Regression } from './regression.ts';
 import { Relevance } from './relevance.ts';
@@ -30,9 +35,11 @@ interface Pursuit {
 }
 
 const MOST_PLANS = 30;
+const LONGEST_RECALL = 1000;
+const AVOIDED = 2000;
 const WORTH_PURSUING = 0.01;
 
-export class Planner<State> implements Player<State> {
+export class Planner<State> implements Policy<State> {
   readonly ready: Promise<void>;
   readonly stop: () => void;
   sinceProgress = 0;
@@ -64,14 +71,15 @@ export class Planner<State> implements Player<State> {
   private isExploring = false;
   /** What the last return cost, until an action has followed it. */
   private returnCost: number | undefined;
-  private lastRate = 1;
+  private returningTo: Step<State> | undefined;
+  private readonly guidance: Guidance<State>;
   private patience: number;
 
   constructor(
     session: Session<State>,
     goal: Goal<State> | undefined,
     forwardOnly: boolean,
-    _remembers = false,
+    remembers = session.memory.steers,
     seed = session.settings.seed + session.usage.actions,
   ) {
     this.session = session;
@@ -80,7 +88,10 @@ export class Planner<State> implements Player<State> {
     this.random = seededRandom(seed);
     this.patience = session.settings.agent.stallActions * 2;
     this.observer = new Observer(session);
-    this.observer.variables.moveTo(this.start.state as Json);
+    const earlier =
+      goal?.start === this.start ? stepsTo(this.start, Math.max(0, this.start.number - LONGEST_RECALL)) : [];
+    this.observer.variables.moveTo((earlier[0]?.before ?? this.start).state as Json);
+    this.guidance = new Guidance(session, this.observer, goal?.text ?? '', remembers);
     this.wants = goal && new Wants(session, this.observer, goal);
     this.danger = new Danger(session, this.observer);
     this.targets = new Targets(this.observer, this.relevance, this.danger, this.wants);
@@ -90,19 +101,49 @@ export class Planner<State> implements Player<State> {
     const rollouts = new Rollouts(this.observer, this.targets, this.danger, this.random);
     this.explorer = new Explorer(this.observer, this.returns, rollouts, this.random);
     this.relevance.add(goal?.text ?? '', 1);
+    this.recall(earlier);
     this.jumpTo(this.start);
     this.stop = session.onStep((step) => this.learn(step));
     this.ready = this.readDocs(goal);
     this.ready.catch(() => {});
   }
 
+  /** The step that came nearest to the goal. */
   get furthest(): Step<State> {
-    const cells = [...this.returns.archive.cells.values()];
-    return cells.reduce((best, cell) => (this.returns.worth(cell) > this.returns.worth(best) ? cell : best)).sample
-      .step;
+    return this.furthestSample().step;
   }
 
-  async next(step: Step<State>): Promise<Move<State>> {
+  /** What a task that gave up has learnt, as notes. */
+  lessons(): string[] {
+    return lessonsOf(this.observer.model, this.wants?.bounds.values() ?? [], this.furthestSample());
+  }
+
+  /** Sentences, such as a model draws from the docs, whose words make actions more relevant. */
+  recommend(texts: readonly string[]): void {
+    for (const text of texts) this.relevance.add(text, 0.8);
+    this.isStale = true;
+  }
+
+  /** The actions on offer, best first. Its head is the shortlist. */
+  rank(step: Step<State>): Action[] {
+    const { observer, targets, guidance } = this;
+    if (observer.sample.step !== step) this.jumpTo(step);
+    const first = observer.sample.offers.size > 0 ? this.choose()?.plan.first : undefined;
+    const values = new Map<Label, number>();
+    for (const { option, value } of targets.list())
+      if (option?.place === observer.place)
+        values.set(option.stats.label, Math.max(value, values.get(option.stats.label) ?? 0));
+    const worth = (label: Label): number =>
+      label === first?.stats.label
+        ? Number.MAX_VALUE
+        : guidance.avoids(label)
+          ? 0
+          : (values.get(label) ?? 0) + 0.05 * targets.interest(label);
+    const ranked = [...observer.sample.offers].sort(([a], [b]) => worth(b) - worth(a));
+    return [...new Set([...ranked.map(([, action]) => action), ...this.session.offered(step)])];
+  }
+
+  async next(step: Step<State>): Promise<Decision<State>> {
     await this.ready;
     if (this.observer.sample.step !== step) this.jumpTo(step);
     const { observer, returns, session } = this;
@@ -151,7 +192,7 @@ export class Planner<State> implements Player<State> {
     const stalled =
       this.sinceGain >
       this.patience * (isFirstTry ? 8 : isTrusted && (rate > 0.3 || isUnderWay) ? 3 : rate < WORTH_PURSUING ? 0.3 : 1);
-    if (stalled || !choice) {
+    if ((stalled && session.settings.agent.reflection) || !choice) {
       this.isExploring = true;
       // The more often planning has stalled, the less is to be expected of it.
       this.explorer.begin(
@@ -213,6 +254,7 @@ export class Planner<State> implements Player<State> {
             : 0;
           const flees = this.danger.isEngaged && option.place === observer.place && option.exits.size > 0 ? 10 : 0;
           if (isHealing && this.danger.hurts(option)) return Number.POSITIVE_INFINITY;
+          if (option.place === observer.place && this.guidance.avoids(option.stats.label)) return AVOIDED;
           return this.danger.risk(option) + flees + repeats + this.harm(option);
         },
         (source) =>
@@ -244,12 +286,14 @@ export class Planner<State> implements Player<State> {
     const { pursuit, focus } = this;
     const keeps =
       pursuit &&
+      !pursuit.target.isTest &&
       pursuit.idle === 0 &&
       pursuit.steps % 6 !== 0 &&
       pursuit.found < 0.15 &&
       this.danger.health(sample.values) > 0.5 &&
       planFor(pursuit.target);
     const list = keeps ? [pursuit.target] : targets.list();
+    list.push(...this.guidance.targets((label) => cell.exits.get(label)?.uses ?? 0));
     if (focus && sample.offers.has(focus.option.stats.label) && focus.option.place === observer.place) {
       list.push({
         key: focus,
@@ -263,7 +307,8 @@ export class Planner<State> implements Player<State> {
     const ranked = list
       .map((target) => {
         const place = target.option?.place ?? target.place;
-        const pull = target.key === pursuit?.target.key ? 2 : 1;
+        const freshness = target.option && !target.isTest ? this.guidance.freshness(target.option) : 1;
+        const pull = freshness * (target.key === pursuit?.target.key ? 2 : 1);
         return {
           target,
           pull,
@@ -374,6 +419,9 @@ export class Planner<State> implements Player<State> {
         0.6,
       );
     const state = observer.sample.step.state as Json;
+    const { objective } = this.session.game.profile ?? {};
+    if (objective)
+      need(namingWords(JSON.stringify(callUser('profile.objective', objective, state as State) ?? '')), 0.85);
     const refusals = [...observer.model.actions.values()].flatMap(({ options, label, successes, moves }) => {
       const refused = options.findLast((option) => option.failures > 0 && option.successes === 0);
       return refused && (successes === 0 || moves > 0) ? [{ label, said: refused.said }] : [];
@@ -381,11 +429,11 @@ export class Planner<State> implements Player<State> {
     relevance.spread(state, wants.reads, needed, refusals);
   }
 
-  private explore(): Move<State> | undefined {
+  private explore(): Decision<State> | undefined {
     this.pursuit = undefined;
     const next = this.explorer.next(this.forwardOnly || this.returnCost !== undefined ? undefined : this.affordable);
     if (next && 'state' in next) return this.returnTo(next);
-    const action = next && this.observer.sample.offers.get(next);
+    const action = next && !this.guidance.avoids(next) ? this.observer.sample.offers.get(next) : undefined;
     this.trace?.('search');
     return action && { action, by: 'planner', reason: 'searching for a state not seen yet' };
   }
@@ -395,7 +443,7 @@ export class Planner<State> implements Player<State> {
     return Math.max(this.start.number, Math.min(150, this.session.budgets.actionsLeft / 6));
   }
 
-  private startOver(afresh = false): Move<State> {
+  private startOver(afresh = false): Decision<State> {
     const { session } = this;
     const { fault, over } = session.current;
     if (
@@ -417,16 +465,42 @@ export class Planner<State> implements Player<State> {
     return this.returnTo((!afresh && !failed && this.returns.fallback(this.affordable, false)) || this.start);
   }
 
-  private returnTo(step: Step<State>): Move<State> {
+  private returnTo(step: Step<State>): Decision<State> {
     this.returnCost = this.session.checkpoints.cost(step);
     this.sinceGain += this.returnCost;
+    this.returningTo = step;
     this.pursuit = this.focus = undefined;
     this.trace?.(`RETURN to ${step.number}`);
     return { returnTo: step };
   }
 
+  private furthestSample(): Sample<State> {
+    const { returns } = this;
+    return [...returns.archive.cells.values()].reduce((best, cell) =>
+      returns.worth(cell) > returns.worth(best) ? cell : best,
+    ).sample;
+  }
+
+  /** Learns the map and the mechanics from play that came before this goal was set. `done` never sees those steps. */
+  private recall(steps: readonly Step<State>[]): void {
+    const { observer } = this;
+    let last: Step<State> | undefined;
+    for (const step of steps) {
+      if (!step.before || step.passive) continue;
+      if (step.before !== last) observer.jumpTo(step.before);
+      const { transition, option } = observer.learn(step);
+      this.danger.learn(transition);
+      this.targets.learn(option, this.novelty.of(transition));
+      last = step;
+    }
+    // What was of no use for another goal may serve this one.
+    if (last) this.targets.news.push((this.targets.nearerAt = observer.model.now + 1));
+  }
+
   private jumpTo(step: Step<State>): void {
     this.observer.jumpTo(step);
+    const original = this.returningTo?.number === step.number ? this.returningTo : undefined;
+    this.guidance.resume(step, original ?? (step.passive && step.before ? step.before : step));
     this.danger.presume(step);
     this.wants?.update(step);
     this.novelty.see(this.observer.sample.offers.keys());
@@ -454,7 +528,7 @@ export class Planner<State> implements Player<State> {
     this.isStale ||= novelty.all >= 0.5 || (option.failures > 0 && this.relevance.ofLabel(transition.label) > 0.4);
     if (novelty.relevant >= 0.9 && transition.changes.size > 0) this.relevance.add(step.text.slice(0, 300), 0.45);
     this.returns.record(transition, novelty.all);
-    const progressed = best || novelty.all >= 0.15;
+    const progressed = this.guidance.learn(transition) || best || novelty.all >= 0.15;
     const worth = this.returns.worthOf(observer.sample);
     this.sinceProgress = progressed ? 0 : this.sinceProgress + 1;
     this.sinceGain = progressed

@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
+import { TaskError } from '../../lib/errors.ts';
 import { fieldKey, type Key, parentOf, valueAt } from '../../lib/paths.ts';
 import { callUser } from '../../lib/user-code.ts';
 import type { Goal } from '../../session/goal.ts';
@@ -8,6 +9,7 @@ import { type Bound, shortfall } from '../search/conditions.ts';
 import type { Observer } from '../search/observer.ts';
 import { itemNameOf, type Values, type Variable, valueIn } from '../search/variables.ts';
 import { ANYTHING_ELSE, GoalReader } from './goal-reader.ts';
+import { mayRemember } from './side-effects.ts';
 
 const MOST_TEXTS = 400;
 const MOST_WISHES = 80;
@@ -45,7 +47,7 @@ export class Wants<State> {
     this.step = goal.start;
     const done = (state: Json): boolean =>
       goal.done(state as State, { ...goal.asSeen(this.step), state: state as State });
-    this.reader = new GoalReader(done, () => [...this.texts]);
+    this.reader = new GoalReader(done, () => [...this.texts], !mayRemember(String(goal.done)));
     // The literals in its source are only the first values to try.
     for (const [, , quoted, number] of String(goal.done).matchAll(/(["'`])(.*?)\1|\b(\d+)\b/g))
       this.addText(
@@ -58,7 +60,12 @@ export class Wants<State> {
     this.collectTexts(goal.start.state as Json, 0);
     const { progress } = goal;
     if (!progress) return;
-    const measure = (state: State): number => Number(callUser('progress', () => progress(state))) || 0;
+    const measure = (state: State): number => {
+      const score = callUser('progress', progress, state);
+      if (!Number.isFinite(score))
+        throw new TaskError('predicate', `progress must return a number, but returned ${score}`);
+      return score;
+    };
     const variable = observer.variables.derived('$progress', '', measure(goal.start.state));
     this.progress = variable;
     observer.derive = (step) => observer.variables.set(variable, measure(step.state));

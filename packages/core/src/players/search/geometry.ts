@@ -124,14 +124,6 @@ export class Geometry {
     return false;
   }
 
-  /** Numbers that mostly jump about are no coordinates after all. */
-  private retract(candidate: Candidate): true {
-    candidate.trials = MOST_TRIALS;
-    Object.assign(this, { holder: undefined, paths: [], axes: [], credit: 0 });
-    this.strides.clear();
-    return true;
-  }
-
   walksUpTo(verb: string): boolean {
     return this.candidates.get(this.holder?.join('.') ?? '')?.walks.has(verb) ?? false;
   }
@@ -166,7 +158,7 @@ export class Geometry {
 
   /** They were stores after all, and the step back was a coincidence. */
   private retract(candidate: Candidate): true {
-    Object.assign(this, { holder: undefined, paths: [], axes: [], isGrid: true });
+    Object.assign(this, { holder: undefined, paths: [], axes: [], isGrid: true, credit: 0 });
     this.strides.clear();
     candidate.trials = MOST_TRIALS;
     return true;
