@@ -1,7 +1,7 @@
 import type { Json } from '../../contract/game.ts';
 import { type Bound, holdIn } from '../search/conditions.ts';
 import type { Observer } from '../search/observer.ts';
-import { namingWords, type Variable, valueIn } from '../search/variables.ts';
+import { valueIn } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
 import { amountsIn, type Entry, type Relevance } from './relevance.ts';
 

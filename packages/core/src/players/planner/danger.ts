@@ -1,10 +1,10 @@
 import type { Step } from '../../contract/step.ts';
 import type { Session } from '../../session/session.ts';
-import type { Label } from '../search/labels.ts';
+import { isLoneNumber } from '../search/clocks.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Transition } from '../search/sample.ts';
 import { type Values, type Variable, valueIn } from '../search/variables.ts';
-import type { Option } from '../search/world-model.ts';
+import { effectsOf, type Option } from '../search/world-model.ts';
 import { AttackWarnings } from './warnings.ts';
 
 /** A number that the game does not let pass a limit. */
@@ -57,69 +57,65 @@ export class Danger<State> {
   }
 
   learn(transition: Transition<State>): void {
-    const { from, to, changes } = transition;
+    if (!transition.to.step.rejected) this.learnLoss(transition);
+    if (transition.to.step.over || this.isUnannouncedDeath(transition)) this.learnEnding(transition);
+    else this.learnSurvival();
+  }
+
+  private learnLoss(transition: Transition<State>): void {
+    const { from, to, changes, label } = transition;
+    const vitals = [...this.vitals.values()];
+    this.isLosing = vitals.some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
+    const cures = vitals.flatMap(({ variable, sign }) => this.observer.model.sources(variable, sign));
     const loss = this.health(from.values) - this.health(to.values);
-    // A blow that a cure made up for was no softer.
-    const healed = [...this.vitals.values()].some(({ variable, sign }) =>
-      this.observer.model.sources(variable, sign).some(({ stats }) => stats.label === transition.label),
-    );
-    if (!to.step.rejected && this.vitals.size > 0)
-      this.warnings.learn(transition, healed ? Math.max(loss, 0.19) : loss);
-    if (!to.step.rejected)
-      this.isLosing = [...this.vitals.values()].some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
-    // Some games go on after a death, and offer only to begin again.
-    const [only] = to.offers.keys();
-    const isForced = to.offers.size === 1 && from.offers.size > 2 && !from.offers.has(only as Label);
-    if (
-      !to.step.over &&
-      !(
-        isForced &&
-        [...changes].some(([{ now, kind }, change]) => kind === 'number' && change < 0 && now === 0) &&
-        this.health(to.values) <= 0
-      )
-    ) {
-      for (const variable of this.signsOfDeath) if (variable.now > 0) this.signsOfDeath.delete(variable);
-      // One that has been there and lived did not cause the end.
-      for (const [variable, { sign, limit }] of this.vitals)
-        if (sign * (variable.now - limit) <= 0 && this.vitals.delete(variable)) this.cleared.add(variable);
-      for (const [variable, limit] of this.suspects) if (variable.now >= limit) this.suspects.delete(variable);
-      return;
+    if (vitals.length > 0)
+      this.warnings.learn(
+        transition,
+        loss,
+        cures.some(({ stats }) => stats.label === label),
+      );
+  }
+
+  /** Some games go on after a death, and offer only to begin again. */
+  private isUnannouncedDeath({ from, to }: Transition<State>): boolean {
+    if (to.offers.size !== 1 || from.offers.size <= 2 || this.health(to.values) > 0) return false;
+    return ![...to.offers.keys()].some((label) => from.offers.has(label));
+  }
+
+  /** Whatever has been at its limit in a game that went on did not cause an end. */
+  private learnSurvival(): void {
+    for (const variable of this.signsOfDeath) if (variable.now > 0) this.signsOfDeath.delete(variable);
+    for (const [variable, limit] of this.suspects) if (variable.now >= limit) this.suspects.delete(variable);
+    for (const [variable, { sign, limit }] of this.vitals) {
+      if (sign * (variable.now - limit) > 0) continue;
+      this.vitals.delete(variable);
+      this.cleared.add(variable);
     }
+  }
+
+  /** A number that ran out is a vital at once. One at a record high is so only after a second end like it. */
+  private learnEnding({ from, changes }: Transition<State>): void {
+    const { observer } = this;
     this.endings++;
-    for (const [variable, change] of changes)
-      if (variable.kind === 'flag' && change > 0) this.signsOfDeath.add(variable);
-    const ranOut = [...changes].some(
-      ([variable, change]) =>
-        variable.kind === 'number' &&
-        change < 0 &&
-        variable.now <= 0 &&
-        (variable.lowest > 0 || this.vitals.has(variable) || variable.now < -0.1 * variable.highest) &&
-        !variable.path.includes('['),
-    );
+    const ranOut = [...changes].some(([variable, change]) => change < 0 && this.hasRunOut(variable));
     for (const [variable, change] of changes) {
-      if (
-        variable.kind !== 'number' ||
-        variable.field.name.includes('[]') ||
-        this.observer.isPlace(variable) ||
-        this.observer.sightings.has(variable)
-      )
-        continue;
-      const was = valueIn(from.values, variable);
-      if (change < 0 && variable.now <= 0 && was > 0 && variable.lowest > 0)
+      const { kind, now, lowest, highest, records } = variable;
+      if (kind === 'flag' && change > 0) this.signsOfDeath.add(variable);
+      if (!isLoneNumber(variable) || observer.isPlace(variable) || observer.sightings.has(variable)) continue;
+      if (now <= 0 && valueIn(from.values, variable) > 0 && lowest > 0)
         this.vitals.set(variable, { variable, sign: 1, limit: 0 });
-      else if (
-        !ranOut &&
-        change > 0 &&
-        variable.now >= variable.highest &&
-        variable.records > 2 &&
-        !this.vitals.has(variable)
-      ) {
-        const earlier = this.suspects.get(variable);
-        if (earlier === undefined) this.suspects.set(variable, variable.now);
-        else if (!this.cleared.has(variable))
-          this.vitals.set(variable, { variable, sign: -1, limit: Math.min(earlier, variable.now) });
-      }
+      if (ranOut || change < 0 || now < highest || records <= 2 || this.vitals.has(variable)) continue;
+      const earlier = this.suspects.get(variable);
+      if (earlier === undefined) this.suspects.set(variable, now);
+      else if (!this.cleared.has(variable))
+        this.vitals.set(variable, { variable, sign: -1, limit: Math.min(earlier, now) });
     }
+  }
+
+  private hasRunOut(variable: Variable): boolean {
+    const { kind, path, now, lowest, highest } = variable;
+    if (kind !== 'number' || path.includes('[') || now > 0) return false;
+    return lowest > 0 || this.vitals.has(variable) || now < -0.1 * highest;
   }
 
   /** How much is left, and the most that there has been. */
@@ -174,7 +170,7 @@ export class Danger<State> {
       ({ variable, sign }) =>
         stats.moves === 0 &&
         !this.observer.isRestless(variable) &&
-        ((sign === 1 ? stats.lowers : stats.raises).get(variable)?.hits ?? 0) > Math.max(1, 0.4 * stats.successes),
+        (effectsOf(stats, -sign).get(variable)?.hits ?? 0) > Math.max(1, 0.4 * stats.successes),
     );
   }
 
@@ -185,7 +181,7 @@ export class Danger<State> {
     if (stats.rewinds > stats.successes / 3) return FATAL * 2;
     let risk = endings > 0 ? FATAL * (endings / (tries + 0.2)) ** 2 : 0;
     for (const vital of this.vitals.values()) {
-      const loss = (vital.sign === 1 ? stats.lowers : stats.raises).get(vital.variable);
+      const loss = effectsOf(stats, -vital.sign).get(vital.variable);
       const here = loss?.at.get(option);
       if (!loss || (!here && option.successes > 0)) continue;
       const { left, most } = this.room(vital);

@@ -5,6 +5,7 @@ import type { Observer } from '../search/observer.ts';
 import type { Sample, Transition } from '../search/sample.ts';
 import type { Variable } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
+import type { News } from './novelty.ts';
 import type { Returns } from './returns.ts';
 import type { Rollouts } from './rollouts.ts';
 
@@ -22,6 +23,7 @@ export class Explorer<State> {
   private readonly rollouts: Rollouts<State>;
   private readonly random: Random;
   private patience = 0;
+  /** The rest of the line that this rollout branched from, and the actions to take by chance before that. */
   private script: Label[] = [];
   private detour = 0;
   /** The cell that each action taken led to. */
@@ -62,24 +64,18 @@ export class Explorer<State> {
     this.stepsLeft = 3 + 10 * this.random() + 3 * cost;
   }
 
-  learn(transition: Transition<State>, option: Option, novelty: number): void {
+  learn(transition: Transition<State>, option: Option, { all: novelty, lasting }: News): void {
     const { returns } = this;
     const [worthBefore, worthAfter] = [returns.worthOf(transition.from), returns.worthOf(transition.to)];
-    this.rollouts.learn(
-      transition,
-      option,
-      {
-        worthBefore,
-        worthAfter,
-        discovery: novelty + 0.1 * Number(returns.archive.isNew) * returns.archive.current.novelty,
-      },
-      novelty > 0.05,
-    );
+    const { isNew, current } = returns.archive;
+    const discovery = novelty + (isNew ? 0.1 * current.novelty : 0);
+    this.rollouts.learn(transition, option, { worthBefore, worthAfter, discovery }, novelty > 0.05);
+    // Planning can make more of a discovery than chance can.
+    if (lasting >= 0.7) this.left = 0;
     this.left -= this.isSmall ? 0.4 : 1;
     this.stepsLeft--;
     this.reached.set(transition.to.step.action, returns.archive.current);
     if (transition.to.offers.size === 0) return;
-    const { isNew } = returns.archive;
     if (this.isFirstTry && option.failures === 0) this.openness += (Number(isNew) - this.openness) / 40;
     this.isFirstTry = false;
     if (this.isSmall && isNew && this.left > 0) this.left = Math.min(this.patience, this.left + 15);
@@ -104,7 +100,7 @@ export class Explorer<State> {
       const cell = this.reached.get(action);
       const earlier = line.findIndex((other) => cell !== undefined && other.cell === cell);
       if (earlier >= 0) line.length = earlier + 1;
-      else line.push({ label: this.observer.labelOf(action, before, before.actions ?? [action]), cell });
+      else line.push({ label: this.observer.offers.labelOf(action, before), cell });
     }
     return line.slice(0, LONGEST_SCRIPT).map(({ label }) => label);
   }

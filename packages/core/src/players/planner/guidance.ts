@@ -8,7 +8,7 @@ import type { Transition } from '../search/sample.ts';
 import type { Option } from '../search/world-model.ts';
 import { leaningFor } from './advice.ts';
 import { Itinerary } from './itinerary.ts';
-import type { Target } from './targets.ts';
+import type { Target } from './targets/target.ts';
 
 const PREFERRED = 400;
 const INSTRUCTED = 16;

@@ -3,8 +3,19 @@ import type { Observer } from '../search/observer.ts';
 import type { Transition } from '../search/sample.ts';
 import type { Variable } from '../search/variables.ts';
 
+/** How much a step showed that was new, each from 0 to 1. */
+export interface News {
+  all: number;
+  /** The part that is about the world, and not about where the player is. */
+  lasting: number;
+  /** The part that bears on the goal. */
+  relevant: number;
+  /** The part that more of the same might add to. */
+  gradual: number;
+}
+
 /** Measures how much a step showed that play had not: a place, an action on offer, a value. */
-export class Novelty<State> {
+export class NewsMeter<State> {
   private readonly observer: Observer<State>;
   private readonly weight: (variable: Variable) => number;
   private readonly labels = new Set<Label>();
@@ -15,8 +26,7 @@ export class Novelty<State> {
     this.weight = weight;
   }
 
-  /** `lasting` is the part that is about the world, and not about where the player is. */
-  of({ from, to, changes }: Transition<State>): { all: number; lasting: number; relevant: number; gradual: number } {
+  of({ from, to, changes }: Transition<State>): News {
     const { model, place } = this.observer;
     const moved = model.placeAt(from) !== place;
     const walked = [...changes.keys()].some(({ path }) => this.observer.geometry.paths.includes(path));

@@ -1,8 +1,10 @@
 import { type Bound, holdIn, shortfall } from '../search/conditions.ts';
-import { distance, type Point } from '../search/geometry.ts';
-import type { Observer, Sighting } from '../search/observer.ts';
+import { distanceBetween, type Point } from '../search/geometry.ts';
+import type { Observer } from '../search/observer.ts';
+import type { Sighting } from '../search/sightings.ts';
 import type { Variable } from '../search/variables.ts';
-import type { Option, Place, Yield } from '../search/world-model.ts';
+import { isTravel, type Option, type Place, type Yield } from '../search/world-model.ts';
+import type { Target } from './targets/target.ts';
 
 /** A guess at how many actions something will take, and the one to start with. */
 export interface Plan {
@@ -29,8 +31,6 @@ const MOST_SOURCES = 12;
  * thing wanted in turn, down a crafting chain or round a farm's cycle. It holds for one state.
  */
 export class Regression<State> {
-  /** What was wanted, and has no known source. */
-  readonly missing = new Set<Variable>();
   /** The sources that the last plan for each variable used. */
   readonly chosen = new Map<Variable, Yield>();
 
@@ -62,7 +62,18 @@ export class Regression<State> {
     return this.ways.get(place)?.cost ?? Number.POSITIVE_INFINITY;
   }
 
-  toVisit(place: Place): Plan | undefined {
+  toMeet({ option, needs, bound, place, point, isTest }: Target): Plan | undefined {
+    if (option) return isTest ? this.toTry(option) : this.toTake(option, needs);
+    if (bound) return this.toReach(bound);
+    if (point) return this.toHeadFor([point], 0);
+    if (!place) return undefined;
+    const lacking = needs?.find((need) => shortfall(need) > 0);
+    if (!lacking) return this.toVisit(place);
+    const fetching = this.toReach(lacking);
+    return fetching && { ...fetching, cost: fetching.cost + 2 + this.distanceTo(place) };
+  }
+
+  private toVisit(place: Place): Plan | undefined {
     const cost = this.distanceTo(place);
     const { first, shut } = this.ways.get(place) ?? {};
     if (!first) return undefined;
@@ -72,14 +83,14 @@ export class Regression<State> {
   }
 
   /** Goes to an option and takes it, whatever it seems to need. What was learnt of it may be only one of its uses. */
-  toTry(option: Option): Plan | undefined {
+  private toTry(option: Option): Plan | undefined {
     const own = 1 + this.penalty(option);
     if (option.place === this.observer.place) return { cost: own, first: option };
     const visit = this.toVisit(option.place);
     return visit && { cost: visit.cost + own, first: visit.first };
   }
 
-  toTake(option: Option, extra: readonly Bound[] = []): Plan | undefined {
+  private toTake(option: Option, extra: readonly Bound[] = []): Plan | undefined {
     if (extra.length === 0 && this.takes.has(option)) return this.takes.get(option);
     if (this.open.has(option) || this.open.size > DEEPEST || this.work++ > MOST_WORK) return undefined;
     this.open.add(option);
@@ -89,7 +100,7 @@ export class Regression<State> {
     return plan;
   }
 
-  toReach(bound: Bound): Plan | undefined {
+  private toReach(bound: Bound): Plan | undefined {
     const { variable, sign } = bound;
     const short = shortfall(bound);
     const known = this.plans.get(variable);
@@ -103,13 +114,12 @@ export class Regression<State> {
     if (this.stack.has(variable) || this.observer.model.isBeyondCap(bound)) return undefined;
     const sighting = this.observer.sightings.get(variable);
     const plan = sighting ? this.toApproach(variable, sighting, bound.value) : this.bestSource(bound);
-    if (!plan) this.missing.add(variable);
     this.plans.set(variable, { sign, short, plan: plan && { each: 0, ...plan } });
     return plan;
   }
 
   /** What an option needs: what play has shown, and at least what it always uses up. */
-  needsOf(option: Option): Bound[] {
+  private needsOf(option: Option): Bound[] {
     const { model } = this.observer;
     const needs = model.needsOf(option);
     if (option.stats.successes === 0) return needs;
@@ -193,7 +203,7 @@ export class Regression<State> {
     if (area !== place.area) return true;
     return geometry
       .landmarks(sample.step.state)
-      .some(({ name, point }) => name === thing && distance(geometry.square(point), square) === 0);
+      .some(({ name, point }) => name === thing && distanceBetween(geometry.square(point), square) === 0);
   }
 
   private bestSource(bound: Bound): (Plan & { each: number }) | undefined {
@@ -229,7 +239,7 @@ export class Regression<State> {
           !here &&
           (option.successes > (conditional ? 3 : 0) ||
             option.failures > 3 ||
-            source.stats.moves > source.stats.successes / 2 ||
+            isTravel(source.stats) ||
             (option.place.area !== this.observer.place.area && option.place.square))
         )
           continue;
@@ -359,7 +369,7 @@ export class Regression<State> {
     const gap = (square: number[]): number =>
       Math.min(
         ...points.map((point) =>
-          distance(
+          distanceBetween(
             square,
             point.map((part) => part / geometry.unit),
           ),
@@ -393,11 +403,11 @@ export class Regression<State> {
   }
 
   /** On open ground: an action that makes for the thing by name, or else the stride that ends nearest to it. */
-  toHeadFor(points: readonly Point[], range: number, variable?: Variable): Plan | undefined {
+  private toHeadFor(points: readonly Point[], range: number, variable?: Variable): Plan | undefined {
     const { geometry, model, place, sample } = this.observer;
     const position = geometry.position(sample.step.state);
     if (!position || points.length === 0) return undefined;
-    const gap = (from: Point): number => Math.min(...points.map((point) => distance(from, point)));
+    const gap = (from: Point): number => Math.min(...points.map((point) => distanceBetween(from, point)));
     let best: Plan | undefined;
     for (const label of sample.offers.keys()) {
       const option = place.options.get(label) as Option;
@@ -448,7 +458,8 @@ export class Regression<State> {
             const cost = Math.round(way.cost + 1 / chance + toll);
             if (cost >= (this.ways.get(to)?.cost ?? 2000)) continue;
             this.ways.set(to, { cost, first: way.first ?? option, shut: way.shut ?? (shut ? option : undefined) });
-            (buckets[cost] ??= []).push(to);
+            buckets[cost] ??= [];
+            buckets[cost].push(to);
           }
         }
       }

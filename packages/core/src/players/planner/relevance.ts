@@ -49,8 +49,6 @@ export class Relevance {
   private readonly known = new Set<string>();
   private readonly read = new WeakMap<object, Entry[]>();
   private readonly cache = new Map<object, number>();
-  /** The records that `done` reads into. */
-  private watched = new Set<string>();
 
   /** Words that the game uses in its actions and its state. */
   learnNames(words: readonly string[]): void {

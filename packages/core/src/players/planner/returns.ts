@@ -2,22 +2,23 @@ import type { Step } from '../../contract/step.ts';
 import { hashText } from '../../lib/hash.ts';
 import type { Random } from '../../lib/random.ts';
 import type { Checkpoints } from '../../session/checkpoints.ts';
-import { Archive, type Cell, term } from '../search/archive.ts';
+import { type Cell, StateGraph, term } from '../search/archive.ts';
 import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Sample, Transition } from '../search/sample.ts';
-import { type Variable, valueIn } from '../search/variables.ts';
+import type { Variable } from '../search/variables.ts';
+import type { Appraisal } from './appraisal.ts';
 import type { Danger } from './danger.ts';
-import type { Targets } from './targets.ts';
 import type { Worth } from './worth.ts';
 
 const WALK_CELLS = 200;
 const MOST_PAIRS = 300_000;
-const MOST_RANKED = 300;
 
 /** Decides which of the states seen are worth going back to, and which have something left to try. */
 export class Returns<State> {
-  readonly archive = new Archive<State>();
+  readonly archive = new StateGraph<State>();
+  /** The steps from the last fallback to the state that it was chosen for. */
+  skipped: Step<State>[] = [];
 
   private readonly observer: Observer<State>;
   private readonly danger: Danger<State>;
@@ -25,60 +26,42 @@ export class Returns<State> {
   private readonly checkpoints: Checkpoints<State>;
   /** Returns since play last got further than ever. */
   private fruitless = 0;
-  private first: Step<State> | undefined;
+  /** Play never goes back to before the step at which it took over. */
+  private firstNumber = Number.POSITIVE_INFINITY;
+  /** The cell that play is going back to. */
   private expected: Cell<State> | undefined;
-  /** The steps from the last fallback to the state that it was chosen for. */
-  skipped: Step<State>[] = [];
   private leader: Cell<State> | undefined;
   private readonly pairs = new Set<number>();
-  readonly measure: Worth<State>;
+  private readonly measure: Worth<State>;
 
-  constructor(
-    observer: Observer<State>,
-    targets: Targets<State>,
-    danger: Danger<State>,
-    random: Random,
-    checkpoints: Checkpoints<State>,
-  ) {
-    this.checkpoints = checkpoints;
+  constructor({ observer, danger, worth }: Appraisal<State>, random: Random, checkpoints: Checkpoints<State>) {
     this.observer = observer;
-    this.measure = targets.worth;
     this.danger = danger;
+    this.measure = worth;
     this.random = random;
+    this.checkpoints = checkpoints;
   }
 
   record(transition?: Transition<State>, novelty = 0): void {
     const { observer } = this;
     const { sample, place, variables, model } = observer;
-    this.first ??= sample.step;
+    this.firstNumber = Math.min(this.firstNumber, sample.step.number);
     let key = hashText(place.name) % 2 ** 40;
     let stage = hashText(place.area) % 2 ** 40;
     for (const variable of variables.changing) {
       if (variable.now === variable.initial || observer.isRestless(variable) || this.danger.vitals.has(variable))
         continue;
       key += term(variable.index, variable.now);
-      if (model.sources(variable, -1).length === 0 && !model.isScenery(variable))
-        stage += term(
-          variable.index,
-          variable.kind === 'number' && variable.highest > 12
-            ? Math.floor(Math.log2(1 + Math.abs(variable.now)))
-            : variable.now,
-        );
+      if (model.sources(variable, -1).length > 0 || model.isScenery(variable)) continue;
+      const isWide = variable.kind === 'number' && variable.highest > 12;
+      stage += term(variable.index, isWide ? Math.floor(Math.log2(1 + Math.abs(variable.now))) : variable.now);
     }
     // What is on offer counts too, since a state may not show that a drawer is open.
     key += sample.offers.size * 977;
     const health = this.danger.health(sample.values);
-    this.archive.record(
-      sample,
-      {
-        key,
-        stage,
-        health,
-        novelty: () =>
-          Math.max(novelty >= 0.3 ? 2 : 0, Number(transition !== undefined && this.hasNewPair(transition))),
-      },
-      transition?.label,
-    );
+    const rate = (): number =>
+      Math.max(novelty >= 0.3 ? 2 : 0, Number(transition !== undefined && this.hasNewPair(transition)));
+    this.archive.record(sample, { key, stage, health, novelty: rate }, transition?.label);
     // What counts as noise has changed since the cell was made, or the game does not repeat itself.
     if (!transition && this.expected?.sample.step.number === sample.step.number) this.archive.replace(this.expected);
     this.expected = undefined;
@@ -103,7 +86,7 @@ export class Returns<State> {
   fallback(affordable: number, mayStay: boolean): Step<State> | undefined {
     const { current } = this.archive;
     const cells = [...this.archive.cells.values()].filter(
-      (cell) => cell.sample.offers.size > 0 && (cell === current ? mayStay : costOf(cell) <= affordable),
+      (cell) => cell.sample.offers.size > 0 && (cell === current ? mayStay : returnCost(cell) <= affordable),
     );
     let [leader, high, deepest] = [cells[0], Number.NEGATIVE_INFINITY, 1];
     for (const cell of cells) {
@@ -118,7 +101,7 @@ export class Returns<State> {
     const haste = this.random() * Math.min(this.danger.endings > 0 ? 12 : 4, 2 + this.fruitless);
     let [best, bestValue] = [leader, Number.NEGATIVE_INFINITY];
     for (const cell of cells) {
-      const cost = cell === current ? 0 : costOf(cell);
+      const cost = cell === current ? 0 : returnCost(cell);
       const age = this.measure.age(cell.sample);
       const value =
         (6 * (this.worth(cell) - high)) / span +
@@ -135,26 +118,27 @@ export class Returns<State> {
       if (jittered > bestValue) [best, bestValue] = [cell, jittered];
     }
     best.stage.returns++;
-    let step = this.take(best);
+    const step = this.take(best);
     this.skipped = [];
     if (best === current) return undefined;
-    // The best states may all be doomed by something done on the way to them.
-    if (this.random() < Math.min(0.5, this.fruitless / 8)) {
-      const skipped: Step<State>[] = [];
-      for (
-        let back = 1 + step.number ** Math.sqrt(this.random());
-        back >= 1 && step.before && step !== this.first;
-        back--
-      ) {
-        skipped.unshift(step);
-        step = step.before;
-      }
-      if (this.checkpoints.cost(step) > costOf(best) + 3) return best.sample.step;
-      this.skipped = skipped;
+    return this.random() < Math.min(0.5, this.fruitless / 8) ? this.backOff(best) : step;
+  }
+
+  /** The best states may all be doomed by something done on the way to them, so this picks a step on that way. */
+  private backOff(cell: Cell<State>): Step<State> {
+    let { step } = cell.sample;
+    const skipped: Step<State>[] = [];
+    const distance = Math.floor(1 + step.number ** Math.sqrt(this.random()));
+    while (skipped.length < distance && step.before && step.number > this.firstNumber) {
+      skipped.unshift(step);
+      step = step.before;
     }
+    if (this.checkpoints.cost(step) > returnCost(cell) + 3) return cell.sample.step;
+    this.skipped = skipped;
     return step;
   }
 
+  /** Counts a return to a cell, and gives its step. */
   take(cell: Cell<State>): Step<State> {
     cell.returns++;
     this.expected = cell;
@@ -169,7 +153,7 @@ export class Returns<State> {
     for (const cell of canReturn ? this.archive.cells.values() : walks.keys()) {
       if (cell.exits.size >= cell.sample.offers.size) continue;
       const walk = walks.get(cell);
-      const back = canReturn ? costOf(cell) + 0.1 : Number.POSITIVE_INFINITY;
+      const back = canReturn ? returnCost(cell) + 0.1 : Number.POSITIVE_INFINITY;
       const cost = Math.min(walk?.distance ?? back, back);
       const value =
         this.worth(cell) +
@@ -226,6 +210,6 @@ export class Returns<State> {
   }
 }
 
-function costOf<State>({ saved, sample }: Cell<State>): number {
+function returnCost<State>({ saved, sample }: Cell<State>): number {
   return saved ? 0 : sample.step.number;
 }

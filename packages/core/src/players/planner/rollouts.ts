@@ -6,8 +6,7 @@ import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Transition } from '../search/sample.ts';
 import type { Option } from '../search/world-model.ts';
-import type { Danger } from './danger.ts';
-import type { Targets } from './targets.ts';
+import type { Appraisal } from './appraisal.ts';
 
 const TABLE_SIZE = 2 ** 18;
 const MOST_FACTS = 48;
@@ -30,8 +29,7 @@ interface Visit {
  */
 export class Rollouts<State> {
   private readonly observer: Observer<State>;
-  private readonly targets: Targets<State>;
-  private readonly danger: Danger<State>;
+  private readonly appraisal: Appraisal<State>;
   private readonly random: Random;
   /** How often each label was tried while each fact held, by a hash of the two. */
   private readonly tries = new Uint8Array(TABLE_SIZE);
@@ -44,10 +42,9 @@ export class Rollouts<State> {
   private beforeLast: Label | undefined;
   private repeatChance = 0;
 
-  constructor(observer: Observer<State>, targets: Targets<State>, danger: Danger<State>, random: Random) {
-    this.observer = observer;
-    this.targets = targets;
-    this.danger = danger;
+  constructor(appraisal: Appraisal<State>, random: Random) {
+    this.appraisal = appraisal;
+    this.observer = appraisal.observer;
     this.random = random;
   }
 
@@ -86,7 +83,7 @@ export class Rollouts<State> {
       const option = place.options.get(label);
       if (!option || (chosen && this.random() * labels.length > MOST_WEIGHED)) continue;
       const weight =
-        this.chanceOf(option) * this.targets.interest(label) ** 0.5 * (this.freshness(label) + this.promise(option));
+        this.chanceOf(option) * this.appraisal.interest(label) ** 0.5 * (this.freshness(label) + this.promise(option));
       total += weight;
       if (this.random() * total <= weight) chosen = label;
     }
@@ -96,7 +93,7 @@ export class Rollouts<State> {
   /** How likely it is to do something, and not to end the game. */
   private chanceOf(option: Option): number {
     const { stats, failures } = option;
-    const safety = 1 / (1 + this.danger.risk(option) / 15);
+    const safety = 1 / (1 + this.appraisal.danger.risk(option) / 15);
     if (stats.tries === stats.successes) return safety;
     if (option.successes === 0) return safety / (1 + failures) ** 0.7;
     const lacks = this.observer.model.needsOf(option).some((need) => shortfall(need) > 0);

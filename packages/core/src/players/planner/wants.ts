@@ -5,13 +5,14 @@ import { fieldKey, type Key, parentOf, valueAt } from '../../lib/paths.ts';
 import { callUser } from '../../lib/user-code.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
-import { type Bound, shortfall } from '../search/conditions.ts';
+import { type Bound, holdIn, shortfall } from '../search/conditions.ts';
 import type { Observer } from '../search/observer.ts';
 import { itemNameOf, type Values, type Variable, valueIn } from '../search/variables.ts';
-import { ANYTHING_ELSE, GoalReader } from './goal-reader.ts';
+import { ANYTHING_ELSE, GoalReader, type Wish } from './goal-reader.ts';
 import { mayRemember } from './side-effects.ts';
 
 const MOST_TEXTS = 400;
+const MOST_PATHS = 400;
 const MOST_WISHES = 80;
 const LONGEST_TEXT = 60;
 
@@ -33,9 +34,13 @@ export class Wants<State> {
   private readonly goal: Goal<State>;
   private readonly reader: GoalReader;
   private readonly texts = new Set<string>();
+  /** The lists of paths that `done` has read, in the states that it was asked about. */
   private readonly shapes = new Set<string>();
   /** The fields that `done` reads and play has changed. */
   private readonly moving = new Set<string>();
+  /** The paths of the bounds, and the records that those lie in. */
+  private paths = new Set<string>();
+  private holders: string[] = [];
   private step: Step<State>;
   private settled = false;
   private textsTried = 0;
@@ -48,15 +53,11 @@ export class Wants<State> {
     const done = (state: Json): boolean =>
       goal.done(state as State, { ...goal.asSeen(this.step), state: state as State });
     this.reader = new GoalReader(done, () => [...this.texts], !mayRemember(String(goal.done)));
-    // The literals in its source are only the first values to try.
-    for (const [, , quoted, number] of String(goal.done).matchAll(/(["'`])(.*?)\1|\b(\d+)\b/g))
-      this.addText(
-        quoted?.replace(/\\u([\dA-F]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16))) ??
-          number,
-      );
-    for (const [, pattern = ''] of String(goal.done).matchAll(/\/(.+?)\//g))
-      for (const part of pattern.split('|')) this.addText(part);
-    for (const word of goal.text.match(/[\p{L}\d]+/gu) ?? []) this.addText(word), this.addText(word.toLowerCase());
+    for (const text of literalsIn(String(goal.done))) this.addText(text);
+    for (const word of goal.text.match(/[\p{L}\d]+/gu) ?? []) {
+      this.addText(word);
+      this.addText(word.toLowerCase());
+    }
     this.collectTexts(goal.start.state as Json, 0);
     const { progress } = goal;
     if (!progress) return;
@@ -79,16 +80,7 @@ export class Wants<State> {
     const same =
       this.version > 0 && this.reads.every((keys) => valueAt(state, keys) === valueAt(this.step.state, keys));
     const moreTexts = !this.settled && this.texts.size > this.textsTried * 1.1 + 2;
-    const moved = this.moving.size;
-    for (const keys of same ? [] : this.reads) {
-      const value = valueAt(state, keys);
-      if (value !== valueAt(this.step.state, keys) && value !== undefined) this.moving.add(fieldOf(keys));
-    }
-    // Earlier wishes may have moved the goalposts, for want of knowing what moves.
-    if (this.moving.size > moved && this.moving.size < 6) {
-      this.shapes.clear();
-      for (const variable of this.bounds.keys()) if (variable.index < 0) this.bounds.delete(variable);
-    }
+    if (!same) this.noteMoving(state);
     this.step = step;
     if (same && !moreTexts) return;
     const shape = this.reader.reads(state).join(' ');
@@ -97,50 +89,55 @@ export class Wants<State> {
     this.textsTried = this.texts.size;
     const wish = this.reader.wish(state, (keys) => this.moving.has(fieldOf(keys)));
     this.settled = wish.holds;
-    this.reads = [...new Map([...this.reads, ...wish.reads].map((keys) => [keys.join('\n'), keys])).values()].slice(
-      0,
-      400,
-    );
+    const reads = new Map([...this.reads, ...wish.reads].map((keys) => [keys.join('\n'), keys]));
+    this.reads = [...reads.values()].slice(0, MOST_PATHS);
     for (const keys of wish.reads) this.session.perception.noise.keep(fieldOf(keys.filter((key) => key !== 'length')));
-    this.observer.variables.moveTo(state);
-    const differences = this.observer.variables.differences(state, wish.state);
+    this.setBounds(state, wish, shape);
+    this.notePaths(state, wish);
+    this.version++;
+  }
+
+  private noteMoving(state: Json): void {
+    const known = this.moving.size;
+    for (const keys of this.reads) {
+      const value = valueAt(state, keys);
+      if (value !== valueAt(this.step.state, keys) && value !== undefined) this.moving.add(fieldOf(keys));
+    }
+    if (this.moving.size === known || this.moving.size >= 6) return;
+    // Earlier wishes may have altered what never changes, for want of knowing what does.
+    this.shapes.clear();
+    for (const variable of this.bounds.keys()) if (variable.index < 0) this.bounds.delete(variable);
+  }
+
+  private setBounds(state: Json, wish: Wish, shape: string): void {
+    const { variables } = this.observer;
+    const { bounds } = this;
+    variables.moveTo(state);
+    const differences = variables.differences(state, wish.state);
     for (const variable of differences.keys()) if (variable.name.endsWith(ANYTHING_ELSE)) differences.delete(variable);
     // Where `done` can hold in several ways, only the nearest counts.
-    for (const [variable, bound] of wish.holds ? this.bounds : []) {
-      if (shortfall(bound, variable.now + (differences.get(variable) ?? 0)) === 0 || this.version > MOST_WISHES)
-        continue;
-      this.bounds.delete(variable);
+    for (const [variable, bound] of wish.holds && this.version <= MOST_WISHES ? bounds : []) {
+      if (shortfall(bound, variable.now + (differences.get(variable) ?? 0)) === 0) continue;
+      bounds.delete(variable);
       this.shapes.clear();
       this.shapes.add(shape);
     }
-    const raised = new Set(
-      [...differences].flatMap(([{ path, kind }, change]) => (change > 0 && kind === 'flag' ? [path] : [])),
-    );
     for (const [variable, change] of differences) {
-      // That the old value goes, or the list grows, only follows from what is wanted.
-      const implied =
-        variable.kind === 'flag'
-          ? change < 0 && raised.has(variable.path)
-          : variable.kind === 'count' &&
-            change > 0 &&
-            [...differences.keys()].some(({ path }) => path.startsWith(`${variable.path}[`));
-      const inEmptied =
-        change < 0 &&
-        [...differences].some(
-          ([other, by]) =>
-            other !== variable && by < 0 && other.kind === 'count' && variable.path.startsWith(`${other.path}[`),
-        );
-      if (!implied && !inEmptied)
-        this.bounds.set(variable, { variable, sign: change > 0 ? 1 : -1, value: variable.now + change });
+      if (isImplied(variable, change, differences)) continue;
+      bounds.set(variable, { variable, sign: change > 0 ? 1 : -1, value: variable.now + change });
     }
-    for (const [variable, change] of this.observer.variables.differences(wish.state, wish.spoilt)) {
-      if (change < 0 && variable.kind === 'flag' && variable.now > 0 && !this.bounds.has(variable))
-        this.bounds.set(variable, { variable, sign: 1, value: 1 });
+    // What is already as `done` wants it must stay so.
+    for (const [variable, change] of variables.differences(wish.state, wish.spoilt)) {
+      const isKept = change < 0 && variable.kind === 'flag' && variable.now > 0;
+      if (isKept && !bounds.has(variable)) bounds.set(variable, { variable, sign: 1, value: 1 });
     }
     for (const { keys, sign, value } of wish.limits) {
-      const variable = this.observer.variables.numberAt(keys.map(String));
-      if (variable && !this.bounds.has(variable)) this.bounds.set(variable, { variable, sign, value });
+      const variable = variables.numberAt(keys.map(String));
+      if (variable && !bounds.has(variable)) bounds.set(variable, { variable, sign, value });
     }
+  }
+
+  private notePaths(state: Json, wish: Wish): void {
     const unread = wish.stuckAt ? [pathOf(wish.state, wish.stuckAt)] : [];
     this.paths = new Set([...this.paths, ...unread, ...[...this.bounds.keys()].map(({ path }) => path)]);
     // A record near the top holds all sorts of things, and a list item or a deeper one is about one thing.
@@ -149,7 +146,6 @@ export class Wants<State> {
     this.holders = [
       ...new Set([...this.paths].map((path) => (path.endsWith(']') && !/\[\d+\]$/.test(path) ? path : parentOf(path)))),
     ].filter(small);
-    this.version++;
   }
 
   isRead({ path }: Variable): boolean {
@@ -164,15 +160,12 @@ export class Wants<State> {
     );
   }
 
-  private holders: string[] = [];
-  private paths = new Set<string>();
-
   /** Whether a bound that held at the start has been broken, and nothing is known to mend it. */
   isSpoilt(values: Values): boolean {
     return [...this.bounds.values()].some(
       (bound) =>
         shortfall(bound, valueIn(values, bound.variable)) > 0 &&
-        shortfall(bound, bound.variable.initial) === 0 &&
+        heldAtFirst(bound) &&
         !this.observer.isRestless(bound.variable) &&
         this.observer.model.sources(bound.variable, bound.sign).length === 0,
     );
@@ -180,7 +173,6 @@ export class Wants<State> {
 
   /** A bound that held at the start, and can be met again, need not hold until the others do. */
   canWait(bound: Bound, values: Values): boolean {
-    const heldAtFirst = (each: Bound): boolean => shortfall(each, each.variable.initial) === 0;
     return (
       (heldAtFirst(bound) || bound.variable === this.currency) &&
       this.observer.model.sources(bound.variable, bound.sign).length > 0 &&
@@ -205,15 +197,9 @@ export class Wants<State> {
       const share = short === 0 ? 1 : 0.8 * (1 - short / span);
       score += short > 0 && this.canWait(bound, values) ? 0.9 + 0.1 * share : share;
     }
-    return (
-      score +
-      Number(
-        [...this.bounds.values()].every(
-          (bound) =>
-            shortfall(bound, bound.variable.initial) === 0 || shortfall(bound, valueIn(values, bound.variable)) === 0,
-        ),
-      )
-    );
+    // Once the rest is met, the bounds that could wait count in full. That must not look like a loss.
+    const canAllWait = [...this.bounds.values()].every((bound) => heldAtFirst(bound) || holdIn([bound], values));
+    return score + Number(canAllWait);
   }
 
   private collectTexts(value: Json | undefined, depth: number): void {
@@ -229,6 +215,30 @@ export class Wants<State> {
   private addText(text: string | undefined): void {
     if (text && text.length <= LONGEST_TEXT && this.texts.size < MOST_TEXTS) this.texts.add(text);
   }
+}
+
+/** The strings, numbers and patterns in a function's source. They are only the first values to try. */
+function literalsIn(source: string): string[] {
+  const unescaped = source.replace(/\\u([\dA-F]{4})/gi, (_, code: string) =>
+    String.fromCharCode(Number.parseInt(code, 16)),
+  );
+  const plain = [...unescaped.matchAll(/(["'`])(.*?)\1|\b(\d+)\b/g)].map(
+    ([, , quoted, number]) => quoted ?? number ?? '',
+  );
+  return [...plain, ...[...unescaped.matchAll(/\/(.+?)\//g)].flatMap(([, pattern = '']) => pattern.split('|'))];
+}
+
+/** Whether a change only follows from the others: the old text goes, the list grows, or an emptied list's items go. */
+function isImplied({ kind, path }: Variable, change: number, all: ReadonlyMap<Variable, number>): boolean {
+  return [...all].some(([other, by]) => {
+    if (change > 0) return kind === 'count' && other.path.startsWith(`${path}[`);
+    if (by > 0) return kind === 'flag' && other.kind === 'flag' && other.path === path;
+    return other.kind === 'count' && path.startsWith(`${other.path}[`);
+  });
+}
+
+function heldAtFirst(bound: Bound): boolean {
+  return shortfall(bound, bound.variable.initial) === 0;
 }
 
 function fieldOf(keys: readonly Key[]): string {

@@ -17,7 +17,9 @@ export class AttackWarnings {
   private readonly flags = new Map<Variable, Aftermath>();
   private readonly usual: Aftermath['losses'] = new Map();
 
-  learn({ from, label, changes }: Transition, loss: number): void {
+  learn({ from, label, changes }: Transition, lost: number, isCure: boolean): void {
+    // A blow that a cure made up for was no softer.
+    const loss = isCure ? Math.max(lost, 0.95 * HEAVY_BLOW) : lost;
     for (const [variable, change] of changes) {
       if (variable.kind === 'flag' && change < 0 && loss >= HEAVY_BLOW && !this.flags.has(variable)) {
         this.flags.set(variable, { steps: 0, passed: 0, losses: new Map() });

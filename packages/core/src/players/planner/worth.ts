@@ -1,6 +1,6 @@
 import type { Observer } from '../search/observer.ts';
 import type { Sample } from '../search/sample.ts';
-import { type Variable, valueIn } from '../search/variables.ts';
+import { INITIAL_VALUES, type Variable, valueIn } from '../search/variables.ts';
 import type { ActionStats } from '../search/world-model.ts';
 import type { Danger } from './danger.ts';
 import { fitPrices } from './prices.ts';
@@ -9,14 +9,15 @@ import type { Wants } from './wants.ts';
 const GOAL_PART = 6;
 /** The worth of the most money that play has had. */
 const WEALTH = 4;
+/** The most that all other gains come to. */
 const GAINS = 9;
+const CURE = 0.7;
 const SPOILT = 12;
 const REVIEW_EVERY = 30;
 const PRICED_STEPS = 400;
 
 /** How far along a state is: near the goal, and rich in what has been gained. */
 export class Worth<State> {
-  weights = new Map<Variable, number>();
   currency: Variable | undefined;
   /** What rises and is no gain: the days gone by, what comes with them, and debts. */
   readonly burdens = new Set<Variable>();
@@ -25,6 +26,7 @@ export class Worth<State> {
   private readonly danger: Danger<State>;
   private readonly wants: Wants<State> | undefined;
   private readonly relevance: (variable: Variable) => number;
+  private weights = new Map<Variable, number>();
   private known = new WeakMap<Sample, number>();
   /** The numbers that count days or rounds. */
   private calendars: Variable[] = [];
@@ -63,8 +65,15 @@ export class Worth<State> {
     return calendar && (valueIn(values, calendar) - calendar.initial) / (calendar.highest - calendar.initial);
   }
 
+  /** Whether it is used up one at a time to raise a vital. */
+  isCure(variable: Variable): boolean {
+    const downs = this.observer.model.sources(variable, -1);
+    const heals = downs.some(({ stats }) => [...this.danger.vitals.keys()].some((vital) => stats.raises.has(vital)));
+    return heals && downs.every(({ most }) => most === 1);
+  }
+
   private review(): void {
-    const { model, variables, history } = this.observer;
+    const { model, variables } = this.observer;
     this.reviewedAt = model.now;
     this.known = new WeakMap();
     const maps = new Set([...model.places.values()].flatMap(({ area, square }) => (square ? [area] : [])));
@@ -76,10 +85,10 @@ export class Worth<State> {
     const waits = new Set(this.calendars.flatMap((variable) => model.sources(variable, 1).map(({ stats }) => stats)));
     const counted = own.filter((variable) => !this.wants?.bounds.has(variable) && !this.calendars.includes(variable));
     this.weights = new Map();
-    const add = (variable: Variable, weight: number): void => {
-      if (weight !== 0) this.weights.set(variable, weight + (this.weights.get(variable) ?? 0));
-    };
-    for (const variable of counted) add(variable, this.weightOf(variable, waits));
+    for (const variable of counted) {
+      const weight = this.weightOf(variable, waits);
+      if (weight !== 0) this.weights.set(variable, weight);
+    }
     // However many things have been gained, together they count for no more than a part of the goal or two.
     const total = [...this.weights].reduce(
       (sum, [{ highest, lowest }, weight]) => sum + Math.abs(weight) * (highest - lowest),
@@ -87,49 +96,44 @@ export class Worth<State> {
     );
     if (total > GAINS)
       for (const [variable, weight] of this.weights) this.weights.set(variable, (weight * GAINS) / total);
-    const currency = this.currencyAmong(own);
-    this.currency = currency;
-    if (this.wants) this.wants.currency = currency;
-    if (!currency) return;
+    this.currency = this.currencyAmong(own);
+    if (this.wants) this.wants.currency = this.currency;
+    if (this.currency) this.addWealth(this.currency, waits);
+  }
+
+  /** Counts money, and what it has bought or borrowed at the usual price. */
+  private addWealth(currency: Variable, waits: ReadonlySet<ActionStats>): void {
+    const { model, history } = this.observer;
     const rate = WEALTH / (currency.highest - currency.lowest);
     // What the goal gives for money must be matched by what money buys.
     const wanted = this.wants?.bounds.get(currency);
     const fullRate =
       rate +
-      (wanted?.sign === 1 && !this.wants?.canWait(wanted, new Float64Array())
+      (wanted?.sign === 1 && !this.wants?.canWait(wanted, INITIAL_VALUES)
         ? (0.8 * GOAL_PART) / Math.max(1, wanted.value - currency.lowest)
         : 0);
     this.weights.set(currency, rate);
-    const isGood = (variable: Variable): boolean =>
-      own.includes(variable) &&
-      !this.calendars.includes(variable) &&
-      !this.danger.vitals.has(variable) &&
-      !this.observer.isPlace(variable) &&
-      !model.isScenery(variable) &&
-      (model.sources(variable, -1).length > 0 ||
-        model.sources(variable, 1).every((source) => (source.with.get(currency) ?? 0) <= 0)) &&
-      model
-        .sources(variable, 1)
-        .some(
-          ({ stats }) =>
-            !waits.has(stats) ||
-            variable.field.held ||
-            (variable.lowest === 0 && model.sources(variable, -1).some((drain) => drain.stats.raises.has(currency))),
-        );
     const lived = history.slice(-PRICED_STEPS).filter(({ to }) => !to.step.over);
-    for (const [variable, price] of fitPrices(lived, currency, isGood)) {
-      if (price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0)) {
-        this.weights.delete(variable);
-        this.burdens.add(variable);
-      }
+    for (const [variable, price] of fitPrices(lived, currency, (each) => this.isTraded(each, currency, waits))) {
+      const isDebt = price < 0 && model.sources(variable, 1).some((source) => (source.with.get(currency) ?? 0) > 0);
+      if (isDebt) this.burdens.add(variable);
       // What play has found no use for may never bring its price back.
-      add(
-        variable,
-        (price > 0 && model.sources(variable, -1).length === 0 && variable.highest > 3 ? 0.4 : price < 0 ? 1.2 : 0.85) *
-          fullRate *
-          price,
-      );
+      const isUseless = model.sources(variable, -1).length === 0 && variable.highest > 3;
+      const share = isUseless ? 0.4 : 0.85;
+      const own = isDebt ? 0 : (this.weights.get(variable) ?? 0);
+      this.weights.set(variable, own + (price < 0 ? 1.2 : share) * fullRate * price);
     }
+  }
+
+  /** Whether it may be goods or a debt, as opposed to a tally of earnings or a price that drifts from day to day. */
+  private isTraded(variable: Variable, currency: Variable, waits: ReadonlySet<ActionStats>): boolean {
+    const { observer } = this;
+    if (observer.isRestless(variable) || observer.isPlace(variable) || observer.model.isScenery(variable)) return false;
+    if (this.calendars.includes(variable) || this.danger.vitals.has(variable)) return false;
+    const [ups, downs] = [observer.model.sources(variable, 1), observer.model.sources(variable, -1)];
+    if (downs.length === 0 && ups.some((source) => (source.with.get(currency) ?? 0) > 0)) return false;
+    const isSold = variable.lowest === 0 && downs.some(({ stats }) => stats.raises.has(currency));
+    return ups.some(({ stats }) => !waits.has(stats) || variable.field.held || isSold);
   }
 
   /** It only rises, and with every use of an action that has ended the game. */
@@ -146,7 +150,7 @@ export class Worth<State> {
     );
   }
 
-  /** The number that the most actions spend, and by different amounts. */
+  /** The number that the most verbs spend or earn, by different amounts. */
   private currencyAmong(variables: readonly Variable[]): Variable | undefined {
     const { model } = this.observer;
     const prices = (variable: Variable): number =>
@@ -182,7 +186,7 @@ export class Worth<State> {
     const relevance = this.relevance(variable);
     if (
       this.danger.vitals.has(variable) ||
-      this.observer.geometry.axes.some((axis) => path.endsWith(`.${axis}`)) ||
+      this.observer.geometry.isCoordinate(path) ||
       (kind === 'count' && !path.endsWith(']') && downs.length > 0)
     )
       return 0;
@@ -212,8 +216,7 @@ export class Worth<State> {
     // What is used up one at a time is a supply, and what is worn down by degrees may be in the way.
     const isWornDown = ups.length === 0 && downs.some(({ least, most }) => most > least);
     if (isWornDown) return -(4 + 2 * relevance) / initial;
-    const cures = downs.some(({ stats }) => [...this.danger.vitals.keys()].some((vital) => stats.raises.has(vital)));
-    return cures && downs.every(({ most }) => most === 1) ? 0.7 : (0.5 * weight) / (initial - lowest);
+    return this.isCure(variable) ? CURE : (0.5 * weight) / (initial - lowest);
   }
 }
 

@@ -28,7 +28,7 @@ const SURE = 4;
 const MOST_CELLS = 4000;
 
 /** The graph of the states that play has reached, with the best way to each (Go-Explore's archive). */
-export class Archive<State> {
+export class StateGraph<State> {
   current!: Cell<State>;
   /** Whether the last step reached a state not seen before. */
   isNew = true;
@@ -61,6 +61,12 @@ export class Archive<State> {
     if (by) this.foresee(from, by, cell);
     else this.last = undefined;
     this.current = cell;
+  }
+
+  /** The game has been saved at this sample, which makes a return to its cell free. */
+  noteSave(sample: Sample<State>): void {
+    const cell = this.current;
+    if (!cell.saved && cell.sample.step.number >= sample.step.number) Object.assign(cell, { sample, saved: true });
   }
 
   /** An action that has always undone the last one, or done nothing after it, needs no try. */

@@ -1,4 +1,5 @@
 import type { Json } from '../../contract/game.ts';
+import type { Step } from '../../contract/step.ts';
 import { isRecord, type Key, valueAt } from '../../lib/paths.ts';
 import type { Label } from './labels.ts';
 import type { Transition } from './sample.ts';
@@ -30,6 +31,7 @@ const DEEPEST = 5;
 const MOST_ITEMS = 200;
 const MOST_LANDMARKS = 60;
 const MOST_TRIALS = 60;
+const MOST_SHIFTS = 12;
 const RARE_SQUARE = 4;
 
 /** Finds the player's coordinates by how they behave: a few actions shift them by fixed strides, to and fro. */
@@ -61,8 +63,20 @@ export class Geometry {
     this.skips = skips;
   }
 
-  /** Whether the coordinates have just been found. */
+  /** Whether what is known of the coordinates has changed. */
   learn({ label, to: { step } }: Transition): boolean {
+    for (const [candidate, shift] of this.shiftsIn(step)) {
+      const isNews = this.count(candidate, label, shift, step) < 4;
+      if (this.holder === candidate.holder) {
+        if (this.revise(candidate, shift, isNews)) return true;
+      } else if (!this.holder && isNews && candidate.trials++ < MOST_TRIALS) {
+        if (this.tryOut(candidate, step.state as Json)) return true;
+      }
+    }
+    return false;
+  }
+
+  private shiftsIn(step: Step<unknown>): Map<Candidate, Map<Key, number>> {
     const moved = new Map<Candidate, Map<Key, number>>();
     for (const { keys, path, before, after } of step.changes.length > 200 ? [] : step.changes) {
       if (
@@ -86,44 +100,39 @@ export class Geometry {
         (moved.get(candidate) ?? new Map()).set(keys.at(-1) as Key, Math.round((after - before) * 100) / 100),
       );
     }
-    for (const [candidate, shift] of moved) {
-      const shifts = candidate.shifts.get(label) ?? new Map();
-      candidate.shifts.set(label, shifts);
-      const ends = candidate.ends.get(label) ?? new Set<string>();
-      if (ends.size < 2)
-        ends.add(String([...shift.keys()].map((key) => valueAt(step.state, [...candidate.holder, key]))));
-      candidate.ends.set(label, ends);
-      const given = Object.values(step.action).filter((value) => typeof value === 'number');
-      if (
-        given.length === 2 &&
-        shift.size === 1 &&
-        given.includes(0) &&
-        given.includes([...shift.values()][0] as number)
-      )
-        this.spelt.add(label);
-      if (label.nouns.length > 0 && shift.size > 1) candidate.walks.add(label.verb);
-      const key = [...shift].join();
-      if (shifts.size < 12 || shifts.has(key)) shifts.set(key, { shift, times: (shifts.get(key)?.times ?? 0) + 1 });
-      const isNews = (shifts.get(key)?.times ?? 9) < 4;
-      if (this.holder === candidate.holder) {
-        const could = this.canGoBack();
-        if (isNews) this.adoptStrides(candidate);
-        if (could && !this.canGoBack()) return this.retract(candidate);
-        const lengths = this.axes.map((axis) => Math.abs(shift.get(axis) ?? 0));
-        if (lengths.some(Boolean)) this.credit += lengths.every((length) => length <= this.unit) ? 1 : -1;
-        if (this.isGrid && this.credit < -3) return this.retract(candidate);
-        if (this.isGrid && this.isOffGrid(shift)) return !(this.isGrid = false);
-      } else if (
-        !this.holder &&
-        isNews &&
-        candidate.trials++ < MOST_TRIALS &&
-        this.tryOut(candidate, step.state as Json)
-      )
-        return true;
-    }
-    return false;
+    return moved;
   }
 
+  /** Notes a shift, and says how often this label has made it. */
+  private count(candidate: Candidate, label: Label, shift: Map<Key, number>, { state, action }: Step<unknown>): number {
+    const ends = candidate.ends.get(label) ?? new Set<string>();
+    if (ends.size < 2) ends.add(String([...shift.keys()].map((key) => valueAt(state, [...candidate.holder, key]))));
+    candidate.ends.set(label, ends);
+    const given = Object.values(action).filter((value) => typeof value === 'number');
+    const [length = 0] = shift.values();
+    if (given.length === 2 && shift.size === 1 && given.includes(0) && given.includes(length)) this.spelt.add(label);
+    if (label.nouns.length > 0 && shift.size > 1) candidate.walks.add(label.verb);
+    const shifts = candidate.shifts.get(label) ?? new Map();
+    candidate.shifts.set(label, shifts);
+    const key = [...shift].join();
+    if (shifts.size < MOST_SHIFTS || shifts.has(key))
+      shifts.set(key, { shift, times: (shifts.get(key)?.times ?? 0) + 1 });
+    return shifts.get(key)?.times ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** Whether a shift has shown that there is no grid, or that the numbers are no coordinates after all. */
+  private revise(candidate: Candidate, shift: Map<Key, number>, isNews: boolean): boolean {
+    const could = this.canGoBack();
+    if (isNews) this.adoptStrides(candidate);
+    const lengths = this.axes.map((axis) => Math.abs(shift.get(axis) ?? 0));
+    if (lengths.some(Boolean)) this.credit += lengths.every((length) => length <= this.unit) ? 1 : -1;
+    if ((could && !this.canGoBack()) || (this.isGrid && this.credit < -3)) return this.retract(candidate);
+    if (!this.isGrid || !this.isOffGrid(shift)) return false;
+    this.isGrid = false;
+    return true;
+  }
+
+  /** Whether a verb takes the player up to the thing that it names. */
   walksUpTo(verb: string): boolean {
     return this.candidates.get(this.holder?.join('.') ?? '')?.walks.has(verb) ?? false;
   }
@@ -135,7 +144,16 @@ export class Geometry {
   /** Whether a step took the player further than a stride, as stairs do. */
   jumped({ from, to }: Transition): boolean {
     const [before, after] = [this.position(from.step.state), this.position(to.step.state)];
-    return before !== undefined && after !== undefined && distance(before, after) > 1.5 * this.unit;
+    return before !== undefined && after !== undefined && distanceBetween(before, after) > 1.5 * this.unit;
+  }
+
+  walked({ from, to }: Transition): boolean {
+    return String(this.position(from.step.state)) !== String(this.position(to.step.state));
+  }
+
+  /** Whether a path is a coordinate of the player or of any other thing. */
+  isCoordinate(path: string): boolean {
+    return this.axes.some((axis) => path.endsWith(`.${axis}`));
   }
 
   square(point: Point): number[] {
@@ -306,11 +324,10 @@ export class Geometry {
     if (rows.length < 3 || !rows.every(isRow) || rows.some((row) => row.length !== rows[0]?.length)) return undefined;
     if (!field.includes('[]')) this.mapField ??= field;
     const marks = new Map<string, Point[]>();
-    rows.forEach((row, down) => {
-      [...row].forEach((mark, across) =>
-        marks.set(mark, [...(marks.get(mark) ?? []).slice(0, RARE_SQUARE), [across, down]]),
-      );
-    });
+    for (const [down, row] of rows.entries()) {
+      for (const [across, mark] of [...row].entries())
+        marks.set(mark, [...(marks.get(mark) ?? []).slice(0, RARE_SQUARE), [across, down]]);
+    }
     return [...marks].flatMap(([name, points]) =>
       points.length > RARE_SQUARE ? [] : points.map((point) => ({ name, point })),
     );
@@ -340,6 +357,6 @@ function usualShift(shifts: Map<string, { shift: Map<Key, number>; times: number
   );
 }
 
-export function distance(one: Point, other: Point): number {
+export function distanceBetween(one: Point, other: Point): number {
   return Math.hypot(...one.map((part, axis) => part - (other[axis] ?? 0)));
 }

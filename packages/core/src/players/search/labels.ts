@@ -17,6 +17,8 @@ export interface Label {
   readonly amount: number | undefined;
 }
 
+/** The parameter that names what the player stands on. It is in labels only, never in an action that is sent. */
+export const UNDERFOOT = '$underfoot';
 const SMALLEST_ID = 10;
 
 export class Labels {
@@ -80,7 +82,7 @@ export class Labels {
     const amount = values.findLast((value) => typeof value === 'number');
     return {
       text,
-      underfoot: params.$underfoot as string | undefined,
+      underfoot: params[UNDERFOOT] as string | undefined,
       verb: carried ? `${kind} ${words[0]}` : kind,
       verbWords,
       nouns: carried ? words.slice(1) : words,

@@ -21,7 +21,7 @@ export class Lists {
     const seen = new Set<string>();
     let isBound = false;
     for (const { keys, field } of step.changes.slice(0, MOST_CHANGES)) {
-      const name = field.split('[')[0] as string;
+      const name = listOf(field);
       if (seen.has(name) || this.logs.has(name)) continue;
       seen.add(name);
       const depth = keys.findIndex((key) => typeof key === 'number');
@@ -30,7 +30,8 @@ export class Lists {
       if (!Array.isArray(before) || !Array.isArray(after)) continue;
       if (after.length < before.length) {
         this.shrunk.add(name);
-        isBound ||= this.findIndex(step, path, before, after);
+        // Other lists may have shrunk as a result, as the foes do when a scroll is used.
+        if (!isBound) isBound = this.findIndex(step, path, before, after);
       } else if (!this.shrunk.has(name) && hasSlid(before, after)) this.logs.add(name);
     }
   }
@@ -44,10 +45,6 @@ export class Lists {
   isBesideIndexed(field: string): boolean {
     const [part] = field.split(/[.[]/);
     return [...this.indexed.values()].some(([top]) => top === part);
-  }
-
-  isInLog(field: string): boolean {
-    return this.logs.has(field.split(/[[#]/)[0] as string);
   }
 
   /** The action with each index replaced by the name of its item, or the same action if it has none. */
@@ -88,6 +85,11 @@ export class Lists {
     if (params.length === 1) this.indexed.set(`${action.kind} ${params[0]}`, path);
     return params.length === 1;
   }
+}
+
+/** The outermost list that a field lies in, or counts the items of. */
+export function listOf(field: string): string {
+  return field.split(/[[#]/)[0] as string;
 }
 
 /** A generated id may also belong to a record that is in no list, such as the one job on offer. */

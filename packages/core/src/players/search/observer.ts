@@ -1,36 +1,31 @@
-import type { Action, Json } from '../../contract/game.ts';
+import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
-import { splitPath } from '../../lib/paths.ts';
+import { type Key, splitPath } from '../../lib/paths.ts';
 import type { Session } from '../../session/session.ts';
-import { distance, Geometry, type Point } from './geometry.ts';
-import { type Label, Labels } from './labels.ts';
-import { Lists } from './lists.ts';
+import { Clocks, isLoneNumber } from './clocks.ts';
+import { Geometry } from './geometry.ts';
+import { Lists, listOf } from './lists.ts';
+import { OfferReader } from './offers.ts';
 import { findMapFields, findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
 import type { Sample, Transition } from './sample.ts';
-import { type Field, type Values, type Variable, Variables, valueIn } from './variables.ts';
+import { DISTANCE_FIELD, type Sighting, Sightings } from './sightings.ts';
+import { INITIAL_VALUES, type Values, type Variable, Variables, valueIn } from './variables.ts';
 import { type Option, type Place, WorldModel } from './world-model.ts';
 
-/** A thing with coordinates, as last seen. */
-export interface Sighting {
-  name: string;
-  area: string;
-  points: Point[];
-}
-
-export const OUT_OF_SIGHT = 1000;
-const MOST_OFFERS = 400;
-const MOST_SIGHTINGS = 60;
 const LONGEST_HISTORY = 3000;
-const CLOCK_SHARE = 0.7;
+const LONGEST_REWIND = 60;
+/** Places are looked at again at once after each of the first few jumps on a grid, which may be stairs. */
+const REVIEWED_JUMPS = 4;
 
 /** Reads each step into samples and transitions, and keeps the world model up to date with them. */
 export class Observer<State> {
   readonly variables: Variables;
   readonly geometry: Geometry;
+  readonly offers: OfferReader<State>;
   /** By the variable that holds the distance to it. */
-  readonly sightings = new Map<Variable, Sighting>();
-  /** How often the player has stood on each square. */
-  readonly squares = new Map<string, number>();
+  readonly sightings: Map<Variable, Sighting>;
+  readonly squares: ReadonlySet<string>;
+  readonly history: Transition[] = [];
   model: WorldModel;
   sample!: Sample<State>;
   place!: Place;
@@ -38,17 +33,15 @@ export class Observer<State> {
   derive: ((step: Step<State>) => void) | undefined;
 
   private readonly session: Session<State>;
-  private readonly labels: Labels;
   private readonly lists = new Lists();
-  readonly history: Transition[] = [];
+  private readonly clocks = new Clocks();
+  private readonly distances: Sightings;
+  private readonly placeVariables = new Map<Variable, boolean>();
   private placeFields: PlaceField[] = [];
+  private placePaths: string[] = [];
   private nextReview = 4;
   private jumps = 0;
-  private listed: { at: number; among: number; lasting: Variable[] } | undefined;
-  private readonly verbsMoving = new Map<Field, Map<string, number>>();
-  private readonly verbUses = new Map<string, number>();
-  private clocks = new Set<Field>();
-  private offered: { actions: readonly Action[]; offers: Sample['offers'] } | undefined;
+  private listed: { at: number; among: number; lasting: Variable[]; stores?: Set<Variable> } | undefined;
 
   constructor(session: Session<State>) {
     const { noise, hidden } = session.perception;
@@ -59,25 +52,27 @@ export class Observer<State> {
       get version(): number {
         return noise.version + lists.version;
       },
-      // A single number that moves by itself may still be one that runs out.
-      skips: (path, field, value) =>
-        hidden(path) ||
-        this.isInLog(field) ||
-        (infers && (typeof value !== 'number' || field.includes('[]')) && this.isNoise(field)),
-    });
-    this.labels = new Labels(this.variables.names);
-    this.geometry = new Geometry(
-      (field) =>
-        hidden(field) || (noise.covers(field) && !field.includes('.')) || (field.endsWith('[]') && noise.covers(field)),
-      (holder, axis) => {
-        const { position, paths } = session.perception.body(this.sample.step);
-        return (
-          position !== undefined &&
-          (paths.includes(holder) || paths.includes(`${holder}${holder && '.'}${axis}`)) &&
-          position.length > 1
-        );
+      skips: (path, field, value): boolean => {
+        // A single number that moves by itself may still be one that runs out.
+        const mayRunOut = typeof value === 'number' && !field.includes('[]');
+        return hidden(path) || this.isInLog(field) || (infers && !mayRunOut && this.isNoise(field));
       },
+    });
+    this.geometry = new Geometry(
+      (field) => hidden(field) || ((field.endsWith('[]') || !field.includes('.')) && noise.covers(field)),
+      (holder, axis) => this.isNamedCoordinate(holder, axis),
     );
+    const { geometry, variables } = this;
+    this.offers = new OfferReader({
+      session,
+      geometry,
+      lists,
+      names: variables.names,
+      places: () => this.model.places.values(),
+    });
+    this.distances = new Sightings(variables, geometry);
+    this.sightings = this.distances.byDistance;
+    this.squares = this.distances.squares;
     this.model = this.newModel();
   }
 
@@ -88,116 +83,104 @@ export class Observer<State> {
   }
 
   learn(step: Step<State>): { transition: Transition<State>; option: Option } {
-    const from = this.sample;
+    const { geometry, sample: from } = this;
     this.lists.learn(step);
-    const label = this.labelOf(step.action, from.step, from.step.actions ?? [step.action]);
+    const label = this.offers.labelOf(step.action, from.step);
     const to = this.read(step);
     const changes = new Map<Variable, number>();
     for (const variable of this.variables.changing) {
       const change = variable.now - valueIn(from.values, variable);
       if (change !== 0 && this.matters(variable)) changes.set(variable, change);
     }
-    const transition = { from, to, label, changes, rewinds: this.rewinds(to, changes) };
+    const transition = { from, to, label, changes, rewinds: this.rewinds(changes) };
     this.sample = to;
     if (this.history.push(transition) > LONGEST_HISTORY) this.history.splice(0, LONGEST_HISTORY / 3);
-    this.countVerb(transition);
-    const found = this.geometry.learn(transition);
-    if (!this.geometry.holder) this.sightings.clear();
-    if (this.geometry.isGrid && this.geometry.jumped(transition) && this.jumps++ < 4) this.nextReview = 0;
+    this.clocks.learn(transition);
+    const hasNewGeometry = geometry.learn(transition);
+    if (!geometry.holder) this.sightings.clear();
+    if (geometry.isGrid && geometry.jumped(transition) && this.jumps++ < REVIEWED_JUMPS) this.nextReview = 0;
     let option = this.absorb(transition);
-    if (found) this.measureHistory();
-    if (this.review() || found) option = this.rebuild();
+    if (hasNewGeometry) this.measureHistory();
+    if (this.review() || hasNewGeometry) option = this.rebuild();
     this.place = this.model.placeAt(to);
     return { transition, option };
   }
 
   /** Whether it moves whatever is done, as a clock or the air left does. */
-  isRestless(variable: Variable): boolean {
-    const { field } = variable;
+  isRestless({ field }: Variable): boolean {
+    const { name } = field;
     field.restless ??=
-      this.clocks.has(field) ||
-      this.isInLog(field.name) ||
-      field.name.startsWith('$distance') ||
-      this.isNoise(field.name.replace(/#$/, ''));
+      this.clocks.fields.has(field) ||
+      this.isInLog(name) ||
+      name.startsWith(DISTANCE_FIELD) ||
+      this.isNoise(name.replace(/#$/, ''));
     return field.restless;
+  }
+
+  /** Whether it only says where the player, or some other thing, is. */
+  isPlace(variable: Variable): boolean {
+    let answer = this.placeVariables.get(variable);
+    if (answer === undefined) {
+      const { path } = variable;
+      const isUnder = (own: string): boolean =>
+        path === own || path.startsWith(`${own}.`) || path.startsWith(`${own}[`);
+      answer = this.placePaths.some(isUnder) || this.geometry.isCoordinate(path);
+      this.placeVariables.set(variable, answer);
+    }
+    return answer;
   }
 
   /** A crowd's doings tell nothing, and neither does what only describes an item, such as its type. */
   matters(variable: Variable): boolean {
-    const { field, kind } = variable;
-    if (kind === 'flag' && !field.varies) return false;
-    return (
-      !this.isRestless(variable) || (kind === 'number' && !field.name.includes('[]')) || this.sightings.has(variable)
-    );
+    if (variable.kind === 'flag' && !variable.field.varies) return false;
+    return !this.isRestless(variable) || isLoneNumber(variable) || this.sightings.has(variable);
   }
 
   /** The variables that last from place to place, such as goods, money and the stages of quests. */
   get lasting(): Variable[] {
-    const { model, variables } = this;
-    if (this.listed?.at !== model.now || this.listed.among !== variables.changing.length) {
-      const lasting = variables.changing.filter(
-        (variable) => this.matters(variable) && !model.isScenery(variable) && !this.isPlace(variable),
-      );
-      this.listed = { at: model.now, among: variables.changing.length, lasting };
-    }
-    return this.listed.lasting;
+    return this.listing().lasting;
   }
 
-  /** One variable for each thing that can be had. Where it is counted in several, the first to get it is the bag. */
+  /** One variable for each thing that can be had. */
   get stores(): Set<Variable> {
-    const { lasting } = this;
-    const listed = this.listed as { stores?: Set<Variable> };
-    if (listed.stores) return listed.stores;
-    const byThing = new Map<string, Variable>();
-    for (const variable of lasting) {
-      const { field, kind, path, thing } = variable;
-      if ((!field.held && kind !== 'flag' && path.includes('[')) || this.isRestless(variable)) continue;
-      // What comes and goes as the player walks about is not carried.
-      if (path.includes('[') && field.changesOnMoves > 2 + field.changes / 5) continue;
-      const key = kind === 'flag' && !field.held ? variable.name : thing;
-      const other = byThing.get(key);
-      const isAmount =
-        other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
-      if (!other || isAmount || (field.held && !other.field.held)) byThing.set(key, variable);
-    }
-    listed.stores = new Set(byThing.values());
+    const listed = this.listing();
+    listed.stores ??= onePerThing(listed.lasting.filter((variable) => !this.isRestless(variable)));
     return listed.stores;
   }
 
-  isPlace(variable: Variable): boolean {
-    const { path } = variable;
-    let answer = this.placeVariables.get(variable);
-    if (answer === undefined)
-      this.placeVariables.set(
-        variable,
-        (answer =
-          this.placePaths.has(path) ||
-          [...this.placePaths].some((own) => path.startsWith(`${own}.`) || path.startsWith(`${own}[`)) ||
-          this.geometry.axes.some((axis) => path.endsWith(`.${axis}`))),
-      );
-    return answer;
+  /** The variable at a path such as `player.hp`. */
+  numberAt(path: string): Variable | undefined {
+    return this.variables.numberAt(splitPath(path));
   }
 
-  /** Whether a step put a clock back, and all else that it changed to how it was then, as undo does. */
-  private rewinds(to: Sample, changes: Map<Variable, number>): boolean {
-    const changed = [...changes.keys()].filter((variable) => !this.isPlace(variable));
-    if (
-      changed.length < 2 ||
-      !changed.some(
-        (variable) =>
-          this.isRestless(variable) &&
-          variable.highest > variable.initial &&
-          variable.lowest >= variable.initial &&
-          (changes.get(variable) as number) < 0 &&
-          variable.kind === 'number' &&
-          !this.sightings.has(variable) &&
-          this.session.perception.noise.covers(variable.field.name),
-      )
-    )
-      return false;
-    const isBack = (values: Values): boolean =>
-      changed.every((variable) => valueIn(values, variable) === valueIn(to.values, variable));
-    return isBack(new Float64Array()) || this.history.slice(-60).some(({ from }) => isBack(from.values));
+  /** What the world model was built on. It is built again whenever this changes. */
+  describe(): string {
+    const clocks = [...this.clocks.fields].map(({ name }) => name);
+    return [
+      this.placeFields.map(({ path }) => path),
+      clocks,
+      this.geometry.paths,
+      this.session.perception.noise.version,
+    ].join(' | ');
+  }
+
+  private listing(): NonNullable<typeof this.listed> {
+    const { model, variables } = this;
+    const among = variables.changing.length;
+    if (this.listed?.at !== model.now || this.listed.among !== among) {
+      const lasting = variables.changing.filter(
+        (variable) => this.matters(variable) && !model.isScenery(variable) && !this.isPlace(variable),
+      );
+      this.listed = { at: model.now, among, lasting };
+    }
+    return this.listed;
+  }
+
+  private isNamedCoordinate(holder: string, axis: Key): boolean {
+    const { position = [], paths } = this.session.perception.body(this.sample.step);
+    return (
+      position.length > 1 && (paths.includes(holder) || paths.includes(holder ? `${holder}.${axis}` : String(axis)))
+    );
   }
 
   /** Every move in a fight changes the hand and the foes, which makes them no noise. */
@@ -206,91 +189,44 @@ export class Observer<State> {
   }
 
   private isInLog(field: string): boolean {
-    return this.lists.isInLog(field) && !this.session.perception.noise.isNeeded(field.split(/[[#]/)[0] as string);
+    const list = listOf(field);
+    return this.lists.logs.has(list) && !this.session.perception.noise.isNeeded(list);
   }
 
-  private readonly placeVariables = new Map<Variable, boolean>();
-  private placePaths = new Set<string>();
+  /** Whether a step put a count of moves back, and all else that it changed to how it once was, as undo does. */
+  private rewinds(changes: Map<Variable, number>): boolean {
+    const changed = [...changes.keys()].filter((variable) => !this.isPlace(variable));
+    const countsMoves = (variable: Variable): boolean => {
+      const { kind, highest, lowest, initial, field } = variable;
+      return (
+        kind === 'number' &&
+        highest > initial &&
+        lowest >= initial &&
+        this.isRestless(variable) &&
+        this.isNoise(field.name)
+      );
+    };
+    if (
+      changed.length < 2 ||
+      !changed.some((variable) => (changes.get(variable) as number) < 0 && countsMoves(variable))
+    )
+      return false;
+    const isBack = (values: Values): boolean => changed.every((variable) => valueIn(values, variable) === variable.now);
+    return isBack(INITIAL_VALUES) || this.history.slice(-LONGEST_REWIND).some(({ from }) => isBack(from.values));
+  }
 
   private read(step: Step<State>): Sample<State> {
     this.variables.moveTo(step.state as Json);
-    const sample = { step, values: new Float64Array(), offers: this.offersAt(step) };
+    const sample = { step, values: INITIAL_VALUES, offers: this.offers.at(step) };
     this.measureDistances(sample);
     this.derive?.(step);
     sample.values = this.variables.values();
     return sample;
   }
 
-  /** Of several actions with one meaning, the nearest stands for all, or else the one aimed at the last target. */
-  private offersAt(step: Step<State>): Sample['offers'] {
-    const actions = this.session.offered(step);
-    const offers = new Map<Label, Action>();
-    const position = this.geometry.position(step.state);
-    const gap = (action: Action): number => {
-      const target = Object.values(action)[1];
-      const thing = position && this.geometry.landmarks(step.state).find(({ id }) => id !== undefined && id === target);
-      return position && thing ? distance(position, thing.point) : 0;
-    };
-    // Of a huge menu, a different part each time.
-    const stride = Math.ceil(actions.length / MOST_OFFERS);
-    for (let index = step.number % (stride || 1); index < actions.length; index += stride) {
-      const action = actions[index] as Action;
-      const label = this.labelOf(action, step, stride > 1 ? [action] : actions);
-      const other = offers.get(label);
-      const nearer = other ? gap(other) - gap(action) : 1;
-      if (nearer > 0 || (nearer === 0 && sameTarget(action, step.action))) offers.set(label, action);
-    }
-    return offers;
-  }
-
-  labelOf(action: Action, at: Step<State>, siblings: readonly Action[]): Label {
-    const resolved = this.withThingUnderfoot(this.lists.resolve(action, at.state), at.state);
-    return this.labels.of(resolved, () => this.session.perception.meaning(resolved, at), siblings);
-  }
-
-  /** On a grid, an action with no object, such as `take`, is about what the player stands on. */
-  private withThingUnderfoot(action: Action, state: State): Action {
-    const position = this.geometry.isGrid && Object.keys(action).length === 1 && this.geometry.position(state);
-    if (!position || [...this.geometry.strides.keys()].some(({ verb }) => verb === action.kind)) return action;
-    const thing = this.geometry
-      .landmarks(state)
-      .findLast(({ name, point }) => name.length > 1 && distance(point, position) === 0);
-    return thing && this.everywhere(action.kind) < 0.8 ? { ...action, $underfoot: thing.name } : action;
-  }
-
-  /** The share of places that offer a kind of action. */
-  private everywhere(verb: string): number {
-    const places = [...this.model.places.values()].slice(0, 20);
-    return (
-      places.filter(({ options }) => [...options.keys()].some((label) => label.verb === verb)).length / places.length
-    );
-  }
-
   private measureDistances(sample: Sample): void {
-    const { state } = sample.step;
-    const position = this.geometry.position(state);
-    if (!position) return;
-    const { area } = this.locate(sample);
-    const square = `${area}@${this.geometry.square(position)}`;
-    this.squares.set(square, (this.squares.get(square) ?? 0) + 1);
-    const inSight = new Map<string, Point[]>();
-    for (const { name, point } of this.geometry.landmarks(state))
-      inSight.set(name, [...(inSight.get(name) ?? []), point]);
-    for (const [name, points] of inSight) {
-      const variable = this.variables.derived('$distance', name, OUT_OF_SIGHT);
-      if (this.sightings.size < MOST_SIGHTINGS || this.sightings.has(variable))
-        this.sightings.set(variable, { name, area, points });
-    }
-    for (const [variable, sighting] of this.sightings) {
-      const nearest =
-        sighting.area === area
-          ? Math.min(OUT_OF_SIGHT, ...sighting.points.map((point) => distance(position, point)))
-          : OUT_OF_SIGHT;
-      // It is no longer where it was last seen.
-      const gone = !inSight.has(sighting.name) && nearest <= this.geometry.unit * 1.5;
-      if (gone) sighting.points = [];
-      this.variables.set(variable, gone ? OUT_OF_SIGHT : nearest);
-    }
+    const position = this.geometry.position(sample.step.state);
+    if (position) this.distances.measure(sample.step.state, position, this.locate(sample).area);
   }
 
   /** Adds the distances to the samples that were taken before the coordinates were known. */
@@ -305,10 +241,13 @@ export class Observer<State> {
   }
 
   private locate(sample: Sample): { area: string; square: number[] | undefined } {
-    const position =
-      this.session.game.profile?.place || !this.geometry.isGrid ? undefined : this.geometry.position(sample.step.state);
     const parts = [this.namedPlace(sample), ...this.placeFields.map((field) => placeValue(sample, field))];
-    return { area: parts.join('/'), square: position && this.geometry.square(position) };
+    return { area: parts.join('/'), square: this.session.game.profile?.place ? undefined : this.squareOf(sample) };
+  }
+
+  private squareOf({ step }: Sample): number[] | undefined {
+    const position = this.geometry.isGrid ? this.geometry.position(step.state) : undefined;
+    return position && this.geometry.square(position);
   }
 
   private namedPlace({ step }: Sample): string {
@@ -317,20 +256,14 @@ export class Observer<State> {
 
   private absorb(transition: Transition): Option {
     const { model, geometry } = this;
-    const { from, to } = transition;
-    const walked =
-      !geometry.isGrid && String(geometry.position(from.step.state)) !== String(geometry.position(to.step.state));
-    const left = walked || model.placeAt(from).area !== model.placeAt(to).area;
+    const { from, to, label } = transition;
+    const left =
+      (!geometry.isGrid && geometry.walked(transition)) || model.placeAt(from).area !== model.placeAt(to).area;
     model.moves += Number(left);
     for (const [{ field, subject, kind, name }, change] of transition.changes) {
+      const isGained = change > 0 && !to.step.rejected && (kind !== 'flag' || name.endsWith('=true'));
       if (left) field.directions |= change > 0 ? 1 : 2;
-      else if (
-        change > 0 &&
-        (kind !== 'flag' || name.endsWith('=true')) &&
-        subject.some((word) => transition.label.nouns.includes(word)) &&
-        !transition.to.step.rejected
-      )
-        field.held = true;
+      else if (isGained && subject.some((word) => label.nouns.includes(word))) field.held = true;
       if (field.lastChange === model.now) continue;
       field.lastChange = model.now;
       field.changes++;
@@ -339,83 +272,46 @@ export class Observer<State> {
     return model.learn(transition, left);
   }
 
-  private countVerb({ label: { verb }, changes, to }: Transition): void {
-    if (
-      to.step.rejected ||
-      ![...changes.keys()].some(({ kind, field }) => kind === 'number' && !field.name.includes('[]'))
-    )
-      return;
-    this.verbUses.set(verb, (this.verbUses.get(verb) ?? 0) + 1);
-    for (const [{ field, kind }, change] of changes) {
-      if (kind !== 'number' || field.name.includes('[]')) continue;
-      const verbs = this.verbsMoving.get(field) ?? new Map<string, number>();
-      this.verbsMoving.set(field, verbs.set(verb, (verbs.get(verb) ?? 0) + Math.sign(change)));
-    }
-  }
-
   /** Looks again at what makes a place and what is a clock, less often as play goes on. Whether either has changed. */
   private review(): boolean {
     const { now } = this.model;
     if (now < this.nextReview) return false;
     this.nextReview = now + Math.min(200, 3 + Math.ceil(now / 4));
     const before = this.describe();
-    const isClock = (verbs: Map<string, number>): boolean =>
-      [1, -1].some((sign) => {
-        const moving = [...verbs].filter(
-          ([verb, sum]) => sign * sum >= CLOCK_SHARE * (this.verbUses.get(verb) as number),
-        );
-        const uses = (all: Iterable<[string, number]>): number =>
-          [...all].reduce((sum, [, count]) => sum + Math.abs(count), 0);
-        return moving.length >= Math.max(3, 0.6 * this.verbUses.size) && uses(moving) > 0.4 * uses(this.verbUses);
-      });
-    this.clocks = new Set([...this.verbsMoving].flatMap(([field, verbs]) => (isClock(verbs) ? [field] : [])));
+    this.clocks.review();
     for (const { field } of this.variables.changing) field.restless = undefined;
-    const { noise, hidden } = this.session.perception;
-    const given = (sample: Sample): string => {
-      const position = this.geometry.position(sample.step.state);
-      return `${this.namedPlace(sample)} ${this.geometry.isGrid && position && this.geometry.square(position)}`;
-    };
+    const { perception } = this.session;
     const excluded = (path: string): boolean =>
-      hidden(path) || noise.covers(path) || this.geometry.paths.includes(path);
-    const maps = findMapFields(this.history, this.geometry, excluded).filter(
-      ({ path }) => !this.session.perception.body(this.sample.step).paths.includes(path),
+      perception.hidden(path) || perception.noise.covers(path) || this.geometry.paths.includes(path);
+    const named = perception.body(this.sample.step).paths;
+    const maps = findMapFields(this.history, this.geometry, excluded).filter(({ path }) => !named.includes(path));
+    const given = (sample: Sample): string =>
+      [this.namedPlace(sample), this.squareOf(sample), maps.map((field) => placeValue(sample, field))].join(' ');
+    this.placeFields = [...maps, ...findPlaceFields(this.history, given, excluded)].sort((a, b) =>
+      a.path < b.path ? -1 : 1,
     );
-    this.placeFields = [
-      ...maps,
-      ...findPlaceFields(
-        this.history,
-        (sample) => `${given(sample)} ${maps.map((field) => placeValue(sample, field))}`,
-        excluded,
-      ),
-    ].sort((a, b) => (a.path < b.path ? -1 : 1));
     return before !== this.describe();
   }
 
-  describe(): string {
-    return `${this.placeFields.map(({ path }) => path)} | ${[...this.clocks].map(({ name }) => name)} | ${this.geometry.paths} | ${this.session.perception.noise.version}`;
-  }
-
-  /** Learns the history again, with the places as they are now understood. Resolves with the last option taken. */
+  /** Learns the history again, with the places as they are now understood. Returns the last option taken. */
   private rebuild(): Option {
     const { now } = this.model;
+    const { game, perception } = this.session;
     this.model = this.newModel();
     this.model.now = now - this.history.length;
-    for (const { field } of this.variables.changing)
+    for (const { field } of this.variables.changing) {
       Object.assign(field, { changes: 0, changesOnMoves: 0, directions: 0, lastChange: -1 });
-    const named = this.session.perception
-      .body(this.sample.step)
-      .paths.slice(0, Number(this.namedPlace(this.sample) !== ''));
-    this.placePaths = new Set([
-      ...this.placeFields.map(({ path }) => path),
-      ...this.geometry.paths,
-      ...(this.session.game.profile?.place ? [] : named),
-    ]);
+    }
+    const isNamed = !game.profile?.place && this.namedPlace(this.sample) !== '';
+    const named = isNamed ? perception.body(this.sample.step).paths.slice(0, 1) : [];
+    this.placePaths = [...this.placeFields.map(({ path }) => path), ...this.geometry.paths, ...named];
     this.placeVariables.clear();
     let option: Option | undefined;
     let last: Sample | undefined;
     for (const transition of this.history) {
-      for (const variable of transition.changes.keys())
+      for (const variable of transition.changes.keys()) {
         if (this.isRestless(variable) && !this.matters(variable)) transition.changes.delete(variable);
+      }
       if (transition.from !== last) this.model.arrive(transition.from);
       option = this.absorb(transition);
       last = transition.to;
@@ -434,14 +330,20 @@ export class Observer<State> {
       isDistance: (variable) => this.sightings.has(variable),
     });
   }
-
-  /** The variable at a path such as `player.hp`. */
-  numberAt(path: string): Variable | undefined {
-    return this.variables.numberAt(splitPath(path));
-  }
 }
 
-export function sameTarget(one: Action, other: Action): boolean {
-  const target = Object.values(one)[1];
-  return target !== undefined && target === Object.values(other)[1];
+/** Where a thing is counted in several variables, the one in the player's bag stands for it. */
+function onePerThing(variables: readonly Variable[]): Set<Variable> {
+  const byThing = new Map<string, Variable>();
+  for (const variable of variables) {
+    const { field, kind, path, thing, name } = variable;
+    // What comes and goes as the player walks about is not carried.
+    const isLyingAbout = (!field.held && kind !== 'flag') || field.changesOnMoves > 2 + field.changes / 5;
+    if (path.includes('[') && isLyingAbout) continue;
+    const key = kind === 'flag' && !field.held ? name : thing;
+    const other = byThing.get(key);
+    const isAmount = other?.kind === 'count' && other.highest <= 1 && kind === 'number' && path.startsWith(other.path);
+    if (!other || isAmount || (field.held && !other.field.held)) byThing.set(key, variable);
+  }
+  return new Set(byThing.values());
 }

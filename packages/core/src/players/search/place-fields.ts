@@ -77,9 +77,9 @@ export function findMapFields(
     }
   }
   for (const transition of found.size > 0 ? history : []) {
-    const { from, to } = transition;
+    const { to } = transition;
     // Stairs may lie right above one another.
-    const stayed = String(geometry.position(from.step.state)) === String(geometry.position(to.step.state));
+    const stayed = !geometry.walked(transition);
     if (jumps.has(transition) || (stayed && to.step.changes.length > 8)) continue;
     for (const { path } of to.step.changes) found.delete(path);
   }

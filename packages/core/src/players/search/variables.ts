@@ -48,6 +48,9 @@ export interface Variable {
 
 export type Values = Float64Array;
 
+/** Stands for every variable's first value. */
+export const INITIAL_VALUES: Values = new Float64Array();
+
 export interface Filter {
   /** Goes up when `skips` may answer differently. */
   readonly version: number;
@@ -339,11 +342,12 @@ export function itemNameOf(item: Json): string | undefined {
   if (typeof item === 'string') return item.length > 1 ? item.slice(0, LONGEST_VALUE) : undefined;
   if (!isRecord(item)) return undefined;
   let id: string | undefined;
-  for (const key of NAMING_KEYS) if (isName(item[key])) return item[key];
+  for (const key of NAMING_KEYS) if (isName(item[key])) return item[key] as string;
   for (const key in item) {
     const value = item[key];
+    if (typeof value !== 'string') continue;
     if (isName(value)) return value;
-    if (typeof value === 'string') id ??= value.slice(0, LONGEST_NAME);
+    id ??= value.slice(0, LONGEST_NAME);
   }
   return id;
 }
@@ -357,7 +361,7 @@ export function generatedIdOf(item: JsonRecord): string | undefined {
   return undefined;
 }
 
-function isName(value: Json | undefined): value is string {
+function isName(value: Json | undefined): boolean {
   return typeof value === 'string' && value !== '' && value.length <= LONGEST_NAME && !/\d/.test(value);
 }
 

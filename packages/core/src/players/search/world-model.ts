@@ -1,4 +1,3 @@
-import type { Action } from '../../contract/game.ts';
 import { type Bound, Precondition } from './conditions.ts';
 import type { Geometry } from './geometry.ts';
 import type { Label } from './labels.ts';
@@ -106,7 +105,6 @@ export interface Surroundings {
 
 const WALL_BUMPS = 4;
 const REMEMBERED_USES = 12;
-const LARGEST_EFFECT = 40;
 
 /** What play has shown of a game: its places, what each action does, and under which conditions. */
 export class WorldModel {
@@ -122,6 +120,7 @@ export class WorldModel {
   private readonly yields = { 1: new Map<Variable, Yield[]>(), [-1]: new Map<Variable, Yield[]>() };
   /** By mark on the map, at how many squares it has stopped the player, if it always has. */
   private readonly bumps = new Map<string, number>();
+  private readonly verbs = new Map<string, Precondition>();
   private readonly surroundings: Surroundings;
   private readonly placeOf = new WeakMap<Sample, Place>();
 
@@ -279,13 +278,11 @@ export class WorldModel {
       Number(
         kin.length > 1 &&
           !this.surroundings.isRestless(variable) &&
-          kin.every((stats) => (sign === 1 ? stats.lowers : stats.raises).has(variable)),
+          kin.every((stats) => effectsOf(stats, -sign).has(variable)),
       );
     if (this.verbPrecondition(verb).doubt > 0.35) return [];
     return this.verbPrecondition(verb).bounds(this.surroundings.variables, prior, () => undefined);
   }
-
-  private readonly verbs = new Map<string, Precondition>();
 
   private verbPrecondition(verb: string): Precondition {
     if (!this.verbs.has(verb)) this.verbs.set(verb, new Precondition());
@@ -318,8 +315,7 @@ export class WorldModel {
   }
 
   private conditionsOf(option: Option): Option | ActionStats {
-    const { moves, successes } = option.stats;
-    return moves > successes / 2 ? option : option.stats;
+    return isTravel(option.stats) ? option : option.stats;
   }
 
   /** Whether a bound lies above a level that the variable is only ever refilled to. */
@@ -342,27 +338,21 @@ export class WorldModel {
   private prior(stats: ActionStats, variable: Variable, sign: 1 | -1): number {
     if (this.surroundings.isPlace(variable) || !this.surroundings.matters(variable)) return 0;
     const named = stats.label.nouns.some((noun) => variable.words.includes(noun));
-    if (this.surroundings.isDistance(variable))
-      return sign === 1 ||
-        (named &&
-          [...stats.lowers.keys()].some(
-            ({ kind, subject }) =>
-              kind === 'count' &&
-              subject.some((word) => stats.label.nouns.includes(word)) &&
-              stats.raises.size <= 2 &&
-              stats.options.length > 5,
-          ))
-        ? 0
-        : named
-          ? 8
-          : this.surroundings.geometry.isGrid
-            ? 0.4
-            : 0;
-    const spent = (sign === 1 ? stats.lowers : stats.raises).get(variable);
+    if (this.surroundings.isDistance(variable)) return sign === 1 ? 0 : this.priorOfNearness(stats, named);
+    const spent = effectsOf(stats, -sign).get(variable);
     const regular = spent !== undefined && spent.hits >= stats.successes * 0.8;
     const usual = variable.kind === 'number' ? (sign === 1 ? 0.6 : 0.25) : sign === 1 ? 1 : 0.5;
     const background = this.surroundings.isRestless(variable) || (this.isScenery(variable) && !named) ? 0.05 : 1;
     return usual * background * (named ? 4 : 1) * (regular ? (sign === 1 ? 8 : 3) : 1);
+  }
+
+  private priorOfNearness({ label, lowers, raises, options }: ActionStats, isNamed: boolean): number {
+    if (!isNamed) return this.surroundings.geometry.isGrid ? 0.4 : 0;
+    // To drink a potion from the bag, one need not be near another on the floor.
+    const usesOne = [...lowers.keys()].some(
+      ({ kind, subject }) => kind === 'count' && subject.some((word) => label.nouns.includes(word)),
+    );
+    return usesOne && raises.size <= 2 && options.length > 5 ? 0 : 8;
   }
 
   private observe(option: Option, { values }: Sample, happened: boolean): void {
@@ -447,7 +437,7 @@ export class WorldModel {
   }
 
   private yieldOf(stats: ActionStats, variable: Variable, sign: 1 | -1): Yield {
-    const effects = sign === 1 ? stats.raises : stats.lowers;
+    const effects = effectsOf(stats, sign);
     let effect = effects.get(variable);
     if (!effect) {
       effect = {
@@ -462,8 +452,7 @@ export class WorldModel {
         precondition: new Precondition(),
         with: new Map(),
       };
-      if (stats.moves <= stats.successes / 2)
-        for (const { from } of stats.uses) effect.precondition.observe(from.values, false);
+      if (!isTravel(stats)) for (const { from } of stats.uses) effect.precondition.observe(from.values, false);
       effects.set(variable, effect);
       this.yields[sign].set(variable, [...this.sources(variable, sign), effect]);
     }
@@ -508,6 +497,16 @@ export class WorldModel {
     place.options.set(label, option);
     return option;
   }
+}
+
+/** The yields of a label that move a variable up, or down if `sign` is below zero. */
+export function effectsOf({ raises, lowers }: ActionStats, sign: number): Map<Variable, Yield> {
+  return sign > 0 ? raises : lowers;
+}
+
+/** Whether a label mostly leads to another place. */
+export function isTravel({ moves, successes }: ActionStats): boolean {
+  return moves > successes / 2;
 }
 
 function placeName(area: string, square: number[] | undefined): string {

@@ -1,0 +1,111 @@
+import { parentOf } from '../../../lib/paths.ts';
+import type { Bound } from '../../search/conditions.ts';
+import type { Label } from '../../search/labels.ts';
+import type { Observer } from '../../search/observer.ts';
+import type { Variable } from '../../search/variables.ts';
+import type { Option } from '../../search/world-model.ts';
+import type { Appraisal } from '../appraisal.ts';
+import type { Vital } from '../danger.ts';
+import { beyond, GOAL_VALUE, type Target } from './target.ts';
+
+/** A vital with no more than this to it is a count of lives, which nothing tops up. */
+const FEW_LIVES = 3;
+
+/** To top up each vital that is low. */
+export function vitalTargets<State>({ danger, observer }: Appraisal<State>): Target[] {
+  return [...danger.vitals.values()].flatMap((vital) => {
+    const { variable, sign, limit } = vital;
+    const { left, most } = danger.room(vital);
+    const margin = (danger.isEngaged ? 1.2 : 2.5) * danger.worstBlow(vital);
+    const low = Math.min(0.7 * most, Math.max(0.35 * most, margin));
+    if (left > low || most <= FEW_LIVES) return [];
+    const isUrgent = danger.isLosing || danger.isEngaged || observer.isRestless(variable);
+    return {
+      key: vital,
+      value: (isUrgent ? 10 : 0.4) * GOAL_VALUE * (1 - left / most),
+      reason: 'a vital is low',
+      bound: { variable, sign, value: limit + sign * Math.min(most, low + 0.25 * most) },
+    };
+  });
+}
+
+/** Where there is no way out and a vital is under attack, whatever can be worn down may be the attacker. */
+export function foeTargets<State>({ observer, danger }: Appraisal<State>): Target[] {
+  const { place, sample, variables, geometry } = observer;
+  if (!geometry.isGrid) return [];
+  const offered = [...sample.offers.keys()].flatMap((label) => place.options.get(label) ?? []);
+  const hurts = ({ stats }: Option): boolean => [...danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
+  const leadsOut = ({ exits }: Option): boolean => [...exits.values()].some((share) => share > 0.9);
+  if (!offered.some(hurts) || offered.some(leadsOut)) return [];
+  const fields = new Set(
+    variables.changing.filter((variable) => mayBeHealth(observer, variable)).map(({ field }) => field),
+  );
+  return offered.flatMap((option) => {
+    const { lowers, raises, successes } = option.stats;
+    const drains = [...lowers.values()].filter(
+      ({ variable, hits }) => fields.has(variable.field) && 3 * (raises.get(variable)?.hits ?? 0) < hits,
+    );
+    if (drains.length === 0) return [];
+    const hits = drains.reduce((sum, drain) => sum + drain.hits, 0);
+    const damage = Math.max(...drains.map(({ most }) => most)) * Math.min(1, hits / successes);
+    // A blow that ends the turn comes after those that do not.
+    const value = (hurts(option) ? 2 : GOAL_VALUE / 2) * (damage / (damage + 6));
+    return { key: option.stats, option, value, reason: 'it wears down what is in the way' };
+  });
+}
+
+/** To try again what had to be broken off: rested, with more cures each time, and as strong as ever. */
+export function setbackTargets<State>(appraisal: Appraisal<State>): Target[] {
+  return [...appraisal.experience.setbacks].flatMap(([label, count]) => retryAfter(appraisal, label, count));
+}
+
+function retryAfter<State>(appraisal: Appraisal<State>, label: Label, setbacks: number): Target[] {
+  const { observer, danger } = appraisal;
+  const option = observer.model.actions.get(label)?.options.findLast(({ successes }) => successes > 0);
+  if (!option) return [];
+  const value = 0.5 * appraisal.interest(label);
+  const reason = 'it was broken off';
+  const isHere = option.place === observer.place;
+  if (isHere && danger.isEngaged) return [{ key: label, value: 2 * value, reason, option }];
+  const vitals = [...danger.vitals.values()].filter(
+    (vital) => danger.room(vital).most > FEW_LIVES && !observer.isRestless(vital.variable),
+  );
+  const needs = isHere ? [] : vitals.flatMap((vital) => provisions(appraisal, vital, setbacks));
+  const traits = vitals.flatMap((vital) => lostTraits(appraisal, vital));
+  return [
+    { key: label, value: value / (1 + setbacks / 6), reason, option, needs },
+    ...traits.map((trait) => ({ key: trait, value: value / 2, reason, bound: beyond(trait, 1) })),
+  ];
+}
+
+function provisions<State>({ observer, danger }: Appraisal<State>, vital: Vital, setbacks: number): Bound[] {
+  const { model, stores } = observer;
+  const { variable, sign, limit } = vital;
+  const { most } = danger.room(vital);
+  const [cure] = model
+    .sources(variable, sign)
+    .filter((source) => source.most > 0.15 * most)
+    .sort((a, b) => b.most - a.most)
+    .flatMap(({ stats }) =>
+      [...stats.lowers.keys()].filter((used) => stores.has(used) && used.field.held && model.usedUp(stats, used)),
+    );
+  const rested: Bound = { variable, sign, value: limit + sign * 0.8 * most };
+  return cure ? [rested, { variable: cure, sign: 1, value: Math.min(6, 1 + setbacks) }] : [rested];
+}
+
+/** The numbers beside a vital, such as a level, that have been higher and cost no money to raise. */
+function lostTraits<State>({ observer, worth: { currency } }: Appraisal<State>, { variable }: Vital): Variable[] {
+  const isFree = (trait: Variable): boolean =>
+    observer.model.sources(trait, 1).some(({ stats }) => !currency || !stats.lowers.has(currency));
+  return [...observer.stores]
+    .filter(
+      (other) => other.kind === 'number' && other !== variable && parentOf(other.path) === parentOf(variable.path),
+    )
+    .filter((trait) => trait.now < trait.highest && trait !== currency && isFree(trait));
+}
+
+function mayBeHealth<State>(observer: Observer<State>, variable: Variable): boolean {
+  const { kind, now, highest, path, field } = variable;
+  if (kind !== 'number' || now <= 0 || highest <= 9 || !Number.isInteger(now)) return false;
+  return path.includes('].') && !field.held && !observer.isPlace(variable) && !observer.isRestless(variable);
+}
