@@ -6,13 +6,13 @@ import type { Appraisal } from './appraisal.ts';
 import { distrustOf, penaltyOf } from './costs.ts';
 import { Engagement } from './engagement.ts';
 import type { Guidance } from './guidance.ts';
-import { type Plan, Regression } from './regression.ts';
+import { type Estimate, Regression } from './regression.ts';
 import type { Target } from './targets/target.ts';
 import { Targets } from './targets/targets.ts';
 
 export interface Intent {
   target: Target;
-  plan: Plan;
+  plan: Estimate;
 }
 
 /** The target that is being worked towards. */
@@ -58,7 +58,7 @@ export class Chooser<State> {
     const { observer, danger } = this.appraisal;
     const { pursuit } = this;
     const regression = this.newRegression(cell, false);
-    const planFor = (target: Target): Plan | undefined => {
+    const planFor = (target: Target): Estimate | undefined => {
       const isCure = target.bound && danger.vitals.has(target.bound.variable) && !observer.place.square;
       const plan = (isCure ? this.newRegression(cell, true) : regression).toMeet(target);
       return plan?.first.place === observer.place && observer.sample.offers.has(plan.first.stats.label)
@@ -128,7 +128,7 @@ export class Chooser<State> {
   private bestOf(
     targets: Target[],
     regression: Regression<State>,
-    planFor: (target: Target) => Plan | undefined,
+    planFor: (target: Target) => Estimate | undefined,
   ): Intent | undefined {
     const { danger, experience } = this.appraisal;
     // Small gains on the way may use up what the goal needs, so some lives pass them by.

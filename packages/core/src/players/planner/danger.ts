@@ -8,7 +8,7 @@ import { effectsOf, type Option } from '../search/world-model.ts';
 import { AttackWarnings } from './warnings.ts';
 
 /** A number that the game does not let pass a limit. */
-export interface Vital {
+export interface VitalLimit {
   variable: Variable;
   /** 1 if more is better. */
   sign: 1 | -1;
@@ -20,7 +20,7 @@ const FATAL = 200;
 
 /** What ends the game, and how near each option would bring that. */
 export class Danger<State> {
-  readonly vitals = new Map<Variable, Vital>();
+  readonly vitals = new Map<Variable, VitalLimit>();
   readonly warnings = new AttackWarnings();
   endings = 0;
   /** The flags that have only been up at the end of a game. */
@@ -119,7 +119,7 @@ export class Danger<State> {
   }
 
   /** How much is left, and the most that there has been. */
-  room({ variable, sign, limit }: Vital, value = variable.now): { left: number; most: number } {
+  room({ variable, sign, limit }: VitalLimit, value = variable.now): { left: number; most: number } {
     return {
       left: sign * (value - limit),
       most: Math.max(1e-9, sign * ((sign === 1 ? variable.highest : variable.lowest) - limit)),
@@ -137,7 +137,7 @@ export class Danger<State> {
   }
 
   /** The worst that one action has taken of it. */
-  worstBlow({ variable, sign }: Vital): number {
+  worstBlow({ variable, sign }: VitalLimit): number {
     return Math.max(0, ...this.observer.model.sources(variable, sign === 1 ? -1 : 1).map(({ most }) => most));
   }
 

@@ -11,14 +11,14 @@ interface Reading {
 }
 
 /** A number that is as `done` wants it, and how far it may go: to at least or at most `value`. */
-export interface Limit {
+export interface KeptLimit {
   keys: Key[];
   sign: 1 | -1;
   value: number;
 }
 
 export interface Wish {
-  limits: Limit[];
+  limits: KeptLimit[];
   /** The wished state without the texts that `done` depends on, whether or not they had to be altered. */
   spoilt: Json;
   /** The state, altered as little as could be found so that `done` holds or at least reads further. */
@@ -33,7 +33,7 @@ export interface Wish {
 /** Where this will do, `done` only wants the value to change. */
 export const ANYTHING_ELSE = '\0';
 const MOST_READS = 400;
-const MOST_CHANGES = 24;
+const MOST_ALTERATIONS = 24;
 const MOST_CALLS = 4000;
 const MOST_DRAWS = 600;
 const MOST_RECHECKED = 100;
@@ -53,7 +53,10 @@ export class GoalReader {
   /** The first answers of this wish, the real state's foremost. */
   private answers: { state: Json; holds: boolean }[] = [];
 
-  /** `texts` are the values worth trying where a text is read, the likeliest first. Without `mayProbe`, it only sees real states. */
+  /**
+   * `texts` are the values worth trying where a text is read, the likeliest first.
+   * Without `mayProbe`, `done` only sees real states.
+   */
   constructor(done: (state: Json) => boolean, texts: () => readonly string[], mayProbe = true) {
     this.mayProbe = mayProbe;
     this.done = done;
@@ -84,7 +87,7 @@ export class GoalReader {
     let [state, reading] = [real, this.read(real)];
     const seen = new Map(reading.reads.map((keys) => [keys.join('\n'), keys]));
     const altered = new Set<string>();
-    for (let count = 0; count < MOST_CHANGES && !reading.holds; count++) {
+    for (let count = 0; count < MOST_ALTERATIONS && !reading.holds; count++) {
       const moving = { ...reading, reads: reading.reads.filter(moves) };
       const better = this.improve(state, moving, seen, altered) ?? this.improve(state, reading, seen, altered);
       if (!better) break;
@@ -150,8 +153,8 @@ export class GoalReader {
     return needed.reduce<Json>((made, keys) => withValue(made, keys, ANYTHING_ELSE), state);
   }
 
-  private limitsOf(state: Json, real: Json, reads: Key[][]): Limit[] {
-    return reads.slice(-2 * LOOK_BACK).flatMap((keys): Limit[] => {
+  private limitsOf(state: Json, real: Json, reads: Key[][]): KeptLimit[] {
+    return reads.slice(-2 * LOOK_BACK).flatMap((keys): KeptLimit[] => {
       const value = valueAt(state, keys);
       if (typeof value !== 'number' || value !== valueAt(real, keys) || keys.at(-1) === 'length') return [];
       const holds = (other: number): boolean => this.read(withValue(state, keys, other)).holds;
@@ -168,14 +171,9 @@ export class GoalReader {
 
   private improve(state: Json, { reads }: Reading, seen: Map<string, unknown>, altered: Set<string>): Json | undefined {
     const fields = new Set([...seen.keys()]);
-    const isFurther = (candidate: Json, at: Key[]): boolean => {
+    const isFurther = (candidate: Json): boolean => {
       const reading = this.read(candidate);
-      // What lies inside the new value is read because it is there, and shows nothing.
-      const inside = at.join('\n');
-      const isNew = (keys: Key[]): boolean =>
-        !fields.has(keys.join('\n')) &&
-        !(keys.length > at.length && keys.join('\n').startsWith(inside) && keys.length - at.length <= this.shallow);
-      return reading.holds || reading.reads.some(isNew);
+      return reading.holds || reading.reads.some((keys) => !fields.has(keys.join('\n')));
     };
     const latest = reads.slice(-LOOK_BACK).reverse();
     const lists = reads
@@ -190,8 +188,7 @@ export class GoalReader {
         ...latest.slice(0, settles ? 0 : 1),
       ])) {
         if (altered.has(keys.join('\n')) && keys.at(-1) !== 'length') continue;
-        const accepts = (candidate: Json, at = keys): boolean =>
-          settles ? this.read(candidate).holds : isFurther(candidate, at);
+        const accepts = (candidate: Json): boolean => (settles ? this.read(candidate).holds : isFurther(candidate));
         const found = this.alter(state, keys, accepts);
         if (found === undefined) continue;
         altered.add(keys.join('\n'));
@@ -201,9 +198,7 @@ export class GoalReader {
     return undefined;
   }
 
-  private shallow = 0;
-
-  private alter(state: Json, keys: Key[], accepts: (candidate: Json, at?: Key[]) => boolean): Json | undefined {
+  private alter(state: Json, keys: Key[], accepts: (candidate: Json) => boolean): Json | undefined {
     const holder = valueAt(state, keys.slice(0, -1));
     if (keys.at(-1) === 'length' && Array.isArray(holder))
       return this.alterList(state, keys.slice(0, -1), holder, accepts);
@@ -230,12 +225,7 @@ export class GoalReader {
     return first([ANYTHING_ELSE, ...this.texts(), true, null]);
   }
 
-  private alterList(
-    state: Json,
-    keys: Key[],
-    list: Json[],
-    accepts: (candidate: Json, at?: Key[]) => boolean,
-  ): Json | undefined {
+  private alterList(state: Json, keys: Key[], list: Json[], accepts: (candidate: Json) => boolean): Json | undefined {
     const put = (items: Json[]): Json => withValue(state, keys, items);
     const at = [...keys, list.length];
     if (list.length > 0 && accepts(put([]))) return put([]);
@@ -245,13 +235,13 @@ export class GoalReader {
     );
     if (key === undefined) {
       for (const text of this.texts())
-        if (this.calls < MOST_CALLS && accepts(put([...list, text]), at)) return put([...list, text]);
+        if (this.calls < MOST_CALLS && accepts(put([...list, text]))) return put([...list, text]);
       for (const filler of [null, ...list.slice(-1)]) {
         const several = this.withTexts(list, put);
         if (several !== undefined) return several;
         for (let more = 1; more <= 64; more++) {
           const longer = put([...list, ...new Array<Json>(more).fill(filler)]);
-          if (this.calls < MOST_CALLS && accepts(longer, at)) return longer;
+          if (this.calls < MOST_CALLS && accepts(longer)) return longer;
         }
       }
       return undefined;
@@ -267,7 +257,7 @@ export class GoalReader {
         put([...list, { ...Object.fromEntries(others.map((other) => [other, amount])), [key]: value }]);
       const holds = (amount: number): boolean => this.read(filled(amount)).holds;
       if (others.length > 0 && holds(HUGE)) return filled(bisect(0, HUGE, holds));
-      if (reading.reads.length > blank && accepts(candidate, [...at, key])) return candidate;
+      if (reading.reads.length > blank && accepts(candidate)) return candidate;
     }
     return undefined;
   }
@@ -278,7 +268,7 @@ export class GoalReader {
     const all = this.texts();
     if (holds([]) || !holds(all)) return undefined;
     const kept: string[] = [];
-    while (!holds(kept) && kept.length < MOST_CHANGES)
+    while (!holds(kept) && kept.length < MOST_ALTERATIONS)
       kept.push(all[bisect(0, all.length, (count) => holds([...kept, ...all.slice(0, count)])) - 1] as string);
     return holds(kept) && !holds(kept.map(() => ANYTHING_ELSE)) ? put([...list, ...kept]) : undefined;
   }

@@ -12,7 +12,7 @@ import type { Wants } from './wants.ts';
 
 const REFRESH_EVERY = 20;
 const MOST_READS_NAMED = 12;
-const LONGEST_TEXT = 300;
+const LONGEST_LEAD = 300;
 
 /** Feeds relevance with the words of what the goal lacks, of refusals, and of what the game said as the goal came nearer. */
 export class Leads<State> {
@@ -32,7 +32,7 @@ export class Leads<State> {
     const { relevance } = this.appraisal;
     if (stats.tries === 1 && !step.rejected && failures > 0) relevance.readings.push({ label, said });
     this.isStale ||= news.all >= 0.5 || (failures > 0 && relevance.ofLabel(label) > 0.4);
-    if (news.relevant >= 0.9 && changes.size > 0) relevance.add(step.text.slice(0, LONGEST_TEXT), 0.45);
+    if (news.relevant >= 0.9 && changes.size > 0) relevance.add(step.text.slice(0, LONGEST_LEAD), 0.45);
   }
 
   refresh(): void {

@@ -12,7 +12,6 @@ import type { Option } from '../search/world-model.ts';
 import { Appraisal } from './appraisal.ts';
 import { Chooser, type Intent, NEWSWORTHY } from './chooser.ts';
 import { Danger } from './danger.ts';
-import { Explorer } from './explorer.ts';
 import { Guidance } from './guidance.ts';
 import { Leads } from './leads.ts';
 import { lessonsOf } from './lessons.ts';
@@ -20,6 +19,7 @@ import { type News, NewsMeter } from './novelty.ts';
 import { Relevance } from './relevance.ts';
 import { Returns } from './returns.ts';
 import { Rollouts } from './rollouts.ts';
+import { StallSearch } from './stall-search.ts';
 import { Wants } from './wants.ts';
 
 const LONGEST_RECALL = 1000;
@@ -48,7 +48,7 @@ export class Planner<State> implements Policy<State> {
   private readonly chooser: Chooser<State>;
   private readonly news: NewsMeter<State>;
   private readonly returns: Returns<State>;
-  private readonly explorer: Explorer<State>;
+  private readonly search: StallSearch<State>;
   private bestScore = Number.NEGATIVE_INFINITY;
   /** The best worth since the last return. */
   private lifeBest = Number.NEGATIVE_INFINITY;
@@ -82,7 +82,7 @@ export class Planner<State> implements Policy<State> {
     this.chooser = new Chooser(this.appraisal, this.guidance);
     this.news = new NewsMeter(observer, (variable) => this.appraisal.weight(variable));
     this.returns = new Returns(this.appraisal, random, session.checkpoints);
-    this.explorer = new Explorer(observer, this.returns, new Rollouts(this.appraisal, random), random);
+    this.search = new StallSearch(observer, this.returns, new Rollouts(this.appraisal, random), random);
     this.relevance.add(goal?.text ?? '', 1);
     this.recall(earlier);
     this.jumpTo(start);
@@ -127,9 +127,9 @@ export class Planner<State> implements Policy<State> {
 
   async next(step: Step<State>): Promise<Decision<State>> {
     await this.ready;
-    const { observer, explorer, danger } = this;
+    const { observer, search, danger } = this;
     if (observer.sample.step !== step) this.jumpTo(step);
-    if (this.returning) explorer.restart(this.returning.cost);
+    if (this.returning) search.restart(this.returning.cost);
     if (observer.sample.offers.size === 0) {
       this.sinceGain += LOST_LINE;
       // Under a deadline, what was learnt late is best used from the first day.
@@ -186,15 +186,15 @@ export class Planner<State> implements Policy<State> {
     const options = [...this.observer.model.places.values()].reduce((sum, place) => sum + place.options.size, 1);
     const actions = Math.max(15, Math.min(150, 6000 / options));
     this.isExploring = true;
-    this.explorer.begin(actions * (1 + Math.min(2, this.stalls / 3)));
+    this.search.begin(actions * (1 + Math.min(2, this.stalls / 3)));
     experience.forgive(0.7);
     experience.lives++;
   }
 
   private explore(): Decision<State> | undefined {
-    if (this.explorer.left <= 0) return undefined;
+    if (this.search.left <= 0) return undefined;
     this.chooser.pause();
-    const next = this.explorer.next(this.forwardOnly || this.returning ? undefined : this.affordable);
+    const next = this.search.next(this.forwardOnly || this.returning ? undefined : this.affordable);
     if (next && 'state' in next) return this.returnTo(next);
     const isAllowed = next && this.observer.sample.offers.has(next) && !this.guidance.avoids(next);
     return isAllowed ? this.take(next, 'searching for a state not seen yet') : undefined;
@@ -215,7 +215,7 @@ export class Planner<State> implements Policy<State> {
 
   /** In some lives play goes on, since a way to mend the goal may yet turn up. */
   private shouldLeaveSpoiltLine(): boolean {
-    if (this.returning || this.explorer.left > 0 || this.appraisal.experience.lives % 5 < 2) return false;
+    if (this.returning || this.search.left > 0 || this.appraisal.experience.lives % 5 < 2) return false;
     return this.wants?.isSpoilt(this.observer.sample.values) ?? false;
   }
 
@@ -307,7 +307,7 @@ export class Planner<State> implements Policy<State> {
     this.sinceGain = progressed ? 0 : Math.max(0, this.sinceGain + (worth > this.lifeBest + 0.05 ? -5 : 1));
     this.bestScore = Math.max(this.bestScore, reached);
     this.lifeBest = Math.max(this.lifeBest, worth);
-    this.explorer.learn(transition, option, news);
+    this.search.learn(transition, option, news);
     this.chooser.learn(transition, option, news.all, reached > score(transition.from));
   }
 

@@ -1,7 +1,7 @@
 import type { Transition } from '../search/sample.ts';
 import type { Variable } from '../search/variables.ts';
 
-const ROUNDS = 6;
+const SWEEPS = 6;
 /** Pulls a price towards nothing, by as much as this many trades that say so. */
 const DOUBT = 0.5;
 
@@ -32,7 +32,7 @@ export function fitPrices(
     if (variable === currency || mirrored.length > 0.6 * trades || !isGood(variable)) columns.delete(variable);
   }
   const prices = new Map<Variable, number>();
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < SWEEPS; round++) {
     for (const [variable, column] of columns) {
       let [slope, size] = [0, 0];
       for (const { row, change } of column) {

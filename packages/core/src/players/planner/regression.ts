@@ -7,7 +7,7 @@ import { isTravel, type Option, type Place, type Yield } from '../search/world-m
 import type { Target } from './targets/target.ts';
 
 /** A guess at how many actions something will take, and the one to start with. */
-export interface Plan {
+export interface Estimate {
   cost: number;
   first: Option;
 }
@@ -19,7 +19,7 @@ interface Way {
   shut: Option | undefined;
 }
 
-const DEEPEST = 10;
+const DEEPEST_PLAN = 10;
 const SHUT_EXIT = 12;
 const LONG_SHOT = 12;
 const LOAD = 8;
@@ -40,9 +40,9 @@ export class Regression<State> {
   private readonly ways = new Map<Place, Way>();
   private readonly plans = new Map<
     Variable,
-    { sign: number; short: number; plan: (Plan & { each: number }) | undefined }
+    { sign: number; short: number; plan: (Estimate & { each: number }) | undefined }
   >();
-  private readonly takes = new Map<Option, Plan | undefined>();
+  private readonly takes = new Map<Option, Estimate | undefined>();
   /** What is being worked for further up, with what using up one of it costs. */
   private readonly stack = new Map<Variable, { sign: number; worth: number }>();
   private readonly prices: Map<number, number>;
@@ -62,7 +62,7 @@ export class Regression<State> {
     return this.ways.get(place)?.cost ?? Number.POSITIVE_INFINITY;
   }
 
-  toMeet({ option, needs, bound, place, point, isTest }: Target): Plan | undefined {
+  toMeet({ option, needs, bound, place, point, isTest }: Target): Estimate | undefined {
     if (option) return isTest ? this.toTry(option) : this.toTake(option, needs);
     if (bound) return this.toReach(bound);
     if (point) return this.toHeadFor([point], 0);
@@ -73,7 +73,7 @@ export class Regression<State> {
     return fetching && { ...fetching, cost: fetching.cost + 2 + this.distanceTo(place) };
   }
 
-  private toVisit(place: Place): Plan | undefined {
+  private toVisit(place: Place): Estimate | undefined {
     const cost = this.distanceTo(place);
     const { first, shut } = this.ways.get(place) ?? {};
     if (!first) return undefined;
@@ -83,16 +83,16 @@ export class Regression<State> {
   }
 
   /** Goes to an option and takes it, whatever it seems to need. What was learnt of it may be only one of its uses. */
-  private toTry(option: Option): Plan | undefined {
+  private toTry(option: Option): Estimate | undefined {
     const own = 1 + this.penalty(option);
     if (option.place === this.observer.place) return { cost: own, first: option };
     const visit = this.toVisit(option.place);
     return visit && { cost: visit.cost + own, first: visit.first };
   }
 
-  private toTake(option: Option, extra: readonly Bound[] = []): Plan | undefined {
+  private toTake(option: Option, extra: readonly Bound[] = []): Estimate | undefined {
     if (extra.length === 0 && this.takes.has(option)) return this.takes.get(option);
-    if (this.open.has(option) || this.open.size > DEEPEST || this.work++ > MOST_WORK) return undefined;
+    if (this.open.has(option) || this.open.size > DEEPEST_PLAN || this.work++ > MOST_WORK) return undefined;
     this.open.add(option);
     const plan = this.planOption(option, extra);
     this.open.delete(option);
@@ -100,7 +100,7 @@ export class Regression<State> {
     return plan;
   }
 
-  private toReach(bound: Bound): Plan | undefined {
+  private toReach(bound: Bound): Estimate | undefined {
     const { variable, sign } = bound;
     const short = shortfall(bound);
     const known = this.plans.get(variable);
@@ -144,7 +144,7 @@ export class Regression<State> {
     return all;
   }
 
-  private planOption(option: Option, extra: readonly Bound[]): Plan | undefined {
+  private planOption(option: Option, extra: readonly Bound[]): Estimate | undefined {
     const { model, place: here, sample } = this.observer;
     const { place, stats, failures, lastTry } = option;
     let cost = this.distanceTo(place) + 1 + this.penalty(option);
@@ -153,7 +153,7 @@ export class Regression<State> {
     const onOffer = (place === here ? sample : place.visit).offers.has(stats.label);
     const own = this.needsOf(option);
     const needs = [...own, ...extra];
-    let next: { plan: Plan; order: number } | undefined;
+    let next: { plan: Estimate; order: number } | undefined;
     for (const need of needs) {
       if (shortfall(need) === 0) continue;
       // What belongs to the place will be there on arrival.
@@ -206,7 +206,7 @@ export class Regression<State> {
       .some(({ name, point }) => name === thing && distanceBetween(geometry.square(point), square) === 0);
   }
 
-  private bestSource(bound: Bound): (Plan & { each: number }) | undefined {
+  private bestSource(bound: Bound): (Estimate & { each: number }) | undefined {
     const { model } = this.observer;
     const { variable, sign } = bound;
     const short = shortfall(bound);
@@ -259,7 +259,7 @@ export class Regression<State> {
         if (least < Number.POSITIVE_INFINITY) candidates.push({ source, option, chance, amount, least, conditional });
       }
     }
-    let best: (Plan & { each: number }) | undefined;
+    let best: (Estimate & { each: number }) | undefined;
     for (const { source, option, chance, amount, least, conditional } of candidates
       .sort((a, b) => a.least - b.least)
       .slice(0, MOST_SOURCES)) {
@@ -362,7 +362,7 @@ export class Regression<State> {
   }
 
   /** Walks over known squares to the nearest that is close enough, or else to the most promising edge of the map. */
-  private toApproach(variable: Variable, { area, points }: Sighting, range: number): Plan | undefined {
+  private toApproach(variable: Variable, { area, points }: Sighting, range: number): Estimate | undefined {
     const { geometry, model, place: here } = this.observer;
     if (!here.square) return area === here.area ? this.toHeadFor(points, range, variable) : undefined;
     if (this.ways.size === 0) this.findWays();
@@ -403,12 +403,12 @@ export class Regression<State> {
   }
 
   /** On open ground: an action that makes for the thing by name, or else the stride that ends nearest to it. */
-  private toHeadFor(points: readonly Point[], range: number, variable?: Variable): Plan | undefined {
+  private toHeadFor(points: readonly Point[], range: number, variable?: Variable): Estimate | undefined {
     const { geometry, model, place, sample } = this.observer;
     const position = geometry.position(sample.step.state);
     if (!position || points.length === 0) return undefined;
     const gap = (from: Point): number => Math.min(...points.map((point) => distanceBetween(from, point)));
-    let best: Plan | undefined;
+    let best: Estimate | undefined;
     for (const label of sample.offers.keys()) {
       const option = place.options.get(label) as Option;
       const stride = geometry.strides.get(label);

@@ -2,7 +2,7 @@ import type { Step } from '../../contract/step.ts';
 import { hashText } from '../../lib/hash.ts';
 import type { Random } from '../../lib/random.ts';
 import type { Checkpoints } from '../../session/checkpoints.ts';
-import { type Cell, StateGraph, term } from '../search/archive.ts';
+import { type Cell, CellArchive, term } from '../search/archive.ts';
 import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Sample, Transition } from '../search/sample.ts';
@@ -16,7 +16,7 @@ const MOST_PAIRS = 300_000;
 
 /** Decides which of the states seen are worth going back to, and which have something left to try. */
 export class Returns<State> {
-  readonly archive = new StateGraph<State>();
+  readonly archive = new CellArchive<State>();
   /** The steps from the last fallback to the state that it was chosen for. */
   skipped: Step<State>[] = [];
 

@@ -14,7 +14,7 @@ import { mayRemember } from './side-effects.ts';
 const MOST_TEXTS = 400;
 const MOST_PATHS = 400;
 const MOST_WISHES = 80;
-const LONGEST_TEXT = 60;
+const LONGEST_CANDIDATE = 60;
 
 /** What the goal asks of the variables, and how near a state is to that. */
 export class Wants<State> {
@@ -213,7 +213,7 @@ export class Wants<State> {
   }
 
   private addText(text: string | undefined): void {
-    if (text && text.length <= LONGEST_TEXT && this.texts.size < MOST_TEXTS) this.texts.add(text);
+    if (text && text.length <= LONGEST_CANDIDATE && this.texts.size < MOST_TEXTS) this.texts.add(text);
   }
 }
 

@@ -28,7 +28,7 @@ const SURE = 4;
 const MOST_CELLS = 4000;
 
 /** The graph of the states that play has reached, with the best way to each (Go-Explore's archive). */
-export class StateGraph<State> {
+export class CellArchive<State> {
   current!: Cell<State>;
   /** Whether the last step reached a state not seen before. */
   isNew = true;

@@ -8,7 +8,7 @@ import { itemNameOf, namingWords } from './variables.ts';
 export type Point = readonly number[];
 
 /** Something in the state that has the same coordinates as the player. */
-export interface Landmark {
+export interface PlacedThing {
   name: string;
   point: Point;
   id?: Json;
@@ -27,8 +27,8 @@ interface Candidate {
   walks: Set<string>;
 }
 
-const DEEPEST = 5;
-const MOST_ITEMS = 200;
+const DEEPEST_THING = 5;
+const MOST_PARTS_SCANNED = 200;
 const MOST_LANDMARKS = 60;
 const MOST_TRIALS = 60;
 const MOST_SHIFTS = 12;
@@ -52,7 +52,7 @@ export class Geometry {
   private readonly candidates = new Map<string, Candidate>();
   /** The labels whose parameters are the very shift, as in `move 10 0`. */
   private readonly spelt = new Set<Label>();
-  private seen = new WeakMap<object, Landmark[]>();
+  private seen = new WeakMap<object, PlacedThing[]>();
   private readonly skips: (field: string) => boolean;
 
   private readonly presumed: (holder: string, axis: Key) => boolean;
@@ -160,7 +160,7 @@ export class Geometry {
     return point.map((part) => Math.round(part / this.unit));
   }
 
-  landmarks(state: unknown): Landmark[] {
+  landmarks(state: unknown): PlacedThing[] {
     return this.holder ? this.within(state as Json, '', '', 0) : [];
   }
 
@@ -287,8 +287,8 @@ export class Geometry {
     return point.every((part) => typeof part === 'number') ? (point as number[]) : undefined;
   }
 
-  private within(value: Json | undefined, field: string, name: string, depth: number): Landmark[] {
-    if (typeof value !== 'object' || value === null || depth > DEEPEST || this.skips(field)) return [];
+  private within(value: Json | undefined, field: string, name: string, depth: number): PlacedThing[] {
+    if (typeof value !== 'object' || value === null || depth > DEEPEST_THING || this.skips(field)) return [];
     if (depth > 0 && field === this.holder?.join('.')) return [];
     let found = this.seen.get(value);
     if (found) return found;
@@ -298,7 +298,7 @@ export class Geometry {
     else if (!Array.isArray(value)) {
       const inItem = field.endsWith('[]');
       found = Object.entries(value)
-        .slice(0, MOST_ITEMS)
+        .slice(0, MOST_PARTS_SCANNED)
         .flatMap(([key, part]) =>
           this.within(
             part,
@@ -310,7 +310,7 @@ export class Geometry {
     } else
       found =
         this.rareSquares(value, field) ??
-        value.slice(0, MOST_ITEMS).flatMap((item) => this.within(item, `${field}[]`, own, depth + 1));
+        value.slice(0, MOST_PARTS_SCANNED).flatMap((item) => this.within(item, `${field}[]`, own, depth + 1));
     // Walls and the like are too many to be worth a visit each.
     if (found.length > MOST_LANDMARKS) found = Array.isArray(value) ? [] : found.slice(0, MOST_LANDMARKS);
     this.seen.set(value, found);
@@ -318,7 +318,7 @@ export class Geometry {
   }
 
   /** On a map drawn as rows of marks, the marks that are rare. Rows come first, so the axes are taken as across and down. */
-  private rareSquares(rows: Json[], field: string): Landmark[] | undefined {
+  private rareSquares(rows: Json[], field: string): PlacedThing[] | undefined {
     const isRow = (row: Json): row is string | string[] =>
       typeof row === 'string' || (Array.isArray(row) && row.every((mark) => typeof mark === 'string'));
     if (rows.length < 3 || !rows.every(isRow) || rows.some((row) => row.length !== rows[0]?.length)) return undefined;

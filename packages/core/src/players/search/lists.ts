@@ -3,7 +3,7 @@ import type { Step } from '../../contract/step.ts';
 import { isRecord, type Key, valueAt } from '../../lib/paths.ts';
 import { itemNameOf } from './variables.ts';
 
-const MOST_CHANGES = 100;
+const MOST_LOOKED_AT = 100;
 const SHORTEST_LOG = 4;
 const LONGEST_SLIDE = 3;
 
@@ -20,8 +20,8 @@ export class Lists {
     this.shareIndexes(step.actions ?? []);
     const seen = new Set<string>();
     let isBound = false;
-    for (const { keys, field } of step.changes.slice(0, MOST_CHANGES)) {
-      const name = listOf(field);
+    for (const { keys, field } of step.changes.slice(0, MOST_LOOKED_AT)) {
+      const name = outermostList(field);
       if (seen.has(name) || this.logs.has(name)) continue;
       seen.add(name);
       const depth = keys.findIndex((key) => typeof key === 'number');
@@ -62,7 +62,7 @@ export class Lists {
 
   /** A kind of action that is offered with the same indices as a known one is about the same list. */
   private shareIndexes(actions: readonly Action[]): void {
-    for (const [key, path] of actions.length > MOST_CHANGES ? [] : this.indexed) {
+    for (const [key, path] of actions.length > MOST_LOOKED_AT ? [] : this.indexed) {
       const [kind, param = ''] = key.split(' ');
       const indices = (of: string | undefined): Json[] =>
         actions.flatMap((action) => (action.kind === of ? (action[param] ?? []) : []));
@@ -88,7 +88,7 @@ export class Lists {
 }
 
 /** The outermost list that a field lies in, or counts the items of. */
-export function listOf(field: string): string {
+export function outermostList(field: string): string {
   return field.split(/[[#]/)[0] as string;
 }
 

@@ -4,7 +4,7 @@ import { type Key, splitPath } from '../../lib/paths.ts';
 import type { Session } from '../../session/session.ts';
 import { Clocks, isLoneNumber } from './clocks.ts';
 import { Geometry } from './geometry.ts';
-import { Lists, listOf } from './lists.ts';
+import { Lists, outermostList } from './lists.ts';
 import { OfferReader } from './offers.ts';
 import { findMapFields, findPlaceFields, type PlaceField, placeValue } from './place-fields.ts';
 import type { Sample, Transition } from './sample.ts';
@@ -189,7 +189,7 @@ export class Observer<State> {
   }
 
   private isInLog(field: string): boolean {
-    const list = listOf(field);
+    const list = outermostList(field);
     return this.lists.logs.has(list) && !this.session.perception.noise.isNeeded(list);
   }
 

@@ -10,10 +10,10 @@ export interface PlaceField {
   keys: Key[];
 }
 
-const WINDOW = 400;
+const RECENT_STEPS = 400;
 const MOST_CANDIDATES = 24;
-const MOST_FIELDS = 4;
-const DEEPEST = 4;
+const MOST_PLACE_FIELDS = 4;
+const DEEPEST_PLACE_FIELD = 4;
 /** The share of wrong guesses that a field must remove. A number is a place less often than a text. */
 const GAIN = { text: 0.12, number: 0.35 };
 const WRONG_OUTCOME = 3;
@@ -38,7 +38,7 @@ export function findPlaceFields(
   given: (sample: Sample) => string,
   excluded: (path: string) => boolean,
 ): PlaceField[] {
-  const recent = history.slice(-WINDOW);
+  const recent = history.slice(-RECENT_STEPS);
   const candidates = candidatesIn(recent, excluded).map((field) => ({
     ...field,
     column: columnOf(recent, (sample) => placeValue(sample, field)),
@@ -46,7 +46,7 @@ export function findPlaceFields(
   const chosen: PlaceField[] = [];
   let column = columnOf(recent, given);
   let wrong = wrongGuesses(recent, column);
-  while (chosen.length < MOST_FIELDS) {
+  while (chosen.length < MOST_PLACE_FIELDS) {
     let best: { field: PlaceField; column: number[]; wrong: number; merit: number } | undefined;
     for (const { path, keys, sort, column: own } of candidates) {
       const joined = column.map((value, index) => (Math.imul(value, 31) + (own[index] as number)) | 0);
@@ -94,7 +94,11 @@ function candidatesIn(
   for (const { from, to } of recent) {
     const turnover = difference(from.offers, to.offers) / (from.offers.size + to.offers.size + 1);
     for (const { path, keys, before, after } of to.step.changes) {
-      if (keys.length > DEEPEST || keys.some((key) => typeof key === 'number') || Array.isArray(after ?? before))
+      if (
+        keys.length > DEEPEST_PLACE_FIELD ||
+        keys.some((key) => typeof key === 'number') ||
+        Array.isArray(after ?? before)
+      )
         continue;
       const known = found.get(path) ?? {
         path,

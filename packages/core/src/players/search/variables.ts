@@ -71,7 +71,7 @@ const MOST_CHANGING = 3000;
 const MOST_NODES = 100_000;
 const LONGEST_LIST = 400;
 const LONGEST_VALUE = 160;
-const LONGEST_NAME = 48;
+const LONGEST_ITEM_NAME = 48;
 const NOTHING: JsonRecord = {};
 const NAMING_KEYS = ['id', 'key', 'name'];
 
@@ -347,7 +347,7 @@ export function itemNameOf(item: Json): string | undefined {
     const value = item[key];
     if (typeof value !== 'string') continue;
     if (isName(value)) return value;
-    id ??= value.slice(0, LONGEST_NAME);
+    id ??= value.slice(0, LONGEST_ITEM_NAME);
   }
   return id;
 }
@@ -362,7 +362,7 @@ export function generatedIdOf(item: JsonRecord): string | undefined {
 }
 
 function isName(value: Json | undefined): boolean {
-  return typeof value === 'string' && value !== '' && value.length <= LONGEST_NAME && !/\d/.test(value);
+  return typeof value === 'string' && value !== '' && value.length <= LONGEST_ITEM_NAME && !/\d/.test(value);
 }
 
 function newNode(path: string, field: string, subject: string): Node {

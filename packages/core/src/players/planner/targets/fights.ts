@@ -5,7 +5,7 @@ import type { Observer } from '../../search/observer.ts';
 import type { Variable } from '../../search/variables.ts';
 import type { Option } from '../../search/world-model.ts';
 import type { Appraisal } from '../appraisal.ts';
-import type { Vital } from '../danger.ts';
+import type { VitalLimit } from '../danger.ts';
 import { beyond, GOAL_VALUE, type Target } from './target.ts';
 
 /** A vital with no more than this to it is a count of lives, which nothing tops up. */
@@ -56,10 +56,10 @@ export function foeTargets<State>({ observer, danger }: Appraisal<State>): Targe
 
 /** To try again what had to be broken off: rested, with more cures each time, and as strong as ever. */
 export function setbackTargets<State>(appraisal: Appraisal<State>): Target[] {
-  return [...appraisal.experience.setbacks].flatMap(([label, count]) => retryAfter(appraisal, label, count));
+  return [...appraisal.experience.setbacks].flatMap(([label, count]) => rematchTargets(appraisal, label, count));
 }
 
-function retryAfter<State>(appraisal: Appraisal<State>, label: Label, setbacks: number): Target[] {
+function rematchTargets<State>(appraisal: Appraisal<State>, label: Label, setbacks: number): Target[] {
   const { observer, danger } = appraisal;
   const option = observer.model.actions.get(label)?.options.findLast(({ successes }) => successes > 0);
   if (!option) return [];
@@ -78,7 +78,7 @@ function retryAfter<State>(appraisal: Appraisal<State>, label: Label, setbacks: 
   ];
 }
 
-function provisions<State>({ observer, danger }: Appraisal<State>, vital: Vital, setbacks: number): Bound[] {
+function provisions<State>({ observer, danger }: Appraisal<State>, vital: VitalLimit, setbacks: number): Bound[] {
   const { model, stores } = observer;
   const { variable, sign, limit } = vital;
   const { most } = danger.room(vital);
@@ -94,7 +94,7 @@ function provisions<State>({ observer, danger }: Appraisal<State>, vital: Vital,
 }
 
 /** The numbers beside a vital, such as a level, that have been higher and cost no money to raise. */
-function lostTraits<State>({ observer, worth: { currency } }: Appraisal<State>, { variable }: Vital): Variable[] {
+function lostTraits<State>({ observer, worth: { currency } }: Appraisal<State>, { variable }: VitalLimit): Variable[] {
   const isFree = (trait: Variable): boolean =>
     observer.model.sources(trait, 1).some(({ stats }) => !currency || !stats.lowers.has(currency));
   return [...observer.stores]

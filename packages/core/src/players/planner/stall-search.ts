@@ -14,7 +14,7 @@ const RUIN = 4;
 const LONGEST_SCRIPT = 40;
 
 /** Searches where planning has stalled: it goes back to a promising state, and plays on from it by chance (Go-Explore). */
-export class Explorer<State> {
+export class StallSearch<State> {
   /** The actions left before it gives way to planning again, unless it finds something. */
   left = 0;
 
