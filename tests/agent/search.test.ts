@@ -105,7 +105,7 @@ test('variables read a state the same, whichever states came before it', () => {
 });
 
 describe('learning a precondition', () => {
-  const variables = ['wood', 'ore', 'noise'].map((name, index) => ({ name, index, initial: 0 }));
+  const variables = ['wood', 'ore', 'noise'].map((name, index) => ({ name, index, kind: 'number', initial: 0 }));
   const learn = (examples, works, least = () => undefined) => {
     const precondition = new Precondition();
     for (const example of examples) precondition.observe(Float64Array.from(example), works(example));
