@@ -3,7 +3,9 @@ import { distanceBetween, type Point } from '../search/geometry.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Sighting } from '../search/sightings.ts';
 import type { Variable } from '../search/variables.ts';
-import { isTravel, type Option, type Place, type Yield } from '../search/world-model.ts';
+import type { Option, Place, Yield } from '../search/world-model.ts';
+import { SHUT_EXIT, ShortestPaths } from './shortest-paths.ts';
+import { inputsOf, priceOf, type Supplier, suppliersOf } from './suppliers.ts';
 import type { Target } from './targets/target.ts';
 
 /** A guess at how many actions something will take, and the one to start with. */
@@ -12,15 +14,7 @@ export interface Estimate {
   first: Option;
 }
 
-interface Way {
-  cost: number;
-  first: Option | undefined;
-  /** The first exit on the way that is shut just now. */
-  shut: Option | undefined;
-}
-
 const DEEPEST_PLAN = 10;
-const SHUT_EXIT = 12;
 const LONG_SHOT = 12;
 const LOAD = 8;
 const MOST_WORK = 300;
@@ -37,7 +31,6 @@ export class Regression<State> {
   private readonly observer: Observer<State>;
   private readonly penalty: (option: Option) => number;
   private readonly distrust: (source: Yield) => number;
-  private readonly ways = new Map<Place, Way>();
   private readonly plans = new Map<
     Variable,
     { sign: number; short: number; plan: (Estimate & { each: number }) | undefined }
@@ -45,21 +38,19 @@ export class Regression<State> {
   private readonly takes = new Map<Option, Estimate | undefined>();
   /** What is being worked for further up, with what using up one of it costs. */
   private readonly stack = new Map<Variable, { sign: number; worth: number }>();
-  private readonly prices: Map<number, number>;
+  private readonly paths: ShortestPaths<State>;
   private work = 0;
   private readonly open = new Set<Option>();
 
   constructor(observer: Observer<State>, penalty: (option: Option) => number, distrust: (source: Yield) => number) {
     this.observer = observer;
-    this.prices = observer.model.prices;
+    this.paths = new ShortestPaths(observer, penalty);
     this.penalty = penalty;
     this.distrust = distrust;
   }
 
   distanceTo(place: Place): number {
-    if (place === this.observer.place) return 0;
-    if (this.ways.size === 0) this.findWays();
-    return this.ways.get(place)?.cost ?? Number.POSITIVE_INFINITY;
+    return this.paths.costTo(place);
   }
 
   toMeet({ option, needs, bound, place, point, isTest }: Target): Estimate | undefined {
@@ -75,7 +66,7 @@ export class Regression<State> {
 
   private toVisit(place: Place): Estimate | undefined {
     const cost = this.distanceTo(place);
-    const { first, shut } = this.ways.get(place) ?? {};
+    const { first, shut } = this.paths.ways.get(place) ?? {};
     if (!first) return undefined;
     if (!shut) return { cost, first };
     const opening = this.toTake(shut);
@@ -210,63 +201,19 @@ export class Regression<State> {
     const { model } = this.observer;
     const { variable, sign } = bound;
     const short = shortfall(bound);
-    const candidates: {
-      source: Yield;
-      option: Option;
-      chance: number;
-      amount: number;
-      least: number;
-      conditional: boolean;
-    }[] = [];
-    const sources = model.sources(variable, sign);
-    const isBackdrop = model.isScenery(variable) && (variable.kind !== 'flag' || variable.path.includes('['));
-    for (const source of sources) {
-      const { geometry } = this.observer;
-      const { label, moves, successes } = source.stats;
-      if (isBackdrop && (moves > successes / 2 || geometry.strides.has(label) || geometry.walksUpTo(label.verb)))
-        continue;
-      // What comes with all sorts of actions comes with time, and the plainest of them will do.
-      const ambient =
-        source.stats.label.nouns.length > 0 &&
-        sources.length > 3 &&
-        new Set(sources.flatMap(({ most, stats }) => (most === source.most ? [stats.label.verb] : []))).size > 2;
-      if (ambient && sources.some(({ stats }) => stats.label.nouns.length === 0)) continue;
-      const conditional = !ambient && model.needsOfYield(source).length > 0;
-      for (const option of source.stats.options) {
-        const here = source.at.get(option);
-        // Where it has not been tried, it may do what it does elsewhere, unless that depends on the place.
-        if (
-          !here &&
-          (option.successes > (conditional ? 3 : 0) ||
-            option.failures > 3 ||
-            isTravel(source.stats) ||
-            (option.place.area !== this.observer.place.area && option.place.square))
-        )
-          continue;
-        const rate = here ? here.hits / option.successes : (0.7 * source.hits) / source.stats.successes;
-        // What once came with a step, such as the end of a fight, does not come of walking.
-        if (
-          option.place.square &&
-          this.observer.geometry.strides.has(source.stats.label) &&
-          (rate < 0.7 || (here?.hits ?? 0) < 2) &&
-          variable.kind !== 'flag' &&
-          !(variable.kind === 'number' && variable.path.includes('['))
-        )
-          continue;
-        const chance = conditional ? Math.max(rate, (here ? 0.9 : 0.5) * (1 - source.precondition.doubt)) : rate;
-        const amount = here?.amount ?? source.least;
-        const least = this.distanceTo(option.place) + Math.ceil(short / amount) / chance + this.distrust(source);
-        if (least < Number.POSITIVE_INFINITY) candidates.push({ source, option, chance, amount, least, conditional });
-      }
-    }
+    const leastCost = ({ source, option, chance, amount }: Supplier): number =>
+      this.distanceTo(option.place) + Math.ceil(short / amount) / chance + this.distrust(source);
+    const candidates = suppliersOf(this.observer, variable, sign)
+      .map((supplier) => ({ supplier, least: leastCost(supplier) }))
+      .filter(({ least }) => least < Number.POSITIVE_INFINITY)
+      .sort((a, b) => a.least - b.least);
     let best: (Estimate & { each: number }) | undefined;
-    for (const { source, option, chance, amount, least, conditional } of candidates
-      .sort((a, b) => a.least - b.least)
-      .slice(0, MOST_SOURCES)) {
+    for (const { supplier, least } of candidates.slice(0, MOST_SOURCES)) {
+      const { source, option, chance, amount, conditional } = supplier;
       if (best && least >= best.cost) break;
-      const inputs = this.inputsOf(source, option);
+      const inputs = inputsOf(this.observer, source, option, (input) => this.stack.has(input));
       const outlay = inputs.reduce(
-        (sum, [input, used]) => sum + (input.now < used ? used * this.priceOf(input, variable, 0) : 0),
+        (sum, [input, used]) => sum + (input.now < used ? used * priceOf(this.observer, input, variable) : 0),
         0,
       );
       const gain = sign === 1 ? amount - outlay : amount;
@@ -294,54 +241,6 @@ export class Regression<State> {
     return best;
   }
 
-  /** The stores that an option uses up. */
-  private inputsOf({ stats, variable }: Yield, option: Option): [Variable, number][] {
-    const inputs: [Variable, number][] = [];
-    for (const drain of stats.lowers.values()) {
-      const input = drain.variable;
-      if (
-        input === variable ||
-        input.kind === 'flag' ||
-        drain.hits < stats.successes * 0.8 ||
-        this.observer.isRestless(input)
-      )
-        continue;
-      if (input.lowest > 0 && input.now > drain.most * 4 && !this.stack.has(input)) continue;
-      if (
-        (input.kind === 'count' && !input.path.endsWith(']')) ||
-        (this.observer.model.isScenery(input) && !this.stack.has(input))
-      )
-        continue;
-      inputs.push([input, drain.at.get(option)?.amount ?? drain.least]);
-    }
-    return inputs;
-  }
-
-  /** The least that one of a thing has been seen to cost of a currency, through what it is made from. */
-  private priceOf(thing: Variable, currency: Variable, depth: number): number {
-    const key = thing.index * 4096 + currency.index;
-    const known = this.prices.get(key);
-    if (known !== undefined) return known;
-    this.prices.set(key, 0);
-    let price = Number.POSITIVE_INFINITY;
-    for (const source of depth > 2 ? [] : this.observer.model.sources(thing, 1)) {
-      for (const [option, { amount }] of source.at) {
-        let paid = 0;
-        for (const { variable, at, hits } of source.stats.lowers.values()) {
-          const used =
-            (hits >= source.stats.successes * 0.8 || source.with.has(variable) ? at.get(option)?.amount : 0) ?? 0;
-          if (used === 0 || variable === thing || variable.kind === 'flag' || this.observer.isRestless(variable))
-            continue;
-          if (variable === currency) paid = Math.max(paid, used);
-          else if (!source.stats.lowers.has(currency)) paid += used * this.priceOf(variable, currency, depth + 1);
-        }
-        price = Math.min(price, paid / amount);
-      }
-    }
-    if (price < Number.POSITIVE_INFINITY) this.prices.set(key, price);
-    return this.prices.get(key) as number;
-  }
-
   /** What must be done many times over, somewhere else, is worth taking a load of its inputs for, from here. */
   private topUp(option: Option, inputs: [Variable, number][], times: number): Option | undefined {
     const { place, sample } = this.observer;
@@ -365,7 +264,6 @@ export class Regression<State> {
   private toApproach(variable: Variable, { area, points }: Sighting, range: number): Estimate | undefined {
     const { geometry, model, place: here } = this.observer;
     if (!here.square) return area === here.area ? this.toHeadFor(points, range, variable) : undefined;
-    if (this.ways.size === 0) this.findWays();
     const gap = (square: number[]): number =>
       Math.min(
         ...points.map((point) =>
@@ -376,7 +274,7 @@ export class Regression<State> {
         ),
       );
     let best: { cost: number; place: Place; option?: Option } | undefined;
-    for (const [place, way] of points.length > 0 ? this.ways : []) {
+    for (const [place, way] of points.length > 0 ? this.paths.ways : []) {
       if (place.area !== area || !place.square || (best && way.cost > best.cost)) continue;
       if (place !== here && gap(place.square) <= Math.max(range / geometry.unit, 0.71))
         best = { cost: way.cost, place };
@@ -426,43 +324,5 @@ export class Regression<State> {
       if (!best || cost < best.cost) best = { cost, first: option };
     }
     return best;
-  }
-
-  /** Dijkstra's shortest paths over the exits. */
-  private findWays(): void {
-    const { model, place: here, sample } = this.observer;
-    const buckets: Place[][] = [[here]];
-    const done = new Set<Place>();
-    this.ways.set(here, { cost: 0, first: undefined, shut: undefined });
-    for (const bucket of buckets) {
-      for (const place of bucket ?? []) {
-        if (done.has(place)) continue;
-        done.add(place);
-        const way = this.ways.get(place) as Way;
-        for (const option of place.options.values()) {
-          if (option.exits.size === 0 && option.tries > 0) continue;
-          let toll: number | undefined;
-          let shut = false;
-          for (const [to, chance] of model.exitsOf(option)) {
-            if (done.has(to)) continue;
-            if (toll === undefined) {
-              const onOffer = (place === here ? sample : place.visit).offers.has(option.stats.label);
-              const needs = onOffer && option.tries === option.successes ? [] : model.needsOf(option);
-              shut = needs.some((need) => shortfall(need) > 0 && (place === here || !model.isScenery(need.variable)));
-              if (!onOffer && !shut && place === here) break;
-              toll =
-                (shut ? SHUT_EXIT : !onOffer && needs.length === 0 ? 20 : 0) +
-                (shut ? 0 : 3 * option.failures ** 2) +
-                this.penalty(option);
-            }
-            const cost = Math.round(way.cost + 1 / chance + toll);
-            if (cost >= (this.ways.get(to)?.cost ?? 2000)) continue;
-            this.ways.set(to, { cost, first: way.first ?? option, shut: way.shut ?? (shut ? option : undefined) });
-            buckets[cost] ??= [];
-            buckets[cost].push(to);
-          }
-        }
-      }
-    }
   }
 }
