@@ -54,7 +54,8 @@ export class Chooser<State> {
     return this.pursuit !== undefined && this.pursuit.steps > 1 && this.pursuit.idle < 3;
   }
 
-  choose(cell: Cell<State>): Intent | undefined {
+  /** Without `commits`, it only says what it would choose. */
+  choose(cell: Cell<State>, commits = true): Intent | undefined {
     const { observer, danger } = this.appraisal;
     const { pursuit } = this;
     const regression = this.newRegression(cell, false);
@@ -74,7 +75,7 @@ export class Chooser<State> {
     const unfinished = this.engagement.target();
     if (unfinished) targets.push(unfinished);
     const intent = this.bestOf(targets, regression, planFor);
-    if (!intent) return undefined;
+    if (!intent || !commits) return intent;
     this.pursue(intent, regression);
     const places = [...intent.plan.first.exits].flatMap(([place, chance]) => (chance > 0.3 ? [place] : []));
     this.expected = { model: observer.model, places };
@@ -94,7 +95,7 @@ export class Chooser<State> {
     pursuit.found = Math.max(pursuit.found, found, Number(isNearer));
     if (!this.isReached(target, option)) return;
     this.pursuit = undefined;
-    if (target.needs && option.failures > 0) experience.disappoint(key, 0.5);
+    if (target.needs && option.failures > 0 && !option.hasNewRefusal) experience.disappoint(key, 0.5);
     if (!target.option || target.option.stats.tries > 1)
       experience.settle(target.reason, bound ? pursuit.found : found);
     const isLandmark = bound !== undefined && observer.sightings.has(bound.variable);
@@ -181,9 +182,10 @@ export class Chooser<State> {
     this.pursuit = undefined;
   }
 
-  /** Counts against a target a step that led elsewhere, ended the game, or did not bring what it was taken for. */
-  private blame({ key, bound }: Target, { to, changes }: Transition<State>, { stats }: Option): void {
-    const { observer, experience } = this.appraisal;
+  /** Counts against a target a step that undid part of the goal, led elsewhere, ended the game or did not bring its yield. */
+  private blame({ key, bound }: Target, { from, to, changes }: Transition<State>, { stats }: Option): void {
+    const { observer, experience, wants } = this.appraisal;
+    if (!bound && wants && wants.score(to.values) < wants.score(from.values) - 0.5) experience.disappoint(key, 2);
     const places = this.expected?.model === observer.model ? this.expected.places : [];
     if (places.length > 0 && !places.includes(observer.place)) experience.disappoint(key, 0.6);
     if (to.step.over) experience.disappoint(key, 1.5);

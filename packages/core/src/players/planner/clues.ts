@@ -8,7 +8,7 @@ import { amountsIn, type Entry, type Relevance } from './relevance.ts';
 /** A need, with how good the evidence for it is, from 1 to 5. */
 export type Guess = Bound & { weight: number };
 
-const MOST_NEEDS = 4;
+const MOST_NEEDS = 5;
 
 /**
  * Guesses what an option that has never worked may need: the things that its refusal names, the amounts that the state
@@ -77,8 +77,7 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     if (variable.kind === 'flag') {
       // Switches that it names may have to be on all at once, so those that were on count too.
       if (named) needs.push({ variable, sign: 1, value: 1, weight: 3 });
-    } else if (amount !== undefined && amount > had) needs.push({ variable, sign: 1, value: amount, weight: 4 });
-    else if (amount !== undefined) continue;
+    } else if (amount !== undefined) needs.push({ variable, sign: 1, value: amount, weight: 4 });
     else if (named && (had === 0 || told.length > 0 || !own.some((word) => label.nouns.includes(word))))
       needs.push({
         variable,
@@ -90,10 +89,13 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
         weight: had === 0 ? 3 : 1,
       });
     else if (spent && variable.highest > 0) {
-      const usual = Math.max(...kin.map((other) => model.usedUp(other, variable) as number));
-      const value =
-        numbers.find((number) => number > had) ?? (had < usual ? usual : numbers.length === 0 ? 2 * had : undefined);
-      if (value !== undefined) needs.push({ variable, sign: 1, value, weight: numbers.includes(value) ? 3 : 2 });
+      const costs = kin.map((other) => model.usedUp(other, variable) as number);
+      const usual = Math.max(...costs);
+      // Where all cost the same, so does this one. Otherwise its price is among the numbers that go with it.
+      const isFlat = costs.length > 1 && costs.every((cost) => cost === usual);
+      const price = isFlat ? undefined : numbers.find((number) => number > had);
+      const value = price ?? (isFlat || had < usual ? usual : numbers.length === 0 ? 2 * had : undefined);
+      if (value !== undefined) needs.push({ variable, sign: 1, value, weight: price !== undefined || isFlat ? 3 : 2 });
     }
   }
   for (const need of needs.length > 0 ? [] : model.needsOfVerb(label.verb))

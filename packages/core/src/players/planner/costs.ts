@@ -19,11 +19,13 @@ export function distrustOf<State>(appraisal: Appraisal<State>, source: Yield): n
 }
 
 /** It has been taken from this very state before: most of all if it ended the game, or did nothing. */
-function repetition<State>(cell: Cell<State>, { stats }: Option): number {
+function repetition<State>(cell: Cell<State>, { stats, exits }: Option): number {
   const exit = cell.exits.get(stats.label);
   if (!exit) return 0;
   if (exit.to === cell) return 6 * exit.uses;
-  return (exit.to.sample.offers.size === 0 ? 100 : 0.3) * exit.uses;
+  if (exit.to.sample.offers.size === 0) return 100 * exit.uses;
+  // Roads are walked often, but to do the same thing in the same state is going round in circles.
+  return 0.3 * exit.uses * (exits.size > 0 ? 1 : Math.min(8, exit.uses));
 }
 
 /** It undoes a part of the goal that is met, or leaves behind what was picked up. */

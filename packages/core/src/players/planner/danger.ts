@@ -1,4 +1,5 @@
 import type { Step } from '../../contract/step.ts';
+import { splitPath } from '../../lib/paths.ts';
 import type { Session } from '../../session/session.ts';
 import { isLoneNumber } from '../search/clocks.ts';
 import type { Observer } from '../search/observer.ts';
@@ -34,6 +35,8 @@ export class Danger<State> {
   /** The record highs that the game has ended at. */
   private readonly suspects = new Map<Variable, number>();
 
+  /** What the last few steps took of each vital. */
+  private readonly blows = new Map<Variable, number[]>();
   private readonly session: Session<State>;
   private readonly observer: Observer<State>;
 
@@ -66,6 +69,8 @@ export class Danger<State> {
     const { from, to, changes, label } = transition;
     const vitals = [...this.vitals.values()];
     this.isLosing = vitals.some(({ variable, sign }) => sign * (changes.get(variable) ?? 0) < 0);
+    for (const { variable, sign } of vitals)
+      this.blows.set(variable, [...(this.blows.get(variable) ?? []).slice(-2), -sign * (changes.get(variable) ?? 0)]);
     const cures = vitals.flatMap(({ variable, sign }) => this.observer.model.sources(variable, sign));
     const loss = this.health(from.values) - this.health(to.values);
     if (vitals.length > 0)
@@ -118,6 +123,15 @@ export class Danger<State> {
     return lowest > 0 || this.vitals.has(variable) || now < -0.1 * highest;
   }
 
+  /** Whether it is a vital's like in another part of the state, as a rival's health is. */
+  isRivals({ path, kind }: Variable): boolean {
+    if (kind !== 'number' || path.includes('[')) return false;
+    const keys = splitPath(path);
+    const own = [...this.vitals.keys(), ...this.cleared].map((vital) => splitPath(vital.path));
+    const isAlike = own.some((other) => other.length === keys.length && other.at(-1) === keys.at(-1));
+    return isAlike && own.every((other) => other[0] !== keys[0]);
+  }
+
   /** How much is left, and the most that there has been. */
   room({ variable, sign, limit }: VitalLimit, value = variable.now): { left: number; most: number } {
     return {
@@ -134,6 +148,15 @@ export class Danger<State> {
       health = Math.min(health, left / most);
     }
     return health;
+  }
+
+  /** Below this much left, a vital is low. In a fight, that depends on the blows of this fight alone. */
+  lowMark(vital: VitalLimit): number {
+    const { most } = this.room(vital);
+    const blow = this.isEngaged
+      ? 1.2 * Math.max(0, ...(this.blows.get(vital.variable) ?? []))
+      : 2.5 * this.worstBlow(vital);
+    return Math.min(0.7 * most, Math.max(0.35 * most, blow));
   }
 
   /** The worst that one action has taken of it. */

@@ -17,7 +17,8 @@ export class Engagement<State> {
   learn(transition: Transition<State>, option: Option, wasLow: boolean): void {
     const { danger, observer, experience } = this.appraisal;
     const { current } = this;
-    const wearsDown = option.failures === 0 && this.wearsDown(transition);
+    const gain = danger.health(transition.to.values) - danger.health(transition.from.values);
+    const wearsDown = option.failures === 0 && gain < 0.1 && this.wearsDown(transition);
     const isSame = current?.option === option;
     if (current && !wearsDown) {
       const { label } = current.option.stats;
@@ -25,8 +26,7 @@ export class Engagement<State> {
       else if (wasLow) experience.setbacks.set(label, (experience.setbacks.get(label) ?? 0) + 1);
     }
     this.current = wearsDown ? { option, repeats: isSame ? current.repeats + 1 : 0 } : undefined;
-    const healed =
-      observer.place === option.place && danger.health(transition.to.values) > danger.health(transition.from.values);
+    const healed = observer.place === option.place && gain > 0;
     danger.isEngaged = wearsDown || (danger.isEngaged && healed);
   }
 

@@ -37,6 +37,7 @@ export class Experience<State> {
   private readonly handled = new Map<string, number>();
   /** By verb, how often it was accepted and did nothing, less the times that it did something. */
   private readonly idle = new Map<string, number>();
+  private readonly ways = new Map<string, Set<Label>>();
   private readonly hashes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, seed: number) {
@@ -51,6 +52,7 @@ export class Experience<State> {
     if (option.tries === 1) this.countFirstTry(option, news);
     if (worked && (successes < 6 || geometry.holder)) this.handled.set(label.topic, model.now);
     if (worked && this.firstWorkedAt(option) < 0) this.firstWorked.set(verbAtPlace(option), model.now);
+    if (option.exits.size > 0) this.ways.set(label.verb, (this.ways.get(label.verb) ?? new Set<Label>()).add(label));
     if (!worked && currency) this.richest.set(label, Math.max(currency.now, this.richest.get(label) ?? 0));
     if (!sample.step.rejected)
       this.idle.set(label.verb, Math.max(-6, (this.idle.get(label.verb) ?? 0) + (worked ? -2 : 1)));
@@ -105,6 +107,11 @@ export class Experience<State> {
   /** A verb that is accepted again and again and never changes anything only tells of things, as `examine` does. */
   patienceWith({ verb }: Label): number {
     return 1 / (1 + Math.max(0, this.idle.get(verb) ?? 0) / 3);
+  }
+
+  /** Whether several labels of its verb have led to another place. */
+  isForTravel({ verb }: Label): boolean {
+    return (this.ways.get(verb)?.size ?? 0) > 1;
   }
 
   /** When the option's verb first worked at its place. */

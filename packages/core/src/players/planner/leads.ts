@@ -8,6 +8,7 @@ import { namingWords } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
 import type { Appraisal } from './appraisal.ts';
 import type { News } from './novelty.ts';
+import { cureFor } from './targets/fights.ts';
 import type { Wants } from './wants.ts';
 
 const REFRESH_EVERY = 20;
@@ -68,6 +69,9 @@ export class Leads<State> {
       const names = keys.filter((key) => key !== 'length');
       need(namingWords(names.slice(-2).join(' ')), 0.6);
     }
+    const { danger, experience } = this.appraisal;
+    for (const vital of experience.setbacks.size > 0 ? danger.vitals.values() : [])
+      need(cureFor(this.appraisal, vital)?.thingWords ?? [], 0.8);
     const { objective } = this.session.game.profile ?? {};
     if (objective) need(namingWords(JSON.stringify(callUser('profile.objective', objective, state) ?? '')), 0.85);
     return needed;

@@ -7,7 +7,9 @@ import type { Session } from '../../session/session.ts';
 import type { Decision, Policy } from '../player.ts';
 import type { Label } from '../search/labels.ts';
 import { Observer } from '../search/observer.ts';
+import { MOST_OFFERS } from '../search/offers.ts';
 import type { Sample, Transition } from '../search/sample.ts';
+import { namingWords } from '../search/variables.ts';
 import type { Option } from '../search/world-model.ts';
 import { Appraisal } from './appraisal.ts';
 import { Chooser, type Intent, NEWSWORTHY } from './chooser.ts';
@@ -111,7 +113,7 @@ export class Planner<State> implements Policy<State> {
   rank(step: Step<State>): Action[] {
     const { observer, appraisal, guidance } = this;
     if (observer.sample.step !== step) this.jumpTo(step);
-    const first = observer.sample.offers.size > 0 ? this.choose()?.plan.first : undefined;
+    const first = observer.sample.offers.size > 0 ? this.choose(false)?.plan.first : undefined;
     const values = new Map<Label, number>();
     for (const { option, value } of this.chooser.targets.list()) {
       if (option?.place !== observer.place) continue;
@@ -122,7 +124,10 @@ export class Planner<State> implements Policy<State> {
       return guidance.avoids(label) ? 0 : (values.get(label) ?? 0) + 0.05 * appraisal.interest(label);
     };
     const ranked = [...observer.sample.offers].sort(([a], [b]) => worth(b) - worth(a));
-    return [...new Set([...ranked.map(([, action]) => action), ...this.session.offered(step)])];
+    const offered = this.session.offered(step);
+    // A huge menu is only sampled, and the sample may lack what the goal names.
+    const named = offered.length > MOST_OFFERS ? offered.filter((action) => this.isNamed(action, step)) : [];
+    return [...new Set([...named, ...ranked.map(([, action]) => action), ...offered])];
   }
 
   async next(step: Step<State>): Promise<Decision<State>> {
@@ -147,6 +152,11 @@ export class Planner<State> implements Policy<State> {
     return this.explore() ?? this.leaveSearch() ?? this.plan();
   }
 
+  private isNamed(action: Action, step: Step<State>): boolean {
+    const words = namingWords(this.session.perception.label(action, step));
+    return words.length > 0 && words.every((word) => this.relevance.ofName([word]) > 0.9);
+  }
+
   private plan(): Decision<State> {
     const intent = this.choose();
     if (!intent || this.isStalled(intent)) {
@@ -159,9 +169,9 @@ export class Planner<State> implements Policy<State> {
     return this.take(labels[Math.floor(this.random() * labels.length)] as Label, 'little else is left');
   }
 
-  private choose(): Intent | undefined {
+  private choose(commits = true): Intent | undefined {
     this.leads.refresh();
-    return this.chooser.choose(this.returns.archive.current);
+    return this.chooser.choose(this.returns.archive.current, commits);
   }
 
   private take(label: Label, reason: string): Decision<State> {
@@ -176,7 +186,8 @@ export class Planner<State> implements Policy<State> {
     const isTrusted = this.stalls < 2 || endings < 5;
     let patience = rate < 0.01 ? 0.6 : 2;
     if (isTrusted && (rate > 0.3 || this.chooser.isUnderWay)) patience = 6;
-    if (target.option?.stats.tries === 0 && endings === 0) patience = 16;
+    const isUntried = target.option?.stats.tries === 0 || (target.option?.tries === 0 && rate > 0.05);
+    if (isUntried && endings === 0) patience = 16;
     return reflection && this.sinceGain > patience * stallActions;
   }
 
@@ -206,7 +217,7 @@ export class Planner<State> implements Policy<State> {
     this.isExploring = false;
     this.sinceGain = 0;
     const period = this.danger.endings > 0 && !this.observer.place.square ? 2 : 4;
-    const afresh = this.stalls++ % period === 1;
+    const afresh = this.stalls++ % period === (this.danger.endings > 0 ? 1 : 3);
     if (this.forwardOnly || this.sinceProgress <= 5) return undefined;
     if (afresh) return this.startOver(true);
     const from = this.returns.fallback(this.affordable, true);

@@ -23,6 +23,7 @@ export interface Refusal {
 
 const PASSED_ON = 0.8;
 const NEEDED = 0.95;
+const CURIOSITY = 0.55;
 const ROUNDS = 6;
 const MOST_ENTRIES = 400;
 const MOST_MENTIONS = 30;
@@ -93,9 +94,10 @@ export class Relevance {
     const lent = new Map<Entry, number>();
     for (let round = 0; round < ROUNDS; round++) {
       for (const { label, said } of refusals) {
-        const weight = this.ofName(label.nouns.length > 0 ? label.nouns : label.verbWords);
-        for (const word of weight < FAINTEST ? [] : said.slice(0, 12))
-          if (this.known.has(this.baseOf(word)))
+        // Whatever stands in the way of anything is of some interest, since it may hide what the goal needs.
+        const weight = Math.max(CURIOSITY, this.ofName(label.nouns.length > 0 ? label.nouns : label.verbWords));
+        for (const word of said.slice(0, 12))
+          if (this.known.has(this.baseOf(word)) && !label.nouns.includes(word))
             this.raise(word, (weight * NEEDED) / Math.max(1, (sayers.get(word) as number) / 3) ** 0.5);
       }
       for (const { label, said } of this.readings) {

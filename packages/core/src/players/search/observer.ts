@@ -338,7 +338,7 @@ function onePerThing(variables: readonly Variable[]): Set<Variable> {
   for (const variable of variables) {
     const { field, kind, path, thing, name } = variable;
     // What comes and goes as the player walks about is not carried.
-    const isLyingAbout = (!field.held && kind !== 'flag') || field.changesOnMoves > 2 + field.changes / 5;
+    const isLyingAbout = (!field.held && kind !== 'flag') || field.changesOnMoves > 1 + field.changes / 8;
     if (path.includes('[') && isLyingAbout) continue;
     const key = kind === 'flag' && !field.held ? name : thing;
     const other = byThing.get(key);

@@ -16,7 +16,7 @@ export interface OfferSources<State> {
   places(): Iterable<Place>;
 }
 
-const MOST_OFFERS = 400;
+export const MOST_OFFERS = 400;
 const PLACES_SAMPLED = 20;
 
 /** Reads the actions on offer as labels. */

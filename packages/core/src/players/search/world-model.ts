@@ -63,6 +63,8 @@ export interface Option {
   /** What the game said when it last did nothing. */
   refusal: string;
   said: string[];
+  /** Whether that differed from what it said the time before. */
+  hasNewRefusal: boolean;
   /** How often it led to each other place, with later times counting for more. */
   readonly exits: Map<Place, number>;
   /** An exit has conditions of its own: a locked door says nothing about north elsewhere. */
@@ -204,6 +206,7 @@ export class WorldModel {
     option.failures = worked ? 0 : option.failures + 1;
     option.endings += Number(to.step.over);
     stats.faults += Number(to.step.fault !== undefined);
+    option.hasNewRefusal = !worked && String(option.said) !== String(namingWords(to.step.text));
     if (!worked) Object.assign(option, { refusal: to.step.text, said: namingWords(to.step.text) });
     else if (!to.step.over) this.learnExit(option, there);
     this.observe(option, from, worked);
@@ -265,7 +268,9 @@ export class WorldModel {
     const toOffer = offered.bounds(variables, prior, least);
     const toWork = precondition.bounds(
       variables,
-      (variable, sign) => prior(variable, sign) * (variable.subject.some((word) => option.said.includes(word)) ? 3 : 1),
+      (variable, sign) =>
+        prior(variable, sign) *
+        ((variable.field.held ? variable.subject : variable.words).some((word) => option.said.includes(word)) ? 6 : 1),
       least,
     );
     return toWork.length === 0 ? toOffer : [...toOffer, ...toWork];
@@ -489,6 +494,7 @@ export class WorldModel {
       revealed: false,
       refusal: '',
       said: [],
+      hasNewRefusal: false,
       exits: new Map(),
       offered: new Precondition(),
       precondition: new Precondition(),

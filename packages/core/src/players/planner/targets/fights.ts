@@ -16,8 +16,7 @@ export function vitalTargets<State>({ danger, observer }: Appraisal<State>): Tar
   return [...danger.vitals.values()].flatMap((vital) => {
     const { variable, sign, limit } = vital;
     const { left, most } = danger.room(vital);
-    const margin = (danger.isEngaged ? 1.2 : 2.5) * danger.worstBlow(vital);
-    const low = Math.min(0.7 * most, Math.max(0.35 * most, margin));
+    const low = danger.lowMark(vital);
     if (left > low || most <= FEW_LIVES) return [];
     const isUrgent = danger.isLosing || danger.isEngaged || observer.isRestless(variable);
     return {
@@ -29,17 +28,18 @@ export function vitalTargets<State>({ danger, observer }: Appraisal<State>): Tar
   });
 }
 
-/** Where there is no way out and a vital is under attack, whatever can be worn down may be the attacker. */
+/** To wear down a rival. Where there is no way out and a vital is under attack, anything may be the attacker. */
 export function foeTargets<State>({ observer, danger }: Appraisal<State>): Target[] {
   const { place, sample, variables, geometry } = observer;
   if (!geometry.isGrid) return [];
   const offered = [...sample.offers.keys()].flatMap((label) => place.options.get(label) ?? []);
   const hurts = ({ stats }: Option): boolean => [...danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
   const leadsOut = ({ exits }: Option): boolean => [...exits.values()].some((share) => share > 0.9);
-  if (!offered.some(hurts) || offered.some(leadsOut)) return [];
-  const fields = new Set(
-    variables.changing.filter((variable) => mayBeHealth(observer, variable)).map(({ field }) => field),
-  );
+  const isCornered = offered.some(hurts) && !offered.some(leadsOut);
+  const isFoes = (variable: Variable): boolean =>
+    isCornered && mayBeHealth(observer, variable) ? true : danger.isRivals(variable);
+  const fields = new Set((isCornered ? variables.changing : observer.lasting).filter(isFoes).map(({ field }) => field));
+  if (fields.size === 0) return [];
   return offered.flatMap((option) => {
     const { lowers, raises, successes } = option.stats;
     const drains = [...lowers.values()].filter(
@@ -49,7 +49,7 @@ export function foeTargets<State>({ observer, danger }: Appraisal<State>): Targe
     const hits = drains.reduce((sum, drain) => sum + drain.hits, 0);
     const damage = Math.max(...drains.map(({ most }) => most)) * Math.min(1, hits / successes);
     // A blow that ends the turn comes after those that do not.
-    const value = (hurts(option) ? 2 : GOAL_VALUE / 2) * (damage / (damage + 6));
+    const value = (hurts(option) || !isCornered ? 2 : GOAL_VALUE / 2) * (damage / (damage + 6));
     return { key: option.stats, option, value, reason: 'it wears down what is in the way' };
   });
 }
@@ -66,31 +66,45 @@ function rematchTargets<State>(appraisal: Appraisal<State>, label: Label, setbac
   const value = 0.5 * appraisal.interest(label);
   const reason = 'it was broken off';
   const isHere = option.place === observer.place;
-  if (isHere && danger.isEngaged) return [{ key: label, value: 2 * value, reason, option }];
+  const isFighting = isHere && danger.isEngaged && option.triedAt > observer.model.now - 4;
+  if (isFighting) return [{ key: label, value: 2 * value, reason, option }];
   const vitals = [...danger.vitals.values()].filter(
     (vital) => danger.room(vital).most > FEW_LIVES && !observer.isRestless(vital.variable),
   );
   const needs = isHere ? [] : vitals.flatMap((vital) => provisions(appraisal, vital, setbacks));
   const traits = vitals.flatMap((vital) => lostTraits(appraisal, vital));
+  // Its companions may have dealt most of the blows, so every other time they go first.
+  const companions = [...(isHere && setbacks % 2 === 0 ? observer.sample.offers.keys() : [])]
+    .filter((other) => other !== label && other.verb === label.verb)
+    .flatMap((other) => observer.place.options.get(other) ?? []);
   return [
+    ...companions.map((other) => ({ key: other, value: 3 * value, reason, option: other })),
     { key: label, value: value / (1 + setbacks / 6), reason, option, needs },
     ...traits.map((trait) => ({ key: trait, value: value / 2, reason, bound: beyond(trait, 1) })),
   ];
 }
 
-function provisions<State>({ observer, danger }: Appraisal<State>, vital: VitalLimit, setbacks: number): Bound[] {
-  const { model, stores } = observer;
+function provisions<State>(appraisal: Appraisal<State>, vital: VitalLimit, setbacks: number): Bound[] {
   const { variable, sign, limit } = vital;
-  const { most } = danger.room(vital);
-  const [cure] = model
-    .sources(variable, sign)
-    .filter((source) => source.most > 0.15 * most)
+  const cure = cureFor(appraisal, vital);
+  const rested: Bound = { variable, sign, value: limit + sign * 0.8 * appraisal.danger.room(vital).most };
+  if (!cure || appraisal.observer.model.sources(cure, 1).length === 0) return [rested];
+  return [rested, { variable: cure, sign: 1, value: Math.min(6, 1 + setbacks) }];
+}
+
+/** The thing whose use has restored most of a vital. */
+export function cureFor<State>({ observer, danger }: Appraisal<State>, vital: VitalLimit): Variable | undefined {
+  const { model } = observer;
+  return model
+    .sources(vital.variable, vital.sign)
+    .filter((source) => source.most > 0.15 * danger.room(vital).most)
     .sort((a, b) => b.most - a.most)
     .flatMap(({ stats }) =>
-      [...stats.lowers.keys()].filter((used) => stores.has(used) && used.field.held && model.usedUp(stats, used)),
-    );
-  const rested: Bound = { variable, sign, value: limit + sign * 0.8 * most };
-  return cure ? [rested, { variable: cure, sign: 1, value: Math.min(6, 1 + setbacks) }] : [rested];
+      [...stats.lowers.keys()].filter(
+        (used) => model.usedUp(stats, used) && used.thingWords.some((word) => stats.label.nouns.includes(word)),
+      ),
+    )
+    .find((used) => used.kind !== 'flag' && observer.lasting.includes(used));
 }
 
 /** The numbers beside a vital, such as a level, that have been higher and cost no money to raise. */

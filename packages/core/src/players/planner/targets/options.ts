@@ -68,7 +68,7 @@ export class OptionTargets<State> {
     // The few answers of a dialogue matter as much as whoever is spoken to.
     const inherited =
       place.options.size <= FEW_OPTIONS ? RELEVANT * (0.8 * placeWeight) ** 3 * experience.rate(label, 1, 1) : 0;
-    const patience = tries > 0 || stats.tries > 0 ? experience.patienceWith(label) : 1;
+    const patience = tries > 0 || (stats.tries > 0 && stats.moves === 0) ? experience.patienceWith(label) : 1;
     const interest = (this.appraisal.interest(label) + inherited) * patience;
     const merit =
       this.asCure(option, interest) ??
@@ -88,7 +88,9 @@ export class OptionTargets<State> {
     const needs = named.length > 0 || lacks ? named : this.guessPrice(option);
     if (needs.length === 0) return undefined;
     const isLikely = needs.some((need) => need.weight >= 3 && !holdIn([need], lastTry.values));
-    const evidence = isLikely ? 1.2 : 0.6 * Math.max(0.3, experience.promiseOf(stats.label));
+    const promise = experience.promiseOf(stats.label);
+    const hunch = named.length > 0 ? Math.max(0.3, promise) : promise * Math.min(1, 4 * promise);
+    const evidence = isLikely ? 1.2 : 0.6 * hunch;
     const value =
       (lacks ? 0.15 : 1) * evidence * this.appraisal.interest(stats.label) * experience.patienceWith(stats.label);
     return { key: option, value, reason: 'what it was refused for can be had', option, needs };
@@ -139,9 +141,12 @@ export class OptionTargets<State> {
     const isForeseen = (): boolean => [...observer.model.exitsOf(option)].length > 0;
     if (observer.geometry.strides.has(label) && place.square)
       return isForeseen() ? undefined : { value: 0.08, reason: 'not tried from here' };
-    if (stats.tries === 0 && this.providers.has(label.verb)) {
+    if (stats.tries === 0 && this.providers.has(label.verb) && !label.nouns.some(isHealing)) {
       return { value: Math.max(2, promise * interest), reason: 'others of its verb bring what is lacking' };
     }
+    // Most directions lead nowhere from most places, and yet each must be tried.
+    if (!place.square && stats.moves === 0 && experience.isForTravel(label))
+      return { value: Math.max(0.25, stats.tries === 0 ? promise * interest : 0), reason: 'it may be a way on' };
     if (stats.tries === 0)
       return { value: Math.max(promise, 0.03) * interest * (revealed ? 1.5 : 1), reason: 'not tried yet' };
     if (isForeseen()) return { value: 0.01, reason: 'not tried from here' };
@@ -219,7 +224,10 @@ export class OptionTargets<State> {
         consider(Math.min(0.6, 2 * promise) * hope * interest, 'another of its kind has begun to work');
       }
       if (label.nouns.length > 0 && experience.handledAt(label) > triedAt) {
-        consider((2 * promise * interest) / fading, 'something else was done to the same thing');
+        consider(
+          (2 * promise * Math.min(1, 4 * promise) * interest) / fading,
+          'something else was done to the same thing',
+        );
       }
       if (stats.successes === 0 && place.revealedAt > triedAt) {
         consider((0.7 * promise ** 2 * interest) / fading, 'something has come to light there');
