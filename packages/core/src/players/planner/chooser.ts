@@ -96,7 +96,8 @@ export class Chooser<State> {
     if (!this.isReached(target, option)) return;
     this.pursuit = undefined;
     if (target.needs && option.failures > 0 && !option.hasNewRefusal) experience.disappoint(key, 0.5);
-    if (!target.option || target.option.stats.tries > 1)
+    const isNewWay = option.tries === 1 && experience.isForTravel(option.stats.label) && option.place.options.size > 6;
+    if (!target.option || (target.option.stats.tries > 1 && !isNewWay))
       experience.settle(target.reason, bound ? pursuit.found : found);
     const isLandmark = bound !== undefined && observer.sightings.has(bound.variable);
     const isFruitless = pursuit.found < NEWSWORTHY && !target.option && !(bound && danger.vitals.has(bound.variable));

@@ -53,8 +53,12 @@ export function guessNeeds<State>(option: Option, observer: Observer<State>, rel
     }
     if (model.sources(variable, 1).length === 0) continue;
     const own = variable.kind === 'flag' && !variable.field.held ? variable.subject : variable.thingWords;
-    const named = own.length > 0 && own.every((word) => said.includes(word));
-    const amount = (named ? [...told, ...listed] : listed).find(({ words }) =>
+    // "You have no keys" may well mean the set of keys, if none was carried.
+    const isHinted = had === 0 && variable.field.held && told.length === 0 && said.includes(own.at(-1) ?? '');
+    const named = own.length > 0 && (own.every((word) => said.includes(word)) || (isHinted && said.length <= 2));
+    // A quest lists its reward too, so what is neither named nor goods is no need.
+    const isGoods = variable.field.held || kin.some(({ lowers }) => lowers.has(variable));
+    const amount = (named ? [...told, ...listed] : isGoods ? listed : []).find(({ words }) =>
       words.includes(own.at(-1) as string),
     )?.amount;
     const spent =

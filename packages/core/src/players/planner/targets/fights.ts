@@ -34,7 +34,11 @@ export function foeTargets<State>({ observer, danger }: Appraisal<State>): Targe
   if (!geometry.isGrid) return [];
   const offered = [...sample.offers.keys()].flatMap((label) => place.options.get(label) ?? []);
   const hurts = ({ stats }: Option): boolean => [...danger.vitals.keys()].some((vital) => stats.lowers.has(vital));
-  const leadsOut = ({ exits }: Option): boolean => [...exits.values()].some((share) => share > 0.9);
+  const roads = new Set<string>();
+  for (const { label, moves, successes } of observer.model.actions.values())
+    if (moves > 0 && moves === successes) roads.add(label.verb);
+  const leadsOut = ({ exits, tries, stats }: Option): boolean =>
+    tries === 0 ? roads.has(stats.label.verb) : [...exits.values()].some((share) => share > 0.9);
   const isCornered = offered.some(hurts) && !offered.some(leadsOut);
   const isFoes = (variable: Variable): boolean =>
     isCornered && mayBeHealth(observer, variable) ? true : danger.isRivals(variable);

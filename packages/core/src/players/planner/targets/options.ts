@@ -6,6 +6,7 @@ import { type Variable, valueIn } from '../../search/variables.ts';
 import { isTravel, type Option, type Place } from '../../search/world-model.ts';
 import { type Appraisal, RELEVANT } from '../appraisal.ts';
 import { type Guess, guessNeeds, lacksUnknown } from '../clues.ts';
+import { cureFor } from './fights.ts';
 import type { Target } from './target.ts';
 
 /** What a refused option may be waiting for. */
@@ -130,7 +131,8 @@ export class OptionTargets<State> {
       return stats.label.nouns.length === 0 ? { value: 10 * Math.min(1, interest), reason } : undefined;
     // A cure is refused to those who are well.
     const wasWell = stats.options.every(({ lastTry }) => !lastTry || danger.health(lastTry.values) > 0.9);
-    return wasWell ? { value: 3 * Math.min(1, interest), reason } : undefined;
+    const hasCure = [...danger.vitals.values()].some((vital) => cureFor(this.appraisal, vital));
+    return wasWell && !hasCure ? { value: 3 * Math.min(1, interest), reason } : undefined;
   }
 
   private asFirstTry(option: Option, interest: number, placeWeight: number): Merit | undefined {
@@ -203,7 +205,7 @@ export class OptionTargets<State> {
     // What has moved the goal's own value once may move it on, now that more has happened.
     const hasServed = (): boolean =>
       [...stats.raises.keys()].some((variable) => variable.kind === 'flag' && wants?.isRead(variable));
-    if (isNearer && onOffer && !isExit && stats.successes < 4 && hasServed()) {
+    if (isNearer && onOffer && stats.moves === 0 && stats.successes < 4 && hasServed()) {
       return {
         value: Math.max(best.value, (0.5 * interest) / (1 + failures)),
         reason: 'it has served the goal before',

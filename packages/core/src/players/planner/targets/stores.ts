@@ -86,13 +86,18 @@ function stockTarget<State>(
   const asked = Math.max(0, ...subject.map((word) => relevance.amounts.get(word) ?? 0));
   const batchesHeld = now < asked ? 0 : Math.max(0, now - Math.min(initial, 0)) / batch + (asked > 0 ? 3 : 0);
   const plenty = serves ? Math.max(0, records - 6) / 8 : batchesHeld;
-  const doubt = now >= highest ? 2 * Math.min(...ups.map(({ misses }) => misses)) : 0;
+  const doubt = now >= highest ? 2 * Math.min(...ups.map(unusualMisses)) : 0;
   return {
     key: variable,
     value: baseValue(weight) / (1 + plenty + doubt) ** 2,
     reason: serves ? 'it serves the goal' : 'it adds to the stock',
     bound: beyond(variable, 1),
   };
+}
+
+/** A yield that takes several tries, as a kill does, misses a few times as a matter of course. */
+function unusualMisses({ misses, hits, stats }: Yield): number {
+  return Math.max(0, misses - (2 * (stats.successes - misses - hits)) / hits);
 }
 
 function workedOnlyOnce({ stats }: Yield): boolean {
