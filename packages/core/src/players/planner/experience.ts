@@ -38,6 +38,7 @@ export class Experience<State> {
   /** By verb, how often it was accepted and did nothing, less the times that it did something. */
   private readonly idle = new Map<string, number>();
   private readonly ways = new Map<string, Set<Label>>();
+  private hasSeenRefusal = false;
   private readonly hashes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, seed: number) {
@@ -54,6 +55,7 @@ export class Experience<State> {
     if (worked && this.firstWorkedAt(option) < 0) this.firstWorked.set(verbAtPlace(option), model.now);
     if (option.exits.size > 0) this.ways.set(label.verb, (this.ways.get(label.verb) ?? new Set<Label>()).add(label));
     if (!worked && currency) this.richest.set(label, Math.max(currency.now, this.richest.get(label) ?? 0));
+    this.hasSeenRefusal ||= sample.step.rejected;
     if (!sample.step.rejected)
       this.idle.set(label.verb, Math.max(-6, (this.idle.get(label.verb) ?? 0) + (worked ? -2 : 1)));
 
@@ -106,6 +108,8 @@ export class Experience<State> {
 
   /** A verb that is accepted again and again and never changes anything only tells of things, as `examine` does. */
   patienceWith({ verb }: Label): number {
+    // Where nothing is ever refused, doing nothing is how the game refuses.
+    if (!this.hasSeenRefusal) return 1;
     return 1 / (1 + Math.max(0, this.idle.get(verb) ?? 0) / 3);
   }
 
