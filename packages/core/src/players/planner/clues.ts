@@ -141,7 +141,9 @@ function listedFor<State>(
 export function lacksUnknown<State>(option: Option, observer: Observer<State>, relevance: Relevance): boolean {
   const { said, stats } = option;
   const isHad = (nouns: string[]): boolean =>
-    [...observer.stores].some(({ thingWords, highest }) => highest > 0 && nouns.every((noun) => thingWords.includes(noun)));
+    [...observer.stores].some(
+      ({ thingWords, highest }) => highest > 0 && nouns.every((noun) => thingWords.includes(noun)),
+    );
   for (const { label, successes } of observer.model.actions.values()) {
     const isOther = label.nouns.some((noun) => !stats.label.nouns.includes(noun));
     if (successes === 0 && isOther && label.nouns.every((noun) => said.includes(noun)) && !isHad(label.nouns))

@@ -2,7 +2,7 @@ import { hashText, scramble } from '../../lib/hash.ts';
 import type { Label } from '../search/labels.ts';
 import type { Observer } from '../search/observer.ts';
 import type { Variable } from '../search/variables.ts';
-import type { Option } from '../search/world-model.ts';
+import type { Option, Place } from '../search/world-model.ts';
 import type { News } from './novelty.ts';
 
 /** How an option has paid lately: the tries in a row that showed nothing new, and what the last one showed. */
@@ -39,6 +39,7 @@ export class Experience<State> {
   private readonly idle = new Map<string, number>();
   private readonly ways = new Map<string, Set<Label>>();
   private hasSeenRefusal = false;
+  private readonly firstHandled = new WeakMap<Place, Map<string, number>>();
   private readonly hashes = new Map<Label, number>();
 
   constructor(observer: Observer<State>, seed: number) {
@@ -54,6 +55,11 @@ export class Experience<State> {
     if (worked && (successes < 6 || geometry.holder)) this.handled.set(label.topic, model.now);
     if (worked && this.firstWorkedAt(option) < 0) this.firstWorked.set(verbAtPlace(option), model.now);
     if (option.exits.size > 0) this.ways.set(label.verb, (this.ways.get(label.verb) ?? new Set<Label>()).add(label));
+    if (worked && option.successes === 1 && option.exits.size === 0) {
+      const times = this.firstHandled.get(option.place) ?? new Map<string, number>();
+      for (const noun of label.nouns) times.set(noun, model.now);
+      this.firstHandled.set(option.place, times);
+    }
     if (!worked && currency) this.richest.set(label, Math.max(currency.now, this.richest.get(label) ?? 0));
     this.hasSeenRefusal ||= sample.step.rejected;
     if (!sample.step.rejected)
@@ -126,6 +132,11 @@ export class Experience<State> {
   /** When something was last done to the label's topic. */
   handledAt({ topic }: Label): number {
     return this.handled.get(topic) ?? -1;
+  }
+
+  /** When an action that names this word last worked at the place for the first time. */
+  firstHandledAt(place: Place, word: string): number {
+    return this.firstHandled.get(place)?.get(word) ?? -1;
   }
 
   changesSince(time: number): number {

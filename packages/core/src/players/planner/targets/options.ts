@@ -26,6 +26,7 @@ type Merit = Pick<Target, 'value' | 'reason' | 'isTest'>;
 
 /** A place with no more options than this is taken for a dialogue or a menu. */
 const FEW_OPTIONS = 6;
+const WAY_ON = 'it may be a way on';
 
 /** Puts a value on taking each option, for the first time or again. */
 export class OptionTargets<State> {
@@ -148,10 +149,12 @@ export class OptionTargets<State> {
     }
     // Most directions lead nowhere from most places, and yet each must be tried.
     if (!place.square && stats.moves === 0 && experience.isForTravel(label))
-      return { value: Math.max(0.25, stats.tries === 0 ? promise * interest : 0), reason: 'it may be a way on' };
+      return { value: Math.max(0.35, stats.tries === 0 ? promise * interest : 0), reason: WAY_ON };
     if (stats.tries === 0)
       return { value: Math.max(promise, 0.03) * interest * (revealed ? 1.5 : 1), reason: 'not tried yet' };
     if (isForeseen()) return { value: 0.01, reason: 'not tried from here' };
+    if (!place.square && isTravel(stats) && place.options.size > FEW_OPTIONS)
+      return { value: Math.max(0.4, this.promiseAtPlace(option)) * interest, reason: WAY_ON };
     // What has been refused elsewhere may be meant for a place that the goal speaks of.
     const mayBeMeant = stats.successes === 0 && placeWeight > 0.5;
     const meant = mayBeMeant
@@ -230,6 +233,9 @@ export class OptionTargets<State> {
           (2 * promise * Math.min(1, 4 * promise) * interest) / fading,
           'something else was done to the same thing',
         );
+      }
+      if (option.said.some((word) => experience.firstHandledAt(place, word) > triedAt)) {
+        consider((2 * interest) / fading, 'something was done to what was in its way');
       }
       if (stats.successes === 0 && place.revealedAt > triedAt) {
         consider((0.7 * promise ** 2 * interest) / fading, 'something has come to light there');
