@@ -234,7 +234,7 @@ export class OptionTargets<State> {
           'something else was done to the same thing',
         );
       }
-      if (option.said.some((word) => experience.firstHandledAt(place, word) > triedAt)) {
+      if (option.said.slice(0, 8).some((word) => experience.firstHandledAt(place, word) > triedAt)) {
         consider((2 * interest) / fading, 'something was done to what was in its way');
       }
       if (stats.successes === 0 && place.revealedAt > triedAt) {
