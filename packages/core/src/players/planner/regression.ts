@@ -142,6 +142,8 @@ export class Regression<State> {
     if (cost === Number.POSITIVE_INFINITY) return undefined;
     if (stats.label.underfoot && !this.liesAt(stats.label.underfoot, place)) return undefined;
     const onOffer = (place === here ? sample : place.visit).offers.has(stats.label);
+    const prompting = !onOffer && option.prompt && this.toTake(option.prompt);
+    if (prompting) return { cost: prompting.cost + 1, first: prompting.first };
     const own = this.needsOf(option);
     const needs = [...own, ...extra];
     let next: { plan: Estimate; order: number } | undefined;

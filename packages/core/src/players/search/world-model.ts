@@ -60,6 +60,8 @@ export interface Option {
   isWall?: boolean;
   /** It came on offer through something done here, as what a chest holds does. */
   revealed: boolean;
+  /** What brought it on offer and changed nothing else, as reading a password does. */
+  prompt?: Option;
   /** What the game said when it last did nothing. */
   refusal: string;
   said: string[];
@@ -167,6 +169,8 @@ export class WorldModel {
       if (place.options.has(label)) continue;
       const option = this.optionFor(label, place);
       option.revealed = stayed;
+      const cause = stayed ? place.options.get(last.label) : undefined;
+      if (cause && cause.failures > 0) option.prompt = cause;
       if (stayed) place.revealedAt = this.now;
       if (place.visits > 0) for (const each of [option, option.stats]) each.offered.observe(place.visit.values, false);
     }

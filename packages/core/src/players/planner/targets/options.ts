@@ -151,7 +151,10 @@ export class OptionTargets<State> {
     if (!place.square && stats.moves === 0 && experience.isForTravel(label))
       return { value: Math.max(0.35, stats.tries === 0 ? promise * interest : 0), reason: WAY_ON };
     if (stats.tries === 0)
-      return { value: Math.max(promise, 0.03) * interest * (revealed ? 1.5 : 1), reason: 'not tried yet' };
+      return {
+        value: Math.max(promise, placeWeight > 0.5 ? 0.35 * placeWeight : 0.03) * interest * (revealed ? 1.5 : 1),
+        reason: 'not tried yet',
+      };
     if (isForeseen()) return { value: 0.01, reason: 'not tried from here' };
     if (!place.square && isTravel(stats) && place.options.size > FEW_OPTIONS)
       return { value: Math.max(0.4, this.promiseAtPlace(option)) * interest, reason: WAY_ON };
