@@ -20,12 +20,12 @@ export function lessonsOf(model: WorldModel, bounds: Iterable<Bound>, furthest: 
     .sort((a, b) => b.tries - a.tries)
     .map(({ label, tries }) => `${label.text} (${tries} tries)`);
   return [
-    ...listed(`At the furthest point, step ${furthest.step.number}, done still wanted`, unmet),
-    ...listed('These actions never did anything', idle),
+    ...noteListing(`At the furthest point, step ${furthest.step.number}, done still wanted`, unmet),
+    ...noteListing('These actions never did anything', idle),
   ];
 }
 
-function listed(title: string, items: string[]): string[] {
+function noteListing(title: string, items: string[]): string[] {
   const more = items.length > MOST_LISTED ? `, and ${items.length - MOST_LISTED} more` : '';
   return items.length > 0 ? [oneLine(`${title}: ${items.slice(0, MOST_LISTED).join(', ')}${more}.`)] : [];
 }

@@ -9,7 +9,7 @@ import type { Option } from '../search/world-model.ts';
 import type { Appraisal } from './appraisal.ts';
 
 const TABLE_SIZE = 2 ** 18;
-const MOST_FACTS = 48;
+const MOST_FACTS_SEEN = 48;
 const MOST_WEIGHED = 60;
 const DISCOUNT = 0.85;
 const REPEAT = 0.45;
@@ -144,7 +144,7 @@ export class Rollouts<State> {
       if ((now === 0 && kind !== 'number') || observer.isRestless(variable) || observer.model.isScenery(variable))
         continue;
       const level = highest - lowest > 12 ? Math.sign(now) * Math.round(2 * Math.log2(1 + Math.abs(now))) : now;
-      if (this.facts.push(term(index, level) % TABLE_SIZE) >= MOST_FACTS) break;
+      if (this.facts.push(term(index, level) % TABLE_SIZE) >= MOST_FACTS_SEEN) break;
     }
   }
 

@@ -1,7 +1,7 @@
 import type { Transition } from './sample.ts';
 import type { Field, Variable } from './variables.ts';
 
-const CLOCK_SHARE = 0.7;
+const TICKING_SHARE = 0.7;
 
 /** Finds the numbers that move one way whatever is done, as a clock or the air left does. */
 export class Clocks {
@@ -27,7 +27,9 @@ export class Clocks {
   }
 
   private driftsOneWay(verbs: Map<string, number>, sign: number): boolean {
-    const moving = [...verbs].filter(([verb, drift]) => sign * drift >= CLOCK_SHARE * (this.uses.get(verb) as number));
+    const moving = [...verbs].filter(
+      ([verb, drift]) => sign * drift >= TICKING_SHARE * (this.uses.get(verb) as number),
+    );
     const steps = (counts: [string, number][]): number => counts.reduce((sum, [, count]) => sum + Math.abs(count), 0);
     return moving.length >= Math.max(3, 0.6 * this.uses.size) && steps(moving) > 0.4 * steps([...this.uses]);
   }

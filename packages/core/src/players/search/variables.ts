@@ -70,7 +70,7 @@ interface Node {
 const MOST_CHANGING = 3000;
 const MOST_NODES = 100_000;
 const LONGEST_LIST = 400;
-const LONGEST_VALUE = 160;
+const LONGEST_FLAG = 160;
 const LONGEST_ITEM_NAME = 48;
 const NOTHING: JsonRecord = {};
 const NAMING_KEYS = ['id', 'key', 'name'];
@@ -226,7 +226,7 @@ export class Variables {
     if (!isNumber && value !== true && (typeof value !== 'string' || node.path.includes(`[${value}].`))) return;
     const variable = isNumber
       ? this.variable(node, '', 'number')
-      : this.variable(node, `=${String(value).slice(0, LONGEST_VALUE)}`, 'flag');
+      : this.variable(node, `=${String(value).slice(0, LONGEST_FLAG)}`, 'flag');
     variable.field.varies ||= inPlace;
     this.add(variable, isNumber ? sign * value : sign);
   }
@@ -339,7 +339,7 @@ export function valueIn(values: Values, { index, initial }: Variable): number {
 
 /** A text is its own name, and a record goes by its first text that is not a generated id. Board squares have none. */
 export function itemNameOf(item: Json): string | undefined {
-  if (typeof item === 'string') return item.length > 1 ? item.slice(0, LONGEST_VALUE) : undefined;
+  if (typeof item === 'string') return item.length > 1 ? item.slice(0, LONGEST_FLAG) : undefined;
   if (!isRecord(item)) return undefined;
   let id: string | undefined;
   for (const key of NAMING_KEYS) if (isName(item[key])) return item[key] as string;
