@@ -16,7 +16,6 @@ const NOT_ABOUT_GAMES = {
   'oracles/stated/always.ts': 'the keys of a step',
   'players/model/briefing.ts': 'the tags of a prompt',
   'players/model/condition.ts': 'the operators of a condition',
-  'players/planner/side-effects.ts': "JavaScript's keywords and methods",
   'report/steps.ts': 'keys that are too short to label a value, in a layer that may not import perception',
   'run/settings/config-file.ts': 'file extensions',
   'session/console-errors.ts': 'log levels',

@@ -1,9 +1,59 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { wordsIn } from '../../packages/core/src/perception/english/words.ts';
+import { gridPath } from '../../packages/core/src/players/planner/grid-path.ts';
+import { Needs } from '../../packages/core/src/players/planner/needs.ts';
+import { Hints } from '../../packages/core/src/session/goal-hints.ts';
 import { LIMITS, MemoryStore, mergeInto, nothingRemembered } from '../../packages/core/src/session/memory-store.ts';
 import { scratch } from './support.ts';
 
 const check = (property) => fc.assert(property, { seed: 1 });
+
+test('a path over a grid is as short as a flood fill finds, and there is none only if it finds none', () => {
+  const strides = [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ];
+  const cell = fc.tuple(fc.nat(7), fc.nat(7));
+  check(
+    fc.property(cell, cell, fc.array(cell, { maxLength: 30, size: 'max' }), (from, to, walls) => {
+      const closed = (at) => at.some((part) => part < 0 || part > 7) || walls.some((wall) => `${wall}` === `${at}`);
+      const distances = new Map([[`${from}`, 0]]);
+      for (const [key, distance] of distances) {
+        const [x, y] = key.split(',').map(Number);
+        for (const next of strides.map(([dx, dy]) => [x + dx, y + dy]))
+          if (!closed(next) && !distances.has(`${next}`)) distances.set(`${next}`, distance + 1);
+      }
+      const path = gridPath(from, to, { strides, blocked: (_, __, end) => closed(end) });
+      expect(path?.length).toBe(distances.get(`${to}`));
+      if (path)
+        expect(path.reduce(([x, y], index) => [x + strides[index][0], y + strides[index][1]], from)).toEqual(to);
+    }),
+  );
+});
+
+test.each([
+  ['You need 2 Iron Ore and one plank.', { 'iron ore': 2, plank: 1 }],
+  ['Requires: plank x3', { plank: 3 }],
+  ['It will not open without a key.', { key: undefined }],
+  ['Come back after 3 nights.', {}],
+])('"%s" is read for what it asks', (text, asked) => {
+  const needs = new Needs();
+  for (const name of ['iron ore', 'plank', 'key']) needs.learnName(wordsIn(name));
+  expect(needs.inText(text)).toEqual(Object.entries(asked).map(([name, amount]) => ({ words: wordsIn(name), amount })));
+});
+
+test.each([
+  [(s) => s.lamps.every((lamp) => lamp.lit), 2],
+  [(s) => s.lamps.filter((lamp) => lamp.lit).length >= 3, 2],
+  [(s) => s.lamps.filter((lamp) => !lamp.lit).length === 0, 2],
+  [(s) => s.lamps.some((lamp) => lamp.lit), 0],
+])('%s counts %d lamps as in order', (done, count) => {
+  const state = { lamps: [{ lit: false }, { lit: true }, { lit: true }] };
+  expect(new Hints(done, String(done)).itemsPassed({ state })).toBe(count);
+});
 
 const word = fc.constantFrom('a', 'b', 'c');
 const tally = fc.nat(5);

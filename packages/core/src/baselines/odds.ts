@@ -79,7 +79,7 @@ async function countOdds<State>(
   { play, step }: Pick<Odds, 'play' | 'step'>,
   games: number,
 ): Promise<Odds> {
-  const sample = new OutcomeSample(performer, play, step);
+  const sample = new Sample(performer, play, step);
   await sample.grow(games);
   const varied = [...sample.counts()]
     .filter(
@@ -98,7 +98,7 @@ export async function changedOdds<State>(
   odds: Odds,
   { tests, counts: isCounted }: { tests: number; counts: (key: string) => boolean },
 ): Promise<ChangedOdds<State> | undefined> {
-  const sample = new OutcomeSample(performer, odds.play, odds.step);
+  const sample = new Sample(performer, odds.play, odds.step);
   await sample.grow(Math.min(OPENING_GAMES, odds.games));
   if (sample.opening(odds.counts) === odds.opening) return undefined;
   await sample.grow(odds.games * FIRST_LOOK.share);
@@ -112,7 +112,7 @@ export async function changedOdds<State>(
 /** One test for each value of each key, and for a number one for each threshold too. */
 function shifts<State>(
   odds: Odds,
-  { outcomes }: OutcomeSample<State>,
+  { outcomes }: Sample<State>,
   isCounted: (key: string) => boolean,
 ): ChangedOdds<State>[] {
   return Object.entries(odds.counts).flatMap(([key, counts]) => {
@@ -148,7 +148,7 @@ const amountOf = (value: string): number => Number(value.replace(/^= /, ''));
 const share = (count: number, games: number): string => `${Math.round((100 * count) / games)}% of ${games} games`;
 
 /** The games that got to a step. */
-class OutcomeSample<State> {
+class Sample<State> {
   readonly outcomes: MoveOutcome<State>[] = [];
   private readonly performer: Performer<State>;
   private readonly play: StoredPlay;

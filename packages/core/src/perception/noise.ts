@@ -116,7 +116,7 @@ export class Noise {
     this.forget();
   }
 
-  isNeeded(field: string): boolean {
+  private isNeeded(field: string): boolean {
     if (this.needed.has(field)) return true;
     return [...this.needed].some((needed) => needed.startsWith(`${field}.`) || needed.startsWith(`${field}[`));
   }

@@ -74,7 +74,6 @@ export async function reachGoal<State>(
       goal.hints.read(step).flatMap(({ path, value }) => (value === undefined ? [path] : []));
     for (const path of absent(goal.start).filter((path) => absent(planner.furthest).includes(path)))
       session.notes.add(`done reads ${path}, which the state had neither at the start nor at the furthest point.`);
-    for (const lesson of planner.lessons()) session.notes.add(lesson);
     return { completed, last: forwardOnly ? session.current : planner.furthest, stop: spent ?? gaveUp };
   } finally {
     for (const { stop } of planners) stop();

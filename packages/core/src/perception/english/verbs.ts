@@ -1,4 +1,5 @@
 import type { Action } from '../../contract/game.ts';
+import { HEADINGS } from './opposites.ts';
 import { wordsIn } from './words.ts';
 
 /** English verbs that mean much the same in a game. The first of each names the group. */
@@ -32,6 +33,8 @@ export function verbGroup(stem: string): string {
   return groups.get(stem) ?? stem;
 }
 
+export const isCommonVerb = (stem: string): boolean => groups.has(stem);
+
 const among = (words: string): ((stem: string) => boolean) => {
   const stems = new Set(wordsIn(words));
   return (stem) => stems.has(stem);
@@ -46,8 +49,18 @@ export const isHealing = among(
   'heal rest sleep potion medkit bandage elixir eat drink inn recover refill recharge refuel breathe cure food ration tonic medicine aid',
 );
 
+export const isPaying = among('buy purchase order hire upgrade');
+
 /** Actions that usually leave the player with the thing that they name. */
 export const isAcquiring = (stem: string): boolean => ['take', 'gather', 'craft', 'bui'].includes(verbGroup(stem));
+
+export const isKeyPress = among('key press');
+
+export const EARNING_VERBS: readonly string[] = wordsIn('sell work trade loot claim');
+
+export function isTravelling(stem: string): boolean {
+  return verbGroup(stem) === 'go' || stem === 'step' || HEADINGS.includes(stem);
+}
 
 const CARRIER = /^(?:command|cmd|say|type|input|text|line|do|act|click|tap|choose|choice|press|select|option|button)$/i;
 
@@ -61,6 +74,12 @@ export function sortOf({ kind, ...params }: Action): string {
   const [told] = Object.values(params);
   return isCarrier(kind) && typeof told === 'string' ? `${kind} ${told.match(/\p{L}+/u)?.[0] ?? ''}` : kind;
 }
+
+/** An action that lets a long time pass. */
+export const ENDS_DAY = /\b(?:end|next|advance)[\s_-]*(?:the )?(?:day|week|month|season)\b/i;
+
+/** The kinds of action that answer someone in a dialogue. */
+export const REPLY = /^(?:choose|choice|reply|answer|respond|say|select|option|dialog|dialogue|accept|decline)/i;
 
 /** Words that only ever answer a pop-up. */
 export const ALWAYS_DISMISSES = /^(?:dismiss|acknowledge|ack|ok|okay)$/;

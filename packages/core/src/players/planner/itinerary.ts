@@ -2,7 +2,11 @@ import type { Step } from '../../contract/step.ts';
 import { CLAUSE_BREAK } from '../../perception/english/prose.ts';
 import { verbGroup } from '../../perception/english/verbs.ts';
 import { sentencesIn, wordsIn } from '../../perception/english/words.ts';
-import type { Label } from '../search/labels.ts';
+
+export interface Worded {
+  verbs: readonly string[];
+  nouns: readonly string[];
+}
 
 interface Clause {
   words: string[];
@@ -14,7 +18,7 @@ const FEWEST_CLAUSES = 2;
 /** A goal that spells out its steps ("Go east. Then take the key."), and how far each line of play has come in it. */
 export class Itinerary<State> {
   private readonly clauses: Clause[];
-  private readonly cursors = new WeakMap<Step<State>, number>();
+  private cursors = new WeakMap<Step<State>, number>();
 
   constructor(goal: string) {
     const sentences = sentencesIn(goal);
@@ -29,16 +33,22 @@ export class Itinerary<State> {
     return (step && this.cursors.get(step)) ?? 0;
   }
 
-  /** Those of the offers that fit the earliest clause still to do, each with its fit from 0 to 1. */
-  next(step: Step<State>, offers: Iterable<Label>): { clause: number; fits: Map<Label, number> } | undefined {
-    const labels = this.at(step) < this.clauses.length ? [...offers] : [];
+  /** Those of the choices that fit the earliest clause still to do, each with its fit from 0 to 1. */
+  next<Choice extends Worded>(
+    step: Step<State>,
+    choices: readonly Choice[],
+  ): { clause: number; fits: Map<Choice, number> } | undefined {
     for (let clause = this.at(step); clause < this.clauses.length; clause++) {
-      const fits = labels
-        .map((label) => [label, fit(label, this.clauses[clause] as Clause)] as const)
+      const fits = choices
+        .map((choice) => [choice, fit(choice, this.clauses[clause] as Clause)] as const)
         .filter(([, value]) => value > 0);
       if (fits.length > 0) return { clause, fits: new Map(fits) };
     }
     return undefined;
+  }
+
+  forget(): void {
+    this.cursors = new WeakMap();
   }
 
   record(step: Step<State>, from: Step<State>, clauseDone: number | undefined): void {
@@ -46,7 +56,7 @@ export class Itinerary<State> {
   }
 }
 
-function fit({ verbWords: verbs, nouns }: Label, { words, groups }: Clause): number {
+function fit({ verbs, nouns }: Worded, { words, groups }: Clause): number {
   if (!verbs.some((verb) => groups.has(verbGroup(verb)))) return 0;
   if (nouns.length === 0) return 0.2;
   const found = nouns.filter((noun) => words.includes(noun)).length;

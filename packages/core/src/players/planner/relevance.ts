@@ -1,254 +1,194 @@
-import type { Json } from '../../contract/game.ts';
-import { isRecord, type JsonRecord, type Key, valueAt } from '../../lib/paths.ts';
-import { verbGroup } from '../../perception/english/verbs.ts';
-import { wordsIn } from '../../perception/english/words.ts';
-import type { Label } from '../search/labels.ts';
-import { itemNameOf, namingWords, type Variable } from '../search/variables.ts';
+import { parentOf, splitPath } from '../../lib/paths.ts';
+import type { DocIndex, Passage } from '../../perception/doc-index.ts';
+import { LAYOUT_WORDS } from '../../perception/english/keys.ts';
+import { names } from '../../perception/english/names.ts';
+import { FINISHED_OBJECTIVE } from '../../perception/english/prose.ts';
+import { isCommonVerb, verbGroup } from '../../perception/english/verbs.ts';
+import { sentencesIn, wordsIn } from '../../perception/english/words.ts';
+import type { Fact } from '../../perception/facts.ts';
 
-/** A record in the state, such as a quest or a recipe: what it is called, and what it speaks of. */
-export interface Entry {
-  value: JsonRecord;
-  key: string;
-  names: string[][];
-  mentions: string[];
-  /** The amounts that it lists, by the words of what they are amounts of. */
-  amounts: { words: string[]; amount: number; listed?: boolean }[];
-}
+const WEIGHTS = {
+  goal: 1,
+  done: 0.8,
+  advised: 0.8,
+  linked: 0.65,
+  objective: 0.2,
+  docs: 0.45,
+  furtherDocs: 0.25,
+  said: 0.25,
+};
+const PASSAGES = 4;
+const MAX_AIMS = 20;
+const MAX_OBJECTIVES = 200;
+const SAID_HALF_LIFE = 25;
 
-/** What the game said of an action that it has never allowed. */
-export interface Refusal {
-  label: Label;
-  said: readonly string[];
-}
-
-const PASSED_ON = 0.8;
-const NEEDED = 0.95;
-const CURIOSITY = 0.55;
-const ROUNDS = 6;
-const MOST_ENTRIES = 400;
-const MOST_MENTIONS = 30;
-const FAINTEST = 0.3;
-
-/**
- * How much each word bears on the goal. Weight spreads from the goal to the records of the state that it names, and
- * on to what those mention. Words are only ever compared with each other, so any language will do.
- */
+/** How much each word bears on the goal. Weight spreads from the goal to the docs, the state and what the game says. */
 export class Relevance {
-  entries: Entry[] = [];
-  /** How much of each thing the relevant records and texts ask for. */
-  readonly amounts = new Map<string, number>();
-
-  /** The keys under which the player's goods are. What is merely owned is not what a record speaks of. */
-  readonly bags = new Set<string>();
-
-  /** What actions that changed nothing have told, as reading a note does. */
-  readonly readings: Refusal[] = [];
-
-  private weights = new Map<string, number>();
+  /** The goal and the objectives that bear on it, in their own words, with their weights. */
+  aims = new Map<string, number>();
   private readonly lasting = new Map<string, number>();
-  private readonly outermost = new Set<string>();
-  private readonly known = new Set<string>();
-  private readonly read = new WeakMap<object, Entry[]>();
-  private readonly cache = new Map<object, number>();
+  private readonly said = new Map<string, number>();
+  private readonly goal: string;
+  private readonly doneWords: string;
+  private readonly goalWords: Set<string>;
+  /** The text of each quest or the like, by its path. */
+  private readonly passages = new Map<string, Passage[]>();
+  private readonly objectives = new Map<string, string>();
+  private readonly readByDone = new Set<string>();
+  private current = new Map<string, number>();
+  private needed = new Map<string, number>();
+  private docs: DocIndex | undefined;
+  private now = 0;
 
-  /** Words that the game uses in its actions and its state. */
-  learnNames(words: readonly string[]): void {
-    for (const word of words) this.known.add(word);
-    for (const word of [words[0], words.at(-1)]) if (word) this.outermost.add(word);
+  constructor(goal: string, doneWords: string) {
+    this.goal = goal;
+    this.doneWords = doneWords;
+    addWords(this.lasting, goal, WEIGHTS.goal);
+    addWords(this.lasting, doneWords, WEIGHTS.done);
+    this.goalWords = new Set(this.lasting.keys());
+    this.link();
   }
 
-  add(text: string, weight: number): void {
-    for (const word of namingWords(text)) this.lasting.set(word, Math.max(weight, this.lasting.get(word) ?? 0));
+  useDocs(docs: DocIndex, goal: string): void {
+    this.docs = docs;
+    const passages = docs.search(goal, PASSAGES);
+    passages.forEach(({ text }, rank) => {
+      addWords(this.lasting, text, WEIGHTS.docs / (1 + rank / 4));
+      for (const further of docs.search(text, 3))
+        addWords(this.lasting, further.text, WEIGHTS.furtherDocs / (1 + rank / 4));
+    });
   }
 
-  /** `needed` are the words of what stands in the way just now. */
-  spread(
-    state: Json,
-    reads: readonly Key[][],
-    needed: ReadonlyMap<string, number>,
-    refusals: readonly Refusal[],
-  ): void {
-    this.cache.clear();
-    this.amounts.clear();
-    this.weights = new Map();
-    this.entries = this.entriesOf(state);
-    const counts = new Map<string, number>();
-    for (const { mentions } of this.entries) for (const word of mentions) counts.set(word, (counts.get(word) ?? 0) + 1);
-    // A key that many records have, such as `inputs`, names none of them.
-    const bearers = new Map<string, number>();
-    for (const { key } of this.entries) bearers.set(key, (bearers.get(key) ?? 0) + 1);
-    const named = this.entries.filter(({ key }) => key === '' || (bearers.get(key) as number) <= 2);
-    const sayers = new Map<string, number>();
-    for (const { said } of refusals) for (const word of said) sayers.set(word, (sayers.get(word) ?? 0) + 1);
-    for (const [word, weight] of [...this.lasting, ...needed]) this.raise(word, weight);
-    // A search through a list reads a little of every item, but goes further only into the one that it wants.
-    const depths = new Map<Json | undefined, number>();
-    for (const keys of reads)
-      if (keys.length > 1)
-        depths.set(valueAt(state, keys.slice(0, -1)), (depths.get(valueAt(state, keys.slice(0, -1))) ?? 0) + 1);
-    const listed = reads
-      .filter((keys) => typeof keys.at(-2) === 'number')
-      .map((keys) => valueAt(state, keys.slice(0, -1)));
-    const skimmed = new Set(listed).size > 1 ? Math.min(...listed.map((item) => depths.get(item) as number)) : 1;
-    const askedWith = new Map<string, number>();
-    const lent = new Map<Entry, number>();
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const { label, said } of refusals) {
-        // Whatever stands in the way of anything is of some interest, since it may hide what the goal needs.
-        const weight = Math.max(CURIOSITY, this.ofName(label.nouns.length > 0 ? label.nouns : label.verbWords));
-        for (const word of said.slice(0, 12))
-          if (this.known.has(this.baseOf(word)) && !label.nouns.includes(word))
-            this.raise(word, (weight * NEEDED) / Math.max(1, (sayers.get(word) as number) / 3) ** 0.5);
-      }
-      for (const { label, said } of this.readings) {
-        const told = said.filter((word) => this.known.has(word) && !label.nouns.includes(word));
-        const weight = Math.max(0, ...told.map((word) => this.lasting.get(word) ?? 0));
-        for (const word of label.nouns) this.raise(word, weight * PASSED_ON);
-      }
-      for (const entry of named) {
-        const isRead = (depths.get(entry.value) ?? 0) > (listed.includes(entry.value) ? skimmed : 0);
-        const weight = isRead ? 1 : Math.max(0, ...entry.names.map((name) => this.ofName(name)));
-        if (weight < FAINTEST || weight <= (lent.get(entry) ?? 0)) continue;
-        lent.set(entry, weight);
-        const breadth = entry.mentions.length > MOST_MENTIONS ? 0.5 : 1;
-        for (const word of entry.mentions)
-          this.raise(word, (weight * PASSED_ON * breadth) / Math.max(1, (counts.get(word) ?? 0) / 4) ** 0.5);
-        if (isRead) for (const word of entry.names.flat()) this.raise(word, PASSED_ON);
-        for (const { words, amount, listed } of entry.amounts) {
-          for (const word of words.map((each) => this.baseOf(each))) {
-            // What a recipe lists is needed as much as what it makes.
-            if (listed && amount <= 12 && !isRead)
-              this.raise(word, (weight * NEEDED * breadth) / Math.max(1, (counts.get(word) ?? 0) / 6) ** 0.5);
-            if (weight > (askedWith.get(word) ?? 0) && (listed ? amount <= 12 : true))
-              [askedWith.set(word, weight), this.amounts.set(word, amount)];
-          }
-        }
-      }
+  advise(text: string): void {
+    addWords(this.lasting, text, WEIGHTS.advised);
+  }
+
+  /** Something new that the game said, which matters less as play moves on. */
+  hear(text: string, now: number): void {
+    for (const word of wordsIn(text)) this.said.set(verbGroup(word), now);
+  }
+
+  /** Whether the aims changed. */
+  see(facts: readonly Fact[]): boolean {
+    let changed = false;
+    for (const { path, value, holder } of facts) {
+      if (typeof value !== 'string' || !holder || !names('objective', path)) continue;
+      const owner = /[.[]/.test(parentOf(path)) ? parentOf(path) : path;
+      const strings = owner === path ? [value] : Object.values(holder).filter((each) => typeof each === 'string');
+      const text = strings.join('. ');
+      changed ||= this.objectives.get(owner) !== text;
+      if (this.objectives.size < MAX_OBJECTIVES) this.objectives.set(owner, text);
     }
+    if (!changed) return false;
+    const before = [...this.aims.keys()].join();
+    this.link();
+    return [...this.aims.keys()].join() !== before;
   }
 
-  entriesOf(state: Json): Entry[] {
-    return this.entriesIn(state, '', 0).slice(0, MOST_ENTRIES);
+  noteRead(path: string): void {
+    if (this.readByDone.has(path)) return;
+    this.readByDone.add(path);
+    if (!path.includes('[')) addWords(this.lasting, path, WEIGHTS.done);
+    this.link();
   }
 
-  ofLabel(label: Label): number {
-    let weight = this.cache.get(label);
-    if (weight === undefined) {
-      const verb = Math.max(0, ...label.verbWords.map((word) => this.weight(word)));
-      // A word that only ever stands between others, as `in` does, names nothing.
-      const noun = this.ofName(
-        label.nouns.filter(
-          (word) =>
-            label.nouns.length < 3 ||
-            this.outermost.has(word) ||
-            word === label.nouns[0] ||
-            word === label.nouns.at(-1),
-        ),
-      );
-      weight = label.nouns.length === 0 ? 0.8 * verb : noun * (0.75 + 0.25 * verb) + 0.2 * verb * (1 - noun);
-      this.cache.set(label, weight);
+  /** The objective that `done` reads, or else one that shares a word with the goal, lends weight to its other words. */
+  private link(): void {
+    this.current = new Map();
+    this.aims = new Map([
+      [this.goal, WEIGHTS.goal],
+      [this.doneWords, WEIGHTS.done],
+    ]);
+    const all = [...this.objectives].map(([owner, text]) => ({
+      owner,
+      text,
+      name: wordsIn(splitPath(owner).at(-1) ?? ''),
+    }));
+    const telling = (word: string): boolean => this.goalWords.has(word) && !isCommonVerb(word) && !/^\d/.test(word);
+    const reads = [...this.readByDone];
+    // A search through a list reads the id of every item, but goes further only into the one that it wants.
+    const depth = ({ owner }: { owner: string }): number => reads.filter((path) => path.startsWith(`${owner}.`)).length;
+    const deepest = Math.max(1, ...all.map(depth));
+    const read = all.filter((objective) => depth(objective) === deepest);
+    const linked = new Map(
+      (read.length > 0 ? read : all.filter(({ text }) => all.length === 1 || wordsIn(text).some(telling))).map(
+        (each) => [each, read.length > 0 ? WEIGHTS.done : WEIGHTS.linked],
+      ),
+    );
+    for (const [{ text, name }, weight] of linked) {
+      if (FINISHED_OBJECTIVE.test(text)) continue;
+      addWords(this.current, `${name.join(' ')} ${text}`, weight);
+      if (this.aims.size < MAX_AIMS) this.aims.set(text, weight);
+      if (this.docs && !this.passages.has(text)) this.passages.set(text, this.docs.search(text, 2));
+      for (const passage of this.passages.get(text) ?? []) addWords(this.current, passage.text, WEIGHTS.furtherDocs);
+      // One that it names, as in `requires: 'rats'`, comes first.
+      const values = text.split('. ').map((value) => wordsIn(value).join());
+      for (const other of all) if (!linked.has(other) && values.includes(other.name.join())) linked.set(other, weight);
     }
-    return weight;
+    for (const { text } of all) addWords(this.current, text, WEIGHTS.objective);
   }
 
-  ofVariable(variable: Variable): number {
-    let weight = this.cache.get(variable);
-    if (weight === undefined) {
-      weight = Math.max(0, ...variable.subject.map((word) => this.weight(word)));
-      this.cache.set(variable, weight);
-    }
-    return weight;
+  /** What stands in the way just now, such as the words of a refusal. It replaces the last such set. */
+  need(words: Map<string, number>, now: number): void {
+    this.needed = words;
+    this.now = now;
   }
 
-  ofPlace(place: { words: readonly string[] }): number {
-    let weight = this.cache.get(place);
-    if (weight === undefined) {
-      weight = Math.max(0, ...place.words.slice(0, 3).map((word) => this.weight(word)));
-      this.cache.set(place, weight);
-    }
-    return weight;
+  /** Whether an aim has an instruction that starts with this verb. */
+  inAims(word: string): boolean {
+    return [...this.aims.keys()].some((text) => sentencesIn(text).some((sentence) => wordsIn(sentence)[0] === word));
   }
 
-  /** The last word is the thing itself, and those before it only say which. */
-  ofName(words: readonly string[]): number {
-    if (words.length === 0) return 0;
-    const weights = words.map((word) => this.weight(word));
-    const mean = weights.reduce((sum, each) => sum + each) / weights.length;
-    return Math.max(words.length > 3 ? 0 : 0.85 * (weights.at(-1) as number), (Math.max(...weights) + mean) / 2);
+  inGoal(word: string): boolean {
+    return this.goalWords.has(verbGroup(word));
   }
 
-  /** A word of prose may be a name with an ending. */
-  baseOf(word: string): string {
-    if (this.known.has(word)) return word;
-    for (const cut of [1, 2])
-      if (word.length - cut >= (/^[\p{sc=Hangul}]/u.test(word) ? 1 : 3) && this.known.has(word.slice(0, -cut)))
-        return word.slice(0, -cut);
-    return word;
+  /** The words of the goal, of `done` and of what is closely tied to them. */
+  centralWords(least: number): string[] {
+    return [...this.lasting, ...this.current].flatMap(([word, weight]) => (weight >= least ? [word] : []));
   }
 
-  private weight(word: string): number {
-    return this.weights.get(verbGroup(word)) ?? 0;
+  /** As `of`, but only by what does not change from step to step. */
+  central(verbs: readonly string[], nouns: readonly string[], topics: readonly string[]): number {
+    const weight = (word: string): number => this.steady(verbGroup(word));
+    const byTopic =
+      topics.length > 0 && nouns.every((noun) => /^\d/.test(noun)) ? 0.7 * blend(verbs, topics, weight) : 0;
+    return Math.max(blend(verbs, nouns, weight), byTopic);
   }
 
-  private raise(word: string, weight: number): void {
-    const key = verbGroup(this.baseOf(word));
-    if (weight > (this.weights.get(key) ?? 0)) this.weights.set(key, weight);
+  /** From 0 to 1. */
+  of(verbs: readonly string[], nouns: readonly string[]): number {
+    return blend(verbs, nouns, (word) => this.weight(word));
   }
 
-  private entriesIn(value: Json | undefined, key: string, depth: number): Entry[] {
-    if (typeof value !== 'object' || value === null || depth > 4) return [];
-    let entries = this.read.get(value);
-    if (entries) return entries;
-    const parts = Object.entries(value).slice(0, 100);
-    entries = parts.flatMap(([own, part]) => this.entriesIn(part, Array.isArray(value) ? '' : own, depth + 1));
-    if (
-      (isRecord(value) && depth > 1) ||
-      (isRecord(value) && depth === 1 && parts.some(([, part]) => typeof part === 'string'))
-    )
-      entries.unshift(entryOf(value, key, this.bags));
-    this.read.set(value, entries);
-    return entries;
+  private weight(stem: string): number {
+    const word = verbGroup(stem);
+    const saidAt = this.said.get(word);
+    const said = saidAt === undefined ? 0 : WEIGHTS.said / (1 + (this.now - saidAt) / SAID_HALF_LIFE);
+    return Math.max(this.steady(word), this.needed.get(word) ?? 0, said);
+  }
+
+  private steady(word: string): number {
+    return Math.max(this.lasting.get(word) ?? 0, this.current.get(word) ?? 0);
   }
 }
 
-function entryOf(value: JsonRecord, key: string, bags: ReadonlySet<string>): Entry {
-  const id = Object.values(value).find((part) => typeof part === 'string') ?? '';
-  const names = (key ? [key] : [itemNameOf(value) ?? '', id.slice(0, 40)])
-    .map(namingWords)
-    .filter((words) => words.length > 0);
-  const mentions = new Set<string>();
-  const amounts: Entry['amounts'] = [];
-  const visit = (part: Json, own: string, depth: number): void => {
-    if (bags.has(own)) return;
-    if (typeof part === 'string') {
-      for (const word of namingWords(part.slice(0, 300))) mentions.add(word);
-      amounts.push(...amountsIn(part));
-    } else if (typeof part === 'number') {
-      if (part > 0) amounts.push({ words: namingWords(own), amount: part, listed: depth > 1 });
-      if (depth > 1 && part > 0 && part <= 12) for (const word of namingWords(own)) mentions.add(word);
-    } else if (typeof part === 'object' && part !== null && depth < 3) {
-      for (const [inner, child] of Object.entries(part).slice(0, 20))
-        visit(child, Array.isArray(part) ? own : inner, depth + 1);
-    }
-  };
-  visit(value, key, 0);
-  return { value, key, names, mentions: [...mentions], amounts };
+function addWords(weights: Map<string, number>, text: string, weight: number): void {
+  for (const word of wordsIn(text).map(verbGroup)) {
+    if (!LAYOUT_WORDS.has(word))
+      weights.set(word, Math.max(/^\d/.test(word) ? weight / 2 : weight, weights.get(word) ?? 0));
+  }
 }
 
-/** Each number in a text, with the words on either side of it, since languages differ in which comes first. */
-export function amountsIn(text: string): Entry['amounts'] {
-  if (!/\d/.test(text)) return [];
-  const words = wordsIn(text.slice(0, 300).replace(/\p{L}+:(?=\p{L})|\b[x×](?=\d)/gu, ''));
-  return words.flatMap((word, index) =>
-    /^\d/.test(word)
-      ? [
-          {
-            words: [...words.slice(index + 1, index + 3), ...words.slice(Math.max(0, index - 1), index)].filter(
-              (near) => !/^\d/.test(near),
-            ),
-            amount: Number(word),
-          },
-        ]
-      : [],
+/** What an action is done to counts for more than its verb. */
+function blend(verbs: readonly string[], nouns: readonly string[], weight: (word: string) => number): number {
+  const verb = Math.max(0, ...verbs.map(weight));
+  if (nouns.length === 0) return verb * 0.8;
+  const weights = nouns.map(weight);
+  // The last word is the thing itself, and those before it only say which.
+  const noun = Math.max(
+    0.9 * (weights.at(-1) ?? 0),
+    (Math.max(...weights) + weights.reduce((sum, each) => sum + each) / weights.length) / 2,
   );
+  return noun * (0.7 + 0.3 * verb) + 0.08 * verb * (1 - noun);
 }
