@@ -199,9 +199,17 @@ describe('guards', () => {
     return { spared: names.filter((name) => !taken.has(name)), notes };
   };
 
-  test.each(['Delete save', 'click delete SAVE', /delete/, /delete/gy, /^Delete/, { target: 'delete save' }])(
-    'forbid %s spares that button alone',
-    async (pattern) => expect(await pressed([pattern])).toEqual({ spared: ['click Delete save'], notes: [] }),
+  test.each([
+    'Delete save',
+    'deleteSave',
+    'delete_save',
+    'click delete SAVE',
+    /delete/,
+    /delete/gy,
+    /^Delete/,
+    { target: 'delete save' },
+  ])('forbid %s spares that button alone', async (pattern) =>
+    expect(await pressed([pattern])).toEqual({ spared: ['click Delete save'], notes: [] }),
   );
 
   test('a label may have an icon, and a kind is not an id', async () => {

@@ -7,6 +7,8 @@ import { LABEL_PARAMS } from '../perception/english/keys.ts';
 const IDENTIFIER = /^[a-z][\w-]*$/;
 const ORNAMENTS = /^[\p{Extended_Pictographic}\s]+|[\p{Extended_Pictographic}\s.!]+$/gu;
 
+const BETWEEN_WORDS = /(?<=\p{L})[ _-](?=\p{L})/gu;
+
 const caseless = new WeakMap<RegExp, RegExp>();
 
 /** Letter case never matters. */
@@ -36,8 +38,8 @@ function ignoringCase(pattern: RegExp): RegExp {
   return caseless.get(pattern) as RegExp;
 }
 
-/** "🗑 Delete  Save…" is `delete save`. */
+/** "🗑 Delete  Save…", `deleteSave` and `delete_save` are all the same. */
 function folded(text: string): string {
   const plain = text.normalize('NFKC').toLowerCase().replaceAll('\uFE0F', '').replace(/\s+/g, ' ');
-  return plain.replace(ORNAMENTS, '') || plain;
+  return plain.replace(ORNAMENTS, '').replace(BETWEEN_WORDS, '') || plain;
 }
