@@ -70,7 +70,8 @@ describe('a useless model', () => {
     const task = { ...hanoi, budget: { actions: 150 } };
     const [alone, led]: unknown[][] = [[], []];
     await play({ ...task, explore: 0 }, { root: tempFolder(), onStep: ({ action }) => alone?.push(action) });
-    await playScripted(task, script as never, { onStep: ({ action }) => led?.push(action) });
+    // What the model then suspects is replayed, which is no part of play.
+    await playScripted(task, script as never, { onStep: ({ action, by }) => by !== 'proof' && led?.push(action) });
     expect(led).toEqual(alone);
   });
 

@@ -7,6 +7,7 @@ import { makeProject, pluginConfig, REPO, userEnv } from '../support/project.ts'
 const game = (turnInAt) => `import { defineGame } from 'gametask';
 export const camp = defineGame({
   name: 'camp',
+  suspect: ['text'],
   connect() {
     let state;
     const look = (more) => ({ state, actions: [{ kind: 'attack' }, { kind: 'turnIn' }, { kind: 'greet' }], ...more });
