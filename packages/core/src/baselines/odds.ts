@@ -32,7 +32,7 @@ export async function recordOdds<State>(
   performer: Performer<State>,
   plays: StoredPlay[],
   throws: Throw[],
-  { odds: actions, games }: { odds: number; games: number },
+  { odds: actions, games, reset }: { odds: number; games: number; reset: number },
 ): Promise<Odds[]> {
   const all: Odds[] = [];
   const shown = new Set<string>();
@@ -45,9 +45,9 @@ export async function recordOdds<State>(
       const names = { verb: `verb ${verb}`, label: `label ${play.steps[step]?.label}` };
       const way = digest([play.setup, play.steps.slice(0, step + 1).map(({ label }) => label)]);
       const isShown = sorts.every((sort) => shown.has(`${names[by]} ${sortOfKey(sort)}`));
-      if (step >= left || isShown || tried.has(way)) continue;
+      if (step + reset >= left || isShown || tried.has(way)) continue;
       tried.add(way);
-      left -= step + 1;
+      left -= step + 1 + reset;
       const odds = await countOdds(performer, { play, step }, games);
       const counted = Object.keys(odds.counts).map(sortOfKey);
       for (const sort of counted) shown.add(`${names.verb} ${sort}`).add(`${names.label} ${sort}`);

@@ -33,6 +33,12 @@ export class PlayTree {
   /** By action, the shortest line on which the game accepted it, which makes for short repros. */
   private readonly earliest = new Map<string, Branch>();
 
+  private readonly costOfAPlay: number;
+
+  constructor(costOfAReset: number) {
+    this.costOfAPlay = COST_OF_A_PLAY + costOfAReset;
+  }
+
   add<State>(session: Session<State>, step: Step<State>): void {
     const parent = this.trail.at(step.before);
     if (step.fault || (step.before && !parent)) return;
@@ -106,7 +112,7 @@ export class PlayTree {
         if ((held[trait] as number)++ === 0 && weight >= least) gain += weight;
       }
       const cost = branch.length - paid;
-      const rate = gain / (cost + (paid > 0 ? 1 : COST_OF_A_PLAY));
+      const rate = gain / (cost + (paid > 0 ? 1 : this.costOfAPlay));
       if (gain > before && cost <= left && rate > (best?.rate ?? 0)) best = { branch, rate };
       const paidHere = this.ends.has(branch) ? branch.length : paid;
       for (const child of branch.children.values()) visit(child, gain, paidHere);

@@ -27,10 +27,12 @@ interface Scale {
   /** The ways to the steps whose odds are counted, and the games for each. */
   odds: number;
   games: number;
+  /** How many actions a reset is worth, beyond what it is in any game. A page takes long to load. */
+  reset: number;
 }
 
-const QUICK_GAME: Scale = { exploring: 20_000, plays: 3600, seeds: 8, odds: 80, games: 200 };
-const SLOW_GAME: Scale = { exploring: 600, plays: 150, seeds: 5, odds: 3, games: 60 };
+const QUICK_GAME: Scale = { exploring: 20_000, plays: 3600, seeds: 8, odds: 80, games: 200, reset: 0 };
+const SLOW_GAME: Scale = { exploring: 600, plays: 150, seeds: 5, odds: 12, games: 100, reset: 16 };
 /** Sizes come in two steps and never from the clock itself, so that recording twice gives the same file. */
 const SLOW_STEP_MS = 3;
 const SMALL_STATE_BYTES = 1500;
@@ -53,10 +55,10 @@ export async function recordBaseline<State>(
   routes: MoveList[],
   old?: Baseline,
 ): Promise<Baseline> {
-  const tree = new PlayTree();
   const fields = new NoisyFields<State>();
   const scout = new Performer(sessionFor, { ignored: [], clocks: [], scenery: [] });
   const scale = await scaleOf(await sessionFor(routes[0]?.setup));
+  const tree = new PlayTree(scale.reset);
   const kept = (old?.plays ?? []).map(({ steps, ...start }) => ({
     ...start,
     moves: steps.slice(1).map(({ move }) => move),
