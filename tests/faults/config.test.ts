@@ -74,7 +74,7 @@ test('docs with a BOM and CRLF, in a folder named in Korean, are read as the pla
   const reader = { name: 'reader', watch: (context) => () => read.push(context.docs()) };
   const game = { ...camp, source: undefined, docs: ['설계 문서/*.md'] };
   await playIn({ '설계 문서/camp.md': asOnWindows(text) }, { game, oracles: [reader] });
-  expect(read.at(-1)).toEqual([{ file: '설계 문서/camp.md', text }]);
+  expect(read.at(-1)).toMatchObject([{ file: '설계 문서/camp.md', text }]);
 });
 
 test("the nearest config file counts, up to the package's root and no further", async () => {

@@ -88,7 +88,7 @@ describe('from a failure to its fix', { timeout: 120_000 }, () => {
     expect(exitCode).toBe(1);
     project.write('newer.repro.json', project.read(count.reproFile).replace('"version": 1', '"version": 2'));
     const newer = await gametask('replay', 'newer.repro.json');
-    expect(newer.all).toContain('a file from a newer gametask');
+    expect(newer.all).toContain('has version 2, from a newer gametask');
     expect(newer.exitCode).not.toBe(0);
   });
 

@@ -65,6 +65,8 @@ export interface Grounds<State> {
   mustRecur?: boolean;
   /** Show it only to a user who asks for its kind: with a matcher, a ruling or the setting `suspect`. */
   onRequest?: boolean;
+  /** It rests on the task's goal, which a repro does not hold. A replay is then judged by what its last step does. */
+  needsGoal?: boolean;
   /** How many actions after its trigger it shows. */
   delay?: number;
 }

@@ -86,8 +86,10 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
   const seen = { seenAt: sighting.step.number, foundAfter: sighting.spent };
   const finding = { ...describeFinding(session, violation, step), ...seen, proof: count };
   const needsMorePlay = session.referee.isReviewed(sighting.violation) && !sighting.witness;
-  const oracleJudges = sighting.byOracle && !sighting.like && !needsMorePlay;
-  const outcome = oracleJudges ? undefined : outcomeOf(session.perception, violation, step, replays);
+  const oracleJudges = sighting.byOracle && !sighting.like && !needsMorePlay && !sighting.needsGoal;
+  // With no paths named, all that the step changed counts, and the goal was reached by some of it.
+  const about = sighting.needsGoal ? { ...violation, paths: [] } : violation;
+  const outcome = oracleJudges ? undefined : outcomeOf(session.perception, about, step, replays);
   return { finding, repro: describeRepro(session, finding, { step, witness: sighting.witness, outcome }) };
 }
 

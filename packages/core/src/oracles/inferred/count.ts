@@ -12,8 +12,8 @@ const LONGEST_STATUS = 24;
 const DEPTH_OF_OBJECTIVES = 2;
 
 /**
- * A record's status changed, with a reward or as the goal was reached, while its counter was short. Under half way
- * is taken for another way to end it, and so is every ending by an action that has once ended it that early.
+ * A record's status changed to a success, with a reward or as the goal was reached, while its counter was short.
+ * Under half way is taken for another way to end it, and so is every ending by an action that has once ended it that early.
  */
 export const count: Oracle = {
   name: 'count',
@@ -27,11 +27,11 @@ export const count: Oracle = {
       const { verb, quantities } = context.effects(step);
       const gains = quantities.filter(({ amount }) => amount > 0);
       const won = context.reached(step) && !context.reached(step.before as Step<unknown>);
-      if (gains.length === 0 && !won && !step.over) return;
       for (const change of switches) {
         const owner = change.keys.slice(0, -1);
         // At the top of a state, any flag lies beside any number.
-        if (owner.length === 0 && !won && !step.over) continue;
+        const isEnding = step.over || (owner.length > 0 && (gains.length > 0 || isSuccessNamed(change)));
+        if (!isEnding && !won) continue;
         const records = recordsUnder(valueAt(step.state, owner), owner, owner.length > 0 ? DEPTH_OF_OBJECTIVES : 0);
         const ending = `${verb} ${change.path}=${change.after}`;
         for (const [keys, record] of records)
@@ -46,6 +46,7 @@ export const count: Oracle = {
           const { keys, key, required, isCorroborated } = counter;
           const isSuccess = won || isSuccessNamed(change) || listsAny(records, paid);
           report(shortCount(context, step, change, counter), {
+            needsGoal: !isEnding || (goal !== undefined && counter.sentence === goal),
             onRequest: !isCorroborated || !isSuccess || counters.length > 1,
             unless: () => endedAt.some(`${ending} ${keys} ${key}`, (value) => value * 2 < required),
           });
