@@ -26,16 +26,19 @@ test.each(
   ]),
 )('a repeatable quest that clears its counter and raises %s is healthy (listed first: %s)', async (tally, first) => {
   const done = (s) => s.quest.completed;
-  expect(said(await played({ game: balloons(tally, { first, needs: 4 }), done }))).toEqual([]);
-  expect(said(await played({ game: balloons(tally, { first, needs: 2 }), done }))).toEqual(['suspected count']);
+  expect(said(await played({ game: balloons(tally, { first, needs: 4 }), done, suspect: ['count'] }))).toEqual([]);
+  expect(said(await played({ game: balloons(tally, { first, needs: 2 }), done, suspect: ['count'] }))).toEqual([
+    'suspected count',
+  ]);
 });
 
 test('a reward is paid twice whatever the verb, and a wage that completes a quest in passing is none', async () => {
   const pay = (s) => void Object.assign(s, { credits: s.credits + 50, contracts: [{ id: 'purge', state: 'done' }] });
+  const asking = { suspect: ['double-reward'] };
   const first = { credits: 6, contracts: [{ id: 'purge', state: 'active' }] };
-  expect(said(await hunted(toy(first, { report: pay })))).toContain('suspected double-reward');
+  expect(said(await hunted(toy(first, { 'report purge': pay }), asking))).toContain('suspected double-reward');
   const work = (s) => (s.credits > 100 ? pay(s) : void (s.credits += 50));
-  expect(said(await hunted(toy(first, { work })))).not.toContain('suspected double-reward');
+  expect(said(await hunted(toy(first, { work }), asking))).not.toContain('suspected double-reward');
 });
 
 test('a key that vanishes in a room called "hold" is a dead end', async () => {

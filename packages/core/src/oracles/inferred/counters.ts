@@ -46,8 +46,9 @@ export function counterIn(step: Step<unknown>, keys: Key[], paid: number[], goal
   }
   const numbers = Object.keys(record).filter((key) => Number.isInteger(record[key]) && !ID_KEYS.includes(key));
   const risen = numbers.length > MAX_NUMBERS ? [] : numbers.filter((key) => hasRisenFromZero(history, key));
-  const [key] = risen;
-  if (key === undefined || risen.length > 1) return undefined;
+  // A tally of completions beside the counter rises only in the last step.
+  const [key, rival] = risen.length > 1 ? risen.filter((one) => history[1]?.[one] !== 0 && record[one] !== 0) : risen;
+  if (key === undefined || rival !== undefined) return undefined;
   // A game may clear the counter in the step that completes.
   const value = Math.max(record[key] as number, history[1]?.[key] as number);
   const counting = history.slice(0, history.findIndex((one, age) => age > 0 && one[key] === 0) + 1);
