@@ -18,7 +18,7 @@ test('a purchase survives a reload', async ({ agent, page }) => {
 // With REALM_BUGS=quickbar-hang, one of the on-screen buttons freezes the page.
 gameHunt('a fight in the forest', {
   game: realmWeb,
-  setup: { zone: 'forest', items: { potion: 9 } },
+  setup: { zone: 'forest', hp: 10, items: { potion: 9 } },
   forbid: /^click (Go to|Drop|Craft)/,
   budget: { actions: 80 },
   actionTimeout: 4000,

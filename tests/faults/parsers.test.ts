@@ -4,9 +4,8 @@ import { parseJson, writeJson } from '../../packages/adapters/src/wire/json.ts';
 import { splitPath } from '../../packages/core/src/lib/paths.ts';
 import { withoutOwnFrames } from '../../packages/core/src/lib/stack.ts';
 import { lineByLine } from '../../packages/core/src/lib/stored-file.ts';
-import { quantitiesIn } from '../../packages/core/src/oracles/inferred/reading/prose.ts';
-import { statementsOf } from '../../packages/core/src/oracles/inferred/reading/statements.ts';
 import { nounsIn, sentencesIn, tokensIn } from '../../packages/core/src/perception/english/words.ts';
+import { passagesIn } from '../../packages/core/src/perception/passages.ts';
 import { titleFor } from '../../packages/core/src/runner/titles.ts';
 
 const seeded = { seed: 1, numRuns: 400 };
@@ -28,8 +27,7 @@ const PIECES = [
 const soup = fc.array(fc.constantFrom(...PIECES), { maxLength: 60, size: 'max' }).map((pieces) => pieces.join(''));
 
 const READERS = {
-  docs: (text) => statementsOf([{ file: 'design.md', text }]),
-  quantities: quantitiesIn,
+  docs: (text) => passagesIn('design.md', text),
   nouns: nounsIn,
   sentences: sentencesIn,
   tokens: tokensIn,
@@ -41,16 +39,6 @@ const READERS = {
 test.each(Object.entries(READERS))('no text makes the reader of %s throw', (_, read) => {
   fc.assert(
     fc.property(soup, (text) => void read(text)),
-    seeded,
-  );
-});
-
-test('a quantity is a finite number, read from where it says', () => {
-  fc.assert(
-    fc.property(soup, (text) => {
-      for (const { amount, at } of quantitiesIn(text))
-        expect(Number.isFinite(amount) && at >= 0 && at < text.length).toBe(true);
-    }),
     seeded,
   );
 });

@@ -9,6 +9,7 @@ import type { World } from './world.ts';
 /** How a test character differs from a new one. */
 export type RealmSetup = {
   level?: number;
+  hp?: number;
   gold?: number;
   zone?: string;
   /** Replaces the starting bag. */
@@ -26,6 +27,7 @@ export function newWorld(content: Content, seed: number, setup: Json | undefined
   if (setup != null && (typeof setup !== 'object' || Array.isArray(setup))) throw new Error('setup must be an object');
   const {
     level = 1,
+    hp = maxHp({ level }),
     gold = 50,
     zone = HOME,
     items = { potion: 2 },
@@ -33,7 +35,7 @@ export function newWorld(content: Content, seed: number, setup: Json | undefined
     ...rest
   } = (setup ?? {}) as RealmSetup;
   const [unknown] = Object.keys(rest);
-  if (unknown) throw new Error(`setup.${unknown} is not one of level, gold, zone, items and completed`);
+  if (unknown) throw new Error(`setup.${unknown} is not one of level, hp, gold, zone, items and completed`);
 
   const world: World = {
     seed,
@@ -44,7 +46,7 @@ export function newWorld(content: Content, seed: number, setup: Json | undefined
     position: { ...CENTRE },
     level: wholeNumber('level', level, 1, MAX_LEVEL),
     xp: 0,
-    hp: maxHp({ level }),
+    hp: wholeNumber('hp', hp, 1, maxHp({ level })),
     lives: 3,
     gold: wholeNumber('gold', gold, 0, 1_000_000),
     banked: 0,
