@@ -81,7 +81,7 @@ export function traceOfRecording(steps: readonly RecordedStep[]): Trace {
   let previous: Json | undefined;
   let trouble: string | undefined;
   const moments = steps.map(({ action, state: raw, rejected, text, actions, errors }, index): Moment => {
-    const { state } = snapshot(raw, undefined);
+    const { state } = snapshot(raw, previous);
     const shifts = previous === undefined ? shiftsAtStart(state) : shiftsIn(changesByPosition(state, previous));
     const label = isRecord(action) ? actionText(meaningOf(action, previous)) : (action ?? '');
     previous = state;
