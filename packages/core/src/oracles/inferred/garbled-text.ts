@@ -3,7 +3,8 @@ import { shown } from '../evidence.ts';
 import { suspicion } from './common.ts';
 
 /** What programming languages print for a missing value, and the placeholders of templates. */
-const GARBLED = /\bundefined\b|\bNaN\b|\[object \w+\]|\$?\{\{? ?[\p{L}_][\p{L}\d_.]+ ?\}\}?/u;
+const GARBLED =
+  /\bundefined\b|\bNaN\b|\[object \w+\]|\$\{[\p{L}_][\p{L}\d_.]*\}|\{\{ ?[\p{L}_][\p{L}\d_.]* ?\}\}|\{ ?[\p{L}_][\p{L}\d_.]+ ?\}/u;
 const CONTEXT = 30;
 
 export const garbledText: Oracle = {
