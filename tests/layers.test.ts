@@ -10,7 +10,7 @@ const CORE = join(REPO, 'packages/core/src');
 const LAYERS = [
   ['lib'],
   ['contract'],
-  ['perception', 'llm'],
+  ['perception', 'llm', 'rules'],
   ['session'],
   ['oracles', 'replay'],
   ['players'],

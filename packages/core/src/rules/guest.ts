@@ -1,0 +1,179 @@
+/**
+ * The program that runs inside the sandbox. Its value is one function from a JSON request to a JSON answer.
+ * It ends by freezing everything that a rule can reach, so that only `memory` lasts from one step to the next.
+ */
+export const GUEST_PROGRAM = String.raw`(() => {
+'use strict';
+const NAMES = 'before,after,state,first,action,text,offers,offersBefore,refused,over,delta,memory';
+const MOST_MEMORY = 20000;
+const MOST_READS = 200;
+const { freeze } = Object;
+const evaluate = eval;
+const isObject = (value) => typeof value === 'object' && value !== null;
+const rules = [];
+let shown = {};
+let scene;
+
+function revived(value) {
+  if (!isObject(value)) return typeof value === 'string' && value.startsWith('\0number ') ? Number(value.slice(8)) : value;
+  for (const key in value) value[key] = revived(value[key]);
+  return freeze(value);
+}
+
+function patched(old, { whole, shape, parts }) {
+  if (!parts) return revived(whole);
+  let copy;
+  if (Array.isArray(old)) (copy = old.slice()).length = shape;
+  else copy = shape ? Object.fromEntries(shape.map((key) => [key, old[key]])) : { ...old };
+  for (const [key, part] of parts) copy[key] = patched(old[key], part);
+  return freeze(copy);
+}
+
+function functionOf(body) {
+  const source = 'function (' + NAMES + ') {"use strict"; {' + body + '\n}}';
+  const made = evaluate('(' + source + ')');
+  if (String(made) !== source) throw new SyntaxError('its brackets do not match');
+  return freeze(made);
+}
+
+function testOf(code) {
+  try {
+    return functionOf('return (' + code.replace(/;\s*$/, '') + '\n)');
+  } catch (error) {
+    if (!/\breturn\b/.test(code)) throw error;
+    return functionOf(code);
+  }
+}
+
+function namesOf({ before, after, first, action, text, offers, offersBefore, refused, over }) {
+  const delta = freeze((read) => (read(after) ?? 0) - (read(before) ?? 0));
+  return [before, after, after, first, action, text, offers, offersBefore, refused, over, delta, undefined];
+}
+
+function outcomeOf({ when, expect }, names, applying) {
+  if (when && !when(...names)) return '-';
+  applying?.();
+  const answer = expect(...names);
+  if (typeof answer === 'boolean') return answer ? 'h' : 'b';
+  throw new TypeError('it gave ' + (isObject(answer) ? 'an object' : JSON.stringify(answer)) + ', not true or false');
+}
+
+function remembered({ remember }, names) {
+  remember(...names);
+  const memory = JSON.stringify(names[11]);
+  if (memory.length > MOST_MEMORY) throw new RangeError('its memory is over ' + MOST_MEMORY + ' characters');
+  return memory;
+}
+
+function watched(value, keys, note, views) {
+  if (!isObject(value)) return value;
+  const get = (copy, key) => {
+    const own = copy[key];
+    if (typeof key !== 'string' || typeof own === 'function') return own;
+    if (isObject(own)) return watched(own, [...keys, key], note, views);
+    note([...keys, key], own);
+    return own;
+  };
+  const set = () => false;
+  if (!views.has(value)) views.set(value, new Proxy(Array.isArray(value) ? [...value] : { ...value }, { get, set }));
+  return views.get(value);
+}
+
+const requests = {
+  define({ when, expect, remember }) {
+    const rule = {};
+    for (const [part, code] of Object.entries({ when, expect, remember })) {
+      try {
+        if (code !== undefined) rule[part] = part === 'remember' ? functionOf(code) : testOf(code);
+      } catch (error) {
+        return { part, problem: error.message };
+      }
+    }
+    return { id: rules.push(rule) - 1 };
+  },
+  // The state after is always made from the state before, so that === on their parts gives one answer on every visit.
+  see({ back, forward, rest }) {
+    const was = patched(shown.now, back);
+    shown = { now: patched(was, forward), rest: patched(shown.rest, rest) };
+    scene = { ...shown.rest, before: was.state, offersBefore: was.offers, after: shown.now.state, offers: shown.now.offers };
+    return null;
+  },
+  judge({ ids, memories }) {
+    const names = namesOf(scene);
+    const changed = {};
+    const outcomes = ids.map((id, index) => {
+      if (id < 0) return '-';
+      const rule = rules[id];
+      const memory = memories[index] ?? '{}';
+      let outcome = 'e';
+      try {
+        try {
+          names[11] = rule.remember ? JSON.parse(memory) : undefined;
+          outcome = outcomeOf(rule, names);
+        } catch {}
+        const next = rule.remember ? remembered(rule, names) : memory;
+        if (next !== memory) changed[index] = next;
+        return outcome;
+      } catch {
+        return 'e';
+      }
+    });
+    return { outcomes: outcomes.join(''), changed };
+  },
+  explain({ id, memory = '{}' }) {
+    const rule = rules[id];
+    const reads = new Map();
+    const found = new Set();
+    const note = (keys, value) => {
+      if (value !== undefined) found.add(keys.at(-1));
+      reads.delete(keys.join('.'));
+      reads.set(keys.join('.'), [keys, typeof value === 'string' ? JSON.stringify(value) : String(value)]);
+    };
+    const view = { ...scene };
+    for (const name of ['before', 'after', 'first']) view[name] = watched(scene[name], [name], note, new Map());
+    const names = namesOf(view);
+    let problem;
+    try {
+      if (rule.remember) names[11] = JSON.parse(memory);
+      outcomeOf(rule, names, () => reads.clear());
+      if (rule.remember) remembered(rule, [...namesOf(scene).slice(0, 11), names[11]]);
+    } catch (error) {
+      problem = String(error?.message ?? error);
+    }
+    return { problem, reads: [...reads.values()].slice(-MOST_READS), found: [...found].slice(0, 10000) };
+  },
+};
+
+globalThis.same = function same(one, other) {
+  if (one === other || Object.is(one, other)) return true;
+  if (!isObject(one) || !isObject(other) || Array.isArray(one) !== Array.isArray(other)) return false;
+  const keys = Object.keys(one);
+  return keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]));
+};
+globalThis.sum = (items, read = (item) => item) => Object.values(items).reduce((total, item) => total + read(item), 0);
+// A state is frozen, and people sort its lists in passing.
+for (const [name, copying] of [['sort', 'toSorted'], ['reverse', 'toReversed']]) {
+  const inPlace = Array.prototype[name];
+  Array.prototype[name] = function (compare) {
+    return Reflect.set(this, 'length', this.length) ? inPlace.call(this, compare) : this[copying](compare);
+  };
+}
+const hidden = [function* () {}, async () => {}, async function* () {}, [].values(), ''[Symbol.iterator]()];
+hidden.push(new Map().keys(), new Set().keys(), ''.matchAll(/x/g), [].values().map(Number), Iterator.from({ next() {} }));
+for (const name of ['Date', 'Promise', 'WeakRef', 'FinalizationRegistry', 'SharedArrayBuffer', 'eval']) delete globalThis[name];
+delete Math.random;
+const reached = new Set([globalThis, ...hidden]);
+for (const value of reached) {
+  if (!isObject(value) && typeof value !== 'function') continue;
+  reached.add(Object.getPrototypeOf(freeze(value)));
+  for (const key of Reflect.ownKeys(value)) {
+    const { value: own, get, set } = Object.getOwnPropertyDescriptor(value, key);
+    reached.add(own).add(get).add(set);
+  }
+}
+
+return (json) => {
+  const [name, request] = JSON.parse(json);
+  return JSON.stringify(requests[name](request));
+};
+})()`;

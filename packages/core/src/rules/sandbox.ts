@@ -1,0 +1,149 @@
+import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten-core';
+import type { Action } from '../contract/game.ts';
+import { now } from '../lib/clock.ts';
+import { TaskError } from '../lib/errors.ts';
+import { isRecord, type Key } from '../lib/paths.ts';
+import { GUEST_PROGRAM } from './guest.ts';
+
+/** A rule's JavaScript. `when` and `expect` are expressions, or bodies that `return`; `remember` is statements. */
+export interface RuleCode {
+  when?: string;
+  expect: string;
+  remember?: string;
+}
+
+/** What a rule may read of one step. */
+export interface RuleScene {
+  before: unknown;
+  after: unknown;
+  first: unknown;
+  action: Action;
+  text: string;
+  offers: readonly Action[];
+  offersBefore: readonly Action[];
+  refused: boolean;
+  over: boolean;
+}
+
+export type Definition = { id: number; problem?: undefined } | { part: keyof RuleCode; problem: string };
+
+export interface Judgements {
+  /** A character for each rule: `-` it did not apply, `h` held, `b` broken, `e` it threw. */
+  outcomes: string;
+  /** The new memory, as JSON, of each rule whose memory changed. */
+  changed: Record<number, string>;
+}
+
+export interface RuleTrace {
+  problem?: string;
+  /** The last plain values that the rule read, each with its path and as text. */
+  reads: [keys: string[], value: string][];
+  /** The keys for which some read gave a value. */
+  found: string[];
+}
+
+/** QuickJS asks whether to stop once in 10,000 jumps or calls. Counting those gives one answer on every machine. */
+const MOST_POLLS = 1_000;
+/** For a loop whose every turn is slow, such as one that copies a long string. */
+const MOST_MS = 20_000;
+const STACK_BYTES = 200_000;
+const MEMORY_PAGES = { initial: 256, maximum: 8_192 };
+
+let opening: Promise<RuleSandbox> | undefined;
+
+/** One for the process, as it holds nothing of a run but the last step that it was shown. */
+export function openSandbox(): Promise<RuleSandbox> {
+  opening ??= (async () => {
+    const { newQuickJSWASMModuleFromVariant, newVariant } = await import('quickjs-emscripten-core');
+    const { default: build } = await import('@jitl/quickjs-wasmfile-release-sync');
+    const variant = newVariant(build as never, { wasmMemory: new WebAssembly.Memory(MEMORY_PAGES) });
+    return new RuleSandbox((await newQuickJSWASMModuleFromVariant(variant as never)).newContext());
+  })();
+  return opening;
+}
+
+/** QuickJS in WebAssembly, with no function of the host's in it: only text goes in and out. */
+export class RuleSandbox {
+  private readonly context: QuickJSContext;
+  private readonly guest: QuickJSHandle;
+  private readonly definitions = new Map<string, Definition>();
+  private shown: { now?: object; rest?: object } = {};
+  private polls = Number.POSITIVE_INFINITY;
+  private deadline = Number.POSITIVE_INFINITY;
+
+  constructor(context: QuickJSContext) {
+    this.context = context;
+    context.runtime.setMaxStackSize(STACK_BYTES);
+    context.runtime.setInterruptHandler(() => --this.polls < 0 || now() > this.deadline);
+    this.guest = context.unwrapResult(context.evalCode(GUEST_PROGRAM));
+  }
+
+  define({ when, expect, remember }: RuleCode): Definition {
+    const key = JSON.stringify([when, expect, remember]);
+    const known = this.definitions.get(key) ?? this.ask<Definition>('define', { when, expect, remember });
+    if (!known) return { part: 'expect', problem: 'its brackets do not match' };
+    this.definitions.set(key, known);
+    return known;
+  }
+
+  /** Sends only what differs from the last scene, so a step costs what it changed, whatever the size of the state. */
+  see({ before, offersBefore, after, offers, ...rest }: RuleScene): void {
+    const was = { state: before, offers: offersBefore };
+    const is = { state: after, offers };
+    const { shown } = this;
+    const patches = { back: patchOf(shown.now, was), forward: patchOf(was, is), rest: patchOf(shown.rest, rest) };
+    if (this.ask('see', patches, Number.POSITIVE_INFINITY) === undefined)
+      throw new TaskError('observation', "the state does not fit in the rules' limit of 512 MB of memory");
+    this.shown = { now: is, rest };
+  }
+
+  /** Undefined if the rules were stopped for running too long. An id under 0 is passed over. */
+  judge(ids: readonly number[], memories: Record<number, string | undefined>): Judgements | undefined {
+    return this.ask('judge', { ids, memories });
+  }
+
+  /** Runs one rule again and notes what it reads, which is many times slower. */
+  explain(id: number, memory: string | undefined): RuleTrace | undefined {
+    return this.ask('explain', { id, memory });
+  }
+
+  private ask<Answer>(name: string, request: object, polls = MOST_POLLS): Answer | undefined {
+    const { context } = this;
+    this.polls = polls;
+    this.deadline = now() + MOST_MS;
+    const json = context.newString(JSON.stringify([name, request], name === 'see' ? keepingNumbers : undefined));
+    const result = context.callFunction(this.guest, context.undefined, json);
+    try {
+      return result.error ? undefined : JSON.parse(context.getString(result.value));
+    } finally {
+      result.dispose();
+      json.dispose();
+    }
+  }
+}
+
+/** JSON would turn NaN into null, and hide the bug. */
+function keepingNumbers(_key: string, value: unknown): unknown {
+  return typeof value === 'number' && !Number.isFinite(value) ? `\0number ${value}` : value;
+}
+
+/** `shape` is a list's length, or a record's keys where they differ. */
+type ScenePatch = { whole: unknown } | { shape?: number | string[]; parts: [Key, ScenePatch][] };
+
+/** Snapshots share their unchanged parts, so most of a state is ruled out by identity. */
+function patchOf(old: unknown, fresh: unknown): ScenePatch {
+  const parts: [Key, ScenePatch][] = [];
+  if (Array.isArray(old) && Array.isArray(fresh)) {
+    for (let index = 0; index < fresh.length; index++)
+      if (old[index] !== fresh[index]) parts.push([index, patchOf(old[index], fresh[index])]);
+    return { shape: fresh.length, parts };
+  }
+  if (!isRecord(old) || !isRecord(fresh)) return { whole: fresh };
+  const [keys, oldKeys] = [Object.keys(fresh), Object.keys(old)];
+  for (const key of keys) {
+    const was = Object.hasOwn(old, key) ? old[key] : undefined;
+    if (was !== fresh[key]) parts.push([key, patchOf(was, fresh[key])]);
+  }
+  const sameKeys = keys.length === oldKeys.length && keys.every((key, index) => key === oldKeys[index]);
+  return { shape: sameKeys ? undefined : keys, parts };
+}

@@ -1,0 +1,81 @@
+import { oneLine } from '../lib/text.ts';
+import type { RuleCode, RuleTrace } from './sandbox.ts';
+
+export interface RuleVerdict {
+  /** `idle`: its `when` was false. `error`: it is neither true nor false, and says nothing about the game. */
+  outcome: 'idle' | 'held' | 'broken' | 'error';
+  /** The last values that it read: `player.gold 50 -> 25, player.level 2`. */
+  observed: string;
+  /** The paths of those values. */
+  paths: string[];
+  /** Of an error. */
+  problem?: string;
+}
+
+export const STOPPED_VERDICT: RuleVerdict = {
+  outcome: 'error',
+  observed: '',
+  paths: [],
+  problem: 'it was stopped after 10 million operations on one step',
+};
+
+const MOST_SHOWN_READS = 6;
+const OPERATOR = '(?:[-+*/%<]|(?<!=)>|[<>]=|[!=]==?)';
+
+export function verdictOf(
+  code: RuleCode,
+  outcome: string,
+  trace: RuleTrace | undefined,
+  hidden?: (path: string) => boolean,
+  memory?: string,
+): RuleVerdict {
+  const { reads = [], found = [], problem } = trace ?? {};
+  const evidence = evidenceOf(reads, hidden);
+  if (memory) evidence.observed += `${evidence.observed && ', '}memory ${oneLine(memory, 120)}`;
+  if (outcome === 'h') return { outcome: 'held', ...evidence };
+  const absent = reads.filter(([keys, value]) => value === 'undefined' && !found.includes(keys.at(-1) as string));
+  // A comparison with a field that is not there is false whatever the game does.
+  const misnamed = outcome === 'b' ? absent.find(([keys]) => isOperand(code.expect, keys)) : absent.at(-1);
+  if (outcome === 'b' && !misnamed) return { outcome: 'broken', ...evidence };
+  const lacking = misnamed && `it reads ${pathOfRead(misnamed[0])}, which the state does not have`;
+  const assigns = /[\w\])]\s*[-+]?=(?![=>])/.test(code.expect) && !/\breturn\b/.test(code.expect);
+  const reasons = [outcome === 'e' && (problem ?? 'it threw'), lacking, assigns && 'to compare, write ==='];
+  return { outcome: 'error', ...evidence, problem: oneLine(reasons.filter(Boolean).join('; '), 300) };
+}
+
+/** Whether the code computes or compares with this field, and nowhere allows for its absence. */
+function isOperand(code: string, keys: readonly string[]): boolean {
+  const key = keys.at(-1) as string;
+  if (!/^[\p{L}_][\p{L}\d_]*$/u.test(key)) return false;
+  const field = String.raw`\.${key}(?![\p{L}\d_])`;
+  const guarded = new RegExp(String.raw`${field}\s*(?:\?|\|\|\s*\d|[!=]==?\s*(?:undefined|null|true|false))`, 'u');
+  const used = new RegExp(String.raw`${field}\s*${OPERATOR}|${OPERATOR}\s*[\p{L}\d_.]+${field}`, 'u');
+  return used.test(code) && !guarded.test(code);
+}
+
+function pathOfRead(keys: readonly string[]): string {
+  return keys.reduce((path, key) => (/^\d+$/.test(key) ? `${path}[${key}]` : `${path}${path && '.'}${key}`), '');
+}
+
+/** A search through a list ends at the item that decides, so the last reads are the telling ones. */
+function evidenceOf(
+  reads: RuleTrace['reads'],
+  hidden?: (path: string) => boolean,
+): Pick<RuleVerdict, 'observed' | 'paths'> {
+  const byPath = new Map<string, Record<string, string>>();
+  for (const [[side = '', ...keys], value] of reads) {
+    const path = pathOfRead(keys);
+    const sides = { ...byPath.get(path), [side]: oneLine(value, 60) };
+    byPath.delete(path);
+    if (!hidden?.(path)) byPath.set(path, sides);
+  }
+  const hasChanged = ({ before, after }: Record<string, string>): boolean => !!before && !!after && before !== after;
+  const ranked = [...byPath].sort(([, one], [, other]) => Number(hasChanged(one)) - Number(hasChanged(other)));
+  const kept = new Set(ranked.slice(-MOST_SHOWN_READS).map(([path]) => path));
+  const told = [...byPath].flatMap(([path, { before, after, first }]) => {
+    if (!kept.has(path)) return [];
+    const now = before && after ? `${before} -> ${after}` : (after ?? (before && `was ${before}`));
+    return [path, now, first && `(at first ${first})`].filter(Boolean).join(' ');
+  });
+  return { observed: told.join(', '), paths: [...kept] };
+}
