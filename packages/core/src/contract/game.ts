@@ -34,6 +34,8 @@ export interface Game<State> {
   /** Null where it cannot save just now. Without `save` and `load`, the agent returns by reset and replay. */
   save?(): Awaitable<Json>;
   load?(saved: Json): Awaitable<Observation<State>>;
+  /** Closes the game and opens it again, with whatever it has stored by itself. Probes do so, since saves are lost there. */
+  reload?(): Awaitable<Observation<State>>;
   /** A PNG. */
   screenshot?(): Awaitable<Uint8Array>;
   /** Asked after a hang, before `close`: where the game is stuck, such as a stack or its last log lines. */
@@ -56,6 +58,8 @@ export interface GameContext {
   withheld?: string[];
   /** The same object for all the connections of one test. */
   test?: object;
+  /** No code of the test's runs between steps, so nothing need be drawn until `screenshot` or `close`. */
+  unwatched?: boolean;
   /** Runs a wait that is not the game's doing, such as for a rate limit, so that it counts as no hang or slowness. */
   pause?<T>(wait: () => Promise<T>): Promise<T>;
 }

@@ -90,6 +90,8 @@ export interface OracleContext<State> {
   offered(at: Step<State>): Action[];
   /** Whether the task's goal holds at a step. False in a hunt, and where `done` throws. */
   reached(at: Step<State>): boolean;
+  /** Whether a reload closes and opens the game, which may then lose what it was never meant to store. */
+  reopens(): boolean;
   /** The task's goal, in its own words. */
   goal(): string | undefined;
   /** Asks to be called once play is over, as for storing what was learned. */

@@ -49,6 +49,7 @@ export interface Step<State> {
 
 /** The session takes these itself; they never reach `act`. */
 export const RESET: Action = { kind: '$reset' };
+/** The game's `reload`, or else a save and a load. Send it where `Session.canReload`. */
 export const RELOAD: Action = { kind: '$reload' };
 /** With `ms`: wait that long, then call `observe`. */
 export const OBSERVE = '$observe';

@@ -8,7 +8,7 @@ import { isStartCrash, isTaskError, messageOf, stackOf, TaskError } from '../lib
 import { Pauses } from '../lib/pauses.ts';
 import { ConsoleErrors } from './console-errors.ts';
 
-export type OptionalMethod = 'observe' | 'save' | 'load' | 'screenshot' | 'lateErrors';
+export type OptionalMethod = 'observe' | 'save' | 'load' | 'reload' | 'screenshot' | 'lateErrors';
 
 export type GameAnswer<T> = { value: T; fault?: undefined } | { value?: undefined; fault: Fault };
 
@@ -47,6 +47,7 @@ export class Connection<State> {
       withheld: settings.model.apiKey ? [settings.model.apiKey] : [],
       // Each player of a scripted test has a host of its own, and they share the test's signal.
       test: 'seat' in host ? host.signal : host,
+      unwatched: !('seat' in host),
       pause: (wait) => watch.pauses.during(wait),
     };
     try {

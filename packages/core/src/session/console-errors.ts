@@ -78,12 +78,13 @@ export class ConsoleErrors {
           return threw(error);
         }
       };
-    const { observe, load, save } = game;
+    const { observe, load, reload, save } = game;
     return {
       reset: observing((options) => game.reset(options)),
       act: observing((action) => game.act(action)),
       observe: observe && observing(observe),
       load: load && observing(load),
+      reload: reload && observing(reload),
       save: save && (() => this.during(() => save.call(game))),
       screenshot: game.screenshot?.bind(game),
       explainHang: game.explainHang?.bind(game),

@@ -217,6 +217,7 @@ export class OracleRunner<State> {
       update: host.update,
       docs: () => this.docs,
       effects: (step) => perception.effects(step),
+      reopens: () => session.supports('reload'),
       goal: () => session.goal?.text,
       onEnd: (listener) => this.endings.push(listener),
       offered: (at) => session.offered(at),

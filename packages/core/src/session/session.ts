@@ -122,6 +122,11 @@ export class Session<State> {
     return this.game.reset !== 'impossible';
   }
 
+  /** Whether a step with `RELOAD` does anything. */
+  get canReload(): boolean {
+    return this.supports('reload') || (this.supports('save') && this.supports('load'));
+  }
+
   /** Hears every step, resets included, once the oracles have judged it. Returns the way to stop listening. */
   onStep(listener: (step: Step<State>) => void): () => void {
     this.listeners.add(listener);
@@ -238,6 +243,8 @@ export class Session<State> {
       return (await connection.optional('observe', (game) => game.observe(), timeout)) ?? this.lateErrors(timeout);
     }
     if (action.kind === RELOAD.kind) {
+      const reopened = await connection.optional('reload', (game) => game.reload(), this.settings.startTimeout);
+      if (reopened) return reopened;
       const saved = await connection.optional('save', (game) => game.save(), timeout);
       if (saved?.fault) return saved;
       if (saved?.value == null) return unchanged;

@@ -1,6 +1,6 @@
 import type { Json } from '../../contract/game.ts';
 import type { Oracle } from '../../contract/oracle.ts';
-import { RELOAD } from '../../contract/step.ts';
+import { RELOAD, type Step } from '../../contract/step.ts';
 import { canonical } from '../../lib/hash.ts';
 import { parentOf, valueAt } from '../../lib/paths.ts';
 import { type Change, snapshot } from '../../lib/snapshot.ts';
@@ -10,22 +10,35 @@ import { changesText } from '../evidence.ts';
 import { isAccepted, movesBack, ownChanges, ownQuantities, pathsOf, Seen, suspicion } from './common.ts';
 
 const ENOUGH_RESTORED = 3;
+const ENOUGH_KEPT = 2;
 const STEPS_TO_LEARN_VERBS = 100;
 const STEPS_BACK = 12;
 
 /** A save and a load, after which the state is not as it was. */
 export const lossySave: Oracle = {
   name: 'lossy save',
-  watch({ effects, perception }) {
+  watch({ effects, perception, reopens }) {
+    /** Fields whose progress has outlasted a reopening. Where one is lost, the game had only not saved yet. */
+    const stored = new Set<string>();
+    /** A game that stores its progress by itself keeps most of it. What it shows on opening is its own affair. */
+    function forgotten(step: Step<unknown>, changed: Change[]): Change[] {
+      const lost = new Set(changed.map(({ field }) => field));
+      const progress = snapshot(step.previous, step.first as Json).changes.map(({ field }) => field);
+      const kept = new Set(progress.filter((field) => !lost.has(field) && !perception.isNoise(field)));
+      for (const field of kept) stored.add(field);
+      const numbers = changed.filter(({ before }) => typeof before === 'number');
+      return kept.size >= ENOUGH_KEPT * lost.size ? numbers : [];
+    }
     return (step, report) => {
       if (step.action.kind !== RELOAD.kind || step.rejected || step.fault) return;
-      const changed = effects(step).changes.filter(({ field }) => !suggestsTransient(field));
+      const lasting = effects(step).changes.filter(({ field }) => !suggestsTransient(field));
+      const changed = reopens() ? forgotten(step, lasting) : lasting;
       if (changed.length === 0) return;
       const evidence = { expected: 'all as it was', observed: changesText(changed), paths: pathsOf(changed) };
       report(
         suspicion('undo', { title: `saving and loading changed ${changed[0]?.path}`, cause: 'reload', ...evidence }),
         {
-          unless: () => changed.every(({ field }) => perception.isNoise(field)),
+          unless: () => changed.every(({ field }) => perception.isNoise(field) || stored.has(field)),
         },
       );
     };

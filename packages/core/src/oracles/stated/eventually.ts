@@ -1,5 +1,5 @@
 import type { Oracle, OracleContext } from '../../contract/oracle.ts';
-import type { Step } from '../../contract/step.ts';
+import { RELOAD, type Step } from '../../contract/step.ts';
 import { Trail } from '../../contract/trail.ts';
 import { askRule, askUser } from '../../lib/user-code.ts';
 import { triggerOf } from './trigger.ts';
@@ -23,7 +23,7 @@ export function waitsOf<State>({ perception }: Pick<OracleContext<State>, 'perce
 /** The user's rules over time: once `when` holds, `holds` must within so many accepted actions. */
 export const eventually: Oracle = {
   name: 'eventually',
-  watch({ settings, perception }) {
+  watch({ settings, perception, reopens }) {
     const rules = Object.entries(settings.eventually ?? {}).map(([name, { when, holds, within }]) => ({
       wait: { name, holds, waited: new Trail<number>() } as Wait<unknown>,
       when,
@@ -34,7 +34,8 @@ export const eventually: Oracle = {
     if (rules.length === 0) return undefined;
     waits.set(perception, rules.map(({ wait }) => wait) as Wait<never>[]);
     return (step, report) => {
-      if (step.fault) return;
+      // A game that is opened again may have forgotten, with good right, whatever began a wait.
+      if (step.fault || (step.action.kind === RELOAD.kind && !step.rejected && reopens())) return;
       for (const { wait, when, within, began } of rules) {
         const { name, holds, waited } = wait;
         const setting = `eventually "${name}"`;

@@ -171,7 +171,7 @@ export class Novelty<State> {
     // Of a huge menu, a different part each time.
     const stride = Math.ceil(offered.length / MOST_OPTIONS);
     const actions = offered.filter((_, index) => (index + step.number) % stride === 0);
-    return actions.length > 0 && session.supports('save') && session.supports('load') ? [...actions, RELOAD] : actions;
+    return actions.length > 0 && session.canReload ? [...actions, RELOAD] : actions;
   }
 
   private conditionsOfLine(step: Step<State>): Condition[] {

@@ -72,7 +72,7 @@ export function* variationsOf<State>(
   }
 
   function* reloading(): Generator<Variation<State>> {
-    for (const index of session.supports('save') && session.supports('load') ? lasts : []) {
+    for (const index of session.canReload ? lasts : []) {
       const reload = { action: RELOAD, meaning: RELOAD };
       yield { habit: 'save and load', from: before(index), moves: [reload, ...moves.slice(index)] };
     }
