@@ -16,6 +16,7 @@ export type {
 export type { Host } from './contract/host.ts';
 export { isAction } from './contract/observation.ts';
 export type { Oracle } from './contract/oracle.ts';
+export { DRAWS, type MissingFile, type Rendered, type ShownNumbers } from './contract/rendered.ts';
 export type { Run, Usage } from './contract/run.ts';
 export { modelSettings } from './contract/settings/model.ts';
 export { type Settings, type SettingsInput, settingsShape } from './contract/settings/schema.ts';

@@ -6,6 +6,7 @@ import { awaitUser } from '../user-code.ts';
 import type { FreezeWatch } from './freeze.ts';
 import { Guard, type Refusal } from './guard.ts';
 import { inputs } from './input.ts';
+import { MissingFiles } from './missing-files.ts';
 import type { BrowserOptions } from './options.ts';
 import type { Hooks, Sight } from './page/driver.ts';
 import { NUMBER_TAG } from './page/script.ts';
@@ -34,6 +35,7 @@ export class BrowserGame<State> implements Game<State> {
   private readonly options: BrowserOptions<State>;
   private readonly around: Surroundings;
   private readonly log: PageLog;
+  private readonly files: MissingFiles;
   private readonly tab: Tab;
   private readonly stepMs: number;
   private guard: Guard | undefined;
@@ -46,6 +48,7 @@ export class BrowserGame<State> implements Game<State> {
     this.around = around;
     this.stepMs = options.stepMs ?? STEP_MS;
     this.log = new PageLog(around.seat.page, options);
+    this.files = new MissingFiles(around.seat.page);
     this.tab = new Tab(around.seat.page, this.log, this.stepMs);
   }
 
@@ -60,6 +63,7 @@ export class BrowserGame<State> implements Game<State> {
       });
       // Whatever the last game said as it unloaded is not about this one.
       this.log.takeErrors();
+      this.files.reset();
       this.guard?.takeRefusals();
       await this.open(url);
       if (prepare) {
@@ -68,7 +72,7 @@ export class BrowserGame<State> implements Game<State> {
         await awaitUser('browser: prepare', () => prepare(seat.page, reset)).catch((error: unknown) => {
           // The title screen that `prepare` looks for is missing if the page threw.
           const [thrown] = this.errors(this.guard?.takeRefusals() ?? []);
-          throw thrown ? loadCrash(thrown) : error;
+          throw thrown ? loadCrash(thrown + this.files.evidence()) : error;
         });
       }
       this.last = { state: null as State };
@@ -106,6 +110,7 @@ export class BrowserGame<State> implements Game<State> {
   async close(): Promise<void> {
     const { seat, freeze } = this.around;
     this.log.stop();
+    this.files.stop();
     try {
       // Only the runner's own page outlives the connection.
       if (!seat.borrowed || this.log.death || seat.page.isClosed()) return;
@@ -224,11 +229,13 @@ export class BrowserGame<State> implements Game<State> {
     if (sight.failure && errors.length === 0)
       throw new TaskError('predicate', `browser: state ${explained(sight.failure)}`);
     const [thrown] = errors;
-    if (turn === 'first' && thrown && (sight.failure || sight.state === 'null')) throw loadCrash(thrown);
+    if (turn === 'first' && thrown && (sight.failure || sight.state === 'null'))
+      throw loadCrash(thrown + this.files.evidence());
     const changed = sight.state !== this.last.json;
     if (sight.state !== undefined && changed) this.last = { json: sight.state, state: decode(sight.state) };
     this.background = sight.background;
     const { state } = this.last;
+    const { checked, ...shown } = sight.rendered;
     const left = refusals.find(({ type }) => type === 'page');
     const actions = [...sight.actions, ...keys.map((key) => ({ kind: 'press', key }))];
     if (sight.running || actions.length === 0) actions.push({ kind: 'wait' });
@@ -242,6 +249,7 @@ export class BrowserGame<State> implements Game<State> {
       rejected: left !== undefined && !changed,
       over: over && !sight.failure && askUser('browser: over', () => over(state)),
       errors,
+      rendered: { ...shown, missing: this.files.list(checked), still: !sight.running },
     };
   }
 }

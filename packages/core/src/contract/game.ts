@@ -1,5 +1,6 @@
 import type { Awaitable } from '../lib/deadline.ts';
 import type { Json } from '../lib/json.ts';
+import type { Rendered } from './rendered.ts';
 
 export type { Awaitable, Json };
 
@@ -18,6 +19,8 @@ export interface Observation<State> {
   over?: boolean;
   /** Errors that the game logged since the last observation. */
   errors?: string[];
+  /** Filled by the `browser` adapter, for the oracles that check what the player sees. */
+  rendered?: Rendered;
 }
 
 export interface ResetOptions {

@@ -3,6 +3,7 @@ import { TaskError } from '../lib/errors.ts';
 import { isRecord, type JsonRecord } from '../lib/paths.ts';
 import { probablyMeant } from '../lib/schema.ts';
 import type { Action, Observation } from './game.ts';
+import { isRendered } from './rendered.ts';
 
 const MAX_ACTIONS = 100_000;
 const MAX_OBSERVED_TEXT = 1_000_000;
@@ -24,8 +25,9 @@ export function checkObservation<State>(raw: unknown, method: string, notes?: Se
   if (!isRecord(raw)) throw wrong('the result', 'an object with a "state" field', raw);
   const { state, text, actions, rejected, over, errors } = raw;
   if (state === undefined) throw wrong('"state"', 'JSON', state);
+  const rendered = isRendered(raw.rendered) ? raw.rendered : undefined;
   for (const key of Object.keys(raw)
-    .filter((name) => !FIELDS.includes(name))
+    .filter((name) => !FIELDS.includes(name) && !(rendered && name === 'rendered'))
     .slice(0, MOST_NAMED)) {
     const meant = fieldLike(key, raw);
     const hint = meant ? `did you mean "${meant}"?` : `the fields are ${FIELDS.join(', ')}.`;
@@ -53,6 +55,7 @@ export function checkObservation<State>(raw: unknown, method: string, notes?: Se
     rejected: rejected ?? false,
     over: over ?? false,
     errors: errors ? [...(errors as string[])] : [],
+    ...(rendered && { rendered }),
   };
 }
 

@@ -28,6 +28,8 @@ export const FINDING_KINDS = [
   'position',
   'effect',
   'design',
+  'asset',
+  'display',
 ] as const;
 
 export type FindingKind = (typeof FINDING_KINDS)[number];

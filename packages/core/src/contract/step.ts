@@ -1,6 +1,7 @@
 import type { Change } from '../lib/snapshot.ts';
 import type { Action } from './game.ts';
 import type { Violation } from './oracle.ts';
+import type { Rendered } from './rendered.ts';
 
 /** Who chose an action. `return` is the way back to an earlier state, and `proof` is reproducing and shrinking. */
 export type PlayerName = 'script' | 'route' | 'planner' | 'model' | 'probe' | 'return' | 'proof';
@@ -40,6 +41,7 @@ export interface Step<State> {
   readonly rejected: boolean;
   readonly over: boolean;
   readonly errors: readonly string[];
+  readonly rendered?: Rendered;
   readonly fault: Fault | undefined;
   readonly ms: number;
   readonly violations: Violation[];

@@ -7,7 +7,7 @@ import { valueNamed } from '../players/model/lookup.ts';
 /**
  * What the last step of a repro did, such as `{ "player.gold": "10 -> 15" }`. It judges a finding that no oracle can
  * see in one replay: the finding is still there while the step does the same. The keys are paths in the state,
- * `$refused`, `$text` and `$offers`.
+ * `$refused`, `$text`, `$offers`, `$shown` and `$counts`.
  */
 export type StepOutcome = Record<string, string>;
 
@@ -27,6 +27,8 @@ export function outcomeOf<State>(
     ...paths,
     ...(paths.length === 0 ? [...changed.slice(0, MOST_OUTCOME_CHANGES), '$offers'] : []),
     ...(paths.length === 0 || kind === 'text' ? ['$text'] : []),
+    ...(kind === 'display' ? ['$shown'] : []),
+    ...(kind === 'slow' && step.rendered ? ['$counts'] : []),
   ];
   const steady = keys.filter((key) => replays.every((again) => readOutcome(again, key) === readOutcome(step, key)));
   return Object.fromEntries(steady.map((key) => [key, readOutcome(step, key)]));
@@ -39,6 +41,8 @@ export function hasOutcome(step: Step<unknown>, outcome: StepOutcome): boolean {
 function readOutcome(step: Step<unknown>, key: string): string {
   if (key === '$refused') return String(step.rejected);
   if (key === '$text') return abridged(step.text);
+  if (key === '$shown') return abridged(step.rendered?.numbers.map(({ text }) => text).join(', ') ?? '');
+  if (key === '$counts') return abridged(canonical(step.rendered?.counts));
   if (key === '$offers') return abridged(step.actions?.map(actionText).join(', ') ?? '');
   const values = [step.previous, step.state].map((state) => valueNamed(state, key));
   return values.map((value) => (value === undefined ? 'nothing' : abridged(canonical(value)))).join(' -> ');

@@ -7,11 +7,14 @@ import { deadEnd } from './inferred/dead-end.ts';
 import { doubleReward } from './inferred/double-reward.ts';
 import { freeLoop } from './inferred/free-loop.ts';
 import { garbledText } from './inferred/garbled-text.ts';
+import { missingFile } from './inferred/missing-file.ts';
 import { notANumber } from './inferred/not-a-number.ts';
+import { heavyFrames, pileUp } from './inferred/pile-up.ts';
 import { outOfBounds } from './inferred/position.ts';
 import { skippedPrerequisite } from './inferred/prerequisite.ts';
 import { costlyRefusal } from './inferred/refusal.ts';
 import { slow } from './inferred/slow.ts';
+import { staleNumber } from './inferred/stale-number.ts';
 import { lingeringBonus, lossySave, unfreshRestart } from './inferred/undo.ts';
 import { vanishedThing } from './inferred/vanished-thing.ts';
 import { always } from './stated/always.ts';
@@ -24,7 +27,7 @@ import { schema } from './stated/schema.ts';
 const STATED = [crash, hang, always, eventually, schema, mayChange];
 
 /** These draw no false report in `npm run bench -- suspicions`. One that is wrong more than once in ten is on request. */
-const BY_DEFAULT = [count, notANumber, slow];
+const BY_DEFAULT = [count, notANumber, slow, missingFile, staleNumber, pileUp, heavyFrames];
 
 const ON_REQUEST = [
   belowZero,

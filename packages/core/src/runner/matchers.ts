@@ -36,6 +36,8 @@ const KINDS = {
   toStayInBounds: 'position',
   toHaveConsistentEffects: 'effect',
   toFollowDesign: 'design',
+  toLoadAllFiles: 'asset',
+  toShowTheState: 'display',
 } as const satisfies Record<string, FindingKind>;
 
 type Matcher = (this: Context, received: unknown) => MatcherResult;

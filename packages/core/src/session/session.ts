@@ -297,6 +297,7 @@ export class Session<State> {
       rejected: seen.rejected ?? false,
       over: seen.over ?? false,
       errors: Object.freeze(seen.errors ?? []),
+      rendered: seen.rendered ? copyJson(seen.rendered, 'rendered', before?.rendered) : before?.rendered,
       fault,
       ms,
       violations: [],

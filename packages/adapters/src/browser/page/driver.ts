@@ -2,6 +2,7 @@ import type { Action } from '@gametask/core/base';
 import type { Clock } from './clock.ts';
 import type { Controls } from './controls.ts';
 import type { Reader } from './reader.ts';
+import type { PageRendered } from './rendered.ts';
 import type { Traffic } from './traffic.ts';
 
 /** The user's functions that run in the page. */
@@ -24,6 +25,7 @@ export interface Sight {
   /** The game has timers or frames to run, so waiting could change it. */
   running: boolean;
   background: string[];
+  rendered: PageRendered;
 }
 
 /** What the adapter calls. A step is one or two of these, since each call is a round trip. */
@@ -48,6 +50,7 @@ export interface DriverParts {
   traffic: Traffic;
   controls: Controls;
   reader: Reader;
+  rendering(withNumbers: boolean): PageRendered;
   hooks: Hooks;
   real: Pick<Window, 'setTimeout' | 'requestAnimationFrame'>;
   background: string[];
@@ -182,6 +185,8 @@ export function pageDriver({ clock, traffic, controls, reader, hooks, real, ...o
       leaving,
       running,
       background: options.background,
+      // A state that is read off the page cannot disagree with it.
+      rendered: options.rendering(!!(hooks.state ?? game.render_game_to_text)),
     };
     leaving = false;
     try {

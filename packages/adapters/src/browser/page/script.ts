@@ -1,11 +1,13 @@
 // Everything in this folder runs in the page, sent there as source text. So no function here may use an import or
 // anything else from outside its own body, except types.
+import { DRAWS } from '@gametask/core/base';
 import { installClock } from './clock.ts';
 import { type ControlOptions, pageControls } from './controls.ts';
 import { type Hooks, pageDriver } from './driver.ts';
 import { pageNames } from './names.ts';
 import { pageNumbers } from './numbers.ts';
 import { pageReader } from './reader.ts';
+import { watchRendering } from './rendered.ts';
 import { watchTraffic } from './traffic.ts';
 
 export const NUMBER_TAG = 'gametask:number:';
@@ -23,9 +25,18 @@ export interface PageSettings extends ControlOptions {
   paced: boolean;
 }
 
-const parts = { installClock, pageControls, pageDriver, pageNames, pageNumbers, pageReader, watchTraffic };
+const parts = {
+  installClock,
+  pageControls,
+  pageDriver,
+  pageNames,
+  pageNumbers,
+  pageReader,
+  watchRendering,
+  watchTraffic,
+};
 
-function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numberTag: string): void {
+function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numberTag: string, draws: string): void {
   const KEY = Symbol.for('gametask');
   const CARRIED = 'gametask:carried';
   const pages = new RegExp(settings.pages);
@@ -60,8 +71,9 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
   const names = make.pageNames();
   const controls = make.pageControls(names, settings, (url) => !url.startsWith('javascript:') && !pages.test(url));
   const reader = make.pageReader(names, make.pageNumbers(), numberTag);
+  const rendering = make.watchRendering(make.pageNumbers(), draws);
   Object.defineProperty(window, KEY, {
-    value: make.pageDriver({ ...settings, clock, traffic, controls, reader, hooks, real }),
+    value: make.pageDriver({ ...settings, clock, traffic, controls, reader, rendering, hooks, real }),
   });
 }
 
@@ -79,7 +91,13 @@ const objectOf = (functions: object): string =>
 
 /** The user's hooks are arguments, so that no name of ours shadows a global of the game's. */
 export function pageScript(settings: PageSettings, hooks: Hooks): string {
-  const args = [JSON.stringify(settings), objectOf(hooks), objectOf(parts), JSON.stringify(NUMBER_TAG)];
+  const args = [
+    JSON.stringify(settings),
+    objectOf(hooks),
+    objectOf(parts),
+    JSON.stringify(NUMBER_TAG),
+    JSON.stringify(DRAWS),
+  ];
   // Loaders that keep function names, such as tsx, wrap inner functions in a call of `__name`.
   return `{ const __name = (named) => named; (${install})(${args.join(',\n')}); }\n//# sourceURL=gametask-driver`;
 }

@@ -1,8 +1,10 @@
 import type { Oracle } from '../../contract/oracle.ts';
+import type { Settings } from '../../contract/settings/schema.ts';
 import type { Step } from '../../contract/step.ts';
 import { redact } from '../../lib/secrets.ts';
 
 const TITLE_LENGTH = 200;
+const MOST_FILES = 3;
 
 /** An exception, a process that died, or a logged error that `ignoreErrors` does not cover. */
 export const crash: Oracle = {
@@ -18,19 +20,35 @@ export const crash: Oracle = {
           status: 'confirmed',
           title: `the game crashed: ${errorHeadline(message)}`,
           cause,
+          observed: filesMissingAt(step),
           stack,
         });
       }
       for (const line of step.errors) {
-        const covers = (noise: string | RegExp): boolean =>
-          typeof noise === 'string' ? line.includes(noise) : line.search(noise) >= 0;
-        if (settings.ignoreErrors.some(covers)) continue;
+        if (isIgnored(line, settings)) continue;
         const title = `the game logged an error: ${errorHeadline(line)}`;
         const stack = line.trim() === errorHeadline(line) ? undefined : line;
-        report({ kind: 'crash', status: 'confirmed', title, cause: gist(line, step), stack });
+        report({
+          kind: 'crash',
+          status: 'confirmed',
+          title,
+          cause: gist(line, step),
+          observed: filesMissingAt(step),
+          stack,
+        });
       }
     },
 };
+
+export function isIgnored(line: string, { ignoreErrors }: Pick<Settings<unknown>, 'ignoreErrors'>): boolean {
+  return ignoreErrors.some((noise) => (typeof noise === 'string' ? line.includes(noise) : line.search(noise) >= 0));
+}
+
+/** A file that did not load is often why. */
+function filesMissingAt({ rendered }: Step<unknown>): string | undefined {
+  const files = rendered?.missing.slice(-MOST_FILES).map(({ address, reason }) => `${address} ${reason}`);
+  return files?.length ? `before this, ${files.join(', and ')}` : undefined;
+}
 
 function errorHeadline(message: string): string {
   return (redact(message).trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH).trim();

@@ -1,0 +1,197 @@
+import type { Json } from '../../contract/game.ts';
+import type { Oracle } from '../../contract/oracle.ts';
+import type { ShownNumbers } from '../../contract/rendered.ts';
+import type { Step } from '../../contract/step.ts';
+import { type Key, valueAt } from '../../lib/paths.ts';
+import { shown } from '../evidence.ts';
+import { mentions, suspicion, wordsOf } from './common.ts';
+
+type AnyStep = Step<unknown>;
+
+/** One number of a text on the screen. */
+interface Slot {
+  place: string;
+  index: number;
+  /** The steps that showed it. */
+  steps: AnyStep[];
+}
+
+/** A value of the state that a slot shows. */
+interface ShownLink {
+  slot: Slot;
+  keys: Key[];
+  /** How many changes of the value the slot followed. */
+  followed: number;
+}
+
+const FOLLOWED_IF_NAMED = 2;
+const FOLLOWED_IF_UNNAMED = 3;
+/** In a game that runs by itself, a number may be this many steps late, as while a coin flies to the purse. */
+const LATE_STEPS = 2;
+const MOST_SLOTS = 200;
+const MOST_STATE_VALUES = 500;
+/** A place with more wordings than this is a line of messages. A count has a singular and a plural. */
+const MOST_WORDINGS = 2;
+const MOST_LABEL_WORDS = 4;
+
+/** Learns which numbers on the screen follow which values of the state, and suspects one that stops. */
+export const staleNumber: Oracle = {
+  name: 'stale number',
+  review(steps, { perception }) {
+    const found = slotsIn(steps).map((slot) => linksOf(slot));
+    const links = found.flatMap((candidates) => {
+      const [link] = candidates;
+      if (!link || perception.isNoise(pathOf(link))) return [];
+      if (link.followed > 0) return candidates.every(isEverBehind) && !catchesUpLate(link) ? [link] : [];
+      // A number that never moved may be a price or a record, if another one does show the value.
+      const isShownElsewhere = found.flat().some((other) => other.followed > 0 && pathOf(other) === pathOf(link));
+      return !isShownElsewhere && candidates.every(isEverBehind) ? [link] : [];
+    });
+    if (links.length === 0) return undefined;
+    return (step, report) => {
+      for (const link of links) {
+        if (!isStale(link, step)) continue;
+        const [path, text] = [pathOf(link), textAt(link.slot, step)?.text];
+        const why =
+          link.followed > 0 ? `it followed ${path} through ${link.followed} changes` : `it is named as ${path} is`;
+        const violation = {
+          title: `the screen does not keep up with ${path}`,
+          cause: path,
+          expected: `${stateValue(link, step)} on the screen, since ${why}`,
+          observed: `${shown(text)} while ${path} is ${stateValue(link, step)}`,
+          paths: [path],
+        };
+        report(suspicion('display', violation));
+      }
+    };
+  },
+};
+
+const pathOf = ({ keys }: ShownLink): string => keys.join('.').replace(/\.(\d+)(?=\.|$)/g, '[$1]');
+const lettersOf = (text: string): string[] => text.match(/\p{L}+/gu) ?? [];
+
+function textAt({ place }: Slot, step: AnyStep | undefined): ShownNumbers | undefined {
+  return step?.rendered?.numbers.find((numbers) => numbers.place === place);
+}
+
+const shownValue = (slot: Slot, step: AnyStep | undefined): number | undefined =>
+  textAt(slot, step)?.values[slot.index];
+
+function stateValue({ keys }: Pick<ShownLink, 'keys'>, step: AnyStep): number | undefined {
+  const value = valueAt(step.state, keys);
+  return Array.isArray(value) ? value.length : typeof value === 'number' ? value : undefined;
+}
+
+/** A fraction may be rounded either way. */
+function agrees(link: Pick<ShownLink, 'slot' | 'keys'>, step: AnyStep): boolean {
+  const [seen, value] = [shownValue(link.slot, step) ?? Number.NaN, stateValue(link, step) ?? Number.NaN];
+  return Number.isInteger(value) ? seen === value : Math.abs(seen - value) < 1;
+}
+
+function slotsIn(steps: readonly AnyStep[]): Slot[] {
+  const places = new Map<string, { steps: AnyStep[]; wordings: Set<string>; count: number }>();
+  for (const step of steps) {
+    for (const { place, text, values } of step.rendered?.numbers ?? []) {
+      const seen = places.get(place) ?? { steps: [], wordings: new Set(), count: values.length };
+      const words = lettersOf(text);
+      seen.steps.push(step);
+      seen.wordings.add(words.join(' '));
+      seen.count = words.length > MOST_LABEL_WORDS * values.length ? 0 : Math.min(seen.count, values.length);
+      places.set(place, seen);
+    }
+  }
+  return [...places]
+    .filter(([, { wordings }]) => wordings.size <= MOST_WORDINGS)
+    .flatMap(([place, { steps, count }]) => Array.from({ length: count }, (_, index) => ({ place, index, steps })))
+    .slice(0, MOST_SLOTS);
+}
+
+/** The values that a slot took whenever it changed, the best followed first. If it never did, those named like it. */
+function linksOf(slot: Slot): ShownLink[] {
+  const moves = slot.steps.filter(
+    (step) => ![undefined, shownValue(slot, step)].includes(shownValue(slot, step.before)),
+  );
+  const first = moves[0] ?? (slot.steps[0] as AnyStep);
+  const isNews = (step: AnyStep): boolean => shownValue(slot, step.before) !== shownValue(slot, step);
+  const news = slot.steps.filter(isNews);
+  return numberKeysIn(first.state as Json)
+    .filter((keys) => news.every((step) => agrees({ slot, keys }, step)))
+    .map((keys) => {
+      const together = moves.filter((step) => stateValue({ keys }, step) !== stateValue({ keys }, step.before ?? step));
+      // A line of play that is taken again shows nothing new.
+      const distinct = new Set(together.map((step) => `${shownValue(slot, step.before)} ${shownValue(slot, step)}`));
+      return { slot, keys, followed: distinct.size };
+    })
+    .filter((link) =>
+      moves.length === 0
+        ? isNamedAlike(link)
+        : link.followed >= (isNamedAlike(link) ? FOLLOWED_IF_NAMED : FOLLOWED_IF_UNNAMED),
+    )
+    .sort((a, b) => b.followed - a.followed);
+}
+
+/** The keys of each number and list. */
+function numberKeysIn(state: Json): Key[][] {
+  const found: Key[][] = [];
+  const queue: [Json, Key[]][] = [[state, []]];
+  for (const [value, keys] of queue) {
+    if (typeof value === 'number' || Array.isArray(value)) found.push(keys);
+    if (typeof value !== 'object' || value === null) continue;
+    for (const [key, child] of Object.entries(value).slice(0, Math.max(0, MOST_STATE_VALUES - queue.length)))
+      queue.push([child, [...keys, Array.isArray(value) ? Number(key) : key]]);
+  }
+  return found;
+}
+
+/** The text's first number, under the value's own key and no other word, or in markup that has that key. */
+function isNamedAlike({ slot, keys }: ShownLink): boolean {
+  const { text = '', names = '' } = textAt(slot, slot.steps[0]) ?? {};
+  const [label, key] = [lettersOf(text).join(' '), String(keys.at(-1) ?? '')];
+  if (slot.index > 0) return false;
+  return wordsOf(label).length > 0 ? mentions(label, key) && mentions(keys.join(' '), label) : mentions(names, key);
+}
+
+/** The value has changed, and the screen has not. */
+function isBehind(link: ShownLink, step: AnyStep): boolean {
+  const [seen, value] = [shownValue(link.slot, step), stateValue(link, step)];
+  return (
+    seen !== undefined && value !== undefined && !agrees(link, step) && seen === shownValue(link.slot, step.before)
+  );
+}
+
+const isEverBehind = (link: ShownLink): boolean => link.slot.steps.some((step) => isBehind(link, step));
+
+/** Mere waiting has brought it up to date, so it is only slow. */
+function catchesUpLate(link: ShownLink): boolean {
+  return link.slot.steps.some(
+    (step) =>
+      step.before &&
+      (step.passive || step.action.kind === 'wait') &&
+      isBehind(link, step.before) &&
+      agrees(link, step) &&
+      stateValue(link, step) === stateValue(link, step.before),
+  );
+}
+
+function isStale(link: ShownLink, step: AnyStep): boolean {
+  let at: AnyStep | undefined = step;
+  for (let late = step.rendered?.still ? 0 : LATE_STEPS; late >= 0; late--, at = at.before)
+    if (!at || at.over || !isBehind(link, at)) return false;
+  return !isCapped(link, step) && !isRecordHolder(link, step);
+}
+
+/** Health that is shown as 0 when below it, `5/5` at a sixth kill, or `99` for more. */
+function isCapped(link: ShownLink, step: AnyStep): boolean {
+  const { values = [] } = textAt(link.slot, step) ?? {};
+  const [seen, value] = [values[link.slot.index] as number, stateValue(link, step) as number];
+  return value < seen ? seen === 0 : seen === values[link.slot.index + 1] || /^9+$/.test(String(seen));
+}
+
+/** A best score follows the score one way only. */
+function isRecordHolder(link: ShownLink, step: AnyStep): boolean {
+  const { slot } = link;
+  const side = Math.sign((stateValue(link, step) as number) - (shownValue(slot, step) as number));
+  const wentThatWay = (at: AnyStep): boolean =>
+    Math.sign((shownValue(slot, at) as number) - (shownValue(slot, at.before) ?? Number.NaN)) === side;
+  return !isNamedAlike(link) && !slot.steps.some(wentThatWay);
+}
