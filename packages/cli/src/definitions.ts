@@ -5,9 +5,11 @@ import { importFile, isRecord, messageOf, TaskError } from '@gametask/core/base'
 import type { Session } from '@gametask/core/engine';
 import { createSession, resolveSettings } from '@gametask/core/engine';
 import { type Command, InvalidArgumentError } from 'commander';
+import { type Found, isTitled, readSpec } from './read-spec.ts';
 
 export interface GameChoice {
   game?: string;
+  test?: string;
   seed?: number;
   setup?: Json;
   headed?: boolean;
@@ -17,6 +19,8 @@ export function wholeNumber(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Expected a whole number.');
 }
+
+const integer = (text: string): number => (text.startsWith('-') ? -wholeNumber(text.slice(1)) : wholeNumber(text));
 
 function json(text: string): unknown {
   try {
@@ -31,7 +35,8 @@ export function withGameChoice(command: Command): Command {
   return command
     .argument('[file]', "the module that exports the game's definition (default: the project's only *.game.* file)")
     .option('--game <name>', 'which definition, if the file exports several')
-    .option('--seed <number>', 'in place of the seed in the settings', wholeNumber)
+    .option('--test <title>', 'the file is a spec: take the game and the settings of this test')
+    .option('--seed <number>', 'in place of the seed in the settings', integer)
     .option('--setup <json>', "passed to the game's reset", json)
     .option('--headed', 'show a browser game in a window');
 }
@@ -72,10 +77,23 @@ export async function loadDefinition(
   throw new TaskError('settings', `${file} exports ${games.map(([key]) => key).join(', ')}; choose one with --game`);
 }
 
+async function gameOfTest(spec: string | undefined, title: string): Promise<Found> {
+  if (!spec || !existsSync(spec)) throw new TaskError('settings', '--test needs the spec that declares the test');
+  const { declared } = await readSpec(resolve(spec), title).catch((cause: unknown) => {
+    throw new TaskError('settings', `${spec} does not load outside its runner: ${messageOf(cause)}`, { cause });
+  });
+  const [found, twin] = declared.filter((one) => isTitled(one, title));
+  if (found && (!twin || twin.game === found.game)) return found;
+  throw new TaskError('settings', `${spec} has ${found ? 'more than one' : 'no'} game test with the title "${title}"`);
+}
+
 /** A session on the chosen game, not yet reset. */
 export async function openSession(file: string | undefined, choice: GameChoice): Promise<Session<unknown>> {
-  const { game: name, seed, setup, headed } = choice;
-  const game = await loadDefinition(file, name);
+  const { game: name, test, headed } = choice;
+  const { game, settings } = test
+    ? await gameOfTest(file, test)
+    : { game: await loadDefinition(file, name), settings: {} };
+  const { seed, setup } = { ...settings, ...choice };
   const host = { fixtures: { headed } };
-  return createSession(game, await resolveSettings(game, { seed, setup }, host), host);
+  return createSession(game, await resolveSettings(game, { ...settings, seed, setup }, host), host);
 }

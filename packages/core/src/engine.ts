@@ -39,4 +39,7 @@ export { createSession } from './run/create-session.ts';
 export { hunt } from './run/hunt.ts';
 export { checkMilestones, learnMilestones } from './run/milestones.ts';
 export { resolveSettings } from './run/settings/resolve.ts';
+export { playCase, type Sweep } from './run/sweep/play-case.ts';
+export { askBound, errorOf } from './run/sweep/tally.ts';
+export type { SweepPlace, WorkerAnswer, WorkerRequest } from './run/sweep/worker.ts';
 export { Session } from './session/session.ts';

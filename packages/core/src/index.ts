@@ -10,6 +10,7 @@ export type { Difference, MilestoneResult, RouteReport, Run, Verdict } from './c
 export { defineConfig } from './contract/settings/schema.ts';
 export type { StateReader } from './contract/state-reader.ts';
 export type { Step } from './contract/step.ts';
+export type { SweepPlay, SweepResult } from './contract/sweep.ts';
 export type { TraceStep } from './contract/trace.ts';
 export { Trail } from './contract/trail.ts';
 export { TaskError } from './lib/errors.ts';

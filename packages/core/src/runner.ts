@@ -6,9 +6,10 @@ export const loadReports = (): Promise<typeof import('./runner/reports.ts')> => 
 
 export type { TestRecord } from './report/suite.ts';
 export type { Agent } from './runner/agent.ts';
-export { type Declare, declarer, type Options, type Register } from './runner/declarer.ts';
+export { type Declare, type DeclareSweep, declarer, type Options, type Register, testsFor } from './runner/declarer.ts';
 export type { Site } from './runner/failure.ts';
 export type { GameTest } from './runner/game-test.ts';
 export { SCRIPT_TIMEOUT_MS } from './runner/limits.ts';
 export { type GameMatchers, matchers } from './runner/matchers.ts';
 export { projectOf } from './runner/project.ts';
+export { partTitles, titleFor } from './runner/titles.ts';

@@ -1,5 +1,13 @@
 import type { GameTest } from '@gametask/core/runner';
-import { type Declare, declarer, loadGameTest, type Options, type Register } from '@gametask/core/runner';
+import {
+  type Declare,
+  type DeclareSweep,
+  declarer,
+  loadGameTest,
+  type Options,
+  type Register,
+  testsFor,
+} from '@gametask/core/runner';
 import type { TestInfo } from '@playwright/test';
 import { attachRuns } from './attach.ts';
 import { test } from './fixture.ts';
@@ -34,27 +42,31 @@ async function playGame(
   info.setTimeout(0);
   const { runGameTest } = await loadGameTest();
   const host = hostOf(info, signal, fixtures);
-  const { runs, failure } = await runGameTest(task, host);
+  const { runs, failure } = await runGameTest(task, host, info.config.shard !== null);
   await attachRuns(info, host, runs);
   if (failure && !signal.aborted) throw failure;
 }
 
 const register: Register = (kind, flags, title, given, site) => {
   const { retry, ...options } = given ?? {};
-  const task = { kind, title, options, site };
+  const parts = testsFor(kind, title, options);
   noteDeclared(title, site);
   const failing = flags.fails ? gameTest.fail : gameTest;
   const declare = (flags.skip ? gameTest.skip : flags.only ? failing.only : failing) as typeof gameTest;
-  const add = (): void =>
-    atUsersLine(() =>
-      mayUsePage(given)
-        ? declare(title, ({ page, context, playGame }) => playGame(task, { page, context }))
-        : declare(title, ({ playGame }) => playGame(task, {})),
-    );
-  if (retry === undefined) return add();
+  const add = (): void => {
+    for (const { name, part } of parts) {
+      const task = { kind, title, options, site, part };
+      atUsersLine(() =>
+        mayUsePage(given)
+          ? declare(name, ({ page, context, playGame }) => playGame(task, { page, context }))
+          : declare(name, ({ playGame }) => playGame(task, {})),
+      );
+    }
+  };
+  if (retry === undefined && parts.length === 1) return add();
   atUsersLine(() =>
     gameTest.describe(() => {
-      gameTest.describe.configure({ retries: retry });
+      gameTest.describe.configure({ retries: retry, mode: parts.length > 1 ? 'parallel' : undefined });
       add();
     }),
   );
@@ -88,3 +100,6 @@ export const gameHunt: Declare<'hunt'> = declarer('hunt', register);
 
 /** A test that the game plays as it did when its baseline was last accepted. */
 export const gameBaseline: Declare<'baseline'> = declarer('baseline', register);
+
+/** A task played over many seeds or setups, with a bound on how it goes. */
+export const gameSweep = declarer('sweep', register) as DeclareSweep;

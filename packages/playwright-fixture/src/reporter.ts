@@ -13,6 +13,7 @@ export class GameReporter implements Reporter {
   private readonly errors: TestError[] = [];
   private begun: { config: FullConfig; suite: Suite } | undefined;
   private text = '';
+  private failed = false;
 
   /** So that Playwright still adds its own terminal reporter if this is the only one. */
   printsToStdio(): boolean {
@@ -43,9 +44,10 @@ export class GameReporter implements Reporter {
       filtered: mayBeFiltered(config, new Set(tests.map(({ file }) => file))),
       runnerAnnotates: config.reporter.some(([name]) => name === 'github'),
     };
-    const { text, written } = await reportSuite({ runner: 'playwright', shard, tests }, options);
+    const { text, failed } = await reportSuite({ runner: 'playwright', shard, tests }, options);
     this.text = text;
-    return written ? undefined : { status: 'failed' };
+    this.failed = failed;
+    return failed ? { status: 'failed' } : undefined;
   }
 
   /** After every reporter's `onEnd`, so that the summary comes last. */
@@ -55,6 +57,9 @@ export class GameReporter implements Reporter {
       ([name, set]) => /^(?:json|junit)$/.test(name) && !set?.outputFile,
     );
     if (this.text) (ownsOutput ? process.stderr : process.stdout).write(`\n${this.text}\n`);
+    // A merge exits with 0 whatever the status, unless a reporter throws. No shard has failed in its place.
+    if (this.failed && process.argv.includes('merge-reports'))
+      throw Object.assign(new Error('gametask failed the merge; its summary says why'), { stack: undefined });
   }
 }
 

@@ -1,18 +1,30 @@
-import { type Declare, declarer, loadGameTest, type Register } from '@gametask/core/runner';
-import { type TestContext, test } from 'vitest';
+import {
+  type Declare,
+  type DeclareSweep,
+  declarer,
+  type GameTest,
+  loadGameTest,
+  type Register,
+  testsFor,
+} from '@gametask/core/runner';
+import { inject, type TestContext, test } from 'vitest';
 import { beginAttempt, endAttempt, hostOf } from './host.ts';
 
 const register: Register = (kind, flags, title, given, site) => {
   const { retry, ...options } = given ?? {};
-  const body = async ({ task, signal }: TestContext): Promise<void> => {
+  const body = async ({ task, signal, skip }: TestContext, part: GameTest<unknown>['part']): Promise<void> => {
+    const shard = inject('gametaskShard');
+    if (part && shard?.files.includes(task.file.filepath) && (part.index - shard.index) % shard.count !== 0)
+      skip('another shard plays this part');
     const meta = beginAttempt(task);
     const { runGameTest } = await loadGameTest();
-    const { runs, failure } = await runGameTest({ kind, title, options, site }, hostOf({ task, signal }));
+    const { runs, failure } = await runGameTest({ kind, title, options, site, part }, hostOf({ task, signal }));
     endAttempt(meta, runs);
     if (failure) throw failure;
   };
   // With no timeout given, the test keeps its own: the budget may be in a config file that is not read yet.
-  test(title, { ...flags, ...(retry !== undefined && { retry }), timeout: options.timeout ?? 0 }, body);
+  const set = { ...flags, ...(retry !== undefined && { retry }), timeout: options.timeout ?? 0 };
+  for (const { name, part } of testsFor(kind, title, options)) test(name, set, (context) => body(context, part));
 };
 
 /** A test that an agent plays: the title is its goal, and `done` says when that is reached. */
@@ -23,3 +35,6 @@ export const gameHunt: Declare<'hunt'> = declarer('hunt', register);
 
 /** A test that the game plays as it did when its baseline was last accepted. */
 export const gameBaseline: Declare<'baseline'> = declarer('baseline', register);
+
+/** A task played over many seeds or setups, with a bound on how it goes. */
+export const gameSweep = declarer('sweep', register) as DeclareSweep;

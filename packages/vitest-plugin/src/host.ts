@@ -18,6 +18,8 @@ declare module 'vitest' {
   }
   interface ProvidedContext {
     gametask?: { configPath?: string };
+    /** `files` are run by every shard. */
+    gametaskShard?: { index: number; count: number; files: string[] };
   }
 }
 

@@ -1,4 +1,4 @@
-export { gameBaseline, gameHunt, gameTask } from './declare.ts';
+export { gameBaseline, gameHunt, gameSweep, gameTask } from './declare.ts';
 export { expect } from './expect.ts';
 export { test } from './fixture.ts';
 export { gametask, type PluginOptions } from './plugin.ts';

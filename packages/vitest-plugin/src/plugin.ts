@@ -4,6 +4,7 @@ import type { Plugin } from 'vitest/config';
 import type { Vitest } from 'vitest/node';
 import { GameReporter } from './reporter.ts';
 import { secretFilter } from './secret-filter.ts';
+import { shareSweeps } from './shards.ts';
 import { gameWatcher } from './watch.ts';
 
 export interface PluginOptions {
@@ -61,6 +62,7 @@ function addReporters(vitest: Vitest): void {
   // Setting reporters in `config` would drop the user's.
   const { reporters, watch } = vitest.config;
   if (reporters.some((reporter) => 'isGameReporter' in Object(reporter))) return;
+  shareSweeps(vitest);
   const run = beginSuite();
   reporters.unshift(secretFilter(run));
   reporters.push(new GameReporter(run), ...(watch ? [gameWatcher(vitest)] : []));

@@ -1,13 +1,17 @@
 import type { SuiteRun } from '@gametask/core/base';
-import { loadReports } from '@gametask/core/runner';
+import { loadReports, type TestRecord } from '@gametask/core/runner';
 import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node';
 import { placeOf, recordsOf, unhandledRecord } from './records.ts';
 
 const WORKERS_STARTING_MS = 30;
 
+const keyOf = ({ file, project, titles, repeat }: TestRecord): string =>
+  JSON.stringify([file, project, titles, repeat]);
+
 export class GameReporter implements Reporter {
   readonly isGameReporter = true;
   private readonly run: SuiteRun;
+  private readonly parts = new Map<string, TestRecord>();
   private vitest!: Vitest;
 
   constructor(run: SuiteRun) {
@@ -23,15 +27,22 @@ export class GameReporter implements Reporter {
     setTimeout(() => loadReports().catch(() => {}), WORKERS_STARTING_MS).unref();
   }
 
+  onTestModuleEnd(module: TestModule): void {
+    if (!this.vitest.config.mergeReports) return;
+    // Every shard ran a file with a sweep in parts, and a merge keeps only the last one's results.
+    for (const test of recordsOf(module)) if (test.runs[0]?.sweep?.part) this.parts.set(keyOf(test), test);
+  }
+
   async onTestRunEnd(modules: readonly TestModule[], unhandled: readonly SerializedError[]): Promise<void> {
     this.run.end();
     const { config, logger } = this.vitest;
     const { reportSuite } = await loadReports();
     const loose = config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled;
-    const tests = [...modules.flatMap(recordsOf), ...loose.map((error) => unhandledRecord(error, config.root))];
+    const records = modules.flatMap(recordsOf).map((test) => this.parts.get(keyOf(test)) ?? test);
+    const tests = [...records, ...loose.map((error) => unhandledRecord(error, config.root))];
     const reporters = config.reporters.map((reporter) => (Array.isArray(reporter) ? reporter[0] : undefined));
     const places = [this.vitest.getRootProject(), ...this.vitest.projects].map(placeOf);
-    const { text, written } = await reportSuite(
+    const { text, failed } = await reportSuite(
       { runner: 'vitest', shard: config.shard, tests },
       {
         root: config.root,
@@ -40,7 +51,7 @@ export class GameReporter implements Reporter {
         runnerAnnotates: reporters.includes('github-actions'),
       },
     );
-    if (!written) process.exitCode = 1;
+    if (failed) process.exitCode = 1;
     if (text) logger.log(`${text}\n`);
   }
 }

@@ -2,9 +2,10 @@ import type { TaskErrorKind } from '../lib/errors.ts';
 import type { Finding, KnownFinding } from './finding.ts';
 import type { Action, Json } from './game.ts';
 import type { PlayerName } from './step.ts';
+import type { SweepReport } from './sweep.ts';
 import type { TraceStep } from './trace.ts';
 
-export type Verdict = 'passed' | 'bug' | 'gave-up' | 'stale' | 'error';
+export type Verdict = 'passed' | 'bug' | 'gave-up' | 'stale' | 'missed' | 'error';
 
 /** Over all phases: reaching the goal, returns, probes and proofs. */
 export interface Usage {
@@ -28,7 +29,7 @@ export interface Coverage {
 /** Plain JSON. Reporters read nothing else. */
 export interface Run extends RouteFacts {
   version: 1;
-  kind: 'task' | 'hunt' | 'script' | 'baseline';
+  kind: 'task' | 'hunt' | 'script' | 'baseline' | 'sweep';
   game: string;
   goal: string;
   seed: number;
@@ -57,6 +58,8 @@ export interface Run extends RouteFacts {
   /** Each way in which the game plays otherwise than its baseline. Any makes the verdict `stale`, at best. */
   differences?: Difference[];
   baseline?: BaselineReport;
+  /** A sweep whose bound is not met has the verdict `missed`. */
+  sweep?: SweepReport;
 
   /** The model that was named, if any. */
   model?: string;

@@ -23,6 +23,7 @@ import {
   routeSentence,
 } from './phrases.ts';
 import { changeText, fold, netChanges, type Stretch, stepLabel } from './steps.ts';
+import { sweepBlocks } from './sweep.ts';
 
 /** Which test a Run belongs to. `file` is from the project's folder. */
 export interface TestPlace {
@@ -63,6 +64,7 @@ export function diagnose(run: Run, test?: TestPlace, failedWith?: string, root =
         bug ? '## Error' : '## Evidence',
         fenced(clip([error.message, error.stack].filter(Boolean).join('\n\n'), 8000)),
       ),
+    headed('## Sweep', ...sweepBlocks(run, root).map((lines) => lines.length > 0 && fenced(lines.join('\n')))),
     headed('## Differences', ...(run.differences ?? []).map((difference) => differenceSection(difference, run))),
     headed('## Route', ...routes.map(routeSection)),
     headed('## Milestones', ...playsOf(run).map(({ milestones }) => milestones && milestoneSection(milestones))),

@@ -20,6 +20,7 @@ import {
   routeSentence,
 } from './phrases.ts';
 import { HERE, stepLines } from './steps.ts';
+import { sweepBlocks } from './sweep.ts';
 
 export interface MessageOptions {
   /** The project's folder. Paths are shown from the current one, so that they can be pasted. */
@@ -38,6 +39,7 @@ export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0
     file && printable(pathFrom(process.cwd(), resolve(root, file)));
   const repro = finding?.reproFile;
   const blocks = [
+    ...(finding ? [] : sweepBlocks(run, root)),
     ...(finding ? findingBlocks(run, finding) : verdictBlocks(run)),
     aligned([
       ['Replay', repro && replayCommand(repro, root)],

@@ -5,6 +5,7 @@ import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { counted, duration, grouped, money, oneLine, printable, shellWord } from '../lib/text.ts';
 import { pathFrom } from '../lib/text-file.ts';
 import { baselineAdvice, baselineHeadline } from './differences.ts';
+import { sweepHeadline } from './sweep.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
 
@@ -14,6 +15,7 @@ export function headline(run: Run): string {
   if (bug) return findingHeadline(run, bug);
   if (run.error) return `Error in ${goal}: ${oneLine(run.error.message.split('\n')[0] ?? '', 400)} (${run.error.kind})`;
   if (run.baseline) return baselineHeadline(run, goal);
+  if (run.sweep) return sweepHeadline(run.sweep, goal);
   if (run.verdict === 'stale') return `Stale route in ${goal}: it no longer fits the game`;
   if (run.verdict === 'gave-up')
     return `Gave up on ${goal}: ${oneLine(run.stop?.message ?? 'the goal was not reached')}`;
@@ -52,14 +54,17 @@ export function playersOf(run: Run): string[] {
   return players.filter((player) => typeof player === 'string');
 }
 
-export function playedSentence(run: Run, seed = run.seed): string {
+export function playedSentence(run: Run, seed = run.sweep ? undefined : run.seed): string {
   const players = playersOf(run);
   const played = players.length > 0 ? `played by ${players.join(' and ')}` : 'nothing was played';
-  return `seed ${seed}, ${played}, ${counted(run.usage.modelCalls, 'model call')}`;
+  const seeds = seed === undefined ? counted(run.sweep?.plays.length ?? 0, 'play') : `seed ${seed}`;
+  return `${seeds}, ${played}, ${counted(run.usage.modelCalls, 'model call')}`;
 }
 
 /** Whose fault a verdict is, where it is not the game's. */
-export function caveat({ verdict, baseline, error, coverage, usage, actionsBy }: Run): string | undefined {
+export function caveat({ verdict, baseline, error, coverage, usage, actionsBy, sweep }: Run): string | undefined {
+  if (!error && sweep?.plays.some(({ won }) => !won))
+    return "A lost seed may be the agent's fault, and not the game's.";
   if (verdict === 'gave-up') {
     const effort = `${counted(coverage.states, 'state')} in ${counted(usage.actions - (actionsBy.proof ?? 0), 'action')}`;
     return `Saw ${effort}. This does not show that the game is broken.`;
@@ -177,7 +182,7 @@ export function effortLines(run: Run): string[] {
   const lines = [
     `${counted(usage.actions, 'action')} in ${duration(run.ms)}${shares.length > 0 ? ` (${shares.join(', ')})` : ''}`,
     usage.modelCalls > 0 && model.filter(Boolean).join(', '),
-    `${counted(coverage.states, 'state')} and ${counted(coverage.transitions, 'transition')} seen`,
+    !run.sweep && `${counted(coverage.states, 'state')} and ${counted(coverage.transitions, 'transition')} seen`,
     coverage.places.length > 0 && `Places: ${oneLine(coverage.places.join(', '), 600)}`,
     probes.length > 0 && `Probes: ${probes.join(', ')}`,
     untried.length > 0 && `Offered but never taken: ${oneLine(untried.join(', '), 600)}`,

@@ -31,12 +31,12 @@ export interface Suite {
 /** `failed` is a game test that the runner failed for a reason of its own, such as an assertion. */
 export type Standing = Verdict | 'failed';
 
-export const STANDINGS: Standing[] = ['bug', 'error', 'stale', 'gave-up', 'failed', 'passed'];
+export const STANDINGS: Standing[] = ['bug', 'error', 'stale', 'gave-up', 'missed', 'failed', 'passed'];
 
 export function standingOf({ outcome, runs, outsideTest }: TestRecord): Standing {
   if (outcome !== 'failed') return 'passed';
   if (outsideTest) return 'error';
-  return STANDINGS.slice(0, 4).find((verdict) => runs.some((run) => run.verdict === verdict)) ?? 'failed';
+  return STANDINGS.slice(0, -2).find((verdict) => runs.some((run) => run.verdict === verdict)) ?? 'failed';
 }
 
 export function gameTests({ tests }: Suite): TestRecord[] {

@@ -3,7 +3,16 @@ import { suspectedIn } from '../contract/run.ts';
 import { counted, grouped, oneLine, printable } from '../lib/text.ts';
 import { addedSentence, baselineSentence } from './differences.ts';
 import { changedLines } from './message.ts';
-import { documentedSentence, findingTitle, fixedIn, playersOf, playsOf, repairsIn, routeSentence } from './phrases.ts';
+import {
+  documentedSentence,
+  findingTitle,
+  fixedIn,
+  headline,
+  playersOf,
+  playsOf,
+  repairsIn,
+  routeSentence,
+} from './phrases.ts';
 import {
   allRuns,
   costOf,
@@ -15,6 +24,7 @@ import {
   standingOf,
   totalUsage,
 } from './suite.ts';
+import { sweepBlocks } from './sweep.ts';
 
 export interface SummaryRow {
   label: string;
@@ -29,12 +39,13 @@ const WORDS: Record<Standing, (count: number) => string> = {
   error: (count) => counted(count, 'error'),
   stale: (count) => `${count} stale`,
   'gave-up': (count) => `${count} gave up`,
+  missed: (count) => `${count} missed a bound`,
   failed: (count) => `${count} failed otherwise`,
   passed: (count) => `${count} passed`,
 };
 
 /** The closing summary, for the terminal and for CI's own pages. It leaves out passing tests that played no game. */
-export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
+export function summarise(suite: Suite, obsolete: string[] = [], root = '.'): SummaryRow[] {
   const tests = gameTests(suite);
   const failures = otherFailures(suite).map(({ file, titles, errors }) =>
     oneLine(`${[file, ...titles].join(' > ')}: ${errors[0]?.message.trim().split('\n')[0] ?? 'failed'}`, 300),
@@ -64,6 +75,7 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
     { label: 'Spent', lines: [spent(tests.flatMap(allRuns))] },
     { label: 'Routes', lines: routeCounts(tests.flatMap(({ runs }) => runs)) },
     listed('Baselines', (run) => [baselineSentence(run) ?? [], addedSentence(run) ?? []].flat()),
+    { label: 'Sweeps', lines: tests.flatMap(({ runs }) => runs.flatMap((run) => sweepEntry(run, root))) },
     listed('Differences', ({ differences = [] }) =>
       differences.map(({ title, was, now }) => `${oneLine(title)}\n  - ${oneLine(was)}\n  + ${oneLine(now)}`),
     ),
@@ -92,6 +104,10 @@ export function summarise(suite: Suite, obsolete: string[] = []): SummaryRow[] {
     },
   ];
   return rows.filter(({ lines }) => lines.length > 0);
+}
+
+function sweepEntry(run: Run, root: string): string[] {
+  return run.sweep ? [[headline(run), ...sweepBlocks(run, root).flat()].join('\n  ')] : [];
 }
 
 function routeCounts(runs: Run[]): string[] {

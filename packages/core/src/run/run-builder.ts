@@ -111,6 +111,14 @@ export class RunBuilder<State> {
     return this.toRun(findings);
   }
 
+  /** Closes the game, and proves and stores nothing. */
+  async finishUnproved(): Promise<Run> {
+    if (!this.error) await this.guard(async () => this.session?.settle());
+    await this.session?.close();
+    const run = this.soFar();
+    return this.crashedAtStart && run.verdict === 'bug' ? { ...run, error: undefined } : run;
+  }
+
   private verdict(findings: Finding[]): Verdict {
     if (findings.some(({ status }) => status === 'confirmed')) return 'bug';
     if (this.error) return 'error';

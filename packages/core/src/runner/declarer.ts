@@ -1,7 +1,7 @@
 import type { Json } from '../contract/game.ts';
 import { type Site, siteOf } from './failure.ts';
-import type { GameBaselineOptions, GameTest, HuntOptions, TaskOptions } from './game-test.ts';
-import { titleFor } from './titles.ts';
+import type { GameBaselineOptions, GameSweepOptions, GameTest, HuntOptions, TaskOptions } from './game-test.ts';
+import { partTitles, titleFor } from './titles.ts';
 
 const FLAGS = ['skip', 'only', 'concurrent', 'fails'] as const;
 
@@ -13,6 +13,7 @@ type OptionsOf<K extends Kind, State> = {
   task: TaskOptions<State>;
   hunt: HuntOptions<State>;
   baseline: GameBaselineOptions<State>;
+  sweep: GameSweepOptions<State>;
 }[K] & {
   /** How often the runner tries again after a failure. */
   retry?: number;
@@ -36,6 +37,27 @@ export interface Declare<K extends Kind> extends Record<keyof Flags, Declare<K>>
   runIf(condition: unknown): Declare<K>;
 }
 
+/** As the others, but `expect` also knows the names of the measures. */
+export interface DeclareSweep extends Pick<Declare<'sweep'>, 'each'>, Record<keyof Flags, DeclareSweep> {
+  <State, Measure extends string = never>(
+    title: string,
+    options: GameSweepOptions<State, Measure> & { retry?: number },
+  ): void;
+  skipIf(condition: unknown): DeclareSweep;
+  runIf(condition: unknown): DeclareSweep;
+}
+
+/** The tests that a declaration makes: one, or one for each part of a sweep. */
+export function testsFor(
+  kind: Kind,
+  title: string,
+  options: object,
+): { name: string; part?: GameTest<unknown>['part'] }[] {
+  const names = kind === 'sweep' && 'parts' in options ? partTitles(title, options.parts) : [];
+  if (names.length === 0) return [{ name: title }];
+  return names.map((name, index) => ({ name, part: { index: index + 1, count: names.length } }));
+}
+
 /** Always called straight from the function that the user's spec called, which is how a runner finds the user's line. */
 export type Register = (kind: Kind, flags: Flags, title: string, options: Options, site: Site) => void;
 
@@ -51,7 +73,7 @@ function noted(options: Options): Options {
   return options;
 }
 
-/** Makes `gameTask`, `gameHunt` or `gameBaseline`, with their modifiers, for a runner. */
+/** Makes `gameTask` or another declarer, with its modifiers, for a runner. */
 export function declarer<K extends Kind>(kind: K, register: Register, flags: Flags = {}): Declare<K> {
   const declare = (title: string, options: Options): void =>
     register(kind, flags, title, noted(options), siteOf(declare));

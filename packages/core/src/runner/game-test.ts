@@ -3,11 +3,14 @@ import type { Host } from '../contract/host.ts';
 import type { Run } from '../contract/run.ts';
 import { defaultsForModel } from '../contract/settings/model.ts';
 import { settingsShape } from '../contract/settings/schema.ts';
+import type { SweepReport } from '../contract/sweep.ts';
 import { now } from '../lib/clock.ts';
+import { suiteFolder } from '../lib/suite-folder.ts';
 import { describeRun } from '../report/message.ts';
 import { type BaselineOptions, baseline } from '../run/baseline.ts';
 import { type Hunt, hunt } from '../run/hunt.ts';
 import { play, type Task } from '../run/play.ts';
+import type { SweepOptions } from '../run/sweep/options.ts';
 import { startClock } from './clock.ts';
 import { setupsOf } from './declarer.ts';
 import { withDiagnosis } from './diagnoses.ts';
@@ -30,10 +33,15 @@ export interface GameBaselineOptions<State>
   extends Omit<BaselineOptions<State>, 'title'>,
     Pick<TaskOptions<State>, 'timeout'> {}
 
+export interface GameSweepOptions<State, Measure extends string = string>
+  extends SweepOptions<State, Measure>,
+    Pick<TaskOptions<State>, 'timeout'> {}
+
 export interface GameTest<State> {
-  kind: 'task' | 'hunt' | 'baseline';
+  kind: 'task' | 'hunt' | 'baseline' | 'sweep';
   title: string;
-  options: TaskOptions<State> | HuntOptions<State> | GameBaselineOptions<State>;
+  options: TaskOptions<State> | HuntOptions<State> | GameBaselineOptions<State> | GameSweepOptions<State>;
+  part?: SweepReport['part'];
   /** Where it was declared. */
   site: Site;
 }
@@ -51,19 +59,24 @@ const defaults = {
 };
 
 /**
- * The body of a `gameTask`, `gameHunt` or `gameBaseline`. It keeps its own time, from settings that are not known when the test is
+ * The body of a `gameTask` or another declarer. It keeps its own time, from settings that are not known when the test is
  * declared, so the runner's timeout should be off unless `options.timeout` is set.
  */
 export async function runGameTest<State>(
-  { kind, title, options, site }: GameTest<State>,
+  { kind, title, options, site, part }: GameTest<State>,
   given: Host,
+  sharded = false,
 ): Promise<Outcome> {
+  // Nothing else would ask the bound. A shard's reporter may be only the blob.
+  if (part && !sharded && !suiteFolder())
+    throw new Error("A sweep in parts needs gametask's plugin or reporter, which joins them.");
   const began = now();
   const { timeout, ...task } = options ?? {};
   const project = await projectOf(given);
   const layers = [task, task.game, project.config] as Layers;
   const endTurn = await takeTurn(task.game as GameDefinition<State> | undefined, project, given.signal);
-  const whole = timeout ?? timeoutFor([...layers, defaultsForModel(layers)], defaults);
+  // Each play of a sweep has a budget of its own.
+  const whole = timeout ?? (kind === 'sweep' ? 0 : timeoutFor([...layers, defaultsForModel(layers)], defaults));
   // The runner counts the wait for a turn, but a timeout of our own need not.
   const stops = stopsWithin(timeout ? whole - (now() - began) : whole);
   const clock = startClock({ ...given, deadline: whole > 0 ? now() + stops.deadline : undefined }, whole, stops.abort);
@@ -78,10 +91,12 @@ export async function runGameTest<State>(
         ? await play({ ...task, goal: (task as Partial<Task<State>>).goal ?? title } as Task<State>, progress.host)
         : kind === 'hunt'
           ? await hunt({ title, ...task } as Hunt<State>, progress.host)
-          : await baseline({ title, ...task } as BaselineOptions<State>, {
-              ...progress.host,
-              setups: setupsOf(task.game),
-            });
+          : kind === 'sweep'
+            ? await (await import('../run/sweep/sweep.ts')).runSweep(title, task as SweepOptions<State>, progress, part)
+            : await baseline({ title, ...task } as BaselineOptions<State>, {
+                ...progress.host,
+                setups: setupsOf(task.game),
+              });
     const run = withDiagnosis(clock.explain(played), project, given);
     return {
       runs: [run],

@@ -17,20 +17,34 @@ const DOING: Record<Step<unknown>['by'], string> = {
   proof: 'proving',
 };
 
+export interface ProgressLine {
+  host: Host;
+  /** Says how far the work has come, in place of the last step. */
+  tell(describe: () => string): void;
+  stop(): void;
+}
+
 /** Prints a line now and then, on a timer, so that a slow model or a silent game also shows. */
-export function showProgress(title: string, host: Host, seconds = PROGRESS_SECONDS): { host: Host; stop(): void } {
-  if (seconds === 0) return { host, stop() {} };
+export function showProgress(title: string, host: Host, seconds = PROGRESS_SECONDS): ProgressLine {
+  if (seconds === 0) return { host, tell() {}, stop() {} };
+  let told: (() => string) | undefined;
   const began = now();
   let latest: [Step<unknown>, Usage] | undefined;
   const timer = setInterval(() => {
-    const parts = [duration(now() - began), ...(latest ? doing(...latest) : ['starting the game'])];
+    const parts = [duration(now() - began), ...(told ? [told()] : latest ? doing(...latest) : ['starting the game'])];
     process.stderr.write(`  ... ${oneLine(redact(title), 60)}: ${parts.join(', ')}\n`);
   }, seconds * 1000);
   const onStep = (step: Step<unknown>, usage: Usage): void => {
     latest = [step, usage];
     host.onStep?.(step, usage);
   };
-  return { host: { ...host, onStep }, stop: () => clearTimeout(timer) };
+  return {
+    host: { ...host, onStep },
+    tell: (describe) => {
+      told = describe;
+    },
+    stop: () => clearTimeout(timer),
+  };
 }
 
 function doing(step: Step<unknown>, { actions, modelCalls }: Usage): string[] {

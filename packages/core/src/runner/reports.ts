@@ -27,8 +27,8 @@ export interface ReportOptions extends Pick<Host, 'root' | 'configPath' | 'updat
 export interface Reported {
   /** To print after the runner's own summary. */
   text: string;
-  /** False if a report could not be written, which should fail the run. */
-  written: boolean;
+  /** A report could not be written, or a sweep that was played in parts has failed. The run should fail too. */
+  failed: boolean;
 }
 
 /** Writes every report of a suite. Its tests name their files by absolute path. */
@@ -38,7 +38,9 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
   const problems: string[] = [];
   const tests: TestRecord[] = [];
   const projects = new Map<string, Project>();
-  for (const { titles, errors, ...rest } of given.tests) {
+  const joins = !given.shard && given.tests.some(({ runs }) => runs[0]?.sweep?.part);
+  const whole = joins ? await (await import('./sweep-parts.ts')).joinSweeps(given.tests, options) : undefined;
+  for (const { titles, errors, ...rest } of whole?.tests ?? given.tests) {
     const test = { ...rest, ...redactJson({ titles, errors }) };
     const key = JSON.stringify(test.ranIn);
     const own = projects.get(key) ?? (test.ranIn ? await projectOf(test.ranIn) : project);
@@ -50,7 +52,7 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE, CI_PROJECT_DIR, WORKSPACE } = process.env;
   const workspace = GITHUB_WORKSPACE || CI_PROJECT_DIR || WORKSPACE || process.cwd();
   const suffix = suite.shard ? `${suite.runner}-${suite.shard.index}-of-${suite.shard.count}` : suite.runner;
-  const rows = summarise(suite, options.filtered ? [] : await sweepRoutes(tests, root, options.update));
+  const rows = summarise(suite, options.filtered ? [] : await sweepRoutes(tests, root, options.update), root);
   const files = new Map([[join(outputDir, `junit-${suffix}.xml`), junitXml(suite, root, workspace)]]);
 
   const page = join(outputDir, `report-${suffix}.html`);
@@ -76,7 +78,10 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
     { label: 'Reports', lines: rows.length > 0 ? written : [] },
     { label: 'Error', lines: problems },
   ];
-  return { text: [...commands, ...closing.flatMap(terminalLines)].join('\n'), written: problems.length === 0 };
+  return {
+    text: [...commands, ...closing.flatMap(terminalLines)].join('\n'),
+    failed: problems.length > 0 || !!whole?.failed,
+  };
 }
 
 const COLOURS: Record<string, (text: string) => string> = {

@@ -1,4 +1,5 @@
 import { format, inspect } from 'node:util';
+import { MAX_PROCESSES } from '../contract/sweep.ts';
 import { valueAt } from '../lib/paths.ts';
 
 /** The title for one row of an `each`: `$name` and `$a.b` read the row, `%s`, `%d` and `%j` take its items, `%#` is its index. */
@@ -14,4 +15,10 @@ export function titleFor(template: string, row: unknown, index: number): string 
     if (mark === '%#' || mark === '%$') return String(mark === '%#' ? index : index + 1);
     return items.length > 0 ? format(mark, items.shift()) : mark;
   });
+}
+
+/** None unless there are several parts. A count that is wrong is left for the test to report. */
+export function partTitles(title: string, parts: unknown): string[] {
+  if (typeof parts !== 'number' || !Number.isInteger(parts) || parts < 2 || parts > MAX_PROCESSES) return [];
+  return Array.from({ length: parts }, (_, index) => `${title} (part ${index + 1} of ${parts})`);
 }

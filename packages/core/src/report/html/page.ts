@@ -20,6 +20,7 @@ import { html, Markup } from './markup.ts';
 import { runSection } from './run.ts';
 import { SCRIPT } from './script.ts';
 import { STYLE } from './style.ts';
+import { SWEEP_STYLE } from './sweep.ts';
 
 /** Of base64, in the whole page. With the largest trace that we keep, one run stays under 20 MB. */
 const FRAME_ROOM = 11_000_000;
@@ -41,7 +42,7 @@ export function htmlReport(suite: Suite, rows: SummaryRow[], root = '.'): string
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
-<title>gametask: ${title}</title><style>${new Markup(STYLE)}</style></head><body>
+<title>gametask: ${title}</title><style>${new Markup(STYLE + SWEEP_STYLE)}</style></head><body>
 <header><p class="brand">gametask <span class="dim">${suite.runner}${suite.shard && `, shard ${suite.shard.index} of ${suite.shard.count}`}</span><button type="button" id="theme">Light or dark</button></p>
 <h1>${title}</h1>
 <div class="bar" aria-hidden="true">${groups.map(({ standing, tests }) => html`<i class="${standing}" style="flex:${tests.length}"></i>`)}</div>

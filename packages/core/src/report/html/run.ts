@@ -20,6 +20,7 @@ import {
 } from '../phrases.ts';
 import { graphFigure } from './graph.ts';
 import { type Content, html, type Markup } from './markup.ts';
+import { sweepPart } from './sweep.ts';
 import { picture, timeline } from './timeline.ts';
 
 /** `shown` are the screenshots that the page has room for. */
@@ -39,6 +40,7 @@ export function runSection(run: Run, shown: Set<Frame>, root: string): Markup {
     ),
     run.baseline &&
       html`<p>Baseline <code>${run.baseline.file}</code>: ${baselineSentence(run)}.${next && ` Next: ${next}.`} ${addedSentence(run)}</p>`,
+    run.sweep && sweepPart(run.sweep, root),
     run.differences?.map((difference) => differenceCard(difference, run)),
     playsOf(run).map(({ storedRoute, milestones }) => [
       storedRoute && storedRoute.status !== 'missing' && routePart(storedRoute),
