@@ -16,7 +16,6 @@ const NOT_ABOUT_GAMES = {
   'oracles/stated/always.ts': 'the keys of a step',
   'players/model/briefing.ts': 'the tags of a prompt',
   'players/model/condition.ts': 'the operators of a condition',
-  'report/steps.ts': 'keys that are too short to label a value, in a layer that may not import perception',
   'rules/language.ts': 'the names that a rule may read',
   'run/settings/config-file.ts': 'file extensions',
   'session/console-errors.ts': 'log levels',

@@ -58,11 +58,11 @@ test.each([true, false])(
     const finding = { id: 'effect-000000', kind: 'effect', status: 'suspected', title: 'an old bug' };
     const moves = [{ action: { kind: 'buy', target: 'bread' } }];
     const repro = { version: 1, game: { name: 'toy' }, seed: 1, finding, judged, moves };
-    const run = await hunted(costly(false), {
-      root: ruled({ id: finding.id, decision: 'accepted', fail: true, repro }),
-    });
-    expect(run.known).toEqual([]);
-    expect(run.notes).toEqual([expect.stringMatching(/effect-000000 did not fail this test, but may still be there/)]);
+    const ruledTo = (fail) =>
+      hunted(costly(false), { root: ruled({ id: finding.id, decision: 'accepted', fail, repro }) });
+    const advice = /effect-000000 was not seen, but may still be there/;
+    expect(await ruledTo(false)).toMatchObject({ known: [], notes: [expect.stringMatching(advice)] });
+    await expect(ruledTo(true)).rejects.toThrow(advice);
   },
 );
 

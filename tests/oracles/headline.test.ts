@@ -4,7 +4,7 @@ import { makeProject, pluginConfig, REPO } from '../support/project.ts';
 
 const spec = (rule = '') => `import { gameTask } from 'gametask/vitest';
 import { realm } from ${JSON.stringify(join(REPO, 'examples/realm/realm.game.ts'))};
-gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete', ${rule} });
+gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete', always: { ${rule} } });
 `;
 
 test('the Realm that pays at 5 is suspected, and fails with the rule that is printed', {
@@ -15,7 +15,7 @@ test('the Realm that pays at 5 is suspected, and fails with the rule that is pri
   const suspected = await project.vitest(['run'], { REALM_BUGS: 'cull-early' });
   expect(suspected.exitCode).toBe(0);
   expect(suspected.all).toMatch(/the quest completed after 5 kills/);
-  project.write('quests.test.js', spec(String(suspected.all).match(/To fail on it, add +(.*)/)?.[1]));
+  project.write('quests.test.js', spec(String(suspected.all).match(/To fail on it, add to "always": +(.*)/)?.[1]));
   const { all, exitCode } = await project.vitest(['run'], { REALM_BUGS: 'cull-early' });
   expect(exitCode).toBe(1);
   for (const line of [

@@ -45,7 +45,7 @@ describe('a short count', () => {
     };
     const run = await played(task(2));
     expect([run.verdict, said(run)]).toEqual(['passed', ['suspected count']]);
-    const rule = new Function(`return { ${run.findings[0]?.rule} }`)();
+    const rule = new Function(`return { always: { ${run.findings[0]?.rule} } }`)();
     expect((await played({ ...task(2), ...rule })).verdict).toBe('bug');
     expect((await played({ ...task(3), ...rule })).verdict).toBe('passed');
   });

@@ -50,7 +50,7 @@ export interface Violation {
   paths?: string[];
   /** The game's own stack or log. */
   stack?: string;
-  /** For a suspicion: the source of a setting that states the expectation, and so makes it fail. */
+  /** For a suspicion: the source of an entry of `always` that states the expectation, and so makes it fail. */
   rule?: string;
   /** A model's explanation, which is only its claim. */
   claim?: string;

@@ -1,10 +1,13 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../contract/finding.ts';
-import { isTaskError, messageOf } from '../lib/errors.ts';
+import { idOf } from '../contract/oracle.ts';
+import { RESET } from '../contract/step.ts';
+import { isTaskError, messageOf, TaskError } from '../lib/errors.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { writeStored } from '../lib/stored-file.ts';
 import { slug } from '../lib/text.ts';
+import { parseAction } from '../perception/effects.ts';
 import type { Session } from '../session/session.ts';
 import { describeFinding } from './describe.ts';
 import { replayRepro } from './replay.ts';
@@ -36,16 +39,29 @@ export async function replaySavedRepros<State>(session: Session<State>, triage: 
   await session.reset();
 }
 
-/** Names this test's accepted bugs that were not seen, and that nothing may be watching for any more. */
-export function noteUnwatchedBugs<State>(session: Session<State>, triage: Triage): void {
+/**
+ * Names this test's accepted bugs that were not seen, and that nothing may be watching for any more. One that is to
+ * fail the test is an error, since the build would else turn green with the bug still there.
+ */
+export function checkUnwatchedBugs<State>(session: Session<State>, triage: Triage): void {
+  const failing: string[] = [];
   for (const { id, title, fail, repro } of triage.rulings) {
     if (!repro || !mayHaveLostOracle(repro) || !belongsTo(session, repro)) continue;
     if (triage.replayed.has(id) || session.referee.standing().some((seen) => seen.id === id)) continue;
-    session.notes.add(
-      `The accepted bug ${id} ${fail ? 'did not fail this test' : 'was not seen'}, but may still be there: an earlier gametask found it, ` +
-        `and its oracle may be gone. Check it by hand, state it as an "always" rule, and run: gametask triage reopen ${id} (${title})`,
-    );
+    const advice =
+      `The accepted bug ${id} was not seen, but may still be there: an earlier gametask found it, and its oracle ` +
+      `may be gone. Check it by hand, state it as an "always" rule, and run: gametask triage reopen ${id} (${title})`;
+    if (fail && !hasKeptItsId(repro)) failing.push(advice);
+    else session.notes.add(advice);
   }
+  if (failing.length > 0) throw new TaskError('store', failing.join('\n'));
+}
+
+/** Whether an oracle of today would give this id to the repro's last move. */
+function hasKeptItsId({ finding, moves }: Repro): boolean {
+  const { verb } = parseAction(moves.at(-1)?.action ?? RESET);
+  const causes: Record<string, string> = { 'double-reward': verb, refusal: verb, slow: verb, undo: 'reload' };
+  return finding.kind in causes && idOf({ ...finding, cause: causes[finding.kind] }) === finding.id;
 }
 
 async function replayAside<State>(

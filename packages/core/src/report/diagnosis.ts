@@ -147,7 +147,7 @@ function findingSection(finding: Finding, heading: string, level: string, root: 
       level !== '##' && finding.claim && `**A model's claim:** ${prose(finding.claim)}`,
       `**Finding:** ${code(id)}`,
     ]),
-    finding.rule && `To fail on it, add this to the game or the task:\n\n${fenced(finding.rule)}`,
+    finding.rule && `To fail on it, add this to \`always\` in the game or the task:\n\n${fenced(finding.rule)}`,
     stack && fenced(clip(stack, 8000)),
     headed(
       `${level} Steps to reproduce`,

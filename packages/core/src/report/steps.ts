@@ -66,12 +66,11 @@ export function changeText(change: TraceChange, length?: number): string {
   return `${oneLine(path, 80)} ${valueText(before, length)} -> ${valueText(after, length)}`;
 }
 
-const SAYS_NOTHING_ALONE = /^(?:status|state|stage|progress|count|amount|quantity|value|current|id|name|\d+)$/;
-
-/** `kills` for `quests.cull.kills`, but `ore.count` for `bag[ore].count`. */
-function shortPath(path: string): string {
+/** `kills` for `quests.cull.kills`. A list's item is named, as in `ore.count`, and so is the owner of a status. */
+function shortPath({ path, after }: TraceChange): string {
   const keys = splitPath(path);
-  return keys.slice(SAYS_NOTHING_ALONE.test(keys.at(-1) ?? '') ? -2 : -1).join('.') || 'state';
+  const needsOwner = /\]\.[^.]*$|[.[]\d+\]?$/.test(path) || (keys.length > 2 && typeof after === 'string');
+  return keys.slice(needsOwner ? -2 : -1).join('.') || 'state';
 }
 
 export const HERE = '<- here';
@@ -93,7 +92,7 @@ export function stepLines(steps: TraceStep[], mark?: string, paths: string[] = [
   const rows = shown.map(({ first, times, changes }, index) => {
     const effects = byInterest(changes.filter(matters))
       .slice(0, paths.length > 0 ? 2 : 1)
-      .map((change) => changeText({ ...change, path: shortPath(change.path) }, 20));
+      .map((change) => changeText({ ...change, path: shortPath(change) }, 20));
     return {
       number: String(first.number),
       action: oneLine(stepLabel(first), 50) + (times > 1 ? `  x${times}` : ''),

@@ -92,7 +92,9 @@ export function summarise(suite: Suite, obsolete: string[] = [], root = '.'): Su
     listed('Docs', (run) => [documentedSentence(run) ?? []].flat()),
     listed('Suspicions', (run) =>
       suspectedIn(run).map(
-        (finding) => findingTitle(finding) + (finding.rule ? `\n  To fail on it, add  ${printable(finding.rule)}` : ''),
+        (finding) =>
+          findingTitle(finding) +
+          (finding.rule ? `\n  To fail on it, add to "always":  ${printable(finding.rule)}` : ''),
       ),
     ),
     { label: 'Retried', lines: shortened(flaky.map(({ titles }) => oneLine(titles.join(' > ')))) },

@@ -8,7 +8,7 @@ import { actionsTo, type Step } from '../contract/step.ts';
 import { withUnasked } from '../contract/unasked.ts';
 import { findingsSoFar, proveFindings } from '../findings/conclude.ts';
 import { describeFinding } from '../findings/describe.ts';
-import { noteUnwatchedBugs, replaySavedRepros } from '../findings/saved.ts';
+import { checkUnwatchedBugs, replaySavedRepros } from '../findings/saved.ts';
 import { Triage } from '../findings/triage.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
@@ -99,7 +99,7 @@ export class RunBuilder<State> {
     await this.guard(async () => {
       if (!this.error) await session.settle();
       findings = await proveFindings(session, triage);
-      noteUnwatchedBugs(session, triage);
+      checkUnwatchedBugs(session, triage);
     });
     findings ??= findingsSoFar(session, triage);
     await session.close();

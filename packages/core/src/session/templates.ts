@@ -1,12 +1,13 @@
 import type { ActionTemplate, Scene } from '../contract/definition.ts';
 import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
+import { Trail } from '../contract/trail.ts';
 import { TaskError } from '../lib/errors.ts';
 import { askUser, callUser } from '../lib/user-code.ts';
 import type { Session } from './session.ts';
 
 const MAX_EXPANSION = 100_000;
-const expansions = new WeakMap<object, Action[]>();
+const EXPANDED = new Trail<Action[]>();
 
 export function actionsOnOffer<State>({ game, perception }: Session<State>, step: Step<State>): readonly Action[] {
   if (step.actions) return step.actions;
@@ -16,11 +17,11 @@ export function actionsOnOffer<State>({ game, perception }: Session<State>, step
       `the observation lists no "actions", and "${game.name}" defines no action templates (actions)`,
     );
   }
-  let actions = expansions.get(step);
+  let actions = EXPANDED.at(step);
   if (!actions) {
     const scene = { text: step.text, nouns: perception.nouns(step) };
     actions = game.actions.flatMap((template) => expand(template, step.state, scene));
-    expansions.set(step, actions);
+    EXPANDED.set(step, actions);
   }
   return actions;
 }

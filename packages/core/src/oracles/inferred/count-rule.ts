@@ -8,7 +8,7 @@ import { ID_KEYS } from '../../perception/english/keys.ts';
 export type CounterRead = (keys: Key[]) => string;
 
 /**
- * The source of an `always` rule: the step that makes this change needs `condition`, before it or after it, since a
+ * The source of one entry of `always`: the step that makes this change needs `condition`, before it or after it, since a
  * game may clear a counter as it completes.
  */
 export function completionRule(
@@ -23,7 +23,7 @@ export function completionRule(
   const [now, before] = ['s', 'step.previous'].map((root) => readOf(root)(change.keys));
   const value = literal(change.after);
   const test = `${now} !== ${value} || ${before} === ${value} || [s, step.previous].some((x) => ${condition(readOf('x'))})`;
-  return `always: { ${literal(`${change.path} needs ${needs}`)}: (s, step) => ${test} }`;
+  return `${literal(`${change.path} needs ${needs}`)}: (s, step) => ${test}`;
 }
 
 /** The last key of a path, as code that survives a missing parent and a list in another order. */

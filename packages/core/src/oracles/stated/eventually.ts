@@ -1,4 +1,4 @@
-import type { Oracle, OracleContext } from '../../contract/oracle.ts';
+import type { Oracle } from '../../contract/oracle.ts';
 import { RELOAD, type Step } from '../../contract/step.ts';
 import { Trail } from '../../contract/trail.ts';
 import { askRule, askUser } from '../../lib/user-code.ts';
@@ -14,10 +14,11 @@ export interface Wait<State> {
   onEnd?: (report?: () => void) => void;
 }
 
-const waits = new WeakMap<object, Wait<never>[]>();
+const OPEN_WAITS = new Trail<Wait<unknown>[]>();
 
-export function waitsOf<State>({ perception }: Pick<OracleContext<State>, 'perception'>): Wait<State>[] {
-  return (waits.get(perception) ?? []) as Wait<State>[];
+/** The rules that are still waiting at a step. */
+export function openWaits<State>(step: Step<State>): Wait<State>[] {
+  return (OPEN_WAITS.at(step) ?? []) as Wait<State>[];
 }
 
 /** The user's rules over time: once `when` holds, `holds` must within so many accepted actions. */
@@ -32,7 +33,6 @@ export const eventually: Oracle = {
       began: new Trail<Step<unknown>>(),
     }));
     if (rules.length === 0) return undefined;
-    waits.set(perception, rules.map(({ wait }) => wait) as Wait<never>[]);
     return (step, report) => {
       // A game that is opened again may have forgotten, with good right, whatever began a wait.
       if (step.fault || (step.action.kind === RELOAD.kind && !step.rejected && reopens())) return;
@@ -48,7 +48,10 @@ export const eventually: Oracle = {
         const start = began.at(step.before) ?? step;
         began.set(step, start);
         const actions = earlier === undefined ? 0 : earlier + (step.passive || step.rejected ? 0 : 1);
-        if (actions < within) waited.set(step, actions);
+        if (actions < within) {
+          waited.set(step, actions);
+          OPEN_WAITS.set(step, [...openWaits(step), wait]);
+        }
         if (actions < within || step.over) continue;
         const fail = (): void =>
           report(

@@ -12,7 +12,7 @@ const NAMES = {
   rival:
     'enemy enemies foe foes opponent monster monsters mob mobs boss npc npcs rival other others target their players',
   place:
-    'zone room biome location loc place area scene region module site at here where position pos floor map sector passage knot node station port town city planet chamber screen view page',
+    'zone room biome location loc place area scene region site at here where position pos floor map sector passage knot node station port town city planet chamber screen view page',
   position: 'pos position coords coordinates location loc at tile cell',
   vital: 'hp health life lives hitpoints hull hearts oxygen o2 air food sanity',
   money: `${CASH} coin credit dollar dollars silver funds balance gp currency treasury`,

@@ -1,7 +1,7 @@
 import type { Action } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
 import { canonical } from '../../lib/hash.ts';
-import { type Wait, waitsOf } from '../../oracles/stated/eventually.ts';
+import { openWaits, type Wait } from '../../oracles/stated/eventually.ts';
 import { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
 
@@ -13,9 +13,7 @@ type Choose = () => Promise<Action | undefined>;
 /** Decides each `eventually` that is still open where play ended. */
 export async function playOn<State>(session: Session<State>, last: Step<State>): Promise<void> {
   if (last.over || last.fault || session.settings.mute.includes('rule')) return;
-  for (const wait of waitsOf(session)) {
-    if (wait.waited.at(last) !== undefined) await decide(session, wait, last);
-  }
+  for (const wait of openWaits(last)) await decide(session, wait, last);
 }
 
 /** The test never asked for these moves, so the rule is broken only if none of the lines that are tried keeps it. */
