@@ -330,6 +330,33 @@ export const LOOKALIKES = {
     { hp: 10, maxHp: 30 },
     { drink: (s) => (s.hp === 30 ? no() : ((s.hp = Math.min(30, s.hp + 25)), 'You recover 25 hp.')) },
   ),
+  'a thing that is dropped in the dark': toy(
+    { held: ['cup', 'gem'], floor: [], dark: false },
+    {
+      'drop cup': (s) => (!s.dark && remove(s.held, 'cup') ? void s.floor.push('cup') : no()),
+      'drop gem': (s) => (s.dark && remove(s.held, 'gem') ? undefined : no()),
+      snuff: (s) => void Object.assign(s, { dark: true, floor: [] }),
+    },
+  ),
+  'a debt that only a fine runs up': toy(
+    { standing: 9 },
+    { 'buy ale': (s) => (s.standing < 4 ? no() : void (s.standing -= 4)), brawl: (s) => void (s.standing -= 7) },
+  ),
+  'experience that a new level uses up': toy(
+    { xp: 0, level: 1 },
+    { fight: (s) => ((s.xp += 8) >= 30 && [(s.xp -= 30), s.level++], 'You gain 8 xp.') },
+  ),
+  'an amount that is kept in a new record': toy(
+    { rack: [] },
+    { pour: (s) => (s.rack.push({ type: 'candle', size: 4 }), 'You hang 4 candles.') },
+  ),
+  'two coordinates that begin equal': toy(
+    { pawn: { x: 1, y: 1 } },
+    each(['x', 'y'], (axis) => ({
+      [`on ${axis}`]: (s) => void s.pawn[axis]++,
+      [`back ${axis}`]: (s) => (s.pawn[axis] > 0 ? void s.pawn[axis]-- : no()),
+    })),
+  ),
   'an origin in the middle': field({ map: { width: 6, height: 6 } }, (x, y) => Math.abs(x) <= 3 && Math.abs(y) <= 3),
   'a game that ends without saying over': toy(
     { won: false },

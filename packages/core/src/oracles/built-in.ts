@@ -1,7 +1,4 @@
 import type { Check, Oracle } from '../contract/oracle.ts';
-import { aboveMaximum } from './inferred/above-maximum.ts';
-import { belowZero } from './inferred/below-zero.ts';
-import { documentedAmount, listedAmount, toldAmount } from './inferred/claims.ts';
 import { count } from './inferred/count.ts';
 import { deadEnd } from './inferred/dead-end.ts';
 import { doubleReward } from './inferred/double-reward.ts';
@@ -12,9 +9,11 @@ import { notANumber } from './inferred/not-a-number.ts';
 import { heavyFrames, pileUp } from './inferred/pile-up.ts';
 import { outOfBounds } from './inferred/position.ts';
 import { skippedPrerequisite } from './inferred/prerequisite.ts';
+import { range } from './inferred/range.ts';
 import { costlyRefusal } from './inferred/refusal.ts';
 import { slow } from './inferred/slow.ts';
 import { staleNumber } from './inferred/stale-number.ts';
+import { statedAmount } from './inferred/stated-amount.ts';
 import { lingeringBonus, lossySave, unfreshRestart } from './inferred/undo.ts';
 import { vanishedThing } from './inferred/vanished-thing.ts';
 import { always } from './stated/always.ts';
@@ -30,8 +29,7 @@ const STATED = [crash, hang, always, eventually, schema, mayChange];
 const BY_DEFAULT = [count, notANumber, slow, missingFile, staleNumber, pileUp, heavyFrames];
 
 const ON_REQUEST = [
-  belowZero,
-  aboveMaximum,
+  range,
   outOfBounds,
   costlyRefusal,
   doubleReward,
@@ -43,9 +41,7 @@ const ON_REQUEST = [
   skippedPrerequisite,
   deadEnd,
   garbledText,
-  toldAmount,
-  listedAmount,
-  documentedAmount,
+  statedAmount,
 ];
 
 /** They watch every run, unless `mute` names their kind. */

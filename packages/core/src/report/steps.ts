@@ -69,7 +69,7 @@ export function changeText(change: TraceChange, length?: number): string {
 /** `kills` for `quests.cull.kills`. A list's item is named, as in `ore.count`, and so is the owner of a status. */
 function shortPath({ path, after }: TraceChange): string {
   const keys = splitPath(path);
-  const needsOwner = /\]\.[^.]*$|[.[]\d+\]?$/.test(path) || (keys.length > 2 && typeof after === 'string');
+  const needsOwner = /\]\.[^.]*$|[.[]\d+\]?$/.test(path) || typeof after === 'string';
   return keys.slice(needsOwner ? -2 : -1).join('.') || 'state';
 }
 

@@ -1,10 +1,33 @@
 import type { Passage } from '../../contract/doc.ts';
 import type { QuantityChange } from '../../contract/effects.ts';
+import type { FindingKind, OracleContext } from '../../contract/oracle.ts';
+import type { Step } from '../../contract/step.ts';
 import { memoize } from '../../lib/memoize.ts';
 import { isRecord } from '../../lib/paths.ts';
 import { oneLine } from '../../lib/text.ts';
 import { listingsOf, mentions } from './common.ts';
-import { type Claim, statedAmount } from './stated-amount.ts';
+
+/** A number that the game gives for an action: in its text, in its state or in its docs. */
+export interface Claim {
+  amount: number;
+  /** Where such numbers stand, such as a column or a key. It is the same for all targets. */
+  slot: string;
+  /** The word that goes with it, which may be the name of a number in the state. */
+  unit?: string;
+  /** For the report. */
+  source: string;
+}
+
+export interface ClaimSource {
+  kind: FindingKind;
+  /** Called once for each review. Nothing in return means that there are no claims. */
+  reader(
+    context: OracleContext<unknown>,
+    steps: readonly Step<unknown>[],
+  ): ((step: Step<unknown>) => Claim[]) | undefined;
+  title(label: string, quantity: QuantityChange, claim: Claim): string;
+  cause(verb: string, quantity: QuantityChange, claim: Claim): string;
+}
 
 /** A whole number that stands alone, and so is no range, fraction, percentage or name, with the words around it. */
 const NUMBER = /(?<=(\p{L}+ )?)(?<![\p{L}\d.,/#×*–-])(\d+)(?![\d%/×–-]|[.,]\d)(?=(?: (\p{L}+))?)/gu;
@@ -25,8 +48,7 @@ function deedText(label: string, { amount, name }: QuantityChange): string {
 }
 
 /** "You pay 2 coins", as the purse loses 3. */
-export const toldAmount = statedAmount({
-  name: 'told amount',
+const TOLD: ClaimSource = {
   kind: 'text',
   reader: () => {
     const read = memoize((text) => claimsIn(text, `"${oneLine(text, LONGEST_QUOTE)}"`));
@@ -34,11 +56,10 @@ export const toldAmount = statedAmount({
   },
   title: (_, { name }, { amount }) => `the text says ${amount} ${name}, and the state does not`,
   cause: (verb, { name }) => `${verb} ${name}`,
-});
+};
 
 /** A price or a reward that the state lists for the action's target. */
-export const listedAmount = statedAmount({
-  name: 'listed amount',
+const LISTED: ClaimSource = {
   kind: 'effect',
   reader({ effects }, steps) {
     // A number that play changes, such as a foe's health, may share its name with the player's.
@@ -61,11 +82,10 @@ export const listedAmount = statedAmount({
   },
   title: (label, quantity, { amount, source }) => `${deedText(label, quantity)}, and ${source} is ${amount}`,
   cause: (verb, { amount }) => `${verb} ${amount < 0 ? 'price' : 'reward'}`,
-});
+};
 
 /** A number in a sentence of the docs that names the action, or in the table row of its target. */
-export const documentedAmount = statedAmount({
-  name: 'documented amount',
+const DOCUMENTED: ClaimSource = {
   kind: 'design',
   reader({ docs, effects }) {
     const passages = docs()
@@ -80,11 +100,17 @@ export const documentedAmount = statedAmount({
   },
   title: (label, quantity, { amount }) => `${deedText(label, quantity)}, and the docs say ${amount}`,
   cause: (verb, { field }) => `${verb} ${field}`,
-});
+};
+
+export const CLAIM_SOURCES = [TOLD, LISTED, DOCUMENTED];
 
 function claimsAbout(name: string, { file, text, cells, columns }: Passage): Claim[] {
   const source = `"${oneLine(text, LONGEST_QUOTE)}" in ${file}`;
-  if (!cells) return mentions(text, name) ? claimsIn(text, source) : [];
+  if (!cells) {
+    const claims = mentions(text, name) ? claimsIn(text, source) : [];
+    // Among several numbers, only play can show which is about the action.
+    return claims.length > 1 ? claims.map((claim) => ({ ...claim, unit: undefined })) : claims;
+  }
   const [first = '', ...rest] = cells;
   if (!mentions(first, name) || !mentions(name, first)) return [];
   return rest.flatMap((cell, index) => {

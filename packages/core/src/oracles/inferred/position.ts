@@ -21,7 +21,8 @@ export const outOfBounds: Oracle = {
       const { position: here, paths } = perception.body(step);
       const was = perception.body(step.before).position;
       const size = here && sizeIn(step.state as Json, 0);
-      if (!here || !was || !size) return;
+      // Any list of texts may for a moment have rows of one length.
+      if (!here || !was || !size || String(size) !== String(sizeIn(step.first as Json, 0))) return;
       // Coordinates may be a column and a row, or the reverse.
       const longest = Math.max(...size);
       const isOutside = (point: number[]): boolean => point.slice(0, 2).some((value) => value < 0 || value > longest);

@@ -1,31 +1,9 @@
 import type { QuantityChange } from '../../contract/effects.ts';
-import type { Check, FindingKind, Oracle, OracleContext } from '../../contract/oracle.ts';
+import type { Check, Oracle, OracleContext } from '../../contract/oracle.ts';
 import type { Step } from '../../contract/step.ts';
-import { isRecord, valueAt } from '../../lib/paths.ts';
+import { holds, isRecord, valueAt } from '../../lib/paths.ts';
+import { CLAIM_SOURCES, type Claim, type ClaimSource } from './claims.ts';
 import { isAccepted, mentions, Seen, suspicion } from './common.ts';
-
-/** A number that the game gives for an action: in its text, in its state or in its docs. */
-export interface Claim {
-  amount: number;
-  /** Where such numbers stand, such as a column or a key. It is the same for all targets. */
-  slot: string;
-  /** The word that goes with it, which may be the name of a number in the state. */
-  unit?: string;
-  /** For the report. */
-  source: string;
-}
-
-export interface ClaimSource {
-  name: string;
-  kind: FindingKind;
-  /** Called once for each review. Nothing in return means that there are no claims. */
-  reader(
-    context: OracleContext<unknown>,
-    steps: readonly Step<unknown>[],
-  ): ((step: Step<unknown>) => Claim[]) | undefined;
-  title(label: string, quantity: QuantityChange, claim: Claim): string;
-  cause(verb: string, quantity: QuantityChange, claim: Claim): string;
-}
 
 const MAX_QUANTITIES = 8;
 const MAX_CLAIMS = 24;
@@ -37,25 +15,27 @@ const ENOUGH_AMOUNTS = 2;
  * A number changed by another amount than the game gives for it. A claim is about a number if its unit names that
  * number, or if the claims in its slot match the changes of that number for other targets.
  */
-export function statedAmount(source: ClaimSource): Oracle {
-  return {
-    name: source.name,
-    review(steps, context) {
+export const statedAmount: Oracle = {
+  name: 'stated amount',
+  review(steps, context) {
+    const outcomes = new Map<string, Step<unknown>>();
+    for (const step of steps.filter(isAccepted)) {
+      const { label, quantities } = context.effects(step);
+      const outcome = quantities.length > 0 && `${label} ${step.text} ${quantities.map(({ amount }) => amount)}`;
+      if (outcome && !outcomes.has(outcome)) outcomes.set(outcome, step);
+    }
+    const checks = CLAIM_SOURCES.flatMap((source) => {
       const claimsAt = source.reader(context, steps);
-      if (!claimsAt) return undefined;
-      const matches = new Matches(context, claimsAt);
-      const seen = new Set<string>();
-      for (const step of steps.filter(isAccepted)) {
-        const { label, quantities } = context.effects(step);
-        if (quantities.length === 0) continue;
-        const outcome = `${label} ${step.text} ${quantities.map(({ amount }) => amount)}`;
-        if (!seen.has(outcome)) matches.learn(step);
-        seen.add(outcome);
-      }
+      if (!claimsAt) return [];
+      const matches = new Matches(context, source, claimsAt);
+      for (const step of outcomes.values()) matches.learn(step);
       return checkOf(source, context, matches);
-    },
-  };
-}
+    });
+    return (step, report) => {
+      for (const check of checks) check(step, report);
+    };
+  },
+};
 
 function checkOf(
   source: ClaimSource,
@@ -96,6 +76,7 @@ function namesQuantity({ unit }: Claim, { name }: QuantityChange): boolean {
 /** Which claims have matched which changes, over all of a run's play. */
 class Matches {
   private readonly context: OracleContext<unknown>;
+  private readonly source: ClaimSource;
   private readonly claimsAt: (step: Step<unknown>) => Claim[];
   /** By verb, slot and field: the claimed amounts that matched, those that did not, and the shortest way to a match. */
   private readonly matched = new Seen<number>();
@@ -105,18 +86,24 @@ class Matches {
   private readonly borneOut = new Set<string>();
   /** By action, claim and field, the amounts that came in its place. */
   private readonly instead = new Seen<number>();
+  /** By verb and field, whether it has risen and whether it has fallen. */
+  private readonly directions = new Seen<boolean>();
   private readonly missingLabels = new Set<string>();
   /** By field and value, the values from which a change has ended there. */
   private readonly endedFrom = new Seen<number>();
 
-  constructor(context: OracleContext<unknown>, claimsAt: (step: Step<unknown>) => Claim[]) {
+  constructor(context: OracleContext<unknown>, source: ClaimSource, claimsAt: (step: Step<unknown>) => Claim[]) {
     this.context = context;
+    this.source = source;
     this.claimsAt = claimsAt;
   }
 
   learn(step: Step<unknown>): void {
     const { verb, label, quantities } = this.context.effects(step);
-    for (const { field, before, after } of quantities) this.endedFrom.add(`${field} ${after}`, before);
+    for (const { field, before, after } of quantities) {
+      this.endedFrom.add(`${field} ${after}`, before);
+      this.directions.add(`${verb} ${field}`, after > before);
+    }
     for (const claim of this.readable(step)) {
       for (const quantity of quantities.filter((one) => isAmountOf(claim, one, step))) {
         const pairing = pairingOf(verb, claim, quantity);
@@ -137,13 +124,26 @@ class Matches {
   missesAt(step: Step<unknown>): { quantity: QuantityChange; claim: Claim }[] {
     const { quantities } = this.context.effects(step);
     const claims = this.readable(step);
-    const fits = (claim: Claim, quantity: QuantityChange): boolean =>
-      isAmountOf(claim, quantity, step) || claim.amount === quantity.after || claim.amount === quantity.before;
-    const unused = claims.filter((claim) => !quantities.some((quantity) => fits(claim, quantity)));
-    return quantities
-      .filter((quantity) => !claims.some((claim) => isAmountOf(claim, quantity, step)))
-      .filter(({ amount }) => !addsUp(claims, Math.abs(amount)))
-      .flatMap((quantity) => unused.map((claim) => ({ quantity, claim })));
+    // A number may also give a level, or belong to a record that came or went.
+    const unused = claims.filter(
+      (claim) =>
+        !quantities.some((one) => isAmountOf(claim, one, step) || [one.before, one.after].includes(claim.amount)) &&
+        !step.changes.some(({ before, after }) => holds(before, claim.amount) || holds(after, claim.amount)),
+    );
+    if (unused.length === 0) return [];
+    const unexplained = quantities.filter(
+      (one) => !claims.some((claim) => isAmountOf(claim, one, step)) && !addsUp(claims, Math.abs(one.amount)),
+    );
+    const several = unexplained.filter(({ amount }) => Math.abs(amount) !== 1);
+    // Where a text leaves more than one thing open, it tells of several events, and the state shows only their sum.
+    if (this.source.kind === 'text' && (unused.length > 1 || several.length > 1)) return [];
+    return unexplained.flatMap((quantity) =>
+      unused
+        .filter(
+          (claim) => namesQuantity(claim, quantity) || (several.includes(quantity) && !quantity.field.includes('[]')),
+        )
+        .map((claim) => ({ quantity, claim })),
+    );
   }
 
   hasMisses(label: string): boolean {
@@ -159,10 +159,17 @@ class Matches {
     return this.matched.count(pairing) >= Math.max(ENOUGH_AMOUNTS, 2 * this.missed.count(pairing));
   }
 
-  /** The claim is right at other times, or the amount varies, or the number ran into its floor or its ceiling. */
+  /**
+   * The claim is right at other times, or gives where the number starts, or the amount varies, or the number ran into
+   * its floor or its ceiling.
+   */
   isExplained(step: Step<unknown>, claim: Claim, { path, field, amount, after }: QuantityChange): boolean {
-    const { label } = this.context.effects(step);
-    const holder = valueAt(step.previous, step.changes.find((change) => change.path === path)?.keys.slice(0, -1) ?? []);
+    const { verb, label } = this.context.effects(step);
+    // Something else moves it too, as when a new level uses up experience.
+    if (this.directions.count(`${verb} ${field}`) > 1) return true;
+    const keys = step.changes.find((change) => change.path === path)?.keys ?? [];
+    if (valueAt(step.first, keys) === claim.amount) return true;
+    const holder = valueAt(step.previous, keys.slice(0, -1));
     const isBeside = isRecord(holder) && Object.values(holder).includes(after);
     const isLimit = after === 0 || isBeside || this.endedFrom.count(`${field} ${after}`) > 1;
     const isCutShort = Math.abs(amount) < claim.amount && isLimit;
@@ -177,11 +184,11 @@ class Matches {
   }
 }
 
-/** A step may tell of several gains or hits, which the state shows as one change. */
+/** A step may tell of several gains and losses, which the state shows as one change. */
 function addsUp(claims: readonly Claim[], total: number): boolean {
   const sums = new Set([0]);
   for (const { amount } of claims)
-    for (const sum of [...sums]) if (sum + amount <= total && sums.size < MAX_SUMS) sums.add(sum + amount);
+    for (const sum of [...sums]) if (sums.size < MAX_SUMS) sums.add(sum + amount).add(sum - amount);
   return sums.has(total);
 }
 

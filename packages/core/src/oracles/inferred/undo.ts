@@ -74,7 +74,8 @@ export const unfreshRestart: Oracle = {
       );
       const keptFields = new Set(kept.map(({ field }) => field));
       if (keptFields.size > Math.max(restored.size, 2)) ordinary.add(verb);
-      if (kept.length === 0 || restored.size < ENOUGH_RESTORED * keptFields.size) return;
+      const movedOn = new Set(changes.filter((change) => !isFresh(change)).map(({ field }) => field));
+      if (kept.length === 0 || restored.size < Math.max(ENOUGH_RESTORED * kept.length, 2 * movedOn.size)) return;
       const isMeantToLast = ({ field, after }: Change): boolean =>
         !inPlay.has(field) || (typeof after === 'number' && !fallen.has(field));
       report(

@@ -1,4 +1,5 @@
 import type { Oracle } from '../../contract/oracle.ts';
+import { holds, parentOf, splitPath, valueAt } from '../../lib/paths.ts';
 import { netQuantities, quantitiesText } from '../../perception/quantities.ts';
 import { isAccepted, mentions, ownChanges, pathsOf, Seen, suspicion } from './common.ts';
 
@@ -9,8 +10,8 @@ import { isAccepted, mentions, ownChanges, pathsOf, Seen, suspicion } from './co
 export const vanishedThing: Oracle = {
   name: 'vanished thing',
   watch(context) {
-    /** By verb and list, the things that were moved from it or to it. */
-    const moved = new Seen();
+    /** By verb and list, the things that were moved from it or to it, and the lists at the other end. */
+    const [moved, otherEnds] = [new Seen(), new Seen()];
     return (step, report) => {
       if (!isAccepted(step) || step.over) return;
       const { verb, label, targets, walked, quantities } = context.effects(step);
@@ -22,10 +23,17 @@ export const vanishedThing: Oracle = {
       if (!thing) return;
       const habit = (field: string, amount: number): string =>
         `${verb} ${amount > 0 ? 'to' : 'from'} ${field.replace(/\.[^.\]]*$/, '')}`;
-      if (netQuantities(things, ({ name }) => name).length === 0)
-        for (const { field, amount, name } of things) moved.add(habit(field, amount), name);
+      for (const one of netQuantities(things, ({ name }) => name).length === 0 ? things : []) {
+        moved.add(habit(one.field, one.amount), one.name);
+        for (const { path } of things.filter((other) => other !== one))
+          otherEnds.add(habit(one.field, one.amount), parentOf(path));
+      }
       if (others.length > 0 || !ownChanges(context, step).every(({ field }) => field.startsWith(thing.field))) return;
-      // A thing that at other times moves as it should may only be out of sight.
+      // A dark room or a closed box shows only one end of a move, so the other must be in sight.
+      const isInSight = (list: string): boolean => {
+        const end = valueAt(step.state, splitPath(list));
+        return thing.amount > 0 ? holds(end, thing.name) : Object.keys(end ?? {}).length > 0;
+      };
       const usual = habit(thing.field, thing.amount);
       report(
         suspicion('effect', {
@@ -35,7 +43,7 @@ export const vanishedThing: Oracle = {
           observed: quantitiesText(things),
           paths: pathsOf(things),
         }),
-        { unless: () => moved.count(usual) === 0 || moved.has(usual, thing.name) },
+        { unless: () => !otherEnds.some(usual, isInSight) || moved.has(usual, thing.name) },
       );
     };
   },
