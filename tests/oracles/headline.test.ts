@@ -4,7 +4,7 @@ import { makeProject, pluginConfig, REPO } from '../support/project.ts';
 
 const spec = (rule = '') => `import { gameTask } from 'gametask/vitest';
 import { realm } from ${JSON.stringify(join(REPO, 'examples/realm/realm.game.ts'))};
-gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete', always: { ${rule} } });
+gameTask('kill 6 NPCs', { game: realm, done: (s) => s.quests.cull.status === 'complete', explore: 0, always: { ${rule} } });
 `;
 
 test('the Realm that pays at 5 is suspected, and fails with the rule that is printed', {

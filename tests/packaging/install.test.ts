@@ -1,7 +1,7 @@
 /** @module-tag install */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { gitUrl, installInto, pack, scratch } from '../support/pack.ts';
 
 const FILES = {
@@ -41,10 +41,6 @@ gameTask.skip('typo', { game: camp, done: (state) => state.quests });
 };
 
 const { root, remove } = scratch();
-let tarball: string;
-beforeAll(async () => {
-  tarball = await pack(root);
-});
 afterAll(remove);
 
 async function runSuite(project: Awaited<ReturnType<typeof installInto>>, node: number, vitest: number) {
@@ -60,11 +56,12 @@ async function runSuite(project: Awaited<ReturnType<typeof installInto>>, node: 
   return all;
 }
 
+// npm packs what it builds from a git URL, so that install checks a tarball too.
 test.concurrent.for([
-  { node: 20, vitest: 4 },
-  { node: 24, vitest: 5 },
-] as const)('from npm pack, on Node $node with Vitest $vitest', { timeout: 600_000 }, async ({ node, vitest }) => {
-  const packages = [tarball, `vitest@${vitest}`, `@types/node@${node}`];
+  { from: 'a git URL', source: gitUrl, node: 20, vitest: 4 },
+  { from: 'npm pack', source: pack, node: 24, vitest: 5 },
+] as const)('from $from, on Node $node with Vitest $vitest', { timeout: 600_000 }, async ({ source, node, vitest }) => {
+  const packages = [await source(root), `vitest@${vitest}`, `@types/node@${node}`];
   const project = await installInto(join(root, `on node ${node}`), packages, FILES, node);
   const output = await runSuite(project, node, vitest);
 
@@ -85,8 +82,4 @@ test.concurrent.for([
     'adapters.ts',
   );
   expect([own.all, own.exitCode]).toEqual(['', 0]);
-});
-
-test.concurrent('from a git URL, which builds the package', { timeout: 600_000 }, async () => {
-  await runSuite(await installInto(join(root, 'from git'), [await gitUrl(root), 'vitest@4'], FILES), 20, 4);
 });

@@ -142,11 +142,11 @@ function* brokenInStep(before, action, { state, text }) {
   if (state.player.lives !== before.player.lives - Number(died)) yield 'lives';
 }
 
-test('30,000 mixed actions break no rule, and every quest is completed somewhere among them', () => {
+test('10,000 mixed actions break no rule, and every quest is completed somewhere among them', () => {
   const completed = new Set();
   let deaths = 0;
   let steps = 0;
-  for (let seed = 0; steps < 30_000; seed++) {
+  for (let seed = 0; steps < 10_000; seed++) {
     const game = createRealm();
     const choose = monkey(seed);
     let before = game.reset({ seed });

@@ -50,7 +50,10 @@ export async function installInto(root: string, packages: string[], files: Recor
   }
   const bin = nodeFolder(node);
   if (!existsSync(bin)) throw new Error(`There is no Node ${node}: run .ci/setup`);
-  const env = userEnv({ PATH: [join(root, 'node_modules/.bin'), bin, process.env.PATH].join(delimiter) });
+  const env = userEnv({
+    PATH: [join(root, 'node_modules/.bin'), bin, process.env.PATH].join(delimiter),
+    NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS ?? '',
+  });
   const options = { cwd: root, env, extendEnv: false, all: true, stdin: 'ignore' } as const;
   await execa(
     'npm',
