@@ -120,8 +120,7 @@ test('it works by keyboard', async () => {
   for (const key of ['Tab', 'Tab', 'Enter']) await keyboard.press(key);
   const opened = page.locator('.test:not([hidden])');
   expect(await opened.locator('.diff').innerText()).toBe('- climb\n+ open gate');
-  expect(await opened.locator('svg circle.route').count()).toBe(10);
-  expect(await opened.locator('svg .milestone').isVisible()).toBe(true);
+  expect(await opened.locator('.journey').innerText()).toContain('at the camp step 2');
 });
 
 test("it follows the system's light or dark, and the button overrides that", async () => {

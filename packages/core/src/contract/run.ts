@@ -68,11 +68,10 @@ export interface Run extends RouteFacts {
   /** For a hunt that a model led, or that has accepted checks. */
   documentedRules?: DocumentedRule[];
 
-  /** Every step to the goal with all that it changed, or a slimmed trace to the furthest point reached. */
+  /** Every step to the goal with all that it changed, a slimmed trace to the furthest point reached, or a hunt's longest line. */
   trace?: TraceStep[];
   /** Screenshots, in the order in which they were taken. */
   frames?: Frame[];
-  graph?: StateGraph;
   /** Where this run's files go, from the project's folder. */
   folder?: string;
   /** The diagnosis, from the project's folder, once a runner has written it. */
@@ -87,8 +86,8 @@ export interface Run extends RouteFacts {
 /** One cause of the game playing differently. */
 export interface Difference {
   id: string;
-  /** `wording` is other words alone, and `chance` an outcome that comes more or less often. */
-  kind: 'effect' | 'wording' | 'chance';
+  /** `wording` is other words alone, `chance` an outcome that comes more or less often, and `picture` the screen alone. */
+  kind: 'effect' | 'wording' | 'chance' | 'picture';
   /** Such as `open box: coins +1, now +100`. */
   title: string;
   was: string;
@@ -102,6 +101,8 @@ export interface Difference {
   /** From a fresh game to the step that shows it. */
   repro: Action[];
   steps: TraceStep[];
+  /** PNGs in base64, and the file that has all three side by side, from the project's folder. */
+  pictures?: { before: string; after: string; where: string; file?: string };
 }
 
 /** What became of a baseline's file. */
@@ -229,33 +230,10 @@ export interface PlayFacts extends RouteFacts {
 export interface Frame {
   /** The number of the step after which it was taken. */
   step: number;
-  /** The id of the finding that it leads up to, as first seen. Absent for a step of the trace. */
+  /** The id of the finding of whose repro that is a step. Absent for a step of the trace. */
   finding?: string;
   /** In base64. */
   png: string;
-}
-
-export interface GraphNode {
-  /** The place, if the state names one. */
-  place?: string;
-  /** The number of the trace's step that first came here. */
-  step?: number;
-  /** The ids of the findings that were first seen here. */
-  findings?: string[];
-}
-
-export interface GraphEdge {
-  /** Indexes of nodes. */
-  from: number;
-  to: number;
-  label: string;
-  kind: 'route' | 'search' | 'probe';
-}
-
-/** Abstract states and the actions between them. Node 0 is the fresh game. */
-export interface StateGraph {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
 }
 
 export const confirmedIn = (run: Run): Finding[] => run.findings.filter(({ status }) => status === 'confirmed');

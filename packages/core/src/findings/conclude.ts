@@ -14,6 +14,13 @@ import { saveRepros } from './saved.ts';
 import { scriptedSpec } from './spec.ts';
 import type { Triage } from './triage.ts';
 
+/** The end of a finding's repro, and whether every replay showed it. */
+interface ReproEnd<State> {
+  id: string;
+  last: Step<State>;
+  recurs: boolean;
+}
+
 interface Case {
   finding: Finding;
   repro: Repro;
@@ -31,13 +38,18 @@ export function findingsSoFar<State>(session: Session<State>, triage: Triage): F
   );
 }
 
-/** Shrinks and replays each finding, and writes its repro. The confirmed come first. */
-export async function proveFindings<State>(session: Session<State>, triage: Triage): Promise<Finding[]> {
+/** Shrinks and replays each finding, and writes its repro, which `film` may take pictures of. The confirmed come first. */
+export async function proveFindings<State>(
+  session: Session<State>,
+  triage: Triage,
+  film?: (repros: ReproEnd<State>[]) => Promise<void>,
+): Promise<Finding[]> {
   const { actions, seconds } = session.settings.proof;
   const sightings = unsettled(session, triage);
   const end = now() + seconds * 1000 * PROOFS_IN_FULL;
   session.referee.end();
   const cases: Case[] = [];
+  const ends: ReproEnd<State>[] = [];
   let onSuspicions = 0;
   for (const sighting of sightings) {
     const causesAt = knownBugs(sighting, cases, triage);
@@ -52,7 +64,9 @@ export async function proveFindings<State>(session: Session<State>, triage: Tria
     if (onTheWay.some((cause) => causesAt(step).includes(cause) || leadsTo(cause, sighting.violation))) continue;
     if (sighting.mustRecur && (!count || count.recurred < count.attempts)) continue;
     cases.push(caseOf(session, sighting, proof));
+    ends.push({ id: sighting.id, last: step, recurs: !!count && count.recurred === count.attempts });
   }
+  await film?.(ends);
   for (const { finding, repro, committed } of triage.replayed.values()) {
     if (triage.settles(finding.id) || sightings.some(({ id }) => id === finding.id)) continue;
     if (committed || !session.goal || finding.status === 'suspected') cases.push({ finding, repro });

@@ -170,6 +170,7 @@ function differenceSection(difference: Difference, run: Run): string {
 
 function traceCaption({ kind, completed }: Run): string {
   if (kind === 'script') return "The test's steps";
+  if (kind === 'hunt') return 'The longest line of play';
   return completed ? 'The way to the goal' : 'The way to the furthest point reached';
 }
 

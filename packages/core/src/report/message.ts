@@ -11,6 +11,7 @@ import {
   findingHeadline,
   findingTitle,
   headline,
+  knownTitle,
   milestoneSentence,
   nextStep,
   playedSentence,
@@ -18,6 +19,8 @@ import {
   repairsIn,
   replayCommand,
   routeSentence,
+  triageCommand,
+  unfixedIn,
 } from './phrases.ts';
 import { HERE, stepLines } from './steps.ts';
 import { sweepBlocks } from './sweep.ts';
@@ -43,6 +46,8 @@ export function describeRun(run: Run, { root = '.', finding = confirmedIn(run)[0
     ...(finding ? findingBlocks(run, finding) : verdictBlocks(run)),
     aligned([
       ['Replay', repro && replayCommand(repro, root)],
+      ['Triage', repro && triageCommand('accept', finding.id)],
+      ['Finding', repro ? undefined : finding && printable(finding.id)],
       ['Next', finding ? undefined : nextStep(run)],
       ['Baseline', shown(run.baseline?.file)],
       ['Diagnosis', shown(run.diagnosis)],
@@ -116,6 +121,9 @@ function asides(run: Run, shown?: Finding): string[] {
       ? (run.differences ?? []).slice(0, MAX_LISTED).map(({ title }) => `Also differs: ${oneLine(title)}`)
       : []),
     ...(suspicions > 0 ? [`Also: ${counted(suspicions, 'suspicion')}`] : []),
+    ...unfixedIn(run)
+      .slice(0, MAX_LISTED)
+      .map((known) => `Known bug still happens: ${knownTitle(known)}`),
     ...run.notes.slice(0, MAX_LISTED).map((note) => `Note: ${oneLine(note, 300)}`),
   ];
 }

@@ -26,8 +26,9 @@ export function findingHeadline(run: Run, finding: Finding): string {
   return `${finding.status === 'confirmed' ? 'Bug' : 'Suspicion'} in "${oneLine(run.goal, 100)}": ${findingTitle(finding)}`;
 }
 
-export function findingTitle({ title, kind, seenAt }: Finding): string {
-  return `${oneLine(title)} (${oneLine(kind)}, step ${seenAt})`;
+/** The step is the last of those that are listed with it. */
+export function findingTitle({ title, kind, steps, repro }: Finding): string {
+  return `${oneLine(title)} (${oneLine(kind)}, step ${steps.at(-1)?.number ?? repro.length})`;
 }
 
 export function proofSentence({ proof, seenAt, repro }: Finding): string {
@@ -104,6 +105,10 @@ export function replayCommand(file: string, root: string): string {
   return `npx gametask replay ${shellWord(printable(pathFrom(process.cwd(), resolve(root, file))))}`;
 }
 
+export function triageCommand(ruling: 'accept' | 'dismiss' | 'reopen', id: string): string {
+  return `npx gametask triage ${ruling} ${shellWord(printable(id))}${ruling === 'reopen' ? '' : ' --reason "..."'}`;
+}
+
 /** Each goal's route and milestones: a task has one goal, and a script may have several. */
 export const playsOf = (run: Run): RouteFacts[] => run.plays ?? [run];
 
@@ -145,12 +150,20 @@ export function milestoneSentence({ milestones, missing, endMatches, blame }: Mi
 export const fixedIn = ({ known = [] }: Run): KnownFinding[] =>
   known.filter(({ decision, recurred }) => decision === 'accepted' && !recurred);
 
+export const unfixedIn = ({ known = [] }: Run): KnownFinding[] =>
+  known.filter(({ decision, recurred }) => decision === 'accepted' && recurred);
+
+export const knownTitle = ({ title, id, reason }: KnownFinding): string =>
+  `${oneLine(title)} (${oneLine(id)}: ${oneLine(reason)})`;
+
 export function knownLines(run: Run): string[] {
   const fixed = fixedIn(run);
   return (run.known ?? []).map((known) =>
     fixed.includes(known)
-      ? `Known bug no longer happens: ${oneLine(known.title)} (${known.id})`
-      : `Already ${known.decision}: ${oneLine(known.title)} (${oneLine(known.reason)})`,
+      ? `Known bug no longer happens: ${oneLine(known.title)} (${known.id}). To close it: ${triageCommand('reopen', known.id)}`
+      : known.decision === 'accepted'
+        ? `Known bug still happens: ${knownTitle(known)}`
+        : `Already dismissed: ${oneLine(known.title)} (${oneLine(known.reason)})`,
   );
 }
 
@@ -167,9 +180,17 @@ export function documentedRules({ documentedRules: rules = [] }: Run): NonNullab
   return rules.toSorted((a, b) => RESULTS.indexOf(a.result) - RESULTS.indexOf(b.result)).slice(0, MAX_RULES);
 }
 
+const SPENT_ON: Record<string, string> = {
+  probe: 'looking for bugs',
+  return: 'getting back to earlier states',
+  proof: 'shrinking and replaying',
+};
+
 export function effortLines(run: Run): string[] {
   const { usage, coverage, modelUse } = run;
-  const shares = Object.entries(run.actionsBy).map(([player, count]) => `${player} ${grouped(count)}`);
+  const shares = Object.entries(run.actionsBy).map(
+    ([player, count]) => `${SPENT_ON[player] ?? player} ${grouped(count)}`,
+  );
   const probes = Object.entries(run.probes ?? {}).map(([name, { tries }]) => `${name} (${grouped(tries)})`);
   const untried = Object.keys(coverage.actionKinds).filter((kind) => coverage.actionKinds[kind] === 0);
   const model = [
@@ -184,7 +205,7 @@ export function effortLines(run: Run): string[] {
     usage.modelCalls > 0 && model.filter(Boolean).join(', '),
     !run.sweep && `${counted(coverage.states, 'state')} and ${counted(coverage.transitions, 'transition')} seen`,
     coverage.places.length > 0 && `Places: ${oneLine(coverage.places.join(', '), 600)}`,
-    probes.length > 0 && `Probes: ${probes.join(', ')}`,
+    probes.length > 0 && `Ways of looking for bugs, with their tries: ${probes.join(', ')}`,
     untried.length > 0 && `Offered but never taken: ${oneLine(untried.join(', '), 600)}`,
     documentedSentence(run),
     !!run.rules?.length && `Rules checked: ${oneLine(run.rules.join('; '), 1000)}`,

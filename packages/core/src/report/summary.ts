@@ -8,10 +8,13 @@ import {
   findingTitle,
   fixedIn,
   headline,
+  knownTitle,
   playersOf,
   playsOf,
   repairsIn,
   routeSentence,
+  triageCommand,
+  unfixedIn,
 } from './phrases.ts';
 import {
   allRuns,
@@ -86,14 +89,18 @@ export function summarise(suite: Suite, obsolete: string[] = [], root = '.'): Su
       ),
     ),
     unused,
+    listed('Known', (run) => unfixedIn(run).map((known) => `known bug still happens: ${knownTitle(known)}`)),
     listed('Fixed', (run) =>
-      fixedIn(run).map(({ title, id }) => `known bug no longer happens: ${oneLine(title)} (${id})`),
+      fixedIn(run).map(
+        ({ title, id }) =>
+          `known bug no longer happens: ${oneLine(title)} (${id})\n  To close it, run  ${triageCommand('reopen', id)}`,
+      ),
     ),
     listed('Docs', (run) => [documentedSentence(run) ?? []].flat()),
     listed('Suspicions', (run) =>
       suspectedIn(run).map(
         (finding) =>
-          findingTitle(finding) +
+          `${findingTitle(finding)}  ${oneLine(finding.id)}` +
           (finding.rule ? `\n  To fail on it, add to "always":  ${printable(finding.rule)}` : ''),
       ),
     ),

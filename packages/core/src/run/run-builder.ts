@@ -98,7 +98,7 @@ export class RunBuilder<State> {
     let findings: Finding[] | undefined;
     await this.guard(async () => {
       if (!this.error) await session.settle();
-      findings = await proveFindings(session, triage);
+      findings = await proveFindings(session, triage, this.recorder?.film);
       checkUnwatchedBugs(session, triage);
     });
     findings ??= findingsSoFar(session, triage);

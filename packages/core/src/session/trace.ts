@@ -9,6 +9,7 @@ export function traceOf<State>(session: Session<State>, last: Step<State>): Trac
 }
 
 export function traceStep<State>({ perception }: Session<State>, step: Step<State>): TraceStep {
+  const [from, to] = [perception.place(step.before ?? step), perception.place(step)];
   return {
     number: step.number,
     action: step.action,
@@ -17,11 +18,13 @@ export function traceStep<State>({ perception }: Session<State>, step: Step<Stat
     reason: step.reason,
     text: step.text || undefined,
     rejected: step.rejected || undefined,
-    changes: perception.meaningful(step).map(({ path, before, after }) => ({
+    travel: from === to ? undefined : { from, to },
+    changes: perception.meaningful(step).map(({ path, field, before, after }) => ({
       path,
       before: spelt(before),
       after: spelt(after),
       topic: TOPICS.find((topic) => names(topic, path)),
+      ambient: perception.isAmbient(field) || (from !== to && perception.isScenery(field)) || undefined,
     })),
   };
 }

@@ -16,17 +16,21 @@ import {
   totalUsage,
 } from '../suite.ts';
 import type { SummaryRow } from '../summary.ts';
+import type { PageFacts } from './finding.ts';
 import { html, Markup } from './markup.ts';
 import { runSection } from './run.ts';
 import { SCRIPT } from './script.ts';
 import { STYLE } from './style.ts';
 import { SWEEP_STYLE } from './sweep.ts';
+import { distinctSuspicions, suspicionsSection } from './suspicions.ts';
 
 /** Of base64, in the whole page. With the largest trace that we keep, one run stays under 20 MB. */
 const FRAME_ROOM = 11_000_000;
 const OPEN_AT_FIRST = 3;
 
-/** One page that needs no other file, and no script but for its filters. `root` is the project's folder. */
+const VIEWER = html`<dialog id="viewer" aria-label="Pictures"><div class="controls"><button type="button" id="play">Play</button><button type="button" id="back" aria-label="Previous picture">&larr;</button><button type="button" id="forward" aria-label="Next picture">&rarr;</button><input type="range" id="position" min="0" aria-label="Picture"><button type="button" id="size" aria-pressed="false">Actual size</button><button type="button" id="close">Close</button><b id="caption" aria-live="polite"></b></div><div class="scroll"><img id="stage" alt=""></div></dialog>`;
+
+/** One page that needs no other file, and no script but for its filters and films. `root` is the project's folder. */
 export function htmlReport(suite: Suite, rows: SummaryRow[], root = '.'): string {
   const all = reportedTests(suite);
   const groups = STANDINGS.map((standing) => ({
@@ -34,11 +38,19 @@ export function htmlReport(suite: Suite, rows: SummaryRow[], root = '.'): string
     tests: all.filter((test) => standingOf(test) === standing),
   })).filter(({ tests }) => tests.length > 0);
   const tests = groups.flatMap((group) => group.tests);
-  const shown = framesThatFit(tests);
+  const suspicions = distinctSuspicions(tests);
+  const page = { shown: framesThatFit(tests), root, sharedIds: idsOfSeveralGames(tests) };
   const failed = tests.filter(({ outcome }) => outcome === 'failed').length;
+  const sections = tests.map((test, index) =>
+    testSection(test, page, index < Math.min(failed, OPEN_AT_FIRST) || tests.length === 1),
+  );
+  const filters = [
+    ...groups.map(({ standing, tests }) => ({ standing, count: tests.length })),
+    ...(suspicions.length > 0 ? [{ standing: 'suspected', count: suspicions.length }] : []),
+  ];
   const title = titleOf(suite);
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
-  const asides = rows.filter(({ label }) => label === 'Played by' || label === 'Obsolete' || label === 'Fixed');
+  const asides = rows.filter(({ label }) => ['Played by', 'Obsolete', 'Known', 'Fixed'].includes(label));
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
@@ -47,8 +59,8 @@ export function htmlReport(suite: Suite, rows: SummaryRow[], root = '.'): string
 <h1>${title}</h1>
 <div class="bar" aria-hidden="true">${groups.map(({ standing, tests }) => html`<i class="${standing}" style="flex:${tests.length}"></i>`)}</div>
 ${totals(tests)}${asides.map(({ label, lines }) => html`<p class="dim">${label}: ${lines.join('; ')}</p>`)}
-<nav aria-label="Filters">${groups.map(({ standing, tests }) => html`<button type="button" aria-pressed="false" data-standing="${standing}"><i class="${standing}"></i>${standing} <b>${tests.length}</b></button>`)}<input type="search" id="search" aria-label="Search the tests" placeholder="Search (press /)"></nav></header>
-<main>${tests.map((test, index) => testSection(test, shown, root, index < Math.min(failed, OPEN_AT_FIRST) || tests.length === 1))}<p id="none" class="dim" hidden>No test matches.</p></main>
+<nav aria-label="Filters">${filters.map(({ standing, count }) => html`<button type="button" aria-pressed="false" data-standing="${standing}"><i class="${standing}"></i>${standing} <b>${count}</b></button>`)}<input type="search" id="search" aria-label="Search the tests" placeholder="Search (press /)"></nav></header>
+<main>${[sections.slice(0, failed), suspicionsSection(suspicions, page), sections.slice(failed)]}<p id="none" class="dim" hidden>Nothing matches.</p></main>${VIEWER}
 <script>${new Markup(SCRIPT)}</script></body></html>
 `.source;
 }
@@ -86,7 +98,7 @@ function totals(tests: TestRecord[]): Markup {
   return html`<dl class="totals">${Object.entries(figures).map(([label, figure]) => figure && html`<div><dt>${label}</dt><dd>${figure}</dd></div>`)}</dl>`;
 }
 
-function testSection(test: TestRecord, shown: Set<Frame>, root: string, open: boolean): Markup {
+function testSection(test: TestRecord, page: PageFacts, open: boolean): Markup {
   const { runs, earlierRuns = [], titles, project, file, line, retries } = test;
   const standing = standingOf(test);
   const suspicions = runs.flatMap(suspectedIn).length;
@@ -103,11 +115,19 @@ function testSection(test: TestRecord, shown: Set<Frame>, root: string, open: bo
   // A gameTask's own failure is its run, which is shown in full below. Any other error is a hook's or the runner's.
   const isOwn = test.errors.length === 1 && runs.some(({ kind, verdict }) => kind !== 'script' && verdict !== 'passed');
   const errors = test.outcome === 'failed' && !isOwn ? test.errors : [];
-  return html`<details class="test" data-standing="${standing}"${open && html` open`}><summary><span class="tag ${standing}">${standing}</span><h2>${oneLine(titles.join(' > '), 300)}</h2>${marks.map((mark) => !!mark && html`<span class="tag suspected">${mark}</span>`)}<small>${project && `[${project}] `}${file}${line ? `:${line}` : ''}</small><small class="figures">${figures.filter(Boolean).join(' · ')}</small></summary>${[
+  return html`<details class="entry test" data-standing="${standing}"${open && html` open`}><summary><span class="tag ${standing}">${standing}</span><h2>${oneLine(titles.join(' > '), 300)}</h2>${marks.map((mark) => !!mark && html`<span class="tag suspected">${mark}</span>`)}<small>${project && `[${project}] `}${file}${line ? `:${line}` : ''}</small><small class="figures">${figures.filter(Boolean).join(' · ')}</small></summary>${[
     errors.map(({ message }) => html`<pre tabindex="0">${clip(message, 8000)}</pre>`),
     earlierRuns.map((run) => html`<p class="dim">Earlier attempt: ${headline(run)}</p>`),
-    runs.map((run) => runSection(run, shown, root)),
+    runs.map((run) => runSection(run, page)),
   ]}</details>`;
+}
+
+function idsOfSeveralGames(tests: TestRecord[]): Set<string> {
+  const all = tests.flatMap(({ runs }) =>
+    runs.flatMap(({ game, findings }) => findings.map(({ id }) => ({ game, id }))),
+  );
+  const games = new Map(all.map(({ id, game }) => [id, game]));
+  return new Set(all.filter(({ id, game }) => games.get(id) !== game).map(({ id }) => id));
 }
 
 /** Those just before a finding come first, then the ends of the traces, with failed tests ahead of passed ones. */
@@ -118,7 +138,7 @@ function framesThatFit(tests: TestRecord[]): Set<Frame> {
       return frames.toReversed().map((frame) => {
         const fromEnd = later.get(frame.finding) ?? 0;
         later.set(frame.finding, fromEnd + 1);
-        return { frame, rank: (frame.finding ? 0 : 4) + fromEnd + (outcome === 'failed' ? 0 : 100) };
+        return { frame, rank: (frame.finding ? 0 : 1000) + fromEnd + (outcome === 'failed' ? 0 : 100) };
       });
     }),
   );

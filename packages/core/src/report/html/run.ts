@@ -1,8 +1,7 @@
-import type { Finding } from '../../contract/finding.ts';
-import type { Difference, Frame, MilestoneResult, RouteReport, Run } from '../../contract/run.ts';
-import { confirmedIn } from '../../contract/run.ts';
+import type { MilestoneResult, RouteReport, Run } from '../../contract/run.ts';
+import { confirmedIn, suspectedIn } from '../../contract/run.ts';
 import { clip, counted } from '../../lib/text.ts';
-import { addedSentence, baselineSentence, reachSentence } from '../differences.ts';
+import { addedSentence, baselineSentence } from '../differences.ts';
 import {
   caveat,
   documentedRules,
@@ -14,41 +13,38 @@ import {
   nextStep,
   playedSentence,
   playsOf,
-  proofSentence,
-  replayCommand,
   routeSentence,
 } from '../phrases.ts';
-import { graphFigure } from './graph.ts';
+import { differenceCard, findingCard, framesOf, type PageFacts } from './finding.ts';
+import { journey } from './journey.ts';
 import { type Content, html, type Markup } from './markup.ts';
 import { sweepPart } from './sweep.ts';
-import { picture, timeline } from './timeline.ts';
+import { anchorOf } from './suspicions.ts';
+import { timeline } from './timeline.ts';
 
-/** `shown` are the screenshots that the page has room for. */
-export function runSection(run: Run, shown: Set<Frame>, root: string): Markup {
-  const framesOf = (id?: string): Frame[] =>
-    run.frames?.filter((frame) => frame.finding === id && shown.has(frame)) ?? [];
+export function runSection(run: Run, page: PageFacts): Markup {
+  const suspicions = suspectedIn(run).map((finding) => html` <a href="#${anchorOf(run, finding)}">${finding.id}</a>`);
   const next = nextStep(run);
-  const { trace, error, graph } = run;
+  const { trace, error } = run;
   return html`<section class="run"><h3>${run.player && `${run.player}: `}${heading(run)}</h3>
 <p class="dim">${run.game}, ${playedSentence(run)}${run.setup !== undefined && html`, setup <code>${clip(JSON.stringify(run.setup), 300)}</code>`}</p>${[
     caveat(run) && html`<p>${caveat(run)}${next && ` Next: ${next}.`}</p>`,
     run.modelUse?.analysis && html`<p><b>The model's claim:</b> ${run.modelUse.analysis}</p>`,
     error &&
       html`<pre tabindex="0">${clip(error.stack?.includes(error.message) ? error.stack : error.message, 8000)}</pre>`,
-    run.findings.map((finding) =>
-      findingCard(finding, framesOf(finding.id), finding.reproFile && run.repros?.[finding.reproFile], root),
-    ),
+    confirmedIn(run).map((finding) => findingCard(finding, run, page)),
+    suspicions.length > 0 && html`<p>Suspected, which fails no build:${suspicions}</p>`,
     run.baseline &&
       html`<p>Baseline <code>${run.baseline.file}</code>: ${baselineSentence(run)}.${next && ` Next: ${next}.`} ${addedSentence(run)}</p>`,
-    run.sweep && sweepPart(run.sweep, root),
+    run.sweep && sweepPart(run.sweep, page.root),
     run.differences?.map((difference) => differenceCard(difference, run)),
     playsOf(run).map(({ storedRoute, milestones }) => [
       storedRoute && storedRoute.status !== 'missing' && routePart(storedRoute),
       milestones && milestonePart(milestones),
     ]),
-    graph && html`<h4>State graph</h4>${graphFigure(run, graph)}`,
+    journey(run),
     !!trace?.length &&
-      html`<details${run.verdict !== 'bug' && trace.length <= 40 && html` open`}><summary>Timeline, ${counted(trace.at(-1)?.number ?? 0, 'step')}</summary>${timeline(trace, framesOf())}</details>`,
+      html`<details${run.verdict !== 'bug' && trace.length <= 40 && html` open`}><summary>Timeline${run.kind === 'hunt' && ' of the longest line of play'}, ${counted(trace.at(-1)?.number ?? 0, 'step')}</summary>${timeline(trace, { frames: framesOf(run, page) })}</details>`,
     !!run.documentedRules?.length &&
       html`<details><summary>${documentedSentence(run)}</summary><ul>${documentedRules(run).map(({ result, sentence, file }) => html`<li><span class="tag ${result}">${result}</span> ${clip(sentence, 300)} <small>${file}</small></li>`)}</ul></details>`,
     list('What was tried', effortLines(run)),
@@ -62,37 +58,6 @@ function heading(run: Run): string {
   if (bugs === 0) return headline(run);
   const goal = run.completed ? ', although the goal was reached' : ', and the goal was not reached';
   return `${counted(bugs, 'bug')} confirmed${run.kind === 'task' ? goal : ''}`;
-}
-
-function findingCard(finding: Finding, frames: Frame[], repro: string | undefined, root: string): Markup {
-  const { status, kind, title, id, stack, steps, reproFile, spec } = finding;
-  const facts = [
-    ['Expected', finding.expected],
-    ['Observed', finding.observed],
-    ["A model's claim", finding.claim],
-    ['As a rule', finding.rule],
-    ['Proof', proofSentence(finding)],
-  ];
-  const download = repro && `data:application/json;base64,${Buffer.from(repro).toString('base64')}`;
-  return html`<article class="finding ${status}"><h4><span class="tag ${status}">${status} ${kind}</span> ${clip(title, 400)} <small>${id}</small></h4>
-<dl>${facts.map(([label, text]) => text && html`<dt>${label}</dt><dd>${clip(text, 2000)}</dd>`)}</dl>${[
-    frames.length > 0 && html`<div class="film">${frames.map(picture)}</div>`,
-    stack && html`<pre tabindex="0">${clip(stack, 8000)}</pre>`,
-    steps.length > 0 &&
-      html`<details${status === 'confirmed' && steps.length <= 40 && html` open`}><summary>Repro, ${counted(finding.repro.length, 'step')}</summary>${timeline(steps.slice(-300), [], true)}</details>`,
-    spec && html`<details><summary>As a test to keep</summary><pre tabindex="0">${spec}</pre></details>`,
-    reproFile &&
-      html`<p><code class="command">${replayCommand(reproFile, root)}</code> ${download && html`<a download="${reproFile.split('/').at(-1)}" href="${download}">Download the repro</a>`}</p>`,
-  ]}</article>`;
-}
-
-function differenceCard(difference: Difference, run: Run): Markup {
-  const { kind, title, id, was, now, steps, repro } = difference;
-  return html`<article class="finding suspected"><h4><span class="tag stale">${kind}</span> ${clip(title, 400)} <small>${id}</small></h4>
-<pre class="diff" tabindex="0"><del>was  ${clip(was, 2000)}</del><ins>now  ${clip(now, 2000)}</ins></pre><p>${reachSentence(difference, run)}</p>${
-    steps.length > 0 &&
-    html`<details${steps.length <= 40 && html` open`}><summary>Repro, ${counted(repro.length, 'step')}</summary>${timeline(steps.slice(-300), [], true)}</details>`
-  }</article>`;
 }
 
 function routePart(route: RouteReport): Content {

@@ -8,9 +8,9 @@ import type { Session } from '../../session/session.ts';
 import { traceOf } from '../../session/trace.ts';
 import { Camera } from './camera.ts';
 import { slim } from './slim.ts';
-import { STEPS_IN_GRAPH, stateGraph } from './state-graph.ts';
 
 export interface Recorder<State> {
+  film: Camera<State>['film'];
   /** The last word on a Run, which leaves as plain JSON. */
   complete(run: Run, reached: Step<State> | undefined, scriptEnd?: Step<State>): Run;
 }
@@ -18,17 +18,20 @@ export interface Recorder<State> {
 /** Called before the session's first reset. */
 export function startRecording<State>(session: Session<State>): Recorder<State> {
   const camera = new Camera(session);
-  const seen: Step<State>[] = [];
+  let longest: Step<State> | undefined;
   let latest: Step<State> | undefined;
   session.onStep((step) => {
     if (step.by === 'proof' || step.by === 'return') return;
-    if (session.host.test && seen.length < STEPS_IN_GRAPH) seen.push(step);
+    // Only a runner's report shows a hunt's timeline.
+    if (session.host.test && step.number > (longest?.number ?? 0)) longest = step;
     latest = step;
   });
   return {
+    film: (repros) => camera.film(repros),
     complete(run, reached, scriptEnd) {
       // Play that came no nearer to its goal, or ended in an error, is shown as far as it went.
-      const last = scriptEnd ?? (reached?.number || run.kind === 'hunt' || run.kind === 'baseline' ? reached : latest);
+      const furthest = reached?.number || run.kind === 'baseline' ? reached : latest;
+      const last = scriptEnd ?? (run.kind === 'hunt' ? longest : furthest);
       const trace = last && traceOf(session, last);
       const facts = plain({
         ...run,
@@ -43,7 +46,6 @@ export function startRecording<State>(session: Session<State>): Recorder<State> 
             : run.error && { ...run.error, stack: withoutOwnFrames(run.error.stack) },
         // Milestones are checked against a completed trace, so that one stays whole.
         trace: trace && !run.completed ? slim(trace) : trace,
-        graph: stateGraph(session, seen, last),
       });
       // A short secret may also be a word in a path, and these must still lead to their files.
       const folder = pathFrom(session.settings.root, session.reportFolder);
