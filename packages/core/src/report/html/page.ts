@@ -21,8 +21,8 @@ import { html, Markup } from './markup.ts';
 import { runSection } from './run.ts';
 import { SCRIPT } from './script.ts';
 import { STYLE } from './style.ts';
-import { SWEEP_STYLE } from './sweep.ts';
 import { distinctSuspicions, suspicionsSection } from './suspicions.ts';
+import { SWEEP_STYLE } from './sweep.ts';
 
 /** Of base64, in the whole page. With the largest trace that we keep, one run stays under 20 MB. */
 const FRAME_ROOM = 11_000_000;

@@ -18,8 +18,8 @@ import {
 import { differenceCard, findingCard, framesOf, type PageFacts } from './finding.ts';
 import { journey } from './journey.ts';
 import { type Content, html, type Markup } from './markup.ts';
-import { sweepPart } from './sweep.ts';
 import { anchorOf } from './suspicions.ts';
+import { sweepPart } from './sweep.ts';
 import { timeline } from './timeline.ts';
 
 export function runSection(run: Run, page: PageFacts): Markup {
