@@ -7,5 +7,5 @@ export function forward<State>(current: () => Game<State>): Game<State> {
   const methods = () => current() as unknown as Record<string, ((argument: unknown) => unknown) | undefined>;
   const present = METHODS.filter((name) => typeof methods()[name] === 'function');
   const entries = present.map((name) => [name, (argument: unknown) => methods()[name]?.(argument)]);
-  return Object.fromEntries(entries);
+  return { ...Object.fromEntries(entries), party: current().party };
 }

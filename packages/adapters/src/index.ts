@@ -10,6 +10,7 @@ export { type RestOptions, type RestRequest, rest } from './network/rest.ts';
 export type { ServerOptions } from './network/server.ts';
 export { tcp } from './network/tcp.ts';
 export { websocket } from './network/websocket.ts';
+export { type PartyOptions, party } from './party/party.ts';
 export type { Command } from './process/command.ts';
 export { restarting } from './restarting.ts';
 export { type Served, serve } from './serve.ts';

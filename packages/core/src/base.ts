@@ -14,8 +14,9 @@ export type {
   ResetOptions,
 } from './contract/game.ts';
 export type { Host } from './contract/host.ts';
-export { isAction } from './contract/observation.ts';
+export { checkObservation, isAction } from './contract/observation.ts';
 export type { Oracle } from './contract/oracle.ts';
+export { isCompound, partsOf, REJOIN, TOGETHER, withoutSeat } from './contract/party.ts';
 export { DRAWS, type MissingFile, type Rendered, type ShownNumbers } from './contract/rendered.ts';
 export type { Run, Usage } from './contract/run.ts';
 export { modelSettings } from './contract/settings/model.ts';
@@ -23,7 +24,7 @@ export { type Settings, type SettingsInput, settingsShape } from './contract/set
 export { actionText, RESET, type Step, stepsTo } from './contract/step.ts';
 export { clearTimeout, dateNow, nextTurn, now, setInterval, setTimeout, sleep } from './lib/clock.ts';
 export { TIMED_OUT, withDeadline } from './lib/deadline.ts';
-export { asStartCrash, isTaskError, messageOf, TaskError } from './lib/errors.ts';
+export { asStartCrash, isStartCrash, isTaskError, messageOf, stackOf, TaskError } from './lib/errors.ts';
 export { canonical, hashText } from './lib/hash.ts';
 export { tryLock } from './lib/lock.ts';
 export { parseOrExplain } from './lib/parse.ts';

@@ -1,5 +1,6 @@
 import type { Awaitable } from '../lib/deadline.ts';
 import type { Json } from '../lib/json.ts';
+import type { Party } from './party.ts';
 import type { Rendered } from './rendered.ts';
 
 export type { Awaitable, Json };
@@ -47,6 +48,8 @@ export interface Game<State> {
   lateErrors?(): Awaitable<string[]>;
   /** Also called while an `act` still hangs, so it must not wait for one. */
   close?(): Awaitable<void>;
+  /** Set by the `party` adapter. */
+  readonly party?: Party;
 }
 
 export interface GameContext {

@@ -4,6 +4,7 @@ import type { Doc } from './doc.ts';
 import type { StepEffects } from './effects.ts';
 import type { Action } from './game.ts';
 import type { Host } from './host.ts';
+import type { Party } from './party.ts';
 import type { Settings } from './settings/schema.ts';
 import type { StateReader } from './state-reader.ts';
 import type { Step } from './step.ts';
@@ -30,6 +31,8 @@ export const FINDING_KINDS = [
   'design',
   'asset',
   'display',
+  'desync',
+  'total',
 ] as const;
 
 export type FindingKind = (typeof FINDING_KINDS)[number];
@@ -94,6 +97,8 @@ export interface OracleContext<State> {
   reached(at: Step<State>): boolean;
   /** Whether a reload closes and opens the game, which may then lose what it was never meant to store. */
   reopens(): boolean;
+  /** The seats, if the game is a `party`. */
+  party(): Party | undefined;
   /** The task's goal, in its own words. */
   goal(): string | undefined;
   /** Asks to be called once play is over, as for storing what was learned. */

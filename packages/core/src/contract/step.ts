@@ -1,6 +1,7 @@
 import type { Change } from '../lib/snapshot.ts';
 import type { Action } from './game.ts';
 import type { Violation } from './oracle.ts';
+import { isCompound, partsOf, REJOIN } from './party.ts';
 import type { Rendered } from './rendered.ts';
 
 /** Who chose an action. `return` is the way back to an earlier state, and `proof` is reproducing and shrinking. */
@@ -72,7 +73,10 @@ export function actionsTo<State>(last: Step<State>, since = 0): Action[] {
 }
 
 /** `attack bandit`, as a person would say it. */
-export function actionText({ kind, ...params }: Action): string {
+export function actionText(action: Action): string {
+  const { kind, ...params } = action;
+  if (isCompound(action))
+    return [...(kind === REJOIN ? [`${kind} ${action.seat}`] : []), ...partsOf(action).map(actionText)].join(' + ');
   const values = Object.values(params).map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
   return [kind, ...values].join(' ');
 }

@@ -1,4 +1,5 @@
 import type { Action, Json } from '../contract/game.ts';
+import { isCompound, mapParts, partsOf } from '../contract/party.ts';
 import type { Step } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
 import { holds, isRecord, type JsonRecord, type Key } from '../lib/paths.ts';
@@ -49,10 +50,16 @@ export function entityIn(state: unknown, id: Key): JsonRecord | undefined {
 }
 
 export function pointsAtEntity(param: string, value: Json | undefined): value is Key {
-  return param !== 'kind' && isGeneratedId(value) && (typeof value === 'string' || ENTITY_PARAM.test(param));
+  return (
+    param !== 'kind' &&
+    param !== 'seat' &&
+    isGeneratedId(value) &&
+    (typeof value === 'string' || ENTITY_PARAM.test(param))
+  );
 }
 
 export function meaningOf(action: Action, state: unknown): Action {
+  if (isCompound(action)) return mapParts(action, (part) => meaningOf(part, state));
   let meaning = action;
   for (const param in action) {
     const value = action[param];
@@ -65,6 +72,7 @@ export function meaningOf(action: Action, state: unknown): Action {
 /** `action` if it still means the same; else the action that now has that meaning; else `action` after all. */
 export function rebind<State>(action: Action, meaning: Action, now: Step<State>): Action {
   if (meaning === action) return action;
+  if (isCompound(action)) return mapParts(action, (part, index) => rebind(part, partsOf(meaning)[index] ?? part, now));
   const wanted = canonical(meaning);
   const same = (candidate: Action): boolean =>
     candidate.kind === action.kind && canonical(meaningOf(candidate, now.state)) === wanted;

@@ -1,5 +1,6 @@
 import type { Awaitable, Connect, Game, GameContext } from '../contract/game.ts';
 import type { Host } from '../contract/host.ts';
+import type { Party } from '../contract/party.ts';
 import type { Settings } from '../contract/settings/schema.ts';
 import type { Fault } from '../contract/step.ts';
 import { now } from '../lib/clock.ts';
@@ -23,6 +24,7 @@ const CLEAN_UP_MS = 5000;
 
 /** One live game. Every call to it has a deadline, and each failure is laid on either the game or the adapter. */
 export class Connection<State> {
+  readonly party: Party | undefined;
   private readonly unsupported = new Set<OptionalMethod>();
   private readonly game: Game<State>;
   private readonly logsLate: boolean;
@@ -32,6 +34,7 @@ export class Connection<State> {
   private constructor(game: Game<State>, watch: ConnectionWatch) {
     this.game = watch.logged.around(game);
     this.logsLate = typeof game.lateErrors === 'function';
+    this.party = game.party;
     this.watch = watch;
     this.pausesTaken = watch.pauses.ms;
   }

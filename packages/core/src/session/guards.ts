@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import type { Action, ActionPattern } from '../contract/game.ts';
 import { FINDING_KINDS } from '../contract/oracle.ts';
+import { isCompound, partsOf, withoutSeat } from '../contract/party.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { splitPath } from '../lib/paths.ts';
@@ -39,13 +40,15 @@ export class Guards<State> {
   }
 
   forbids(action: Action, at: Step<State>): boolean {
-    const { settings, perception } = this.session;
+    const { settings, perception, party } = this.session;
     if (settings.forbid.length === 0) return false;
     // Reports show names in place of ids, so people forbid by either.
     const named = perception.meaning(action, at);
-    let forbidden = false;
+    // In a party, `go shop` forbids it to every seat.
+    const worded = party ? [action, named, withoutSeat(action), withoutSeat(named)] : [...new Set([action, named])];
+    let forbidden = isCompound(action) && partsOf(action).some((part) => this.forbids(part, at));
     for (const pattern of settings.forbid) {
-      const forms = named === action || typeof pattern === 'function' ? [action] : [action, named];
+      const forms = typeof pattern === 'function' ? [action] : worded;
       const matched = forms.some((form) => matches(pattern, form, at.state, 'forbid'));
       if (!this.forbidden.get(pattern)) this.forbidden.set(pattern, matched);
       forbidden ||= matched;

@@ -1,4 +1,5 @@
 import type { Action } from '../contract/game.ts';
+import { isCompound, partsOf } from '../contract/party.ts';
 import { isPassive, type Step } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
 import type { Session } from './session.ts';
@@ -19,6 +20,7 @@ export function offersAt<State>(session: Session<State>, at: Step<State>): reado
 
 /** A game that is over may still offer something, such as a restart. */
 export function isOffered<State>(session: Session<State>, action: Action, at: Step<State>): boolean {
+  if (isCompound(action)) return partsOf(action).every((part) => isOffered(session, part, at));
   return isPassive(action) || (offersAt(session, at)?.some((offer) => sameAction(action, offer)) ?? true);
 }
 

@@ -218,6 +218,7 @@ export class OracleRunner<State> {
       docs: () => this.docs,
       effects: (step) => perception.effects(step),
       reopens: () => session.supports('reload'),
+      party: () => session.party,
       goal: () => session.goal?.text,
       onEnd: (listener) => this.endings.push(listener),
       offered: (at) => session.offered(at),

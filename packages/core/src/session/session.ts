@@ -3,6 +3,7 @@ import type { Action, Json, Observation } from '../contract/game.ts';
 import type { Host } from '../contract/host.ts';
 import { checkObservation, isAction } from '../contract/observation.ts';
 import type { Oracle } from '../contract/oracle.ts';
+import type { Party } from '../contract/party.ts';
 import type { Usage } from '../contract/run.ts';
 import type { Settings } from '../contract/settings/schema.ts';
 import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type Step } from '../contract/step.ts';
@@ -68,6 +69,8 @@ export class Session<State> {
   goal: Goal<State> | undefined;
   /** Awaited after each step, while the game still shows it. */
   afterStep: ((step: Step<State>) => Promise<void> | undefined) | undefined;
+  /** Known from the first reset, if the game is several clients of one world. */
+  party: Party | undefined;
   resets = 0;
 
   private readonly parts: RunParts<State>;
@@ -141,6 +144,7 @@ export class Session<State> {
     const { setup, startTimeout } = this.settings;
     this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
     const { connection } = this;
+    this.party = connection.party;
     const began = now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
     const start = (): Promise<GameAnswer<unknown>> =>

@@ -1,4 +1,5 @@
 import type { Oracle, Violation } from '../../contract/oracle.ts';
+import { heldReports, isCompound, REJOIN } from '../../contract/party.ts';
 import type { Step } from '../../contract/step.ts';
 import { Trail } from '../../contract/trail.ts';
 import { TaskError } from '../../lib/errors.ts';
@@ -12,6 +13,8 @@ import { triggerOf } from './trigger.ts';
 type Rule = (state: unknown, step: Step<unknown>) => boolean;
 
 const ABOUT_A_MOVE = new Set<PropertyKey>(['previous', 'before', 'action', 'changes', 'rejected', 'text']);
+/** A rejoin is no action of the game's, so a rule that says which actions may do what cannot have allowed for it. */
+const ABOUT_AN_ACTION = new Set<PropertyKey>(['action', 'rejected', 'text']);
 const MOST_VALUES = 4;
 
 /** The user's `always` rules. */
@@ -25,7 +28,8 @@ export const always: Oracle = {
       // A scripted test may add rules at any step.
       const rules: Record<string, Rule> | undefined = context.settings.always;
       if (!rules || step.fault) return;
-      for (const { subject } of checkRules('always', step.passive ? stateRules(rules) : rules, step.state, step)) {
+      const exempt = step.passive ? ABOUT_A_MOVE : step.action.kind === REJOIN ? ABOUT_AN_ACTION : undefined;
+      for (const { subject } of checkRules('always', exempt ? stateRules(rules, exempt) : rules, step.state, step)) {
         const rule = rules[subject] as Rule;
         const { read, aboutMove, answer } = watchRule(rule, step);
         // A state stays wrong through the actions that follow, but each wrong move is a violation of its own.
@@ -55,22 +59,24 @@ export const always: Oracle = {
             ? changesText(changes) + (values && ` with ${values}`)
             : values || changesText(perception.meaningful(step));
         violation.paths = changes.length > 0 ? [...changes.map(({ path }) => path), ...beside] : [];
-        report(violation);
+        if (aboutMove && isCompound(step.action) && (step.by === 'probe' || step.by === 'return'))
+          heldReports.set(step, [...(heldReports.at(step) ?? []), () => report(violation)]);
+        else report(violation);
       }
     };
   },
 };
 
-function stateRules(rules: Record<string, Rule>): Record<string, Rule> {
-  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, withoutMove(rule)]));
+function stateRules(rules: Record<string, Rule>, exempt: Set<PropertyKey>): Record<string, Rule> {
+  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, withoutMove(rule, exempt)]));
 }
 
 /** Where no move was made, a rule about moves has nothing to say. It shows itself to be one by what it reads. */
-function withoutMove(rule: Rule): Rule {
+function withoutMove(rule: Rule, exempt: Set<PropertyKey>): Rule {
   return (state, step) => {
     let aboutMove = false;
-    const watched = onMoveRead(step, () => {
-      aboutMove = true;
+    const watched = onMoveRead(step, (key) => {
+      aboutMove ||= exempt.has(key);
     });
     try {
       return rule(state, watched) || aboutMove;
@@ -81,10 +87,10 @@ function withoutMove(rule: Rule): Rule {
   };
 }
 
-function onMoveRead(step: Step<unknown>, listener: () => void): Step<unknown> {
+function onMoveRead(step: Step<unknown>, listener: (key: PropertyKey) => void): Step<unknown> {
   return new Proxy(step, {
     get(target, key): unknown {
-      if (ABOUT_A_MOVE.has(key)) listener();
+      if (ABOUT_A_MOVE.has(key)) listener(key);
       return Reflect.get(target, key);
     },
   });
