@@ -1,10 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { execa } from 'execa';
 import { hunt, play, type Run } from 'gametask';
 import { describe, expect, test } from 'vitest';
 import { httpError, type Script } from '../support/model-server.ts';
-import { DOCS, mine, type Quirks, step } from './mine.ts';
+import { mine, type Quirks, step } from './mine.ts';
 import { serve } from './support.ts';
 
 const EXPERIMENTS = [
@@ -22,8 +19,6 @@ const designing =
 const ofDesign = ({ findings }: Run) =>
   findings.filter(({ title }) => /^(?:the model|the game breaks|accepted check)/.test(title));
 const results = ({ documentedRules }: Run) => documentedRules?.map(({ result }) => result);
-const cli = (cwd: string, ...args: string[]) =>
-  execa(process.execPath, [resolve('dist/cli.js'), 'checks', ...args], { cwd, reject: false });
 
 async function huntMine(script: Script, quirks: Quirks = {}, options = {}) {
   const { model, requests } = await serve(script);
@@ -31,9 +26,6 @@ async function huntMine(script: Script, quirks: Quirks = {}, options = {}) {
   const run = await hunt({ game, model, budget: { actions: 60 }, ...options }, { root });
   return { run, requests, root };
 }
-
-const huntAlone = (root: string, quirks: Quirks) =>
-  hunt({ game: mine(quirks).game, budget: { actions: 30 } }, { root });
 
 describe('the test designer', () => {
   test('runs batches, is shown exact changes, and says which rules were tested', async () => {
@@ -111,10 +103,9 @@ describe('the test designer', () => {
     expect(run.actionsBy.model).toBe(5);
   });
 
-  test('that goes down is an error, and what it had proposed is kept', async () => {
-    const { run, root } = await huntMine((_, index) => (index ? httpError(401, 'no') : { experiments: EXPERIMENTS }));
+  test('that goes down is an error', async () => {
+    const { run } = await huntMine((_, index) => (index ? httpError(401, 'no') : { experiments: EXPERIMENTS }));
     expect(run).toMatchObject({ verdict: 'error', error: { kind: 'model' } });
-    expect(readdirSync(join(root, '.gametask/checks'))).toHaveLength(1);
   });
 
   test('reads no docs in player mode', async () => {
@@ -127,46 +118,6 @@ describe('the test designer', () => {
     expect(run).toMatchObject({ verdict: 'passed', usage: { modelCalls: 2 }, modelUse: { leadLost: 1 } });
     expect(run.usage.actions).toBeGreaterThanOrEqual(50);
   });
-});
-
-test('a check fails no build until a person accepts it, and is then replayed with no model', async () => {
-  const { root } = await huntMine(designing());
-  expect((await huntAlone(root, { pickPrice: 5 })).verdict).toBe('passed');
-
-  const { stdout } = await cli(root);
-  expect(stdout).toContain('expect  player.gold -= 4 and player.bag has "pick"');
-  expect(stdout).not.toContain('pebbles');
-  expect(await cli(root, 'accept', 'nothing')).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('no check "nothing"'),
-  });
-  expect((await cli(root, 'accept', '--held')).stdout).toBe('Accepted 2 checks. Commit gametask.checks.json.');
-
-  const file = join(root, 'gametask.checks.json');
-  writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
-  const clean = await huntAlone(root, {});
-  expect([clean.verdict, results(clean)]).toEqual(['passed', ['held', 'held', 'untested', 'untested']]);
-
-  const broken = await huntAlone(root, { pickPrice: 5 });
-  expect(broken).toMatchObject({ verdict: 'bug', usage: { modelCalls: 0 } });
-  expect(ofDesign(broken)).toMatchObject([
-    {
-      status: 'confirmed',
-      title: 'the game breaks "A pick costs as much gold as a square has sides."',
-      repro: [{ kind: 'buy' }],
-      proof: { recurred: 3 },
-    },
-  ]);
-
-  const changed = await huntAlone(root, { sellsPicks: false });
-  expect(changed.verdict).toBe('passed');
-  expect(ofDesign(changed).map(({ title }) => title.endsWith('no longer fits the game'))).toEqual([true, true]);
-
-  writeFileSync(join(root, 'design.md'), DOCS.replace('square', 'pentagon'));
-  expect((await huntAlone(root, { pickPrice: 5 })).verdict).toBe('passed');
-
-  writeFileSync(file, '{"version":1,"checks":[{"id":"a"}]}');
-  expect((await huntAlone(root, {})).error?.message).toMatch(/gametask\.checks\.json: checks\[0\]\.game/);
 });
 
 test.each([

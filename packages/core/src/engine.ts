@@ -20,24 +20,27 @@ export { readDocs } from './perception/docs.ts';
 export { wordsIn } from './perception/english/words.ts';
 export { Facts } from './perception/facts.ts';
 export { Noise } from './perception/noise.ts';
-export {
-  acceptedFile,
-  distinct,
-  readChecks,
-  readProposals,
-  type StoredCheck,
-  writeChecks,
-} from './players/model/checks/check.ts';
-export { formatCondition } from './players/model/condition.ts';
 export { describeState } from './players/model/describe-state.ts';
 export { Planner } from './players/planner/planner.ts';
 export { writeReport } from './report/files.ts';
 export { html, Markup } from './report/html/markup.ts';
 export { changeText, valueText } from './report/steps.ts';
 export { savePlayAsRoute } from './routes/person.ts';
+export { checkText, readChecks, readProposedChecks, type StoredCheck, writeChecks } from './rules/checks.ts';
+export {
+  type ProposedRule,
+  readProposedRules,
+  readRules,
+  ruleId,
+  ruleName,
+  type StoredRule,
+  sentencesOf,
+  writeRulesFile,
+} from './rules/file.ts';
 export { createSession } from './run/create-session.ts';
 export { hunt } from './run/hunt.ts';
 export { checkMilestones, learnMilestones } from './run/milestones.ts';
+export { type RuleReport, testRules } from './run/rules.ts';
 export { resolveSettings } from './run/settings/resolve.ts';
 export { playCase, type Sweep } from './run/sweep/play-case.ts';
 export { askBound, errorOf } from './run/sweep/tally.ts';

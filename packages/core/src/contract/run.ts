@@ -145,11 +145,13 @@ export interface ModelUse {
   analysis?: string;
 }
 
-/** A sentence of the docs. `suspected` is the model's opinion; `broken` means that an accepted check failed. */
+/** A sentence of the docs. `suspected` is the model's opinion; `broken` means that an accepted rule failed. */
 export interface DocumentedRule {
   file: string;
   sentence: string;
   result: 'untested' | 'held' | 'suspected' | 'broken';
+  /** The ids of the rules that test it. With the result `untested`, none of them has applied. */
+  rules?: string[];
 }
 
 /** Whose fault a failure is, and why we think so. */

@@ -83,7 +83,10 @@ export async function proveFindings<State>(
     .map(({ finding, repro }, index) => ({
       ...triage.ruled(finding),
       reproFile: files[index] && pathFrom(session.settings.root, files[index]),
-      spec: repro.judged && !repro.outcome && !repro.witness ? scriptedSpec(session, repro, finding.steps) : undefined,
+      spec:
+        repro.judged && !repro.outcome && !repro.witness && !repro.rule
+          ? scriptedSpec(session, repro, finding.steps)
+          : undefined,
     }))
     .sort((a, b) => Number(a.status === 'suspected') - Number(b.status === 'suspected'));
 }

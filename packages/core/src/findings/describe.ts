@@ -21,10 +21,11 @@ export function describeFinding<State>(session: Session<State>, violation: Viola
 
 export function describeRepro<State>(
   session: Session<State>,
-  { id, kind, status, title, trigger, expected, observed }: Finding,
+  finding: Finding,
   { step, witness, outcome }: { step: Step<State>; witness?: Step<State>; outcome?: StepOutcome },
 ): Repro {
   const { game, goal, host, settings } = session;
+  const { id, kind, status, title, trigger, expected, observed } = finding;
   return {
     version: 1,
     game: { name: game.name, source: game.source && pathFrom(settings.root, game.source) },
@@ -36,6 +37,7 @@ export function describeRepro<State>(
     judged: true,
     oracleSet: status === 'suspected' ? ORACLE_SET : undefined,
     outcome,
+    rule: session.rules.proposalBehind(finding),
     witnessSeed: witness?.seed === step.seed ? undefined : witness?.seed,
     witness: witness && storedMoves(movesTo(session, witness)),
     moves: storedMoves(movesTo(session, step)),

@@ -28,6 +28,7 @@ export async function replayRepro<State>(
   const shows = (step: Step<State>): boolean => found(step) !== undefined;
   // The run that wrote the repro has already ruled out the innocent explanations, from far more play than this.
   session.referee.doubting = false;
+  if (repro.rule) await session.rules.adopt([repro.rule]);
   if (repro.witness) {
     await session.reset('proof', repro.witnessSeed);
     await replay(session, liveMoves(repro.witness), { by: 'proof' });

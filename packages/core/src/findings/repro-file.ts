@@ -4,6 +4,7 @@ import { isAction } from '../contract/observation.ts';
 import { FINDING_KINDS } from '../contract/oracle.ts';
 import { TaskError } from '../lib/errors.ts';
 import { parseStored } from '../lib/stored-file.ts';
+import { storedRuleSchema } from '../rules/file.ts';
 import type { Move } from '../session/move.ts';
 
 export const REPRO_SUFFIX = '.repro.json';
@@ -36,6 +37,8 @@ export const reproSchema = z.object({
   oracleSet: z.int().optional(),
   /** What the last move did, for a finding that no oracle sees in one replay. */
   outcome: z.record(z.string(), z.string()).optional(),
+  /** The rule that it breaks, if nobody has accepted that rule. */
+  rule: storedRuleSchema.optional(),
   /** The seed of `witness`, if it has one of its own. */
   witnessSeed: z.int().optional(),
   /** Played first, in a game of its own, since it shows the oracle what to expect. */

@@ -4,7 +4,8 @@
  */
 export const GUEST_PROGRAM = String.raw`(() => {
 'use strict';
-const NAMES = 'before,after,state,first,action,text,offers,offersBefore,refused,over,delta,memory';
+const NAMES = 'before,after,state,first,action,text,offers,offersBefore,refused,over,setup,delta,memory';
+const MEMORY = NAMES.split(',').length - 1;
 const MOST_MEMORY = 20000;
 const MOST_READS = 200;
 const { freeze } = Object;
@@ -45,9 +46,9 @@ function testOf(code) {
   }
 }
 
-function namesOf({ before, after, first, action, text, offers, offersBefore, refused, over }) {
+function namesOf({ before, after, first, action, text, offers, offersBefore, refused, over, setup }) {
   const delta = freeze((read) => (read(after) ?? 0) - (read(before) ?? 0));
-  return [before, after, after, first, action, text, offers, offersBefore, refused, over, delta, undefined];
+  return [before, after, after, first, action, text, offers, offersBefore, refused, over, setup, delta, undefined];
 }
 
 function outcomeOf({ when, expect }, names, applying) {
@@ -60,9 +61,28 @@ function outcomeOf({ when, expect }, names, applying) {
 
 function remembered({ remember }, names) {
   remember(...names);
-  const memory = JSON.stringify(names[11]);
+  const memory = JSON.stringify(names[MEMORY]);
   if (memory.length > MOST_MEMORY) throw new RangeError('its memory is over ' + MOST_MEMORY + ' characters');
   return memory;
+}
+
+function identityOf(item) {
+  const identity = item?.id ?? item?.uid ?? item?.uuid ?? item?.key ?? item?.name;
+  return isObject(identity) ? undefined : identity;
+}
+
+function childOf(parent, name) {
+  if (!isObject(parent)) return undefined;
+  if (Object.hasOwn(parent, name) && (!Array.isArray(parent) || name === 'length')) return parent[name];
+  const isIt = (label) => label !== undefined && String(label).toLowerCase() === name.toLowerCase();
+  // By descriptor, so that the search for an item is no part of the evidence.
+  const labelsOf = (item) => {
+    const own = Object.fromEntries(Object.entries(Object.getOwnPropertyDescriptors(item)).map(([key, { value }]) => [key, value]));
+    const title = [own.name, own.type, own.kind, own.species, own.label, own.title, own.text].find((text) => typeof text === 'string');
+    return [identityOf(own), title, title + '#' + identityOf(own)];
+  };
+  const found = Object.values(parent).find((item) => (isObject(item) ? labelsOf(item).some(isIt) : Array.isArray(parent) && item === name));
+  return found ?? (Array.isArray(parent) && /^\d+$/.test(name) ? parent[name] : undefined);
 }
 
 function watched(value, keys, note, views) {
@@ -70,8 +90,9 @@ function watched(value, keys, note, views) {
   const get = (copy, key) => {
     const own = copy[key];
     if (typeof key !== 'string' || typeof own === 'function') return own;
-    if (isObject(own)) return watched(own, [...keys, key], note, views);
-    note([...keys, key], own);
+    const path = [...keys, Array.isArray(copy) && key !== 'length' ? '[' + (identityOf(own) ?? key) + ']' : key];
+    if (isObject(own)) return watched(own, path, note, views);
+    note(path, own);
     return own;
   };
   const set = () => false;
@@ -108,7 +129,7 @@ const requests = {
       let outcome = 'e';
       try {
         try {
-          names[11] = rule.remember ? JSON.parse(memory) : undefined;
+          names[MEMORY] = rule.remember ? JSON.parse(memory) : undefined;
           outcome = outcomeOf(rule, names);
         } catch {}
         const next = rule.remember ? remembered(rule, names) : memory;
@@ -119,6 +140,20 @@ const requests = {
       }
     });
     return { outcomes: outcomes.join(''), changed };
+  },
+  foresee({ ids, memories, actions }) {
+    const next = { ...scene, before: scene.after, offersBefore: scene.offers, text: '', refused: false };
+    const known = ids.map((id, index) => (id >= 0 && rules[id].remember ? revived(JSON.parse(memories[index] ?? '{}')) : undefined));
+    const wanted = [...ids.keys()].filter((index) => ids[index] >= 0);
+    return actions.map((action) => {
+      const names = namesOf({ ...next, action: revived(action) });
+      return wanted.filter((index) => {
+        names[MEMORY] = known[index];
+        try {
+          return rules[ids[index]].when(...names);
+        } catch {}
+      });
+    });
   },
   explain({ id, memory = '{}' }) {
     const rule = rules[id];
@@ -134,9 +169,9 @@ const requests = {
     const names = namesOf(view);
     let problem;
     try {
-      if (rule.remember) names[11] = JSON.parse(memory);
+      if (rule.remember) names[MEMORY] = JSON.parse(memory);
       outcomeOf(rule, names, () => reads.clear());
-      if (rule.remember) remembered(rule, [...namesOf(scene).slice(0, 11), names[11]]);
+      if (rule.remember) remembered(rule, [...namesOf(scene).slice(0, MEMORY), names[MEMORY]]);
     } catch (error) {
       problem = String(error?.message ?? error);
     }
@@ -150,6 +185,8 @@ globalThis.same = function same(one, other) {
   const keys = Object.keys(one);
   return keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]));
 };
+globalThis.at = (value, path) =>
+  [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].reduce((parent, [whole, item]) => childOf(parent, item ?? whole), value);
 globalThis.sum = (items, read = (item) => item) => Object.values(items).reduce((total, item) => total + read(item), 0);
 // A state is frozen, and people sort its lists in passing.
 for (const [name, copying] of [['sort', 'toSorted'], ['reverse', 'toReversed']]) {

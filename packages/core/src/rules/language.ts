@@ -2,8 +2,9 @@ import type { Action } from '../contract/game.ts';
 import { type Step, stepsTo } from '../contract/step.ts';
 import { Trail } from '../contract/trail.ts';
 import { TaskError } from '../lib/errors.ts';
+import { revealJson } from '../lib/secrets.ts';
 import { oneLine } from '../lib/text.ts';
-import { openSandbox, type RuleCode, type RuleSandbox, type RuleScene } from './sandbox.ts';
+import { openSandbox, type RuleCode, type RuleMemories, type RuleSandbox, type RuleScene } from './sandbox.ts';
 import { type RuleVerdict, STOPPED_VERDICT, verdictOf } from './verdict.ts';
 
 export type { RuleCode, RuleVerdict };
@@ -14,6 +15,8 @@ export const RULE_LANGUAGE_HELP = `Conditions are JavaScript expressions that gi
 - action: the action as the game got it, such as {kind: "buy", item: "rope"}; refused: whether the game refused it
 - text: what the game said; over: whether the game has ended
 - offers, offersBefore: the actions on offer after and before the step, as objects
+- setup: what the test passed to the game's reset, or null
+- at(after, "npcs[b7].hp"): the value at a path as changes show it, where a list's item goes by its id, name or index; undefined if absent
 - delta(s => s.player.gold): after minus before, with a missing number as 0; same(a, b): deep equality; sum(list, item => number)
 Compare with ===. Guard what may be absent with ?. and ??. The state is read-only, and there is no clock, randomness or I/O.`;
 
@@ -27,6 +30,7 @@ export interface RuleSurroundings<State> {
   offered?(at: Step<State>): Action[];
   /** Values under such a path are left out of a verdict, which a model may be shown. */
   hidden?(path: string): boolean;
+  setup?: unknown;
 }
 
 /** Code that cannot be compiled. The message says why. */
@@ -103,7 +107,8 @@ export class RuleLanguage<State> {
   define(code: RuleCode, namesParts = true): number {
     if (sourceOf(code).length > LONGEST_CODE)
       throw new IllFormedRule(`the code is longer than the limit of ${LONGEST_CODE} characters`);
-    const defined = this.sandbox.define(code);
+    // A stored rule has placeholders where its author saw secrets.
+    const defined = this.sandbox.define(revealJson(code));
     if (defined.problem === undefined) return defined.id;
     const written = `${namesParts ? `${defined.part}: ` : ''}${JSON.stringify(oneLine(code[defined.part] ?? '', 120))}`;
     throw new IllFormedRule(`${written} is not a JavaScript expression, or a body that returns: ${defined.problem}`);
@@ -123,6 +128,7 @@ export class RuleLanguage<State> {
       // Many games ignore an action that is not on offer without saying so.
       refused: to.rejected || (to.unoffered && !to.acceptedUnoffered),
       over: to.over,
+      setup: this.surroundings.setup ?? null,
     };
     this.sandbox.see(scene);
   }
@@ -130,8 +136,8 @@ export class RuleLanguage<State> {
 
 interface JudgedStep {
   outcomes: string;
-  /** As JSON, by the rule's index, with this step taken in. */
-  memories: Record<number, string | undefined>;
+  /** With this step taken in. */
+  memories: RuleMemories;
 }
 
 /** A verdict depends only on the line of play that leads to its step: not on when it is asked, nor on other lines. */
@@ -170,6 +176,15 @@ export class RuleSet<State> {
     this.language.show(step, this.readsOffers);
     const trace = sandbox.explain(this.ids[index] as number, memory);
     return verdictOf(this.rules[index] as RuleCode, outcome, trace, surroundings.hidden, memory);
+  }
+
+  /** For each action, the indexes of those `wanted` rules that seem about to apply if it is taken at this step. */
+  foresee(step: Step<State>, actions: readonly Action[], wanted: (index: number) => boolean): number[][] {
+    const ids = this.ids.map((id, index) => (wanted(index) && !this.endless.has(index) ? id : -1));
+    if (ids.every((id) => id < 0)) return [];
+    this.outcomes(step);
+    this.language.show(step, this.readsOffers);
+    return this.language.sandbox.foresee(ids, this.judged.at(step)?.memories ?? {}, actions) ?? [];
   }
 
   private judgeOnce(step: Step<State>): JudgedStep {

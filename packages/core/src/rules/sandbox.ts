@@ -23,7 +23,11 @@ export interface RuleScene {
   offersBefore: readonly Action[];
   refused: boolean;
   over: boolean;
+  setup: unknown;
 }
+
+/** As JSON, by the index of the rule. */
+export type RuleMemories = Record<number, string | undefined>;
 
 export type Definition = { id: number; problem?: undefined } | { part: keyof RuleCode; problem: string };
 
@@ -98,8 +102,13 @@ export class RuleSandbox {
   }
 
   /** Undefined if the rules were stopped for running too long. An id under 0 is passed over. */
-  judge(ids: readonly number[], memories: Record<number, string | undefined>): Judgements | undefined {
+  judge(ids: readonly number[], memories: RuleMemories): Judgements | undefined {
     return this.ask('judge', { ids, memories });
+  }
+
+  /** For each action, the indexes of the rules whose `when` would hold if it were taken next and changed nothing. */
+  foresee(ids: readonly number[], memories: RuleMemories, actions: readonly Action[]): number[][] | undefined {
+    return this.ask('foresee', { ids, memories, actions });
   }
 
   /** Runs one rule again and notes what it reads, which is many times slower. */

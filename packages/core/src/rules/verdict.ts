@@ -54,7 +54,7 @@ function isOperand(code: string, keys: readonly string[]): boolean {
 }
 
 function pathOfRead(keys: readonly string[]): string {
-  return keys.reduce((path, key) => (/^\d+$/.test(key) ? `${path}[${key}]` : `${path}${path && '.'}${key}`), '');
+  return keys.reduce((path, key) => (key.startsWith('[') ? path + key : `${path}${path && '.'}${key}`), '');
 }
 
 /** A search through a list ends at the item that decides, so the last reads are the telling ones. */

@@ -5,7 +5,8 @@ import type { Settings } from '../contract/settings/schema.ts';
 import { Triage } from '../findings/triage.ts';
 import { ModelRecord } from '../llm/model-record.ts';
 import { builtInOracles } from '../oracles/built-in.ts';
-import { acceptedChecks } from '../players/model/checks/oracle.ts';
+import { checkOracle } from '../oracles/stated/checks.ts';
+import { ruleOracle } from '../oracles/stated/rules.ts';
 import { Session } from '../session/session.ts';
 
 /** Makes a run's parts, and a session that has them. With no runner, `title` names the report folder. */
@@ -18,7 +19,7 @@ export function createSession<State>(
 ): Session<State> {
   const variant = [game.name, settings.seed, settings.setup, ...(host.seat ? [host.seat] : [])];
   return new Session(game, settings, host, {
-    oracles: (perception) => [...builtInOracles, acceptedChecks(perception)],
+    oracles: (session) => [...builtInOracles, ruleOracle(session), checkOracle(session)],
     rulings: triage,
     model: new ModelRecord(),
     reportFolder: folderFor(settings, host.test, title, variant),

@@ -6,8 +6,8 @@ import type { SettingsInput } from '../contract/settings/schema.ts';
 import { TaskError } from '../lib/errors.ts';
 import { section } from '../lib/schema.ts';
 import { readDocs } from '../perception/docs.ts';
-import { runAcceptedChecks } from '../players/model/checks/replay.ts';
 import { MissingTrigger } from '../players/prober/missing-trigger.ts';
+import { runStoredChecks } from '../players/stored-checks.ts';
 import { Effort } from './effort.ts';
 import { RunBuilder } from './run-builder.ts';
 
@@ -50,9 +50,8 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     const effort = new Effort(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
-      const rulebook = index === 1 ? await runAcceptedChecks(session, title) : undefined;
-      if (settings.model.name)
-        await (await import('../players/model/testing/designer.ts')).leadHunt(session, title, rulebook);
+      if (index === 1) await runStoredChecks(session, title);
+      if (settings.model.name) await (await import('../players/model/testing/designer.ts')).leadHunt(session, title);
       await roam(session, title, trial.probes);
     });
     triggers.conclude();

@@ -15,6 +15,7 @@ import { isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
 import { plain } from '../lib/secrets.ts';
 import { ProbeTally } from '../players/prober/tally.ts';
 import type { Attempt } from '../session/attempt.ts';
+import { concludeRules, documentedResults } from '../session/rule-results.ts';
 import type { Session } from '../session/session.ts';
 import { createSession } from './create-session.ts';
 import { type Recorder, startRecording } from './recording/recorder.ts';
@@ -103,6 +104,7 @@ export class RunBuilder<State> {
     });
     findings ??= findingsSoFar(session, triage);
     await session.close();
+    concludeRules(session, this.kind === 'hunt' && !this.error);
     const verdict = this.verdict(findings);
     // The finding says it all. If it was accepted or muted, the error is left to say that nothing was played.
     if (this.crashedAtStart && verdict === 'bug') this.error = undefined;
@@ -151,7 +153,7 @@ export class RunBuilder<State> {
       ...attempt?.routeFacts,
       ...(session && {
         model: session.settings.model.name,
-        documentedRules: session.model.documentedRules,
+        documentedRules: this.kind === 'hunt' ? documentedResults(session) : undefined,
         modelUse: session.model.use(),
         rules: Object.keys({ ...session.settings.always, ...session.settings.eventually }),
         known: this.triage?.known(session.referee.standing().map(({ id }) => id)),

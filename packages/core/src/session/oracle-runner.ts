@@ -115,6 +115,12 @@ export class OracleRunner<State> {
     this.keep(violation, step, false, grounds);
   }
 
+  /** Takes back a sighting, and frees its place among those of its kind. */
+  forget(id: string): void {
+    this.sightings.delete(id);
+    for (const ids of this.idsByGroup.values()) ids.delete(id);
+  }
+
   /** Play is over, and only proofs follow. */
   end(): void {
     this.reviewPlay();

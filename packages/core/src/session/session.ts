@@ -21,6 +21,7 @@ import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
 import { Memory } from './memory.ts';
 import { OracleRunner, type Rulings } from './oracle-runner.ts';
+import { RuleWatch } from './rule-watch.ts';
 import { Snapshots } from './snapshots.ts';
 import { actionsOnOffer } from './templates.ts';
 import { UnofferedActions } from './unoffered.ts';
@@ -36,7 +37,7 @@ export interface StepOptions {
 
 /** What a run makes for its session. */
 export interface RunParts<State> {
-  oracles(perception: Perception<State>): readonly Oracle<State>[];
+  oracles(session: Session<State>): readonly Oracle<State>[];
   rulings: Rulings;
   model: ModelRecord;
   reportFolder: string;
@@ -57,6 +58,7 @@ export class Session<State> {
   readonly guards: Guards<State>;
   readonly perception: Perception<State>;
   readonly referee: OracleRunner<State>;
+  readonly rules: RuleWatch<State> = new RuleWatch(this);
   readonly unoffered = new UnofferedActions();
   readonly memory: Memory<State>;
   readonly model: ModelRecord;
@@ -91,7 +93,7 @@ export class Session<State> {
     this.budgets = new Budgets(this.usage, host.deadline);
     this.perception = new Perception(game, settings);
     this.guards = new Guards(this);
-    this.referee = new OracleRunner(this, parts.oracles(this.perception), parts.rulings);
+    this.referee = new OracleRunner(this, parts.oracles(this), parts.rulings);
     this.memory = new Memory(this);
   }
 
@@ -141,6 +143,7 @@ export class Session<State> {
     await this.breathe();
     await this.settle();
     if (this.resets++ > 0 && !this.canReset) throw new TaskError('internal', 'this game cannot be reset');
+    await this.rules.load();
     const { setup, startTimeout } = this.settings;
     this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
     const { connection } = this;

@@ -33,7 +33,9 @@ export const modelSettings = {
     /** The least confidence at which the model's suspicions are reported. */
     confidence: z.number().min(0).max(1).default(0.7),
   }).prefault({}),
-  /** The committed file of accepted checks. */
+  /** The committed file of accepted rules. */
+  rulesFile: z.string().min(1).default('gametask.rules.json'),
+  /** The committed file of checks, which the first release had in place of rules. */
   checksFile: z.string().min(1).default('gametask.checks.json'),
 };
 

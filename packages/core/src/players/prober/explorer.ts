@@ -35,6 +35,8 @@ const RETURN_COST = 2;
 const EXPLORER_SHARES = { series: 0.2, unoffered: 0.04 };
 const UNOFFERED = 'out of turn';
 const FEW_UNOFFERED = 6;
+/** What a try is worth for making a rule apply for the first time: as much as the first of a verb. */
+const UNTESTED_RULE = 6;
 
 /**
  * Tries each action under conditions that it has not met. It acts where it stands, walks to where more is left, or
@@ -133,7 +135,8 @@ export class Explorer<State> {
   options(step: Step<State>): Prospect[] {
     const situation = this.novelty.at(step);
     const options = [...situation.menu].map(([choice, action]) => {
-      const worth = this.novelty.worth(choice, situation) * (1 + this.random() / 10);
+      const forRules = choice.faults > 0 ? 0 : Math.min(1, this.session.rules.promise(step, action)) * UNTESTED_RULE;
+      const worth = (this.novelty.worth(choice, situation) + forRules) * (1 + this.random() / 10);
       return { choice, action, worth };
     });
     return options.sort((a, b) => b.worth - a.worth);

@@ -104,6 +104,7 @@ export class Novelty<State> {
     if (known < MOST_REMEMBERED) {
       for (const sentence of step.text.replace(/\d/g, '').split(SENTENCE_END)) this.effects.add(hashText(sentence));
       this.effects.add(hashText(signature));
+      for (const rule of this.session.rules.appliedAt(step)) this.effects.add(hashText(rule));
     }
     choice.surprise += (Number(this.effects.size > known) - choice.surprise) * SURPRISE_FADE;
     choice.endings += Number(step.over);

@@ -3,7 +3,6 @@ import { oneLine } from '../../../lib/text.ts';
 import { modelOf } from '../../../session/model-client.ts';
 import type { Session } from '../../../session/session.ts';
 import { actionList } from '../briefing.ts';
-import { Proposals } from '../checks/propose.ts';
 import { describeBroken, PlanFollower } from '../follow.ts';
 import { designPrompt, designSchema, type Experiment, tidyDesign } from './design-prompt.ts';
 import { type Hypothesis, tryHypothesis } from './hypothesis.ts';
@@ -19,17 +18,10 @@ const OUTPUT_TOKENS = 8192;
 const OFFER_TOKENS = 200;
 
 /** The model's part of a hunt: it turns the docs into experiments, and judges their results. It leaves a fresh game. */
-export async function leadHunt<State>(session: Session<State>, title: string, tested?: Rulebook): Promise<void> {
-  const proposals = new Proposals(session, title);
-  const designer = new Designer(session, title, tested ?? (await readRulebook(session)), proposals);
-  try {
-    const stop = await session.budgets.within({ setting: 'budget' }, () => designer.run());
-    if (stop) session.notes.add(`model: its part of the hunt ended early: ${stop.message}`);
-    await proposals.tryWithAnotherSeed(session.budgets.actionsLeft / 2);
-  } finally {
-    // Proposals are saved even if the model's server fails.
-    await proposals.save();
-  }
+export async function leadHunt<State>(session: Session<State>, title: string): Promise<void> {
+  const designer = new Designer(session, title, await readRulebook(session));
+  const stop = await session.budgets.within({ setting: 'budget' }, () => designer.run());
+  if (stop) session.notes.add(`model: its part of the hunt ended early: ${stop.message}`);
   if (session.canReset) await session.reset();
 }
 
@@ -37,15 +29,13 @@ class Designer<State> {
   private readonly session: Session<State>;
   private readonly title: string;
   private readonly rulebook: Rulebook;
-  private readonly proposals: Proposals<State>;
   private readonly transcript: Transcript<State>;
   private actionsLeft: number;
 
-  constructor(session: Session<State>, title: string, rulebook: Rulebook, proposals: Proposals<State>) {
+  constructor(session: Session<State>, title: string, rulebook: Rulebook) {
     this.session = session;
     this.title = title;
     this.rulebook = rulebook;
-    this.proposals = proposals;
     this.transcript = new Transcript(session);
     this.actionsLeft = Math.floor(session.budgets.actionsLeft * SHARE_OF_ACTIONS);
   }
@@ -53,7 +43,6 @@ class Designer<State> {
   async run(): Promise<void> {
     const { session, title, rulebook, transcript } = this;
     const deadline = now() + session.budgets.msLeft * DESIGN_SHARE_OF_TIME;
-    const earlier = session.memory.steers ? this.proposals.earlier().map(({ rule }) => rule) : [];
     const notes: string[] = [];
     let mayCorrect = true;
     for (let useless = 0; useless < USELESS_ROUNDS; ) {
@@ -64,7 +53,7 @@ class Designer<State> {
         title,
         rulebook,
         transcript,
-        tested: rulebook.tested(earlier),
+        tested: rulebook.tested([]),
         notes: notes.slice(-KEPT_NOTES),
         actionsLeft,
       };
@@ -104,8 +93,6 @@ class Designer<State> {
     let understood = true;
     for (const hypothesis of hypotheses) {
       const { upheld, problem } = await tryHypothesis(session, hypothesis, { transcript, rulebook });
-      const rule = rulebook.rule(hypothesis.rule);
-      if (upheld && rule) this.proposals.add({ file: rule.file, sentence: rule.sentence }, upheld);
       if (upheld) transcript.remark(`Reported: "${oneLine(hypothesis.title)}".`);
       if (problem) transcript.remark(`Not reported: "${oneLine(hypothesis.title)}", since ${oneLine(problem)}.`);
       understood &&= !problem;
@@ -144,7 +131,6 @@ class Designer<State> {
         transcript.remark(`You ${describeBroken(session, directive.outcome)}.`);
       else if (rule && directive.outcome.expected.length > 0) {
         this.rulebook.record(rule, 'held');
-        this.proposals.add({ file: rule.file, sentence: rule.sentence }, directive.outcome);
       }
     }
   }

@@ -1,0 +1,39 @@
+import { testRules } from '@gametask/core/engine';
+import { Command } from 'commander';
+import { type GameChoice, loadDefinition, wholeNumber, withGameChoice } from '../definitions.ts';
+import { ruleReportText } from '../rules/report.ts';
+import { acceptRules, listRules, removeRules } from '../rules/store.ts';
+
+export function rules(): Command {
+  const command = withGameChoice(new Command('rules'))
+    .description("try the game's rules and say which of the docs they test; a named model first writes what is missing")
+    .option('--actions <count>', 'in place of budget.actions', wholeNumber)
+    .action(async (file: string | undefined, options: GameChoice & { actions?: number }) => {
+      const { seed, setup, headed, actions } = options;
+      const game = await loadDefinition(file, options.game);
+      const report = await testRules({ game, seed, setup, budget: { actions } }, { fixtures: { headed } });
+      console.log(ruleReportText(report));
+      const { error, verdict } = report.run;
+      if (error) console.error(`gametask: ${error.message}`);
+      process.exitCode = verdict === 'bug' ? 1 : error ? 2 : 0;
+    });
+  command.command('list').description('show the accepted and the proposed rules').action(listRules);
+  return withRulings(command);
+}
+
+/** The first release's name for `rules list`, `rules accept` and `rules remove`. */
+export function checks(): Command {
+  return withRulings(new Command('checks').description('the same as "rules list"').action(listRules));
+}
+
+function withRulings(command: Command): Command {
+  command
+    .command('accept')
+    .description('copy proposed rules into the committed file, where they fail tests with no model')
+    .argument('[ids...]')
+    .option('--held', 'all that applied and were never broken')
+    .option('--all', 'all, even those that the game breaks or that never applied')
+    .action(acceptRules);
+  command.command('remove').description('delete accepted or proposed rules').argument('<ids...>').action(removeRules);
+  return command;
+}

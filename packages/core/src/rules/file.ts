@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { messageOf, TaskError } from '../lib/errors.ts';
+import { canonical, hashText } from '../lib/hash.ts';
+import { section } from '../lib/schema.ts';
+import { redactJson } from '../lib/secrets.ts';
+import { parseStored, writeStored } from '../lib/stored-file.ts';
+import { oneLine, slug } from '../lib/text.ts';
+
+const ruleText = z.string().trim().min(1);
+
+const ruleShape = {
+  /** Findings are named after it. The default is a hash of the code. */
+  id: ruleText.optional(),
+  /** With none, the rule is for every game of the project. */
+  game: ruleText.optional(),
+  title: ruleText.optional(),
+  /** The file that has the sentence. With none, the rule does not follow the docs. */
+  doc: ruleText.optional(),
+  /** Several for a rule that tests, say, each row of a table. */
+  sentence: z.union([ruleText, z.array(ruleText).min(1)]),
+  when: ruleText.optional(),
+  expect: ruleText,
+  remember: ruleText.optional(),
+};
+
+export const storedRuleSchema = section(ruleShape);
+
+const proposedRuleSchema = section({
+  ...ruleShape,
+  /** In the last run that tried it. */
+  result: z.enum(['untested', 'held', 'broken']),
+});
+
+export type StoredRule = z.output<typeof storedRuleSchema>;
+export type ProposedRule = z.output<typeof proposedRuleSchema>;
+
+export function ruleId({ id, when, expect, remember }: StoredRule): string {
+  return id ?? shortId(redactJson([when, expect, remember]));
+}
+
+function shortId(essence: unknown): string {
+  return (hashText(canonical(essence)) % 36 ** 8).toString(36).padStart(8, '0');
+}
+
+export function sentencesOf({ sentence }: Pick<StoredRule, 'sentence'>): string[] {
+  return [sentence].flat();
+}
+
+export function ruleName(rule: StoredRule): string {
+  return oneLine(rule.title ?? (sentencesOf(rule)[0] as string), 120);
+}
+
+export function readRules(file: string, shownAs = file): StoredRule[] {
+  return (
+    parseStored(file, section({ version: z.literal(1), rules: z.array(storedRuleSchema) }), { shownAs })?.rules ?? []
+  );
+}
+
+export function writeRulesFile(file: string, rules: readonly (StoredRule | ProposedRule)[]): void {
+  const keys = [...Object.keys(proposedRuleSchema.shape), 'version', 'rules'];
+  try {
+    const text = JSON.stringify({ version: 1, rules: redactJson(rules) }, keys, 2);
+    writeStored(file, `${text}\n`);
+  } catch (cause) {
+    throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export function proposedRulesFile(outputDir: string, game: string): string {
+  return join(outputDir, 'rules', `${slug(game)}-${shortId(game)}.json`);
+}
+
+export function readProposedRules(file: string): ProposedRule[] {
+  return parseStored(file, section({ version: z.literal(1), rules: z.array(proposedRuleSchema) }))?.rules ?? [];
+}
