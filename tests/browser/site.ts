@@ -31,9 +31,9 @@ export async function newPage(options = {}) {
   return context.newPage();
 }
 
-export async function connect(options, page) {
+export async function connect(options, page, more = {}) {
   const context = { signal: new AbortController().signal, workerIndex: 0, root: process.cwd(), fixtures: { page } };
-  return browser(options)(context);
+  return browser(options)({ ...context, ...more });
 }
 
 /** A game on the given pages, reset with seed 1. */

@@ -1,16 +1,18 @@
-import type { Action, Game, GameContext, Observation, ResetOptions } from '@gametask/core/base';
+import type { Action, Game, GameContext, Json, Observation, ResetOptions } from '@gametask/core/base';
 import { askUser, asStartCrash, isTaskError, messageOf, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import type { Response } from '@playwright/test';
 import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';
 import type { FreezeWatch } from './freeze.ts';
 import { Guard, type Refusal } from './guard.ts';
-import { inputs } from './input.ts';
+import { keyOffers } from './keys.ts';
 import { MissingFiles } from './missing-files.ts';
 import type { BrowserOptions } from './options.ts';
 import type { Hooks, Sight } from './page/driver.ts';
+import type { PageSave } from './page/saves.ts';
 import { NUMBER_TAG } from './page/script.ts';
 import { PageLog } from './page-log.ts';
+import { Performer } from './performer.ts';
 import type { Seat } from './seat.ts';
 import { BLANK_PATH, restoreStorage } from './storage.ts';
 import { explained, Tab } from './tab.ts';
@@ -32,6 +34,10 @@ export interface Surroundings {
 
 /** A game in a page. */
 export class BrowserGame<State> implements Game<State> {
+  readonly save: Game<State>['save'];
+  readonly load: Game<State>['load'];
+  readonly reload: Game<State>['reload'];
+  private readonly performer: Performer;
   private readonly options: BrowserOptions<State>;
   private readonly around: Surroundings;
   private readonly log: PageLog;
@@ -40,6 +46,9 @@ export class BrowserGame<State> implements Game<State> {
   private readonly stepMs: number;
   private guard: Guard | undefined;
   private origin: string | undefined;
+  /** The address of the last reset. */
+  private home: URL | undefined;
+  private staysShut = false;
   private background: string[] = [];
   private last: { json?: string; state: State } = { state: null as State };
 
@@ -50,6 +59,15 @@ export class BrowserGame<State> implements Game<State> {
     this.log = new PageLog(around.seat.page, options);
     this.files = new MissingFiles(around.seat.page);
     this.tab = new Tab(around.seat.page, this.log, this.stepMs);
+    this.performer = new Performer(
+      around.seat.page,
+      this.tab.call,
+      { ...options, stepMs: this.stepMs },
+      around.context,
+    );
+    if (options.save) [this.save, this.load] = [() => this.saveInPage(), (saved) => this.loadInPage(saved)];
+    // What `prepare` does, such as to start a new game, may be wrong for a game that goes on.
+    if (options.reload ?? !options.prepare) this.reload = () => this.step(() => this.reopen());
   }
 
   reset(reset: ResetOptions): Promise<Observation<State>> {
@@ -57,6 +75,8 @@ export class BrowserGame<State> implements Game<State> {
       const { seat } = this.around;
       const { prepare, forget = [] } = this.options;
       const url = await this.address(reset);
+      this.home = url;
+      await this.performer.keys.release();
       await this.install(url.origin, reset.seed);
       await restoreStorage(seat, url.origin, forget).catch((cause: unknown) => {
         throw new TaskError('adapter', `browser: cannot clear the storage of ${url.origin}: ${messageOf(cause)}`);
@@ -67,9 +87,7 @@ export class BrowserGame<State> implements Game<State> {
       this.guard?.takeRefusals();
       await this.open(url);
       if (prepare) {
-        await this.tab.look(0);
-        await this.tab.call('release');
-        await awaitUser('browser: prepare', () => prepare(seat.page, reset)).catch((error: unknown) => {
+        await this.runOnPage('prepare', () => prepare(seat.page, reset)).catch((error: unknown) => {
           // The title screen that `prepare` looks for is missing if the page threw.
           const [thrown] = this.errors(this.guard?.takeRefusals() ?? []);
           throw thrown ? loadCrash(thrown + this.files.evidence()) : error;
@@ -82,7 +100,7 @@ export class BrowserGame<State> implements Game<State> {
 
   act(action: Action): Promise<Observation<State>> {
     return this.step(async () => {
-      const outcome = await this.perform(action);
+      const outcome = await this.performer.perform(action);
       if (typeof outcome === 'number') return this.observation(await this.tab.look(outcome));
       return { ...this.observation(await this.tab.look(0)), rejected: true, text: outcome };
     });
@@ -96,7 +114,8 @@ export class BrowserGame<State> implements Game<State> {
     return this.errors(this.guard?.takeRefusals() ?? []);
   }
 
-  screenshot(): Promise<Uint8Array> {
+  async screenshot(): Promise<Uint8Array> {
+    await this.tab.draw();
     return this.around.seat.page.screenshot({ scale: 'css', caret: 'initial' });
   }
 
@@ -118,6 +137,7 @@ export class BrowserGame<State> implements Game<State> {
         await freeze?.thaw();
         await withDeadline(seat.page.goto('about:blank'), 2000);
       }
+      await this.performer.keys.release();
       await Promise.all([this.tab.uninstall(), this.guard?.stop()]);
       await freeze?.devtools.detach();
     } finally {
@@ -137,8 +157,9 @@ export class BrowserGame<State> implements Game<State> {
   }
 
   private async install(origin: string, seed: number): Promise<void> {
-    const { allow = [], clock, controls, grid, keys = [], texts = ['test'], state, ready, settled } = this.options;
-    const { seat, freeze, headed } = this.around;
+    const { allow = [], clock, controls, grid, keys = [], texts = ['test'], drag, skipDrawing = true } = this.options;
+    const { state, ready, settled, save, load } = this.options;
+    const { seat, freeze, headed, context } = this.around;
     if (!this.guard || origin !== this.origin) {
       await (this.guard?.stop() ?? (freeze && this.log.follow(freeze.devtools)));
       this.guard = new Guard(seat.page, [origin, ...allow], freeze?.devtools);
@@ -155,11 +176,15 @@ export class BrowserGame<State> implements Game<State> {
         background: this.background,
         paced: headed,
         keyed: keys.length > 0,
+        hooked: !!state,
+        unwatched: !!context.unwatched,
+        skipDrawing,
+        drag,
         controls,
         grid,
         texts,
       },
-      { state, ready, settled } as Hooks,
+      { state, ready, settled, save, load } as Hooks,
     );
   }
 
@@ -183,24 +208,58 @@ export class BrowserGame<State> implements Game<State> {
     if (problem) throw new TaskError('adapter', `browser: cannot open ${url.origin}${url.pathname}: ${problem}`);
   }
 
-  private async perform(action: Action): Promise<number | string> {
-    const { page } = this.around.seat;
-    const { perform = {}, holdMs } = this.options;
-    const { stepMs, tab } = this;
-    const own = Object.hasOwn(perform, action.kind) && perform[action.kind];
-    if (own) {
-      await tab.call('take');
-      const done = await awaitUser(`browser: perform.${action.kind}`, () => own(page, action));
-      return done === false ? `"${action.kind}" was refused` : stepMs;
+  private async reopen(): Promise<Observation<State>> {
+    const { seat } = this.around;
+    const { reload } = this.options;
+    const { tab, home } = this;
+    await this.performer.keys.release();
+    const refused = async (text: string) => ({ ...this.observation(await tab.look(0)), rejected: true, text });
+    if (!home || this.staysShut) return refused('the game does not start by itself after a reload');
+    if (reload === undefined && !(await tab.call('hasStored'))) return refused('the page has stored nothing');
+    // The game may have moved to an address that only its own router knows.
+    await seat.page.goto(home.origin + BLANK_PATH);
+    await this.open(home);
+    tab.doubtful = reload === undefined;
+    try {
+      if (typeof reload === 'function') await this.runOnPage('reload', () => reload(seat.page));
+      return this.observation(await tab.look(typeof reload === 'function' ? this.stepMs : 0));
+    } catch (error) {
+      // A "Continue" screen with no state is no fault of the game's, and nobody asked for this reload.
+      if (reload !== undefined || !isTaskError(error)) throw error;
+      this.staysShut = true;
+      return { state: this.last.state, rejected: true, over: true, text: error.message };
+    } finally {
+      tab.doubtful = false;
     }
-    const input = Object.hasOwn(inputs, action.kind) && inputs[action.kind];
-    if (input) return input({ page, call: tab.call, stepMs, holdMs }, action);
-    const kinds = [...Object.keys(inputs), ...Object.keys(perform)].join(', ');
-    throw new TaskError('no-such-action', `a page has no action "${action.kind}"; the kinds are ${kinds}`);
+  }
+
+  /** Lets the user's code at a page that has just loaded, with the clock running. */
+  private async runOnPage(name: string, work: () => unknown): Promise<void> {
+    await this.tab.look(0);
+    await this.tab.call('release');
+    await awaitUser(`browser: ${name}`, work);
+  }
+
+  private async saveInPage(): Promise<Json> {
+    const saved = await this.step(() => this.tab.call('save'));
+    if (typeof saved === 'string') throw hookFailure('save', saved);
+    return saved ? { ...saved, held: this.performer.keys.down[0] ?? null } : null;
+  }
+
+  private async loadInPage(saved: Json): Promise<Observation<State>> {
+    const { held, ...save } = saved as unknown as PageSave & { held: string | null };
+    const { keys } = this.performer;
+    const failure = await this.step(async () => {
+      await keys.release();
+      if (held) await keys.press({ kind: 'hold', key: held });
+      return this.tab.call('load', save);
+    });
+    if (failure) throw hookFailure('load', failure);
+    return this.observe();
   }
 
   /** Only a dead renderer is the game's crash. Whatever else Playwright throws is the adapter's failure. */
-  private async step(work: () => Promise<Observation<State>>): Promise<Observation<State>> {
+  private async step<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await this.tab.drive(work);
     } catch (cause) {
@@ -222,7 +281,7 @@ export class BrowserGame<State> implements Game<State> {
   }
 
   private observation(sight: Sight, turn?: 'first'): Observation<State> {
-    const { keys = [], over, perform } = this.options;
+    const { keys = [], over, perform, holdMs } = this.options;
     const refusals = this.guard?.takeRefusals() ?? [];
     const errors = this.errors(refusals);
     // A game that has just thrown may have no state, and that error is then the news.
@@ -237,8 +296,10 @@ export class BrowserGame<State> implements Game<State> {
     const { state } = this.last;
     const { checked, ...shown } = sight.rendered;
     const left = refusals.find(({ type }) => type === 'page');
-    const actions = [...sight.actions, ...keys.map((key) => ({ kind: 'press', key }))];
+    this.performer.hearsRelease = sight.hearsRelease;
+    const actions = [...sight.actions, ...keyOffers(keys, sight.realTime && holdMs === undefined)];
     if (sight.running || actions.length === 0) actions.push({ kind: 'wait' });
+    if (sight.coolingDown) actions.push({ kind: 'wait', until: 'ready' });
     return {
       state,
       text: [...this.log.takeDialogs(), sight.text, left && `leaving for ${left.origin} was blocked`]
@@ -256,6 +317,13 @@ export class BrowserGame<State> implements Game<State> {
 
 function loadCrash(error: string): Error {
   return asStartCrash(gameCrash(error.split('\n', 1)[0] as string, error));
+}
+
+/** A function that uses a variable of the test's file is the test's mistake. Any other throw is the game's. */
+function hookFailure(name: string, stack: string): Error {
+  const [message = ''] = stack.split('\n', 1);
+  if (!message.startsWith('ReferenceError')) return gameCrash(message, stack);
+  return new TaskError('predicate', `browser: ${name} threw: ${explained(message)}`);
 }
 
 function decode<State>(json: string): State {

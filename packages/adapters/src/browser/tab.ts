@@ -8,6 +8,7 @@ import type { PageLog } from './page-log.ts';
 const READY_MS = 10_000;
 const LONGEST_POLL_MS = 50;
 const READY_AFTER_ERROR_MS = 2000;
+const DOUBTFUL_MS = 1000;
 const LOADING_MS = 5000;
 const LEAVING_MS = 100;
 const POLL_MS = 5;
@@ -18,6 +19,9 @@ const NOT_STARTED = 'not started';
 export class Tab {
   /** A reset or step is under way. */
   busy = false;
+  /** The page may never be ready, so it gets little more time than it took before. */
+  doubtful = false;
+  private tookMs = 0;
   private readonly page: Page;
   private readonly log: PageLog;
   private readonly stepMs: number;
@@ -64,6 +68,11 @@ export class Tab {
     }
   };
 
+  /** Draws the frame that has been put off, and leaves the clock as it is. */
+  async draw(): Promise<void> {
+    await this.page.evaluate(`${DRIVER}?.draw()`).catch(() => {});
+  }
+
   /** Runs the game for `ms` and looks. */
   async look(ms: number): Promise<Sight> {
     let text = '';
@@ -95,13 +104,16 @@ export class Tab {
       const began = now();
       const [unready] = (await this.send(`[await driver.start(${ms})]`)) ?? [NOT_STARTED];
       await this.awaitLoading();
-      if (unready === null) return;
+      if (unready === null) {
+        this.tookMs = waited;
+        return;
+      }
       // Time that goes on downloads or start-up work does not count; `startTimeout` limits that.
       waited += Math.min(now() - began, LONGEST_POLL_MS) + POLL_MS;
       // A game that threw as it loaded is reported for that, and need not be waited for as long.
       if (this.log.hasErrors && waited > READY_AFTER_ERROR_MS) {
         if (await this.send('[driver.started = true]')) return;
-      } else if (waited > READY_MS) {
+      } else if (waited > (this.doubtful ? 2 * this.tookMs + DOUBTFUL_MS : READY_MS)) {
         throw new TaskError('adapter', `browser: the game did not become ready: ${explained(String(unready))}`);
       }
       await sleep(POLL_MS);

@@ -1,10 +1,8 @@
 import type { Action } from '@gametask/core/base';
+import type { Frames } from './frames.ts';
 import type { Names } from './names.ts';
-
-export interface Point {
-  x: number;
-  y: number;
-}
+import type { Point, Points } from './points.ts';
+import type { SceneReader } from './scene.ts';
 
 export interface ControlOptions {
   /** A selector for further things to click, or false to offer no controls. */
@@ -13,10 +11,13 @@ export interface ControlOptions {
   grid?: [columns: number, rows: number];
   /** The game is played by keys, so a canvas gets no grid unasked. */
   keyed: boolean;
+  /** The game has a `state` function. */
+  hooked: boolean;
 }
 
 export interface Controls {
-  offer(): Action[];
+  /** `disabled` says that some control cannot be used yet. */
+  offer(): { actions: Action[]; disabled: boolean };
   /** Scrolls an action's control into view and says where to click, or why it cannot be used. */
   aim(action: Action): Point | string;
   /** Types over a field's text, or says why not. */
@@ -25,7 +26,18 @@ export interface Controls {
   select(action: Action): string | undefined;
 }
 
-export function pageControls(names: Names, options: ControlOptions, leavesGame: (url: string) => boolean): Controls {
+export interface ControlParts {
+  frames: Frames;
+  names: Names;
+  points: Points;
+  scene: SceneReader;
+}
+
+export function pageControls(
+  { frames, names, points, scene }: ControlParts,
+  options: ControlOptions,
+  leavesGame: (url: string) => boolean,
+): Controls {
   const MAX_CONTROLS = 1000;
   const DEFAULT_GRID: [number, number] = [4, 4];
   const ROLES =
@@ -38,15 +50,22 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
   const CARD = 'li, tr, article, fieldset, [role=listitem], [role=row]';
   const CLICKED_INPUT = /^(?:button|submit|reset|image|checkbox|radio)$/;
 
+  const TIME = String.raw`(?:\d+(?:[.,]\d+)?\s?(?:ms|[smh秒초с])\s?|\d+(?::\d\d)+)+`;
+  const BRACKETED_TIME = new RegExp(String.raw`\s*[(\[]${TIME}[)\]]$`);
+  const ADDED_COUNT = new RegExp(String.raw`\s*(?:[(\[][^([]*\d[^([]*[)\]]|[-–—:·]?\s*(?:${TIME}|\d+%))$`);
+  const ONLY_COUNT = new RegExp(String.raw`^(?:${TIME}|[\d.,]+%?)$`);
+  const lastNames = new WeakMap<Element, string>();
+  const knownNames = new Set<string>();
+
   interface Control {
     element: Element;
     address: { kind: string; name: string; in?: string; nth?: number };
   }
 
   function kindOf(element: Element): string {
-    if (element instanceof HTMLSelectElement) return 'select';
-    if (element instanceof HTMLInputElement) return CLICKED_INPUT.test(element.type) ? 'click' : 'fill';
-    return element instanceof HTMLTextAreaElement ? 'fill' : 'click';
+    if (element.localName === 'select') return 'select';
+    if (element.localName === 'input') return CLICKED_INPUT.test((element as HTMLInputElement).type) ? 'click' : 'fill';
+    return element.localName === 'textarea' ? 'fill' : 'click';
   }
 
   // Many games make a plain element clickable, and the pointer is then the only sign of it.
@@ -72,6 +91,26 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
     return [...groups.values()].filter((group) => group.length > 1);
   }
 
+  /** "Gather (3s)" is the "Gather" of a moment ago, unless another control has that name too. */
+  function leaveOutCooldowns(controls: Control[]): void {
+    const steadyName = ({ element, address: { name } }: Control): string => {
+      const [last, stem] = [lastNames.get(element), name.replace(ADDED_COUNT, '')];
+      if (ONLY_COUNT.test(name)) return last && /\p{L}{2}/u.test(last) && isDisabled(element) ? last : name;
+      return knownNames.has(stem) ? stem : name.replace(BRACKETED_TIME, '') || name;
+    };
+    const steady = controls.map(steadyName);
+    controls.forEach(({ element, address }, index) => {
+      const name = steady[index] as string;
+      if (
+        name !== address.name &&
+        (name === lastNames.get(element) || steady.indexOf(name) === steady.lastIndexOf(name))
+      )
+        address.name = name;
+      lastNames.set(element, address.name);
+    });
+    for (const { address } of controls) knownNames.add(address.name);
+  }
+
   function list(): Control[] {
     const controls: Control[] = [];
     names.walk((element) => {
@@ -82,6 +121,7 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
       const title = titleOf(element.parentElement?.closest(CARD), name);
       controls.push({ element, address: { kind: kindOf(element), name, ...(title && { in: title }) } });
     });
+    leaveOutCooldowns(controls);
     for (const namesakes of groupBy(controls)) place(namesakes);
     for (const twins of groupBy(controls)) {
       for (const [nth, { address }] of twins.entries()) if (nth > 0) address.nth = nth;
@@ -103,43 +143,19 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
     }
   }
 
-  function pointOn(element: Element): Point | undefined {
-    const root = element.getRootNode() as Document;
-    for (const { left, top, width, height } of element.getClientRects()) {
-      for (const share of [0.5, 0.2, 0.8]) {
-        const point = { x: left + width * share, y: top + height * share };
-        if (element.contains(root.elementFromPoint(point.x, point.y))) return point;
-      }
-    }
-    return undefined;
-  }
-
-  /** Undefined if something covers the control wherever it is scrolled to. */
-  function reach(element: Element, stay: boolean): Point | undefined {
-    const label = (element as HTMLInputElement).labels?.[0];
-    const find = (): Point | undefined => pointOn(element) ?? (label && pointOn(label));
-    const inView = find();
-    if (inView) return inView;
-    const scrolled: [Element, ScrollToOptions][] = [];
-    for (let at = names.parentOf(element); at; at = names.parentOf(at)) {
-      scrolled.push([at, { left: at.scrollLeft, top: at.scrollTop, behavior: 'instant' }]);
-    }
-    element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
-    const point = find();
-    if (!stay || !point) for (const [at, position] of scrolled) at.scrollTo(position);
-    return point;
-  }
-
   const isDisabled = (element: Element): boolean =>
     element.matches(':disabled, [readonly]') || element.closest('[aria-disabled=true]') !== null;
 
   function actionsOf({ element, address }: Control): Action[] {
-    if (element instanceof HTMLSelectElement) {
-      const others = [...element.options].filter((option) => !option.selected && !option.disabled);
+    if (element.localName === 'select') {
+      const others = [...(element as HTMLSelectElement).options].filter(
+        (option) => !option.selected && !option.disabled,
+      );
       return others.map((option) => ({ ...address, option: option.label }));
     }
-    if (element instanceof HTMLAnchorElement && element.href) {
-      if (leavesGame(element.href) || element.target === '_blank' || element.hasAttribute('download')) return [];
+    const { href, target } = element as HTMLAnchorElement;
+    if (element.localName === 'a' && typeof href === 'string' && href) {
+      if (leavesGame(href) || target === '_blank' || element.hasAttribute('download')) return [];
     }
     if (address.kind === 'click') return [address];
     const { type, value, min, max } = element as HTMLInputElement;
@@ -148,15 +164,14 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
   }
 
   function gridActions([columns, rows]: [number, number]): Action[] {
-    const boxes = [...document.querySelectorAll('canvas')].map((canvas) => canvas.getBoundingClientRect());
-    const [box = new DOMRect(0, 0, innerWidth, innerHeight)] = boxes.sort(
-      (a, b) => b.width * b.height - a.width * a.height,
-    );
-    return Array.from({ length: columns * rows }, (_, cell) => ({
-      kind: 'clickAt',
-      x: Math.round(box.left + (((cell % columns) + 0.5) * box.width) / columns),
-      y: Math.round(box.top + ((Math.floor(cell / columns) + 0.5) * box.height) / rows),
-    }));
+    const areaOf = (element: Element): number =>
+      element.getBoundingClientRect().width * element.getBoundingClientRect().height;
+    const [canvas] = frames.find('canvas').sort((a, b) => areaOf(b) - areaOf(a));
+    return Array.from({ length: columns * rows }, (_, cell) => {
+      const share = { x: ((cell % columns) + 0.5) / columns, y: (Math.floor(cell / columns) + 0.5) / rows };
+      const { x, y } = canvas ? points.within(canvas, share) : { x: share.x * innerWidth, y: share.y * innerHeight };
+      return { kind: 'clickAt', x: Math.round(x), y: Math.round(y) };
+    });
   }
 
   function find(action: Action): Element | string {
@@ -174,18 +189,28 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
     return isDisabled(element) ? `"${action.name}" is disabled` : element;
   }
 
+  const clickable = () => scene.sprites().filter(({ shown }) => shown.clickable);
+
   function aim(action: Action): Point | string {
     const element = find(action);
-    return typeof element === 'string' ? element : (reach(element, true) ?? `"${action.name}" is covered`);
+    const sprite = typeof element === 'string' && clickable().find(({ id }) => id === action.name);
+    if (sprite && action.kind === 'click') return sprite.point() ?? `"${action.name}" is out of sight`;
+    return typeof element === 'string' ? element : (points.reach(element, true) ?? `"${action.name}" is covered`);
   }
 
   return {
     offer() {
       const controls = options.controls === false ? [] : list();
-      const usable = controls.filter(({ element }) => !isDisabled(element) && reach(element, false));
-      const onlyCanvas = usable.length === 0 && !options.keyed && document.querySelector('canvas');
+      const enabled = controls.filter(({ element }) => !isDisabled(element));
+      const usable = enabled.filter(({ element }) => points.reach(element, false));
+      const sprites = options.controls === false ? [] : clickable().filter(({ point }) => point());
+      const readsScene =
+        !options.hooked && scene.sprites().some(({ shown, draggable }) => shown.clickable || draggable);
+      const onlyCanvas = usable.length === 0 && !options.keyed && !readsScene && frames.find('canvas').length > 0;
       const grid = options.grid ?? (onlyCanvas ? DEFAULT_GRID : undefined);
-      return [...usable.flatMap(actionsOf), ...(grid ? gridActions(grid) : [])];
+      const clicks = sprites.map(({ id }) => ({ kind: 'click', name: id }));
+      const actions = [...usable.flatMap(actionsOf), ...clicks, ...(grid ? gridActions(grid) : [])];
+      return { actions, disabled: enabled.length < controls.length };
     },
     aim,
     // Not by Playwright's `fill`, which would print a password in the title of its step.
@@ -197,7 +222,7 @@ export function pageControls(names: Names, options: ControlOptions, leavesGame: 
       field.focus();
       field.select();
       if (!/^(?:range|date|time|month|week)/.test(field.type)) {
-        document.execCommand(text ? 'insertText' : 'delete', false, text);
+        field.ownerDocument.execCommand(text ? 'insertText' : 'delete', false, text);
       } else {
         // React puts its own setter on the element, and would see no change after it.
         Reflect.set(HTMLInputElement.prototype, 'value', text, field);

@@ -1,5 +1,7 @@
+import type { Frames } from './frames.ts';
 import type { Names } from './names.ts';
 import type { NumberReader } from './numbers.ts';
+import type { Scene, SceneReader } from './scene.ts';
 
 /** The state of a game that has no `state` function: what a screen reader would find. */
 export interface PageState {
@@ -9,6 +11,8 @@ export interface PageState {
   values: Record<string, number>;
   /** Inputs, toggles and tabs by their names. Passwords are left out. */
   fields: Record<string, string | boolean>;
+  /** Only in a Phaser, PixiJS or three.js game. */
+  scene?: Scene;
 }
 
 export interface Reader {
@@ -19,7 +23,14 @@ export interface Reader {
   encode(state: unknown): string | undefined;
 }
 
-export function pageReader(names: Names, numbersIn: NumberReader, numberTag: string): Reader {
+export interface ReaderParts {
+  frames: Frames;
+  names: Names;
+  scene: SceneReader;
+  numbersIn: NumberReader;
+}
+
+export function pageReader({ frames, names, scene, numbersIn }: ReaderParts, numberTag: string): Reader {
   const MAX_LINES = 2000;
   const labelIn = (text = ''): string =>
     text
@@ -34,10 +45,21 @@ export function pageReader(names: Names, numbersIn: NumberReader, numberTag: str
     return (element as HTMLElement | null)?.innerText?.match(/\S(?:.*\S)?/g) ?? [];
   }
 
-  function lines(): string[] {
+  function drawnLines(drawn: Scene | undefined): string[] {
+    return Object.values(drawn?.objects ?? {}).flatMap(
+      ({ visible, text }) => (visible && text?.match(/\S(?:.*\S)?/g)) || [],
+    );
+  }
+
+  function lines(drawn = scene.read()): string[] {
     const hosts: Element[] = [];
-    names.walk((element) => hosts.push(...(element.shadowRoot?.children ?? [])));
-    return [document.body, ...hosts.filter((element) => element.checkVisibility())].flatMap(linesOf).slice(-MAX_LINES);
+    names.walk((element) => {
+      if (element.shadowRoot) hosts.push(...element.shadowRoot.children);
+      const framed = element.localName === 'iframe' && (element as HTMLIFrameElement).contentDocument?.body;
+      if (framed && element.checkVisibility()) hosts.push(framed);
+    });
+    const written = [document.body, ...hosts.filter((element) => element.checkVisibility())].flatMap(linesOf);
+    return [...written, ...drawnLines(drawn)].slice(-MAX_LINES);
   }
 
   // A button's label is an offer, such as "Deposit 25 gold", and must not be read as something that happened.
@@ -45,7 +67,7 @@ export function pageReader(names: Names, numbersIn: NumberReader, numberTag: str
     const [before, now] = [shown, lines()];
     shown = new Set(now);
     const fresh = now.filter((line) => !before.has(line));
-    const buttons = fresh.length > 0 ? document.querySelectorAll('button, [role=button]') : [];
+    const buttons = fresh.length > 0 ? frames.find('button, [role=button]') : [];
     const labels = [...new Set([...buttons].flatMap(linesOf))].sort((a, b) => b.length - a.length);
     return fresh.filter((line) => labels.reduce((rest, label) => rest.replaceAll(label, ''), line).trim()).join('\n');
   }
@@ -57,7 +79,8 @@ export function pageReader(names: Names, numbersIn: NumberReader, numberTag: str
     function collect(): string[] {
       const nodes: Node[] = [...document.body.childNodes];
       names.walk((element) => nodes.push(...element.childNodes));
-      return nodes.flatMap((node) => (node instanceof Text ? spaced(node.data) : []));
+      const written = nodes.flatMap((node) => (node.nodeType === Node.TEXT_NODE ? (node as Text).data : []));
+      return [...written, ...drawnLines(scene.read())].map(spaced);
     }
     return (text) => {
       texts ??= collect();
@@ -85,7 +108,8 @@ export function pageReader(names: Names, numbersIn: NumberReader, numberTag: str
   }
 
   function pageState(): PageState {
-    const text = lines();
+    const drawn = scene.read();
+    const text = lines(drawn);
     const values = valuesIn(text);
     const fields = new Map<string, string | boolean>();
     names.walk((element) => {
@@ -98,14 +122,15 @@ export function pageReader(names: Names, numbersIn: NumberReader, numberTag: str
       else if (toggle) fields.set(names.of(element), toggle === 'true');
       else fields.set(names.of(element), /^(?:checkbox|radio)$/.test(input.type) ? input.checked : input.value);
     });
-    return { lines: text, values: Object.fromEntries(values), fields: Object.fromEntries(fields) };
+    return { lines: text, values: Object.fromEntries(values), fields: Object.fromEntries(fields), scene: drawn };
   }
 
   function plain(_key: string, value: unknown): unknown {
     if (typeof value === 'number') return Number.isFinite(value) ? value : numberTag + value;
     if (typeof value === 'bigint') return String(value);
-    if (value instanceof Map) return Object.fromEntries(value);
-    return value instanceof Set || ArrayBuffer.isView(value) ? [...(value as Set<unknown>)] : value;
+    const type = (value as Set<unknown> | null | undefined)?.[Symbol.toStringTag];
+    if (type === 'Map') return Object.fromEntries(value as Map<string, unknown>);
+    return type === 'Set' || ArrayBuffer.isView(value) ? [...(value as Set<unknown>)] : value;
   }
 
   return { news, pageState, encode: (state) => JSON.stringify(state, plain) };

@@ -3,12 +3,24 @@
 import { DRAWS } from '@gametask/core/base';
 import { installClock } from './clock.ts';
 import { type ControlOptions, pageControls } from './controls.ts';
+import { type DragOptions, pageDrags } from './drags.ts';
+import { deferDrawing } from './drawing.ts';
 import { type Hooks, pageDriver } from './driver.ts';
+import { phaserEngine } from './engines/phaser.ts';
+import { pixiEngine } from './engines/pixi.ts';
+import { threeEngine } from './engines/three.ts';
+import { pageFrames, type Realm } from './frames.ts';
+import { watchListeners } from './listeners.ts';
 import { pageNames } from './names.ts';
 import { pageNumbers } from './numbers.ts';
+import { pagePoints } from './points.ts';
 import { pageReader } from './reader.ts';
 import { watchRendering } from './rendered.ts';
+import { pageRunner } from './runner.ts';
+import { pageSaves } from './saves.ts';
+import { pageScene } from './scene.ts';
 import { watchTraffic } from './traffic.ts';
+import { pageWaits } from './waits.ts';
 
 export const NUMBER_TAG = 'gametask:number:';
 export const DRIVER = 'window[Symbol.for("gametask")]';
@@ -23,10 +35,25 @@ export interface PageSettings extends ControlOptions {
   blankPath: string;
   background: string[];
   paced: boolean;
+  unwatched: boolean;
+  skipDrawing: boolean;
+  drag?: DragOptions;
 }
 
 const parts = {
+  deferDrawing,
   installClock,
+  pageDrags,
+  pageFrames,
+  pagePoints,
+  pageRunner,
+  pageSaves,
+  pageScene,
+  pageWaits,
+  phaserEngine,
+  pixiEngine,
+  threeEngine,
+  watchListeners,
   pageControls,
   pageDriver,
   pageNames,
@@ -39,23 +66,34 @@ const parts = {
 function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numberTag: string, draws: string): void {
   const KEY = Symbol.for('gametask');
   const CARRIED = 'gametask:carried';
+  const ADOPT = Symbol.for('gametask.adopt');
   const pages = new RegExp(settings.pages);
   const requests = new RegExp(settings.requests);
   const isGame = window === top && pages.test(location.href) && location.pathname !== settings.blankPath;
-  if (KEY in window || (window === top && !isGame)) return;
+  if (window === top && (!isGame || KEY in window)) return;
+
+  // A service worker would serve an old build, and its requests would pass the guard.
+  if (navigator.serviceWorker) navigator.serviceWorker.register = () => new Promise(() => {});
+  // Only a frame on its parent's origin has a `frameElement`.
+  const adopt = frameElement && Reflect.get(parent, ADOPT);
+  if (adopt) {
+    adopt(window);
+    return;
+  }
 
   // Time and chance go on across a reload, or the game would meet the same "random" ids again.
   const carried: { seed: number; date: number | null } =
     JSON.parse((isGame && sessionStorage.getItem(CARRIED)) || 'null') ?? settings;
-  let seed = carried.seed | 0;
-  Math.random = () => {
-    seed = (seed + 0x9e3779b9) | 0;
-    let mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
-  };
-  // A service worker would serve an old build, and its requests would pass the guard.
-  if (navigator.serviceWorker) navigator.serviceWorker.register = () => new Promise(() => {});
+  const random = { seed: carried.seed | 0 };
+  const frames = make.pageFrames();
+  frames.prepare((realm) => {
+    realm.Math.random = () => {
+      random.seed = (random.seed + 0x9e3779b9) | 0;
+      let mixed = Math.imul(random.seed ^ (random.seed >>> 16), 0x21f0aaad);
+      mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+      return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
+    };
+  });
   if (!isGame) return;
   sessionStorage.removeItem(CARRIED);
 
@@ -63,18 +101,44 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
     setTimeout: window.setTimeout.bind(window),
     requestAnimationFrame: requestAnimationFrame.bind(window),
   };
-  const traffic = make.watchTraffic(settings.background, (url) => requests.test(url));
-  const clock = carried.date === null ? undefined : make.installClock(carried.date);
+  const { keyed, paced } = settings;
+  const traffic = make.watchTraffic(frames, settings.background, (url) => requests.test(url));
+  const clock = carried.date === null ? undefined : make.installClock(frames, carried.date);
+  const drawing = clock && settings.skipDrawing && !paced ? make.deferDrawing(frames, clock.now) : undefined;
   addEventListener('pagehide', () =>
-    sessionStorage.setItem(CARRIED, JSON.stringify({ seed, date: clock?.date() ?? null })),
+    sessionStorage.setItem(CARRIED, JSON.stringify({ ...random, date: clock?.date() ?? null })),
   );
+  const listeners = make.watchListeners(frames);
   const names = make.pageNames();
-  const controls = make.pageControls(names, settings, (url) => !url.startsWith('javascript:') && !pages.test(url));
-  const reader = make.pageReader(names, make.pageNumbers(), numberTag);
+  const points = make.pagePoints(names);
+  const scene = make.pageScene(frames, points, [make.phaserEngine, make.pixiEngine, make.threeEngine], keyed);
+  const senses = { frames, listeners, names, points, scene };
+  const controls = make.pageControls(senses, settings, (url) => !url.startsWith('javascript:') && !pages.test(url));
+  const drags = make.pageDrags(senses, settings.drag ?? (settings.controls === false ? false : undefined));
+  const reader = make.pageReader({ ...senses, numbersIn: make.pageNumbers() }, numberTag);
   const rendering = make.watchRendering(make.pageNumbers(), draws);
-  Object.defineProperty(window, KEY, {
-    value: make.pageDriver({ ...settings, clock, traffic, controls, reader, rendering, hooks, real }),
-  });
+  const runner = make.pageRunner({ frames, clock, traffic, real, paced });
+
+  async function readState(): Promise<string | undefined> {
+    if (hooks.state) return reader.encode(await hooks.state(window, hooks.state.length > 1 ? scene.read() : undefined));
+    const text = runner.owner('render_game_to_text')?.render_game_to_text?.();
+    if (text === undefined) return reader.encode(reader.pageState());
+    return typeof text === 'string' && /^\s*[{[]/.test(text) ? text : reader.encode(text);
+  }
+
+  const state = (): Promise<string | undefined> => readState().catch(() => undefined);
+  const holds = (): boolean => (keyed && listeners.hearsRelease()) || frames.find('canvas').length > 0;
+  const waits = make.pageWaits({ clock, runner, controls, state, holds });
+  const saves = make.pageSaves({ clock, runner, waits, hooks, random });
+  const doers = { clock, drawing, traffic, controls, drags, reader, rendering, runner, waits, saves, readState, hooks };
+  Object.defineProperty(window, KEY, { value: make.pageDriver({ ...settings, ...senses, ...doers }) });
+
+  function adoptFrame(realm: Realm): void {
+    // A frame keeps its window when its first, blank document gives way to another.
+    if (!(ADOPT in realm)) frames.adopt(realm);
+    runner.watch(realm.document);
+  }
+  frames.prepare((realm) => Object.defineProperty(realm, ADOPT, { value: adoptFrame }));
 }
 
 /** A method such as `state() {}` prints as no expression. */

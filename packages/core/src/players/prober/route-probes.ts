@@ -123,6 +123,8 @@ export async function playVariation<State>(
 ): Promise<void> {
   await session.checkpoints.returnTo(from);
   if (session.current.fault) return;
-  const until = (step: Step<State>): boolean => step.over || reached(step) || step.acceptedUnoffered;
+  // After a reload that was refused, the rest is only the route again.
+  const until = (step: Step<State>): boolean =>
+    step.over || reached(step) || step.acceptedUnoffered || (step.passive && step.rejected);
   await replay(session, moves, { by: 'probe', reason: habit, navigate: true, until });
 }

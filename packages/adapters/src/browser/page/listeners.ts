@@ -1,0 +1,55 @@
+import type { Frames, Realm } from './frames.ts';
+
+/** What input the game listens for, and what it gets. */
+export interface Listeners {
+  /** A game that never hears a key go up cannot tell how long it was down. */
+  hearsRelease(): boolean;
+  /** Gives the focus to a frame that listens for keys, if the page itself does not. */
+  focusKeys(): void;
+  takesDrops(element: Element): boolean;
+  /** Hears real input, before the game does. */
+  onInput?: (type: string) => void;
+}
+
+export function watchListeners(frames: Frames): Listeners {
+  const INPUTS = ['pointerdown', 'pointermove', 'pointerup', 'dragover', 'drop', 'keydown', 'keyup', 'input'];
+  const keyTypes = new WeakMap<Realm, Set<string>>();
+  const dropTargets = new WeakSet<object>();
+
+  function hears(realm: Realm, type: 'keydown' | 'keyup'): boolean {
+    const { document } = realm;
+    const owners = [realm, document, ...document.querySelectorAll<HTMLElement>('body, canvas, :focus-within')];
+    return !!keyTypes.get(realm)?.has(type) || owners.some((owner) => owner[`on${type}`]);
+  }
+
+  const listeners: Listeners = {
+    hearsRelease: () => frames.all().some((realm) => hears(realm, 'keyup')),
+    focusKeys() {
+      const realm = frames.all().find((one) => hears(one, 'keydown'));
+      const frame = realm?.frameElement;
+      if (frame && frame.ownerDocument.activeElement !== frame) realm.focus();
+    },
+    takesDrops(element) {
+      // React listens for everything at its root, and keeps the handlers among each element's props.
+      const own = (prefix: string) => Object.entries(element).find(([key]) => key.startsWith(prefix))?.[1];
+      if (dropTargets.has(element)) return !own('_reactListening');
+      return !!((element as HTMLElement).ondrop ?? own('__reactProps')?.onDrop);
+    },
+  };
+
+  frames.prepare((realm) => {
+    for (const type of INPUTS)
+      realm.addEventListener(type, (event) => event.isTrusted && listeners.onInput?.(type), true);
+    const heard = new Set<string>();
+    keyTypes.set(realm, heard);
+    const { prototype } = realm.EventTarget;
+    const add = prototype.addEventListener;
+    prototype.addEventListener = function (...args) {
+      const [type] = args;
+      if (type === 'keydown' || type === 'keyup') heard.add(type);
+      if (type === 'drop' && this) dropTargets.add(this);
+      add.apply(this ?? realm, args);
+    };
+  });
+  return listeners;
+}
