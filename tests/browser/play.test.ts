@@ -1,9 +1,11 @@
 /** @module-tag chromium */
 import { readFileSync } from 'node:fs';
+import { hunt } from 'gametask';
 import { browser } from 'gametask/adapters';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
-import { playTask, theBug } from '../adapters/helpers.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { theBug } from '../adapters/helpers.ts';
+import { scratch } from '../support/pack.ts';
 import { connect, newPage, site, start } from './site.ts';
 
 const state = (w) => w.game;
@@ -120,11 +122,13 @@ test('a control keeps its name under a tooltip and a cooldown, which one step wa
 });
 
 test('a probe reloads a game that stores itself, and finds the save that cannot be read', async () => {
-  const { url } = await site(`<button onclick="game.gold++; localStorage.save = '{gold:' + game.gold + '}'">Dig</button>
+  const { url } = await site(`<button onclick="game.gold = 1; localStorage.save = '{gold:1}'">Dig</button>
     <script>game = { gold: 0 }; game = JSON.parse(localStorage.save ?? '{"gold":0}')</script>`);
   const game = { name: 'page', connect: browser({ url, state }) };
-  const task = { game, goal: 'dig', done: (s) => s.gold > 1, explore: 20, proof: { actions: 6, replays: 1 } };
-  const run = await playTask(task, { fixtures: { page: await newPage() } });
+  const task = { game, title: 'mine', budget: { actions: 12 }, proof: { actions: 6, replays: 1 } };
+  const { root, remove } = scratch();
+  onTestFinished(remove);
+  const run = await hunt(task, { root, fixtures: { page: await newPage() } });
   expect(theBug(run, 'crash')).toContain('JSON');
   expect(run.findings[0].repro.map(({ kind }) => kind)).toEqual(['click', '$reload']);
 });

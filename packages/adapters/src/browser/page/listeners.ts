@@ -48,7 +48,7 @@ export function watchListeners(frames: Frames): Listeners {
       const [type] = args;
       if (type === 'keydown' || type === 'keyup') heard.add(type);
       if (type === 'drop' && this) dropTargets.add(this);
-      add.apply(this ?? realm, args);
+      add.apply(this, args);
     };
   });
   return listeners;

@@ -158,7 +158,8 @@ export function pageScript(settings: PageSettings, hooks: Hooks): string {
   const args = [
     JSON.stringify(settings),
     objectOf(hooks),
-    objectOf(parts),
+    // Or a frame's bare call of a method that we wrap, such as `fetch`, would be made on the page's window.
+    `(() => { 'use strict'; return ${objectOf(parts)}; })()`,
     JSON.stringify(NUMBER_TAG),
     JSON.stringify(DRAWS),
   ];
