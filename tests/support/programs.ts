@@ -33,7 +33,10 @@ const NEEDS: Record<string, [string, ...(string | undefined)[]]> = {
     inRepo('.cache/models/SmolLM2-135M-Instruct.gguf'),
   ],
   minecraft: ["the Minecraft example's packages", inRepo('examples/minecraft/install/node_modules/.package-lock.json')],
+  mono: ['Mono', onPath('mono'), onPath('mcs')],
+  pygame: ['pygame and Gymnasium', inRepo('.cache/python/installed')],
   python: ['Python 3', onPath('python3')],
+  tinymux: ['TinyMUX', '/usr/lib/tinymux/game/bin/netmux'],
   xmllint: ['xmllint', onPath('xmllint')],
   xvfb: ['xvfb-run', onPath('xvfb-run')],
 };

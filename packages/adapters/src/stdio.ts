@@ -5,6 +5,8 @@ import { type Command, checkCommand } from './process/command.ts';
 import { launch } from './process/launch.ts';
 import { GameLog, type LogOptions } from './process/log.ts';
 import type { Untyped } from './untyped.ts';
+import { type DeterministicOptions, deterministic, withClock } from './virtual/deterministic.ts';
+import type { Origin } from './virtual/inside.ts';
 import { RpcClient } from './wire/client.ts';
 import { reportLoss, wireGame } from './wire/game.ts';
 import { readAnswers, readLog } from './wire/line-transport.ts';
@@ -12,13 +14,17 @@ import { readAnswers, readLog } from './wire/line-transport.ts';
 /** A game that ends by itself when its input closes can write its coverage and remove its files. */
 const CLEAN_EXIT_MS = 100;
 
-export interface StdioOptions extends Command, LogOptions {}
+export interface StdioOptions extends Command, LogOptions, DeterministicOptions {}
 
 /** Starts a game that speaks the wire protocol on its standard input and output. */
 export function stdio<State = Untyped>(options: StdioOptions): Connect<State> {
-  const connect: Connect<State> = async (context) => {
+  return deterministic(options, (origin) => ending(program(options, origin), { launched: true }));
+}
+
+function program<State>(options: StdioOptions, origin: Origin | undefined): Connect<State> {
+  return async (context) => {
     checkCommand('stdio', options);
-    const { child, family, exited } = await launch(options, context);
+    const { child, family, exited, clock } = await launch(options, context, origin);
     const log = new GameLog(options);
     const client = new RpcClient((text) => child.stdin.write(`${text}\n`));
     const explain = readAnswers(child.stdout, client, log);
@@ -31,7 +37,7 @@ export function stdio<State = Untyped>(options: StdioOptions): Connect<State> {
       await Promise.race([exited, sleep(CLEAN_EXIT_MS, { ref: false })]);
       await family.end();
     }
-    return wireGame({ client, log, explain, onReset: family.look, close }, context.signal);
+    const game = wireGame<State>({ client, log, clock, explain, onReset: family.look, close }, context.signal);
+    return clock ? withClock(game, clock, options) : game;
   };
-  return ending(connect, { launched: true });
 }

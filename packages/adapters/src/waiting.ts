@@ -39,27 +39,29 @@ export function withWaiting<State>(connect: Connect<State>, options: WaitingOpti
         seen = merge(seen, await lookAfter(interval));
         if (askUser('withWaiting: settled', () => settled(seen.state, previous))) break;
       }
-      return offerWait(seen);
+      return offered(seen);
     }
 
-    function offerWait(seen: Observation<State>): Observation<State> {
-      if (wait === undefined || !Array.isArray(seen?.actions) || seen.over) return seen;
-      return { ...seen, actions: [...seen.actions.filter(({ kind }) => kind !== 'wait'), { kind: 'wait' }] };
-    }
+    const offered = (seen: Observation<State>): Observation<State> => (wait === undefined ? seen : offerWait(seen));
 
     return {
       ...forward(() => game),
       reset: async (resetOptions) => settle(await game.reset(resetOptions)),
       act: async (action) =>
         settle(await (action.kind === 'wait' && wait !== undefined ? lookAfter(wait) : game.act(action))),
-      ...(game.observe && { observe: async () => offerWait(await lookAfter(0)) }),
+      ...(game.observe && { observe: async () => offered(await lookAfter(0)) }),
       ...(game.load && { load: async (saved) => settle((await game.load?.(saved)) as Observation<State>) }),
     };
   };
 }
 
+export function offerWait<State>(seen: Observation<State>): Observation<State> {
+  if (!Array.isArray(seen?.actions) || seen.over) return seen;
+  return { ...seen, actions: [...seen.actions.filter(({ kind }) => kind !== 'wait'), { kind: 'wait' }] };
+}
+
 /** The later state, with all that the player was told and the game logged on the way. */
-function merge<State>(earlier: Observation<State>, later: Observation<State>): Observation<State> {
+export function merge<State>(earlier: Observation<State>, later: Observation<State>): Observation<State> {
   const told = later?.text && !earlier?.text?.endsWith(later.text) ? [earlier?.text, later.text] : [earlier?.text];
   const text = told.filter(Boolean).join('\n');
   const errors = [...(earlier?.errors ?? []), ...(later?.errors ?? [])];

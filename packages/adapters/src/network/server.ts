@@ -6,6 +6,7 @@ import { asDeparture, deathOf, type Exit } from '../crash.ts';
 import { type Command, checkCommand } from '../process/command.ts';
 import { type Launched, launch } from '../process/launch.ts';
 import { GameLog, type LogOptions } from '../process/log.ts';
+import type { Origin } from '../virtual/inside.ts';
 import { catchUp } from '../wire/game.ts';
 import { readLog } from '../wire/line-transport.ts';
 
@@ -43,6 +44,7 @@ export async function startServer(
   schemes: string[],
   options: ServerOptions,
   context: GameContext,
+  origin?: Origin,
 ): Promise<Server> {
   const { signal } = context;
   const { start, listenTimeout = LISTEN_TIMEOUT_MS } = options;
@@ -61,7 +63,7 @@ export async function startServer(
       throw new TaskError('adapter', `${name} is already in use. Stop that server, or write {port} for a free port`);
     }
     const env = Object.fromEntries(Object.entries(start.env ?? {}).map(([key, value]) => [key, value && fill(value)]));
-    launched = await launch({ ...start, args: start.args?.map(fill), env }, context);
+    launched = await launch({ ...start, args: start.args?.map(fill), env }, context, origin);
     readLog(launched.child.stdout, 'stdout', log);
     readLog(launched.child.stderr, 'stderr', log);
     void launched.exited.then((how) => (exit = how));
@@ -142,7 +144,9 @@ export function addressOf(text: string): string | undefined {
 }
 
 function portOf(url: URL): number | undefined {
-  return url.port ? Number(url.port) : { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 }[url.protocol];
+  return url.port
+    ? Number(url.port)
+    : { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443, 'telnet:': 23 }[url.protocol];
 }
 
 function codeOf(error: unknown): string | undefined {

@@ -2,6 +2,7 @@ import type { Game, Json, Observation } from '@gametask/core/base';
 import { isRecord, isTaskError, nextTurn, sleep, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import { deathOf, departureOf, type Exit } from '../crash.ts';
 import type { GameLog } from '../process/log.ts';
+import type { VirtualClock } from '../virtual/clock.ts';
 import type { RpcClient } from './client.ts';
 
 const CATCH_UP_TURNS = 8;
@@ -11,6 +12,7 @@ const BARRIER_MS = 250;
 export interface Link {
   client: RpcClient;
   log: GameLog;
+  clock?: VirtualClock;
   /** What the transport knows about a missing answer. */
   explain?(): Promise<string | undefined> | string | undefined;
   /** Called once the game has answered `reset`. */
@@ -57,12 +59,17 @@ export function closeOnAbort(signal: AbortSignal, close: () => Promise<unknown>)
 }
 
 export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
-  const { client, log } = link;
+  const { client, log, clock } = link;
   let unansweredOptional = 0;
   let optionalMethods: 'answered' | 'ignored' | undefined;
 
+  function call(method: string, params?: object): Promise<unknown> {
+    const answer = client.call(method, params);
+    return clock?.until(answer) ?? answer;
+  }
+
   async function required(method: string, params: object): Promise<unknown> {
-    const result = await client.call(method, params);
+    const result = await call(method, params);
     // It has skipped an earlier request. Asking again would only look like a hang.
     if (unansweredOptional > 0) optionalMethods = 'ignored';
     if (method === 'reset') link.onReset?.();
@@ -76,7 +83,7 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
     const linesBefore = log.count;
     unansweredOptional++;
     try {
-      return await client.call(method, params);
+      return await call(method, params);
     } catch (error) {
       if (isTaskError(error, 'unsupported')) {
         // To complain of a method that it lacks is no fault of the game's.

@@ -2,17 +2,23 @@ import { format } from 'node:util';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Game } from '@gametask/core/base';
 import { messageOf } from '@gametask/core/base';
+import type { ClockOrder, Origin } from '../virtual/inside.ts';
 import { responder } from '../wire/respond.ts';
 
 export interface WorkerData {
   file: string;
   url: string;
   name: string;
+  origin?: Origin;
 }
 
 /** The first message says whether the game loaded; the others are answers, each with the log lines before it. */
 export type WorkerMessage =
-  { loadError?: string } | { stream: string; text: string } | { consoleError: string } | string;
+  | { loadError?: string }
+  | { stream: string; text: string }
+  | { consoleError: string }
+  | { hasTimers: boolean }
+  | string;
 
 async function importModule({ file, url }: WorkerData): Promise<Record<string, unknown>> {
   if (!/\.[cm]?tsx?$/.test(file)) return import(url);
@@ -39,14 +45,19 @@ async function main(port: MessagePort): Promise<void> {
   }
   console.error = (...args) => post({ consoleError: format(...args) });
   try {
-    const game = await loadGame(workerData);
-    const answer = responder(game);
-    // Null asks the game to close.
-    port.on('message', async (text: string | null) => {
-      if (text !== null) return post(await answer(text));
-      await game.close?.();
+    const { origin }: WorkerData = workerData;
+    const move = origin && (await import('../virtual/inside.ts')).takeOver(origin);
+    let game: Game<unknown> | undefined;
+    let answer: ReturnType<typeof responder>;
+    // Null asks the game to close. A module may wait for the clock as it loads.
+    port.on('message', async (message: string | { order: ClockOrder } | null) => {
+      if (typeof message === 'string') return post(await answer(message));
+      if (message) return post({ hasTimers: Boolean(await move?.(message.order)) });
+      await game?.close?.();
       process.exit();
     });
+    game = await loadGame(workerData);
+    answer = responder(game);
     post({});
   } catch (error) {
     post({ loadError: messageOf(error) });
