@@ -15,7 +15,6 @@ const NOT_ABOUT_GAMES = {
   'milestones/screens/folders.ts': 'file extensions',
   'oracles/stated/always.ts': 'the keys of a step',
   'players/model/briefing.ts': 'the tags of a prompt',
-  'players/model/condition.ts': 'the operators of a condition',
   'rules/language.ts': 'the names that a rule may read',
   'run/settings/config-file.ts': 'file extensions',
   'session/console-errors.ts': 'log levels',

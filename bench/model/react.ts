@@ -2,10 +2,9 @@
 import type { Task } from 'gametask';
 import * as z from 'zod';
 import { readDocs } from '../../packages/core/src/perception/docs.ts';
-import { PromptDocs } from '../../packages/core/src/players/model/briefing.ts';
-import { actionMeant } from '../../packages/core/src/players/model/match.ts';
-import { phrase } from '../../packages/core/src/players/model/plan.ts';
-import { wordingOf } from '../../packages/core/src/players/model/wording.ts';
+import { ActionCatalog, wordingOf } from '../../packages/core/src/players/model/action-catalog.ts';
+import { offersMeant } from '../../packages/core/src/players/model/match.ts';
+import { PromptDocs } from '../../packages/core/src/players/model/prompt-docs.ts';
 import { createSession } from '../../packages/core/src/run/create-session.ts';
 import { resolveSettings } from '../../packages/core/src/run/settings/resolve.ts';
 import { modelOf } from '../../packages/core/src/session/model-client.ts';
@@ -18,14 +17,14 @@ const EXAMPLE = {
   user: 'State: {"room":"barn","apples":0}\nOn offer: take basket | go orchard\nGoal: bring the cook 4 apples',
   answer: { thought: 'Picking needs the basket.', action: 'take basket' },
 };
-const schema = z.object({ thought: phrase, action: phrase });
+const schema = z.object({ thought: z.string(), action: z.string() });
 
 export function react({ docs }: { docs: boolean }): Contestant {
   return async ({ game: built, goal, done, ...settings }: Task<unknown>, host) => {
     // The built package and its source declare the same types twice.
     const game = built as unknown as Session<unknown>['game'];
     const session = createSession(game, await resolveSettings(game, settings as object, {}), host as object);
-    const manual = docs ? new PromptDocs(await readDocs(session)).whole(Number.POSITIVE_INFINITY) : '';
+    const manual = docs ? new PromptDocs(await readDocs(session)).plain(Number.POSITIVE_INFINITY) : '';
     const system = `${INSTRUCTIONS}\n${manual}`;
     const history: string[] = [];
     let completed = false;
@@ -37,7 +36,10 @@ export function react({ docs }: { docs: boolean }): Contestant {
           ...history.slice(-REMEMBERED_STEPS),
           `State: ${JSON.stringify(step.state)}`,
           `Game says: ${step.text}`,
-          `On offer: ${session.offered().map(wordingOf).join(' | ')}`,
+          `On offer: ${session
+            .offered()
+            .map((offer) => wordingOf(offer))
+            .join(' | ')}`,
           `Goal: ${goal}`,
         ].join('\n');
         const { value } = await modelOf(session).ask({
@@ -45,7 +47,7 @@ export function react({ docs }: { docs: boolean }): Contestant {
           schema,
           prompt: { system, examples: [EXAMPLE], user },
         });
-        const action = value && actionMeant(session, value.action, step);
+        const [action] = value ? offersMeant(new ActionCatalog(session), session.offered(), value.action, step) : [];
         if (action) step = await session.step(action, { by: 'model' });
         history.push(
           `Thought: ${value?.thought} Action: ${value?.action} Observation: ${action ? step.text : 'Not on offer.'}`,

@@ -39,22 +39,24 @@ export function knowing(foresight: number): StandIn {
         if (run?.action === action) run.times++;
         else runs.push({ action, times: 1 });
       }
-      const plan = runs.map(({ action, times }) => ({ action, until: times > 1 ? `${times} times` : '', expect: '' }));
-      return { thought: 'This is the way.', plan, rules: [] };
+      return {
+        notes: 'This is the way.',
+        plan: runs.map(({ action, times }) => (times > 1 ? `${action} x${times}` : action)),
+      };
     };
 }
 
-/** Plans five of the actions on offer at random, and gives one as standing advice. */
+/** Plans five of the kinds of action on offer at random. */
 export const guessing: StandIn =
   ({ seed }) =>
   ({ user }, call) => {
     const random = seededRandom(seed * 1000 + call);
-    const offered = [...user.matchAll(/^(?:Recommended|Also on offer): (.*)$/gm)].flatMap(([, list = '']) =>
-      list.split(' | '),
+    const kinds = (/^On offer: (.*)$/m.exec(user)?.[1] ?? '').split('; ').map((listed) => /^\w*/.exec(listed)?.[0]);
+    const plan = Array.from(
+      { length: 5 },
+      () => `${kinds[Math.floor(random() * kinds.length)]}${random() < 0.2 ? ' until gone' : ''}`,
     );
-    const any = (): string | undefined => offered[Math.floor(random() * offered.length)];
-    const plan = Array.from({ length: 5 }, () => ({ action: any(), until: random() < 0.2 ? 'gone' : '', expect: '' }));
-    return { thought: 'Perhaps.', plan, rules: [{ when: 'always', action: any() }] };
+    return { notes: 'Perhaps.', plan };
   };
 
 export const babbling: StandIn = () => () =>

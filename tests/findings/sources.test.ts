@@ -4,7 +4,6 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { hunt, play } from 'gametask';
 import { expect, test } from 'vitest';
-import { step } from '../model/mine.ts';
 import { serve } from '../model/support.ts';
 import { commandsOf, folder, hunted } from '../oracles/toy.ts';
 import { keep } from './fixtures/keep.js';
@@ -57,9 +56,11 @@ const SOURCES = {
     title: /the model suspects/,
     repro: TWO_LOAVES,
     async find(game, root) {
-      const experiments = [{ rule: 0, fresh: true, steps: WANDERING.map((action) => step(action)) }];
-      const bug = { step: 9, rule: 0, title: 'bread is too dear', expect: 'gold -= 4', confidence: 0.9 };
-      const { model } = await serve((_, index) => (index === 0 ? { experiments } : { bugs: [bug], experiments: [] }));
+      const bug = { op: 'report', title: 'bread is too dear', expect: 'delta((s) => s.gold) === -4' };
+      const ninthStep = (prompt) => Number(prompt.match(/^#\d+/gm)[8].slice(1));
+      const { model } = await serve(({ user }, index) => ({
+        plan: index === 0 ? WANDERING : index === 1 ? [{ ...bug, step: ninthStep(user) }] : [],
+      }));
       return hunt({ game, model, budget: { actions: 100 } }, { root });
     },
   },

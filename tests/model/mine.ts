@@ -90,5 +90,3 @@ export function mine({ pickPrice = 4, barren, greeting = 'You are in town.', sel
   });
   return { game, root };
 }
-
-export const step = (action: string, until = '', expect = '') => ({ action, until, expect });

@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import type { Action } from 'gametask';
 import { describe, expect, test } from 'vitest';
-import { meaningOf } from '../../packages/core/src/perception/meaning.ts';
-import { actionList } from '../../packages/core/src/players/model/briefing.ts';
-import { actionMeant } from '../../packages/core/src/players/model/match.ts';
-import type { Session } from '../../packages/core/src/session/session.ts';
-import { step } from './mine.ts';
+import { ActionCatalog } from '../../packages/core/src/players/model/action-catalog.ts';
+import { offersMeant } from '../../packages/core/src/players/model/match.ts';
+import { parseStep } from '../../packages/core/src/players/model/step-syntax.ts';
 import { playScripted, toyGame } from './support.ts';
 
 test.each([2048, 64_000])(
@@ -30,7 +28,7 @@ test.each([2048, 64_000])(
     expect(JSON.stringify(start).length).toBeGreaterThan(2 ** 20);
     expect(run).toMatchObject({ verdict: 'passed', usage: { actions: 1, modelCalls: 1 } });
     expect(requests[0]?.text.length).toBeLessThan(3 * Math.min(contextTokens, 5000));
-    for (const part of ['Goal: feed the golden stag', 'player.hp low', 'fed false', 'feed Golden Stag', 'whistle'])
+    for (const part of ['Goal: feed the golden stag', 'player.hp low', 'fed false', '(Golden Stag)', 'whistle'])
       expect(requests[0]?.user).toContain(part);
   },
 );
@@ -43,14 +41,14 @@ test('a board keeps its order, its gaps and its lines', async () => {
   );
   const task = { game, goal: 'win', done: () => false, budget: { actions: 2 } };
   const { requests } = await playScripted(task, () => ({ plan: ['mark 0 2'] }));
-  for (const part of ['[x, null, "", o, null]', '[[2, 1], []]', 'moves: [jab]', 'mark row=0 column=2', '# #\n  @'])
+  for (const part of ['["x",null,"","o",null]', '[[2,1],[]]', 'mark row=0 column=2', '# #\n  @'])
     expect(requests[1]?.user).toContain(part);
 });
 
 describe('in a long walk after reading a note', () => {
   const game = toyGame(
     { room: 'r0', player: { hp: 9, maxHp: 10 }, lamps: 0 },
-    ({ lamps }) => [{ kind: 'walk' }, { kind: 'light' }, ...(lamps ? [] : [{ kind: 'read' }])],
+    ({ lamps }) => [{ kind: 'walk' }, { kind: 'light' }, { kind: 'rest' }, ...(lamps ? [] : [{ kind: 'read' }])],
     (state, { kind }) => {
       if (kind === 'read') return 'The code is 4721.';
       if (kind === 'light') state.lamps++;
@@ -59,7 +57,7 @@ describe('in a long walk after reading a note', () => {
     },
   );
   const thirtyRooms = Array(29).fill(['light', 'walk']).flat();
-  const answers = [{ thought: 'Mind the note.', plan: ['read', ...thirtyRooms, 'sing'] }, { plan: ['light', 'dance'] }];
+  const answers = [{ notes: 'Mind the note.', plan: ['read', ...thirtyRooms, 'sing'] }, { plan: ['light', 'dance'] }];
   async function thirdPrompt(agent = {}) {
     const task = { game, goal: 'light lamps', done: ({ lamps }: { lamps: number }) => lamps > 30, agent };
     const { requests } = await playScripted(task, (_, index) => answers[Math.min(index, 1)]);
@@ -70,17 +68,17 @@ describe('in a long walk after reading a note', () => {
     const prompt = await thirdPrompt();
     for (const part of [
       'The code is 4721.',
-      'light: lamps 19 -> 20',
-      'At r29: "sing" is not',
-      'On offer earlier: read',
+      'Mind the note.',
+      'lamps 29→30',
+      '"sing" is not on offer at #59',
+      'Offered elsewhere: read',
     ])
       expect(prompt).toContain(part);
   });
 
   test.each([
-    ['runMemory', /4721|19 -> 20|sing|earlier/],
-    ['shortlist', /Recommended/],
-    ['perception', /hp high/],
+    ['runMemory', /4721|Mind|sing|elsewhere/],
+    ['shortlist', /Never tried: rest/],
   ])('agent.%s can be switched off', async (name, trace) => {
     expect(await thirdPrompt()).toMatch(trace);
     const without = await thirdPrompt({ [name]: false });
@@ -89,51 +87,99 @@ describe('in a long walk after reading a note', () => {
   });
 });
 
+describe('a step', () => {
+  const crowded = toyGame(
+    {
+      gold: 0,
+      hand: ['Oar', 'Brace', 'Oar', 'Oar', 'Knife'],
+      others: Array.from({ length: 60 }, (_, index) => ({ id: `p${index}`, x: index, y: 0 })),
+    },
+    ({ hand }) => [
+      ...hand.map((_, card) => ({ kind: 'play', card })),
+      { kind: 'hum' },
+      { kind: 'sing' },
+      { kind: 'mint' },
+    ],
+    (state, { kind, card }) => {
+      for (const other of state.others) Object.assign(other, { x: other.x + 1, y: 1 - other.y });
+      if (kind === 'play') state.hand.splice(card as number, 1);
+      if (kind === 'mint') state.gold += 7;
+    },
+  );
+  const secondPrompt = async (settings: object) => {
+    const task = {
+      game: crowded,
+      goal: 'get rich',
+      done: () => false,
+      budget: { modelCalls: 2, actions: 400 },
+      ...settings,
+    };
+    const { requests } = await playScripted(task, () => ({ plan: ['hum', 'sing', 'play Oar', 'play Knife', 'mint'] }));
+    return requests[1]?.user;
+  };
+
+  test('shows its own change and not the crowd, and names a card that goes by its place in the hand', async () => {
+    const prompt = await secondPrompt({ explore: 40 });
+    expect(prompt).toContain('mint: gold 0→7\n');
+    expect(prompt).toMatch(/play card=0 \(Oar\): hand -"Oar"\n#4 play card=3 \(Knife\): hand -"Knife"/);
+    expect(prompt).toContain('hand:["Brace","Oar","Oar"]');
+  });
+
+  test('with agent.perception off shows the crowd too, behind its own change', async () => {
+    expect(await secondPrompt({ agent: { perception: false } })).toMatch(/mint: gold 0→7, others.*more in others/);
+  });
+});
+
 describe('an action', () => {
-  const state = { units: ['u1', 'u2'].map((id) => ({ id, name: 'Red Pawn' })) };
-  const at = { state } as never;
-  const offering = (actions: Action[]) =>
-    ({
-      offered: () => actions,
-      perception: { meaning: (action: Action) => meaningOf(action, state) },
-    }) as unknown as Session<unknown>;
-  const value = fc.oneof(fc.integer({ min: -2, max: 11 }), fc.constantFrom('u1', 'u2', 'a', 'A', 'old key', '鍵', '+'));
-  const action = fc.record({ kind: fc.constantFrom('move', 'moveTo'), from: value, to: value });
+  const at = { state: { units: ['u1', 'u2'].map((id) => ({ id, name: 'Red Pawn' })) } } as never;
+  const catalog = new ActionCatalog({} as never);
+  const meant = (offers: Action[], line: string) =>
+    offersMeant(catalog, offers, parseStep(line).choices[0]?.options[0]?.words ?? '', at);
+  const texts = [
+    'u1',
+    'u2',
+    'a',
+    'A',
+    'old key',
+    '鍵',
+    '+',
+    'ask if he is in',
+    'this | that',
+    'go x2',
+    'wait until dawn',
+  ];
+  const value = fc.oneof(fc.integer({ min: -2, max: 11 }), fc.constantFrom(...texts));
+  const action = fc.record(
+    { kind: fc.constantFrom('move', 'moveTo'), from: value, to: value },
+    { requiredKeys: ['kind', 'to'] },
+  );
 
   test('as it is shown means that very action', () => {
     fc.assert(
       fc.property(fc.uniqueArray(action, { minLength: 1, selector: (own) => JSON.stringify(own) }), (actions) => {
-        const session = offering(actions);
-        for (const own of actions) expect(actionMeant(session, actionList(session, [own], at, 99), at)).toEqual(own);
+        for (const own of actions) expect(meant(actions, catalog.wording(own, at))[0]).toEqual(own);
       }),
       { seed: 1 },
     );
   });
 
-  const swaps = [
+  const offers = [
     { kind: 'send', unit: 'u2', from: 1, to: 2 },
     { kind: 'send', unit: 'u2', from: 2, to: 1 },
+    { kind: 'turnIn', quest: 'tusks' },
+    { kind: 'turnIn', quest: 'post' },
   ];
   test.each([
-    ['send to=1 from=2 unit=u2', swaps[1]],
-    ['{"to": 2, "unit": "Red Pawn", "from": 1, "kind": "send"}', swaps[0]],
-    ['send(unit: "u2", from: 2, to: 1)', swaps[1]],
-    ['Send the red pawn from 2 to 1', swaps[1]],
-    ['send unit=u1 from=1 to=2', undefined],
-    ['send Red Pawn', undefined],
-  ])('may be worded as %s', (written, meant) => {
-    expect(actionMeant(offering(swaps), written, at)).toEqual(meant);
+    ['send to=1 from=2 unit=u2', [1]],
+    ['send(unit="u2", from=2, to=1)', [1]],
+    ['Send the red pawn from 2 to 1', [1]],
+    ['send unit=u1 from=1 to=2', []],
+    ['send Red Pawn', [0, 1]],
+    ['turn in Tusk Trouble', [2]],
+    ['turnIn lights', []],
+    ['turnIn *', [2, 3]],
+    ['* post', [3]],
+  ])('may be worded as %s', (written, indexes) => {
+    expect(meant(offers, written)).toEqual(indexes.map((index) => offers[index]));
   });
-});
-
-test('a repeat goes on to the next thing of the same name', async () => {
-  const game = toyGame(
-    { rats: ['r1', 'r2', 'r3'].map((id) => ({ id, name: 'Rat' })) },
-    ({ rats }) => rats.map(({ id }) => ({ kind: 'hit', target: id })),
-    (state, { target }) => Object.assign(state, { rats: state.rats.filter(({ id }) => id !== target) }),
-  );
-  const { run } = await playScripted({ game, goal: 'clear', done: (s) => s.rats.length === 0 }, () => ({
-    plan: [step('hit Rat#r2', 'rats.length = 0')],
-  }));
-  expect([run.usage.modelCalls, run.route.map(({ target }) => target)]).toEqual([1, ['r2', 'r1', 'r3']]);
 });

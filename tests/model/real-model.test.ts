@@ -8,8 +8,8 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { modelSettings } from '../../packages/core/src/contract/settings/model.ts';
 import { ModelClient } from '../../packages/core/src/llm/client.ts';
-import { reflectionSchema } from '../../packages/core/src/players/model/plan.ts';
-import { designSchema } from '../../packages/core/src/players/model/testing/design-prompt.ts';
+import { planSchema } from '../../packages/core/src/players/model/answer.ts';
+import { OPERATIONS } from '../../packages/core/src/players/model/operations.ts';
 import { mine } from './mine.ts';
 
 async function startLlamaServer() {
@@ -75,9 +75,9 @@ describe('llama-server', { timeout: 400_000 }, () => {
     expect(answer).toMatchObject({ value: { door: expect.stringMatching(/^(vermilion|ochre)$/) } });
   });
 
-  test('makes a grammar of our largest schemas', async () => {
+  test('makes a grammar of our largest schema', async () => {
     const before = server.log().length;
-    for (const schema of [reflectionSchema, designSchema]) await ask(schema, { n_predict: 2 });
+    await ask(planSchema(Object.keys(OPERATIONS) as never), { n_predict: 2 });
     await vi.waitFor(() => expect(server.log().slice(before)).toContain('eval time'));
     expect(server.log()).not.toContain('failed to parse grammar');
   });

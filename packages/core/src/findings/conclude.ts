@@ -97,6 +97,7 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
   const violation = {
     ...sighting.violation,
     ...(typeof reread === 'object' ? reread : violationAt(step, sighting.id)),
+    ...(sighting.claim && { claim: sighting.claim }),
     // A shrunk hang was given a shorter deadline than the one that its report should name.
     ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
   };
@@ -107,7 +108,13 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
   // With no paths named, all that the step changed counts, and the goal was reached by some of it.
   const about = sighting.needsGoal ? { ...violation, paths: [] } : violation;
   const outcome = oracleJudges ? undefined : outcomeOf(session.perception, about, step, replays);
-  return { finding, repro: describeRepro(session, finding, { step, witness: sighting.witness, outcome }) };
+  return {
+    finding,
+    repro: {
+      ...describeRepro(session, finding, { step, witness: sighting.witness, outcome }),
+      expect: sighting.expect,
+    },
+  };
 }
 
 /**
@@ -115,11 +122,12 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
  * ruled on. One suspicion never explains another, since the one that was kept could be the false one.
  */
 function knownBugs<State>(
-  { id, violation }: ObservedViolation<State>,
+  { id, violation, expect, claim }: ObservedViolation<State>,
   cases: readonly Case[],
   triage: Triage,
 ): (step: Step<State>) => Violation[] {
-  if (violation.status === 'confirmed' || triage.rulingOn(id)?.fail) return () => [];
+  // A model has seen the other findings, and was told that its own stands.
+  if (violation.status === 'confirmed' || triage.rulingOn(id)?.fail || expect || claim) return () => [];
   const explains = (other: Violation): boolean => {
     const otherId = idOf(other);
     // A slip in the text alone explains nothing else.

@@ -2,6 +2,7 @@ import { idOf, type Violation } from '../contract/oracle.ts';
 import type { Step } from '../contract/step.ts';
 import { revealJson } from '../lib/secrets.ts';
 import { replay } from '../replay/replay.ts';
+
 import type { Move } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import { hasOutcome } from './outcome.ts';
@@ -20,10 +21,15 @@ export async function replayRepro<State>(
   repro: Repro,
   { onStep, beforeMove }: { onStep?: (step: Step<State>) => void; beforeMove?: () => Promise<void> } = {},
 ): Promise<Violation | undefined> {
-  const { finding, moves, outcome } = revealJson(repro);
+  const { finding, moves, outcome, expect } = revealJson(repro);
+  const expected = expect && (await session.rules.open()).compile(expect);
   const found = (step: Step<State>): Violation | undefined => {
     if (!outcome) return violationAt(step, finding.id);
-    return step.number === moves.length && hasOutcome(step, outcome) ? finding : undefined;
+    if (step.number !== moves.length) return undefined;
+    // A patch that makes the step wrong in another way is no fix, but a step that is now refused says nothing.
+    const verdict = expected && String(step.rejected) === outcome.$refused ? expected.judge(step) : undefined;
+    if (verdict?.outcome === 'broken') return { ...finding, observed: verdict.observed || finding.observed };
+    return verdict?.outcome !== 'held' && hasOutcome(step, outcome) ? finding : undefined;
   };
   const shows = (step: Step<State>): boolean => found(step) !== undefined;
   // The run that wrote the repro has already ruled out the innocent explanations, from far more play than this.

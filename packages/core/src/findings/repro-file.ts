@@ -39,6 +39,8 @@ export const reproSchema = z.object({
   outcome: z.record(z.string(), z.string()).optional(),
   /** The rule that it breaks, if nobody has accepted that rule. */
   rule: storedRuleSchema.optional(),
+  /** A model's condition that was false after the last move. The finding is there for as long as it is. */
+  expect: z.string().optional(),
   /** The seed of `witness`, if it has one of its own. */
   witnessSeed: z.int().optional(),
   /** Played first, in a game of its own, since it shows the oracle what to expect. */

@@ -7,9 +7,10 @@ export class ModelRecord {
   client: ModelClient | undefined;
   leadLost = 0;
   analysis: string | undefined;
-  documentedRules: DocumentedRule[] | undefined;
+  /** The sentences that the model has reported as broken. */
+  readonly documentedRules: DocumentedRule[] = [];
   /** Steps after which the model expected something else, which the judge looks into. */
-  readonly surprises: { step: Step<unknown>; mismatch: string }[] = [];
+  readonly surprises: { step: Step<unknown>; remark: string }[] = [];
 
   use(): ModelUse | undefined {
     const { client, leadLost, analysis } = this;

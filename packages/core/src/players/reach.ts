@@ -2,7 +2,6 @@ import type { Stop } from '../contract/run.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
-import { RestartFallback } from './model/restart-fallback.ts';
 import type { Policy } from './player.ts';
 
 export interface LiveOptions {
@@ -22,6 +21,8 @@ export async function reachGoal<State>(
   goal: Goal<State>,
   { forwardOnly, useModel = true }: LiveOptions,
 ): Promise<Attempt<State>> {
+  if (useModel && session.settings.model.name !== undefined)
+    return (await import('./model/task.ts')).playWithModel(session, goal, forwardOnly);
   const { Planner } = await import('./planner/planner.ts');
   const seed = session.settings.seed + session.usage.actions;
   const planners: InstanceType<typeof Planner<State>>[] = [];
@@ -35,11 +36,7 @@ export async function reachGoal<State>(
   let gaveUp: Stop | undefined;
   try {
     await planner.ready;
-    let player: Policy<State> = planner;
-    if (useModel && session.settings.model.name !== undefined) {
-      const model = new (await import('./model/model-player.ts')).ModelPlayer(session, goal, planner);
-      player = forwardOnly || !session.canReset ? model : new RestartFallback(session, model, newPlanner);
-    }
+    const player: Policy<State> = planner;
     const faults = { crash: 0, hang: 0 };
     let lastAction = Number.POSITIVE_INFINITY;
     let idleReturns = 0;

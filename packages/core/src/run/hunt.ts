@@ -43,7 +43,9 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     if (mode === 'player' && sources.length > 0) {
       throw new TaskError('settings', 'the task: sources: a hunt in player mode reads no files');
     }
-    if (mode === 'qa') referee.docs = [...(await readDocs(session)), ...(await readDocs(session, sources, 'sources'))];
+    const docs = mode === 'qa' ? await readDocs(session) : [];
+    const code = await readDocs(session, sources, 'sources');
+    referee.docs = [...docs, ...code];
     await trial.replaySavedRepros();
     const { roam } = await import('../players/roam.ts');
     const triggers = new MissingTrigger(session);
@@ -51,8 +53,9 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
       if (index === 1) await runStoredChecks(session, title);
-      if (settings.model.name) await (await import('../players/model/testing/designer.ts')).leadHunt(session, title);
-      await roam(session, title, trial.probes);
+      const search = (): Promise<void> => roam(session, title, trial.probes);
+      if (!settings.model.name) return search();
+      await (await import('../players/model/hunt.ts')).huntWithModel(session, { title, docs, sources: code, search });
     });
     triggers.conclude();
     effort.judge(trial.goal, actions, stop);

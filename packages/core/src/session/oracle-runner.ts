@@ -24,6 +24,10 @@ export interface ObservedViolation<State> extends Grounds<State> {
   spent: number;
   /** For one that no oracle reported: whether a step of a shorter line shows it too, or the violation as it is there. */
   like?: (step: Step<State>) => boolean | Violation;
+  /** For a model's claim: the condition that is false at this step. */
+  expect?: string;
+  /** What a model has since said of it. */
+  claim?: string;
 }
 
 /** What people have ruled on findings. */
@@ -44,6 +48,8 @@ export class OracleRunner<State> {
   /** The same for those that are shown only on request, while nobody has asked for their kind. */
   private readonly unasked = new Map<string, ObservedViolation<State>>();
   private readonly askedKinds = new Set<string>();
+  /** By id, what a model has said of a finding. Undefined withdraws a suspicion. */
+  private readonly amended = new Map<string, string | undefined>();
   private readonly review = new Review<State>();
   /** What the last review reported. */
   private readonly reviewed = new Set<Violation>();
@@ -110,8 +116,9 @@ export class OracleRunner<State> {
   report(
     violation: Violation,
     step: Step<State>,
-    grounds?: Grounds<State> & Partial<Pick<ObservedViolation<State>, 'like' | 'spent'>>,
+    grounds?: Grounds<State> & Partial<Pick<ObservedViolation<State>, 'like' | 'spent' | 'expect'>>,
   ): void {
+    this.amended.delete(idOf(violation));
     this.keep(violation, step, false, grounds);
   }
 
@@ -119,6 +126,11 @@ export class OracleRunner<State> {
   forget(id: string): void {
     this.sightings.delete(id);
     for (const ids of this.idsByGroup.values()) ids.delete(id);
+  }
+
+  /** Adds a model's explanation to a finding or, with none, withdraws a suspicion. */
+  amend(id: string, claim: string | undefined): void {
+    this.amended.set(id, claim);
   }
 
   /** Play is over, and only proofs follow. */
@@ -131,7 +143,12 @@ export class OracleRunner<State> {
   /** The sightings that later play has not explained. */
   standing(): ObservedViolation<State>[] {
     this.reviewPlay();
-    return [...this.sightings.values()].filter(({ unless }) => !unless?.());
+    return [...this.sightings.values()].flatMap((seen) => {
+      const claim = this.amended.get(seen.id);
+      const isWithdrawn = this.amended.has(seen.id) && claim === undefined && seen.violation.status === 'suspected';
+      if (claim) seen.claim = claim;
+      return isWithdrawn || seen.unless?.() ? [] : seen;
+    });
   }
 
   /** The same for those that nobody has asked for. */
@@ -165,9 +182,10 @@ export class OracleRunner<State> {
   ): Violation {
     const own = reported.trigger === undefined ? reported : this.rulings.tellApart(reported, given?.delay);
     const violation: Violation = step.followsUnoffered ? { ...own, status: 'suspected' } : own;
-    const grounds = step.acceptedUnoffered
-      ? { ...given, unless: () => !this.session.unoffered.guarded || given?.unless?.() === true }
-      : given;
+    const grounds =
+      step.acceptedUnoffered && !violation.claim
+        ? { ...given, unless: () => !this.session.unoffered.guarded || given?.unless?.() === true }
+        : given;
     if (this.session.guards.mutes(violation.kind)) return violation;
     const id = idOf(violation);
     const shown = !grounds?.onRequest || !this.doubting || this.isAskedFor(violation.kind, id);

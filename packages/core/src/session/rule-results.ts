@@ -19,9 +19,8 @@ const MOST_PROPOSED_RULES = 1_000;
 const MOST_NAMED_RULES = 3;
 
 /** Each sentence and table row of the docs, with the worst result of what tested it. Undefined if nothing could have. */
-export function documentedResults<State>({ rules, model }: Session<State>): DocumentedRule[] | undefined {
-  const byModel = model.documentedRules;
-  if (rules.docs.length === 0) return byModel;
+export function documentedResults<State>({ rules, model, goal }: Session<State>): DocumentedRule[] | undefined {
+  if (rules.docs.length === 0 || (goal && rules.results().length + rules.checks.size === 0)) return undefined;
   const results = statementsIn(rules.docs).map(
     ({ file, text }): DocumentedRule => ({ file, sentence: text, result: 'untested' }),
   );
@@ -38,7 +37,7 @@ export function documentedResults<State>({ rules, model }: Session<State>): Docu
     if (standing !== 'outdated') for (const sentence of sentencesOf(stored)) record(sentence, result, id);
   }
   for (const [{ id, rule }, result] of rules.checks) record(rule.sentence, result, id);
-  for (const { sentence, result } of byModel ?? []) record(sentence, result);
+  for (const { sentence, result } of model.documentedRules) record(sentence, result);
   return results;
 }
 

@@ -30,7 +30,7 @@ interface Piece {
 /** A thing that needs more characters than this is split. */
 const LINE = 360;
 const LONGEST_LINE = 1200;
-const CROWD = 16;
+const MANY_SIBLINGS = 16;
 const RANKS: Record<Section, number> = { objective: 3, inventory: 3, effects: 2, nearby: 2, other: 0 };
 const FRAME_TOKENS = estimateTokens(`${SECTIONS.join(':\n')}(99999 lines left out)\n`);
 
@@ -96,7 +96,7 @@ function stateLines<State>({ perception, game, goal }: Session<State>, step: Ste
     if (profiled.has(section)) continue;
     const nearTop = /[.[]/.test(whole.path) ? 0 : 3;
     // A `done` that searches a crowd reads every member, which singles out none.
-    const [decisive, crowded] = siblings > CROWD ? [1, -3] : [20, 0];
+    const [decisive, crowded] = siblings > MANY_SIBLINGS ? [1, -3] : [20, 0];
     const close = isRecord(whole.value) ? closeness(whole.value, body) : 0;
     add(section, `${whole.path || 'game'}: ${text}`, nearTop + crowded + close + (shown.some(isRead) ? decisive : 0));
   }

@@ -1,109 +1,83 @@
 import type { Action } from '../../contract/game.ts';
 import { actionText, type Step } from '../../contract/step.ts';
-import { canonical } from '../../lib/hash.ts';
 import { revealJson } from '../../lib/secrets.ts';
 import { FILLERS } from '../../perception/english/answers.ts';
 import { stemOf, tokensIn } from '../../perception/english/words.ts';
-import type { Session } from '../../session/session.ts';
-import { paramText, wordingOf, wordingWithIds } from './wording.ts';
+import { type ActionCatalog, paramText, wordingOf } from './action-catalog.ts';
 
 /** Offered on a grid by the browser adapter, which takes any point of the screenshot. */
 export const CLICK_AT = 'clickAt';
 
-interface Offer {
-  action: Action;
-  meaning: Action;
-}
-
-const PARAM_NAME = /["']?(\w+)["']? ?[=:] ?/;
-const ID_MARK = /#[^\s#]+/g;
+const NAMED_PARAM = /(\w+) ?= ?("[^"]*"|[^\s,)]+)/g;
+const POINT = /^clickat\D+(\d{1,5})\D+(\d{1,5})\D*$/i;
 
 /**
- * The action on offer that a model's words mean, if they mean just one. This is all the validation that a model's
- * action needs, since nothing forbidden or infeasible is on offer. Among things of one name, `last` is kept to, and
- * once that is gone another will do.
+ * The offers that a model's words may mean, in the game's order. A thing goes by its id or its name, a parameter that
+ * is left out may be anything, and `*` is any kind.
  */
-export function actionMeant<State>(
-  session: Session<State>,
+export function offersMeant<State>(
+  catalog: ActionCatalog<State>,
+  offers: readonly Action[],
   written: string,
   at: Step<State>,
-  last?: Action,
-): Action | undefined {
+): Action[] {
   const text = revealJson(written);
-  const offers = session.offered(at).map((action) => ({ action, meaning: session.perception.meaning(action, at) }));
-  let fitting = wordedAs(text, offers);
-  if (fitting.length === 0 && last) fitting = wordedAs(text.replace(ID_MARK, ''), offers);
-  if (fitting.length === 0) {
-    const click = clickMeant(normalized(text), offers);
-    if (click) return session.allows(click, at) ? click : undefined;
-    fitting = bestFitting(text, offers);
+  for (const wording of [
+    (offer: Action) => wordingOf(offer),
+    (offer: Action) => catalog.wording(offer, at),
+    actionText,
+  ]) {
+    const exact = offers.filter((offer) => text.startsWith(offer.kind) && text === wording(offer));
+    if (exact.length > 0) return exact;
   }
-  return (fitting.find(({ action }) => last && canonical(action) === canonical(last)) ?? fitting[0])?.action;
-}
+  const [, x, y] = POINT.exec(text) ?? [];
+  if (y && offers.some(({ kind }) => kind === CLICK_AT)) return [{ kind: CLICK_AT, x: Number(x), y: Number(y) }];
 
-function wordedAs(text: string, offers: Offer[]): Offer[] {
-  const wanted = normalized(text);
-  const worded = offers
-    .filter(({ action }) => wanted.startsWith(normalized(action.kind)))
-    .map((offer) => ({ offer, forms: formsOf(offer) }));
-  const exactly = worded.filter(({ forms }) => forms.includes(text));
-  const found =
-    exactly.length > 0 ? exactly : worded.filter(({ forms }) => forms.some((form) => normalized(form) === wanted));
-  return found.map(({ offer }) => offer);
-}
+  const named = [...text.matchAll(NAMED_PARAM)].map(([, param = '', value = '']) => ({
+    param,
+    words: signedWords(value),
+  }));
+  const words = signedWords(text.replace(NAMED_PARAM, ' '));
+  const kindOf = (kind: string): string[] => signedWords(kind);
+  // The longest kind that the words begin with, on offer or not: "sell all" is no "sell" where there is a `sellAll`.
+  const [kind] = [...new Set([...offers.map(({ kind }) => kind), ...catalog.kinds.keys()])]
+    .filter((own) => !text.startsWith('*') && kindOf(own).length > 0)
+    .filter((own) => kindOf(own).every((word, index) => word === words[index]))
+    .sort((a, b) => kindOf(b).length - kindOf(a).length);
+  if (kind === undefined && !text.startsWith('*')) return [];
+  const loose = words.slice(kindOf(kind ?? '').length);
+  const values = [...(catalog.kinds.get(kind ?? '')?.values() ?? [])].flatMap((own) => [...own.keys()]);
+  const ofOthers = new Set(values.flatMap(signedWords));
+  const spaced = ` ${text.toLowerCase().replace(/["=(),]/g, ' ')} `;
 
-function formsOf({ action, meaning }: Offer): string[] {
-  const withIds = meaning === action ? [] : [actionText(action), wordingOf(action), wordingWithIds(action, meaning)];
-  return [actionText(meaning), wordingOf(meaning), ...withIds];
-}
-
-/** The offers that fit best, unless they differ in meaning. */
-function bestFitting(text: string, offers: Offer[]): Offer[] {
-  const words = signedWords(text);
-  const [head = '', ...rest] = text.split(PARAM_NAME);
-  const named = new Map(rest.flatMap((name, index) => (index % 2 ? [] : [[name, signedWords(rest[index + 1] ?? '')]])));
-  const kind = (named.get('kind') ?? signedWords(head)).join();
-  named.delete('kind');
-  const fits = offers.map((offer) => fitByName(kind, named, offer) ?? fitByWords(words, offer));
-  const best = fits.reduce((most, value) => Math.max(most, value), 0);
-  const fitting = offers.filter((_, index) => best > 0 && fits[index] === best);
-  return new Set(fitting.map(({ meaning }) => canonical(meaning))).size > 1 ? [] : fitting;
-}
-
-/** For text that names every parameter, in any order. Undefined for other text. */
-function fitByName(kind: string, named: Map<string, string[]>, { action, meaning }: Offer): number | undefined {
-  const params = Object.keys(action).filter((param) => param !== 'kind');
-  if (params.length === 0 || params.length !== named.size || !params.every((param) => named.has(param)))
-    return undefined;
-  const agrees = (param: string): boolean =>
-    [action[param], meaning[param], `${meaning[param]} ${action[param]}`].some(
-      (value) => signedWords(paramText(value)).join() === named.get(param)?.join(),
+  const fitOf = (offer: Action): number => {
+    if (kind !== undefined && offer.kind !== kind) return -1;
+    const params = Object.keys(offer)
+      .filter((param) => param !== 'kind')
+      .map((param) => {
+        const forms = [paramText(offer[param]), catalog.nameAt(offer, param, at) ?? []].flat();
+        return { param, forms, words: forms.map(signedWords) };
+      });
+    const contradicts = named.some((given) =>
+      params.some((own) => own.param === given.param && !given.words.every((word) => own.words.flat().includes(word))),
     );
-  return kind === signedWords(action.kind).join() && params.every(agrees) ? 2 : 0;
-}
-
-/** Above zero if the words are a part of the action's, or the action's with nothing of weight added. */
-function fitByWords(words: string[], { action, meaning }: Offer): number {
-  const forms = [...new Set([meaning, action])].map((form) => signedWords(actionText(form)));
-  const known = new Set([...forms.flat(), ...signedWords(Object.keys(action).join(' '))]);
-  const meant = words.filter((word) => known.has(word) || !FILLERS.has(word));
-  if (meant.length === 0 || !meant.every((word) => known.has(word))) return 0;
-  const shares = forms.map((own) => {
-    const numbers = (list: string[]): string => list.filter((word) => own.includes(word) && /\d/.test(word)).join();
-    return numbers(meant) === numbers(own) ? own.filter((word) => meant.includes(word)).length / own.length : 0;
-  });
-  // A bare noun could be meant for an action that is not on offer yet, so half of the words must be there.
-  return Math.max(...shares) >= 0.5 ? Math.max(...shares) : 0;
-}
-
-function clickMeant(wanted: string, offers: Offer[]): Action | undefined {
-  const [, x, y] = /^clickat\D+(\d{1,5})\D+(\d{1,5})\D*$/.exec(wanted) ?? [];
-  const offered = y !== undefined && offers.some(({ action }) => action.kind === CLICK_AT);
-  return offered ? { kind: CLICK_AT, x: Number(x), y: Number(y) } : undefined;
-}
-
-function normalized(text: string): string {
-  return text.replace(/\s+/g, ' ').trim().toLowerCase();
+    if (contradicts) return -1;
+    const free = params.filter(({ param }) => !named.some((given) => given.param === param));
+    const known = new Set(params.flatMap((own) => [...own.words.flat(), ...signedWords(own.param)]));
+    const extra = loose.filter((word) => !known.has(word) && !FILLERS.has(word));
+    const covered = free.filter((own) => own.words.some((form) => form.every((word) => loose.includes(word))));
+    // "accept Tusk Trouble" is `accept tusks`, but "buy great potion" is not `buy potion` where both are sold.
+    const isOther = extra.some((word) => /\d/.test(word) || ofOthers.has(word));
+    if (extra.length > 0 && (kind === undefined || covered.length < free.length || isOther)) return -1;
+    const numbers = Object.values(offer).flatMap((value) => (typeof value === 'number' ? String(value) : []));
+    const inOrder = loose.filter((word) => numbers.includes(word)).join(' ');
+    if (inOrder && numbers.length > 1 && !` ${numbers.join(' ')} `.includes(` ${inOrder} `)) return -1;
+    const whole = params.filter(({ forms }) => forms.some((form) => spaced.includes(` ${form.toLowerCase()} `)));
+    return (loose.length - extra.length) * 100 + (loose.length > 0 ? covered.length + whole.length : 0);
+  };
+  const fits = offers.map(fitOf);
+  const best = fits.reduce((most, fit) => Math.max(most, fit), 0);
+  return offers.filter((_, index) => fits[index] === best);
 }
 
 function signedWords(text: string): string[] {

@@ -1,6 +1,7 @@
 import type { Attempt } from '../../session/attempt.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
+import type { Doubt } from '../model/review.ts';
 import type { ProbeTally } from './tally.ts';
 
 const DEFAULT_ACTIONS = 1000;
@@ -18,7 +19,8 @@ export async function probe<State>(
 ): Promise<void> {
   const { explore } = session.settings;
   if (explore === 0 || !session.canReset) return;
-  if (session.actionsBy.model) await (await import('../model/testing/judge.ts')).judgeSurprises(session);
+  const surprises = session.model.surprises.splice(0) as Doubt<State>[];
+  if (surprises.length > 0) await (await import('../model/review.ts')).reviewSteps(session, surprises);
   const { probeAround } = await import('./campaign.ts');
   const left = (session.budgets.msLeft / 1000) * TIME_SHARE;
   const seconds = explore === undefined ? Math.min(PROBE_SECONDS, left) : left;

@@ -1,0 +1,142 @@
+import type { Step } from '../../contract/step.ts';
+import { now } from '../../lib/clock.ts';
+import { oneLine } from '../../lib/text.ts';
+import type { Doc } from '../../perception/docs.ts';
+import { modelOf } from '../../session/model-client.ts';
+import type { Session } from '../../session/session.ts';
+import { requestPlan } from './answer.ts';
+import { huntPrompt } from './hunt-prompt.ts';
+import { Investigation } from './investigation.ts';
+import { NewGround } from './new-ground.ts';
+import { OPERATIONS, type OperationName } from './operations.ts';
+import { PromptDocs } from './prompt-docs.ts';
+import { writeRules } from './rule-writing/write.ts';
+
+export interface ModelHunt {
+  title: string;
+  docs: readonly Doc[];
+  sources: readonly Doc[];
+  /** Plays with no model until the budget in force is spent. */
+  search(): Promise<void>;
+}
+
+/** Of the hunt's actions. What the model leaves goes to a last search. */
+const SEARCH_SHARE = { first: 0.12, between: 0.03 };
+/** Of the time that is left, the most for one spell of search, and what is kept from the model. */
+const SEARCH_TIME = { spell: 0.1, last: 0.5, kept: 0.1 };
+const NEW_STEPS_SHOWN = 40;
+/** Answers in a row that took no action. */
+const USELESS_ROUNDS = 3;
+/** With fewer, they are better spent on experiments. */
+const FEWEST_CALLS_FOR_RULES = 4;
+
+/** The model and the search take turns, and the model has the last word on what the search has found. */
+export async function huntWithModel<State>(session: Session<State>, hunt: ModelHunt): Promise<void> {
+  const investigation = await Investigation.open(session, { docs: new PromptDocs(hunt.docs, hunt.sources) });
+  const turns = new HuntTurns(investigation, hunt);
+  try {
+    const stop = await session.budgets.within({ setting: 'budget' }, () => turns.run());
+    if (stop) session.notes.add(`model: its part of the hunt ended early: ${stop.message}`);
+  } finally {
+    investigation.close();
+  }
+  if (session.current.fault && session.canReset) await session.reset();
+  if (session.budgets.actionsLeft > 0) await hunt.search();
+}
+
+class HuntTurns<State> {
+  private readonly investigation: Investigation<State>;
+  private readonly session: Session<State>;
+  private readonly hunt: ModelHunt;
+  private readonly ground: NewGround<State>;
+  private readonly notes: string[] = [];
+  private readonly deadline: number;
+
+  constructor(investigation: Investigation<State>, hunt: ModelHunt) {
+    this.investigation = investigation;
+    this.session = investigation.session;
+    this.hunt = hunt;
+    this.ground = new NewGround(investigation);
+    this.deadline = now() + this.session.budgets.msLeft * (1 - SEARCH_TIME.kept);
+  }
+
+  async run(): Promise<void> {
+    const { session, investigation } = this;
+    const { meter } = modelOf(session);
+    const actions = session.budgets.actionsLeft;
+    investigation.transcript.show(session.current);
+    await this.search(actions * SEARCH_SHARE.first, SEARCH_TIME.spell);
+    if (meter.callsLeft >= FEWEST_CALLS_FOR_RULES) await writeRules(session);
+    let isEmpty = false;
+    for (let useless = 0; !isEmpty && meter.callsLeft > 1 && this.actionsLeft > 0; ) {
+      const round = await this.ask(this.actionsLeft);
+      isEmpty = round.isEmpty;
+      useless = round.moved ? 0 : useless + 1;
+      if (round.moved) await this.search(actions * SEARCH_SHARE.between, SEARCH_TIME.spell);
+      if (useless < USELESS_ROUNDS) continue;
+      if (session.actionsBy.model || round.isValid) break;
+      session.model.leadLost++;
+      return void session.notes.add('model: its experiments could not be run, and the hunt went on without it');
+    }
+    // The hunt's own limit would end it before the model's last word.
+    await this.search(session.budgets.actionsLeft - 1, SEARCH_TIME.last, false);
+    // A report that code could not see may be put right, once.
+    if ((await this.ask(0)).declined && meter.callsLeft > 0) await this.ask(0);
+    for (const note of this.notes.slice(-1)) session.memory.notes.add(oneLine(note, 400));
+  }
+
+  /** Without what it takes to come back from one spell of search. */
+  private get actionsLeft(): number {
+    return Math.max(0, Math.floor(this.session.budgets.actionsLeft - this.session.current.number - 1));
+  }
+
+  private async ask(
+    actionsLeft: number,
+  ): Promise<{ moved: boolean; isValid: boolean; isEmpty: boolean; declined: boolean }> {
+    const { session, investigation, notes, deadline } = this;
+    const { transcript, claims } = investigation;
+    const client = modelOf(session);
+    const lacking: Partial<Record<OperationName, boolean>> = {
+      back: !session.canReset,
+      restart: !session.canReset,
+      reload: !session.supports('load'),
+      screenshot: !session.supports('screenshot') || !client.takesImages,
+      search: investigation.docs.isEmpty,
+      rule: investigation.docs.sentences.length === 0,
+    };
+    const operations = (Object.keys(OPERATIONS) as OperationName[]).filter((name) => !lacking[name]);
+    const seen = transcript.lines.filter((line): line is Step<State> => typeof line !== 'string');
+    const newGround = this.ground.take(NEW_STEPS_SHOWN, seen);
+    const round = {
+      title: this.hunt.title,
+      operations,
+      notes,
+      newGround,
+      callsLeft: client.meter.callsLeft,
+      actionsLeft,
+    };
+    const prompt = (room: number) => huntPrompt(investigation, round, room);
+    const answer = await requestPlan(session, { name: 'investigation', operations, prompt, deadline });
+    transcript.lines = [...answer.problems];
+    investigation.images.length = 0;
+    if (answer.notes) notes.push(oneLine(answer.notes, 2000));
+    const [before, declined] = [session.usage.actions, claims.declined];
+    await investigation.run(answer.plan, actionsLeft);
+    const asksNothing = answer.plan.every((item) => typeof item !== 'string' && ['report', 'amend'].includes(item.op));
+    const isValid = answer.problems.length === 0;
+    const [moved, wasDeclined] = [session.usage.actions > before, claims.declined > declined];
+    return { moved, isValid, isEmpty: asksNothing && isValid, declined: wasDeclined };
+  }
+
+  /** It starts from where the model stopped, and comes back there. */
+  private async search(actions: number, shareOfTime: number, returns = true): Promise<void> {
+    const { session, investigation } = this;
+    const left = session.current;
+    const allowed = Math.floor(Math.min(actions, returns ? this.actionsLeft - left.number : actions));
+    if (allowed < 1 || (returns && !session.canReset && session.actionsBy.model)) return;
+    const stop = session.onStep((step) => this.ground.hear(step));
+    const limit = { actions: allowed, seconds: (session.budgets.msLeft / 1000) * shareOfTime, setting: 'budget' };
+    await session.budgets.within(limit, () => this.hunt.search()).finally(stop);
+    if (returns && session.canReset) await investigation.returnTo(left);
+  }
+}
