@@ -40,7 +40,7 @@ async function tryChange(root: string, game: Game, update: Update): Promise<Row>
   const task = taskOf(game, update.task);
   const { goal, done, setup } = task;
   const [build, script, file] = [{ updates: [update.name] }, solve(game, task), `${update.name}.json`];
-  await storeScript(game.define(), script, { root, file, setup });
+  await storeScript(game.define(), script, { root, file, setup, goal, done });
   const changed = { game: game.define(build), goal, done, setup, explore: 0, routes: { file } };
   const run = await play(changed, { root, update: 'none' });
   const { status = '', repair } = run.storedRoute ?? {};

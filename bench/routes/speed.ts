@@ -46,7 +46,7 @@ export function tradingRun(sales: number): Action[] {
 async function race<State>(name: string, task: Task<State>, script: Action[], root: string): Promise<Row> {
   const { game, setup } = task;
   const file = `speed-${name}-${script.length}.json`;
-  await storeScript(game, script, { root, file, setup });
+  await storeScript(game, script, { root, file, setup, goal: task.goal, done: task.done });
   const bare = async (): Promise<void> => {
     const connected = await game.connect({ signal: new AbortController().signal, workerIndex: 0, fixtures: {}, root });
     let observation = await connected.reset({ seed: 1, setup });

@@ -8,7 +8,7 @@ test.each([
   ['cut short', (text) => text.slice(0, 200), 'is cut short or is not JSON'],
   ['empty', () => '', 'is cut short or is not JSON'],
   ['in conflict', (text) => text.replace('"steps": [', '"steps": [\n<<<<<<< HEAD'), 'has a merge conflict at line 9'],
-  ['newer', (text) => text.replace('"version": 1', '"version": 2'), 'has version 2, from a newer gametask'],
+  ['newer', (text) => text.replace('"version": 2', '"version": 3'), 'has version 3, from a newer gametask'],
   ['not ours', () => '[]', 'has no "version"'],
   ['misspelt', (text) => text.replace('"times"', '"time"'), 'steps[5]: unknown key "time"; did you mean "times"?'],
   ['without a kind', (text) => text.replace('"kind"', '"type"'), 'steps[0].do: expected an action'],

@@ -14,7 +14,7 @@ describe('recording', () => {
     const task = await recorded({ noise: () => ({ savedOn: new Date().toISOString() }) });
     expect(task.text().replace(/"checksum": "\w+"/, '"checksum": ""')).toMatchInlineSnapshot(`
       "{
-        "version": 1,
+        "version": 2,
         "spec": "castle.test.ts",
         "titles": [ "crown" ],
         "game": "castle",

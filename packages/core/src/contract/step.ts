@@ -56,6 +56,8 @@ export const RESET: Action = { kind: '$reset' };
 export const RELOAD: Action = { kind: '$reload' };
 /** With `ms`: wait that long, then call `observe`. */
 export const OBSERVE = '$observe';
+/** What people are shown for it. */
+export const LOOK_AGAIN = '(look again)';
 
 export function isPassive({ kind }: Action): boolean {
   return kind === RESET.kind || kind === RELOAD.kind || kind === OBSERVE;

@@ -65,3 +65,14 @@ export function clearTimeout(timer: Timer | undefined): void {
   // With no reason, each abort would build an exception and its stack.
   timer?.abort('cleared');
 }
+
+const DAY_MS = 86_400_000;
+
+/** Whether a text holds a date within a year of today: written out, or in days since 1970. */
+export function showsDate(text: string): boolean {
+  const written = [...text.matchAll(/\b(20\d\d)[-/]?([01]\d)[-/]?([0-3]\d)(?!\d)/g)].map(([, year, month, day]) =>
+    Date.parse(`${year}-${month}-${day}`),
+  );
+  const counted = (text.match(/(?<![\d.])\d{5}(?![\d.])/g) ?? []).map((days) => Number(days) * DAY_MS);
+  return [...written, ...counted].some((time) => Math.abs(time - Date.now()) < 365 * DAY_MS);
+}

@@ -52,8 +52,8 @@ export class Replayer<State> {
   }
 
   /** Undefined if the move was left out. */
-  async take(move: Move): Promise<Step<State> | undefined> {
-    const step = this.ended ? undefined : await takeMove(this.session, move, this.options);
+  async take(move: Move, reason = this.options.reason): Promise<Step<State> | undefined> {
+    const step = this.ended ? undefined : await takeMove(this.session, move, { ...this.options, reason });
     if (step) this.reached = this.options.until?.(step) ?? false;
     return step;
   }

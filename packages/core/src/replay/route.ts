@@ -1,5 +1,5 @@
 import type { Action } from '../contract/game.ts';
-import { actionText } from '../contract/step.ts';
+import { actionText, LOOK_AGAIN, OBSERVE } from '../contract/step.ts';
 
 /** One line of a route: an action, or a run of the same action. */
 export interface RouteStep {
@@ -19,6 +19,26 @@ export interface RouteStep {
   refused?: boolean;
   /** It was not on offer then either, so it is sent all the same. */
   unlisted?: boolean;
+  /** It lies in a stretch that depends on chance or timing, and is only the first thing to try there. */
+  loose?: boolean;
+  /** No game got through its stretch without it, so one that does has changed. */
+  needed?: boolean;
+  /** For a step that only these dice allow, such as a rolled code: a hash of what the game had shown by then. */
+  seen?: string;
+  /** What the stretch that ends here achieves. One that ends the route achieves the goal. */
+  until?: Condition[];
+}
+
+/** Something that is true of a field. In a list, `is` goes by an item's name. */
+export interface Condition {
+  field: string;
+  is?: string | number | boolean;
+  atLeast?: number;
+  atMost?: number;
+  /** It is true of at least so many of the field's values, if that is not 1. */
+  count?: number;
+  /** Or of no more than so many. */
+  left?: number;
 }
 
 export interface Route {
@@ -27,6 +47,8 @@ export interface Route {
   hint?: boolean;
   /** A person played it, with no goal named, so it may go on past a task's goal. */
   played?: boolean;
+  /** Of version 1, which makes no allowance for other dice or tuned numbers. */
+  rigid?: boolean;
 }
 
 export function meaningOfStep(step: RouteStep): Action {
@@ -42,5 +64,5 @@ export function withoutGuesses({ mayMean: _, ...step }: RouteStep): RouteStep {
 }
 
 export function labelOf(step: RouteStep): string {
-  return actionText(meaningOfStep(step));
+  return step.do.kind === OBSERVE ? LOOK_AGAIN : actionText(meaningOfStep(step));
 }

@@ -1,6 +1,7 @@
 import type { Limit } from '../contract/budget.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import type { Goal } from '../session/goal.ts';
+import { sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import { shrink } from './delta-debugging.ts';
 import { type Errand, ErrandReader } from './errands.ts';
@@ -22,6 +23,7 @@ export interface ShortenOptions<State> extends TrialAim<State> {
 const SHORTEN_PATIENCE = 12;
 const LONG_LINE = 40;
 const MOST_SUBSTITUTES = 12;
+const CORNERS = { most: 4, offers: 3, tries: 16 };
 
 /**
  * Finds a shorter line of play than the one that ends at `last` for which `shows` comes to hold, and resolves with the
@@ -81,6 +83,7 @@ class Shortener<State> {
       await this.guess();
       if (trials.best.number <= LONG_LINE) break;
     }
+    if (!options.exhaustive) await this.cutCorners();
     // Nothing can be learned from tries in a game that does not repeat even the whole line.
     if (options.exhaustive && trials.best === best && !(await this.test(this.moves(), 'literal'))) return;
     for (let length = Number.POSITIVE_INFINITY; trials.best.number < length; ) {
@@ -107,6 +110,33 @@ class Shortener<State> {
       const errands = line.filter((step) => middle.has(step)).map((step) => reader.errandOf(step));
       if (line.length < steps.length && (await this.improves(errands, 'literal'))) return;
     }
+  }
+
+  /** Where a walk of several steps began at a fork, another way from there may be direct. */
+  private async cutCorners(): Promise<void> {
+    const { session, reader, trials } = this;
+    const { map } = reader;
+    const line = this.middle();
+    const corners = line.flatMap((step, index) => {
+      const [at, next] = [step.before as Step<State>, line[index + 1]];
+      if (!next || !map.isTravel(step) || !map.isTravel(next) || session.offered(at).length > CORNERS.offers) return [];
+      const astray = map.roadsFrom(map.placeOf(at)).filter(({ to }) => to !== map.placeOf(next));
+      const ways = session.offered(at).filter((offer) => !astray.some(({ action }) => sameAction(action, offer)));
+      return ways.map((action) => ({ at, step, action }));
+    });
+    for (const { at, step, action } of corners.slice(0, CORNERS.most)) {
+      const way = { ...reader.errandOf(step), action, meaning: action };
+      const rest = this.errands().filter((errand) => errand.step.number > step.number);
+      // In a game of chance, not every try gets to the fork, or as quickly.
+      for (let tries = 0; tries < CORNERS.tries; tries++) {
+        const { best } = trials;
+        await trials.test([way, ...rest, ...this.tail], 'adaptive', at);
+        if (trials.best !== best) return;
+        const isTaken = stepsTo(session.current).some((taken) => sameAction(taken.action, action));
+        if (isTaken && !this.options.shows(session.current)) break;
+      }
+    }
+    trials.fruitless = 0;
   }
 
   /** Wandering repeats itself, so whole groups take out the most for the least. What the end surely needs stays. */

@@ -80,6 +80,10 @@ export class Trials<State> {
       (step) => !step.rejected || step === found || step.number <= (this.target.keep ?? 0),
     );
     if (steps.length > best.number) return undefined;
+    // A lucky fight must not pay for a longer way round.
+    const kinds = new Set(stepsTo(best).map(({ action }) => action.kind));
+    if (countRuns(steps) > countRuns(stepsTo(best)) && steps.some(({ action }) => !kinds.has(action.kind)))
+      return undefined;
     if (steps.length === best.number && countRuns(steps) >= countRuns(stepsTo(best))) return done;
     if (loads || steps.length < found.number) {
       const moves = steps.map((step) => this.reader.errandOf(step));

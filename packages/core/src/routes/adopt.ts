@@ -1,5 +1,6 @@
 import type { RouteReport } from '../contract/run.ts';
 import { type Step, stepsTo } from '../contract/step.ts';
+import { showsDate } from '../lib/clock.ts';
 import { isTaskError, messageOf } from '../lib/errors.ts';
 import { reachGoal } from '../players/reach.ts';
 import { withoutLoops } from '../replay/loops.ts';
@@ -8,12 +9,14 @@ import { shortenRoute } from '../replay/shorten.ts';
 import type { Attempt } from '../session/attempt.ts';
 import { diffRoutes, sharedStart } from './diff.ts';
 import { writeRoute } from './file.ts';
-import type { Break } from './follower.ts';
 import { type Journey, updateMode } from './journey.ts';
-import { canReplay, check, type Polished, polish } from './polish.ts';
+import { canReplay, check, type Polished } from './polish.ts';
 import { record, runsIn } from './record.ts';
 import { Repair } from './repair.ts';
 import { checkAtTeardown } from './scripted.ts';
+import { survey } from './survey.ts';
+import { isTuned } from './tuning.ts';
+import type { Break } from './walk.ts';
 
 const ACTIONS_FOR_ONE_USE = 1500;
 const ACTIONS_AFRESH = 500;
@@ -39,24 +42,24 @@ export async function adoptNew<State>(journey: Journey<State>, live: Attempt<Sta
   return ended(journey, live, polished.last);
 }
 
-/** Brings a route that held through small differences up to date with them. */
+/** Brings a route that held through small differences, or one of version 1, up to date. */
 export async function adoptAbsorbed<State>(journey: Journey<State>, followed: Attempt<State>): Promise<Attempt<State>> {
   const { session, goal, forwardOnly, old } = journey;
-  const deeds = ({ steps }: Route): Route['steps'] => steps.filter(({ optional }) => !optional);
-  const now = {
-    steps: record(
-      session,
-      stepsTo(followed.last, goal.start.number).filter(({ rejected }) => !rejected),
-    ),
-  };
+  const taken = stepsTo(followed.last, goal.start.number).filter(({ rejected }) => !rejected);
+  const now = { steps: record(session, taken) };
   // Pop-ups come and go, and would change the file on every run.
-  if (!old || diffRoutes(deeds(old), deeds(now)).every(({ change }) => change === 'same')) return followed;
-  const polished = forwardOnly ? { route: now, last: followed.last } : await check(session, goal, followed.last);
-  planToKeep(journey, polished, followed.last);
+  const deeds = ({ steps }: Route): Route['steps'] => steps.filter(({ optional }) => !optional);
+  const isSame = (route: Route): boolean =>
+    !old?.rigid && diffRoutes(deeds(old as Route), deeds(route)).every(({ change }) => change === 'same');
+  if (isSame(now)) return followed;
+  const polished = forwardOnly
+    ? { route: now, last: followed.last }
+    : await survey(session, goal, await check(session, goal, followed.last));
+  if (!isSame(polished.route)) planToKeep(journey, polished, followed.last);
   return followed;
 }
 
-/** Finds a way on from a break. A `binding` route has then changed; any other was only a hint. */
+/** Finds a way on from a break. A `binding` route has then changed, unless only its amounts have; any other was a hint. */
 export async function adoptRepair<State>(
   journey: Journey<State>,
   broke: Break<State>,
@@ -66,38 +69,46 @@ export async function adoptRepair<State>(
   const report = facts.storedRoute as RouteReport;
   const oldSteps = old?.steps ?? [];
   const mode = updateMode(session);
+  const isFixed = binding && (old?.edited || old?.played || mode === 'none');
   report.status = binding ? 'broken' : 'hint';
   if (binding) report.repair = { reason: broke.reason, diff: [] };
   const callsBefore = session.usage.modelCalls;
   const live = await new Repair(session, goal, forwardOnly, oldSteps, broke).run();
-  if (
-    binding &&
-    (old?.edited || old?.played || mode === 'none') &&
-    !(live.completed && session.settings.routes.acceptRepairs)
-  ) {
+  if (isFixed && !(live.completed && session.settings.routes.acceptRepairs)) {
     facts.stale = true;
-    report.advice = adviceOn(journey, report.file, live.completed);
+    report.advice = adviceOn(journey, report.file, live) + dateAdvice(journey, broke);
   }
   if (!live.completed || (!binding && mode !== 'all')) return live;
   const polished = await orAfresh(journey, await prepare(journey, live, broke.index));
-  if (binding) {
+  if (binding && !old?.rigid && isTuned(session, oldSteps, polished)) {
+    delete facts.stale;
+    const absorbed = [...report.absorbed, `${broke.reason}; the same way works with other amounts`];
+    Object.assign(report, { status: 'followed', absorbed, repair: undefined, advice: undefined });
+  } else if (binding) {
     const by = session.usage.modelCalls > callsBefore ? 'model' : 'planner';
     report.status = 'repaired';
     report.repair = { reason: broke.reason, by, diff: diffRoutes(oldSteps, polished.route.steps) };
   }
-  if (mode !== 'none') planToKeep(journey, polished, live.last);
+  if (mode === 'all' || (mode === 'new' && report.repair)) planToKeep(journey, polished, live.last);
   return ended(journey, live, polished.last);
 }
 
-function adviceOn<State>({ old }: Journey<State>, file: string, repaired: boolean): string {
+function adviceOn<State>({ old, forwardOnly }: Journey<State>, file: string, live: Attempt<State>): string {
   if (old?.edited) return `${file} was edited by hand, so it was not overwritten: edit it again, or delete it.`;
   if (old?.played) return `${file} was played by a person, so it was not overwritten: play it again, or delete it.`;
-  return repaired
-    ? `If the change is meant, run the test outside CI or with -u, and commit ${file}.`
-    : 'No other way to the goal was found, so the game may well be broken.';
+  if (live.completed) return `If the change is meant, run the test outside CI or with -u, and commit ${file}.`;
+  return forwardOnly || live.stop?.reason === 'seconds'
+    ? `No way on was found, and a fresh game was not played to the end. To see if there is one, delete ${file}.`
+    : 'Fresh play with the whole budget found no way to the goal either, so the game may well be broken.';
 }
 
-/** Short and checked, as far as the game allows at this point. */
+/** A game that hides its date shows only that the same moves no longer win. */
+function dateAdvice<State>({ goal: { start }, old }: Journey<State>, { index, doubt }: Break<State>): string {
+  const mayBeDaily = (index === old?.steps.length && !doubt) || showsDate(JSON.stringify([start.state, start.text]));
+  return mayBeDaily ? " If the game changes with the date, define reset: 'fresh'." : '';
+}
+
+/** Short, checked and surveyed for chance, as far as the game allows at this point. */
 async function prepare<State>(journey: Journey<State>, live: Attempt<State>, brokeAt = 0): Promise<Polished<State>> {
   const { session, goal, forwardOnly } = journey;
   const steps = stepsTo(live.last, goal.start.number);
@@ -105,12 +116,12 @@ async function prepare<State>(journey: Journey<State>, live: Attempt<State>, bro
     return { route: { steps: record(session, withoutLoops(session.perception, steps)) }, last: live.last };
   }
   if (forwardOnly || !canReplay(session, goal)) return { route: { steps: record(session, steps) }, last: live.last };
-  const actions = session.settings.routes.shortenActions;
-  return polish(session, goal, live.last, {
-    actions,
+  const short = await shortenRoute(session, goal, live.last, {
+    actions: session.settings.routes.shortenActions,
     ...unbroken(journey, steps, brokeAt),
     accept: acceptable(journey, live),
   });
+  return survey(session, goal, await check(session, goal, short, live.last));
 }
 
 /** Keeping the old route's ends can take a long way round. A patch far longer than the route is worse than a new route. */

@@ -3,7 +3,7 @@ import type { Action, Json } from '../contract/game.ts';
 import { meaningOfStep, type RouteStep } from '../replay/route.ts';
 import { isOffered, offersAt } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
-import type { Break } from './follower.ts';
+import type { Break } from './walk.ts';
 
 /** A guess at what an update changed, as the route that would then fit. */
 export interface Edit {
@@ -15,7 +15,7 @@ export interface Edit {
 const MOST_RENAMES = 3;
 const MOST_RAISES = 6;
 
-/** The usual updates, likeliest first: something was renamed, takes more than it did, or is no longer needed. */
+/** The usual updates, likeliest first: something takes more than it did, was renamed, or is no longer needed. */
 export function editsFor<State>(
   session: Session<State>,
   steps: readonly RouteStep[],
@@ -29,7 +29,11 @@ export function editsFor<State>(
     .filter(({ step }) => !step.optional && !isTravel(step))
     .sort((one, other) => Number(!!other.step.times) - Number(!!one.step.times) || other.position - one.position)
     .slice(0, MOST_RAISES)
-    .map(({ step, position }) => ({ steps: steps.with(position, raised(step)), mustPass: index }));
+    .map(({ step, position }) => ({ steps: steps.with(position, raised(step, 2)), mustPass: index }));
+  // What is gathered may have to be sold as well.
+  const isRaised = (step: RouteStep, position: number): boolean =>
+    position < index && !step.optional && !isTravel(step);
+  raises.push({ steps: steps.map((step, at) => (isRaised(step, at) ? raised(step, 4) : step)), mustPass: index });
   if (!blocked) return raises;
   const dropped = { steps: steps.toSpliced(index, 1), mustPass: steps.length };
   const gone = blocked.means !== undefined || !isOffered(session, blocked.do, at);
@@ -38,11 +42,11 @@ export function editsFor<State>(
     steps: steps.map((step, position) => (position < index ? step : renamed(step, rename))),
     mustPass: index + 1,
   }));
-  return [...renames, dropped, ...(isTravel(blocked) && gone ? [] : raises)];
+  return [...(isTravel(blocked) && gone ? [] : raises), ...renames, dropped];
 }
 
-function raised(step: RouteStep): RouteStep {
-  return { ...step, times: (step.times ?? 1) * 2 + 1, changes: undefined };
+function raised({ changes: _changes, loose: _loose, until: _until, ...step }: RouteStep, factor: number): RouteStep {
+  return { ...step, times: (step.times ?? 1) * factor + 1 };
 }
 
 type Rename = readonly [from: Json, to: Json];

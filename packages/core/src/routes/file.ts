@@ -60,10 +60,10 @@ export function readRoute({ path, shownAs }: RouteFile): StoredRoute | undefined
   }
   const edited = checksum !== data.checksum;
   if (edited) parseOrExplain(routeSchema(), data, shownAs, 'store');
-  const { steps, hint, spec, project, titles, repeat, play, seed, game } = data as unknown as StoredRoute;
+  const route = data as unknown as StoredRoute;
   // A task always writes its goal.
-  const played = data.goal === undefined && spec === undefined;
-  return { steps: revealJson(steps), hint, checksum, edited, played, spec, project, titles, repeat, play, seed, game };
+  const played = data.goal === undefined && route.spec === undefined;
+  return { ...route, steps: revealJson(route.steps), checksum, edited, played, rigid: data.version === 1 };
 }
 
 /** Writes the route unless the file already holds it, or has changed since `old` was read. Says whether it wrote. */
@@ -76,7 +76,8 @@ export async function writeRoute<State>(
 ): Promise<boolean> {
   const data = routeData(session, file, goal, route);
   const now = readRoute(file);
-  if (now?.edited || now?.played || now?.checksum !== old?.checksum || now?.checksum === data.checksum) return false;
+  if (now?.edited || now?.played || now?.checksum !== old?.checksum) return false;
+  if (now?.checksum === data.checksum && !now.rigid) return false;
   writeStored(file.path, lineByLine(data));
   return true;
 }
@@ -97,6 +98,14 @@ export function routeData<State>(
 }
 
 function routeSchema(): z.ZodType {
+  const condition = section({
+    field: z.string(),
+    is: z.union([z.string(), z.number(), z.boolean()]).optional(),
+    atLeast: z.number().optional(),
+    atMost: z.number().optional(),
+    count: z.int().positive().optional(),
+    left: z.int().nonnegative().optional(),
+  });
   const step = section({
     do: z.custom(isAction, 'expected an action, with a string "kind"'),
     means: z.record(z.string(), z.string()).optional(),
@@ -106,6 +115,14 @@ function routeSchema(): z.ZodType {
     optional: z.boolean().optional(),
     refused: z.boolean().optional(),
     unlisted: z.boolean().optional(),
+    loose: z.boolean().optional(),
+    seen: z.string().optional(),
+    needed: z.boolean().optional(),
+    until: z.array(condition).min(1).optional(),
   });
-  return z.object({ version: z.literal(ROUTE_VERSION), hint: z.boolean().optional(), steps: z.array(step).min(1) });
+  return z.object({
+    version: z.literal([1, ROUTE_VERSION]),
+    hint: z.boolean().optional(),
+    steps: z.array(step).min(1),
+  });
 }

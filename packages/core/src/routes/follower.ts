@@ -4,29 +4,17 @@ import { canonical } from '../lib/hash.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { oneLine } from '../lib/text.ts';
 import { Bindings } from '../replay/bindings.ts';
-import { labelOf, type RouteStep } from '../replay/route.ts';
-import type { Goal } from '../session/goal.ts';
+import { Replayer } from '../replay/replay.ts';
+import type { RouteStep } from '../replay/route.ts';
 import { asOffered, isOffered, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import { dismissals, mattered, waysPastPopUp } from './pop-ups.ts';
 
-/** Where a route stopped fitting. */
-export interface Break<State> {
-  /** The step that could not be taken, or the route's length if it ran out short of the goal. */
-  index: number;
-  /** The game as it was before that step. */
-  at: Step<State>;
-  reason: string;
-  /** The first step that left no sign of its work, which is where a silent failure began. */
-  doubt?: { index: number; at: Step<State> };
-}
-
-export interface FollowOptions {
+export interface FollowOptions<State> {
   by: PlayerName;
+  until?: (step: Step<State>) => boolean;
   /** Takes each step as written, with no repeat added. */
   literal?: boolean;
-  /** Steps that are left over at the goal are no break. */
-  mayGoOn?: boolean;
   /** Why live play took a step, for the reports. */
   reasons?: ReadonlyMap<RouteStep, string | undefined>;
 }
@@ -40,56 +28,34 @@ const LATE_EFFECT_WAIT: Action = { kind: OBSERVE, ms: 300 };
  * place: that would be a repair, which people must see.
  */
 export class Follower<State> {
-  /** Whether `done` holds. Nothing else makes a route succeed. */
-  reached = false;
-  readonly absorbed: string[] = [];
-  /** Whether it has repeated a step more often than the route says. */
-  addedRepeats = false;
-  /** Or less often. */
-  adjustedRepeats = false;
+  /** The small differences that it has held through, until the caller takes them. */
+  readonly notes: string[] = [];
+  /** How many more times than written it took the latest step, or fewer. */
+  extra = 0;
+  /** Whether the latest step left signs of its work. */
+  worked = true;
   private readonly session: Session<State>;
-  private readonly goal: Pick<Goal<State>, 'reached'>;
-  private readonly options: FollowOptions;
+  private readonly options: FollowOptions<State>;
   private readonly bindings: Bindings<State>;
-  private worked = true;
+  private readonly replayer: Replayer<State>;
   /** It took what looked like the way past a pop-up, and that was a move of its own. */
   private strayed = false;
-  private position = 0;
 
-  constructor(session: Session<State>, goal: Pick<Goal<State>, 'reached'>, options: FollowOptions) {
+  constructor(session: Session<State>, options: FollowOptions<State>, bindings = new Bindings(session)) {
     this.session = session;
-    this.goal = goal;
     this.options = options;
-    this.bindings = new Bindings(session);
+    this.bindings = bindings;
+    this.replayer = new Replayer(session, options);
   }
 
-  /** Resolves with nothing if the steps led to the goal, and were all needed. */
-  async follow(steps: readonly RouteStep[], from = 0): Promise<Break<State> | undefined> {
-    const { session } = this;
-    let doubt: Break<State>['doubt'];
-    for (let index = from; index < steps.length; index++) {
-      const step = steps[index] as RouteStep;
-      const at = session.current;
-      if (this.reached && (step.optional || step.refused)) continue;
-      if (this.reached) {
-        const reason = `the goal was reached before ${nameStep(step, index)}`;
-        if (!this.options.mayGoOn) return { index, at, reason };
-        this.absorbed.push(reason);
-        return undefined;
-      }
-      this.position = index;
-      const problem = await this.take(step);
-      if (problem) return { index, at, reason: `${nameStep(step, index)}, ${problem}`, doubt };
-      if (this.worked) continue;
-      if (await this.wasIdle(step, at)) return { index, at, reason: `${nameStep(step, index)}, had no effect`, doubt };
-      doubt ??= { index, at };
-    }
-    if (!this.reached && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
-    if (this.reached) return undefined;
-    const silent = doubt
-      ? `; ${nameStep(steps[doubt.index] as RouteStep, doubt.index)}, did not have its usual effect`
-      : '';
-    return { index: steps.length, at: session.current, reason: `the route ended short of the goal${silent}`, doubt };
+  /** Whether `until` holds. */
+  get reached(): boolean {
+    return this.replayer.reached;
+  }
+
+  /** Looks once more for a late effect, if the game has such things. */
+  async wait(): Promise<void> {
+    if (this.canAct() && this.session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
   }
 
   /** Takes one step with its repeats. Resolves with what stood in its way, if anything did. */
@@ -101,21 +67,20 @@ export class Follower<State> {
     let problem: string | undefined;
     this.strayed = false;
     while (!this.reached && (taken.length < times || (taken.length < most && !showsWork(step, taken)))) {
-      if (taken.length >= times) await this.closeSilentPopUp(step);
+      if (taken.length >= times) await this.closeSilentPopUp();
       // Repeats keep to the same target, even if another of its name is at hand.
       problem = await this.attempt(step, taken[0]?.action);
       if (problem) break;
       taken.push(session.current);
     }
     this.worked = this.reached || showsWork(step, taken);
+    this.extra = step.optional ? 0 : taken.length - times;
     if (session.current.fault) return `ended in a ${session.current.fault.kind}`;
     if (this.strayed) return problem;
     if (taken.length === 0 && !step.optional) return step.refused ? undefined : problem;
-    const extra = taken.length - times;
-    this.addedRepeats ||= extra > 0;
-    this.adjustedRepeats ||= extra !== 0 && !step.optional;
-    if (taken.length === 0) this.note(step, 'its pop-up did not come');
-    else if (extra !== 0) this.note(step, `${Math.abs(extra)} ${extra > 0 ? 'more' : 'fewer'} than recorded`);
+    if (taken.length === 0) this.notes.push('its pop-up did not come');
+    else if (this.extra !== 0)
+      this.notes.push(`${Math.abs(this.extra)} ${this.extra > 0 ? 'more' : 'fewer'} than recorded`);
     return undefined;
   }
 
@@ -154,17 +119,17 @@ export class Follower<State> {
         // Shortening may do as it likes, since what it did is recorded afresh.
         this.strayed = this.options.by === 'route' && (tookItsPlace || mattered(session, answer, arrival));
         if (this.strayed) return `${firstProblem}, and "${label}" does more than close a pop-up`;
-        this.note(step, `first "${label}", for a pop-up`);
+        this.notes.push(`first "${label}", for a pop-up`);
       } else if (!waited && !repeated && this.options.by === 'route' && session.supports('observe')) {
         waited = true;
-        await this.act(LATE_EFFECT_WAIT);
+        await this.wait();
       } else break;
     }
     return this.reached ? undefined : firstProblem;
   }
 
   /** Some games do not refuse an action while a pop-up is open, and just ignore it. */
-  private async closeSilentPopUp(step: RouteStep): Promise<void> {
+  private async closeSilentPopUp(): Promise<void> {
     const { session } = this;
     const { current } = session;
     if (this.options.by !== 'route' || !current.before || session.perception.meaningful(current).length > 0) return;
@@ -176,11 +141,11 @@ export class Follower<State> {
     );
     if (!way || !this.canAct()) return;
     if (!(await this.act(way)).rejected)
-      this.note(step, `first "${session.perception.label(way, current)}", for a pop-up`);
+      this.notes.push(`first "${session.perception.label(way, current)}", for a pop-up`);
   }
 
   /** Whether a step that used to do something now changes nothing, though the goal may still be reached. */
-  private async wasIdle(step: RouteStep, at: Step<State>): Promise<boolean> {
+  async wasIdle(step: RouteStep, at: Step<State>): Promise<boolean> {
     const { session } = this;
     // In a game with late effects, its work may have shown a step early, or be yet to come.
     if (step.optional || step.refused || showsWork(step, [at])) return false;
@@ -189,7 +154,7 @@ export class Follower<State> {
       typeof after === 'number' && at.changes.some((earlier) => earlier.field === field);
     const isIdle = (): boolean =>
       stepsTo(session.current, at.number).every((taken) => session.perception.meaningful(taken).every(isUpkeep));
-    if (isIdle() && this.canAct() && session.supports('observe')) await this.act(LATE_EFFECT_WAIT);
+    if (isIdle()) await this.wait();
     return isIdle();
   }
 
@@ -204,18 +169,9 @@ export class Follower<State> {
   }
 
   private async act(action: Action, reason?: string): Promise<Step<State>> {
-    const step = await this.session.step(action, { by: this.options.by, reason });
-    this.reached = this.goal.reached(step);
-    return step;
+    await this.replayer.take({ action, meaning: action }, reason);
+    return this.session.current;
   }
-
-  private note(step: RouteStep, what: string): void {
-    this.absorbed.push(`${nameStep(step, this.position)}: ${what}`);
-  }
-}
-
-function nameStep(step: RouteStep, index: number): string {
-  return `step ${index + 1}, "${oneLine(labelOf(step), 80)}"`;
 }
 
 /** Half of the signs are enough, since loot may not drop and a field may be renamed. */

@@ -1,11 +1,12 @@
 import type { Action } from '../contract/game.ts';
-import type { Step } from '../contract/step.ts';
+import { type Step, stepsTo } from '../contract/step.ts';
 import { ALWAYS_DISMISSES, MAY_DISMISS } from '../perception/english/verbs.ts';
 import { tokensIn } from '../perception/english/words.ts';
 import { offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 
 const MOST_BUTTONS = 3;
+const RECENT_STEPS = 200;
 
 const isWait = ({ kind }: Action): boolean => kind === 'wait';
 
@@ -22,8 +23,12 @@ export function waysPastPopUp<State>(session: Session<State>, at: Step<State>): 
 export function onlyAnswersPopUp<State>(session: Session<State>, { action, before, changes }: Step<State>): boolean {
   const at = before as Step<State>;
   if (!waysPastPopUp(session, at).some((way) => sameAction(way, action))) return false;
+  // A page of a pop-up may give way to the next. A blow moves the same number as the blow before it, but further.
+  const turnsPage = (after: unknown): boolean => typeof after !== 'number' && sameAction(at.action, action);
   const undoes = changes.every(
-    ({ path, field }) => session.perception.noise.covers(field) || at.changes.some((earlier) => earlier.path === path),
+    ({ path, field, after }) =>
+      session.perception.noise.covers(field) ||
+      at.changes.some((earlier) => earlier.path === path && (after === earlier.before || turnsPage(after))),
   );
   return undoes || dismissals(session, at).length > 0;
 }
@@ -67,5 +72,15 @@ function takeover<State>(session: Session<State>, at: Step<State>): readonly Act
   if ((offers.length > 0 && offers.every(isWait)) || (earlier.length > 0 && earlier.every(isWait))) return [];
   // The second page of a pop-up has the same lone button as the first.
   const goesOn = offers.length === 1 && earlier.length === 1 && sameAction(at.action, offers[0] as Action);
-  return goesOn || offers.every(({ kind }) => !earlier.some((offer) => offer.kind === kind)) ? offers : [];
+  if (!goesOn && offers.some(({ kind }) => earlier.some((offer) => offer.kind === kind))) return [];
+  return offers.some(({ kind }) => isUsualMove(session, kind, at)) ? [] : offers;
+}
+
+/** A pop-up's buttons go when one is pressed. A move such as ending the turn has stayed on offer beside others. */
+function isUsualMove<State>(session: Session<State>, kind: string, at: Step<State>): boolean {
+  const isThere = (step: Step<State>): boolean => !!offersAt(session, step)?.some((offer) => offer.kind === kind);
+  return stepsTo(at, Math.max(0, at.number - RECENT_STEPS)).some(
+    (step) =>
+      !step.passive && !step.rejected && step.action.kind !== kind && isThere(step) && isThere(step.before ?? step),
+  );
 }

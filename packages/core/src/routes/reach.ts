@@ -41,14 +41,14 @@ async function follow<State>(journey: Journey<State>): Promise<Attempt<State>> {
   const { session, goal, forwardOnly, old, facts } = journey;
   if (!old || !facts.storedRoute) throw new Error('there is no route to follow');
   const binding = !old.hint && (session.game.reset ?? 'exact') === 'exact';
-  const { broke, stop, absorbed, erratic } = await followRoute(session, goal, old, binding && !forwardOnly);
+  const { broke, stop, absorbed, erratic } = await followRoute(session, goal, old, { forwardOnly, binding });
   const last = session.current;
   Object.assign(facts.storedRoute, { status: 'followed', absorbed });
   if (stop) return { completed: false, last, stop };
   if (last.fault)
     return { completed: false, last, stop: { reason: 'fault', message: `the route ended in a ${last.fault.kind}` } };
-  if (broke) return (await import('./adopt.ts')).adoptRepair(journey, broke, binding && !erratic);
+  if (broke) return (await import('./adopt.ts')).adoptRepair(journey, broke, binding && !erratic && !broke.byChance);
   const attempt = { completed: true, last };
-  const outdated = binding && absorbed.length > 0 && updateMode(session) === 'all';
+  const outdated = binding && (absorbed.length > 0 || old.rigid) && updateMode(session) === 'all';
   return outdated ? (await import('./adopt.ts')).adoptAbsorbed(journey, attempt) : attempt;
 }

@@ -10,21 +10,19 @@ const MOST_FIELDS = 3;
 /** A field that this many kinds of action change says little about any of them. */
 const TOO_MANY_KINDS = 4;
 
-/** Consecutive steps with the same action and the same `groupOf`. A pop-up in the middle of a fight does not end it. */
-export function runsIn<State>(
-  session: Session<State>,
-  steps: readonly Step<State>[],
-  groupOf?: (step: Step<State>) => unknown,
-): Step<State>[][] {
+/**
+ * Consecutive steps with the same action. A pop-up in the middle of a fight does not end it, and is left out unless
+ * `whole` is set: for play that cannot be checked, or that failed its check without them.
+ */
+export function runsIn<State>(session: Session<State>, steps: readonly Step<State>[], whole = false): Step<State>[][] {
   const runs: Step<State>[][] = [];
   for (const [index, step] of steps.entries()) {
     const run = runs.at(-1);
     const last = run?.at(-1);
     const next = steps[index + 1]?.action;
     const interrupts = last && next && sameAction(last.action, next) && !isOffered(session, next, step.before ?? step);
-    if (interrupts && onlyAnswersPopUp(session, step)) continue;
-    const alike = last?.rejected === step.rejected && groupOf?.(last) === groupOf?.(step);
-    if (alike && sameAction(last.action, step.action)) run?.push(step);
+    if (!whole && interrupts && onlyAnswersPopUp(session, step)) continue;
+    if (last?.rejected === step.rejected && sameAction(last.action, step.action)) run?.push(step);
     else runs.push([step]);
   }
   return runs;
@@ -46,7 +44,7 @@ export function recordRuns<State>(session: Session<State>, runs: readonly Step<S
   return runs.map((run) => {
     const { action, rejected, before } = run[0] as Step<State>;
     const at = before as Step<State>;
-    const answersPopUp = onlyAnswersPopUp(session, run[0] as Step<State>);
+    const answersPopUp = run.every((step) => onlyAnswersPopUp(session, step));
     return {
       do: action,
       ...identify(session, action, at),
@@ -59,22 +57,8 @@ export function recordRuns<State>(session: Session<State>, runs: readonly Step<S
   });
 }
 
-export function record<State>(session: Session<State>, steps: readonly Step<State>[]): RouteStep[] {
-  return recordRuns(session, runsIn(session, steps));
-}
-
-/** Leaves no step out, for play that cannot be checked, or that failed its check without them. */
-export function recordAll<State>(session: Session<State>, steps: readonly Step<State>[]): RouteStep[] {
-  const kept = new Set(runsIn(session, steps).flat());
-  const stretches: Step<State>[][] = [[]];
-  for (const step of steps) {
-    if (kept.has(step)) stretches.at(-1)?.push(step);
-    else stretches.push([step], []);
-  }
-  return recordRuns(
-    session,
-    stretches.flatMap((stretch) => runsIn(session, stretch)),
-  );
+export function record<State>(session: Session<State>, steps: readonly Step<State>[], whole = false): RouteStep[] {
+  return recordRuns(session, runsIn(session, steps, whole));
 }
 
 /** Keeps what two plays of one route agree on, which leaves out ids and changes that were chance. */

@@ -7,8 +7,9 @@ import type { Attempt } from '../session/attempt.ts';
 import { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { editsFor } from './edits.ts';
-import { type Break, Follower, showsWork } from './follower.ts';
+import { showsWork } from './follower.ts';
 import { record } from './record.ts';
+import { type Break, walk } from './walk.ts';
 
 const MOST_STRETCHES = 12;
 const ACTIONS_A_STRETCH = 300;
@@ -42,8 +43,7 @@ export class Repair<State> {
     const { session, forwardOnly } = this;
     const { budget, model } = session.settings;
     if (this.goal.reached(session.current)) return { completed: true, last: session.current };
-    let fellShort: Attempt<State> | undefined;
-    const spent = await session.budgets.within({ ...budget, setting: 'budget' }, async () => {
+    await session.budgets.within({ ...budget, setting: 'budget' }, async () => {
       const share = (part: number): number => Math.ceil(session.budgets.actionsLeft * part);
       if (model.name && forwardOnly) await this.mend(ACTIONS_BEFORE_A_MODEL.forwardOnly, false);
       else await this.mend(share(0.5), false);
@@ -51,22 +51,18 @@ export class Repair<State> {
         if (!forwardOnly) await this.playOn(Math.min(share(0.5), ACTIONS_BEFORE_A_MODEL.resettable), false);
         await this.mend(share(0.8), true);
       } else if (!forwardOnly) await this.playOn(share(0.5), false);
-      if (!this.broke) return;
-      // What went wrong may lie well before the step that showed it.
-      if (!forwardOnly) await session.reset();
-      const attempt = await reachGoal(session, this.goal, { forwardOnly });
-      if (attempt.completed) this.broke = undefined;
-      else fellShort = attempt;
     });
     if (!this.broke) return { completed: true, last: session.current };
-    return fellShort ?? { completed: false, last: forwardOnly ? session.current : this.broke.at, stop: spent };
+    // What went wrong may lie well before the step that showed it. This has a whole budget, as a first run would.
+    if (!forwardOnly) await session.reset();
+    return reachGoal(session, this.goal, { forwardOnly });
   }
 
   /** Mends one broken stretch after another, and follows the old route between them. */
   private async mend(actions: number, useModel: boolean): Promise<void> {
     await this.within(actions, async () => {
       for (let stretch = 0; this.broke && stretch < MOST_STRETCHES; stretch++) {
-        const edited = !useModel && !this.forwardOnly && (await this.edit(this.broke));
+        const edited = !useModel && !this.forwardOnly && !this.broke.byChance && (await this.edit(this.broke));
         if (!edited && !(await this.bridge(this.broke, useModel))) return;
       }
     });
@@ -89,7 +85,7 @@ export class Repair<State> {
     const { session, goal, forwardOnly, steps } = this;
     const from = broke.index === steps.length ? (broke.doubt ?? broke) : broke;
     const isWalk = this.travelTest(broke);
-    const ahead = steps.slice(from.index).filter((step) => !step.optional && !isWalk(step));
+    const ahead = steps.slice(from.index).filter((step) => !step.optional && !step.loose && !isWalk(step));
     // A model may see that the next deed is not needed, or is done another way.
     const deeds = useModel ? ahead : ahead.slice(0, 1);
     const [next] = deeds;
@@ -161,9 +157,8 @@ export class Repair<State> {
   }
 
   private async follow(steps: readonly RouteStep[]): Promise<Break<State> | undefined> {
-    const follower = new Follower(this.session, this.goal, { by: 'route' });
-    const broke = await follower.follow(steps);
-    return follower.reached ? undefined : broke;
+    const { broke } = await walk(this.session, this.goal, steps, { forwardOnly: this.forwardOnly });
+    return this.goal.reached(this.session.current) ? undefined : broke;
   }
 
   private async returnTo(step: Step<State>): Promise<void> {

@@ -4,9 +4,8 @@ import { shortenRoute } from '../replay/shorten.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
 import { gameCounter } from './follow.ts';
-import { Follower } from './follower.ts';
-import { check, type Polished } from './polish.ts';
-import { record } from './record.ts';
+import { check, type Polished, retake } from './polish.ts';
+import { survey } from './survey.ts';
 
 /**
  * A scripted test's game cannot be reset until the test is over, so its route is checked then. The test's later lines
@@ -25,15 +24,17 @@ export function checkAtTeardown<State>(
     end = step;
   });
   // A later run cannot try a second game to tell bad luck from a change, so any sign of luck makes the route a hint.
-  const checked = async (last: Step<State>): Promise<Route | undefined> => {
+  const checked = async (last: Step<State>): Promise<Polished<State> | undefined> => {
     const playsOn = gameCounter(session);
     const first = await check(session, goal, last);
     const isSteady = ({ route, varies, unchecked }: Polished<State>): boolean => !route.hint && !varies && !unchecked;
     let latest = first;
     while (isSteady(latest) && playsOn(false)) latest = await check(session, goal, last);
     if (first.unchecked) return undefined;
-    return isSteady(latest) || latest.unchecked ? first.route : { ...first.route, hint: true };
+    return isSteady(latest) || latest.unchecked ? first : { ...first, route: { ...first.route, hint: true } };
   };
+  const surveyed = async (polished?: Polished<State>): Promise<Route | undefined> =>
+    (polished && !polished.route.hint ? await survey(session, goal, polished) : polished)?.route;
   return async () => {
     stopListening();
     const { perception, settings } = session;
@@ -45,10 +46,11 @@ export function checkAtTeardown<State>(
           keep: goal.start.number,
           accept: (last) => perception.sameState(last, live),
         });
-        const route = await checked(short);
-        if (!route || short === live || (!route.hint && (await endsAlike(session, live, end)))) return route;
+        const made = await checked(short);
+        if (!made || short === live || (!made.route.hint && (await endsAlike(session, live, end))))
+          return await surveyed(made);
       }
-      return await checked(live);
+      return await surveyed(await checked(live));
     } finally {
       await session.close();
     }
@@ -56,9 +58,6 @@ export function checkAtTeardown<State>(
 }
 
 async function endsAlike<State>(session: Session<State>, live: Step<State>, end: Step<State>): Promise<boolean> {
-  const follower = new Follower(session, { reached: () => false }, { by: 'proof', literal: true });
-  const stop = await session.budgets.within({ setting: 'routes' }, async () => {
-    for (const step of record(session, stepsTo(end, live.number))) await follower.take(step);
-  });
+  const stop = await session.budgets.within({ setting: 'routes' }, () => retake(session, stepsTo(end, live.number)));
   return !stop && session.perception.sameState(session.current, end);
 }

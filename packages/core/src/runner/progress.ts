@@ -1,6 +1,6 @@
 import type { Host } from '../contract/host.ts';
 import type { Usage } from '../contract/run.ts';
-import { actionText, type Step } from '../contract/step.ts';
+import { actionText, LOOK_AGAIN, OBSERVE, type Step } from '../contract/step.ts';
 import { clearTimeout, now, setInterval } from '../lib/clock.ts';
 import { redact } from '../lib/secrets.ts';
 import { counted, duration, oneLine } from '../lib/text.ts';
@@ -48,6 +48,7 @@ export function showProgress(title: string, host: Host, seconds = PROGRESS_SECON
 }
 
 function doing(step: Step<unknown>, { actions, modelCalls }: Usage): string[] {
-  const last = step.number > 0 ? `${DOING[step.by]}: ${oneLine(redact(actionText(step.action)), 50)}` : 'a fresh game';
+  const label = step.action.kind === OBSERVE ? LOOK_AGAIN : actionText(step.action);
+  const last = step.number > 0 ? `${DOING[step.by]}: ${oneLine(redact(label), 50)}` : 'a fresh game';
   return [counted(actions, 'action'), ...(modelCalls > 0 ? [counted(modelCalls, 'model call')] : []), last];
 }

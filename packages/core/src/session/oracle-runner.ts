@@ -133,6 +133,17 @@ export class OracleRunner<State> {
     this.amended.set(id, claim);
   }
 
+  /** For play that the test did not ask for and cannot be failed by, such as under other seeds. */
+  async unrecorded<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { recording } = this;
+    this.recording = false;
+    try {
+      return await work();
+    } finally {
+      this.recording = recording;
+    }
+  }
+
   /** Play is over, and only proofs follow. */
   end(): void {
     this.reviewPlay();

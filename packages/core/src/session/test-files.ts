@@ -9,7 +9,7 @@ import type { Session } from './session.ts';
 export const ROUTES_FOLDER = '__routes__';
 export const BASELINES_FOLDER = '__baselines__';
 export const MILESTONES_SUFFIX = '.milestones.json';
-export const ROUTE_VERSION = 1;
+export const ROUTE_VERSION = 2;
 
 /** The play of a test that a route file says it belongs to. */
 export interface RouteOwner {

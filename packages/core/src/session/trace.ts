@@ -1,5 +1,5 @@
 import type { Json } from '../contract/game.ts';
-import { type Step, stepsTo } from '../contract/step.ts';
+import { LOOK_AGAIN, OBSERVE, type Step, stepsTo } from '../contract/step.ts';
 import { TOPICS, type TraceStep } from '../contract/trace.ts';
 import { names } from '../perception/english/names.ts';
 import type { Session } from './session.ts';
@@ -13,7 +13,7 @@ export function traceStep<State>({ perception }: Session<State>, step: Step<Stat
   return {
     number: step.number,
     action: step.action,
-    label: perception.label(step.action, step.before ?? step),
+    label: step.action.kind === OBSERVE ? LOOK_AGAIN : perception.label(step.action, step.before ?? step),
     by: step.by,
     reason: step.reason,
     text: step.text || undefined,
