@@ -26,11 +26,11 @@ export interface RouteStep {
   /** For a step that only these dice allow, such as a rolled code: a hash of what the game had shown by then. */
   seen?: string;
   /** What the stretch that ends here achieves. One that ends the route achieves the goal. */
-  until?: Condition[];
+  until?: FieldTest[];
 }
 
 /** Something that is true of a field. In a list, `is` goes by an item's name. */
-export interface Condition {
+export interface FieldTest {
   field: string;
   is?: string | number | boolean;
   atLeast?: number;

@@ -4,27 +4,27 @@ import type { Step } from '../contract/step.ts';
 import { fieldKey, isRecord } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
 import { nameOf } from '../perception/meaning.ts';
-import type { Condition } from '../replay/route.ts';
+import type { FieldTest } from '../replay/route.ts';
 import { offersAt } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 
-const MOST_CONDITIONS = 3;
+const MOST_IN_AN_UNTIL = 3;
 /** How many runs each way show whether something lasts. */
 const NEARBY_RUNS = 30;
 /** Anything longer, or with a number in it, is a message or an id. */
 const PLAIN_WORDS = /^\D{1,40}$/;
 
 /** Half of the conditions are enough, since loot may not drop and a field may be renamed. */
-export function isAchieved(until: readonly Condition[], state: unknown): boolean {
+export function isAchieved(until: readonly FieldTest[], state: unknown): boolean {
   return until.length > 0 && until.filter((condition) => isMet(condition, state)).length * 2 >= until.length;
 }
 
-export function isMet(condition: Condition, state: unknown): boolean {
+export function isMet(condition: FieldTest, state: unknown): boolean {
   const count = countOf(condition, state);
   return condition.left === undefined ? count >= (condition.count ?? 1) : count <= condition.left;
 }
 
-export function untilText(until: readonly Condition[] | undefined): string {
+export function untilText(until: readonly FieldTest[] | undefined): string {
   const texts = until?.map(({ field, is, atLeast, atMost, left }) => {
     if (field.endsWith('[]')) return `${field.slice(0, -2)} ${left === undefined ? 'gains' : 'loses'} ${is ?? 'one'}`;
     return `${field} ${is !== undefined ? `is ${is}` : atLeast !== undefined ? `>= ${atLeast}` : `<= ${atMost}`}`;
@@ -33,9 +33,9 @@ export function untilText(until: readonly Condition[] | undefined): string {
 }
 
 /** By index, what each run achieves that marks progress. Most blows, cards and turns achieve nothing of the kind. */
-export function achievementsIn<State>(session: Session<State>, runs: Step<State>[][]): Map<number, Condition[]> {
+export function achievementsIn<State>(session: Session<State>, runs: Step<State>[][]): Map<number, FieldTest[]> {
   const { perception } = session;
-  const found = new Map<number, Condition[]>();
+  const found = new Map<number, FieldTest[]>();
   const ends = runs.map((run) => run.at(-1) as Step<State>);
   let leg: Step<State>[] = [];
   for (const [index, run] of runs.slice(0, -1).entries()) {
@@ -48,14 +48,14 @@ export function achievementsIn<State>(session: Session<State>, runs: Step<State>
       .filter(({ path, field, after }) =>
         place ? after === place : !perception.hidden(path) && !perception.isScenery(field),
       );
-    const isNew = (condition: Condition): boolean => !leg.some(({ state }) => isMet(condition, state));
-    const lasts = (condition: Condition): boolean =>
+    const isNew = (condition: FieldTest): boolean => !leg.some(({ state }) => isMet(condition, state));
+    const lasts = (condition: FieldTest): boolean =>
       !ends.slice(Math.max(0, index - NEARBY_RUNS), index).some(({ state }) => isMet(condition, state)) &&
       ends.slice(index, index + NEARBY_RUNS).every(({ state }) => isMet(condition, state));
     const next = ends[index + 1]?.action.kind;
     const opens = leg.every((step) => offersAt(session, step)?.every(({ kind }) => kind !== next));
     // A hand of cards and a tally of damage go on changing.
-    const goesOn = ({ field, atLeast }: Condition): boolean =>
+    const goesOn = ({ field, atLeast }: FieldTest): boolean =>
       (field.endsWith('[]') || atLeast !== undefined) &&
       ends.slice(index + 1, index + 3).some((step) => step.changes.some((change) => change.field === field));
     const events = changes.flatMap((change) => eventOf(change, run) ?? []).filter((one) => isNew(one) && !goesOn(one));
@@ -65,20 +65,20 @@ export function achievementsIn<State>(session: Session<State>, runs: Step<State>
     if (until.length === 0 && run.length > 1 && ends[index + 2]?.action.kind !== last.action.kind) {
       const vitals = perception.vitals(last).map(({ path }) => path);
       until = changes
-        .flatMap((change) => (vitals.includes(change.path) ? [] : (amountOf(change, run) ?? [])))
+        .flatMap((change) => (vitals.includes(change.path) ? [] : (distanceOf(change, run) ?? [])))
         .filter(isNew);
     }
     const distinct = [...new Map(until.map((condition) => [condition.field, condition])).values()];
     if (distinct.length === 0) continue;
-    found.set(index, distinct.sort((a, b) => a.field.length - b.field.length).slice(0, MOST_CONDITIONS));
+    found.set(index, distinct.sort((a, b) => a.field.length - b.field.length).slice(0, MOST_IN_AN_UNTIL));
     leg = [];
   }
   return found;
 }
 
 /** Something that happened, as against an amount having moved. */
-function eventOf<State>({ field, before, after }: Change, run: Step<State>[]): Condition | undefined {
-  const counted = (condition: Condition, key: 'count' | 'left'): Condition => {
+function eventOf<State>({ field, before, after }: Change, run: Step<State>[]): FieldTest | undefined {
+  const counted = (condition: FieldTest, key: 'count' | 'left'): FieldTest => {
     const count = countOf(condition, run.at(-1)?.state);
     return key === 'count' && count <= 1 ? condition : { ...condition, [key]: count };
   };
@@ -97,7 +97,7 @@ function eventOf<State>({ field, before, after }: Change, run: Step<State>[]): C
   return isTally ? counted({ field, atLeast: after }, 'count') : undefined;
 }
 
-function amountOf<State>({ field, before, after }: Change, run: Step<State>[]): Condition | undefined {
+function distanceOf<State>({ field, before, after }: Change, run: Step<State>[]): FieldTest | undefined {
   if (typeof before !== 'number' || typeof after !== 'number' || /\[\]|\*/.test(field)) return undefined;
   return movesThroughout(field, run) ? { field, [after > before ? 'atLeast' : 'atMost']: after } : undefined;
 }
@@ -108,7 +108,7 @@ function movesThroughout<State>(field: string, run: Step<State>[]): boolean {
 
 const nameIn = (value: Json | undefined): Json | undefined => (isRecord(value) ? nameOf(value) : value);
 
-function countOf({ field, is, atLeast, atMost }: Condition, state: unknown): number {
+function countOf({ field, is, atLeast, atMost }: FieldTest, state: unknown): number {
   const fits = (value: Json): boolean => {
     if (is !== undefined) return nameIn(value) === is;
     if (atLeast === undefined && atMost === undefined) return true;

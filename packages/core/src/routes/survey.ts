@@ -1,7 +1,7 @@
 // Finds which stretches of a new route depend on chance or timing, by playing it in games of other seeds.
 import { type Step, stepsTo } from '../contract/step.ts';
 import { Bindings } from '../replay/bindings.ts';
-import { type Condition, labelOf, type RouteStep } from '../replay/route.ts';
+import { type FieldTest, labelOf, type RouteStep } from '../replay/route.ts';
 import type { Goal } from '../session/goal.ts';
 import { offersAt } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
@@ -12,10 +12,10 @@ import { agreed, record } from './record.ts';
 import { glimpseOf, playStretch } from './stretch.ts';
 import { offRoute } from './walk.ts';
 
-const ACTIONS_FOR_THE_PLANNER = 120;
+const ACTIONS_FOR_A_LEG = 120;
 const MOST_LOST_GAMES = 3;
 /** So many games must have needed a loose step before a game that does not is taken to have changed. */
-const FEWEST_WITNESSES = 4;
+const GAMES_TO_BE_NEEDED = 4;
 
 /** The route with its loose stretches marked. It stays a hint only if it failed its check and every game here. */
 export async function survey<State>(
@@ -50,7 +50,7 @@ export async function survey<State>(
 }
 
 /** How one step fared in the other games. */
-interface Tally {
+interface StepRecord {
   /** It was the first of its leg to go otherwise than written. */
   varied: boolean;
   /** A game did without it. */
@@ -69,8 +69,8 @@ class Surveyor<State> {
   private readonly goal: Goal<State>;
   private steps: RouteStep[];
   /** By the index of each leg's last step, what the leg achieves. */
-  private readonly aims: Map<number, Condition[]>;
-  private readonly tallies: Tally[];
+  private readonly aims: Map<number, FieldTest[]>;
+  private readonly tallies: StepRecord[];
   /** The game before each step, as it was recorded. */
   private readonly recorded: Step<State>[];
 
@@ -107,10 +107,10 @@ class Surveyor<State> {
         : (state: State, at: Step<State>) => leadsOn(at) && !!until?.some((condition) => isMet(condition, state));
       const onBlocked = (position: number, at: Step<State>): boolean => {
         const differs = glimpseOf(at) !== glimpseOf(this.recorded[from + position] as Step<State>);
-        (this.tallies[from + position] as Tally).foreseen += Number(differs);
+        (this.tallies[from + position] as StepRecord).foreseen += Number(differs);
         return false;
       };
-      const how = { onBlocked, forwardOnly: false, isLast: !until, bindings, actions: ACTIONS_FOR_THE_PLANNER, isDone };
+      const how = { onBlocked, forwardOnly: false, isLast: !until, bindings, actions: ACTIONS_FOR_A_LEG, isDone };
       const { achieved, variedAt, unused } = await playStretch(session, goal, leg, how);
       isExact &&= variedAt === undefined;
       for (const [at, tally] of this.tallies.slice(from, to + 1).entries()) {
@@ -145,12 +145,12 @@ class Surveyor<State> {
       const leg = steps.slice(from, to + 1);
       let loose = false;
       return leg.map((step, at): RouteStep => {
-        const { varied, spared, tried, foreseen, passed } = tallies[from + at] as Tally;
+        const { varied, spared, tried, foreseen, passed } = tallies[from + at] as StepRecord;
         loose ||= varied || labels.has(labelOf(step)) || isUnknown(from + at);
         if (!loose) return step;
         // Where several cards are played, it was luck that one of them always came.
         const isAlone = leg.every((other) => other.do.kind !== step.do.kind || labelOf(other) === labelOf(step));
-        const needed = (isAlone && !spared && passed >= FEWEST_WITNESSES && !step.optional) || undefined;
+        const needed = (isAlone && !spared && passed >= GAMES_TO_BE_NEEDED && !step.optional) || undefined;
         const before = this.recorded[from + at] as Step<State>;
         const again = checked[before.number]?.before;
         const glimpse = again && foreseen === tried && tried !== 1 ? glimpseOf(again) : undefined;
