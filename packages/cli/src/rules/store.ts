@@ -152,10 +152,11 @@ function proposedEntries(file: string): Entry[] {
 }
 
 function ruleEntry(rule: StoredRule, status: Entry['status']): Entry {
-  const { game, title, doc, when, expect, remember } = rule;
+  const { game, title, doc, helpers = {}, when, expect, remember } = rule;
   const rows: Entry['rows'] = [
     ['title', title],
     ['sentence', sentencesOf(rule).join(' ') + (doc ? ` (${doc})` : '')],
+    ...Object.entries(helpers).map(([name, code]): [string, string] => ['helper', `${name} = ${code}`]),
     ['when', when],
     ['expect', expect],
     ['remember', remember],

@@ -19,6 +19,7 @@ const ruleShape = {
   doc: ruleText.optional(),
   /** Several for a rule that tests, say, each row of a table. */
   sentence: z.union([ruleText, z.array(ruleText).min(1)]),
+  helpers: z.record(ruleText, ruleText).optional(),
   when: ruleText.optional(),
   expect: ruleText,
   remember: ruleText.optional(),
@@ -35,8 +36,8 @@ const proposedRuleSchema = section({
 export type StoredRule = z.output<typeof storedRuleSchema>;
 export type ProposedRule = z.output<typeof proposedRuleSchema>;
 
-export function ruleId({ id, when, expect, remember }: StoredRule): string {
-  return id ?? shortId(redactJson([when, expect, remember]));
+export function ruleId({ id, when, expect, remember, helpers }: StoredRule): string {
+  return id ?? shortId(redactJson([when, expect, remember, ...Object.values(helpers ?? {})]));
 }
 
 function shortId(essence: unknown): string {
@@ -58,9 +59,10 @@ export function readRules(file: string, shownAs = file): StoredRule[] {
 }
 
 export function writeRulesFile(file: string, rules: readonly (StoredRule | ProposedRule)[]): void {
-  const keys = [...Object.keys(proposedRuleSchema.shape), 'version', 'rules'];
+  const keys = Object.keys(proposedRuleSchema.shape) as (keyof ProposedRule)[];
+  const ordered = rules.map((rule) => Object.fromEntries(keys.map((key) => [key, (rule as ProposedRule)[key]])));
   try {
-    const text = JSON.stringify({ version: 1, rules: redactJson(rules) }, keys, 2);
+    const text = JSON.stringify({ version: 1, rules: redactJson(ordered) }, null, 2);
     writeStored(file, `${text}\n`);
   } catch (cause) {
     throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });

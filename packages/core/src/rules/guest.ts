@@ -14,6 +14,8 @@ const isObject = (value) => typeof value === 'object' && value !== null;
 const rules = [];
 let shown = {};
 let scene;
+// What the last call of same() found. No rule can read it.
+let difference;
 
 function revived(value) {
   if (!isObject(value)) return typeof value === 'string' && value.startsWith('\0number ') ? Number(value.slice(8)) : value;
@@ -30,19 +32,19 @@ function patched(old, { whole, shape, parts }) {
   return freeze(copy);
 }
 
-function functionOf(body) {
-  const source = 'function (' + NAMES + ') {"use strict"; {' + body + '\n}}';
+function functionOf(body, helpers) {
+  const source = 'function (' + NAMES + ') {"use strict"; {' + helpers + '{' + body + '\n}}}';
   const made = evaluate('(' + source + ')');
   if (String(made) !== source) throw new SyntaxError('its brackets do not match');
   return freeze(made);
 }
 
-function testOf(code) {
+function testOf(code, helpers) {
   try {
-    return functionOf('return (' + code.replace(/;\s*$/, '') + '\n)');
+    return functionOf('return (' + code.replace(/;\s*$/, '') + '\n)', helpers);
   } catch (error) {
     if (!/\breturn\b/.test(code)) throw error;
-    return functionOf(code);
+    return functionOf(code, helpers);
   }
 }
 
@@ -64,6 +66,17 @@ function remembered({ remember }, names) {
   const memory = JSON.stringify(names[MEMORY]);
   if (memory.length > MOST_MEMORY) throw new RangeError('its memory is over ' + MOST_MEMORY + ' characters');
   return memory;
+}
+
+function differenceOf(one, other) {
+  if (one === other || Object.is(one, other)) return undefined;
+  if (!isObject(one) || !isObject(other) || Array.isArray(one) !== Array.isArray(other)) return { path: '', one, other };
+  const [keys, otherKeys] = [Object.keys(one), Object.keys(other)];
+  for (const key of [...keys, ...otherKeys.filter((own) => !Object.hasOwn(one, own))]) {
+    const inner = differenceOf(one[key], other[key]);
+    if (inner) return { ...inner, path: (Array.isArray(one) ? '[' + key + ']' : '.' + key) + inner.path };
+  }
+  return undefined;
 }
 
 function identityOf(item) {
@@ -101,11 +114,11 @@ function watched(value, keys, note, views) {
 }
 
 const requests = {
-  define({ when, expect, remember }) {
+  define({ parts }) {
     const rule = {};
-    for (const [part, code] of Object.entries({ when, expect, remember })) {
+    for (const [part, code, helpers] of parts) {
       try {
-        if (code !== undefined) rule[part] = part === 'remember' ? functionOf(code) : testOf(code);
+        rule[part] = part === 'remember' ? functionOf(code, helpers) : testOf(code, helpers);
       } catch (error) {
         return { part, problem: error.message };
       }
@@ -167,24 +180,24 @@ const requests = {
     const view = { ...scene };
     for (const name of ['before', 'after', 'first']) view[name] = watched(scene[name], [name], note, new Map());
     const names = namesOf(view);
-    let problem;
+    let problem, unlike;
+    difference = undefined;
     try {
       if (rule.remember) names[MEMORY] = JSON.parse(memory);
-      outcomeOf(rule, names, () => reads.clear());
+      outcomeOf(rule, names, () => {
+        reads.clear();
+        difference = undefined;
+      });
+      unlike = difference && [difference.path, String(JSON.stringify(difference.one)), String(JSON.stringify(difference.other))];
       if (rule.remember) remembered(rule, [...namesOf(scene).slice(0, MEMORY), names[MEMORY]]);
     } catch (error) {
       problem = String(error?.message ?? error);
     }
-    return { problem, reads: [...reads.values()].slice(-MOST_READS), found: [...found].slice(0, 10000) };
+    return { problem, unlike, reads: [...reads.values()].slice(-MOST_READS), found: [...found].slice(0, 10000) };
   },
 };
 
-globalThis.same = function same(one, other) {
-  if (one === other || Object.is(one, other)) return true;
-  if (!isObject(one) || !isObject(other) || Array.isArray(one) !== Array.isArray(other)) return false;
-  const keys = Object.keys(one);
-  return keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]));
-};
+globalThis.same = (one, other) => (difference = differenceOf(one, other)) === undefined;
 globalThis.at = (value, path) =>
   [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].reduce((parent, [whole, item]) => childOf(parent, item ?? whole), value);
 globalThis.sum = (items, read = (item) => item) => Object.values(items).reduce((total, item) => total + read(item), 0);

@@ -111,7 +111,9 @@ export class RuleLanguage<State> {
     const defined = this.sandbox.define(revealJson(code));
     if (defined.problem === undefined) return defined.id;
     const written = `${namesParts ? `${defined.part}: ` : ''}${JSON.stringify(oneLine(code[defined.part] ?? '', 120))}`;
-    throw new IllFormedRule(`${written} is not a JavaScript expression, or a body that returns: ${defined.problem}`);
+    throw new IllFormedRule(
+      `${written} is not a JavaScript expression, or a body that returns${code.helpers ? ', or a helper is ill-formed' : ''}: ${defined.problem}`,
+    );
   }
 
   show(to: Step<State>, withOffers: boolean, from: Step<State> = to.before ?? to): void {
@@ -230,6 +232,6 @@ function mentionsOffers(code: RuleCode): boolean {
   return sourceOf(code).includes('offers');
 }
 
-function sourceOf({ when, expect, remember }: RuleCode): string {
-  return [when, expect, remember].join('\n');
+function sourceOf({ when, expect, remember, helpers = {} }: RuleCode): string {
+  return [when, expect, remember, ...Object.values(helpers)].join('\n');
 }

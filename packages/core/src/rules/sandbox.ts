@@ -10,6 +10,8 @@ export interface RuleCode {
   when?: string;
   expect: string;
   remember?: string;
+  /** Tables and functions that the rest may use, each as an expression under its name. */
+  helpers?: Record<string, string>;
 }
 
 /** What a rule may read of one step. */
@@ -29,7 +31,8 @@ export interface RuleScene {
 /** As JSON, by the index of the rule. */
 export type RuleMemories = Record<number, string | undefined>;
 
-export type Definition = { id: number; problem?: undefined } | { part: keyof RuleCode; problem: string };
+export type Definition =
+  { id: number; problem?: undefined } | { part: 'when' | 'expect' | 'remember'; problem: string };
 
 export interface Judgements {
   /** A character for each rule: `-` it did not apply, `h` held, `b` broken, `e` it threw. */
@@ -42,6 +45,8 @@ export interface RuleTrace {
   problem?: string;
   /** The last plain values that the rule read, each with its path and as text. */
   reads: [keys: string[], value: string][];
+  /** Where the last call of `same` found its two values to differ. */
+  unlike?: [path: string, one: string, other: string];
   /** The keys for which some read gave a value. */
   found: string[];
 }
@@ -82,9 +87,15 @@ export class RuleSandbox {
     this.guest = context.unwrapResult(context.evalCode(GUEST_PROGRAM));
   }
 
-  define({ when, expect, remember }: RuleCode): Definition {
-    const key = JSON.stringify([when, expect, remember]);
-    const known = this.definitions.get(key) ?? this.ask<Definition>('define', { when, expect, remember });
+  define({ when, expect, remember, helpers = {} }: RuleCode): Definition {
+    const parts = Object.entries({ when, expect, remember }).flatMap(([part, code]) => {
+      const used = Object.entries(helpersUsedBy(code ?? '', helpers));
+      return code === undefined
+        ? []
+        : [[part, code, used.map(([name, value]) => `const ${name} = (${value}\n);`).join('')]];
+    });
+    const key = JSON.stringify(parts);
+    const known = this.definitions.get(key) ?? this.ask<Definition>('define', { parts });
     if (!known) return { part: 'expect', problem: 'its brackets do not match' };
     this.definitions.set(key, known);
     return known;
@@ -129,6 +140,22 @@ export class RuleSandbox {
       json.dispose();
     }
   }
+}
+
+/** Those that the code names, each after those that it names in turn. */
+export function helpersUsedBy(code: string, helpers: Record<string, string>): Record<string, string> {
+  const used = new Map<string, string>();
+  const seen = new Set<string>();
+  const visit = (text: string): void => {
+    for (const name of text.match(/(?<![^.]\.)(?<![\p{L}\d_$])[\p{L}_$][\p{L}\d_$]*/gu) ?? []) {
+      if (seen.has(name) || !Object.hasOwn(helpers, name)) continue;
+      seen.add(name);
+      visit(helpers[name] as string);
+      used.set(name, helpers[name] as string);
+    }
+  };
+  visit(code);
+  return Object.fromEntries(used);
 }
 
 /** JSON would turn NaN into null, and hide the bug. */

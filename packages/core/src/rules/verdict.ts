@@ -29,9 +29,13 @@ export function verdictOf(
   hidden?: (path: string) => boolean,
   memory?: string,
 ): RuleVerdict {
-  const { reads = [], found = [], problem } = trace ?? {};
+  const { reads = [], found = [], problem, unlike } = trace ?? {};
   const evidence = evidenceOf(reads, hidden);
-  if (memory) evidence.observed += `${evidence.observed && ', '}memory ${oneLine(memory, 120)}`;
+  // These two have no path in the state, by which to tell whether they are hidden.
+  if (unlike && !hidden && outcome === 'b') {
+    const [path, one, other] = unlike.map((part) => oneLine(part, 80));
+    evidence.observed = `same() found ${one} against ${other}${path && ` at ${path.replace(/^\./, '')}`}`;
+  } else if (memory && !hidden) evidence.observed += `${evidence.observed && ', '}memory ${oneLine(memory, 120)}`;
   if (outcome === 'h') return { outcome: 'held', ...evidence };
   const absent = reads.filter(([keys, value]) => value === 'undefined' && !found.includes(keys.at(-1) as string));
   // A comparison with a field that is not there is false whatever the game does.

@@ -67,7 +67,7 @@ export class RuleWatch<State> {
     this.isDocumented = isDocumented(this.docs);
     this.opened = await openRuleLanguage({
       offered: (at) => session.offered(at),
-      hidden: session.perception.hidden,
+      hidden: session.game.profile?.hide?.length ? session.perception.hidden : undefined,
       setup: session.settings.setup,
     });
     return this.opened;

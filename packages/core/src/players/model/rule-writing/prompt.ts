@@ -16,7 +16,11 @@ const draftSchema = z.object({
   remember: z.string(),
 });
 
-export const ruleAnswerSchema = z.object({ rules: z.array(draftSchema), withdraw: z.array(z.string()) });
+export const ruleAnswerSchema = z.object({
+  helpers: z.array(z.object({ name: z.string(), code: z.string() })),
+  rules: z.array(draftSchema),
+  withdraw: z.array(z.string()),
+});
 
 export type RuleDraft = z.output<typeof draftSchema>;
 export type RuleAnswer = z.output<typeof ruleAnswerSchema>;
@@ -27,7 +31,14 @@ export function tidyRuleAnswer(answer: unknown): unknown {
   if (!isRecord(given) || !('rules' in given || 'withdraw' in given)) return answer;
   const textOf = (value: unknown): string => String(value ?? '').trim();
   const rules = [given.rules ?? []].flat().filter(isRecord);
+  const helpers = isRecord(given.helpers)
+    ? Object.entries(given.helpers).map(([name, code]) => ({ name, code }))
+    : given.helpers;
   return {
+    helpers: [helpers ?? []]
+      .flat()
+      .filter(isRecord)
+      .map(({ name, code }) => ({ name: textOf(name), code: textOf(code) })),
     rules: rules.map(({ sentences, sentence, title, when, expect, remember }) => ({
       sentences: (JSON.stringify(sentences ?? sentence ?? '').match(/\d+/g) ?? []).map(Number),
       title: textOf(title),
@@ -39,12 +50,17 @@ export function tidyRuleAnswer(answer: unknown): unknown {
   };
 }
 
+const EXAMPLE_HELPERS = [
+  { name: 'PRICE', code: '{pie: 3, tea: 1}' },
+  { name: 'did', code: 'kind => action.kind === kind && !refused' },
+];
+
 const EXAMPLE_RULES: RuleDraft[] = [
   {
     sentences: [4, 5],
     title: 'a purchase costs its listed price',
-    when: "action.kind === 'buy' && !refused",
-    expect: 'delta(s => s.me.coins) === -({pie: 3, tea: 1})[action.item]',
+    when: "did('buy')",
+    expect: 'delta(s => s.me.coins) === -PRICE[action.item]',
     remember: '',
   },
   {
@@ -59,7 +75,7 @@ const EXAMPLE_RULES: RuleDraft[] = [
     title: 'each guest tips only once',
     when: "action.kind === 'serve' && memory[action.guest]",
     expect: 'delta(s => s.me.tips) === 0',
-    remember: "if (action.kind === 'serve' && !refused) memory[action.guest] = true",
+    remember: "if (did('serve')) memory[action.guest] = true",
   },
 ];
 
@@ -73,11 +89,12 @@ A rule has:
 - remember: "", or statements that update the object memory, for what the state does not show. They run after each action, whether or not the rule applied, so "when" and "expect" see the earlier actions only. Each rule has its own memory, of plain JSON, which is {} at the reset and goes back with the game.
 
 ${RULE_LANGUAGE_HELP}
-Each rule stands alone: a table that it needs goes inside it. Use single quotes in code.
+"helpers" are tables and functions that any rule or helper may use by name. They may read all of the above. Use single quotes in code.
 
 What makes a good set of rules:
 - The docs say what is right. The samples only show names and shapes, and come from a build that may have bugs: where they disagree with the docs, write what the docs say. Take prices, limits and rewards from the docs, and not from the state.
 - Cover every sentence that can be observed, one claim to a rule. Check exact amounts, caps and floors, both sides of each threshold, and what carries over, expires or resets.
+- Let one bug break one rule: where a wrong value would stay wrong, test the step that makes it so.
 - Check both directions: it happens when it should, and only then. It is on offer when allowed, and not otherwise. It pays once, and not again.
 - Check what must not change: a refused action costs nothing, things are neither made nor lost by being moved, an effect ends when its cause does, and the numbers and names in the text agree with the state. Such a rule may cite the nearest sentence, or none.
 - A rule must hold on every line of play of a correct game, with any seed. Allow for all else that the docs let happen in the same step, such as a counterattack, a level gained, a cap, a new day or the end of the game. Bound what is random. If the docs leave a case open, keep it out with "when".
@@ -86,7 +103,7 @@ What makes a good set of rules:
 - The samples do not reach the whole game. Write rules for the later parts too, inferring names from those that you see; put a guessed name in "when", so that a wrong guess leaves the rule idle. Crashes and hangs are caught without rules.
 
 Answer with JSON only. "withdraw" lists ids of rules to take back, and is empty unless you are shown some. For another game:
-${JSON.stringify({ rules: EXAMPLE_RULES, withdraw: [] })}
+${JSON.stringify({ helpers: EXAMPLE_HELPERS, rules: EXAMPLE_RULES, withdraw: [] })}
 ${DATA_WARNING}`;
 
 export const RULE_INSTRUCTION_TOKENS = estimateTokens(RULE_INSTRUCTIONS) + 400;

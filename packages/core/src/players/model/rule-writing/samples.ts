@@ -16,7 +16,11 @@ const SAID_TOKENS = 150;
 export function samplesOfPlay<State>(session: Session<State>, tokens: number): string {
   const steps = session.rules.played().filter(({ fault, followsUnoffered }) => !fault && !followsUnoffered);
   const start = steps[0] ?? session.current;
-  const deepest = steps.reduce((best, step) => (step.number > best.number && !step.over ? step : best), start);
+  const tiers = tellingSteps(session, steps);
+  const deepest = tiers
+    .slice(0, 2)
+    .flat()
+    .reduce((best, step) => (step.number > best.number ? step : best), start);
   const restless = new Set(
     steps.flatMap(({ changes }) =>
       changes
@@ -39,7 +43,7 @@ export function samplesOfPlay<State>(session: Session<State>, tokens: number): s
     Refusals: refuses ? '' : 'none was seen, so this game may turn an action down without setting `refused`',
     'Steps, each chosen for showing something new (from several games, not in a row)': sampleLines(
       session,
-      steps,
+      tiers.flat(),
       tokens * 0.55,
     ),
   });
@@ -95,21 +99,26 @@ function offerLines<State>(session: Session<State>, steps: readonly Step<State>[
   );
 }
 
-/** New kinds of action come first, then new fields, then new words. Steps of one kind are shown together. */
-function sampleLines<State>(session: Session<State>, steps: readonly Step<State>[], tokens: number): string {
+/** The steps that show a new kind of action, those that change a new field, and those that say something new. */
+function tellingSteps<State>(session: Session<State>, steps: readonly Step<State>[]): Step<State>[][] {
   const seen = new Set<string>();
   const isNew = (...features: string[]): boolean =>
     features.filter((one) => !seen.has(one) && seen.add(one)).length > 0;
   const tiers: Step<State>[][] = [[], [], []];
   for (const step of steps.filter(({ passive }) => !passive)) {
-    const { kind } = step.action;
+    const kind = step.unoffered ? '' : step.action.kind;
     const fields = session.perception.meaningful(step).map(({ field }) => `${kind} changes ${field}`);
     const sentences = step.text.replace(/\d+/g, '').split(/[\p{Sentence_Terminal}\n]\s*/u);
     const tier = [isNew(`${kind} ${step.rejected} ${step.over}`), isNew(...fields), isNew(...sentences)].indexOf(true);
     tiers[tier]?.push(step);
   }
+  return tiers;
+}
+
+/** Steps of one kind are shown together. */
+function sampleLines<State>(session: Session<State>, steps: readonly Step<State>[], tokens: number): string {
   const lines = function* (): Generator<string> {
-    for (const step of tiers.flat()) yield stepLine(session, step);
+    for (const step of steps) yield stepLine(session, step);
   };
   return fitting(lines(), tokens).sort().join('\n');
 }

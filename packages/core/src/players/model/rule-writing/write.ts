@@ -7,6 +7,7 @@ import { estimateTokens } from '../../../lib/tokens.ts';
 import { isSameStatement, statementsIn } from '../../../rules/documented.ts';
 import { ruleName, type StoredRule, sentencesOf } from '../../../rules/file.ts';
 import type { WatchedRule } from '../../../rules/group.ts';
+import { helpersUsedBy } from '../../../rules/sandbox.ts';
 import { modelOf } from '../../../session/model-client.ts';
 import { earlierProposals, saveProposedRules } from '../../../session/rule-results.ts';
 import type { Session } from '../../../session/session.ts';
@@ -34,6 +35,7 @@ const CASE_STATE_TOKENS = 700;
 /** A rule that could not be compiled, and why. */
 interface Reject {
   draft: RuleDraft;
+  rule: StoredRule;
   problem: string;
 }
 
@@ -43,7 +45,7 @@ interface Reject {
  */
 export async function writeRules<State>(session: Session<State>): Promise<void> {
   const { rules } = session;
-  const language = await rules.open();
+  await rules.open();
   // A hunt in player mode reads no docs.
   if (session.referee.docs.length === 0 || rules.docs.length === 0) return;
   if (session.memory.steers) await adoptEarlierProposals(session);
@@ -65,11 +67,7 @@ export async function writeRules<State>(session: Session<State>): Promise<void> 
       wanted,
       (room) => `${quoted('game', samplesOfPlay(session, Math.min(room, SAMPLE_TOKENS)))}\n${task}${others}`,
     );
-    for (const draft of answer.rules) {
-      const problem = language.problemWith(storedDraft(session, draft));
-      if (problem) rejects.push({ draft, problem });
-    }
-    await adoptDrafts(session, answer.rules);
+    rejects.push(...(await adoptDrafts(session, answer)));
   }
   if (open.length > 0)
     session.notes.add(
@@ -96,7 +94,10 @@ export async function reviewRules<State>(session: Session<State>, rejects: reado
   const wanted = statementsIn(rules.docs).filter(({ text }) => sentences.includes(text));
   let shown = 0;
   const answer = await askForRules(session, 'rule_review', wanted, (room) => {
-    const rejected = rejects.map(({ draft, problem }) => `Not kept: ${JSON.stringify(draft)}\nError: ${problem}`);
+    const rejected = rejects.map(
+      ({ draft, rule, problem }) =>
+        `Not kept: ${JSON.stringify({ helpers: rule.helpers, ...draft })}\nError: ${problem}`,
+    );
     const samples = rejects.length > 0 ? samplesOfPlay(session, Math.min(room / 3, SAMPLE_TOKENS / 2)) : '';
     const cases = fitting([...rejected, ...due.map((rule) => caseText(session, rule))], room - estimateTokens(samples));
     shown = Math.max(0, cases.length - rejected.length);
@@ -106,13 +107,17 @@ export async function reviewRules<State>(session: Session<State>, rejects: reado
     rule.reviewed = true;
     if (answer.withdraw.includes(rule.id) || !rules.isBroken(rule)) rules.withdraw(rule.id);
   }
-  await adoptDrafts(session, answer.rules);
+  const shownRules = [...rejects.map(({ rule }) => rule), ...due.map(({ stored }) => stored)];
+  const lost = await adoptDrafts(session, answer, shownRules);
+  if (lost.length > 0)
+    session.notes.add(`model: ${counted(lost.length, 'rule')} stayed ill-formed: ${lost[0]?.problem}`);
 }
 
 const REVIEW_TASK = `These rules were broken, or could not be judged. For each, decide from the docs which is wrong: the game, or the rule.
 - If the game is wrong, leave the rule out of your answer. It is then reported as a bug. Do not bend a rule to fit what the game did.
 - If the rule is wrong, put its id in "withdraw", and a mended rule in "rules" if there is one. Withdraw also a rule that only shows a bug that another of these shows more directly, and send it again with a "when" that keeps that case out.
-- A rule with an error that was never broken is dropped, unless you send a mended one. If the error comes of a bug, mend it so that it gives false.`;
+- A rule with an error that was never broken is dropped, unless you send a mended one. If the error comes of a bug, mend it so that it gives false.
+The helpers shown may be used again, or sent anew under the same name.`;
 
 async function askForRules<State>(
   session: Session<State>,
@@ -132,14 +137,26 @@ async function askForRules<State>(
     },
   });
   if (problem) session.notes.add(`model: its answer about rules could not be used: ${problem}`);
-  return value ?? { rules: [], withdraw: [] };
+  return value ?? { helpers: [], rules: [], withdraw: [] };
 }
 
-/** Saved at once, as they were paid for and the run may yet be cut short. */
-async function adoptDrafts<State>(session: Session<State>, drafts: readonly RuleDraft[]): Promise<void> {
-  const rules = drafts.map((draft) => storedDraft(session, draft));
-  await session.rules.adopt(rules.filter((rule) => !session.rules.language.problemWith(rule)));
+/** Saves them at once, as they were paid for and the run may yet be cut short. They may use the helpers of `earlier` rules. */
+async function adoptDrafts<State>(
+  session: Session<State>,
+  answer: RuleAnswer,
+  earlier: readonly StoredRule[] = [],
+): Promise<Reject[]> {
+  const given = answer.helpers.map(({ name, code }) => ({ [name]: code }));
+  const known = [...session.rules.groups.flatMap(({ rules }) => rules.map(({ stored }) => stored)), ...earlier];
+  const helpers: Record<string, string> = Object.assign({}, ...known.map((rule) => rule.helpers), ...given);
+  const drafts = answer.rules.map((draft) => {
+    const used = helpersUsedBy(`${draft.when} ${draft.expect} ${draft.remember}`, helpers);
+    const rule = { ...storedDraft(session, draft), helpers: Object.keys(used).length > 0 ? used : undefined };
+    return { draft, rule, problem: session.rules.language.problemWith(rule) };
+  });
+  await session.rules.adopt(drafts.flatMap(({ rule, problem }) => (problem ? [] : rule)));
   saveProposedRules(session);
+  return drafts.filter((draft): draft is (typeof drafts)[number] & Reject => draft.problem !== undefined);
 }
 
 function storedDraft<State>(
@@ -162,11 +179,11 @@ function storedDraft<State>(
 
 function caseText<State>(session: Session<State>, rule: WatchedRule<State>): string {
   const { id, stored, applied, broken, firstBreak, firstError } = rule;
-  const { when, expect, remember } = stored;
+  const { helpers, when, expect, remember } = stored;
   const cited = statementsIn(session.rules.docs).filter(({ text }) => sentencesOf(stored).includes(text));
   const lines = [
     `Rule ${id}, "${ruleName(stored)}"${cited.length > 0 ? `, on sentences ${numbersText(session, cited)}` : ''}`,
-    redact(JSON.stringify({ when, expect, remember })),
+    redact(JSON.stringify({ helpers, when, expect, remember })),
   ];
   for (const event of [session.rules.isBroken(rule) && firstBreak, firstError]) {
     if (!event) continue;
