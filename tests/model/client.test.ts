@@ -58,7 +58,9 @@ test('reaches an Azure deployment with its own key', async () => {
 describe('a server that refuses part of a request', () => {
   test.each(['max_tokens', 'temperature', 'seed', 'response_format'])('%s is left out from then on', async (param) => {
     const refusal = httpError(400, { message: 'Unsupported parameter', param });
-    const { client, another, requests } = await connect(({ body }) => (param in body ? refusal : north));
+    const { client, another, requests } = await connect(({ body }) => (param in body ? refusal : north), {
+      temperature: 0,
+    });
     expect(await client.ask(question)).toEqual({ value: north });
     const learning = requests.length;
     expect(await another().ask(question)).toEqual({ value: north });
@@ -76,7 +78,7 @@ describe('a server that refuses part of a request', () => {
   });
 
   test('one that does not say what gets ever plainer requests', async () => {
-    const { client, requests } = await connect(({ body }) => ('temperature' in body ? httpError(422, 'no') : north));
+    const { client, requests } = await connect(({ body }) => ('stream' in body ? httpError(422, 'no') : north));
     await client.ask(question);
     expect(await client.ask(question)).toEqual({ value: north });
     expect(requests).toHaveLength(4);
@@ -132,8 +134,9 @@ describe('answers', () => {
   test.each(['{"move":"no', '<think>{"move":"south"} or'])(
     'cut off at %s are asked for with more room',
     async (content) => {
-      const { client, requests } = await connect((_, index) =>
-        index === 0 ? completion({ content }, { finish_reason: 'length' }) : north,
+      const { client, requests } = await connect(
+        (_, index) => (index === 0 ? completion({ content }, { finish_reason: 'length' }) : north),
+        { outputTokens: 4096 },
       );
       expect(await client.ask(question)).toEqual({ value: north });
       expect(requests.map(({ body }) => body.max_tokens)).toEqual([4096, 8192]);
@@ -238,7 +241,6 @@ describe('caps', () => {
       caps: capsOf(9, tokens),
       outputDir: tempFolder(),
     });
-    await client.ask(question);
     await client.ask(question);
     await expect(client.ask(question)).rejects.toThrow(`would pass 6000 tokens (${setting})`);
     expect(client.meter.usage.inputTokens + client.meter.usage.outputTokens).toBeLessThanOrEqual(6000);

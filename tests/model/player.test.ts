@@ -163,7 +163,7 @@ describe('the prompt', () => {
 
 test.each([
   [{}, 300],
-  [{ model: { name: 'any' } }, 900],
+  [{ model: { name: 'any' } }, 3600],
   [{ model: { name: 'any' }, budget: { seconds: 5 } }, 5],
 ])('with %j a task has %i seconds', async (task, seconds) => {
   expect((await resolveSettings(undefined, task, { root: tempFolder() })).budget.seconds).toBe(seconds);

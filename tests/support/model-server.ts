@@ -82,7 +82,7 @@ function send(response: ServerResponse, status: number, body: object, headers: R
 type Part = { text?: string; image_url?: { url: string } };
 
 function describe(url: string, headers: IncomingHttpHeaders, body: ModelRequest['body']): ModelRequest {
-  const messages: Part[][] = body.messages.map(({ content }: { content: string | Part[] }) =>
+  const messages: Part[][] = (body.messages ?? body.input).map(({ content }: { content: string | Part[] }) =>
     typeof content === 'string' ? [{ text: content }] : content,
   );
   const texts = messages.map((parts) => parts.map(({ text }) => text ?? '').join(''));

@@ -3,12 +3,15 @@ import type { ModelSettings } from '../contract/settings/model.ts';
 import { now, sleep } from '../lib/clock.ts';
 import { aborted } from '../lib/deadline.ts';
 import { TaskError } from '../lib/errors.ts';
+import { oneLine } from '../lib/text.ts';
 import { estimateTokens } from '../lib/tokens.ts';
 import { readAnswer } from './answer.ts';
-import { Dialect, guessAtQuirks, type Quirk, requestBody, withOutputLimit } from './dialect.ts';
-import { type Completion, Endpoint, type Failure, type RequestBody } from './endpoint.ts';
+import type { Completion } from './completion.ts';
+import { Dialect, guessAtQuirks, type Quirk } from './dialect.ts';
+import { Endpoint, type Failure } from './endpoint.ts';
 import { Meter, type MeterOptions } from './meter.ts';
 import type { Answer, Question } from './question.ts';
+import { jsonSchemaOf, type RequestBody, requestBody, withOutputLimit } from './request.ts';
 
 export interface ClientOptions extends MeterOptions {
   signal?: AbortSignal;
@@ -27,6 +30,8 @@ const TOKENS_A_MESSAGE = 8;
 const FIRST_WAIT_MS = 400;
 const LONGEST_WAIT_MS = 60_000;
 const MAX_ADAPTATIONS = 12;
+/** A server that keeps sending is never silent for too long, and must still end. */
+const LONGEST_ANSWER_MS = 3_600_000;
 
 /**
  * Asks a model for JSON that fits a schema. Throws `BudgetSpent` at a cap, and a `TaskError` for an outage or a refused
@@ -62,6 +67,10 @@ export class ModelClient {
     for (let repairs = question.repairs ?? 1, enlarged = false; ; ) {
       const completion = await this.complete(question, correction);
       if (!completion) return { problem: 'the model takes no images' };
+      if (completion.refusal) {
+        this.invalidAnswers++;
+        return { problem: `the model refused: ${oneLine(completion.refusal)}` };
+      }
       const answer = readAnswer(completion.text, question);
       if (answer.problem === undefined) return answer;
       this.invalidAnswers++;
@@ -82,7 +91,7 @@ export class ModelClient {
     let guessed: Quirk[] = [];
     let outage: Failure | undefined;
     while (!question.needsImages || this.takesImages) {
-      const quirks = new Set([...this.dialect.quirks, ...guessed]);
+      const quirks = new Set([...this.dialect.quirksFor(question), ...guessed]);
       const { sent, tokens, result } = await this.exchange(question, correction, quirks, deadline).catch((error) => {
         // A cap that is reached by retrying must not hide the outage.
         throw error instanceof BudgetSpent && outage ? this.failed(`${outage.message}; then ${error.message}`) : error;
@@ -92,8 +101,8 @@ export class ModelClient {
         for (const quirk of guessed) this.dialect.quirks.add(quirk);
         return result;
       }
-      // Some servers answer a parameter that they lack with a 500.
-      const mayAdapt = result.kind === 'request' || result.status === 500 || result.status === 501;
+      // Some servers answer a parameter that they lack with a 404 or a 500.
+      const mayAdapt = result.kind === 'request' || [404, 500, 501].includes(result.status ?? 0);
       if (mayAdapt && tries.adaptations++ < MAX_ADAPTATIONS && this.dialect.adapt(result.message, sent, tokens))
         continue;
       if (result.kind === 'timeout' && now() >= deadline - 1) {
@@ -118,14 +127,21 @@ export class ModelClient {
     if (signal?.aborted) throw aborted(signal);
     if (now() >= deadline) throw outOfTime();
     const wanted = this.outputTokens(question);
-    const room = this.window - wanted - estimateTokens(correction);
+    const room = this.window - wanted - estimateTokens(correction + JSON.stringify(jsonSchemaOf(question)));
     const prompt = typeof question.prompt === 'function' ? question.prompt(room) : question.prompt;
-    const body = requestBody(this.settings, quirks, question, { ...prompt, user: prompt.user + correction });
+    const body = requestBody(
+      this.settings,
+      quirks,
+      question,
+      { ...prompt, user: prompt.user + correction },
+      correction !== '',
+    );
     const { characters, tokens } = measure(body);
     const hold = this.meter.hold(Math.ceil(tokens * this.underestimate), wanted);
     const sent = withOutputLimit(body, quirks, hold.output);
-    const timeout = Math.max(1, Math.min(this.settings.timeout, deadline - now()));
-    const result = await this.endpoint.send(sent, timeout, signal);
+    const ms = Math.max(1, Math.min(Math.max(LONGEST_ANSWER_MS, this.settings.timeout), deadline - now()));
+    const api = quirks.has('the Responses API') ? 'responses' : this.settings.api;
+    const result = await this.endpoint.send(sent, { api, ms, signal });
     if (signal?.aborted) throw aborted(signal);
     const exchange = { sent, tokens: tokens + hold.output, result };
     if (!('text' in result)) {
@@ -135,7 +151,7 @@ export class ModelClient {
     this.hasAnswered = true;
     const usage = result.usage ?? {
       input: tokens,
-      output: Math.min(hold.output, estimateTokens(result.text)),
+      output: result.cutOff ? hold.output : Math.min(hold.output, estimateTokens(result.text)),
       cached: 0,
     };
     this.meter.settle(hold, usage);
@@ -165,7 +181,7 @@ export class ModelClient {
 
   private outputTokens({ name, outputTokens = this.settings.outputTokens }: Question<unknown>): number {
     const wanted = Math.max(outputTokens, this.dialect.outputTokens.get(name) ?? 0);
-    return Math.min(wanted, Math.floor(this.window / (this.window > 8192 ? 2 : 4)));
+    return Math.min(wanted, this.dialect.longestAnswer, Math.floor(this.window / (this.window > 8192 ? 2 : 4)));
   }
 
   private failed(cause: string): TaskError {
@@ -185,5 +201,7 @@ function measure({ messages, response_format }: RequestBody): { characters: numb
   const text = parts.join('');
   const images = parts.filter((part) => part === undefined).length;
   const framing = messages.length * TOKENS_A_MESSAGE + estimateTokens(JSON.stringify(response_format ?? ''));
-  return { characters: text.length, tokens: estimateTokens(text) + images * TOKENS_AN_IMAGE + framing };
+  // A run of one character, as in a map or a padded table, takes few tokens.
+  const characters = text.replace(/(.)\1{3,}/gs, '$1').length;
+  return { characters, tokens: estimateTokens(text) + images * TOKENS_AN_IMAGE + framing };
 }

@@ -1,10 +1,5 @@
-import type { OpenAI } from 'openai';
-import * as z from 'zod';
-import type { ModelSettings } from '../contract/settings/model.ts';
-import { isRecord } from '../lib/paths.ts';
-import { redact } from '../lib/secrets.ts';
-import type { RequestBody } from './endpoint.ts';
-import type { Prompt, Question } from './question.ts';
+import type { Question } from './question.ts';
+import type { RequestBody } from './request.ts';
 
 const PLAINEST = [
   'no response_format',
@@ -13,15 +8,19 @@ const PLAINEST = [
   'no temperature',
   'no seed',
   'no system role',
+  'no streaming',
 ] as const;
 
-export type Quirk = (typeof PLAINEST)[number] | 'no json_schema' | 'no images';
+export type Quirk =
+  (typeof PLAINEST)[number] | 'no json_schema' | 'no images' | 'no stream_options' | 'the Responses API';
 
 /** Each quirk, the words that give it away in a refusal, and whether the request had anything to refuse. */
 const SIGNS: [Quirk, RegExp, (sent: RequestBody) => boolean][] = [
   ['no max_tokens', /max_tokens/, (sent) => 'max_tokens' in sent],
   ['no max_completion_tokens', /max_completion_tokens/, (sent) => 'max_completion_tokens' in sent],
   ['no temperature', /temperature/i, (sent) => 'temperature' in sent],
+  ['no stream_options', /stream_options|include_usage/, (sent) => 'stream_options' in sent],
+  ['no streaming', /\bstream(?:ing)?\b/i, (sent) => sent.stream === true],
   ['no seed', /\bseed\b/i, (sent) => 'seed' in sent],
   ['no json_schema', /response.format|schema|grammar|structured/i, (sent) => formatOf(sent) === 'json_schema'],
   ['no response_format', /response.format|json.(?:object|mode)/i, (sent) => formatOf(sent) === 'json_object'],
@@ -33,9 +32,16 @@ const SIGNS: [Quirk, RegExp, (sent: RequestBody) => boolean][] = [
   ],
 ];
 
-const TOO_LONG = /context.(?:length|size|window)|(?:prompt|input) is too long|too many tokens|^413/i;
-const STATED_WINDOW = /(?:context (?:length|size|window)\D{0,12}|> )(\d{3,})/i;
+export const TOO_LONG =
+  /context.(?:length|size|window|limit)|(?:prompt|input) is too long|too many tokens|request too large|^413/i;
+/** Azure's 400 for an answer that ran out of room. It names `max_tokens`, and is no refusal of it. */
+export const CUT_OFF = /could not finish the message|output limit was reached/i;
+const RESPONSES_ONLY = /v1\/responses|not a chat model|chatCompletion operation does not work/i;
+const INVALID_SCHEMA = /invalid (?:json.)?schema/i;
+const STATED_WINDOW = /(?:context (?:length|size|window)\D{0,12}|> |\blimit:? )(\d{3,})/i;
 const SMALLEST_WINDOW = 1024;
+const ROUND_COUNT = 512;
+const CHARACTERS_A_TOKEN = { usual: 4, most: 6 };
 
 const dialects = new Map<string, Dialect>();
 
@@ -43,13 +49,22 @@ const dialects = new Map<string, Dialect>();
 export class Dialect {
   readonly quirks = new Set<Quirk>();
   window = Number.POSITIVE_INFINITY;
+  longestAnswer = Number.POSITIVE_INFINITY;
   /** By the name of the question, the room that its answers turned out to need. */
   readonly outputTokens = new Map<string, number>();
+  /** The names of questions whose own schema was found fault with. */
+  private readonly refusedSchemas = new Set<string>();
+  private lastRound: { counted: number; characters: number } | undefined;
 
   static of(address: string, model: string): Dialect {
     const key = `${address} ${model}`;
     if (!dialects.has(key)) dialects.set(key, new Dialect());
     return dialects.get(key) as Dialect;
+  }
+
+  /** The quirks that bear on one question. */
+  quirksFor({ name }: Question<unknown>): Quirk[] {
+    return [...this.quirks, ...(this.refusedSchemas.has(name) ? (['no json_schema'] as const) : [])];
   }
 
   /** Learns from a refusal, and says whether the next request will differ from the one sent. */
@@ -60,26 +75,56 @@ export class Dialect {
       if (window >= SMALLEST_WINDOW) this.window = Math.min(this.window, window);
       return window >= SMALLEST_WINDOW;
     }
+    const longestAnswer = statedOutputLimit(refusal, sent);
+    if (longestAnswer) {
+      this.longestAnswer = Math.min(this.longestAnswer, longestAnswer);
+      return true;
+    }
+    if (RESPONSES_ONLY.test(refusal) && !this.quirks.has('the Responses API')) {
+      this.quirks.add('the Responses API');
+      return true;
+    }
+    if (INVALID_SCHEMA.test(refusal) && sent.response_format?.type === 'json_schema') {
+      this.refusedSchemas.add(sent.response_format.json_schema.name);
+      return true;
+    }
     const shown = SIGNS.filter(([, words, wasSent]) => words.test(refusal) && wasSent(sent));
     for (const [quirk] of shown) this.quirks.add(quirk);
     return shown.length > 0;
   }
 
   /**
-   * Some servers cut a long prompt down to their window without a word. The count that they report is then a power of
-   * two, and too small for the text. Says whether that happened.
+   * Ollama cuts a long prompt without a word: to its window, or in later versions to half of it and two tokens more.
+   * The count is then a round one, and either too small for any prose, or the same as for a prompt of another length.
    */
   noticeDropped(characters: number, counted: number): boolean {
-    const window = 2 ** Math.round(Math.log2(counted));
-    const dropped = window >= 2048 && Math.abs(counted / window - 1) < 0.025 && characters > counted * 4.5;
-    const isNews = dropped && window < this.window;
+    const kept = Math.round(counted / ROUND_COUNT) * ROUND_COUNT;
+    if (kept < SMALLEST_WINDOW || Math.abs(counted - kept) > 8) return false;
+    const isRepeat = this.lastRound?.counted === counted && Math.abs(this.lastRound.characters / characters - 1) > 0.05;
+    this.lastRound = { counted, characters };
+    if (characters < counted * (isRepeat ? CHARACTERS_A_TOKEN.usual : CHARACTERS_A_TOKEN.most)) return false;
+    const window = counted > kept && kept * 2 < this.window ? kept * 2 : kept;
+    const isNews = window < this.window;
     if (isNews) this.window = window;
     return isNews;
   }
 
   describe(): string[] {
-    return [...this.quirks, ...(Number.isFinite(this.window) ? [`a window of ${this.window} tokens`] : [])];
+    return [
+      ...this.quirks,
+      ...[...this.refusedSchemas].map((name) => `no json_schema for "${name}"`),
+      ...(Number.isFinite(this.window) ? [`a window of ${this.window} tokens`] : []),
+      ...(Number.isFinite(this.longestAnswer) ? [`answers of at most ${this.longestAnswer} tokens`] : []),
+    ];
   }
+}
+
+/** From "max_tokens is too large: 32000. This model supports at most 16384 completion tokens", and the like. */
+function statedOutputLimit(refusal: string, sent: RequestBody): number | undefined {
+  if (!/max.?(?:completion.?|output.?|new.?)?tokens/i.test(refusal)) return undefined;
+  const asked = sent.max_tokens ?? sent.max_completion_tokens ?? 0;
+  const numbers = (refusal.match(/(?<![\w-])\d{4,}(?![\w-])/g) ?? []).map(Number).filter((number) => number < asked);
+  return numbers.length > 0 ? Math.max(...numbers) - Number(/exclusive/.test(refusal)) : undefined;
 }
 
 /** For a refusal that names nothing: ever plainer requests, of which the first that works is kept. */
@@ -88,53 +133,9 @@ export function guessAtQuirks(
   tried: number,
   { needsImages }: Question<unknown>,
 ): readonly Quirk[] | undefined {
-  const first: Quirk[] = hasImages(sent) && !needsImages ? ['no images'] : ['no json_schema', 'no seed'];
+  const first: Quirk[] =
+    hasImages(sent) && !needsImages ? ['no images'] : ['no json_schema', 'no seed', 'no stream_options'];
   return [first, PLAINEST][tried];
-}
-
-export function requestBody(
-  settings: ModelSettings,
-  quirks: ReadonlySet<Quirk>,
-  question: Question<unknown>,
-  prompt: Prompt,
-): RequestBody {
-  const { $schema: _, ...schema } = z.toJSONSchema(question.schema, { unrepresentable: 'any' });
-  const format = quirks.has('no response_format') ? undefined : quirks.has('no json_schema') ? 'object' : 'schema';
-  // JSON mode is refused unless the prompt holds the word.
-  const shape = format === 'schema' ? 'Answer in JSON.' : `Answer in JSON, to this schema: ${JSON.stringify(schema)}`;
-  const images = settings.images && !quirks.has('no images') ? (prompt.images ?? []) : [];
-  const messages = messagesOf({ ...prompt, system: `${redact(prompt.system)}\n\n${shape}`, images }, quirks);
-  return {
-    model: settings.name as string,
-    messages,
-    ...(!quirks.has('no temperature') && { temperature: settings.temperature }),
-    ...(!quirks.has('no seed') && { seed: 1 }),
-    ...(format === 'object' && { response_format: { type: 'json_object' } }),
-    ...(format === 'schema' && {
-      response_format: { type: 'json_schema', json_schema: { name: question.name, strict: isStrict(schema), schema } },
-    }),
-    ...settings.body,
-  };
-}
-
-export function withOutputLimit(body: RequestBody, quirks: ReadonlySet<Quirk>, tokens: number): RequestBody {
-  if (!quirks.has('no max_tokens')) return { ...body, max_tokens: tokens };
-  return quirks.has('no max_completion_tokens') ? body : { ...body, max_completion_tokens: tokens };
-}
-
-function messagesOf({ system, examples = [], user, images = [] }: Prompt, quirks: ReadonlySet<Quirk>) {
-  const turns = [...examples.flatMap((example) => [example.user, JSON.stringify(example.answer)]), user].map(redact);
-  const messages: OpenAI.ChatCompletionMessageParam[] = [];
-  if (quirks.has('no system role')) turns[0] = `${system}\n\n${turns[0]}`;
-  else messages.push({ role: 'system', content: system });
-  const text = turns.pop() as string;
-  for (const [index, content] of turns.entries()) messages.push({ role: index % 2 ? 'assistant' : 'user', content });
-  const pictures = images.map((png) => ({
-    type: 'image_url' as const,
-    image_url: { url: `data:image/png;base64,${Buffer.from(png).toString('base64')}` },
-  }));
-  messages.push({ role: 'user', content: pictures.length > 0 ? [{ type: 'text', text }, ...pictures] : text });
-  return messages;
 }
 
 function hasImages(sent: RequestBody): boolean {
@@ -143,17 +144,4 @@ function hasImages(sent: RequestBody): boolean {
 
 function formatOf(sent: RequestBody): string | undefined {
   return sent.response_format?.type;
-}
-
-/** OpenAI enforces only schemas whose objects are closed and have no optional key, and refuses to be asked otherwise. */
-function isStrict(schema: unknown): boolean {
-  if (Array.isArray(schema)) return schema.every(isStrict);
-  if (!isRecord(schema)) return true;
-  const { type, properties, required, additionalProperties, oneOf, prefixItems } = schema;
-  if (oneOf || prefixItems || Object.keys(schema).length === 0) return false;
-  if (type !== 'object') return Object.values(schema).every(isStrict);
-  const fields = Object.values(properties ?? {});
-  return (
-    additionalProperties === false && (required as string[] | undefined)?.length === fields.length && isStrict(fields)
-  );
 }

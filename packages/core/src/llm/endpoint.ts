@@ -1,24 +1,18 @@
 import type { OpenAI } from 'openai';
-import * as z from 'zod';
 import type { ModelSettings } from '../contract/settings/model.ts';
-import { dateNow } from '../lib/clock.ts';
+import { clearTimeout, dateNow, now, setTimeout } from '../lib/clock.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
+import { isRecord } from '../lib/paths.ts';
 import { hideCredential, redact } from '../lib/secrets.ts';
 import { oneLine } from '../lib/text.ts';
 import { parsed } from './answer.ts';
-
-export type RequestBody = OpenAI.ChatCompletionCreateParamsNonStreaming;
-
-export interface Completion {
-  text: string;
-  cutOff: boolean;
-  usage: { input: number; output: number; cached: number } | undefined;
-}
+import { type Completion, readCompletion } from './completion.ts';
+import { CUT_OFF, TOO_LONG } from './dialect.ts';
+import { forResponsesApi, type RequestBody } from './request.ts';
 
 export interface Failure {
   /** `request`: the server may take it in another form. `passing`: it may work later. `lasting`: it will not. */
   kind: 'request' | 'passing' | 'timeout' | 'lasting';
-  /** Of a passing failure that the server answered with. */
   status?: number;
   /** Never holds the key. */
   message: string;
@@ -28,30 +22,15 @@ export interface Failure {
 const OPENAI_URL = 'https://api.openai.com/v1';
 /** llama.cpp's 500 for an answer that does not fit the schema, which is the model's fault and no outage. */
 const UNPARSED = /^500 Failed to parse input at pos \d+: ?(.*)/s;
+const MOST_RESPONSE_BYTES = 100_000_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const tokenCount = z.number().nonnegative();
-const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
-const completionSchema = z.object({
-  choices: z
-    .array(
-      z.object({
-        finish_reason: lenient(z.string()),
-        message: z.object({
-          content: lenient(z.union([z.string(), z.array(z.object({ text: lenient(z.string()) }))])),
-          reasoning_content: lenient(z.string()),
-          reasoning: lenient(z.string()),
-        }),
-      }),
-    )
-    .min(1),
-  usage: lenient(
-    z.object({
-      prompt_tokens: tokenCount,
-      completion_tokens: tokenCount,
-      prompt_tokens_details: lenient(z.object({ cached_tokens: tokenCount })),
-    }),
-  ),
-});
+export interface SendOptions {
+  api: ModelSettings['api'];
+  /** For the whole answer. `model.timeout` limits each silence within it. */
+  ms: number;
+  signal: AbortSignal | undefined;
+}
 
 /** One request to an OpenAI-compatible server, and what came of it. */
 export class Endpoint {
@@ -86,19 +65,59 @@ export class Endpoint {
     if (/[^!-~]/.test(this.key)) throw new TaskError('model', `${this.keyName} holds a space or a non-ASCII character`);
   }
 
-  async send(body: RequestBody, timeout: number, cancelled: AbortSignal | undefined): Promise<Completion | Failure> {
+  async send(body: RequestBody, { api, ms, signal: cancelled }: SendOptions): Promise<Completion | Failure> {
     this.client ??= await this.connect();
+    const { timeout } = this.settings;
+    const request = new AbortController();
+    const cancel = (): void => request.abort();
+    const began = now();
+    let heard = began;
+    let lapse: string | undefined;
     // The library's own timeout ends with the headers, so it would miss a body that stalls.
-    const timer = AbortSignal.timeout(Math.ceil(timeout));
+    const watch = (): void => {
+      const [silenceLeft, left] = [heard + timeout - now(), began + ms - now()];
+      if (Math.min(silenceLeft, left) > 0) timer = setTimeout(watch, Math.ceil(Math.min(silenceLeft, left)));
+      else {
+        lapse = left > 0 ? `no answer within ${timeout} ms` : `no whole answer within ${Math.ceil(ms)} ms`;
+        cancel();
+      }
+    };
+    let timer = setTimeout(watch, Math.min(timeout, ms));
+    cancelled?.addEventListener('abort', cancel);
     try {
-      const signal = cancelled ? AbortSignal.any([timer, cancelled]) : timer;
-      const response = await this.client.chat.completions.create(body, { signal }).asResponse();
-      return this.read(await response.text());
+      if (cancelled?.aborted) cancel();
+      const options = { signal: request.signal };
+      const sending =
+        api === 'responses'
+          ? this.client.responses.create(forResponsesApi(body), options)
+          : this.client.chat.completions.create(body, options);
+      const response = await sending.asResponse();
+      const chunks: Uint8Array[] = [];
+      let bytes = 0;
+      heard = now();
+      for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+        heard = now();
+        bytes += chunk.length;
+        if (bytes > MOST_RESPONSE_BYTES)
+          return { kind: 'lasting', message: 'the response is over the limit of 100 MB' };
+        chunks.push(chunk);
+      }
+      const completion = readCompletion(
+        Buffer.concat(chunks)
+          .toString()
+          .replace(/^\ufeff/, ''),
+      );
+      if (typeof completion !== 'string') return completion;
+      return { kind: TOO_LONG.test(completion) ? 'request' : 'passing', message: this.quote(completion) };
     } catch (error) {
-      if (timer.aborted) return { kind: 'timeout', message: `no answer within ${Math.ceil(timeout)} ms` };
+      if (lapse) return { kind: 'timeout', message: lapse };
       const [, unparsed] = UNPARSED.exec(messageOf(error)) ?? [];
       if (unparsed !== undefined) return { text: unparsed, cutOff: false, usage: undefined };
+      if (CUT_OFF.test(messageOf(error))) return { text: '', cutOff: true, usage: undefined };
       return this.explain(error as InstanceType<typeof OpenAI.APIError>);
+    } finally {
+      clearTimeout(timer);
+      cancelled?.removeEventListener('abort', cancel);
     }
   }
 
@@ -110,35 +129,17 @@ export class Endpoint {
       apiKey: this.key || 'none',
       // Its retries would escape our caps, and their waits ignore the abort signal.
       maxRetries: 0,
-      // A redirect would carry the prompt, and Azure's key, to a host that nobody named.
-      fetchOptions: { redirect: 'manual' as const },
+      timeout: LONGEST_TIMER_MS,
+      // It takes jsdom for a browser, where a key would be exposed.
+      dangerouslyAllowBrowser: true,
+      fetch: await patientFetch(),
     };
     const { azure } = this.settings;
     return azure ? new AzureOpenAI({ ...options, apiVersion: azure.apiVersion }) : new OpenAI(options);
   }
 
-  private read(body: string): Completion | Failure {
-    const { data } = completionSchema.safeParse(parsed(body));
-    const choice = data?.choices[0];
-    if (!choice) return { kind: 'passing', message: `the response is not a chat completion: ${this.quote(body)}` };
-    const { content, reasoning_content, reasoning } = choice.message;
-    const said = Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : content;
-    const cutOff = choice.finish_reason === 'length';
-    const { usage } = data;
-    return {
-      // Reasoning that was cut off holds drafts at best.
-      text: said?.trim() || (cutOff ? '' : (reasoning_content ?? reasoning ?? '')),
-      cutOff,
-      usage: usage && {
-        input: usage.prompt_tokens,
-        output: usage.completion_tokens,
-        cached: usage.prompt_tokens_details?.cached_tokens ?? 0,
-      },
-    };
-  }
-
   private explain(error: InstanceType<typeof OpenAI.APIError>): Failure {
-    const { status, headers, param } = error;
+    const { status, param } = error;
     if (status === undefined) return { kind: 'passing', message: this.quote(rootCause(error)) };
     // These messages quote part of the key.
     if (status === 401 || status === 403) {
@@ -146,10 +147,13 @@ export class Endpoint {
       return { kind: 'lasting', message: `${status}, ${cause}` };
     }
     const message = this.quote(param ? `${error.message} (${param})` : error.message);
-    if ([400, 413, 415, 422].includes(status)) return { kind: 'request', message };
+    // OpenAI's 429 for one request that is over a minute's allowance would never pass.
+    if ([400, 413, 415, 422].includes(status) || (status === 429 && /request too large/i.test(message)))
+      return { kind: 'request', message };
     const passing = status >= 500 || [408, 409, 429].includes(status);
-    if (!passing || [error.code, error.type].includes('insufficient_quota')) return { kind: 'lasting', message };
-    return { kind: 'passing', message, status, retryAfterMs: retryAfter(headers) };
+    if (!passing || [error.code, error.type].includes('insufficient_quota'))
+      return { kind: 'lasting', message, status };
+    return { kind: 'passing', message, status, retryAfterMs: retryAfter(error) };
   }
 
   private quote(text: string): string {
@@ -162,12 +166,36 @@ function rootCause(error: Error): string {
   return messageOf(error) || String((error as NodeJS.ErrnoException).code);
 }
 
-function retryAfter(headers: Headers | undefined): number | undefined {
+/**
+ * Not the global `fetch`, which a test environment may have replaced, and which gives up on a server that thinks for five
+ * minutes before it sends its headers.
+ */
+async function patientFetch(): Promise<typeof fetch> {
+  const { Agent, fetch: send, Response } = await import('undici');
+  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const patient = async (url: string, { method, headers, body, signal }: RequestInit): Promise<unknown> => {
+    const sent = { method, headers: [...(headers as Headers)], body: body as string, signal };
+    // A redirect would carry the prompt, and Azure's key, to a host that nobody named.
+    const response = await send(url, { ...sent, dispatcher, redirect: 'manual' });
+    if (response.status < 400) return response;
+    const text = await response.text();
+    // The library reads only `{ error }`. Gemini wraps that in a list, and others send it bare.
+    const [given] = [parsed(text)].flat();
+    const error = isRecord(given) && !given.error ? { error: given } : given;
+    return new Response(error ? JSON.stringify(error) : text, { status: response.status, headers: response.headers });
+  };
+  return patient as typeof fetch;
+}
+
+function retryAfter({ headers, error }: InstanceType<typeof OpenAI.APIError>): number | undefined {
   const after = headers?.get('retry-after') ?? '';
+  // Gemini names the wait in the body alone.
+  const [, stated] = /(?:"retryDelay":"|retry in )([\d.]+)s/i.exec(JSON.stringify(error ?? '')) ?? [];
   const waits = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
     after ? Number(after) * 1000 : Number.NaN,
     Date.parse(after) - dateNow(),
+    Number(stated) * 1000,
   ];
   return waits.find((ms) => ms >= 0);
 }

@@ -1,6 +1,6 @@
 import { BudgetSpent } from '../contract/budget.ts';
 import type { ModelSettings } from '../contract/settings/model.ts';
-import type { Completion } from './endpoint.ts';
+import type { Completion } from './completion.ts';
 import { type Amount, Ledger } from './ledger.ts';
 
 export interface ModelUsage {

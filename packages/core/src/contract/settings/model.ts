@@ -13,15 +13,18 @@ export const modelSettings = {
     apiKey: z.string().optional(),
     /** Azure OpenAI's versioned API. The key comes from `AZURE_OPENAI_API_KEY`. */
     azure: section({ endpoint: z.url({ protocol: /^https?$/ }), apiVersion: z.string().min(1) }).optional(),
-    /** For one request, its body included. Node's `fetch` waits no longer than the maximum. */
-    timeout: z.int().positive().max(300_000).default(120_000),
+    /** Chat completions, or OpenAI's Responses API. */
+    api: z.enum(['chat', 'responses']).default('chat'),
+    /** The longest silence of the server, before its answer or within it. A model may send nothing while it reasons. */
+    timeout: z.int().positive().max(86_400_000).default(600_000),
     /** Further tries after a 429, a 5xx, a timeout or a broken response. */
     retries: z.int().nonnegative().max(20).default(3),
     /** The most that a prompt and its answer may take together. Lowered if the server's window proves smaller. */
-    contextTokens: z.int().min(1024).default(64_000),
+    contextTokens: z.int().min(1024).default(96_000),
     /** For one answer, reasoning included. Raised when an answer is cut off. */
-    outputTokens: z.int().min(64).default(4096),
-    temperature: z.number().nonnegative().default(0),
+    outputTokens: z.int().min(64).default(32_000),
+    /** The provider's own, unless it is set. Reasoning models refuse a low one, or loop at it. */
+    temperature: z.number().nonnegative().optional(),
     /** Whether screenshots are sent. */
     images: z.boolean().default(true),
     /** Added to each request, such as `{ reasoning_effort: 'low' }`. */
@@ -39,12 +42,12 @@ export const modelSettings = {
   checksFile: z.string().min(1).default('gametask.checks.json'),
 };
 
-/** Defaults that differ once a model is named. One that reasons can take a minute over an answer. */
+/** Defaults that differ once a model is named. One that reasons can take minutes over an answer. */
 export function defaultsForModel(layers: ({ model?: { name?: string } } | undefined)[]): {
   budget?: { seconds: number };
 } {
   const isNamed = process.env.GAMETASK_MODEL || layers.some((layer) => layer?.model?.name);
-  return isNamed ? { budget: { seconds: 900 } } : {};
+  return isNamed ? { budget: { seconds: 3600 } } : {};
 }
 
 export type ModelSettings = z.output<typeof modelSettings.model>;
