@@ -23,7 +23,7 @@ const OPENAI_URL = 'https://api.openai.com/v1';
 /** llama.cpp's 500 for an answer that does not fit the schema, which is the model's fault and no outage. */
 const UNPARSED = /^500 Failed to parse input at pos \d+: ?(.*)/s;
 const MOST_RESPONSE_BYTES = 100_000_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const NO_TIMEOUT = 2 ** 31 - 1;
 
 export interface SendOptions {
   api: ModelSettings['api'];
@@ -129,7 +129,7 @@ export class Endpoint {
       apiKey: this.key || 'none',
       // Its retries would escape our caps, and their waits ignore the abort signal.
       maxRetries: 0,
-      timeout: LONGEST_TIMER_MS,
+      timeout: NO_TIMEOUT,
       // It takes jsdom for a browser, where a key would be exposed.
       dangerouslyAllowBrowser: true,
       fetch: await patientFetch(),
