@@ -45,11 +45,29 @@ export interface Odds {
   counts: Record<string, Record<string, number>>;
 }
 
+/** The screen after one step of a play. Cells are squares of the picture, listed as in `3-5 9`. */
+export interface Picture {
+  play: StoredPlay;
+  step: number;
+  /** The cells that differed between two games with one seed. */
+  unsteady: string;
+  /** Those that another seed changed. Absent if that game did not get here. */
+  byChance?: string;
+  /** How many random numbers had been drawn, if the adapter tells. While that holds, the dice are the same. */
+  rolls?: number;
+  draws?: number;
+  /** By place, the texts that have numbers. */
+  shows: Record<string, string>;
+  /** In base64. */
+  webp: string;
+}
+
 export interface Baseline extends Noisy {
   /** By verb, the sorts of difference of which chance always makes at least one. */
   dice: Record<string, string[]>;
   odds: Odds[];
   plays: StoredPlay[];
+  pictures?: Picture[];
   /** How many more plays the file has, whose setup no task declares any more. */
   lost?: number;
   /** A hash of the routes that were explored from. */

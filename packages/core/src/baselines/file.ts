@@ -69,6 +69,20 @@ const fileSchema = z.object({
       }),
     )
     .min(1),
+  pictures: z
+    .array(
+      z.object({
+        play: natural,
+        step: natural,
+        unsteady: z.string(),
+        byChance: z.string().optional(),
+        rolls: z.int().optional(),
+        draws: natural.optional(),
+        shows: textsByKey,
+        webp: z.base64(),
+      }),
+    )
+    .optional(),
 });
 
 type StoredStep = z.output<typeof stepSchema>;
@@ -118,8 +132,8 @@ export function baselineText(
   }));
   const byLabel = (a: StoredStep, b: StoredStep): number =>
     Number(labelInName(a) > labelInName(b)) - Number(labelInName(a) < labelInName(b));
-  return lineByLine(
-    redactJson({
+  return lineByLine({
+    ...redactJson({
       version: VERSION,
       ...about,
       routes,
@@ -131,7 +145,13 @@ export function baselineText(
       steps: [...stored.values()].sort(byLabel),
       plays: named,
     }),
-  );
+    // A picture's bytes could by chance read as an encoded secret.
+    pictures: baseline.pictures?.map(({ play, webp, ...rest }) => ({
+      play: plays.indexOf(play),
+      ...redactJson(rest),
+      webp,
+    })),
+  });
 }
 
 /** Undefined if there is none. */
@@ -147,7 +167,7 @@ export function loadBaseline(file: BaselineFile): Baseline | undefined {
 }
 
 function fromStored(
-  { steps, plays: stored, dice, odds, ...rest }: z.output<typeof fileSchema>,
+  { steps, plays: stored, dice, odds, pictures = [], ...rest }: z.output<typeof fileSchema>,
   { shownAs, setups }: BaselineFile,
 ): Baseline {
   const found = <Item>(item: Item | undefined, what: string): Item => {
@@ -166,12 +186,15 @@ function fromStored(
       steps: steps.map((name) => found(byName.get(name), `the step "${name}"`)),
     }),
   );
-  for (const { play, step } of odds) found(plays[play]?.steps[step], `step ${step} of play ${play}`);
+  for (const { play, step } of [...odds, ...pictures]) found(plays[play]?.steps[step], `step ${step} of play ${play}`);
   const playable = plays.filter(({ setup }, index) => setup !== undefined || !stored[index]?.setupHash);
   return {
     ...rest,
     dice: Object.fromEntries(dice.map(({ verb, moves }) => [verb, moves])),
     odds: odds
+      .map((entry) => ({ ...entry, play: plays[entry.play] as StoredPlay }))
+      .filter(({ play }) => playable.includes(play)),
+    pictures: pictures
       .map((entry) => ({ ...entry, play: plays[entry.play] as StoredPlay }))
       .filter(({ play }) => playable.includes(play)),
     plays: playable,

@@ -101,7 +101,7 @@ export interface Difference {
   /** From a fresh game to the step that shows it. */
   repro: Action[];
   steps: TraceStep[];
-  /** PNGs in base64, and the file that has all three side by side, from the project's folder. */
+  /** PNGs in base64, and the file that has all three from top to bottom, from the project's folder. */
   pictures?: { before: string; after: string; where: string; file?: string };
 }
 

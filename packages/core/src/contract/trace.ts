@@ -38,7 +38,7 @@ const COORDINATE_PATH = /(?:^|\.)[xyz]$/;
 
 const SHORT_VALUE = 24;
 
-const CROWD = 4;
+const CROWD_OF_CHANGES = 4;
 /** One recipe may use up several things in a bag. */
 const CROWD_OF_BELONGINGS = 10;
 
@@ -46,14 +46,15 @@ const CROWD_OF_BELONGINGS = 10;
 export function crowdsIn(changes: TraceChange[], paths: string[] = []): Map<TraceChange, string> {
   const watched = pathMatcher(paths);
   const byField = new Map<string, TraceChange[]>();
-  for (const change of changes.length < CROWD ? [] : changes) {
+  for (const change of changes.length < CROWD_OF_CHANGES ? [] : changes) {
     // Those of a kind are items of a list, or else entries of a map.
     const { path } = change;
     const field = path.includes('[') ? path.replace(/\[[^\]]*\]/g, '[]') : path.replace(/\.[^.]+(?=\.[^.]+$)/, '.*');
     if (!watched(path)) byField.get(field)?.push(change) ?? byField.set(field, [change]);
   }
   const isCrowd = (alike: TraceChange[]): boolean =>
-    alike.length >= (alike[0]?.topic === 'inventory' || alike[0]?.topic === 'objective' ? CROWD_OF_BELONGINGS : CROWD);
+    alike.length >=
+    (alike[0]?.topic === 'inventory' || alike[0]?.topic === 'objective' ? CROWD_OF_BELONGINGS : CROWD_OF_CHANGES);
   return new Map(
     [...byField].flatMap(([field, alike]) => (isCrowd(alike) ? alike.map((change) => [change, field]) : [])),
   );

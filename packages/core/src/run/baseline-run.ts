@@ -4,6 +4,7 @@ import type { Baseline } from '../baselines/baseline.ts';
 import { differencesIn } from '../baselines/causes.ts';
 import { Comparer } from '../baselines/compare.ts';
 import { type BaselineFile, baselineText, loadBaseline } from '../baselines/file.ts';
+import { Performer } from '../baselines/perform.ts';
 import { type MoveList, recordBaseline, routesDigest } from '../baselines/record.ts';
 import type { Host } from '../contract/host.ts';
 import { isAction } from '../contract/observation.ts';
@@ -31,6 +32,7 @@ const baselineShape = {
   from: z.array(section({ setup: settingsShape.setup, seed: z.int().optional(), route: z.array(action) })).optional(),
   update: z.boolean().optional(),
   wording: z.boolean().optional(),
+  pictures: z.boolean().optional(),
 };
 
 export async function runBaseline<State>(options: BaselineOptions<State>, host: Host): Promise<Run> {
@@ -54,7 +56,10 @@ export async function runBaseline<State>(options: BaselineOptions<State>, host: 
       return { ...run, verdict: 'error', error: { kind: 'store', message } };
     }
   }
-  const shown = plain(differences.map((difference) => ({ ...difference, steps: slim(difference.steps) })));
+  const shown = differences.map(({ pictures, ...difference }) => ({
+    ...plain({ ...difference, steps: slim(difference.steps) }),
+    ...(pictures && { pictures }),
+  }));
   const isStale = run.verdict === 'passed' && ['missing', 'differs'].includes(report.status);
   return {
     ...run,
@@ -75,7 +80,7 @@ interface Result {
 async function compareOrRecord<State>(
   group: RunGroup<State>,
   session: Session<State>,
-  { file: named, from = [], update, wording = true }: BaselineOptions<State>,
+  { file: named, from = [], update, wording = true, pictures = true }: BaselineOptions<State>,
   host: Host,
 ): Promise<Result> {
   if (!session.canReset)
@@ -106,6 +111,14 @@ async function compareOrRecord<State>(
       moves: start.route.map((step) => ({ do: step })),
     })),
   ];
+  const sees = pictures && session.supports('screenshot');
+  const record = async (): Promise<Baseline> => {
+    const fresh = await recordBaseline(group.sessionFor, routes(), old);
+    if (!sees) return fresh;
+    const { recordPictures } = await import('../baselines/pictures/record.ts');
+    const taken = await recordPictures(new Performer(group.sessionFor, fresh), fresh.plays);
+    return taken.length > 0 ? { ...fresh, pictures: taken } : fresh;
+  };
   const report: BaselineReport = {
     file: file.shownAs,
     status: 'missing',
@@ -116,7 +129,7 @@ async function compareOrRecord<State>(
   if (!old) {
     if (host.update === 'none' && !updates) return { file, report, differences: [] };
     const effort = new Effort(session);
-    const fresh = await recordBaseline(group.sessionFor, routes());
+    const fresh = await record();
     effort.judge(group.title, 0, undefined);
     return { file, report, differences: [], fresh };
   }
@@ -124,13 +137,18 @@ async function compareOrRecord<State>(
   const comparer = new Comparer(group.sessionFor, old, { wording });
   const comparison = await comparer.compare();
   const differences = await differencesIn(comparison, old, comparer.performer);
+  if (sees && old.pictures?.length) {
+    const { pictureDifferences } = await import('../baselines/pictures/compare.ts');
+    differences.push(...(await pictureDifferences(comparer.performer, old.pictures)));
+  }
   const { added, diceMoved } = comparison;
-  const isOutdated = (): boolean => differences.length + added.length > 0 || old.routes !== routesDigest(routes());
+  const isOutdated = (): boolean =>
+    differences.length + added.length > 0 || old.routes !== routesDigest(routes()) || sees !== !!old.pictures?.length;
   return {
     file,
     report: { ...report, status: differences.length > 0 ? 'differs' : 'same', added, diceMoved },
     differences,
-    fresh: updates && (diceMoved || isOutdated()) ? await recordBaseline(group.sessionFor, routes(), old) : undefined,
+    fresh: updates && (diceMoved || isOutdated()) ? await record() : undefined,
   };
 }
 

@@ -15,6 +15,8 @@ export interface BaselineOptions<State> extends SettingsInput<NoInfer<State>> {
   update?: boolean;
   /** False lets text be reworded. Other numbers in it still count. */
   wording?: boolean;
+  /** False keeps and compares no pictures of the screen. */
+  pictures?: boolean;
 }
 
 /** Records how the game plays if `file` is missing, and else compares with it. It resolves for every verdict. */

@@ -1,7 +1,7 @@
 import type { Rendered, ShownNumbers } from '@gametask/core/base';
 import type { NumberReader } from './numbers.ts';
 
-export interface PageRendered extends Pick<Rendered, 'numbers' | 'counts'> {
+export interface PageRendered extends Pick<Rendered, 'numbers' | 'counts' | 'rolls'> {
   /** The addresses of failed fetches whose answers the game has looked at. */
   checked: string[];
 }
@@ -17,6 +17,7 @@ export function watchRendering(numbersIn: NumberReader, drawsName: string): (wit
   /** By canvas, the texts that were drawn since it was last wiped. */
   const painted = new WeakMap<object, Map<string, string>>();
   let draws = 0;
+  let rolls = 0;
   let frame = { time: -1, began: 0 };
   let lightest = Number.POSITIVE_INFINITY;
 
@@ -56,6 +57,12 @@ export function watchRendering(numbersIn: NumberReader, drawsName: string): (wit
     });
     tap(target, ['removeEventListener'], (_, [type, listener]) => listenersOf(type).delete(listener));
   }
+
+  const { random } = Math;
+  Math.random = () => {
+    rolls++;
+    return random();
+  };
 
   const pen = CanvasRenderingContext2D.prototype;
   tap(pen, ['drawImage', 'fill', 'stroke', 'fillRect', 'strokeRect', 'fillText', 'strokeText'], () => draws++);
@@ -139,6 +146,6 @@ export function watchRendering(numbersIn: NumberReader, drawsName: string): (wit
       [drawsName]: Number.isFinite(lightest) ? lightest : 0,
     };
     lightest = Number.POSITIVE_INFINITY;
-    return { numbers, counts, checked: [...checked] };
+    return { numbers, counts, rolls, checked: [...checked] };
   };
 }

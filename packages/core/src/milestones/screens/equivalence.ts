@@ -2,7 +2,13 @@ import * as z from 'zod';
 import { parseOrExplain } from '../../lib/parse.ts';
 import { readStored, writeStored } from '../../lib/stored-file.ts';
 import type { ModelClient } from '../../llm/client.ts';
-import { asPng, changedShare, hashDistance, type Screen, structuralSimilarity } from './metrics.ts';
+import {
+  asPng,
+  changedShare,
+  hashDistance,
+  type Screen,
+  structuralSimilarity,
+} from '../../perception/screens/metrics.ts';
 
 const SAME = { hashDistance: 8, similarity: 0.95, changedShare: 0.001 };
 const EQUIVALENCE_VERSION = 1;

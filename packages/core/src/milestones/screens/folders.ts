@@ -4,11 +4,11 @@ import type { Blame, MilestoneResult } from '../../contract/run.ts';
 import { TaskError } from '../../lib/errors.ts';
 import { writeStored } from '../../lib/stored-file.ts';
 import type { ModelClient } from '../../llm/client.ts';
+import { loadScreen, type Screen } from '../../perception/screens/metrics.ts';
 import { stagesOf } from '../essential.ts';
 import type { Milestone, Milestones } from '../file.ts';
 import { matchInOrder } from '../match.ts';
 import { Equivalence } from './equivalence.ts';
-import { loadScreen, type Screen } from './metrics.ts';
 
 const IMAGE = /^[^.].*\.(?:png|jpe?g|webp)$/i;
 const MOST_SCREENS = 2000;

@@ -5,12 +5,18 @@ import sharp from 'sharp';
 import { ssim } from 'ssim.js';
 import { messageOf, TaskError } from '../../lib/errors.ts';
 
-/** A screenshot, at the one size at which all are compared. */
-export interface Screen {
+/** Red, green, blue and alpha, row by row. */
+export interface Pixels {
+  pixels: Uint8ClampedArray;
+  width: number;
+  height: number;
+}
+
+/** A screenshot, at the one size at which those of traces are compared. */
+export interface Screen extends Pixels {
   path: string;
   /** Of its bytes, so that a stored answer outlives the file's name. */
   digest: string;
-  pixels: Uint8ClampedArray;
   hash: boolean[];
 }
 
@@ -19,18 +25,24 @@ const HEIGHT = 240;
 const HASH_SIDE = 32;
 const HASH_FREQUENCIES = 8;
 
+/** At its own size, unless one is given. */
+export async function decodePixels(image: Uint8Array, width?: number, height?: number): Promise<Pixels> {
+  const flat = sharp(image).flatten().toColourspace('srgb').resize(width, height, { fit: 'fill' });
+  const { data, info } = await flat.ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { pixels: new Uint8ClampedArray(data), width: info.width, height: info.height };
+}
+
 export async function loadScreen(path: string): Promise<Screen> {
   try {
-    const image = sharp(readFileSync(path)).flatten().toColourspace('srgb');
-    const pixels = await image.clone().resize(WIDTH, HEIGHT, { fit: 'fill' }).ensureAlpha().raw().toBuffer();
-    const small = await sharp(pixels, { raw: { width: WIDTH, height: HEIGHT, channels: 4 } })
+    const picture = await decodePixels(readFileSync(path), WIDTH, HEIGHT);
+    const small = await sharp(picture.pixels, { raw: { width: WIDTH, height: HEIGHT, channels: 4 } })
       .resize(HASH_SIDE, HASH_SIDE, { fit: 'fill' })
       .removeAlpha()
       .greyscale()
       .raw()
       .toBuffer();
     const digest = createHash('sha256').update(readFileSync(path)).digest('hex').slice(0, 16);
-    return { path, digest, pixels: new Uint8ClampedArray(pixels), hash: perceptualHash(small) };
+    return { path, digest, ...picture, hash: perceptualHash(small) };
   } catch (cause) {
     throw new TaskError('store', `${path} cannot be read as an image: ${messageOf(cause)}`, { cause });
   }
@@ -45,8 +57,8 @@ export function hashDistance(one: Screen, other: Screen): number {
   return one.hash.filter((bit, index) => bit !== other.hash[index]).length;
 }
 
-export function changedShare(one: Screen, other: Screen): number {
-  return pixelmatch(one.pixels, other.pixels, undefined, WIDTH, HEIGHT, { includeAA: true }) / (WIDTH * HEIGHT);
+export function changedShare({ pixels, width, height }: Pixels, other: Pixels): number {
+  return pixelmatch(pixels, other.pixels, undefined, width, height, { includeAA: true }) / (width * height);
 }
 
 export function structuralSimilarity(one: Screen, other: Screen): number {
