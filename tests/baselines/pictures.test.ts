@@ -25,7 +25,9 @@ function corridor({ hero = true, blank = false, ink = 0, shift = 0, stride = 1 }
         if (hero) box([255, 100, 0], 20 + x * 60, 66, 8, 12);
         box([0, 0, (blinks++ * 97) % 256], 215, 10, 10, 10);
       }
-      return sharp(pixels, { raw: { width: WIDTH, height: HEIGHT, channels: 3 } }).png().toBuffer();
+      return sharp(pixels, { raw: { width: WIDTH, height: HEIGHT, channels: 3 } })
+        .png()
+        .toBuffer();
     };
     const moveTo = (to: number) => {
       x = to;
@@ -38,7 +40,14 @@ function corridor({ hero = true, blank = false, ink = 0, shift = 0, stride = 1 }
 
 const compare = (build = {}, options = {}) =>
   baseline(
-    { game: corridor(build), title: 'looks', file: 'looks.json', budget: { actions: 20 }, report: { screenshots: 'off' }, ...options },
+    {
+      game: corridor(build),
+      title: 'looks',
+      file: 'looks.json',
+      budget: { actions: 20 },
+      report: { screenshots: 'off' },
+      ...options,
+    },
     { root: project.root },
   );
 
@@ -49,7 +58,9 @@ beforeAll(async () => {
 test('a thing that has vanished is one difference, with before, after and where', async () => {
   const run = await compare({ hero: false });
   expect(run.verdict).toBe('stale');
-  expect(run.differences).toMatchObject([{ kind: 'picture', title: 'start: something has vanished from the screen', repro: [] }]);
+  expect(run.differences).toMatchObject([
+    { kind: 'picture', title: 'start: something has vanished from the screen', repro: [] },
+  ]);
   const { before, after, where, file } = run.differences[0].pictures;
   const greenAt = async (png: string, x: number, y: number) =>
     (await sharp(Buffer.from(png, 'base64')).raw().toBuffer())[(y * WIDTH + x) * 4 + 1];

@@ -19,7 +19,7 @@ const MOST_UNSTEADY = 0.5;
 /** Pictures of the start and of the screens that are least like each other, with what in them does not repeat. */
 export async function recordPictures<State>(performer: Performer<State>, plays: StoredPlay[]): Promise<Picture[]> {
   const candidates: Vantage<State>[] = [];
-  for (const play of mostVaried(plays)) {
+  for (const play of variedPlays(plays)) {
     const last = play.steps.length - 1;
     const numbers = Array.from({ length: VIEWS_A_PLAY }, (_, index) => Math.ceil((last * (index + 1)) / VIEWS_A_PLAY));
     const takes = await takesOf(performer, play, candidates.length === 0 ? [0, ...numbers] : numbers);
@@ -57,7 +57,7 @@ export async function recordPictures<State>(performer: Performer<State>, plays: 
 }
 
 /** Each next play is the one with the most actions and effects that the others lack. */
-function mostVaried(plays: StoredPlay[]): StoredPlay[] {
+function variedPlays(plays: StoredPlay[]): StoredPlay[] {
   const seen = new Set<string>();
   const newsIn = ({ steps }: StoredPlay): Set<string> =>
     new Set(steps.flatMap(({ label, facts }) => [label, ...facts.keys()]).filter((trait) => !seen.has(trait)));
