@@ -75,12 +75,15 @@ export class BrowserGame<State> implements Game<State> {
       const { seat } = this.around;
       const { prepare, forget = [] } = this.options;
       const url = await this.address(reset);
+      const isFirst = !this.home;
       this.home = url;
       await this.performer.keys.release();
       await this.install(url.origin, reset.seed);
-      await restoreStorage(seat, url.origin, forget).catch((cause: unknown) => {
-        throw new TaskError('adapter', `browser: cannot clear the storage of ${url.origin}: ${messageOf(cause)}`);
-      });
+      await restoreStorage(seat, url.origin, forget, async () => !isFirst && this.tab.retire()).catch(
+        (cause: unknown) => {
+          throw new TaskError('adapter', `browser: cannot clear the storage of ${url.origin}: ${messageOf(cause)}`);
+        },
+      );
       // Whatever the last game said as it unloaded is not about this one.
       this.log.takeErrors();
       this.files.reset();

@@ -17,12 +17,18 @@ export const BLANK_PATH = '/__gametask_blank__';
 
 const baselines = new WeakMap<Page, Map<string, Baseline>>();
 
-/** Puts the origin's storage back to how the test left it. Leaves the page on a blank document. */
-export async function restoreStorage({ page, home }: Seat, origin: string, forget: readonly string[]): Promise<void> {
-  // The game must be gone first, or it could save itself again as it unloads.
-  await page.goto(origin + BLANK_PATH);
+/** Puts the origin's storage back to how the test left it. `retire` tries to end the game where it is, which saves a load. */
+export async function restoreStorage(
+  { page, home }: Seat,
+  origin: string,
+  forget: readonly string[],
+  retire: () => Promise<boolean>,
+): Promise<void> {
   const known = baselines.get(home) ?? new Map<string, Baseline>();
   baselines.set(home, known);
+  // The game must be gone first, or it could save itself again as it unloads.
+  const isSimple = known.has(origin) && !known.get(origin)?.full && page.url().startsWith(`${origin}/`);
+  if (!(isSimple && (await retire()))) await page.goto(origin + BLANK_PATH);
   const baseline = known.get(origin) ?? (await takeBaseline(page, known));
   known.set(origin, baseline);
 

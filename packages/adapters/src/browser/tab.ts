@@ -68,6 +68,10 @@ export class Tab {
     }
   };
 
+  async retire(): Promise<boolean> {
+    return !!(await this.page.evaluate(`${DRIVER}?.retire()`).catch(() => false));
+  }
+
   /** Draws the frame that has been put off, and leaves the clock as it is. */
   async draw(): Promise<void> {
     await this.page.evaluate(`${DRIVER}?.draw()`).catch(() => {});

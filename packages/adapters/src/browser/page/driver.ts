@@ -69,6 +69,8 @@ export interface Driver extends Pick<Controls, 'aim' | 'fill' | 'select'>, Pick<
   finish(ms: number): Promise<Sight>;
   draw(): void;
   hasStored(): Promise<boolean>;
+  /** Stops the game for good, so that it stores nothing more. False if only leaving the page can do that. */
+  retire(): Promise<boolean>;
 }
 
 export interface DriverParts {
@@ -89,6 +91,7 @@ export interface DriverParts {
   rendering(withNumbers: boolean): PageRendered;
   hooks: Hooks;
   background: string[];
+  blankPath: string;
   /** Keys are on offer. */
   keyed: boolean;
   /** No code of the test's runs between steps. */
@@ -192,6 +195,14 @@ export function pageDriver(parts: DriverParts): Driver {
     async hasStored() {
       const stored = localStorage.length + sessionStorage.length + document.cookie.length;
       return stored > 0 || !!(await window.indexedDB?.databases())?.length;
+    },
+    async retire() {
+      if (!clock || !this.started || traffic.isLive() || (await window.indexedDB?.databases())?.length) return false;
+      take();
+      listeners.hideUnload();
+      // From the game's own address, the next load would be a reload, which keeps the scroll position.
+      history.replaceState(null, '', parts.blankPath);
+      return true;
     },
     async start(ms) {
       await runner.drain(2);

@@ -7,12 +7,16 @@ export interface Listeners {
   /** Gives the focus to a frame that listens for keys, if the page itself does not. */
   focusKeys(): void;
   takesDrops(element: Element): boolean;
+  /** From now on, the game hears nothing of being closed or hidden. */
+  hideUnload(): void;
   /** Hears real input, before the game does. */
   onInput?: (type: string) => void;
 }
 
 export function watchListeners(frames: Frames): Listeners {
   const INPUTS = ['pointerdown', 'pointermove', 'pointerup', 'dragover', 'drop', 'keydown', 'keyup', 'input'];
+  const UNLOADS = ['beforeunload', 'pagehide', 'visibilitychange', 'unload', 'blur'];
+  let hidesUnload = false;
   const keyTypes = new WeakMap<Realm, Set<string>>();
   const dropTargets = new WeakSet<object>();
 
@@ -24,6 +28,9 @@ export function watchListeners(frames: Frames): Listeners {
 
   const listeners: Listeners = {
     hearsRelease: () => frames.all().some((realm) => hears(realm, 'keyup')),
+    hideUnload() {
+      hidesUnload = true;
+    },
     focusKeys() {
       const realm = frames.all().find((one) => hears(one, 'keydown'));
       const frame = realm?.frameElement;
@@ -40,6 +47,8 @@ export function watchListeners(frames: Frames): Listeners {
   frames.prepare((realm) => {
     for (const type of INPUTS)
       realm.addEventListener(type, (event) => event.isTrusted && listeners.onInput?.(type), true);
+    for (const type of UNLOADS)
+      realm.addEventListener(type, (event) => hidesUnload && event.stopImmediatePropagation(), true);
     const heard = new Set<string>();
     keyTypes.set(realm, heard);
     const { prototype } = realm.EventTarget;

@@ -12,6 +12,8 @@ export interface SceneObject {
   z?: number;
   visible: boolean;
   text?: string;
+  /** The animation that a Phaser sprite plays, or else the frame of its sheet. */
+  frame?: string;
   clickable?: true;
 }
 
@@ -89,7 +91,8 @@ export function pageScene(frames: Frames, points: Points, engines: Engine[], key
     const counts = new Map<string, number>();
     return kept.map((object) => {
       let id = ids.get(object.source);
-      const base = object.name ?? object.kind;
+      const { name = '', kind } = object;
+      const base = /\p{L}/u.test(name) ? name : `${kind} ${name}`.trim();
       while (id === undefined || owners.get(id) !== object.source) {
         const count = (counts.get(base) ?? 0) + 1;
         counts.set(base, count);

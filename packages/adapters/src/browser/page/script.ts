@@ -102,13 +102,14 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
     requestAnimationFrame: requestAnimationFrame.bind(window),
   };
   const { keyed, paced } = settings;
+  // It comes first, to hear each event before the other parts do.
+  const listeners = make.watchListeners(frames);
   const traffic = make.watchTraffic(frames, settings.background, (url) => requests.test(url));
   const clock = carried.date === null ? undefined : make.installClock(frames, carried.date);
   const drawing = clock && settings.skipDrawing && !paced ? make.deferDrawing(frames, clock.now) : undefined;
   addEventListener('pagehide', () =>
     sessionStorage.setItem(CARRIED, JSON.stringify({ ...random, date: clock?.date() ?? null })),
   );
-  const listeners = make.watchListeners(frames);
   const names = make.pageNames();
   const points = make.pagePoints(names);
   const scene = make.pageScene(frames, points, [make.phaserEngine, make.pixiEngine, make.threeEngine], keyed);

@@ -5,6 +5,8 @@ export interface Traffic {
   quiet(): Promise<unknown> | undefined;
   /** What is under way, for the report of a hang. */
   pending(): string[];
+  /** The server can speak unasked, through a socket or a long poll. */
+  isLive(): boolean;
   /** While the page loads, any request may turn out to be a long poll. */
   loading: boolean;
 }
@@ -19,9 +21,11 @@ export function watchTraffic(frames: Frames, background: string[], allows: (url:
   const setTimer = window.setTimeout.bind(window);
   const open = new Map<Promise<void>, string>();
   const ends = new Set<() => void>();
+  let streams = false;
   const traffic: Traffic = {
     quiet: () => (open.size > 0 ? Promise.all(open.keys()) : undefined),
     pending: () => [...open.values()],
+    isLive: () => streams || background.length > 0,
     loading: true,
   };
 
@@ -99,6 +103,7 @@ export function watchTraffic(frames: Frames, background: string[], allows: (url:
     });
     window.WebSocket = new Proxy(WebSocket, {
       construct(target, [url, ...rest], subclass) {
+        streams = true;
         // Playwright's routes do not see sockets. Browsers refuse port 1 without connecting.
         const address = allows(new URL(url, document.baseURI).href) ? url : 'wss://127.0.0.1:1';
         const socket: WebSocket = Reflect.construct(target, [address, ...rest], subclass);

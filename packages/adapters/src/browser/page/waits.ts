@@ -31,6 +31,7 @@ export function pageWaits({ clock, runner, controls, state, holds }: WaitParts):
   const FRAME_MS = 16;
   const STRETCH_MS = 112;
   const GOES_ON_MS = 32;
+  const SLOW_MS = 64;
   const SLICE_MS = 250;
   const COUNTING_MS = 2000;
   const LONGEST_MS = 86_400_000;
@@ -70,8 +71,10 @@ export function pageWaits({ clock, runner, controls, state, holds }: WaitParts):
       let [last, held] = [before, 0];
       async function changesBy(until: number): Promise<boolean> {
         while (held < until) {
-          await runner.advance(FRAME_MS);
-          held += FRAME_MS;
+          // Reading a state costs more than a frame, and a game that has not answered by now is a slow one.
+          const slice = held < SLOW_MS || until - held <= GOES_ON_MS ? FRAME_MS : 2 * FRAME_MS;
+          await runner.advance(slice);
+          held += slice;
           const now = await state();
           if (changedPaths(last, now).every((path) => waits.ambient.has(path))) continue;
           last = now;

@@ -40,10 +40,15 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
     return written || (key && !key.startsWith('__') ? key : list[0] ? kindOf(list[0]) : String(type).toLowerCase());
   }
 
+  function frameOf({ anims, frame }: Foreign): string | undefined {
+    if (anims?.isPlaying) return anims.currentAnim.key;
+    return frame && frame.name !== '__BASE' ? String(frame.name) : undefined;
+  }
+
   function collect(object: Foreign, names: Map<unknown, string>, inView: boolean, objects: EngineObject[]): void {
     const visible = inView && object.visible !== false && object.alpha !== 0;
     const input = object.input?.enabled ? object.input : undefined;
-    const name = object.name || names.get(object);
+    const name = object.name ? String(object.name) : names.get(object);
     const text = typeof object.text === 'string' ? object.text : undefined;
     const isPart = object.parentContainer || SCENERY.test(object.type);
     if (object.getWorldTransformMatrix && (input || text !== undefined || object.body || object.name || !isPart)) {
@@ -53,7 +58,14 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
         source: object,
         name,
         kind: kindOf(object),
-        shown: { x: Math.round(tx), y: Math.round(ty), visible, text, clickable: clicks || undefined },
+        shown: {
+          x: Math.round(tx),
+          y: Math.round(ty),
+          visible,
+          text,
+          frame: frameOf(object),
+          clickable: clicks || undefined,
+        },
         draggable: input?.draggable,
         takesDrops: input?.dropZone,
         place: () => placeOf(object),
