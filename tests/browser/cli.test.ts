@@ -49,6 +49,12 @@ describe('doctor', () => {
     expect(all).not.toContain('\x1b');
   });
 
+  test('says when a game moves only by itself', async () => {
+    const deaf = dice('deaf', '').replace("['roll']", "['roll', 'wait']");
+    const { all } = await project({ 'dice.game.ts': `${GAMES}\n${deaf}` }).gametask(['doctor', '--game', 'deaf']);
+    expect(all).toMatch(/note +actions .*the inputs move nothing/);
+  });
+
   test('ends quietly when its reader has gone', async () => {
     const doctor = node(project({ 'counter.game.ts': COUNTER }).root, [CLI, 'doctor']);
     doctor.stdout.destroy();

@@ -27,5 +27,12 @@ export async function connectBrowser<State>(
   signal.addEventListener('abort', leave);
   const start = options.url === undefined && seat.firstUrl.startsWith('http') ? seat.firstUrl : undefined;
   const base = served?.url ?? start ?? (fixtures.baseURL as string | undefined) ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
-  return new BrowserGame(options, { seat, context, base, headed, freeze: await FreezeWatch.attach(seat.page) });
+  const unwatched = context.unwatched && !headed;
+  return new BrowserGame(options, {
+    seat,
+    context: { ...context, unwatched },
+    base,
+    headed,
+    freeze: await FreezeWatch.attach(seat.page),
+  });
 }

@@ -12,6 +12,7 @@ import {
 } from '@gametask/core/base';
 import type { Session } from '@gametask/core/engine';
 import { describeState, Facts, Noise, Planner, readDocs, valueText } from '@gametask/core/engine';
+import { goesTheSameIdle } from './idle.ts';
 
 export interface Result {
   mark: 'ok' | 'note' | 'fail';
@@ -70,6 +71,10 @@ async function actions({ session, actions: count, played }: Patient): Promise<Re
   const summary = `${counted(steps.length, 'action')} tried, ${refused} refused, ${each} each`;
   if (refused === steps.length) return fail(`${summary}; the last answer was "${oneLine(session.current.text)}"`);
   const moved = steps.some(({ changes }) => changes.length > 0);
+  if (moved && (await goesTheSameIdle(session, steps)))
+    return note(
+      `${summary}, but the inputs move nothing: waiting gives the same states\nAre the keys right, and is the game past its title screen?`,
+    );
   return moved ? ok(summary) : note(`${summary}, but none changed the state: does it hold what the actions affect?`);
 }
 

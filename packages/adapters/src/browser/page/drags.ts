@@ -9,6 +9,8 @@ export type DragOptions = false | { from?: string; to?: string };
 
 export interface Drags {
   offer(): Action[];
+  /** Where all that can be dragged now lies. Empty if there is nothing. */
+  layout(): string;
   /** Where a drag begins and ends, or why it cannot be made. */
   ends(action: Action): [Point, Point] | string;
 }
@@ -72,9 +74,14 @@ export function pageDrags({ names, points, listeners, scene }: DragParts, option
     });
   }
 
-  function inDocument(): [pieces: End[], places: End[]] {
+  function shownElements(): Element[] {
     const shown: Element[] = [];
     names.walk((element) => element.checkVisibility({ visibilityProperty: true }) && shown.push(element));
+    return shown;
+  }
+
+  function inDocument(): [pieces: End[], places: End[]] {
+    const shown = shownElements();
     const pieces = shown.filter(isDraggable);
     if (pieces.length === 0) return [[], []];
     let places = shown.filter((element) => (to ? element.matches(to) : listeners.takesDrops(element)));
@@ -137,6 +144,14 @@ export function pageDrags({ names, points, listeners, scene }: DragParts, option
             ...(place.nth && { ontoNth: place.nth }),
           }));
       return pieces.slice(0, MAX_DRAGS / Math.max(1, targets.length)).flatMap(dragsOf);
+    },
+    layout() {
+      if (options === false) return '';
+      const boxes = shownElements()
+        .filter(isDraggable)
+        .map((piece) => piece.getBoundingClientRect());
+      const sprites = scene.sprites().flatMap(({ draggable, shown }) => (draggable ? [shown] : []));
+      return [...boxes, ...sprites].map(({ x, y }) => [Math.round(x), Math.round(y)]).join();
     },
     ends(action) {
       const [pieces, places] = list();

@@ -146,7 +146,7 @@ export function pageDriver(parts: DriverParts): Driver {
     }
   };
 
-  async function look(): Promise<Sight> {
+  async function look(mayDrag: boolean): Promise<Sight> {
     const nextIn = !clock || runner.owner('advanceTime') ? 0 : clock.nextIn();
     const { actions, disabled } = controls.offer();
     const hearsRelease = listeners.hearsRelease();
@@ -154,7 +154,7 @@ export function pageDriver(parts: DriverParts): Driver {
     const mayCount = clock && !realTime && Number.isFinite(clock.nextIn());
     const sight = {
       text: reader.news().slice(0, MAX_TEXT),
-      actions: [...actions, ...drags.offer()],
+      actions: [...actions, ...(mayDrag ? drags.offer() : [])],
       leaving,
       running: Number.isFinite(nextIn),
       coolingDown: !!mayCount && (disabled || clock.slowest() > PAUSE_MS || frames.find('canvas').length === 0),
@@ -240,6 +240,8 @@ export function pageDriver(parts: DriverParts): Driver {
       take();
       await runner.drain(2);
       await waits.runAndLearn(left);
+      const mayDeal = (left > 0 || lastState === undefined) && !hooks.settled && !parts.keyed;
+      const mayDrag = !mayDeal || (await waits.untilDealt());
       for (;;) {
         await runner.animate();
         try {
@@ -253,7 +255,7 @@ export function pageDriver(parts: DriverParts): Driver {
       if (parts.keyed) listeners.focusKeys();
       if (!parts.unwatched) drawing?.flush();
       taken = parts.unwatched;
-      return look();
+      return look(mayDrag);
     },
   };
 }

@@ -129,7 +129,7 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
 
   const state = (): Promise<string | undefined> => readState().catch(() => undefined);
   const holds = (): boolean => (keyed && listeners.hearsRelease()) || frames.find('canvas').length > 0;
-  const waits = make.pageWaits({ clock, runner, controls, state, holds });
+  const waits = make.pageWaits({ clock, runner, controls, drags, state, holds });
   const saves = make.pageSaves({ clock, runner, waits, hooks, random });
   const doers = { clock, drawing, traffic, controls, drags, reader, rendering, runner, waits, saves, readState, hooks };
   Object.defineProperty(window, KEY, { value: make.pageDriver({ ...settings, ...senses, ...doers }) });

@@ -1,5 +1,6 @@
 import type { Clock } from './clock.ts';
 import type { Controls } from './controls.ts';
+import type { Drags } from './drags.ts';
 import type { Runner } from './runner.ts';
 
 /** The waits whose length is learnt from what the state does meanwhile. */
@@ -15,19 +16,22 @@ export interface Waits {
   untilNoticed(before: string | undefined, ms: number, fullMs?: number): Promise<number>;
   /** Runs the game until there is something new to do or to see. Numbers that count up or down are not that. */
   untilNews(): Promise<void>;
+  /** Runs the game until the things that can be dragged lie still, as cards do once they are dealt. Says if there are any. */
+  untilDealt(): Promise<boolean>;
 }
 
 export interface WaitParts {
   clock?: Clock;
   runner: Runner;
   controls: Controls;
+  drags: Drags;
   /** As JSON. */
   state(): Promise<string | undefined>;
   /** Whether anything may be held down in this game. */
   holds(): boolean;
 }
 
-export function pageWaits({ clock, runner, controls, state, holds }: WaitParts): Waits {
+export function pageWaits({ clock, runner, controls, drags, state, holds }: WaitParts): Waits {
   const FRAME_MS = 16;
   const STRETCH_MS = 112;
   const GOES_ON_MS = 32;
@@ -36,6 +40,8 @@ export function pageWaits({ clock, runner, controls, state, holds }: WaitParts):
   const COUNTING_MS = 2000;
   const LONGEST_MS = 86_400_000;
   const MOST_TICKS = 2000;
+  const DEALING_MS = 4000;
+  let restless = false;
 
   function changedPaths(before: string | undefined, after: string | undefined): string[] {
     const paths: string[] = [];
@@ -86,6 +92,21 @@ export function pageWaits({ clock, runner, controls, state, holds }: WaitParts):
       if (!goesOn || held >= fullMs) return held;
       await runner.advance(fullMs - held);
       return fullMs;
+    },
+
+    async untilDealt() {
+      let layout = drags.layout();
+      const hadPieces = layout !== '';
+      for (let waited = 0; layout && !restless; waited += SLICE_MS) {
+        await runner.advance(SLICE_MS);
+        await runner.animate();
+        const before = layout;
+        layout = drags.layout();
+        if (layout === before) break;
+        // Things that never rest are in a game of speed, which must not run on without its player.
+        restless = waited >= DEALING_MS;
+      }
+      return hadPieces;
     },
 
     async untilNews() {
