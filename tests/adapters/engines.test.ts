@@ -175,6 +175,12 @@ describe('godot', { tags: ['godot'] }, () => {
     expect(await game.reset({ seed: 1 })).toEqual(first);
   });
 
+  test('a Godot 4 project is told what to use', async () => {
+    const project = tempFolder();
+    writeFileSync(join(project, 'project.godot'), '\ufeffconfig_version=5\r\n');
+    expect(theError(await playFor(godot({ project })))).toMatch(/is a Godot 4 project.*GametaskBridge\.cs/s);
+  });
+
   test('a missing project or engine is an error', async () => {
     expect(theError(await playFor(godot({ project: tempFolder() })))).toContain('no project.godot');
     expect(theError(await playFor(godot({ project: fixture('godot'), command: 'no-godot' })))).toContain('not found');

@@ -17,6 +17,8 @@ const PARSERS = {
   sh: (text) => execaSync('bash', ['-n'], { input: text }),
   python: (text) =>
     execaSync('python3', ['-c', 'import sys; compile(sys.stdin.read(), "sample", "exec")'], { input: text }),
+  // tests/adapters/bridges.test.ts compiles these.
+  csharp: () => {},
   text: () => {},
 };
 const SOURCES = {

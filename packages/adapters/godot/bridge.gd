@@ -10,6 +10,7 @@ const NO_SUCH_ACTION = -32602
 var frames_per_action = int(OS.get_environment("GAMETASK_FRAMES")) if OS.has_environment("GAMETASK_FRAMES") else 6
 var peer
 var request
+var unread_lines = []
 var frames_left = 0
 var held_input = ""
 
@@ -201,13 +202,15 @@ func send(outcome):
 
 # Blocks until a whole line has come. Null once the other side has gone.
 func read_request():
-	var line = PoolByteArray()
-	while peer and (line.size() == 0 or line[line.size() - 1] != 10):
-		var read = peer.get_data(int(max(1, peer.get_available_bytes())))
-		if read[0] != OK:
-			return null
-		line.append_array(read[1])
-	return parse_json(line.get_string_from_utf8()) if peer else null
+	if unread_lines.empty():
+		var bytes = PoolByteArray()
+		while bytes.size() == 0 or bytes[bytes.size() - 1] != 10:
+			var read = peer.get_data(int(max(1, peer.get_available_bytes())))
+			if read[0] != OK:
+				return null
+			bytes.append_array(read[1])
+		unread_lines = Array(bytes.get_string_from_utf8().split("\n", false))
+	return parse_json(unread_lines.pop_front()) if unread_lines else read_request()
 
 
 # `to_json` keeps only six digits, writes `nan` and `inf`, and turns vectors into strings.

@@ -37,7 +37,7 @@ function program<State>(options: StdioOptions, origin: Origin | undefined): Conn
       await Promise.race([exited, sleep(CLEAN_EXIT_MS, { ref: false })]);
       await family.end();
     }
-    const game = wireGame<State>({ client, log, clock, explain, onReset: family.look, close }, context.signal);
+    const game = wireGame<State>({ client, log, clock, explain, onReset: family.look, close }, context);
     return clock ? withClock(game, clock, options) : game;
   };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { GameDefinition, Json } from '@gametask/core/base';
+import type { GameDefinition, Host, Json } from '@gametask/core/base';
 import { importFile, isRecord, messageOf, TaskError } from '@gametask/core/base';
 import type { Session } from '@gametask/core/engine';
 import { createSession, resolveSettings } from '@gametask/core/engine';
@@ -88,12 +88,16 @@ async function gameOfTest(spec: string | undefined, title: string): Promise<Foun
 }
 
 /** A session on the chosen game, not yet reset. */
-export async function openSession(file: string | undefined, choice: GameChoice): Promise<Session<unknown>> {
+export async function openSession(
+  file: string | undefined,
+  choice: GameChoice,
+  onWire?: Host['onWire'],
+): Promise<Session<unknown>> {
   const { game: name, test, headed } = choice;
   const { game, settings } = test
     ? await gameOfTest(file, test)
     : { game: await loadDefinition(file, name), settings: {} };
   const { seed, setup } = { ...settings, ...choice };
-  const host = { fixtures: { headed } };
+  const host = { fixtures: { headed }, onWire };
   return createSession(game, await resolveSettings(game, { ...settings, seed, setup }, host), host);
 }

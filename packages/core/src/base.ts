@@ -12,6 +12,7 @@ export type {
   Json,
   Observation,
   ResetOptions,
+  Wire,
 } from './contract/game.ts';
 export type { Host } from './contract/host.ts';
 export { checkObservation, isAction } from './contract/observation.ts';

@@ -17,6 +17,11 @@ const ENGINE_ERROR = /^(?:USER )?(?:SCRIPT )?ERROR:/;
 const GAME_ERROR =
   /^(?:USER|SCRIPT) |^ERROR: \(?Node not found|(?:^ERROR: |\n\s+at: (?:\w+::)?)(?:call|push_error|get_node|emit_signal)(?::| \()/;
 
+/** The `config_version` that Godot 3.1 and later write. */
+const GODOT_3 = 4;
+const FOR_GODOT_4 = `Use the tcp adapter. With Godot .NET, add node_modules/gametask/bridges/GametaskBridge.cs to the project.
+In GDScript, answer reset and act from an autoload. See "Godot 4" in node_modules/gametask/docs/engines.md.`;
+
 export interface GodotOptions extends LogOptions, Pick<Command, 'args' | 'env'> {
   /** The folder that holds project.godot. */
   project: string | URL;
@@ -34,6 +39,13 @@ export function godot<State = Untyped>(options: GodotOptions): Connect<State> {
     const settings = join(project, 'project.godot');
     if (!existsSync(settings)) throw new TaskError('adapter', `godot: there is no project.godot in ${project}`);
 
+    const described = readFileSync(settings, 'utf8');
+    if (Number(/^\W*config_version\s*=\s*(\d+)/m.exec(described)?.[1]) > GODOT_3)
+      throw new TaskError(
+        'adapter',
+        `godot: ${project} is a Godot 4 project, and this adapter plays only Godot 3.\n${FOR_GODOT_4}`,
+      );
+
     const bridge = fileURLToPath(new URL('../packages/adapters/godot/bridge.gd', import.meta.url));
     const rules: LogRules =
       logErrors === undefined ? { logErrors: ENGINE_ERROR, counts: (error) => GAME_ERROR.test(error) } : { logErrors };
@@ -47,6 +59,6 @@ export function godot<State = Untyped>(options: GodotOptions): Connect<State> {
       },
     });
     // Autoloads keep their state when the scene is reloaded.
-    return (/^\[autoload\]/m.test(readFileSync(settings, 'utf8')) ? restarting(connect) : connect)(context);
+    return (/^\[autoload\]/m.test(described) ? restarting(connect) : connect)(context);
   };
 }

@@ -18,6 +18,6 @@ export function http<State = Untyped>(options: HttpOptions): Connect<State> {
       client.receive(reply.text);
       if (client.awaits(id)) client.reject(id, await failure(reply, 'a JSON-RPC request'));
     }
-    return wireGame(link, context.signal);
+    return wireGame(link, context);
   });
 }

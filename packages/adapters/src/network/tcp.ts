@@ -15,6 +15,6 @@ export function tcp<State = Untyped>(options: ServerOptions): Connect<State> {
     const client = new RpcClient((text) => socket.write(`${text}\n`));
     const link = networkLink(server, client, () => socket.destroy());
     socket.on('error', link.lost).on('close', () => link.lost());
-    return wireGame({ ...link, explain: readAnswers(socket, client, server.log) }, context.signal);
+    return wireGame({ ...link, explain: readAnswers(socket, client, server.log) }, context);
   });
 }

@@ -36,6 +36,6 @@ export function websocket<State = Untyped>(options: HttpOptions): Connect<State>
       else link.lost(error);
     });
     socket.on('close', () => link.lost());
-    return wireGame(link, context.signal);
+    return wireGame(link, context);
   });
 }

@@ -1,4 +1,4 @@
-import type { Game, Json, Observation } from '@gametask/core/base';
+import type { Game, GameContext, Json, Observation } from '@gametask/core/base';
 import { isRecord, isTaskError, nextTurn, sleep, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
 import { deathOf, departureOf, type Exit } from '../crash.ts';
 import type { GameLog } from '../process/log.ts';
@@ -58,7 +58,7 @@ export function closeOnAbort(signal: AbortSignal, close: () => Promise<unknown>)
   return closeOnce;
 }
 
-export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
+export function wireGame<State>(link: Link, { signal, onWire }: GameContext): Game<State> {
   const { client, log, clock } = link;
   let unansweredOptional = 0;
   let optionalMethods: 'answered' | 'ignored' | undefined;
@@ -67,6 +67,8 @@ export function wireGame<State>(link: Link, signal: AbortSignal): Game<State> {
     const answer = client.call(method, params);
     return clock?.until(answer) ?? answer;
   }
+
+  onWire?.({ call, isBroken: () => client.failure !== undefined });
 
   async function required(method: string, params: object): Promise<unknown> {
     const result = await call(method, params);

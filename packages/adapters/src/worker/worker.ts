@@ -35,7 +35,7 @@ export function worker<State = Untyped>(options: WorkerOptions): Connect<State> 
 
 function inThread<State>(options: WorkerOptions, origin: Origin | undefined): Connect<State> {
   return async (context) => {
-    const { root, signal } = context;
+    const { root } = context;
     if (!options?.module) throw new TaskError('settings', "worker: module must name the game's file");
     const file = pathFrom(root, options.module);
     if (!existsSync(file)) throw new TaskError('adapter', `worker: the module ${file} does not exist`);
@@ -64,7 +64,7 @@ function inThread<State>(options: WorkerOptions, origin: Origin | undefined): Co
       await withDeadline(exited, CLOSE_MS);
       await thread.terminate();
     }
-    const game = wireGame<State>({ client, log, clock, explain, close }, signal);
+    const game = wireGame<State>({ client, log, clock, explain, close }, context);
 
     const loading = new Promise<string | undefined>((resolve) => {
       thread.on('message', (message: WorkerMessage) => {

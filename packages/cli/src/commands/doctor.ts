@@ -7,6 +7,6 @@ export function doctor(): Command {
     .option('--actions <count>', 'how many actions to try', wholeNumber, 20)
     .action(async (file: string | undefined, options: GameChoice & { actions: number }) => {
       const { examine } = await import('../doctor/examine.ts');
-      if (!(await examine(await openSession(file, options), options.actions))) process.exitCode = 1;
+      if (!(await examine((onWire) => openSession(file, options, onWire), options.actions))) process.exitCode = 1;
     });
 }

@@ -1,14 +1,20 @@
-import { counted, isTaskError, oneLine, printable, redact } from '@gametask/core/base';
+import { counted, isTaskError, oneLine, printable, redact, type Wire } from '@gametask/core/base';
 import type { Session } from '@gametask/core/engine';
 import chalk from 'chalk';
 import { type Check, gameChecks, type Patient, type Result } from './game-checks.ts';
 import { checkModel } from './model-check.ts';
+import { checkProtocol } from './protocol-checks.ts';
 
 const MARKS = { ok: chalk.green('ok  '), note: chalk.yellow('note'), fail: chalk.red('FAIL') };
 const INDENT = ' '.repeat(20);
 
 /** Prints each check as it ends. False if one failed. */
-export async function examine(session: Session<unknown>, actions: number): Promise<boolean> {
+export async function examine(
+  open: (onWire: (wire: Wire) => void) => Promise<Session<unknown>>,
+  actions: number,
+): Promise<boolean> {
+  const wires: Wire[] = [];
+  const session = await open((wire) => wires.push(wire));
   const patient: Patient = { session, actions, played: [] };
   let failures = 0;
   const run = async (name: string, check: Check): Promise<Result> => {
@@ -26,6 +32,8 @@ export async function examine(session: Session<unknown>, actions: number): Promi
   console.log(`${chalk.bold(oneLine(session.game.name))}, seed ${session.settings.seed}\n`);
   try {
     for (const [name, check] of Object.entries(gameChecks)) if ((await run(name, check)).fatal) break;
+    const wire = wires.at(-1);
+    if (wire && !wire.isBroken()) await run('protocol', () => checkProtocol(session, wire));
   } finally {
     await session.close();
   }

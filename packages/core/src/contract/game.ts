@@ -52,6 +52,12 @@ export interface Game<State> {
   readonly party?: Party;
 }
 
+/** The bare requests of the wire protocol. */
+export interface Wire {
+  call(method: string, params?: object): Promise<unknown>;
+  isBroken(): boolean;
+}
+
 export interface GameContext {
   /** Aborts when this connection is finished with: at the end, on a timeout, after a crash or a hang. */
   signal: AbortSignal;
@@ -66,6 +72,8 @@ export interface GameContext {
   test?: object;
   /** No code of the test's runs between steps, so nothing need be drawn until `screenshot` or `close`. */
   unwatched?: boolean;
+  /** An adapter that speaks the wire protocol hands over its wire, for `doctor` to check. */
+  onWire?(wire: Wire): void;
   /** Runs a wait that is not the game's doing, such as for a rate limit, so that it counts as no hang or slowness. */
   pause?<T>(wait: () => Promise<T>): Promise<T>;
 }

@@ -1,4 +1,4 @@
-import type { Action, Json } from './game.ts';
+import type { Action, GameContext, Json } from './game.ts';
 import type { Usage } from './run.ts';
 import type { PlayerName, Step } from './step.ts';
 
@@ -22,6 +22,7 @@ export interface Host {
   setups?: Json[];
   /** The runner's snapshot mode: write what is missing, rewrite all, or (in CI) write nothing. */
   update?: 'new' | 'all' | 'none';
+  onWire?: GameContext['onWire'];
   onStep?: (step: Step<unknown>, usage: Usage) => void;
   /** Wraps the game's part of each step, so that a runner can show it as a step of its own. */
   aroundStep?: <T>(action: Action, by: PlayerName, act: () => Promise<T>) => Promise<T>;

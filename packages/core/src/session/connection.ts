@@ -46,6 +46,7 @@ export class Connection<State> {
       signal: host.signal ? AbortSignal.any([ended.signal, host.signal]) : ended.signal,
       workerIndex: host.workerIndex ?? 0,
       fixtures: host.fixtures ?? {},
+      onWire: host.onWire,
       root: settings.root,
       withheld: settings.model.apiKey ? [settings.model.apiKey] : [],
       // Each player of a scripted test has a host of its own, and they share the test's signal.
