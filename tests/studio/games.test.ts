@@ -126,11 +126,16 @@ test('a person wins on the page, and an agent plays at the same address', { tags
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(url);
+  expect(await page.locator('#rules h3').count()).toBeGreaterThan(2);
+  expect(await page.locator('#targets').innerText()).not.toContain('✓');
   for (const [done, action] of routes.clean.entries()) {
     await page.locator('#log p').nth(done).waitFor();
+    if (done === 2) await page.reload();
+    if (done === 3) await (await browser.newPage()).goto(url);
     await page.getByRole('button', { name: Object.values(action).join(' ').replaceAll('_', ' '), exact: true }).click();
   }
-  await page.getByText('The game is over.').waitFor();
+  await page.getByText('You won! The game is over.').waitFor();
+  expect(await page.locator('#targets').innerText()).toContain('To win ✓');
   expect(await page.title()).toBe(blueprint.title);
   expect(await page.locator('#state').innerText()).toContain('victory');
 

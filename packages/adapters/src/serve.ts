@@ -32,8 +32,8 @@ async function serveStdio(game: Game<unknown>): Promise<void> {
   await game.close?.();
 }
 
-/** With a `page`, GET returns it, and that page alone may post. */
-export async function serveHttp(game: Game<unknown>, port: number, page?: string): Promise<Served> {
+/** With a `page`, GET returns it as it is then, and that page alone may post. */
+export async function serveHttp(game: Game<unknown>, port: number, page?: () => string): Promise<Served> {
   const { createServer } = await import('node:http');
   const answer = responder(game);
 
@@ -50,7 +50,7 @@ export async function serveHttp(game: Game<unknown>, port: number, page?: string
 
   const server = createServer((request, response) => {
     if (page && request.method === 'GET')
-      return void response.writeHead(200, { 'content-type': 'text/html' }).end(page);
+      return void response.writeHead(200, { 'content-type': 'text/html' }).end(page());
     reply(request).then(
       ([status, text]) => {
         const headers = status === 200 ? { 'content-type': 'application/json' } : { connection: 'close' };

@@ -72,6 +72,11 @@ export function readGame(folder: string): StoredGame {
   return { ...parseOrExplain(storedSchema, readJson(file), file, 'store'), folder: resolve(folder) };
 }
 
+export function readDesign(folder: string): string {
+  const file = join(folder, DESIGN_FILE);
+  return existsSync(file) ? readText(file) : '';
+}
+
 /** The games of a set, or the one game that the folder holds. */
 export function readGames(dir: string): StoredGame[] {
   const folders = [dir, ...entriesOf(dir).map((name) => join(dir, name))];
