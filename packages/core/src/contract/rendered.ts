@@ -7,6 +7,8 @@ export interface Rendered {
   numbers: ShownNumbers[];
   /** What the game keeps alive and draws, by names that complete "12 ...". `DRAWS` is one of them. */
   counts: Record<string, number>;
+  /** The keys of the state that are themselves read off the screen. */
+  echoes?: string[];
   /** How many random numbers the game has drawn. */
   rolls?: number;
   /** The game has no timer or frame to run, so what it shows now is final. */

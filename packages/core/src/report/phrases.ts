@@ -191,7 +191,9 @@ export function effortLines(run: Run): string[] {
   const shares = Object.entries(run.actionsBy).map(
     ([player, count]) => `${SPENT_ON[player] ?? player} ${grouped(count)}`,
   );
-  const probes = Object.entries(run.probes ?? {}).map(([name, { tries }]) => `${name} (${grouped(tries)})`);
+  const probes = Object.entries(run.probes ?? {}).map(
+    ([name, { tries }]) => `${SPENT_ON[name] ?? name} (${grouped(tries)})`,
+  );
   const untried = Object.keys(coverage.actionKinds).filter((kind) => coverage.actionKinds[kind] === 0);
   const model = [
     counted(usage.modelCalls, 'model call'),

@@ -88,7 +88,7 @@ export interface DriverParts {
   waits: Waits;
   saves: Saves;
   readState(): Promise<string | undefined>;
-  rendering(withNumbers: boolean): PageRendered;
+  rendering(hasOwnState: boolean): PageRendered;
   hooks: Hooks;
   background: string[];
   blankPath: string;
@@ -161,7 +161,6 @@ export function pageDriver(parts: DriverParts): Driver {
       hearsRelease,
       realTime,
       background: parts.background,
-      // A state that is read off the page cannot disagree with it.
       rendered: parts.rendering(!!(hooks.state ?? runner.owner('render_game_to_text'))),
     };
     leaving = false;

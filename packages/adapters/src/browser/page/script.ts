@@ -117,7 +117,7 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
   const controls = make.pageControls(senses, settings, (url) => !url.startsWith('javascript:') && !pages.test(url));
   const drags = make.pageDrags(senses, settings.drag ?? (settings.controls === false ? false : undefined));
   const reader = make.pageReader({ ...senses, numbersIn: make.pageNumbers() }, numberTag);
-  const rendering = make.watchRendering(make.pageNumbers(), draws);
+  const rendering = make.watchRendering(senses, make.pageNumbers(), draws);
   const runner = make.pageRunner({ frames, clock, traffic, real, paced });
 
   async function readState(): Promise<string | undefined> {

@@ -115,6 +115,7 @@ function linksOf(slot: Slot): ShownLink[] {
   const isNews = (step: AnyStep): boolean => shownValue(slot, step.before) !== shownValue(slot, step);
   const news = slot.steps.filter(isNews);
   return numberKeysIn(first.state as Json)
+    .filter(([key]) => !first.rendered?.echoes?.includes(String(key)))
     .filter((keys) => news.every((step) => agrees({ slot, keys }, step)))
     .map((keys) => {
       const together = moves.filter((step) => stateValue({ keys }, step) !== stateValue({ keys }, step.before ?? step));

@@ -58,7 +58,7 @@ function commands({ id, status, reproFile }: Finding, { game, repros }: Run, pag
     html`<dt>${label}</dt><dd><code class="command">${command}</code>${more}</dd>`;
   const accept = triageCommand('accept', id) + which;
   return html`<dl class="facts commands">${[
-    row('Watch it', replayCommand(reproFile, page.root), download),
+    row('Replay it', replayCommand(reproFile, page.root), download),
     row(status === 'suspected' ? 'It is a bug' : 'Pass until it is fixed', accept),
     status === 'suspected' && row('Fail until it is fixed', `${accept} --fail`),
     status === 'suspected' && row('It is no bug', triageCommand('dismiss', id) + which),

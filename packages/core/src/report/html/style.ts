@@ -47,7 +47,7 @@ nav { display: flex; flex-wrap: wrap; gap: 8px; margin: 18px 0 } nav i { display
 .here { background: color-mix(in srgb, var(--tone) 10%, transparent) } .here code::after { content: " \\2190  here"; color: var(--tone); font-weight: 600; white-space: nowrap }
 .steps b { color: var(--blue); font-weight: 400 } .steps .note td { font: italic 12px system-ui, sans-serif; background: var(--well) } .reason { color: var(--dim); font-style: italic }
 del { color: var(--dim); text-decoration: none } ins { color: var(--blue); text-decoration: none } .steps ins::before { content: "\\2192  "; color: var(--dim) }
-.diff > * { display: block } .diff del { color: var(--red) } .diff ins { color: var(--green) }
+.diff > * { display: block; white-space: pre-wrap } .diff del { color: var(--red) } .diff ins { color: var(--green) }
 .film { margin: 10px 0 } .strip { display: flex; gap: 8px; overflow-x: auto; padding: 4px 2px 8px }
 .shot { display: block; flex: none; width: 168px; padding: 3px; cursor: zoom-in; font-size: 12px; align-self: flex-start }
 .shot img { display: block; width: 100%; border-radius: 4px }

@@ -31,7 +31,7 @@ const TAKEN: Record<PlayerName, string> = {
 export function timeline(steps: TraceStep[], { frames = [], isRepro = false, paths }: TimelineOptions = {}): Markup {
   const shots = new Map(frames.map((frame) => [frame.step, frame]));
   const note = (text: string): Markup => html`<tr class="note"><td colspan="4">${text}</td></tr>`;
-  const isMixed = !isRepro && steps.some(({ by }) => by !== steps[0]?.by);
+  const isExplained = !isRepro && steps.some(({ by }) => by !== steps[0]?.by || by === 'probe' || by === 'return');
   const rows = steps.map((step, index) => {
     const skipped = step.number - (steps[index - 1]?.number ?? 0) - 1;
     const frame = step.player ? undefined : shots.get(step.number);
@@ -43,7 +43,7 @@ export function timeline(steps: TraceStep[], { frames = [], isRepro = false, pat
     ];
     return [
       skipped > 0 && note(`${counted(skipped, 'step')} left out`),
-      isMixed && step.by !== steps[index - 1]?.by && note(TAKEN[step.by]),
+      isExplained && step.by !== steps[index - 1]?.by && note(TAKEN[step.by]),
       html`<tr${isRepro && index === steps.length - 1 && html` class="here"`}>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
     ];
   });
@@ -53,8 +53,9 @@ export function timeline(steps: TraceStep[], { frames = [], isRepro = false, pat
 function changeLine(change: TraceChange): Markup {
   const { path, before, after } = change;
   const event = cameOrWent(change);
+  // A list's item may have only a number for a name.
   const values = event
-    ? html`<b>${event}</b> <span class="dim">${valueText(after ?? before, 70)}</span>`
+    ? html`<b>${event}</b>${/\[\d+\]$/.test(path) && html` <span class="dim">${valueText(after ?? before, 70)}</span>`}`
     : html`<del>${valueText(before, 40)}</del> <ins>${valueText(after, 40)}</ins>`;
   return html`<p>${oneLine(path, 60)} ${values}</p>`;
 }
