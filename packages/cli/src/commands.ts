@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hunt, investigate, mcp, verify } from './commands/agents.ts';
 import { bench } from './commands/bench.ts';
 import { doctor } from './commands/doctor.ts';
 import { init } from './commands/init.ts';
@@ -19,6 +20,10 @@ export const commands: (() => Command)[] = [
   checks,
   replay,
   triage,
+  hunt,
+  investigate,
+  verify,
+  mcp,
   world,
   studio,
   bench,

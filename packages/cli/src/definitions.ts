@@ -87,17 +87,22 @@ async function gameOfTest(spec: string | undefined, title: string): Promise<Foun
   throw new TaskError('settings', `${spec} has ${found ? 'more than one' : 'no'} game test with the title "${title}"`);
 }
 
+/** The chosen game, with the settings that the choice and its test give it. */
+export async function chosenGame(file: string | undefined, choice: GameChoice): Promise<Found> {
+  const { game, settings } = choice.test
+    ? await gameOfTest(file, choice.test)
+    : { game: await loadDefinition(file, choice.game), settings: {} };
+  const { seed, setup } = { ...settings, ...choice };
+  return { game, settings: { ...settings, seed, setup } };
+}
+
 /** A session on the chosen game, not yet reset. */
 export async function openSession(
   file: string | undefined,
   choice: GameChoice,
   onWire?: Host['onWire'],
 ): Promise<Session<unknown>> {
-  const { game: name, test, headed } = choice;
-  const { game, settings } = test
-    ? await gameOfTest(file, test)
-    : { game: await loadDefinition(file, name), settings: {} };
-  const { seed, setup } = { ...settings, ...choice };
-  const host = { fixtures: { headed }, onWire };
-  return createSession(game, await resolveSettings(game, { ...settings, seed, setup }, host), host);
+  const { game, settings } = await chosenGame(file, choice);
+  const host = { fixtures: { headed: choice.headed }, onWire };
+  return createSession(game, await resolveSettings(game, settings, host), host);
 }

@@ -32,10 +32,10 @@ export { parseOrExplain } from './lib/parse.ts';
 export { isRecord, splitPath, valueAt } from './lib/paths.ts';
 export { type Random, seededRandom } from './lib/random.ts';
 export { section, userFunction } from './lib/schema.ts';
-export { hideCredential, hideHeaders, redact, redactInPlace, revealJson } from './lib/secrets.ts';
+export { hideCredential, hideHeaders, redact, redactInPlace, redactJson, revealJson } from './lib/secrets.ts';
 export { type Change, snapshot } from './lib/snapshot.ts';
 export { notedSources, noteSources } from './lib/sources.ts';
-export { writeStored } from './lib/stored-file.ts';
+export { parseStored, writeStored } from './lib/stored-file.ts';
 export { beginSuite, type SuiteRun } from './lib/suite-folder.ts';
 export {
   aligned,

@@ -3,8 +3,10 @@
 /** The model's client is large, and is loaded only by what talks to a model. */
 export const loadModelClient = (): Promise<typeof import('./llm/client.ts')> => import('./llm/client.ts');
 
+export const loadWorkbench = (): Promise<typeof import('./run/workbench.ts')> => import('./run/workbench.ts');
+
 export { replayRepro } from './findings/replay.ts';
-export { mayHaveLostOracle, REPRO_SUFFIX, type Repro, readRepro } from './findings/repro-file.ts';
+export { mayHaveLostOracle, REPRO_SUFFIX, type Repro, readRepro, reproText } from './findings/repro-file.ts';
 export { type Ruling, readRulings, rulingsText, triagePath } from './findings/rulings.ts';
 /** What `gametask` exports, for a spec that is loaded outside its runner. */
 export * as publicApi from './index.ts';
@@ -21,6 +23,7 @@ export { wordsIn } from './perception/english/words.ts';
 export { Facts } from './perception/facts.ts';
 export { Noise } from './perception/noise.ts';
 export { describeState } from './players/model/describe-state.ts';
+export { OPERATIONS, type Operation, operationSchema, operationsHelp, STEP_HELP } from './players/model/operations.ts';
 export { Planner } from './players/planner/planner.ts';
 export { writeReport } from './report/files.ts';
 export { html, Markup } from './report/html/markup.ts';
@@ -37,6 +40,7 @@ export {
   sentencesOf,
   writeRulesFile,
 } from './rules/file.ts';
+export { RULE_LANGUAGE_HELP } from './rules/language.ts';
 export { createSession } from './run/create-session.ts';
 export { hunt } from './run/hunt.ts';
 export { checkMilestones, learnMilestones } from './run/milestones.ts';
@@ -45,4 +49,6 @@ export { resolveSettings } from './run/settings/resolve.ts';
 export { playCase, type Sweep } from './run/sweep/play-case.ts';
 export { askBound, errorOf } from './run/sweep/tally.ts';
 export type { SweepPlace, WorkerAnswer, WorkerRequest } from './run/sweep/worker.ts';
+export type { Workbench, WorkbenchPosition } from './run/workbench.ts';
+export type { VerifiedTest } from './runner/verify.ts';
 export { Session } from './session/session.ts';

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+
 import { tmpdir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { counted, oneLine, readText, TaskError } from '@gametask/core/base';
 import type { LearnOutcome, LearnRequest, Milestones } from '@gametask/core/engine';
 import {
@@ -14,6 +12,7 @@ import {
   requireMilestones,
 } from '@gametask/core/engine';
 import { Command, Option } from 'commander';
+import { startRunner } from '../start-runner.ts';
 
 interface Options {
   out: string;
@@ -25,10 +24,7 @@ interface Options {
 }
 
 const SPEC = /\.[cm]?[jt]sx?$/;
-const RUNNERS = {
-  vitest: { module: 'vitest', run: 'run', filter: '-t' },
-  playwright: { module: '@playwright/test', run: 'test', filter: '-g' },
-};
+const TITLE_FILTERS = { vitest: '-t', playwright: '-g' };
 
 export function learn(): Command {
   return new Command('learn')
@@ -37,7 +33,9 @@ export function learn(): Command {
     .option('-t, --title <pattern>', 'for specs: only the tests whose titles match')
     .option('-n, --traces <count>', 'for specs: how many traces to learn from, 2 to 10', '10')
     .addOption(
-      new Option('--runner <name>', 'for specs (default: the one that they import)').choices(Object.keys(RUNNERS)),
+      new Option('--runner <name>', 'for specs (default: the one that they import)').choices(
+        Object.keys(TITLE_FILTERS),
+      ),
     )
     .option('-o, --out <file>', 'for traces: the file to write', 'milestones.json')
     .option('--check <file>', 'check the traces against this file instead of learning')
@@ -88,18 +86,9 @@ async function learnFromSpecs(specs: string[], options: Options): Promise<void> 
 
 async function runSpecs(specs: string[], { runner, title }: Options, request: LearnRequest): Promise<boolean> {
   const usesPlaywright = specs.some((spec) => /gametask\/playwright|@playwright\/test/.test(readText(spec)));
-  const { module, run, filter } = RUNNERS[runner ?? (usesPlaywright ? 'playwright' : 'vitest')];
-  let manifest: string;
-  try {
-    manifest = createRequire(resolve('package.json')).resolve(`${module}/package.json`);
-  } catch (cause) {
-    throw new TaskError('settings', `${module} is not installed here; --runner names the other runner`, { cause });
-  }
-  const [program = ''] = Object.values<string>(JSON.parse(readText(manifest)).bin);
-  const args = [join(dirname(manifest), program), run, ...specs, ...(title ? [filter, title] : [])];
-  const env = { ...process.env, GAMETASK_LEARN: JSON.stringify(request) };
-  const [code] = await once(spawn(process.execPath, args, { env, stdio: 'inherit' }), 'exit');
-  return code === 0;
+  const chosen = runner ?? (usesPlaywright ? 'playwright' : 'vitest');
+  const args = [...specs, ...(title ? [TITLE_FILTERS[chosen], title] : [])];
+  return startRunner(chosen, args, { GAMETASK_LEARN: JSON.stringify(request) }, 'inherit').passed;
 }
 
 function show({ milestones, traces = 0 }: Milestones, file: string): void {

@@ -33,26 +33,38 @@ export function replay(): Command {
     .action(run);
 }
 
-async function run(file: string, options: Options): Promise<void> {
-  const repro = readRepro(file);
+/** A session on the repro's game, with its test's settings and its own seed and setup. */
+export async function openReplay(repro: Repro, file: string, options: Options = {}): Promise<Session<unknown>> {
   const root = projectOf(repro, file);
   const { game, settings } = await findGame(repro, root, options.game);
-  const keyboard = options.step ? createInterface({ input: process.stdin }) : undefined;
-  const presses = keyboard?.[Symbol.asyncIterator]();
   const host: Host = { root, fixtures: { headed: options.headed === true } };
   const task = { ...settings, seed: repro.seed, setup: revealJson(repro.setup) };
-  const session = createSession(game, await resolveSettings(game, task, host), host);
+  return createSession(game, await resolveSettings(game, task, host), host);
+}
+
+/** The finding if it showed again, and any confirmed bug that the replay met. */
+export async function replayOutcome(...[session, repro, hooks]: Parameters<typeof replayRepro<unknown>>) {
+  session.referee.docs = await readDocs(session);
+  const again = await replayRepro(session, repro, hooks);
+  const other = session.referee.standing().find(({ violation }) => violation.status === 'confirmed')?.violation;
+  return { again, other };
+}
+
+async function run(file: string, options: Options): Promise<void> {
+  const repro = readRepro(file);
+  const session = await openReplay(repro, file, options);
+  const { game } = session;
+  const keyboard = options.step ? createInterface({ input: process.stdin }) : undefined;
+  const presses = keyboard?.[Symbol.asyncIterator]();
   const say = (text: string): void => console.log(printable(redact(text)));
   const { finding } = repro;
   say(`Replaying ${counted(repro.moves.length, 'step')} of ${game.name}, seed ${repro.seed}: ${finding.title}\n`);
   if (keyboard) say('Press Enter for each action.\n');
   try {
-    session.referee.docs = await readDocs(session);
-    const again = await replayRepro(session, repro, {
+    const { again, other } = await replayOutcome(session, repro, {
       onStep: (step) => say(stepLines(session, step)),
       beforeMove: async () => void (await presses?.next()),
     });
-    const other = session.referee.standing().find(({ violation }) => violation.status === 'confirmed')?.violation;
     const found = again ?? other;
     if (found) {
       say(`\n${again ? 'Reproduced' : 'A different bug happened'}: ${found.title} (${found.kind})\n`);

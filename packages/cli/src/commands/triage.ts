@@ -45,7 +45,7 @@ export function triage(): Command {
   return command;
 }
 
-async function load(): Promise<{ file: string; rulings: Ruling[]; cases: Case[] }> {
+export async function loadCases(): Promise<{ file: string; rulings: Ruling[]; cases: Case[] }> {
   const settings = await resolveSettings(undefined, {}, {});
   const { glob } = await import('tinyglobby');
   const files = await glob(`reports/*/*${REPRO_SUFFIX}`, { cwd: settings.outputDir, absolute: true });
@@ -73,7 +73,7 @@ function same(one: Pick<Case, 'game' | 'id'>, other: Pick<Case, 'game' | 'id'>):
 }
 
 async function list(): Promise<void> {
-  const { rulings, cases } = await load();
+  const { rulings, cases } = await loadCases();
   const open = cases.filter((one) => !rulings.some((ruling) => same(one, ruling)));
   const entry = (id: string, status: string, game: string, title: string, detail: string): void =>
     console.log(`${oneLine(id)}  ${status}  ${oneLine(game)}: ${oneLine(title)}\n    ${oneLine(detail, 400)}`);
@@ -97,7 +97,7 @@ async function rule(
   { reason, fail, game }: Options,
 ): Promise<void> {
   if (decision && reason.trim() === '') throw new TaskError('settings', '--reason must not be empty');
-  const { file, rulings, cases } = await load();
+  const { file, rulings, cases } = await loadCases();
   const wanted = (one: { id: string; game: string }): boolean => one.id === id && (game ?? one.game) === one.game;
   const candidates = [
     ...(decision ? cases : [])

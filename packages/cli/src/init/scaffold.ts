@@ -20,7 +20,7 @@ function isInstalled(runner: Runner): boolean {
 }
 
 /** A runner's own config file says more than its being installed. */
-function findRunner(): Runner {
+export function findRunner(): Runner {
   const all = ['vitest', 'playwright'] as const;
   return all.find((runner) => configOf(runner)) ?? all.find(isInstalled) ?? 'vitest';
 }
@@ -62,14 +62,14 @@ export function scaffold(runner: Runner = findRunner()): void {
   console.log(`\nNext:\n${next.map((line) => `  ${line}`).join('\n')}`);
 }
 
-function create(file: string, text: string): boolean {
+export function create(file: string, text: string): boolean {
   if (existsSync(file)) return false;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text, { flag: 'wx' });
   return true;
 }
 
-function ignoreOutput(): void {
+export function ignoreOutput(): void {
   const ignored = existsSync('.gitignore') ? readText('.gitignore') : '';
   if (/^\/?\.gametask\b/m.test(ignored)) return;
   const end = ignored.includes('\r\n') ? '\r\n' : '\n';

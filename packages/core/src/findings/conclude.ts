@@ -91,6 +91,12 @@ export async function proveFindings<State>(
     .sort((a, b) => Number(a.status === 'suspected') - Number(b.status === 'suspected'));
 }
 
+/** Shrinks and replays one finding while play goes on. */
+export async function proveOne<State>(session: Session<State>, sighting: ObservedViolation<State>): Promise<Case> {
+  const { actions, seconds } = session.settings.proof;
+  return caseOf(session, sighting, await prove(session, sighting, { actions, end: now() + seconds * 1000 }));
+}
+
 function caseOf<State>(session: Session<State>, sighting: ObservedViolation<State>, proof: Proof<State>): Case {
   const { step, count, replays } = proof;
   const reread = sighting.like?.(step);

@@ -19,6 +19,8 @@ export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
   mode?: 'player' | 'qa';
   /** Source files or globs for QA mode. */
   sources?: string[];
+  /** Also watch the rules that earlier runs have proposed. What breaks one is a suspicion. */
+  proposedRules?: boolean;
   /** This machine's part of the hunt, counted from 1. Each part has a seed of its own and a share of the budget. */
   shard?: { index: number; count: number };
 }
@@ -28,6 +30,7 @@ const huntShape = {
   title: z.string().optional(),
   mode: z.enum(['player', 'qa']).optional(),
   sources: z.array(z.string()).optional(),
+  proposedRules: z.boolean().optional(),
   shard: section({ index: z.int().positive(), count: z.int().positive() })
     .refine(({ index, count }) => index <= count, 'index must be from 1 to count')
     .optional(),
@@ -47,6 +50,8 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     const code = await readDocs(session, sources, 'sources');
     referee.docs = [...docs, ...code];
     await trial.replaySavedRepros();
+    if (options.proposedRules)
+      await (await import('../players/model/rule-writing/write.ts')).adoptEarlierProposals(session);
     const { roam } = await import('../players/roam.ts');
     const triggers = new MissingTrigger(session);
     const effort = new Effort(session);

@@ -19,6 +19,7 @@ import { type Layers, numberIn, stopsWithin, timeoutFor } from './limits.ts';
 import { showProgress } from './progress.ts';
 import { projectOf } from './project.ts';
 import { takeTurn } from './turn.ts';
+import { noteForVerify } from './verify.ts';
 
 /** What `gameTask` takes. The goal is the test's title unless it is given. */
 export interface TaskOptions<State> extends Omit<Task<State>, 'goal'> {
@@ -79,7 +80,14 @@ export async function runGameTest<State>(
   const whole = timeout ?? (kind === 'sweep' ? 0 : timeoutFor([...layers, defaultsForModel(layers)], defaults));
   // The runner counts the wait for a turn, but a timeout of our own need not.
   const stops = stopsWithin(timeout ? whole - (now() - began) : whole);
-  const clock = startClock({ ...given, deadline: whole > 0 ? now() + stops.deadline : undefined }, whole, stops.abort);
+  const verifying = process.env.GAMETASK_VERIFY;
+  // A patch is verified against what is committed, which must not change under it.
+  const update = verifying ? 'none' : given.update;
+  const clock = startClock(
+    { ...given, update, deadline: whole > 0 ? now() + stops.deadline : undefined },
+    whole,
+    stops.abort,
+  );
   const progress = showProgress(
     title,
     clock.host,
@@ -98,10 +106,10 @@ export async function runGameTest<State>(
                 setups: setupsOf(task.game),
               });
     const run = withDiagnosis(clock.explain(played), project, given);
-    return {
-      runs: [run],
-      failure: run.verdict === 'passed' ? undefined : failure(describeRun(run, project), run, site),
-    };
+    const fails = verifying
+      ? noteForVerify(verifying, run, given, describeRun(run, project))
+      : run.verdict !== 'passed';
+    return { runs: [run], failure: fails ? failure(describeRun(run, project), run, site) : undefined };
   } finally {
     progress.stop();
     clock.stop();

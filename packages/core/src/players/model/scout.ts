@@ -6,7 +6,7 @@ const SCOUTING = { actions: 200, shareOfBudget: 0.1, seconds: 5 };
 const MOST_WEIGHED = 200;
 
 /** Walks about before the first call, so that the model need not guess how later actions are worded, and comes back. */
-export async function scout<State>(investigation: Investigation<State>): Promise<void> {
+export async function scout<State>(investigation: Investigation<State>, seconds = SCOUTING.seconds): Promise<void> {
   const { session, catalog } = investigation;
   const { explore = Number.POSITIVE_INFINITY, budget, seed } = session.settings;
   const actions = Math.min(SCOUTING.actions, explore, budget.actions * SCOUTING.shareOfBudget);
@@ -15,7 +15,7 @@ export async function scout<State>(investigation: Investigation<State>): Promise
   const random = seededRandom(seed);
   const kinds = new Map<string, number>();
   await session.checkpoints.mark();
-  await session.budgets.within({ actions, seconds: SCOUTING.seconds, setting: 'explore' }, async () => {
+  await session.budgets.within({ actions, seconds, setting: 'explore' }, async () => {
     while (!session.current.fault) {
       const at = session.current;
       const offers = session.offered();

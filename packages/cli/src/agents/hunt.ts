@@ -1,0 +1,26 @@
+import { counted, oneLine } from '@gametask/core/base';
+import { hunt } from '@gametask/core/engine';
+import { chosenGame } from '../definitions.ts';
+import { findingText } from './finding-text.ts';
+import type { Answer, HuntRequest } from './requests.ts';
+
+const MOST_FINDINGS = 10;
+const MOST_NOTES = 5;
+
+export async function huntOnce({ file, title, actions, ...choice }: HuntRequest): Promise<Answer> {
+  const { game, settings } = await chosenGame(file, choice);
+  const budget = { ...settings.budget, ...(actions && { actions }) };
+  const run = await hunt({ ...settings, game, title, budget, proposedRules: true });
+  const { findings, usage, coverage, documentedRules: sentences, error } = run;
+  const untested = sentences?.filter(({ result }) => result === 'untested').length;
+  const lines = [
+    ...findings.slice(0, MOST_FINDINGS).map(findingText),
+    ...run.notes.slice(0, MOST_NOTES).map((note) => `Note: ${oneLine(note, 300)}`),
+    `${counted(findings.length, 'finding')} in ${counted(usage.actions, 'action')} and ${counted(coverage.states, 'state')}.`,
+    findings.length > MOST_FINDINGS && '"triage" lists them all.',
+    untested &&
+      `${untested} of ${counted(sentences?.length ?? 0, 'sentence')} of the docs are not tested; "rules" names them.`,
+    error && `Error: ${oneLine(error.message, 600)}`,
+  ];
+  return { text: lines.filter(Boolean).join('\n'), exitCode: run.verdict === 'bug' ? 1 : error ? 2 : 0 };
+}

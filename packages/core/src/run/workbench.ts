@@ -1,0 +1,138 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding } from '../contract/finding.ts';
+import { proveOne } from '../findings/conclude.ts';
+import { REPRO_SUFFIX, reproText } from '../findings/repro-file.ts';
+import { Triage } from '../findings/triage.ts';
+import { TaskError } from '../lib/errors.ts';
+import { redactJson } from '../lib/secrets.ts';
+import { writeStored } from '../lib/stored-file.ts';
+import { slug } from '../lib/text.ts';
+import { pathFrom } from '../lib/text-file.ts';
+import { readDocs } from '../perception/docs.ts';
+import { sections } from '../players/model/briefing.ts';
+import { Investigation } from '../players/model/investigation.ts';
+import type { Operation } from '../players/model/operations.ts';
+import { PromptDocs } from '../players/model/prompt-docs.ts';
+import { adoptEarlierProposals } from '../players/model/rule-writing/write.ts';
+import { scout } from '../players/model/scout.ts';
+import { gameSays, type StepRecord } from '../players/model/transcript.ts';
+import { saveProposedRules } from '../session/rule-results.ts';
+import type { Session } from '../session/session.ts';
+
+/** All that another process needs to go on: the numbered steps, and the one that the game is at. */
+export interface WorkbenchPosition {
+  steps: StepRecord[];
+  at: number;
+}
+
+export interface WorkbenchAnswer {
+  text: string;
+  images: Uint8Array[];
+  /** Those that are new, with their repros written. */
+  findings: Finding[];
+}
+
+const ANSWER_TOKENS = { steps: 2400, state: 1200, offers: 300 };
+const SCOUT_SECONDS = 2;
+
+/** An investigation that someone outside leads, a call at a time: a coding agent, or a person at the command line. */
+export class Workbench<State> {
+  readonly session: Session<State>;
+  private readonly investigation: Investigation<State>;
+  private readonly triage: Triage;
+
+  /** Takes a session that has not been reset. */
+  static async open<State>(
+    session: Session<State>,
+    sources: string[],
+    position?: WorkbenchPosition,
+  ): Promise<Workbench<State>> {
+    const docs = await readDocs(session);
+    session.referee.docs = docs;
+    const { fault } = await session.reset('model');
+    if (fault) throw new TaskError('adapter', `the game crashed as it started: ${fault.message}`);
+    await adoptEarlierProposals(session);
+    const options = { docs: new PromptDocs(docs, await readDocs(session, sources, 'sources')) };
+    const investigation = await Investigation.open(session, options);
+    const { transcript } = investigation;
+    for (const record of position?.steps ?? []) transcript.add(record);
+    transcript.numberOf(session.current);
+    await scout(investigation, SCOUT_SECONDS);
+    if (position && session.canReset) {
+      const step = await investigation.locate(position.at);
+      if (step) await investigation.returnTo(step);
+      if (!step || step.fault) investigation.say(`The game no longer plays as far as #${position.at}.`);
+      if (session.current.fault && session.current.before) await investigation.returnTo(session.current);
+    }
+    return new Workbench(investigation);
+  }
+
+  private constructor(investigation: Investigation<State>) {
+    this.investigation = investigation;
+    this.session = investigation.session;
+    this.triage = new Triage(this.session.settings, this.session.game.name);
+  }
+
+  get position(): WorkbenchPosition {
+    const { transcript } = this.investigation;
+    return { at: transcript.numberOf(this.session.current), steps: transcript.records };
+  }
+
+  /** With no operations, it describes the game as it stands. */
+  async run(operations: readonly Operation[]): Promise<WorkbenchAnswer> {
+    const { session, investigation } = this;
+    const { transcript, catalog, writer } = investigation;
+    const from = session.current;
+    await investigation.run(
+      operations.filter((operation) => !this.withdrawsSaved(operation)),
+      session.settings.budget.actions,
+    );
+    const findings = await this.saveFindings();
+    saveProposedRules(session);
+    const step = session.current;
+    const describes = operations.length === 0;
+    const showsPlace = describes || transcript.numberOf(step) !== transcript.numberOf(from);
+    const place = sections({
+      [`State at #${transcript.numberOf(step)}`]: describes && writer.state(step, ANSWER_TOKENS.state),
+      'Game says': describes && gameSays(step, ANSWER_TOKENS.offers),
+      [`On offer at #${transcript.numberOf(step)}`]:
+        showsPlace && (catalog.list(session.offered(), step, ANSWER_TOKENS.offers) || 'nothing'),
+      'Offered elsewhere': describes && catalog.elsewhere(step, ANSWER_TOKENS.offers),
+    });
+    const text = [transcript.text(ANSWER_TOKENS.steps), place].filter(Boolean).join('\n');
+    transcript.lines = [];
+    return { text, images: investigation.images.splice(0), findings };
+  }
+
+  /** Takes back the repro of a withdrawn finding. True if an earlier process reported it, so that nothing is left to do. */
+  private withdrawsSaved(operation: Operation): boolean {
+    if (typeof operation === 'string' || operation.op !== 'amend') return false;
+    const { id, withdraw } = operation;
+    const seen = this.session.referee.standing().find((own) => own.id === id);
+    if (!existsSync(this.fileOf(id)) || seen?.violation.status === 'confirmed' || (!seen && !withdraw)) return false;
+    rmSync(this.fileOf(id));
+    if (!seen) this.investigation.say(`${id} is withdrawn.`);
+    return !seen;
+  }
+
+  private async saveFindings(): Promise<Finding[]> {
+    const { session, triage } = this;
+    const left = session.current;
+    const findings: Finding[] = [];
+    for (const sighting of session.referee.standing()) {
+      const file = this.fileOf(sighting.id);
+      if (triage.settles(sighting.id) || existsSync(file)) continue;
+      const { finding, repro } = await proveOne(session, sighting);
+      writeStored(file, reproText(redactJson(repro)), { fsync: false });
+      findings.push({ ...finding, reproFile: pathFrom(session.settings.root, file) });
+    }
+    if (session.canReset) await this.investigation.returnTo(left);
+    return findings;
+  }
+
+  private fileOf(id: string): string {
+    const { settings, game } = this.session;
+    return join(settings.outputDir, 'reports', `investigation-${slug(game.name)}`, slug(id) + REPRO_SUFFIX);
+  }
+}
