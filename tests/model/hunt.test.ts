@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hunt, play, type Run } from 'gametask';
+import { baseline, hunt, play, type Run } from 'gametask';
 import { describe, expect, test } from 'vitest';
 import { httpError } from '../support/model-server.ts';
 import { mine, type Quirks } from './mine.ts';
@@ -171,4 +171,30 @@ test.each([
   );
   expect(requests.map(({ name }) => name)).toEqual(questions);
   expect([run.verdict, claimsIn(run).length]).toEqual(['passed', suspicions]);
+});
+
+test("a baseline's differences get the model's opinion, which changes no verdict", async () => {
+  const opinion = 'The docs side with what it did: a square has 4 sides.';
+  const { model, requests } = await serve(({ user }, index) =>
+    index ? httpError(401, 'no') : { plan: [{ op: 'amend', id: /(\S+): buy pick/.exec(user)?.[1], title: opinion }] },
+  );
+  const { root } = mine();
+  const compare = (pickPrice: number) => {
+    const game = { ...mine({ pickPrice }).game, profile: {} };
+    return baseline(
+      { game, model, title: 'mine', file: 'mine.json', budget: { actions: 60 }, pictures: false },
+      { root, update: 'new' },
+    );
+  };
+  expect([(await compare(4)).verdict, (await compare(4)).verdict, requests]).toEqual(['passed', 'passed', []]);
+  expect(await compare(5)).toMatchObject({
+    verdict: 'stale',
+    differences: [{ claim: opinion }],
+    usage: { modelCalls: 1 },
+  });
+  expect(requests[0]?.text).toMatch(/as a square has sides.*was: .*gold -4/s);
+  expect(await compare(5)).toMatchObject({
+    verdict: 'stale',
+    notes: expect.arrayContaining([expect.stringContaining('not reviewed')]),
+  });
 });

@@ -92,6 +92,8 @@ export interface Difference {
   title: string;
   was: string;
   now: string;
+  /** What a model made of it against the docs, which is only its claim. */
+  claim?: string;
   /** How many of the baseline's plays it touched. */
   plays: number;
   /** Other actions that differ in the same way. */

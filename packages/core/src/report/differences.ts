@@ -59,6 +59,7 @@ export function differenceBlocks(run: Run): string[][] {
         ...aligned([
           ['was', oneLine(difference.was, 300)],
           ['now', oneLine(difference.now, 300)],
+          ['model', difference.claim && `claims: ${oneLine(difference.claim, 400)}`],
           ['see', difference.pictures?.file && oneLine(difference.pictures.file, 300)],
         ]),
       ],

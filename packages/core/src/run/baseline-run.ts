@@ -141,6 +141,9 @@ async function compareOrRecord<State>(
     const { pictureDifferences } = await import('../baselines/pictures/compare.ts');
     differences.push(...(await pictureDifferences(comparer.performer, old.pictures)));
   }
+  // The values of a difference are not filtered by `profile.hide`.
+  if (differences.length > 0 && session.settings.model.name && !updates && !session.game.profile?.hide)
+    await (await import('../players/model/review.ts')).reviewDifferences(session, differences);
   const { added, diceMoved } = comparison;
   const isOutdated = (): boolean =>
     differences.length + added.length > 0 || old.routes !== routesDigest(routes()) || sees !== !!old.pictures?.length;

@@ -16,13 +16,13 @@ import type { Operation } from '../players/model/operations.ts';
 import { PromptDocs } from '../players/model/prompt-docs.ts';
 import { adoptEarlierProposals } from '../players/model/rule-writing/write.ts';
 import { scout } from '../players/model/scout.ts';
-import { gameSays, type StepRecord } from '../players/model/transcript.ts';
+import { gameSays, type NumberedStep } from '../players/model/transcript.ts';
 import { saveProposedRules } from '../session/rule-results.ts';
 import type { Session } from '../session/session.ts';
 
 /** All that another process needs to go on: the numbered steps, and the one that the game is at. */
 export interface WorkbenchPosition {
-  steps: StepRecord[];
+  steps: NumberedStep[];
   at: number;
 }
 

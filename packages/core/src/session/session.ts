@@ -105,7 +105,9 @@ export class Session<State> {
   /** Puts other settings in force, as for one play of a script, and returns the way to put the old ones back. */
   amend(changes: Partial<Settings<State>>): () => void {
     const replaced = Object.entries(this.inForce).filter(([name]) => name in changes);
-    this.inForce = frozenSettings({ ...this.inForce, ...changes });
+    // The model's caps are counted for each budget, so one that is not amended must stay the same object.
+    const budget = changes.budget ? {} : { budget: this.inForce.budget };
+    this.inForce = Object.freeze({ ...frozenSettings({ ...this.inForce, ...changes }), ...budget });
     return () => {
       this.inForce = Object.freeze({ ...this.inForce, ...Object.fromEntries(replaced) });
     };

@@ -51,6 +51,7 @@ class HuntTurns<State> {
   private readonly ground: NewGround<State>;
   private readonly notes: string[] = [];
   private readonly deadline: number;
+  private spells = 0;
 
   constructor(investigation: Investigation<State>, hunt: ModelHunt) {
     this.investigation = investigation;
@@ -136,7 +137,12 @@ class HuntTurns<State> {
     if (allowed < 1 || (returns && !session.canReset && session.actionsBy.model)) return;
     const stop = session.onStep((step) => this.ground.hear(step));
     const limit = { actions: allowed, seconds: (session.budgets.msLeft / 1000) * shareOfTime, setting: 'budget' };
-    await session.budgets.within(limit, () => this.hunt.search()).finally(stop);
+    // Each spell has a seed of its own, so that it does not repeat the last.
+    const restore = session.amend({ seed: session.settings.seed + this.spells++ });
+    await session.budgets
+      .within(limit, () => this.hunt.search())
+      .finally(restore)
+      .finally(stop);
     if (returns && session.canReset) await investigation.returnTo(left);
   }
 }

@@ -12,7 +12,7 @@ import { fitting } from './briefing.ts';
 import type { StateWriter } from './changes.ts';
 
 /** A numbered step as data: a reset with a seed, or a move from an earlier step. */
-export type StepRecord = { seed: number } | { from: number; move: Move };
+export type NumberedStep = { seed: number } | { from: number; move: Move };
 
 const STEP_TOKENS = { text: 300, changes: 400, offers: 60 };
 /** Of a transcript's room, what its latest steps may take in full. */
@@ -22,7 +22,7 @@ const BRIEF_STEP_TOKENS = 8;
 /** The steps that a model is shown. Each has a number, which is the same whenever its line of play is taken again. */
 export class Transcript<State> {
   /** By number. */
-  readonly records: StepRecord[] = [];
+  readonly records: NumberedStep[] = [];
   /** Steps and remarks, in order. */
   lines: (Step<State> | string)[] = [];
   /** Whether a step also says which actions came and went. */
@@ -62,7 +62,7 @@ export class Transcript<State> {
     this.steps.set(number, step);
   }
 
-  add(record: StepRecord): number {
+  add(record: NumberedStep): number {
     const origin = canonical('seed' in record ? record : [record.from, record.move.action]);
     if (!this.byOrigin.has(origin)) this.byOrigin.set(origin, this.records.push(record) - 1);
     return this.byOrigin.get(origin) as number;
