@@ -24,11 +24,12 @@ export default async function sweepBench(): Promise<void> {
     'dungeon.ts': readFileSync(new URL('sweep/dungeon.ts', import.meta.url), 'utf8'),
     'levels.test.js': SPEC,
   });
-  async function runOn(cores: string): Promise<{ seconds: number; plays: string }> {
+  async function runOn(cores: string): Promise<{ seconds: number; inTest: number; plays: string }> {
     const began = performance.now();
     const { exitCode, all } = await project.vitest(['run'], {}, ['taskset', '-c', cores, process.execPath]);
     if (exitCode !== 0) throw new Error(all);
-    return { seconds: (performance.now() - began) / 1000, plays: project.read('plays.json') };
+    const [, inTest] = project.read('.gametask/junit-vitest.xml').match(/<testcase [^>]*time="([\d.]+)"/) ?? [];
+    return { seconds: (performance.now() - began) / 1000, inTest: Number(inTest), plays: project.read('plays.json') };
   }
   const one = await runOn('0');
   const two = await runOn('0,1');
@@ -45,6 +46,7 @@ export default async function sweepBench(): Promise<void> {
       'One core': `${one.seconds.toFixed(1)} s`,
       'Two cores': `${two.seconds.toFixed(1)} s`,
       'Speed-up': (one.seconds / two.seconds).toFixed(2),
+      'Of the test alone': (one.inTest / two.inTest).toFixed(2),
       'Same plays': one.plays === two.plays ? 'yes' : 'no',
     },
   ]);

@@ -18,7 +18,7 @@ export interface Declared extends Found {
 
 export interface Spec {
   declared: Declared[];
-  /** What it uses that only its runner can do, and that may change how a game plays. */
+  /** What it uses that only its runner can do, and that may change how a game plays or look at what play left behind. */
   needs: Set<string>;
 }
 
@@ -26,7 +26,7 @@ type Options = Record<string, unknown>;
 
 const RUNNERS = ['gametask/vitest', 'gametask/playwright', 'vitest', '@playwright/test'];
 const DECLARERS = ['gameTask', 'gameHunt', 'gameBaseline', 'gameSweep'];
-const SET_UPS = ['beforeAll', 'beforeEach', 'aroundAll', 'aroundEach', 'use', 'vi', 'inject'];
+const SET_UPS = ['beforeAll', 'beforeEach', 'afterAll', 'afterEach', 'aroundAll', 'aroundEach', 'use', 'vi', 'inject'];
 
 /** Loads a spec with stand-ins for its runner, which note each game and run no test beyond its `agent.start`. */
 export async function readSpec(file: string, wantedTitle?: string): Promise<Spec> {
