@@ -36,7 +36,9 @@ gameSweep('too many', { ...task, seeds: 1e9 });
 gameSweep('won already', { ...task, seeds: 2, done: () => true });
 gameSweep('cut short', { ...task, seeds: 100000, workers: 1, timeout: 3000, expect: () => true });`,
   });
-  const { all } = await app.vitest(['run', '--reporter=default', '--reporter=json', '--outputFile=out.json']);
+  // The project's model is not one that a sweep asked for, and nothing listens at its address.
+  const model = { GAMETASK_MODEL: 'unused', OPENAI_API_KEY: 'unused-key' };
+  const { all } = await app.vitest(['run', '--reporter=default', '--reporter=json', '--outputFile=out.json'], model);
   const { 'cut short': cut, ...failures } = failuresIn(app.read('out.json'));
   expect(failures).toMatchSnapshot();
   expect(cut).toMatch(/the bound was not checked|timed out/);

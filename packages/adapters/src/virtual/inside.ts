@@ -14,6 +14,8 @@ export type ClockOrder = number | 'next';
 
 /** Between two reads of a file there are turns with no request open. */
 const QUIET_TURNS = 3;
+/** Work that is spread over `setImmediate` ends, but a loop that spins on it until the time is right does not. */
+const BUSY_TURNS = 2000;
 
 /** Returns the way to move the clock, which answers whether any timer is left. */
 export function takeOver({ seed, now }: Origin): (order: ClockOrder) => Promise<boolean> {
@@ -40,8 +42,9 @@ export function takeOver({ seed, now }: Origin): (order: ClockOrder) => Promise<
 
 /** Time must not pass while the game waits for a file, or its play would depend on the disk's speed. */
 async function idle(): Promise<void> {
-  for (let quiet = 0; quiet < QUIET_TURNS; quiet++) {
-    if (process.getActiveResourcesInfo().some((kind) => kind.includes('Req'))) quiet = -1;
+  for (let quiet = 0, spun = 0; quiet < QUIET_TURNS; quiet++) {
+    const open = process.getActiveResourcesInfo();
+    if (open.some((kind) => kind.includes('Req')) || (open.includes('Immediate') && spun++ < BUSY_TURNS)) quiet = -1;
     await nextTurn();
   }
 }

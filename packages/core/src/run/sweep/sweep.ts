@@ -40,7 +40,9 @@ export async function runSweep<State>(
     await pool.run();
     const played = pool.played.sort((a, b) => a.play.index - b.play.index);
     const proofs = await proveBugs(sweep, played, host);
-    run = addUp({ ...run, seed, notes: [...pool.notes] }, [...proofs, ...played].map(withSeed));
+    const buggy = played.filter(({ findings }) => findings.length > 0).length;
+    const notes = buggy > 0 ? [`${grouped(buggy)} of ${counted(played.length, 'play')} met a bug.`] : [];
+    run = addUp({ ...run, seed, notes: [...notes, ...pool.notes] }, [...proofs, ...played].map(withSeed));
     report.plays = played.flatMap(({ play, error }) => (error ? [] : play));
     report.planned = cases.length;
     report.file = host.test && pathFrom(root, host.test.file);
