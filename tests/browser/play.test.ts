@@ -133,11 +133,13 @@ test('a probe reloads a game that stores itself, and finds the save that cannot 
   expect(run.findings[0].repro.map(({ kind }) => kind)).toEqual(['click', '$reload']);
 });
 
-test('a game that stores nothing is not reloaded, and one that stays on a title screen only once', async () => {
+test('no reload with nothing stored, no save outlasts a reset, and a title screen ends the line', async () => {
   const { game, click } = await start(
-    `<button onclick="localStorage.save = 1">Save</button><script>if (!localStorage.save) game = {}</script>`,
+    `<button onclick="localStorage.save = 1">Save</button><script>if (!localStorage.save) game = {};
+     onpagehide = () => localStorage.save = 1</script>`,
     { state },
   );
+  await game.reset({ seed: 1 });
   expect(await game.reload()).toMatchObject({ rejected: true, text: 'the page has stored nothing' });
   await click('Save');
   expect(await game.reload()).toMatchObject({ rejected: true, over: true });
@@ -202,3 +204,28 @@ test.each(Object.entries(SCENES))(
     expect((await game.act({ kind: 'drag', name: 'gem', onto: 'chest' })).state.scene.objects.gem.visible).toBe(false);
   },
 );
+
+test('random paints among framebuffers give the same pixels whether or not drawing is skipped', async () => {
+  const html = `<canvas width=4 height=4></canvas><script>game = [];
+    const gl = document.querySelector('canvas').getContext('webgl2', { preserveDrawingBuffer: true, antialias: false });
+    const pick = (count) => Math.floor(Math.random() * count), area = () => [0, 0, 4, pick(3) ? 4 : 2];
+    const images = [{ buffer: null }, ...[1, 2, 3].map(() => {
+      const texture = gl.createTexture(), buffer = gl.createFramebuffer();
+      gl.bindTexture(gl.TEXTURE_2D, texture); gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 4, 4);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, buffer); gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+      return { texture, buffer } })];
+    setInterval(() => { for (let calls = pick(6); calls > 0; calls--) {
+      const from = pick(4), to = images[(from + 1 + pick(3)) % 4], kind = pick(40);
+      gl.bindFramebuffer(gl.READ_FRAMEBUFFER, images[from].buffer); gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, to.buffer);
+      gl[pick(3) ? 'disable' : 'enable'](gl.SCISSOR_TEST); gl.scissor(...area());
+      if (kind < 20) { gl.clearColor(pick(256) / 255, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT) }
+      else if (kind < 30) { const box = area(); gl.blitFramebuffer(...box, ...box, gl.COLOR_BUFFER_BIT, gl.NEAREST) }
+      else if (kind < 38 && to.texture) { gl.bindTexture(gl.TEXTURE_2D, to.texture); gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...area()) }
+      else { const pixels = new Uint8Array(16); gl.readPixels(0, 0, 1, 4, gl.RGBA, gl.UNSIGNED_BYTE, pixels); game.push(pixels[0], pixels[12]) }
+    } }, 10)</script>`;
+  const play = async (skipDrawing) =>
+    (await (await start(html, { state, skipDrawing })).game.act({ kind: 'wait', ms: 3000 })).state;
+  const drawn = await play(false);
+  expect(new Set(drawn).size).toBeGreaterThan(30);
+  expect(await play(true)).toEqual(drawn);
+});

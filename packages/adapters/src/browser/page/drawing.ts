@@ -1,4 +1,5 @@
 import type { Frames } from './frames.ts';
+import type { Paint, Paints, PaintTracker } from './paints.ts';
 
 export interface Drawing {
   /** Turning it off draws what has been put off. */
@@ -8,33 +9,42 @@ export interface Drawing {
 }
 
 /**
- * Puts off WebGL's drawing to the screen, which without a GPU costs far more than the game. From a frame's first draw,
- * calls are queued. A later frame that replaces the picture runs the queue without its draws, and whatever looks at the
- * picture or asks the context anything runs it whole. Textures can outlive a frame, so drawing to them is never dropped.
+ * Puts off WebGL's drawing, which without a GPU costs far more than the game. From the first draw on, calls are queued.
+ * They run two frames later, without the draws that have been painted over by then, or as soon as anything looks at
+ * the picture or asks the context a question.
  */
-export function deferDrawing(frames: Frames, time: () => number): Drawing {
+export function deferDrawing(frames: Frames, paints: Paints, time: () => number): Drawing {
   const MOST_CALLS = 50_000;
   // A compiled game passes its whole heap, with an offset.
   const MOST_BYTES = 1 << 20;
-  const DRAWS = /^(?:multiD|d)raw(?:Arrays|Elements|Range)|^clear(?:Buffer\w+)?$/;
-  const NEEDS_NO_QUEUE = /^(?:create|isContextLost|get(?:Supported)?Extension|getContextAttributes|getShaderPrecision)/;
+  const NEEDS_NO_QUEUE =
+    /^(?:create|isContextLost|getError|get(?:Supported)?Extension|getContextAttributes|getShaderPrecision)/;
   const ANSWERS = /^(?:get|is|check|read|client|fence|finish|make|lose|restore|drawingBuffer)/;
-  const COPIES_PICTURE = /^(?:copyTex|blit)/;
 
   // biome-ignore lint/suspicious/noExplicitAny: it wraps methods of many types
   type Any = any;
+  interface Call {
+    run?: (...args: unknown[]) => unknown;
+    self?: unknown;
+    args: unknown[];
+    paint?: Paint;
+    frame: number;
+  }
   interface Surface {
     gl: WebGL2RenderingContext;
-    queue: { run: (...args: unknown[]) => unknown; self: unknown; args: unknown[]; draws: boolean }[];
+    tracker: PaintTracker;
+    queue: Call[];
     /** The picture is kept from one frame to the next. */
     preserved: boolean;
     /** Its draws have effects besides the picture, or the picture is always being read. */
     eager?: boolean;
-    drawsAside?: boolean;
-    readsAside?: boolean;
-    clipped?: boolean;
-    queuedAt?: number;
-    drawnAt?: number;
+    frame: number;
+    /** When it was last painted, and when its screen was. */
+    paintedAt?: number;
+    wipedAt?: number;
+    /** The last frames in which a paint to the screen was asked for, and in which one was run. */
+    begun?: number;
+    shown?: number;
   }
 
   /** By context, extension and canvas. */
@@ -43,10 +53,16 @@ export function deferDrawing(frames: Frames, time: () => number): Drawing {
   const wrapped = new WeakSet<object>();
   let skipping = false;
 
-  function runQueue(surface: Surface | undefined, withDraws = true): void {
+  function runQueue(surface: Surface | undefined, beforeFrame = Number.POSITIVE_INFINITY): void {
     if (!surface || !pending.delete(surface)) return;
-    for (const { run, self, args, draws } of surface.queue.splice(0)) if (withDraws || !draws) run.apply(self, args);
-    if (withDraws) surface.drawnAt = surface.queuedAt;
+    const calls = paints.withoutHidden(surface.queue);
+    surface.queue = calls.filter(({ frame }) => frame >= beforeFrame);
+    if (surface.queue.length > 0) pending.add(surface);
+    for (const { run, self, args, paint, frame } of calls) {
+      if (frame >= beforeFrame) break;
+      run?.apply(self, args);
+      if (paint?.onScreen) surface.shown = frame;
+    }
   }
 
   /** Replaces each argument by one that the game cannot change later. False if there is none. */
@@ -63,26 +79,19 @@ export function deferDrawing(frames: Frames, time: () => number): Drawing {
     return true;
   }
 
-  function follow(surface: Surface, name: string, [what, framebuffer]: unknown[]): void {
-    const { gl } = surface;
-    if (name === 'bindFramebuffer') {
-      if (what !== gl.READ_FRAMEBUFFER) surface.drawsAside = !!framebuffer;
-      if (what !== gl.DRAW_FRAMEBUFFER) surface.readsAside = !!framebuffer;
-    } else if (name.startsWith('begin')) surface.eager = true;
-    else if (what === gl.SCISSOR_TEST) surface.clipped = name === 'enable';
-  }
-
-  /** Whether a draw to the screen can be put off. It drops the draws of the picture that this one replaces. */
-  function defers(surface: Surface, name: string, mask: number): boolean {
-    const { gl } = surface;
-    const now = time();
-    const needed = gl.COLOR_BUFFER_BIT | (now === surface.queuedAt ? gl.DEPTH_BUFFER_BIT : 0);
-    const wipes = name === 'clear' && !surface.clipped && (mask & needed) === needed;
-    if (wipes || (now !== surface.queuedAt && !surface.preserved)) runQueue(surface, false);
-    if (wipes) surface.drawnAt = undefined;
-    surface.queuedAt = now;
+  /** Whether a paint can be put off. */
+  function defers(surface: Surface, { onScreen, replaces, writes }: Paint): boolean {
+    const isLater = time() !== surface.paintedAt;
+    // A game that is stepped by its own hook draws many frames at one time.
+    if (isLater || (replaces && writes.includes('picture') && surface.begun === surface.frame))
+      runQueue(surface, surface.frame++);
+    surface.paintedAt = time();
+    const { frame, queue, tracker, preserved, eager, gl } = surface;
+    if (onScreen && surface.wipedAt !== time() && !preserved && queue.length > 0)
+      queue.push({ args: [], paint: tracker.wipe, frame });
+    if (onScreen) [surface.begun, surface.wipedAt] = [frame, time()];
     // The browser wipes a picture that it has shown, so the rest of a frame that is partly drawn cannot wait.
-    return skipping && !surface.eager && surface.drawnAt !== now && (gl.canvas as Element).isConnected;
+    return skipping && !eager && surface.shown !== frame && (gl.canvas as Element).isConnected;
   }
 
   function wrapMethods(prototype: Any): void {
@@ -90,24 +99,24 @@ export function deferDrawing(frames: Frames, time: () => number): Drawing {
     wrapped.add(prototype);
     for (const [name, { value: run }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
       if (typeof run !== 'function' || name === 'constructor' || NEEDS_NO_QUEUE.test(name)) continue;
-      const [isDraw, answers, copies] = [DRAWS, ANSWERS, COPIES_PICTURE].map((pattern) => pattern.test(name));
-      const isFollowed = /^(?:bindFramebuffer|enable|disable|begin\w+)$/.test(name);
+      const [isFollowed, answers] = [paints.followed, ANSWERS].map((pattern) => pattern.test(name));
+      const hasEffects = name.startsWith('begin');
       const takesPicture = name.startsWith('tex');
       prototype[name] = function (...args: Any[]) {
         const surface = surfaces.get(this);
         if (!surface) return run.apply(this, args);
-        if (isFollowed) follow(surface, name, args);
+        const known = name === 'getParameter' ? surface.tracker.binding(args[0]) : undefined;
+        if (known !== undefined) return known;
+        if (hasEffects) surface.eager = true;
         if (takesPicture) runQueue(surfaces.get(args.at(-1)));
-        const draws = !!isDraw && !surface.drawsAside;
-        const waits = draws
-          ? defers(surface, name, args[0])
-          : surface.queue.length > 0 && !answers && !(copies && !surface.readsAside);
+        const paint = isFollowed ? surface.tracker.hear(name, args) : undefined;
+        const waits = paint ? defers(surface, paint) : surface.queue.length > 0 && !answers;
         if (waits && surface.queue.length < MOST_CALLS && keep(args)) {
-          if (surface.queue.push({ run, self: this, args, draws }) === 1) pending.add(surface);
+          if (surface.queue.push({ run, self: this, args, paint, frame: surface.frame }) === 1) pending.add(surface);
           return undefined;
         }
         runQueue(surface);
-        if (draws) surface.drawnAt = surface.queuedAt;
+        if (paint?.onScreen) surface.shown = surface.frame;
         return run.apply(this, args);
       };
     }
@@ -124,7 +133,8 @@ export function deferDrawing(frames: Frames, time: () => number): Drawing {
     around(prototype, 'getContext', (getContext, canvas) => {
       const gl = getContext();
       if (!gl?.drawArrays || surfaces.has(gl)) return gl;
-      const surface = { gl, queue: [], preserved: !!gl.getContextAttributes()?.preserveDrawingBuffer };
+      const preserved = !!gl.getContextAttributes()?.preserveDrawingBuffer;
+      const surface = { gl, tracker: paints.track(gl), queue: [], preserved, frame: 0 };
       surfaces.set(gl, surface).set(canvas, surface);
       return gl;
     });

@@ -13,6 +13,7 @@ import { pageFrames, type Realm } from './frames.ts';
 import { watchListeners } from './listeners.ts';
 import { pageNames } from './names.ts';
 import { pageNumbers } from './numbers.ts';
+import { pagePaints } from './paints.ts';
 import { pagePoints } from './points.ts';
 import { pageReader } from './reader.ts';
 import { watchRendering } from './rendered.ts';
@@ -45,6 +46,7 @@ const parts = {
   installClock,
   pageDrags,
   pageFrames,
+  pagePaints,
   pagePoints,
   pageRunner,
   pageSaves,
@@ -106,7 +108,8 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
   const listeners = make.watchListeners(frames);
   const traffic = make.watchTraffic(frames, settings.background, (url) => requests.test(url));
   const clock = carried.date === null ? undefined : make.installClock(frames, carried.date);
-  const drawing = clock && settings.skipDrawing && !paced ? make.deferDrawing(frames, clock.now) : undefined;
+  const drawing =
+    clock && settings.skipDrawing && !paced ? make.deferDrawing(frames, make.pagePaints(), clock.now) : undefined;
   addEventListener('pagehide', () =>
     sessionStorage.setItem(CARRIED, JSON.stringify({ ...random, date: clock?.date() ?? null })),
   );
