@@ -96,3 +96,13 @@ test.each([
   const run = await hunt({ game: shopWith(), budget: { actions: 3 } }, host);
   expect([run.verdict, run.documentedRules[0].result]).toEqual(holds ? ['passed', 'held'] : ['bug', 'broken']);
 });
+
+test('a hunt goes for the one action of many that an untested rule is about', async () => {
+  const { host } = await shopProject([
+    { sentence: 'The horn is silent.', when: "action.tune === 'x'.repeat(137)", expect: 'text === ""' },
+  ]);
+  const actions = Array.from({ length: 180 }, (_, length) => ({ kind: 'blow', tune: 'x'.repeat(length) }));
+  const connect = () => ({ reset: () => ({ state: {}, actions }), act: () => ({ state: {}, actions, text: 'Toot.' }) });
+  const run = await hunt({ game: { name: 'horn', connect }, budget: { actions: 10 } }, host);
+  expect(run.findings).toMatchObject([{ status: 'confirmed', observed: 'the game said "Toot."' }]);
+});

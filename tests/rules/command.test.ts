@@ -1,3 +1,4 @@
+import { play } from 'gametask';
 import { expect, test } from 'vitest';
 import { serve } from '../model/support.ts';
 import { DRAGON, ONCE, PRICE, shopProject } from './shop.ts';
@@ -53,4 +54,14 @@ test('rules are written, mended, tried, accepted, and then fail a build with no 
   });
   expect((await gametask(['rules', 'remove', broken])).stdout).toBe('Removed 1 rule from gametask.rules.json.');
   expect(requests).toHaveLength(2);
+});
+
+test("the project's routes are played first", async () => {
+  const { gametask, shopWith, host, path } = await shopProject([
+    { sentence: 'A gift is all.', when: 'after.coins === 9', expect: 'after.ropes === 0' },
+  ]);
+  const task = { game: shopWith(), goal: 'claim', done: (state) => state.coins === 9, explore: 0 };
+  await play(task, { ...host, update: 'all', test: { file: path('shop.test.js'), titles: ['claim'] } });
+  const { stdout } = await gametask(['rules', '--actions', '4']);
+  expect(stdout).toContain('1 rule (1 accepted, 0 proposed): 1 applied, 0 broken.');
 });

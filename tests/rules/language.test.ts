@@ -67,7 +67,8 @@ test.each([
   ['(Object.getPrototypeOf([].values()).n = 1) === 1', /not extensible/],
   ['for (;;) try { for (;;); } catch {} return true', /stopped/],
   ['/(a+)+$/.test("a".repeat(60) + "b")', /stopped/],
-  ['(function again() { return !again(); })()', /stack overflow/],
+  ['(function again() { return !again(); })()', /stopped/],
+  ['JSON.parse("[".repeat(1e5)) === 1', /stopped|stack overflow/],
 ])('%s is an error, and says nothing of the game', (text, problem) => {
   expect(judge(text)).toMatchObject({ outcome: 'error', problem: expect.stringMatching(problem) });
 });
@@ -107,4 +108,18 @@ test('a verdict depends only on the line of play, in whatever order steps are ju
       expect([rules.outcomes(step), rules.verdict(0, step).outcome]).toEqual(['h', 'held']);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('a rule has its helpers, finds an item by its name, and says where two values differ', async () => {
+  const npcs = [{ id: 'b7', name: 'Bandit', hp: 5 }];
+  const hit = stepAfter(stepAfter(undefined, { npcs }), { npcs: [{ id: 'a1' }, { ...npcs[0], hp: 3 }] });
+  const helpers = { lost: '() => -delta(hpOf)', hpOf: 's => at(s, "npcs[bandit].hp")', unused: 'not even code' };
+  const rules = (await openRuleLanguage()).compileRules([
+    { helpers, expect: 'lost() === 1' },
+    { expect: 'same(before.npcs[0], at(after, "npcs[b7]"))' },
+  ]);
+  expect([0, 1].map((index) => rules.verdict(index, hit).observed)).toEqual([
+    'npcs[b7].hp 5 -> 3',
+    'same() found 5 against 3 at hp',
+  ]);
 });

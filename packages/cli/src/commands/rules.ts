@@ -1,6 +1,6 @@
 import { testRules } from '@gametask/core/engine';
 import { Command } from 'commander';
-import { type GameChoice, loadDefinition, wholeNumber, withGameChoice } from '../definitions.ts';
+import { chosenGame, type GameChoice, wholeNumber, withGameChoice } from '../definitions.ts';
 import { ruleReportText } from '../rules/report.ts';
 import { acceptRules, listRules, removeRules } from '../rules/store.ts';
 
@@ -9,9 +9,9 @@ export function rules(): Command {
     .description("try the game's rules and say which of the docs they test; a named model first writes what is missing")
     .option('--actions <count>', 'in place of budget.actions', wholeNumber)
     .action(async (file: string | undefined, options: GameChoice & { actions?: number }) => {
-      const { seed, setup, headed, actions } = options;
-      const game = await loadDefinition(file, options.game);
-      const report = await testRules({ game, seed, setup, budget: { actions } }, { fixtures: { headed } });
+      const { game, settings } = await chosenGame(file, options);
+      const budget = { ...settings.budget, actions: options.actions ?? settings.budget?.actions };
+      const report = await testRules({ ...settings, game, budget }, { fixtures: { headed: options.headed } });
       console.log(ruleReportText(report));
       const { error, verdict } = report.run;
       if (error) console.error(`gametask: ${error.message}`);

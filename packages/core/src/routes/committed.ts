@@ -15,9 +15,12 @@ export interface CommittedRoute {
   moves: RouteStep[];
 }
 
-/** The project's routes of the session's game, under a test runner. A damaged one is left to its own test. */
-export function committedRoutes<State>({ game, host, settings, notes }: Session<State>): CommittedRoute[] {
-  if (!host.test) return [];
+/** The project's routes of the session's game, under a test runner unless `anywhere`. A damaged one is left to its own test. */
+export function committedRoutes<State>(
+  { game, host, settings, notes }: Session<State>,
+  { anywhere = false } = {},
+): CommittedRoute[] {
+  if (!host.test && !anywhere) return [];
   const paths = globSync(`**/${ROUTES_FOLDER}/*.json`, {
     cwd: settings.root,
     ignore: ['**/node_modules/**', `**/*${MILESTONES_SUFFIX}`],
@@ -30,6 +33,7 @@ export function committedRoutes<State>({ game, host, settings, notes }: Session<
       // A route's file holds only a hash of its setup, in its name.
       const setups = [undefined, settings.setup, game.setup, ...(host.setups ?? [])];
       const index = setups.findIndex((setup) => path.endsWith(`.${keyOf(route, setup)}.json`));
+      if (index < 0 && anywhere) return [];
       unknown += Number(index < 0 && route.spec !== undefined);
       const moves = route.steps.flatMap(({ do: action, means, nth, unlisted, times = 1 }) =>
         Array.from({ length: times }, () => ({ do: action, means, nth, unlisted })),

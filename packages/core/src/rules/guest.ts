@@ -61,6 +61,11 @@ function outcomeOf({ when, expect }, names, applying) {
   throw new TypeError('it gave ' + (isObject(answer) ? 'an object' : JSON.stringify(answer)) + ', not true or false');
 }
 
+// A rule that runs out of memory or stack is stopped for good, as one that runs too long is.
+function passOnIfCostly(error) {
+  if (error === null || error instanceof InternalError) throw error;
+}
+
 function remembered({ remember }, names) {
   remember(...names);
   const memory = JSON.stringify(names[MEMORY]);
@@ -144,11 +149,14 @@ const requests = {
         try {
           names[MEMORY] = rule.remember ? JSON.parse(memory) : undefined;
           outcome = outcomeOf(rule, names);
-        } catch {}
+        } catch (error) {
+          passOnIfCostly(error);
+        }
         const next = rule.remember ? remembered(rule, names) : memory;
         if (next !== memory) changed[index] = next;
         return outcome;
-      } catch {
+      } catch (error) {
+        passOnIfCostly(error);
         return 'e';
       }
     });

@@ -151,6 +151,7 @@ export class RuleSet<State> {
   private readonly remembers: boolean;
   /** The indexes of rules that were stopped, and are not run again. */
   private readonly endless = new Set<number>();
+  private canForesee = true;
   private readonly judged = new Trail<JudgedStep>();
 
   constructor(language: RuleLanguage<State>, rules: readonly RuleCode[]) {
@@ -183,10 +184,12 @@ export class RuleSet<State> {
   /** For each action, the indexes of those `wanted` rules that seem about to apply if it is taken at this step. */
   foresee(step: Step<State>, actions: readonly Action[], wanted: (index: number) => boolean): number[][] {
     const ids = this.ids.map((id, index) => (wanted(index) && !this.endless.has(index) ? id : -1));
-    if (ids.every((id) => id < 0)) return [];
+    if (!this.canForesee || ids.every((id) => id < 0)) return [];
     this.outcomes(step);
     this.language.show(step, this.readsOffers);
-    return this.language.sandbox.foresee(ids, this.judged.at(step)?.memories ?? {}, actions) ?? [];
+    const foreseen = this.language.sandbox.foresee(ids, this.judged.at(step)?.memories ?? {}, actions);
+    this.canForesee = foreseen !== undefined;
+    return foreseen ?? [];
   }
 
   private judgeOnce(step: Step<State>): JudgedStep {

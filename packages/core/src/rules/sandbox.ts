@@ -1,6 +1,6 @@
-import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten-core';
+import { createContext, Script } from 'node:vm';
+import type { QuickJSContext, QuickJSHandle, QuickJSWASMModule } from 'quickjs-emscripten-core';
 import type { Action } from '../contract/game.ts';
-import { now } from '../lib/clock.ts';
 import { TaskError } from '../lib/errors.ts';
 import { isRecord, type Key } from '../lib/paths.ts';
 import { GUEST_PROGRAM } from './guest.ts';
@@ -53,7 +53,7 @@ export interface RuleTrace {
 
 /** QuickJS asks whether to stop once in 10,000 jumps or calls. Counting those gives one answer on every machine. */
 const MOST_POLLS = 1_000;
-/** For a loop whose every turn is slow, such as one that copies a long string. */
+/** For a loop inside one of its built-in functions, where it does not ask. */
 const MOST_MS = 20_000;
 const STACK_BYTES = 200_000;
 const MEMORY_PAGES = { initial: 256, maximum: 8_192 };
@@ -66,25 +66,25 @@ export function openSandbox(): Promise<RuleSandbox> {
     const { newQuickJSWASMModuleFromVariant, newVariant } = await import('quickjs-emscripten-core');
     const { default: build } = await import('@jitl/quickjs-wasmfile-release-sync');
     const variant = newVariant(build as never, { wasmMemory: new WebAssembly.Memory(MEMORY_PAGES) });
-    return new RuleSandbox((await newQuickJSWASMModuleFromVariant(variant as never)).newContext());
+    return new RuleSandbox(await newQuickJSWASMModuleFromVariant(variant as never));
   })();
   return opening;
 }
 
 /** QuickJS in WebAssembly, with no function of the host's in it: only text goes in and out. */
 export class RuleSandbox {
-  private readonly context: QuickJSContext;
-  private readonly guest: QuickJSHandle;
+  private readonly engine: QuickJSWASMModule;
+  private running: { context: QuickJSContext; guest: QuickJSHandle };
   private readonly definitions = new Map<string, Definition>();
+  private scene: RuleScene | undefined;
   private shown: { now?: object; rest?: object } = {};
   private polls = Number.POSITIVE_INFINITY;
-  private deadline = Number.POSITIVE_INFINITY;
+  // Only for its timeout, which can stop WebAssembly. It isolates nothing, and no rule's code runs in it.
+  private readonly timed = { script: new Script('work()'), scope: createContext({}) };
 
-  constructor(context: QuickJSContext) {
-    this.context = context;
-    context.runtime.setMaxStackSize(STACK_BYTES);
-    context.runtime.setInterruptHandler(() => --this.polls < 0 || now() > this.deadline);
-    this.guest = context.unwrapResult(context.evalCode(GUEST_PROGRAM));
+  constructor(engine: QuickJSWASMModule) {
+    this.engine = engine;
+    this.running = this.start();
   }
 
   define({ when, expect, remember, helpers = {} }: RuleCode): Definition {
@@ -96,20 +96,22 @@ export class RuleSandbox {
     });
     const key = JSON.stringify(parts);
     const known = this.definitions.get(key) ?? this.ask<Definition>('define', { parts });
-    if (!known) return { part: 'expect', problem: 'its brackets do not match' };
+    if (!known) return { part: 'expect', problem: 'it is nested too deeply' };
     this.definitions.set(key, known);
     return known;
   }
 
   /** Sends only what differs from the last scene, so a step costs what it changed, whatever the size of the state. */
-  see({ before, offersBefore, after, offers, ...rest }: RuleScene): void {
+  see(scene: RuleScene): void {
+    const { before, offersBefore, after, offers, ...rest } = scene;
     const was = { state: before, offers: offersBefore };
     const is = { state: after, offers };
     const { shown } = this;
     const patches = { back: patchOf(shown.now, was), forward: patchOf(was, is), rest: patchOf(shown.rest, rest) };
-    if (this.ask('see', patches, Number.POSITIVE_INFINITY) === undefined)
+    if (this.send(JSON.stringify(['see', patches], keepingNumbers), Number.POSITIVE_INFINITY) === undefined)
       throw new TaskError('observation', "the state does not fit in the rules' limit of 512 MB of memory");
     this.shown = { now: is, rest };
+    this.scene = scene;
   }
 
   /** Undefined if the rules were stopped for running too long. An id under 0 is passed over. */
@@ -127,18 +129,44 @@ export class RuleSandbox {
     return this.ask('explain', { id, memory });
   }
 
-  private ask<Answer>(name: string, request: object, polls = MOST_POLLS): Answer | undefined {
-    const { context } = this;
-    this.polls = polls;
-    this.deadline = now() + MOST_MS;
-    const json = context.newString(JSON.stringify([name, request], name === 'see' ? keepingNumbers : undefined));
-    const result = context.callFunction(this.guest, context.undefined, json);
+  private start(): RuleSandbox['running'] {
+    const context = this.engine.newContext();
+    this.polls = Number.POSITIVE_INFINITY;
+    context.runtime.setMaxStackSize(STACK_BYTES);
+    context.runtime.setInterruptHandler(() => --this.polls < 0);
+    return { context, guest: context.unwrapResult(context.evalCode(GUEST_PROGRAM)) };
+  }
+
+  /** For a request that runs or parses a rule's code. */
+  private ask<Answer>(name: string, request: object): Answer | undefined {
+    const { script, scope } = this.timed;
+    scope.work = () => this.send(JSON.stringify([name, request]), MOST_POLLS);
     try {
-      return result.error ? undefined : JSON.parse(context.getString(result.value));
-    } finally {
-      result.dispose();
-      json.dispose();
+      return script.runInContext(scope, { timeout: MOST_MS });
+    } catch {
+      this.restart();
+      return undefined;
     }
+  }
+
+  /** After the timeout, or an overflow of the host's stack, QuickJS was left in the middle of a call. */
+  private restart(): void {
+    this.running = this.start();
+    for (const [parts, { problem }] of this.definitions)
+      if (problem === undefined) this.send(`["define",{"parts":${parts}}]`, Number.POSITIVE_INFINITY);
+    this.shown = {};
+    if (this.scene) this.see(this.scene);
+  }
+
+  private send<Answer>(request: string, polls: number): Answer | undefined {
+    const { context, guest } = this.running;
+    this.polls = polls;
+    const json = context.newString(request);
+    const result = context.callFunction(guest, context.undefined, json);
+    const answer = result.error ? undefined : JSON.parse(context.getString(result.value));
+    result.dispose();
+    json.dispose();
+    return answer;
   }
 }
 

@@ -16,7 +16,7 @@ export const STOPPED_VERDICT: RuleVerdict = {
   outcome: 'error',
   observed: '',
   paths: [],
-  problem: 'it was stopped after 10 million operations on one step',
+  problem: 'it was stopped, for taking too long or too much memory on one step',
 };
 
 const MOST_SHOWN_READS = 6;

@@ -175,9 +175,10 @@ export class RuleWatch<State> {
   private async readCommitted(): Promise<void> {
     const { game, settings } = this.session;
     const { root, rulesFile, checksFile } = settings;
-    const rules = readRules(resolve(root, rulesFile), rulesFile).filter(
-      (rule) => (rule.game ?? game.name) === game.name,
-    );
+    const all = readRules(resolve(root, rulesFile), rulesFile);
+    const rules = all.filter((rule) => (rule.game ?? game.name) === game.name);
+    // Renaming a game would otherwise switch its rules off unseen.
+    if (all.length > 0 && rules.length === 0) this.session.notes.add(`${rulesFile} has no rule for the game "${game.name}", only for others`);
     for (const check of revealJson(readChecks(resolve(root, checksFile))))
       if (check.game === game.name) this.checks.set(check, 'untested');
     if (rules.length + this.checks.size === 0) return;
