@@ -42,7 +42,8 @@ export async function testRules<State>(
     const { roam } = await import('../players/roam.ts');
     const { adoptEarlierProposals, reviewRules, writeRules } = await import('../players/model/rule-writing/write.ts');
     session.referee.docs = await readDocs(session);
-    if (session.referee.docs.length === 0) session.notes.add('The game has no "docs", so there is nothing to write rules from.');
+    if (session.referee.docs.length === 0)
+      session.notes.add('The game has no "docs", so there is nothing to write rules from.');
     await adoptEarlierProposals(session);
     let searches = 0;
     const search = async (share = 1): Promise<void> => {

@@ -178,7 +178,8 @@ export class RuleWatch<State> {
     const all = readRules(resolve(root, rulesFile), rulesFile);
     const rules = all.filter((rule) => (rule.game ?? game.name) === game.name);
     // Renaming a game would otherwise switch its rules off unseen.
-    if (all.length > 0 && rules.length === 0) this.session.notes.add(`${rulesFile} has no rule for the game "${game.name}", only for others`);
+    if (all.length > 0 && rules.length === 0)
+      this.session.notes.add(`${rulesFile} has no rule for the game "${game.name}", only for others`);
     for (const check of revealJson(readChecks(resolve(root, checksFile))))
       if (check.game === game.name) this.checks.set(check, 'untested');
     if (rules.length + this.checks.size === 0) return;
