@@ -44,7 +44,8 @@ export async function playAfresh(
 ): Promise<Run> {
   const root = mkdtempSync(join(tmpdir(), 'gametask-bench-'));
   try {
-    const run = await way(connect, actions, { ...host, root });
+    // As in `gameTask`, the oracles that are on request do not run.
+    const run = await way(connect, actions, { noMatchers: true, ...host, root });
     if (!run || run.error) throw new Error(run?.error?.message ?? 'there was no run');
     return run;
   } finally {

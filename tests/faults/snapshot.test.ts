@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canonical, hashText } from '../../packages/core/src/lib/hash.ts';
@@ -127,25 +128,21 @@ test('a log of fixed length that rolls is two changes, and a board whose marks m
   expect(moved.map(({ path }) => path)).toEqual(['[0]', '[1]', '[2]', '[3]']);
 });
 
-test('where a crowd moves, a line played again shares its states, and old steps work their changes out again', () => {
+test('where a crowd moves, old steps give up their states and changes, and still read the same', () => {
   const snapshots = new Snapshots();
-  const action = { kind: 'wait' };
-  function playLine(speed) {
-    const steps = [];
-    for (let turn = 0; turn < 12; turn++) {
-      const before = steps.at(-1);
-      const crowd = Array.from({ length: 4000 }, (_, id) => ({ id, x: turn * speed }));
-      const { state, changes } = snapshots.take(crowd, before, action);
-      steps.push(snapshots.hold({ before, action, state, previous: before?.state ?? state, changes }));
-    }
-    return steps;
+  const crowdAt = (turn) => Array.from({ length: 4000 }, (_, id) => ({ id, x: id === 0 ? Number.NaN : turn }));
+  const [steps, taken] = [[], []];
+  for (let turn = 0; turn < 20; turn++) {
+    const before = steps.at(-1);
+    taken.push(snapshots.take(crowdAt(turn), before));
+    steps.push(Object.freeze(snapshots.hold({ before, previous: before?.state, ...taken[turn] })));
   }
-  const first = playLine(1);
-  const latest = first[11].changes;
-  expect(playLine(1)[11].state).toBe(first[11].state);
-  expect(playLine(2)[11].state[0].x).toBe(22);
-  expect(first[11].changes).not.toBe(latest);
-  expect(first[11].changes).toEqual(latest);
+  expect(steps[19].state).toBe(taken[19].state);
+  for (const part of ['state', 'changes']) {
+    expect(steps[2][part] === taken[2][part]).toBe(false);
+    expect(isDeepStrictEqual(steps[2][part], taken[2][part])).toBe(true);
+  }
+  expect([steps[2].previous[1].x, Object.isFrozen(steps[2].state[1])]).toEqual([1, true]);
 });
 
 test('canonical text is JSON for the same value, whatever the order of its keys', () => {

@@ -14,6 +14,8 @@ export interface Host {
   configPath?: string;
   /** Which test this is. `file` is absolute, and `repeat` counts earlier tests in it with the same titles. */
   test?: { project?: string; file: string; titles: string[]; line?: number; repeat?: number; retry?: number };
+  /** No matcher will see the Run, so only the settings and the triage file can ask for a kind of suspicion. */
+  noMatchers?: boolean;
   /** In a scripted test, how many players it started before this one. */
   seat?: number;
   /** The titles of each test in the same spec, skipped ones too. Unless `whole`, they are only some, with no `describe`. */

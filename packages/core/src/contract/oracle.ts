@@ -108,6 +108,8 @@ export interface OracleContext<State> {
 // biome-ignore lint/suspicious/noExplicitAny: most oracles suit any game
 export interface Oracle<State = any> {
   name: string;
+  /** All that it reports is `onRequest`, so it is not run where nobody can ask. */
+  onRequest?: boolean;
   /** Called once for each run. Nothing in return means that there is nothing to check. */
   watch?(context: OracleContext<State>): Check<State> | undefined;
   /**

@@ -16,6 +16,9 @@ export interface Change {
   after: Json | undefined;
 }
 
+/** A step with this many changes has moved a crowd. */
+export const MANY_CHANGES = 200;
+
 const MAX_STATE_DEPTH = 100;
 const MAX_SIZE = 20_000_000;
 const SIZE_OF_A_VALUE = 10;
@@ -24,9 +27,9 @@ const SIZE_OF_A_VALUE = 10;
  * Copies, freezes, checks and diffs a state in one pass. Games change their state object in place, so it must be copied;
  * unchanged subtrees are shared with `previous`, which makes old states cheap to keep. NaN survives, for the oracles.
  */
-export function snapshot(raw: unknown, previous: Json | undefined): { state: Json; changes: Change[] } {
+export function snapshot(raw: unknown, previous: Json | undefined): { state: Json; changes: Change[]; size: number } {
   const walk = new Walk('state', true);
-  return { state: walk.whole(raw, previous, previous !== undefined), changes: walk.changes };
+  return { state: walk.whole(raw, previous, previous !== undefined), changes: walk.changes, size: walk.size };
 }
 
 /** As a snapshot's changes, but an item with no name goes by its index even where its list has shifted. */
@@ -35,16 +38,6 @@ export function changesByPosition(state: unknown, previous: Json): Change[] {
   walk.followsShifts = false;
   walk.whole(state, previous, true);
   return walk.changes;
-}
-
-/** Whether a snapshot of `raw` would equal an earlier one. In doubt, it says no. */
-export function isSnapshotOf(raw: unknown, earlier: Json): boolean {
-  try {
-    return new Walk('state', false).unchanged(raw, earlier);
-  } catch {
-    // Taking the snapshot will name the getter that threw.
-    return false;
-  }
 }
 
 /** As `snapshot`, unfrozen and with no diff, for other data. Its errors call it `name`. */
@@ -57,7 +50,8 @@ class Walk {
   followsShifts = true;
   private readonly name: string;
   private readonly freezes: boolean;
-  private size = 0;
+  /** Roughly, in bytes. */
+  size = 0;
   // By depth: the key being copied, the name of a list item, and the object that holds it.
   private readonly keys: Key[] = [];
   private readonly names: (Key | undefined)[] = [];
@@ -137,7 +131,7 @@ class Walk {
     return count === oldKeys.length;
   }
 
-  unchanged(raw: unknown, old: Json | undefined): boolean {
+  private unchanged(raw: unknown, old: Json | undefined): boolean {
     const { size } = this;
     if (this.equals(raw, old) && this.size <= MAX_SIZE) return true;
     this.size = size;

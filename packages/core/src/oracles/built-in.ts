@@ -1,4 +1,4 @@
-import type { Check, Oracle } from '../contract/oracle.ts';
+import type { Oracle } from '../contract/oracle.ts';
 import { count } from './inferred/count.ts';
 import { deadEnd } from './inferred/dead-end.ts';
 import { doubleReward } from './inferred/double-reward.ts';
@@ -45,15 +45,8 @@ const ON_REQUEST = [
 ];
 
 /** They watch every run, unless `mute` names their kind. */
-export const builtInOracles: readonly Oracle[] = [...STATED, ...BY_DEFAULT, ...ON_REQUEST.map(onRequest)];
-
-function onRequest({ name, watch, review }: Oracle): Oracle {
-  const marked = (check: Check<unknown> | undefined): Check<unknown> | undefined =>
-    check &&
-    ((step, report) => check(step, (violation, grounds) => report(violation, { ...grounds, onRequest: true })));
-  return {
-    name,
-    watch: (context) => marked(watch?.(context)),
-    review: review && ((steps, context) => marked(review(steps, context))),
-  };
-}
+export const builtInOracles: readonly Oracle[] = [
+  ...STATED,
+  ...BY_DEFAULT,
+  ...ON_REQUEST.map((oracle) => ({ ...oracle, onRequest: true })),
+];

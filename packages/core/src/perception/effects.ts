@@ -4,16 +4,15 @@ import type { Body } from '../contract/state-reader.ts';
 import { actionText, type Step } from '../contract/step.ts';
 import { Trail } from '../contract/trail.ts';
 import { memoize } from '../lib/memoize.ts';
-import type { Change } from '../lib/snapshot.ts';
+import { type Change, MANY_CHANGES } from '../lib/snapshot.ts';
 import { Ambient } from './ambient.ts';
 import { isCarrier } from './english/verbs.ts';
-import { meaningOf } from './meaning.ts';
+import { meaningOf, namesEntity } from './meaning.ts';
 import type { Noise } from './noise.ts';
 import { QuantityReader } from './quantities.ts';
 import { Scenery } from './scenery.ts';
 
-const CHANGES_OF_A_CROWD = 200;
-const CROWDED_READINGS = 32;
+const CROWDED_READINGS = 8;
 
 export type { QuantityChange, StepEffects };
 
@@ -62,14 +61,13 @@ export class EffectReader<State> {
 
   /** A step is read again once more noise has been recognised. */
   read(step: Step<State>): StepEffects {
-    let effects = this.readings.at(step);
-    const slot = !effects && step.changes.length >= CHANGES_OF_A_CROWD ? this.crowded(step) : undefined;
-    effects ??= slot?.effects;
-    if (effects?.version !== this.noise.version) {
-      effects = new LazyEffects(step, this);
-      if (slot) slot.effects = effects;
-      else this.readings.set(step, effects);
-    }
+    const known = this.readings.at(step);
+    if (known?.version === this.noise.version) return known;
+    const slot = step.changes.length >= MANY_CHANGES ? this.crowded(step) : undefined;
+    if (slot?.effects?.version === this.noise.version) return slot.effects;
+    const effects = new LazyEffects(step, this);
+    if (slot && effects.changes.length >= MANY_CHANGES) slot.effects = effects;
+    else this.readings.set(step, effects);
     return effects;
   }
 }
@@ -152,7 +150,8 @@ class LazyEffects<State> implements StepEffects {
   }
 
   #parsed(): ReturnType<typeof parseAction> {
-    this.#action ??= parseAction(this.#step.action, meaningOf(this.#step.action, this.#step.previous));
+    const { action } = this.#step;
+    this.#action ??= parseAction(action, namesEntity(action) ? meaningOf(action, this.#step.previous) : action);
     return this.#action;
   }
 

@@ -58,6 +58,12 @@ export function pointsAtEntity(param: string, value: Json | undefined): value is
   );
 }
 
+/** False for most actions, which then need no state to be read. */
+export function namesEntity(action: Action): boolean {
+  for (const param in action) if (pointsAtEntity(param, action[param])) return true;
+  return false;
+}
+
 export function meaningOf(action: Action, state: unknown): Action {
   if (isCompound(action)) return mapParts(action, (part) => meaningOf(part, state));
   let meaning = action;

@@ -1,7 +1,7 @@
 import type { Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { parentOf, pathMatcher, splitPath } from '../lib/paths.ts';
-import { type Change, snapshot } from '../lib/snapshot.ts';
+import { type Change, MANY_CHANGES, snapshot } from '../lib/snapshot.ts';
 import { BOOKKEEPING } from './english/keys.ts';
 import { names } from './english/names.ts';
 import { withoutDirection } from './english/opposites.ts';
@@ -13,6 +13,9 @@ interface FieldRecord {
   changed: number;
   byKind: Map<string, number>;
   lastStep: number;
+  /** Those of them in which it changed in a crowd of a list's items at once, and in how many it has in the last one. */
+  crowded: number;
+  items: number;
   /** Times that it changed though the game refused the action. */
   unprovoked: number;
   /** A number that has only ever gone up. */
@@ -95,6 +98,8 @@ export class Noise {
     for (const change of step.changes) {
       const record = this.recordOf(change);
       record.rising &&= typeof change.after === 'number' && change.after > (change.before as number);
+      record.items = record.lastStep === this.steps ? record.items + 1 : 1;
+      if (record.items === MANY_CHANGES && !step.rejected) record.crowded++;
       if (record.lastStep === this.steps) continue;
       record.lastStep = this.steps;
       record.actedOn ||= this.targets.has(ITEM.exec(change.path)?.[1] ?? '');
@@ -137,6 +142,8 @@ export class Noise {
         changed: 0,
         byKind: new Map(),
         lastStep: 0,
+        crowded: 0,
+        items: 0,
         unprovoked: 0,
         rising: true,
         differsOnReset: false,
@@ -165,6 +172,9 @@ export class Noise {
         ...restless.filter(([, { unprovoked }]) => besides || unprovoked >= 2),
       ].map(([field]) => field),
     );
+    // No action is aimed at hundreds of things. The cells of a board are no things, and have no fields.
+    for (const [field, { crowded }] of records)
+      if (crowded >= Math.max(2, this.accepted * 0.75) && /(?:\[\]|\*)\./.test(field)) learned.add(field);
     // A crowd that moves by itself, and that no action is ever aimed at, is noise in all its fields.
     for (const [field] of restless) {
       const list = field.slice(0, field.indexOf('[].') + 2);

@@ -4,12 +4,13 @@ import type { Settings } from '../contract/settings/schema.ts';
 import type { Body, StateReader, Vital } from '../contract/state-reader.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import { pathMatcher, valueAt } from '../lib/paths.ts';
-import type { Change } from '../lib/snapshot.ts';
+import { Trail } from '../contract/trail.ts';
+import { type Change, MANY_CHANGES } from '../lib/snapshot.ts';
 import { BodyReader } from './body.ts';
 import { EffectReader, type StepEffects } from './effects.ts';
 import { compoundNounsIn, nounsIn } from './english/words.ts';
 import { type Fact, Facts, type Part } from './facts.ts';
-import { meaningOf, rebind } from './meaning.ts';
+import { meaningOf, namesEntity, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
 import { PlaceGraph, placeOfBody } from './place-graph.ts';
 
@@ -28,6 +29,8 @@ export class Perception<State> implements StateReader<State> {
   private readonly reader: Facts;
   private readonly bodyReader: BodyReader<State>;
   private readonly effectReader: EffectReader<State>;
+  /** An old step does not keep a crowd's changes, and working them out again is slow. */
+  private readonly apartFromCrowds = new Trail<{ version: number; changes: Change[] }>();
   private readonly bodies = new WeakMap<Step<State>, Body>();
   private readonly nounsByPlace = new Map<string | undefined, { words: string[]; compounds: string[] }>();
   private readonly heard = new WeakSet<Step<State>>();
@@ -43,6 +46,7 @@ export class Perception<State> implements StateReader<State> {
 
   learn(step: Step<State>): void {
     this.noise.learn(step);
+    if (step.changes.length >= MANY_CHANGES) this.meaningful(step);
     this.effectReader.learn(step);
     this.places.learn(step);
     for (const { path, keys, before, after } of step.over && this.isUnexplained(step) ? step.changes : []) {
@@ -87,7 +91,13 @@ export class Perception<State> implements StateReader<State> {
 
   /** The changes that were the action's doing. */
   meaningful(step: Step<State>): Change[] {
-    return step.changes.filter((change) => !this.noise.covers(change.field));
+    const { version } = this.noise;
+    const known = this.apartFromCrowds.at(step);
+    if (known?.version === version) return [...known.changes];
+    const changes = step.changes.filter((change) => !this.noise.covers(change.field));
+    if (step.changes.length >= MANY_CHANGES && changes.length < MANY_CHANGES)
+      this.apartFromCrowds.set(step, { version, changes: [...changes] });
+    return changes;
   }
 
   /** Equal for states that differ only in noise and generated ids. It may change as more noise is recognised. */
@@ -146,7 +156,7 @@ export class Perception<State> implements StateReader<State> {
 
   /** The action with each id replaced by the name or type of what it points to. */
   meaning(action: Action, at: Step<State>): Action {
-    return meaningOf(action, at.state);
+    return namesEntity(action) ? meaningOf(action, at.state) : action;
   }
 
   label(action: Action, at: Step<State>): string {

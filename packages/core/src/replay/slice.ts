@@ -49,6 +49,16 @@ export function slicesOf<State>(
     typeof before === 'string' && typeof after === 'string' && writesOf.get(step)?.length === 1;
   const modes = [...histories.values()].filter((history) => history.length > 1 && history.every(isSwitch));
 
+  const counting = new Set([...histories].flatMap(([path, history]) => (history.every(isCount) ? path : [])));
+  /** By name, the first gain of each thing that play began without. */
+  const firstGains = new Map<string, Supply<State>[]>();
+  for (const [first] of supplies.values()) if (first?.before === 0) append(firstGains, first.name, first);
+  /** A status or a count that moves on, as against an amount, or a value that goes back and forth. */
+  function isProgress({ path, before, after }: Change): boolean {
+    if (typeof after === 'number') return counting.has(path) && after > Number(before ?? 0);
+    return typeof after !== 'object' && histories.get(path)?.filter((write) => write.after === after).length === 1;
+  }
+
   /** The steps that brought a value, or the record that holds it, to where it stood before `step`. */
   function historyOf(path: string, step: Step<State>): Step<State>[] {
     const earlier = (writes: Write<State>[] = []): Write<State>[] =>
@@ -59,9 +69,7 @@ export function slicesOf<State>(
     const isRecord = parentOf(parent) !== '' || (parent !== '' && wanted.includes(path));
     const creation = earlier(histories.get(parent)).slice(-1);
     const since = creation[0]?.step.number ?? 0;
-    const counts = earlier(isRecord ? families.get(parent) : []).filter((write) =>
-      histories.get(write.path)?.every(isCount),
-    );
+    const counts = earlier(isRecord ? families.get(parent) : []).filter((write) => counting.has(write.path));
     const sinceStart = own.slice(own.findLastIndex(({ before }) => before === own[0]?.before));
     return [...creation, ...sinceStart, ...counts].map((write) => write.step).filter(({ number }) => number >= since);
   }
@@ -90,10 +98,8 @@ export function slicesOf<State>(
     const writes = writesOf.get(step) ?? [];
     const { targets } = perception.effects(step);
     const isEarlier = (other: { step: Step<State> }): boolean => other.step.number < step.number;
-    const progress = writes.filter((write) => isProgress(write, histories.get(write.path) ?? []));
-    const named = [...supplies.values()].flatMap(([first]) =>
-      first?.before === 0 && isEarlier(first) && targets.includes(first.name) ? first.step : [],
-    );
+    const progress = writes.filter(isProgress);
+    const named = targets.flatMap((name) => firstGains.get(name)?.filter(isEarlier) ?? []).map((gain) => gain.step);
     return [
       ...progress.flatMap(({ path }) => historyOf(path, step)),
       ...(writes.some(isSwitch) ? [] : modes).map((mode) => mode.findLast(isEarlier)?.step),
@@ -165,12 +171,6 @@ function suppliesIn<State>(
 
 function isCount({ before, after }: Change): boolean {
   return typeof after === 'number' && after <= Number(before ?? 0) + 1;
-}
-
-/** A status or a count that moves on, as against an amount, or a value that goes back and forth. */
-function isProgress(write: Change, history: readonly Change[]): boolean {
-  if (typeof write.after === 'number') return history.every(isCount) && write.after > Number(write.before ?? 0);
-  return typeof write.after !== 'object' && history.filter(({ after }) => after === write.after).length === 1;
 }
 
 function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {

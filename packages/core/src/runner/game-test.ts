@@ -84,7 +84,7 @@ export async function runGameTest<State>(
   // A patch is verified against what is committed, which must not change under it.
   const update = verifying ? 'none' : given.update;
   const clock = startClock(
-    { ...given, update, deadline: whole > 0 ? now() + stops.deadline : undefined },
+    { ...given, update, noMatchers: true, deadline: whole > 0 ? now() + stops.deadline : undefined },
     whole,
     stops.abort,
   );

@@ -4,11 +4,13 @@ import type { Step } from '../contract/step.ts';
 import { messageOf } from '../lib/errors.ts';
 import { hashText } from '../lib/hash.ts';
 import { redact } from '../lib/secrets.ts';
+import { MANY_CHANGES } from '../lib/snapshot.ts';
 import { type Edge, edgeKey, MemoryStore, nothingRemembered, type Remembered } from './memory-store.ts';
 import type { Session } from './session.ts';
 
 // Steps are filed in batches, by when more of the noise is known.
 const BATCH = 200;
+const CROWDED_BATCH = 8;
 const LISTED_PLACES = 100;
 
 /** What a session has seen, and what earlier runs of its game saw. */
@@ -28,7 +30,9 @@ export class Memory<State> {
     const folder = `${name.replace(/[^\p{L}\d]+/gu, '-').slice(0, 40)}-${hashText(name).toString(36).slice(0, 4)}`;
     this.files = new MemoryStore(join(session.settings.outputDir, 'memory', folder));
     session.onStep((step) => {
-      if (step.by !== 'proof' && this.unfiled.push(step) >= BATCH) this.file();
+      if (step.by === 'proof') return;
+      // A crowd's state is soon compressed, and then slow to read.
+      if (this.unfiled.push(step) >= (step.changes.length < MANY_CHANGES ? BATCH : CROWDED_BATCH)) this.file();
     });
   }
 

@@ -32,6 +32,7 @@ export interface ObservedViolation<State> extends Grounds<State> {
 
 /** What people have ruled on findings. */
 export interface Rulings {
+  readonly rulings: readonly object[];
   rulingOn(id: string): object | undefined;
   /** Whether a finding of this kind has been accepted as a bug. */
   accepts(kind: string): boolean;
@@ -234,10 +235,20 @@ export class OracleRunner<State> {
   }
 
   private start(oracle: Oracle<State>): Check<State>[] {
+    if (oracle.onRequest && !this.mayBeAsked()) return [];
     const context = this.context();
-    if (oracle.review) this.review.add((steps) => oracle.review?.(steps, context));
-    const check = oracle.watch?.(context);
+    const marked = (check: Check<State> | undefined): Check<State> | undefined =>
+      check && oracle.onRequest
+        ? (step, report) => check(step, (violation, grounds) => report(violation, { ...grounds, onRequest: true }))
+        : check;
+    if (oracle.review) this.review.add((steps) => marked(oracle.review?.(steps, context)));
+    const check = marked(oracle.watch?.(context));
     return check ? [check] : [];
+  }
+
+  private mayBeAsked(): boolean {
+    const { host, settings } = this.session;
+    return !host.noMatchers || !this.doubting || settings.suspect.length > 0 || this.rulings.rulings.length > 0;
   }
 
   private context(): OracleContext<State> {
@@ -271,6 +282,7 @@ function blamingUser<State>(oracle: Oracle<State>): Oracle<State> {
   };
   return {
     name: oracle.name,
+    onRequest: oracle.onRequest,
     watch: (context) => guarded(() => oracle.watch?.(context)),
     review: oracle.review && ((steps, context) => guarded(() => oracle.review?.(steps, context))),
   };

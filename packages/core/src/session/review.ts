@@ -5,6 +5,8 @@ export type Reviewer<State> = (steps: readonly Step<State>[]) => Check<State> | 
 
 /** A step holds its whole line of play in memory, so a long run is reviewed only this far. */
 const MAX_STEPS = 10_000;
+/** A step in which a crowd moved counts as several. */
+const CHANGES_A_STEP = 100;
 
 /** Keeps a run's steps for the oracles that review them after play. */
 export class Review<State> {
@@ -21,7 +23,8 @@ export class Review<State> {
   }
 
   hear(step: Step<State>, spent: number): void {
-    if (this.reviewers.length > 0 && this.heard++ < MAX_STEPS && step.by !== 'return') this.steps.set(step, spent);
+    if (this.reviewers.length > 0 && this.heard < MAX_STEPS && step.by !== 'return') this.steps.set(step, spent);
+    this.heard += Math.max(1, step.changes.length / CHANGES_A_STEP);
   }
 
   get isDue(): boolean {

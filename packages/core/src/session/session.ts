@@ -285,7 +285,7 @@ export class Session<State> {
     const seen: Observation<State> = fault
       ? { state: before ? before.state : (null as State) }
       : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
-    const { state, changes } = this.snapshots.take(seen.state, before, action);
+    const { state, changes } = this.snapshots.take(seen.state, before);
     const step = {
       number: before ? before.number + 1 : 0,
       before,

@@ -1,64 +1,85 @@
-import type { Action, Json } from '../contract/game.ts';
+import { deserialize, serialize } from 'node:v8';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
-import { type Change, isSnapshotOf, snapshot } from '../lib/snapshot.ts';
-import { sameAction } from './offers.ts';
+import { type Change, MANY_CHANGES, snapshot } from '../lib/snapshot.ts';
 
-const MANY_CHANGES = 200;
-const MOST_CHANGES_KEPT = 30_000;
-const MOST_SUCCESSORS = 8;
+const MOST_CHANGES_KEPT = 15_000;
+/** The states that are kept as objects may differ from those before them in this many values. */
+const MOST_CHANGES_UNPACKED = 45_000;
+/** With a change in every so many bytes, a state shares too little with the last one to be cheap to keep. */
+const BYTES_A_CHANGE = 300;
+/** The steps after such a one hold its objects too. */
+const STEPS_THAT_SHARE = 8;
 
 type Changes = readonly Change[];
 
+/** The latest values, up to a total weight. */
+class Latest<Key, Value> {
+  private readonly entries = new Map<Key, { value: Value; weight: number }>();
+  private readonly limit: number;
+  private readonly onDrop: ((key: Key, value: Value) => void) | undefined;
+  private weight = 0;
+
+  constructor(limit: number, onDrop?: (key: Key, value: Value) => void) {
+    this.limit = limit;
+    this.onDrop = onDrop;
+  }
+
+  get(key: Key): Value | undefined {
+    return this.entries.get(key)?.value;
+  }
+
+  add(key: Key, value: Value, weight: number): Value {
+    for (const [oldest, entry] of this.entries) {
+      if (this.weight < this.limit || this.entries.size <= 2) break;
+      this.entries.delete(oldest);
+      this.weight -= entry.weight;
+      this.onDrop?.(oldest, entry.value);
+    }
+    this.entries.set(key, { value, weight });
+    this.weight += weight;
+    return value;
+  }
+}
+
 /**
- * Takes each step's snapshot, and bounds what old steps hold in a game where a crowd moves on every step:
- * a line that is played again shares its states with the first time, and only the latest long lists of changes are kept.
+ * Bounds what old steps hold in a game where a crowd moves on every step. Their changes are worked out again when they
+ * are asked for, and their states are compressed.
  */
 export class Snapshots<State> {
-  private crowded = false;
-  private lastReset: Step<State> | undefined;
-  /** By state, the steps that were taken from it, for as long as something else holds them. */
-  private readonly successors = new WeakMap<object, WeakRef<Step<State>>[]>();
-  private readonly kept = new Map<object, Changes>();
-  private keptCount = 0;
+  private readonly changes = new Latest<object, Changes>(MOST_CHANGES_KEPT);
+  private readonly states = new Latest<{ packed?: Buffer }, Json>(MOST_CHANGES_UNPACKED, (cell, state) => {
+    cell.packed ??= deflateRawSync(serialize(state), { level: 1 });
+  });
+  private lastDense = { stepsAgo: Number.POSITIVE_INFINITY, changes: 0 };
 
-  take(raw: unknown, before: Step<State> | undefined, action: Action): { state: State; changes: Changes } {
-    const earlier = this.crowded ? this.earlier(before, action) : undefined;
-    if (earlier && isSnapshotOf(raw, earlier.state as Json)) return earlier;
-    const { state, changes } = snapshot(raw, before?.state as Json | undefined);
+  take(raw: unknown, before: Step<State> | undefined): { state: State; changes: Changes } {
+    const { state, changes, size } = snapshot(raw, before?.state as Json | undefined);
+    const isDense = changes.length >= Math.max(MANY_CHANGES, size / BYTES_A_CHANGE);
+    if (isDense) this.lastDense = { stepsAgo: 0, changes: changes.length };
+    else this.lastDense.stepsAgo++;
     return { state: state as State, changes: Object.freeze(changes) };
   }
 
-  /** For a step that is not yet frozen. An old step's changes are worked out again when they are asked for. */
+  /** For a step that is not yet frozen. */
   hold(step: Step<State>): Step<State> {
-    const { changes, state, previous, before } = step;
-    this.crowded ||= changes.length >= MANY_CHANGES;
-    if (!before) this.lastReset = step;
-    else if (this.crowded && previous instanceof Object) {
-      const others = this.successors.get(previous) ?? [];
-      if (!others.some((other) => other.deref()?.state === state))
-        this.successors.set(previous, [new WeakRef(step), ...others].slice(0, MOST_SUCCESSORS));
-    }
-    if (changes.length < MANY_CHANGES) return step;
-    this.keep(step, changes);
+    if (step.before && this.lastDense.stepsAgo <= STEPS_THAT_SHARE) this.holdState(step, this.lastDense.changes);
+    if (step.changes.length < MANY_CHANGES) return step;
+    const keep = (changes: Changes): Changes => this.changes.add(step, changes, changes.length);
+    keep(step.changes);
     const get = (): Changes =>
-      this.kept.get(step) ?? this.keep(step, Object.freeze(snapshot(state, previous as Json).changes));
+      this.changes.get(step) ?? keep(Object.freeze(snapshot(step.state, step.previous as Json).changes));
     return Object.defineProperty(step, 'changes', { get, enumerable: true });
   }
 
-  private earlier(before: Step<State> | undefined, action: Action): Step<State> | undefined {
-    if (!before) return this.lastReset;
-    const steps = this.successors.get(before.state as object)?.map((step) => step.deref());
-    return steps?.find((step) => step && sameAction(step.action, action));
-  }
-
-  private keep(step: object, changes: Changes): Changes {
-    for (const [oldest, { length }] of this.kept) {
-      if (this.keptCount < MOST_CHANGES_KEPT) break;
-      this.kept.delete(oldest);
-      this.keptCount -= length;
-    }
-    this.kept.set(step, changes);
-    this.keptCount += changes.length;
-    return changes;
+  private holdState(step: Step<State>, weight: number): void {
+    const cell: { packed?: Buffer } = {};
+    this.states.add(cell, step.state as Json, weight);
+    const unpack = (): Json => snapshot(deserialize(inflateRawSync(cell.packed as Buffer)), undefined).state;
+    Object.defineProperties(step, {
+      state: { get: () => this.states.get(cell) ?? this.states.add(cell, unpack(), weight), enumerable: true },
+      previous: { get: () => step.before?.state, enumerable: true },
+    });
   }
 }

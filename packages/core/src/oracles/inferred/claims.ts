@@ -63,7 +63,7 @@ const LISTED: ClaimSource = {
   kind: 'effect',
   reader({ effects }, steps) {
     // A number that play changes, such as a foe's health, may share its name with the player's.
-    const changing = new Set(steps.flatMap(({ changes }) => changes.map(({ path }) => path)));
+    const changing = new Set(steps.flatMap((step) => effects(step).changes.map(({ path }) => path)));
     return (step) =>
       effects(step)
         .targets.flatMap((target) => listingsOf(step.previous, target))

@@ -27,13 +27,10 @@ export const skippedPrerequisite: Oracle = {
     for (const step of steps.filter(isAccepted))
       for (const { name, path } of effects(step).gained) if (!effects(step).walked) homes.add(name, path);
     const [refusedWithout, workedWith] = [new Seen(), new Seen()];
-    const [tried, skipping] = [new Set<string>(), new Set<string>()];
+    const skipping = new Set<string>();
     for (const step of steps) {
       const { verb, label } = effects(step);
-      const outcome = `${label} ${step.rejected} ${step.before && context.perception.key(step.before)}`;
-      if (step.passive || tried.has(outcome)) continue;
-      tried.add(outcome);
-      for (const { slot, isHeld } of needsAt(context, step, homes)) {
+      for (const { slot, isHeld } of step.passive ? [] : needsAt(context, step, homes)) {
         if (step.rejected !== isHeld) (isHeld ? workedWith : refusedWithout).add(`${verb} ${slot}`, label);
         else if (!isHeld) skipping.add(label);
       }
