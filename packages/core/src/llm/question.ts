@@ -20,6 +20,8 @@ export interface Question<Value> {
   tidy?: (answer: unknown) => unknown;
   /** Whether the complete items of a cut-off answer will do, as the first steps of a plan do. */
   takesAStart?: boolean;
+  /** The prompt itself shows the answer's shape, so the schema need not be spelt out beside it. */
+  isShownInPrompt?: boolean;
   needsImages?: boolean;
   /** In place of `model.outputTokens`. */
   outputTokens?: number;

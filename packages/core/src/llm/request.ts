@@ -30,7 +30,7 @@ export function requestBody(
   const schema = jsonSchemaOf(question);
   const format = quirks.has('no response_format') ? undefined : quirks.has('no json_schema') ? 'object' : 'schema';
   // Some servers ignore a format without a word, so the prompt shows the shape too: by an example, or else in full.
-  const isShown = format === 'schema' && !isRepair && prompt.examples?.length;
+  const isShown = format === 'schema' && !isRepair && (prompt.examples?.length || question.isShownInPrompt);
   // JSON mode is refused unless the prompt holds the word.
   const shape = isShown ? 'Answer in JSON.' : `Answer in JSON, to this schema: ${JSON.stringify(schema)}`;
   const images = settings.images && !quirks.has('no images') ? (prompt.images ?? []) : [];

@@ -42,6 +42,7 @@ export async function requestPlan<State>(
     schema: planSchema(operations),
     tidy: (answer) => tidyPlan(answer, operations, problems),
     takesAStart: true,
+    isShownInPrompt: true,
     repairs: 0,
   });
   if (value) return { ...value, problems: [...problems] };

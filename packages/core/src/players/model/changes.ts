@@ -67,7 +67,7 @@ export class StateWriter<State> {
 
   /** What a step changed. Where that is too much, the rarest changes are kept and the rest are counted by list. */
   changes(step: Step<State>, tokens: number): string {
-    const all = step.changes.filter(({ path }) => !this.session.perception.hidden(path));
+    const all = step.changes.filter((change) => !this.session.perception.hidden(change.path) && !isEcho(change, step));
     const shown = all.filter(({ field }) => {
       const folds = all.length > FEW_CHANGES && this.isBackground(field);
       if (folds) this.folded.add(field);
@@ -154,10 +154,21 @@ export class StateWriter<State> {
 /** JSON without the quotes that JavaScript does not need. */
 export function literalOf(value: Json | undefined): string {
   if (typeof value === 'number') return String(Number.isInteger(value) ? value : Number(value.toPrecision(8)));
+  // A row of a map reads better, and costs less, as one text.
+  if (Array.isArray(value) && value.length > 4 && value.every((cell) => typeof cell === 'string' && cell.length === 1))
+    return `[...${JSON.stringify(value.join(''))}]`;
   if (Array.isArray(value)) return `[${value.map(literalOf).join(',')}]`;
   if (!isRecord(value)) return String(JSON.stringify(redactJson(value)));
   const keyText = (key: string): string => (/^\w+$/.test(key) ? key : JSON.stringify(key));
   return `{${Object.entries(value).map(([key, item]) => `${keyText(key)}:${literalOf(item)}`)}}`;
+}
+
+/** Whether it is part of a log that has taken in the step's text, at either end, and otherwise only shifted. */
+function isEcho({ keys }: Change, { previous, state, text }: Step<unknown>): boolean {
+  const [old, list] = [previous, state].map((own) => valueAt(own, keys.slice(0, -1)));
+  if (!Array.isArray(old) || !Array.isArray(list) || list.length < old.length) return false;
+  const shifted = list[0] === text ? [text, ...old].slice(0, list.length) : [...old, text].slice(-list.length);
+  return shifted.every((line, index) => line === list[index]);
 }
 
 const listOf = ({ field }: Change): string => /^.*?(?=\[\]|\.\*)/.exec(field)?.[0] ?? field;

@@ -105,7 +105,10 @@ export class Claims<State> {
     const { session, transcript } = this.investigation;
     const lists = { settled: [] as string[], unjudged: [] as string[] };
     for (const { id, step, claim: added, violation } of session.referee.standing()) {
-      const { status, title, cause, expected = '', observed = '', claim = added } = violation;
+      if (!this.mayShow(violation)) continue;
+      const { status, title, cause, expected = '', claim = added } = violation;
+      // With no paths named, it may tell of any change.
+      const observed = session.game.profile?.hide && !violation.paths?.length ? '' : (violation.observed ?? '');
       const isReviewed = session.rules.results().some((rule) => rule.id === cause && rule.reviewed);
       const head = `${id} at #${transcript.numberOf(step)}: ${oneLine(claim ?? title, 160)}`;
       if (status === 'confirmed' || claim || isReviewed) lists.settled.push(head);
@@ -120,12 +123,16 @@ export class Claims<State> {
     return lists;
   }
 
+  mayShow({ paths = [] }: Violation): boolean {
+    return !paths.some(this.investigation.session.perception.hidden);
+  }
+
   /** The rules that no step has put to the test, and the sentences that no rule has. */
   untested(): { rules: string[]; sentences: Set<string> } {
     const { session } = this.investigation;
     const rules = session.rules
       .results()
-      .filter(({ applied }) => applied === 0)
+      .filter(({ applied }) => applied === 0 && !this.investigation.docs.isEmpty)
       .map(({ id, stored }) => `${id} ${ruleName(stored)}: when ${oneLine(stored.when ?? '', 160)}`);
     const results = documentedResults(session) ?? [];
     return {

@@ -9,6 +9,8 @@ import { type OperationName, operationsHelp, STEP_HELP } from './operations.ts';
 
 export interface HuntRound<State> {
   title: string;
+  /** Where the plan starts. */
+  step: Step<State>;
   operations: readonly OperationName[];
   notes: readonly string[];
   /** From the search. */
@@ -24,7 +26,7 @@ Each call, answer {"notes":"...","plan":[...]}. You will see your notes again, b
 
 1. Judge. Check every step that you are shown against the docs: each number, each text, each change that is missing or extra, what is offered and what is refused, and not only what you were testing. Report each bug once, at the step where it first shows. What merely follows from a bug is no new one. Withdraw any suspicion that the docs do not bear out.
 2. Test. Calls are few, so plan many experiments at once, 100 actions or more, aimed at what no step has yet put to the test: rules that have never applied, and sentences with no rule. Bugs hide at the edges: at and past a limit, the second time, undoing (sell, drop, abandon), the wrong target, two effects at once, another way to the same end, what must reset or carry over, and late in the game. Play to a good position once, and go back to it for each experiment.
-An empty plan ends your part.
+A plan with nothing but reports and amendments ends your part.
 
 A plan's items run in order. One that fails is passed over; after three in a row that are not on offer, so is all up to the next back or restart. A crash is reported for you, and play goes on from just before it.
 ${STEP_HELP}
@@ -45,10 +47,13 @@ export function huntPrompt<State>(investigation: Investigation<State>, round: Hu
   const instructions = huntInstructions(round.operations);
   const free = Math.max(400, room - estimateTokens(instructions) - 200);
   const share = (part: keyof typeof HUNT_SHARES): number => Math.floor(free * HUNT_SHARES[part]);
-  const step = session.current;
-  const offers = session.offered();
+  const { step } = round;
+  const offers = session.offered(step);
   const untried = offers.filter((action) => catalog.triesOf(action, step) === 0).slice(0, agent.shortlistSize);
-  const hints = session.referee.standingUnasked().slice(0, MOST_HINTS);
+  const hints = session.referee
+    .standingUnasked()
+    .filter(({ step: at, violation }) => at.violations.length === 0 && claims.mayShow(violation))
+    .slice(-MOST_HINTS);
   const steps = transcript.text(share('steps'));
   const ground = fitting(
     newGround.map((found) => transcript.stepText(found, undefined, true)),
@@ -87,7 +92,7 @@ export function huntPrompt<State>(investigation: Investigation<State>, round: Hu
     'Concentrate on': title,
     Left:
       callsLeft > 1 && actionsLeft > 0
-        ? `${callsLeft} calls with this one, and ${actionsLeft} actions, going back included`
+        ? `${callsLeft} calls with this one, and ${actionsLeft} actions${session.supports('load') ? '' : '. Going back replays the way there, and costs as many'}`
         : 'this call alone, so only report and amend',
   });
   return {

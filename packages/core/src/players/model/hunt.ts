@@ -24,6 +24,8 @@ export interface ModelHunt {
 const SEARCH_SHARE = { first: 0.12, between: 0.03 };
 /** Of the time that is left, the most for one spell of search, and what is kept from the model. */
 const SEARCH_TIME = { spell: 0.1, last: 0.5, kept: 0.1 };
+/** These do not depend on where the game is. */
+const STATIONARY: readonly OperationName[] = ['search', 'rule', 'report', 'amend'];
 const NEW_STEPS_SHOWN = 40;
 /** Answers in a row that took no action. */
 const USELESS_ROUNDS = 3;
@@ -52,12 +54,15 @@ class HuntTurns<State> {
   private readonly notes: string[] = [];
   private readonly deadline: number;
   private spells = 0;
+  /** Where the model's last plan ended. The game is taken back there only if its next one needs that. */
+  private position: Step<State>;
 
   constructor(investigation: Investigation<State>, hunt: ModelHunt) {
     this.investigation = investigation;
     this.session = investigation.session;
     this.hunt = hunt;
     this.ground = new NewGround(investigation);
+    this.position = this.session.current;
     this.deadline = now() + this.session.budgets.msLeft * (1 - SEARCH_TIME.kept);
   }
 
@@ -79,16 +84,15 @@ class HuntTurns<State> {
       session.model.leadLost++;
       return void session.notes.add('model: its experiments could not be run, and the hunt went on without it');
     }
-    // The hunt's own limit would end it before the model's last word.
-    await this.search(session.budgets.actionsLeft - 1, SEARCH_TIME.last, false);
+    await this.search(this.actionsLeft, SEARCH_TIME.last);
     // A report that code could not see may be put right, once.
     if ((await this.ask(0)).declined && meter.callsLeft > 0) await this.ask(0);
     for (const note of this.notes.slice(-1)) session.memory.notes.add(oneLine(note, 400));
   }
 
-  /** Without what it takes to come back from one spell of search. */
+  /** The hunt's own limit must not be met, or it would end the hunt before the model's last word. */
   private get actionsLeft(): number {
-    return Math.max(0, Math.floor(this.session.budgets.actionsLeft - this.session.current.number - 1));
+    return Math.max(0, Math.floor(this.session.budgets.actionsLeft) - 1);
   }
 
   private async ask(
@@ -110,6 +114,7 @@ class HuntTurns<State> {
     const newGround = this.ground.take(NEW_STEPS_SHOWN, seen);
     const round = {
       title: this.hunt.title,
+      step: this.position,
       operations,
       notes,
       newGround,
@@ -121,20 +126,26 @@ class HuntTurns<State> {
     transcript.lines = [...answer.problems];
     investigation.images.length = 0;
     if (answer.notes) notes.push(oneLine(answer.notes, 2000));
-    const [before, declined] = [session.usage.actions, claims.declined];
-    await investigation.run(answer.plan, actionsLeft);
+    const [before, declined] = [(session.actionsBy.model ?? 0) + (session.actionsBy.planner ?? 0), claims.declined];
+    const first = answer.plan.find((item) => typeof item === 'string' || !STATIONARY.includes(item.op));
+    const resumes = first && session.canReset && (typeof first === 'string' || !['back', 'restart'].includes(first.op));
+    const back = { op: 'back', step: transcript.numberOf(this.position) } as const;
+    await investigation.run(resumes ? [back, ...answer.plan] : answer.plan, actionsLeft);
+    if (first && actionsLeft > 0) this.position = session.current;
     const asksNothing = answer.plan.every((item) => typeof item !== 'string' && ['report', 'amend'].includes(item.op));
     const isValid = answer.problems.length === 0;
-    const [moved, wasDeclined] = [session.usage.actions > before, claims.declined > declined];
+    const [moved, wasDeclined] = [
+      (session.actionsBy.model ?? 0) + (session.actionsBy.planner ?? 0) > before,
+      claims.declined > declined,
+    ];
     return { moved, isValid, isEmpty: asksNothing && isValid, declined: wasDeclined };
   }
 
-  /** It starts from where the model stopped, and comes back there. */
-  private async search(actions: number, shareOfTime: number, returns = true): Promise<void> {
-    const { session, investigation } = this;
-    const left = session.current;
-    const allowed = Math.floor(Math.min(actions, returns ? this.actionsLeft - left.number : actions));
-    if (allowed < 1 || (returns && !session.canReset && session.actionsBy.model)) return;
+  private async search(actions: number, shareOfTime: number): Promise<void> {
+    const { session } = this;
+    const allowed = Math.floor(Math.min(actions, this.actionsLeft));
+    if (allowed < 1) return;
+    if (session.current.fault && session.canReset) await session.reset();
     const stop = session.onStep((step) => this.ground.hear(step));
     const limit = { actions: allowed, seconds: (session.budgets.msLeft / 1000) * shareOfTime, setting: 'budget' };
     // Each spell has a seed of its own, so that it does not repeat the last.
@@ -143,6 +154,6 @@ class HuntTurns<State> {
       .within(limit, () => this.hunt.search())
       .finally(restore)
       .finally(stop);
-    if (returns && session.canReset) await investigation.returnTo(left);
+    if (!session.canReset) this.position = session.current;
   }
 }

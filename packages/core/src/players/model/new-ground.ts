@@ -16,7 +16,9 @@ export class NewGround<State> {
   }
 
   hear(step: Step<State>): void {
-    if (step.passive || step.fault || step.followsUnoffered || step.by === 'return' || step.by === 'proof') return;
+    if (step.passive || step.fault || step.by === 'return' || step.by === 'proof') return;
+    // Of actions that were not on offer, only the first that the game takes is news.
+    if (step.before?.followsUnoffered || (step.unoffered && !step.acceptedUnoffered)) return;
     for (const effect of this.effectsOf(step)) {
       const known = this.found.get(effect);
       if (known ? step.number < known.number : !this.shown.has(effect) && this.found.size < MOST_CANDIDATES)
@@ -47,7 +49,7 @@ export class NewGround<State> {
   /** Which way each field moved under this kind of action, and what the action was if it did anything. */
   private effectsOf(step: Step<State>): string[] {
     const { writer, session } = this.investigation;
-    const { kind } = step.action;
+    const kind = `${step.action.kind} ${step.unoffered}`;
     if (step.rejected) return [`${kind} refused ${step.changes.length > 0}`];
     const moves = step.changes
       .filter(({ field }) => !writer.isBackground(field))

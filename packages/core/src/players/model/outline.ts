@@ -16,7 +16,7 @@ export interface Outline extends Part {
 }
 
 const LONGEST_OUTLINED_VALUE = 1000;
-export const MOST_TWINS = 8;
+const MOST_TWINS = 8;
 /** In characters of JSON. A state this small is shown with its noise, which costs little and may be no noise at all. */
 const SMALL_STATE = 4000;
 const NEEDS_QUOTES = /^$|^\s|\s$|\s\s|[,{}[\]\n\r]/;

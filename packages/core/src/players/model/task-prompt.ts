@@ -10,13 +10,13 @@ import { gameSays } from './transcript.ts';
 const TASK_INSTRUCTIONS = `Play a game to its goal. Answer {"notes":"all that you will remember","plan":[...]}. Calls are dear and actions cheap: plan the whole way, with loops and alternatives for what you cannot foresee. A failed step is passed over, and play stops at the goal. Items:
 ${STEP_HELP}
 "buy pie expect delta(s=>s.gold)===-3": a check for bugs
-{"op":"reach","until":""}: a search plays on to a condition, or to the goal. It is good at the last few moves, so end with it
+{"op":"reach","until":""}: a search plays 200 actions for a condition, or the goal. It is good at the last few moves, so end with it
 Conditions are JavaScript.`;
 
 const REFLECTION = `Play has stalled. In "notes", work out why, then plan another way. If the game itself makes the goal impossible, add {"op":"report","step":0,"title":"why","confidence":0.9}.`;
 
 /** What each part may take when there is room. They shrink together when there is not. */
-const TASK_SHARES = { state: 1900, actions: 600, steps: 900, says: 800, notes: 700, elsewhere: 500, passages: 1500 };
+const TASK_SHARES = { state: 1900, actions: 600, steps: 600, says: 800, notes: 700, elsewhere: 500, passages: 1500 };
 const ALL_TASK_SHARES = Object.values(TASK_SHARES).reduce((sum, share) => sum + share);
 // So that big docs cannot use up the task's tokens in a few calls.
 const CALLS_TO_AFFORD = 10;
@@ -54,7 +54,7 @@ export function taskPrompt<State>(
     'From the docs': whole === undefined && docs.search(`${goal.text} ${says}`, share('passages')),
     'From earlier runs': fitting(session.memory.briefing(), share('notes') / 3).join('\n'),
     'Your notes': agent.runMemory && fitting(notes.toReversed(), share('notes')).reverse().join('\n'),
-    Steps: transcript.text(share('steps') * (reflecting ? 3 : 1), lines),
+    Steps: transcript.text(share('steps') * (reflecting ? 4 : 1), lines),
     [`State at #${transcript.numberOf(step)}`]: state,
     'On offer': catalog.list(offers, step, share('actions'), goal.text),
     'Never tried': agent.shortlist && hasPlayed && catalog.list(untried, step, share('actions') / 4),

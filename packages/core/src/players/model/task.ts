@@ -128,6 +128,11 @@ class ModelTask<State> {
       investigation.images.length = 0;
       if (answer.notes) notes.push(oneLine(answer.notes, 2000));
       if (reflecting) session.model.analysis = answer.notes || undefined;
+      // Of steps that it has seen, it needs only where they ended, and what they said that the state does not hold.
+      const { transcript } = investigation;
+      const isKept = (line: Step<State> | string): boolean =>
+        typeof line === 'string' || line === session.current || (line.changes.length === 0 && !line.rejected);
+      transcript.lines = transcript.lines.filter(isKept);
       for (const problem of answer.problems) investigation.say(problem);
       const known = this.states.size;
       this.quiet.answers++;

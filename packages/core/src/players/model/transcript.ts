@@ -116,7 +116,9 @@ export class Transcript<State> {
       inFull && step.text && saidAt(step),
       inFull && !fault && (this.writer.changes(step, STEP_TOKENS.changes) || (!step.rejected && 'no change')),
       inFull && this.showsOffers && this.offerChanges(before, step),
-      ...step.violations.map((violation) => `FINDING ${idOf(violation)}`),
+      ...step.violations
+        .map(idOf)
+        .flatMap((id) => (before.violations.some((old) => idOf(old) === id) ? [] : `FINDING ${id}`)),
     ].filter(Boolean);
     return `#${number}${jump} ${this.catalog.wording(step.action, before)}${facts.length > 0 ? ': ' : ''}${facts.join('; ')}`;
   }

@@ -1,6 +1,6 @@
 // What a model must see to write code about a game: the exact shapes and values, and one example of each kind of step.
 import type { Action, Json } from '../../../contract/game.ts';
-import type { Step } from '../../../contract/step.ts';
+import { type Step, stepsTo } from '../../../contract/step.ts';
 import { isRecord } from '../../../lib/paths.ts';
 import { redactJson } from '../../../lib/secrets.ts';
 import { clipTokens, estimateTokens } from '../../../lib/tokens.ts';
@@ -15,7 +15,7 @@ const SAID_TOKENS = 150;
 
 export function samplesOfPlay<State>(session: Session<State>, tokens: number): string {
   const steps = session.rules.played().filter(({ fault, followsUnoffered }) => !fault && !followsUnoffered);
-  const start = steps[0] ?? session.current;
+  const start = steps.find(({ number }) => number === 0) ?? stepsTo(session.current)[0]?.before ?? session.current;
   const tiers = tellingSteps(session, steps);
   const deepest = tiers
     .slice(0, 2)
