@@ -9,7 +9,7 @@ export const agentSettings = {
     stallSeconds: z.number().positive().default(120),
     /** Y: reflections in a row that help nothing before it escalates. */
     escalations: z.int().positive().default(3),
-    /** How many actions are recommended. */
+    /** How many untried actions are pointed out to a model. */
     shortlistSize: z.int().positive().default(5),
     // Each of these can be switched off, for ablations.
     perception: z.boolean().default(true),
