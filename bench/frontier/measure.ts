@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { hunt, play, type Run, type Task } from 'gametask';
+import { type Host, hunt, play, type Run, type Task } from 'gametask';
 import { wordingOf } from '../../packages/core/src/players/model/action-catalog.ts';
 import { startModelServer } from '../../tests/support/model-server.ts';
 import { react } from '../model/react.ts';
@@ -47,8 +47,8 @@ const STEPWISE_CALLS = 150;
 export async function measure(name: string, options: FrontierOptions): Promise<Row[]> {
   const game = await loadGame(options.half, name);
   const { model, players, actions } = options;
-  const tasks = game.tasks.map(({ goal, done, setup, solution }, index) => ({
-    task: { goal, done, setup, game: definitionOf(game, () => game.create()), routes: { file: `${index}.route.json` } },
+  const tasks = game.tasks.map(({ goal, done, setup, solution }) => ({
+    task: { goal, done, setup, game: definitionOf(game, () => game.create()) },
     solution,
   }));
   const rows: Row[] = [];
@@ -61,7 +61,7 @@ export async function measure(name: string, options: FrontierOptions): Promise<R
     for (const { task, solution } of tasks.slice(-options.tasks)) {
       if (players.includes(PLAYERS.tasks)) {
         const settings = { ...NO_PROOFS, model, explore: 200, budget: { actions, seconds: SECONDS } };
-        const run = await play({ ...task, ...settings, outputDir: `.task-${rows.length}` }, { root, update: 'new' });
+        const run = await play({ ...task, ...settings, outputDir: `.task-${rows.length}` }, hostOf(root, task, 'new'));
         const finishedByModel = run.completed && run.modelUse?.leadLost === 0;
         rows.push({ player: PLAYERS.tasks, ...costOf(run), finished: run.completed, finishedByModel });
       }
@@ -108,10 +108,10 @@ async function huntAll(
       budget: { actions },
       outputDir: join(root, `.again-${runs++}`),
     });
-    const host = { root, update: 'none' as const };
+
     for (const start of [
-      () => hunt(settings(), host),
-      ...tasks.map((task) => () => play({ ...task, ...settings() }, host)),
+      () => hunt(settings(), { root }),
+      ...tasks.map((task) => () => play({ ...task, ...settings() }, hostOf(root, task, 'none'))),
     ])
       yield* (await start()).findings.flatMap(({ id, status }) => (status === 'confirmed' ? id : []));
   }
@@ -132,6 +132,11 @@ async function huntAll(
     falseFailures: healthy.size,
   };
   return { player: PLAYERS.hunts, ...cost, bugs };
+}
+
+/** As under a test runner, so that routes are kept where a hunt looks for them. */
+function hostOf(root: string, { goal }: Task<unknown>, update: Host['update']): Host {
+  return { root, update, test: { file: join(root, 'tasks.test.ts'), titles: [goal] } };
 }
 
 function costOf({ usage, modelUse, error }: Run): Pick<Row, 'calls' | 'inputTokens'> {

@@ -132,6 +132,17 @@ describe('a hunt with a model', () => {
     expect(requests[1]?.user).toMatch(/trip: CRASH: .*the floor is undefined; FINDING crash-.*put back.*steps 40→41/s);
   });
 
+  test("may go back to where the project's routes end", async () => {
+    const { game, root } = mine();
+    const test = { file: join(root, 'mine.test.ts'), titles: ['dig'] };
+    await play({ game, goal: 'dig', done: (s) => s.player.ore > 1, explore: 0 }, { root, test, update: 'new' });
+    const { model, requests } = await serve(({ user }) => ({
+      plan: [{ op: 'back', step: Number(/#(\d+), 4 actions in/.exec(user)?.[1]) }, 'dig'],
+    }));
+    await hunt({ game, model, budget: { actions: 60, modelCalls: 2 } }, { root });
+    expect(requests[1]?.user).toMatch(/last plan did: #\d+ .*dig: .*player\.ore 2→3/);
+  });
+
   test('keeps its last call for judging, and reads no docs in player mode', async () => {
     const { prompts, requests } = await huntMine(
       [DETOUR],

@@ -60,7 +60,9 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
       if (index === 1) await runStoredChecks(session, title);
       const search = (): Promise<void> => roam(session, title, trial.probes);
       if (!settings.model.name) return search();
-      await (await import('../players/model/hunt.ts')).huntWithModel(session, { title, docs, sources: code, search });
+      const followRoutes = async (): Promise<void> => (await import('./rules.ts')).playRoutes(session);
+      const { huntWithModel } = await import('../players/model/hunt.ts');
+      await huntWithModel(session, { title, docs, sources: code, search, followRoutes });
     });
     triggers.conclude();
     effort.judge(trial.goal, actions, stop);

@@ -77,7 +77,7 @@ export async function testRules<State>(
 }
 
 /** The project's routes lead further into the game than a short search does. */
-async function playRoutes<State>(session: Session<State>): Promise<void> {
+export async function playRoutes<State>(session: Session<State>): Promise<void> {
   for (const { setup, seed, moves } of session.canReset ? committedRoutes(session, { anywhere: true }) : []) {
     if (canonical(setup) !== canonical(session.settings.setup)) continue;
     await session.reset('route', seed);

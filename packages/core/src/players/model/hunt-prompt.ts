@@ -15,6 +15,7 @@ export interface HuntRound<State> {
   notes: readonly string[];
   /** From the search. */
   newGround: readonly Step<State>[];
+  routeEnds: readonly Step<State>[];
   callsLeft: number;
   actionsLeft: number;
 }
@@ -66,6 +67,10 @@ export function huntPrompt<State>(investigation: Investigation<State>, round: Hu
     'Your notes': agent.runMemory && fitting(notes.toReversed(), share('notes')).reverse().join('\n'),
     'What your last plan did': steps,
     'Steps of the search that did something new': ground.join('\n'),
+    "Where the project's routes end, to go back to": fitting(
+      round.routeEnds.map((end) => `#${transcript.numberOf(end)}, ${end.number} actions in: ${oneLine(end.text, 120)}`),
+      share('notes') / 2,
+    ).join('\n'),
     'Left out of steps, as they always move': oneLine([...writer.folded].join(', '), 400),
     'Found already, so not to be reported again': fitting(settled, share('findings') / 3).join('\n'),
     'Suspicions to judge (amend each: withdraw it, or give it a title)': fitting(unjudged, share('findings')).join(

@@ -18,10 +18,12 @@ export interface ModelHunt {
   sources: readonly Doc[];
   /** Plays with no model until the budget in force is spent. */
   search(): Promise<void>;
+  /** Plays the project's committed routes, which lead further than a short search does. */
+  followRoutes(): Promise<void>;
 }
 
 /** Of the hunt's actions. What the model leaves goes to a last search. */
-const SEARCH_SHARE = { first: 0.12, between: 0.03 };
+const SEARCH_SHARE = { routes: 0.15, first: 0.12, between: 0.03 };
 /** Of the time that is left, the most for one spell of search, and what is kept from the model. */
 const SEARCH_TIME = { spell: 0.1, last: 0.5, kept: 0.1 };
 /** These do not depend on where the game is. */
@@ -53,6 +55,7 @@ class HuntTurns<State> {
   private readonly ground: NewGround<State>;
   private readonly notes: string[] = [];
   private readonly deadline: number;
+  private readonly routeEnds = new Set<Step<State>>();
   private spells = 0;
   /** Where the model's last plan ended. The game is taken back there only if its next one needs that. */
   private position: Step<State>;
@@ -71,6 +74,7 @@ class HuntTurns<State> {
     const { meter } = modelOf(session);
     const actions = session.budgets.actionsLeft;
     investigation.transcript.show(session.current);
+    await this.followRoutes(actions * SEARCH_SHARE.routes);
     await this.search(actions * SEARCH_SHARE.first, SEARCH_TIME.spell);
     if (meter.callsLeft >= FEWEST_CALLS_FOR_RULES) await writeRules(session);
     let isEmpty = false;
@@ -115,6 +119,7 @@ class HuntTurns<State> {
     const round = {
       title: this.hunt.title,
       step: this.position,
+      routeEnds: [...this.routeEnds],
       operations,
       notes,
       newGround,
@@ -141,11 +146,20 @@ class HuntTurns<State> {
     return { moved, isValid, isEmpty: asksNothing && isValid, declined: wasDeclined };
   }
 
+  private async followRoutes(actions: number): Promise<void> {
+    const { session, routeEnds } = this;
+    const stop = session.onStep((step) => {
+      this.ground.hear(step);
+      if (step.before && !step.fault && !step.over) routeEnds.add(step).delete(step.before);
+    });
+    await session.budgets.within({ actions, setting: 'budget' }, this.hunt.followRoutes).finally(stop);
+  }
+
   private async search(actions: number, shareOfTime: number): Promise<void> {
     const { session } = this;
     const allowed = Math.floor(Math.min(actions, this.actionsLeft));
     if (allowed < 1) return;
-    if (session.current.fault && session.canReset) await session.reset();
+    if (session.canReset && session.offered().length === 0) await session.reset();
     const stop = session.onStep((step) => this.ground.hear(step));
     const limit = { actions: allowed, seconds: (session.budgets.msLeft / 1000) * shareOfTime, setting: 'budget' };
     // Each spell has a seed of its own, so that it does not repeat the last.
