@@ -15,6 +15,7 @@ export type {
   Wire,
 } from './contract/game.ts';
 export type { Host } from './contract/host.ts';
+export type { Inspector } from './contract/lines.ts';
 export { checkObservation, isAction } from './contract/observation.ts';
 export type { Oracle } from './contract/oracle.ts';
 export { isCompound, partsOf, REJOIN, TOGETHER, withoutSeat } from './contract/party.ts';

@@ -26,6 +26,7 @@ declare module 'vitest' {
 interface WorkerConfig {
   root: string;
   testTimeout: number;
+  coverage: { enabled?: boolean; provider?: string };
   snapshotOptions: { updateSnapshot: Host['update'] };
 }
 
@@ -35,13 +36,14 @@ export function workerConfig(): WorkerConfig {
 }
 
 export function hostOf({ task, signal }: Pick<TestContext, 'task' | 'signal'>): Host {
-  const { root, snapshotOptions } = workerConfig();
+  const { root, snapshotOptions, coverage } = workerConfig();
   return {
     // After a timeout, the signal stays aborted for the retries.
     signal: signal.aborted ? undefined : signal,
     workerIndex: Math.max(0, Number(process.env.VITEST_POOL_ID ?? 1) - 1),
     root,
     configPath: inject('gametask')?.configPath,
+    countsLines: coverage.enabled && coverage.provider !== 'istanbul',
     update: snapshotOptions.updateSnapshot,
     test: {
       project: task.file.projectName || undefined,

@@ -28,11 +28,18 @@ export async function connectBrowser<State>(
   const start = options.url === undefined && seat.firstUrl.startsWith('http') ? seat.firstUrl : undefined;
   const base = served?.url ?? start ?? (fixtures.baseURL as string | undefined) ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
   const unwatched = context.unwatched && !headed;
+  const freeze = await FreezeWatch.attach(seat.page);
+  if (freeze) {
+    await context.inspect?.({
+      send: (method, params) => freeze.devtools.send(method as 'Profiler.enable', params),
+      download: async (url) => (await seat.page.request.get(url, { maxRedirects: 0, failOnStatusCode: true })).text(),
+    });
+  }
   return new BrowserGame(options, {
     seat,
     context: { ...context, unwatched },
     base,
     headed,
-    freeze: await FreezeWatch.attach(seat.page),
+    freeze,
   });
 }

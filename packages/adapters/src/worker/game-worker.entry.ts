@@ -4,12 +4,15 @@ import type { Game } from '@gametask/core/base';
 import { messageOf } from '@gametask/core/base';
 import type { ClockOrder, Origin } from '../virtual/inside.ts';
 import { responder } from '../wire/respond.ts';
+import { serveInspector } from './inspector.ts';
 
 export interface WorkerData {
   file: string;
   url: string;
   name: string;
   origin?: Origin;
+  /** Set if the game's lines are counted. */
+  inspector?: MessagePort;
 }
 
 /** The first message says whether the game loaded; the others are answers, each with the log lines before it. */
@@ -20,10 +23,10 @@ export type WorkerMessage =
   | { hasTimers: boolean }
   | string;
 
-async function importModule({ file, url }: WorkerData): Promise<Record<string, unknown>> {
+async function importModule({ file, url, inspector }: WorkerData): Promise<Record<string, unknown>> {
   if (!/\.[cm]?tsx?$/.test(file)) return import(url);
   const { createJiti } = await import('jiti');
-  return createJiti(url, { interopDefault: false }).import(file);
+  return createJiti(url, { interopDefault: false, sourceMaps: Boolean(inspector) }).import(file);
 }
 
 async function loadGame(data: WorkerData): Promise<Game<unknown>> {
@@ -45,7 +48,8 @@ async function main(port: MessagePort): Promise<void> {
   }
   console.error = (...args) => post({ consoleError: format(...args) });
   try {
-    const { origin }: WorkerData = workerData;
+    const { origin, inspector }: WorkerData = workerData;
+    if (inspector) await serveInspector(inspector);
     const move = origin && (await import('../virtual/inside.ts')).takeOver(origin);
     let game: Game<unknown> | undefined;
     let answer: ReturnType<typeof responder>;

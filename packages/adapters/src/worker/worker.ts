@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, Worker } from 'node:worker_threads';
 import type { Connect } from '@gametask/core/base';
 import { messageOf, noteSources, TaskError, withDeadline } from '@gametask/core/base';
 import { exitOf, gameCrash } from '../crash.ts';
@@ -16,6 +16,7 @@ import { RpcClient } from '../wire/client.ts';
 import { reportLoss, wireGame } from '../wire/game.ts';
 import { readLog } from '../wire/line-transport.ts';
 import type { WorkerData, WorkerMessage } from './game-worker.entry.ts';
+import { inspectorThrough } from './inspector.ts';
 import { stackOfThread } from './stack.ts';
 
 /** How long the game's own `close` may take. A thread that hangs never gets to it. */
@@ -41,13 +42,16 @@ function inThread<State>(options: WorkerOptions, origin: Origin | undefined): Co
     if (!existsSync(file)) throw new TaskError('adapter', `worker: the module ${file} does not exist`);
     noteSources(root, [file]);
 
+    const channel = context.inspect && new MessageChannel();
     const thread = new Worker(new URL('./game-worker.entry.js', import.meta.url), {
       workerData: {
         file,
         url: pathToFileURL(file).href,
         name: options.export ?? 'default',
         origin,
+        inspector: channel?.port2,
       } satisfies WorkerData,
+      transferList: channel && [channel.port2],
       env: gameEnvironment(options.env, context),
       // A runner's own flags and loaders are not the game's.
       execArgv: [],
@@ -84,6 +88,8 @@ function inThread<State>(options: WorkerOptions, origin: Origin | undefined): Co
         resolve(`it exited with code ${code}`);
       });
     });
+    if (channel) await context.inspect?.(inspectorThrough(channel.port1));
+    channel?.port1.postMessage(null);
     const loadError = await (clock?.until(loading) ?? loading);
     if (loadError === undefined) return clock ? withClock(game, clock, options) : game;
     await game.close?.();

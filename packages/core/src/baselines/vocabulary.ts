@@ -20,7 +20,7 @@ export class Vocabulary {
     ];
     for (const key of new Set(keys)) {
       for (const form of [key, sortOfKey(key)])
-        for (const part of isPath(key) ? stagesOf(form) : [form]) this.keys.add(part);
+        for (const part of isPath(key) ? prefixesOf(form) : [form]) this.keys.add(part);
     }
   }
 
@@ -29,9 +29,9 @@ export class Vocabulary {
     if (this.keys.has(key)) return false;
     if (key.startsWith(OFFERS)) return this.add(`the action "${key.slice(OFFERS.length)}"`);
     if (!isPath(key)) return false;
-    const field = stagesOf(sortOfKey(key)).find((part) => !this.keys.has(part));
+    const field = prefixesOf(sortOfKey(key)).find((part) => !this.keys.has(part));
     if (field !== undefined) return this.add(`the field ${field.replace(/\[\]$/, '')}`);
-    const item = stagesOf(key).find((part) => !this.keys.has(part)) as string;
+    const item = prefixesOf(key).find((part) => !this.keys.has(part)) as string;
     if (!item.endsWith(']')) return false;
     if (move.do.kind === RESET.kind || this.scenery.has(sortOfKey(item))) this.newItems.add(item);
     return this.newItems.has(item) && this.add(item);
@@ -44,6 +44,6 @@ export class Vocabulary {
 }
 
 /** `a`, `a[b]` and `a[b].c` for the last of them. */
-function stagesOf(path: string): string[] {
+function prefixesOf(path: string): string[] {
   return [...path.matchAll(/\[[^\]]*\]|[^.[]+/g)].map(({ 0: part, index }) => path.slice(0, index + part.length));
 }

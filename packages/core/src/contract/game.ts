@@ -1,5 +1,6 @@
 import type { Awaitable } from '../lib/deadline.ts';
 import type { Json } from '../lib/json.ts';
+import type { Inspector } from './lines.ts';
 import type { Party } from './party.ts';
 import type { Rendered } from './rendered.ts';
 
@@ -74,6 +75,8 @@ export interface GameContext {
   unwatched?: boolean;
   /** An adapter that speaks the wire protocol hands over its wire, for `doctor` to check. */
   onWire?(wire: Wire): void;
+  /** Present with the setting `lines`. An adapter whose game has a V8 of its own calls it before the game loads. */
+  inspect?(inspector: Inspector): Promise<void>;
   /** Runs a wait that is not the game's doing, such as for a rate limit, so that it counts as no hang or slowness. */
   pause?<T>(wait: () => Promise<T>): Promise<T>;
 }

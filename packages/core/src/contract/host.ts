@@ -14,6 +14,8 @@ export interface Host {
   configPath?: string;
   /** Which test this is. `file` is absolute, and `repeat` counts earlier tests in it with the same titles. */
   test?: { project?: string; file: string; titles: string[]; line?: number; repeat?: number; retry?: number };
+  /** The runner reads V8's coverage counters in this thread. */
+  countsLines?: boolean;
   /** No matcher will see the Run, so only the settings and the triage file can ask for a kind of suspicion. */
   noMatchers?: boolean;
   /** In a scripted test, how many players it started before this one. */

@@ -1,6 +1,7 @@
 import type { TaskErrorKind } from '../lib/errors.ts';
 import type { Finding, KnownFinding } from './finding.ts';
 import type { Action, Json } from './game.ts';
+import type { FileLines } from './lines.ts';
 import type { PlayerName } from './step.ts';
 import type { SweepReport } from './sweep.ts';
 import type { TraceStep } from './trace.ts';
@@ -48,6 +49,8 @@ export interface Run extends RouteFacts {
   notes: string[];
   ms: number;
 
+  /** With the setting `lines`, those of the game's files that play reached and did not reach. */
+  lines?: FileLines[];
   /** The names of the user's rules that were checked. */
   rules?: string[];
   /** Findings in the triage file that this run met or tried. They are not among `findings`. */

@@ -54,7 +54,7 @@ export async function readDocs(
 }
 
 /** As much of a pattern as exists is taken literally, so that a folder such as `My game (copy)` is no glob. */
-async function filesAt(folder: string, pattern: string): Promise<string[]> {
+export async function filesAt(folder: string, pattern: string): Promise<string[]> {
   let cwd = resolve(folder, pattern);
   const rest: string[] = [];
   for (; !existsSync(cwd) && cwd !== dirname(cwd); cwd = dirname(cwd)) rest.unshift(basename(cwd));

@@ -5,6 +5,7 @@ import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { counted, duration, grouped, money, oneLine, printable, shellWord } from '../lib/text.ts';
 import { pathFrom } from '../lib/text-file.ts';
 import { baselineAdvice, baselineHeadline } from './differences.ts';
+import { lineSentences } from './lines.ts';
 import { sweepHeadline } from './sweep.ts';
 
 // The sentences that the terminal, the diagnosis and the HTML report have in common.
@@ -210,6 +211,7 @@ export function effortLines(run: Run): string[] {
     probes.length > 0 && `Ways of looking for bugs, with their tries: ${probes.join(', ')}`,
     untried.length > 0 && `Offered but never taken: ${oneLine(untried.join(', '), 600)}`,
     documentedSentence(run),
+    ...lineSentences(run.lines),
     !!run.rules?.length && `Rules checked: ${oneLine(run.rules.join('; '), 1000)}`,
   ];
   return lines.filter((line) => typeof line === 'string');

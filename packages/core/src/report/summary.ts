@@ -2,6 +2,7 @@ import type { Run } from '../contract/run.ts';
 import { suspectedIn } from '../contract/run.ts';
 import { counted, grouped, oneLine, printable } from '../lib/text.ts';
 import { addedSentence, baselineSentence } from './differences.ts';
+import { lineSentences, linesIn } from './lines.ts';
 import { changedLines } from './message.ts';
 import {
   documentedSentence,
@@ -97,6 +98,7 @@ export function summarise(suite: Suite, obsolete: string[] = [], root = '.'): Su
       ),
     ),
     listed('Docs', (run) => [documentedSentence(run) ?? []].flat()),
+    { label: 'Lines', lines: shortened(lineSentences(linesIn(suite))) },
     listed('Suspicions', (run) =>
       suspectedIn(run).map(
         (finding) =>

@@ -104,6 +104,7 @@ export class RunBuilder<State> {
     });
     findings ??= findingsSoFar(session, triage);
     await session.close();
+    if (!this.error && session.lines?.lines().length === 0) session.notes.add(session.lines.excuse);
     concludeRules(session, this.kind === 'hunt' && !this.error);
     const verdict = this.verdict(findings);
     // The finding says it all. If it was accepted or muted, the error is left to say that nothing was played.
@@ -158,6 +159,7 @@ export class RunBuilder<State> {
         rules: Object.keys({ ...session.settings.always, ...session.settings.eventually }),
         known: this.triage?.known(session.referee.standing().map(({ id }) => id)),
         probes: this.probes.counts,
+        lines: session.lines?.lines(),
       }),
     };
     const whole = this.recorder?.complete(run, attempt?.last, this.scriptEnd) ?? JSON.parse(JSON.stringify(run));

@@ -15,6 +15,7 @@ export function rebase(run: Run, from: string, to: string): Run {
     plays: run.plays?.map(withRoute),
     baseline: run.baseline && { ...run.baseline, file: moved(run.baseline.file) },
     sweep: run.sweep && { ...run.sweep, file: run.sweep.file && moved(run.sweep.file) },
+    lines: run.lines?.map((one) => ({ ...one, file: moved(one.file) })),
     diagnosis: run.diagnosis && moved(run.diagnosis),
     findings: run.findings.map((finding) => ({ ...finding, reproFile: finding.reproFile && moved(finding.reproFile) })),
     repros: Object.fromEntries(Object.entries(run.repros ?? {}).map(([file, text]) => [moved(file), text])),

@@ -10,6 +10,7 @@ import { removeReport, writeReport } from '../report/files.ts';
 import { annotations, jobSummary } from '../report/github.ts';
 import { htmlReport } from '../report/html/page.ts';
 import { junitXml } from '../report/junit.ts';
+import { lcovText, linesIn } from '../report/lines.ts';
 import { inFileOrder, reportedTests, type Suite, type TestRecord } from '../report/suite.ts';
 import { type SummaryRow, summarise } from '../report/summary.ts';
 import { restoreFiles } from './diagnoses.ts';
@@ -58,6 +59,10 @@ export async function reportSuite(given: Suite, options: ReportOptions): Promise
   const page = join(outputDir, `report-${suffix}.html`);
   if (reportedTests(suite).length > 0) files.set(page, htmlReport(suite, rows, root));
   else removeReport(page);
+
+  const [lcov, lines] = [join(outputDir, `lcov-${suffix}.info`), linesIn(suite)];
+  if (lines.length > 0) files.set(lcov, lcovText(lines));
+  else removeReport(lcov);
 
   const written: string[] = [];
   for (const [file, content] of files) {

@@ -8,6 +8,7 @@ import { TIMED_OUT, withDeadline } from '../lib/deadline.ts';
 import { isStartCrash, isTaskError, messageOf, stackOf, TaskError } from '../lib/errors.ts';
 import { Pauses } from '../lib/pauses.ts';
 import { ConsoleErrors } from './console-errors.ts';
+import type { LineCoverage } from './lines/line-coverage.ts';
 
 export type OptionalMethod = 'observe' | 'save' | 'load' | 'reload' | 'screenshot' | 'lateErrors';
 
@@ -18,6 +19,7 @@ interface ConnectionWatch {
   signal: AbortSignal | undefined;
   pauses: Pauses;
   logged: ConsoleErrors;
+  lines: LineCoverage | undefined;
 }
 
 const CLEAN_UP_MS = 5000;
@@ -39,9 +41,14 @@ export class Connection<State> {
     this.pausesTaken = watch.pauses.ms;
   }
 
-  static async open<State>(connect: Connect<State>, settings: Settings<State>, host: Host): Promise<Connection<State>> {
+  static async open<State>(
+    connect: Connect<State>,
+    settings: Settings<State>,
+    host: Host,
+    lines?: LineCoverage,
+  ): Promise<Connection<State>> {
     const ended = new AbortController();
-    const watch = { ended, signal: host.signal, pauses: new Pauses(), logged: new ConsoleErrors() };
+    const watch = { ended, signal: host.signal, pauses: new Pauses(), logged: new ConsoleErrors(), lines };
     const context: GameContext = {
       signal: host.signal ? AbortSignal.any([ended.signal, host.signal]) : ended.signal,
       workerIndex: host.workerIndex ?? 0,
@@ -52,6 +59,7 @@ export class Connection<State> {
       // Each player of a scripted test has a host of its own, and they share the test's signal.
       test: 'seat' in host ? host.signal : host,
       unwatched: !('seat' in host),
+      inspect: lines && ((inspector) => lines.attach(inspector, ended.signal)),
       pause: (wait) => watch.pauses.during(wait),
     };
     try {
@@ -92,6 +100,7 @@ export class Connection<State> {
 
   async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<GameAnswer<T>> {
     try {
+      this.watch.lines?.takeTurn();
       const began = now();
       const pending = call(this.game);
       // Nothing can stop a loop in our own thread, but one that ran past the deadline was still a hang.
@@ -145,10 +154,11 @@ async function starting<T>(
   name: string,
   call: () => Awaitable<T>,
   timeout: number,
-  { pauses, signal }: ConnectionWatch,
+  { pauses, signal, lines }: ConnectionWatch,
   game?: Game<unknown>,
 ): Promise<T> {
   try {
+    lines?.takeTurn();
     const value = await pauses.deadline(call(), timeout, signal);
     if (value !== TIMED_OUT) return value;
   } catch (cause) {

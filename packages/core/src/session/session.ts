@@ -19,6 +19,7 @@ import { Checkpoints } from './checkpoints.ts';
 import { Connection, type GameAnswer, type OptionalMethod } from './connection.ts';
 import type { Goal } from './goal.ts';
 import { Guards } from './guards.ts';
+import type { LineCoverage } from './lines/line-coverage.ts';
 import { Memory } from './memory.ts';
 import { OracleRunner, type Rulings } from './oracle-runner.ts';
 import { RuleWatch } from './rule-watch.ts';
@@ -74,6 +75,10 @@ export class Session<State> {
   /** Known from the first reset, if the game is several clients of one world. */
   party: Party | undefined;
   resets = 0;
+  /** With the setting `lines`. */
+  lines: LineCoverage | undefined;
+  /** The latest probe that ran code which nothing had run before. */
+  ranNewCode: Step<State> | undefined;
 
   private readonly parts: RunParts<State>;
   private inForce: Settings<State>;
@@ -147,7 +152,8 @@ export class Session<State> {
     if (this.resets++ > 0 && !this.canReset) throw new TaskError('internal', 'this game cannot be reset');
     await this.rules.load();
     const { setup, startTimeout } = this.settings;
-    this.connection ??= await Connection.open(this.game.connect, this.settings, this.host);
+    await this.countLines();
+    this.connection ??= await Connection.open(this.game.connect, this.settings, this.host, this.lines);
     const { connection } = this;
     this.party = connection.party;
     const began = now();
@@ -170,10 +176,23 @@ export class Session<State> {
     this.actionsBy[options.by] = (this.actionsBy[options.by] ?? 0) + 1;
     // The game gets a copy of its own, so that nothing it does to one can change a route.
     const kept = freeze(copyJson(action, 'the action'));
+    const probed = options.by === 'probe' ? this.lines : undefined;
+    if (probed) await probed.read();
+    const reached = probed?.reached;
     const began = now();
     const send = (): Promise<GameAnswer<unknown>> => this.send(kept, options.timeout ?? this.settings.actionTimeout);
     const answer = await (this.host.aroundStep?.(kept, options.by, send) ?? send());
-    return this.record(before, kept, options, answer, began);
+    if (!probed || answer.fault) return this.record(before, kept, options, answer, began);
+    const answered = now();
+    await probed.read();
+    // Reading the counters is no part of the action's time.
+    return this.record(
+      before,
+      kept,
+      { ...options, ranNewCode: probed.reached !== reached },
+      answer,
+      began + now() - answered,
+    );
   }
 
   /** A game may answer its last action and only then die or log an error. If it did, that becomes a step of its own. */
@@ -236,10 +255,20 @@ export class Session<State> {
     return answer?.value;
   }
 
-  async close(): Promise<void> {
+  async close(hung = false): Promise<void> {
     const { connection } = this;
     this.connection = undefined;
+    if (connection && !hung) await this.lines?.close();
     await connection?.close();
+  }
+
+  /** A page forgets its counts as it reloads, so they are read before each reset. */
+  private async countLines(): Promise<void> {
+    const { lines, root } = this.settings;
+    if (lines.length === 0) return;
+    const { LineCoverage } = await import('./lines/line-coverage.ts');
+    this.lines ??= await LineCoverage.start(lines, root, this.host, this.notes);
+    await this.lines.read();
   }
 
   private async send(action: Action, timeout: number): Promise<GameAnswer<unknown>> {
@@ -276,12 +305,18 @@ export class Session<State> {
   private async record(
     before: Step<State> | undefined,
     action: Action,
-    { by, reason, unoffered = false, seed = before?.seed ?? this.settings.seed }: StepOptions & { seed?: number },
+    {
+      by,
+      reason,
+      unoffered = false,
+      seed = before?.seed ?? this.settings.seed,
+      ranNewCode,
+    }: StepOptions & { seed?: number; ranNewCode?: boolean },
     { value, fault }: GameAnswer<unknown>,
     began: number,
   ): Promise<Step<State>> {
     const ms = Math.max(0, now() - began - (this.connection?.takePauses() ?? 0));
-    if (fault) await this.close();
+    if (fault) await this.close(fault.kind === 'hang');
     const seen: Observation<State> = fault
       ? { state: before ? before.state : (null as State) }
       : checkObservation<State>(value, before ? 'act' : 'reset', this.notes);
@@ -313,6 +348,7 @@ export class Session<State> {
       trails: new Map(),
     };
     this.latest = step;
+    if (ranNewCode) this.ranNewCode = step;
     this.guards.hear(step);
     this.perception.learn(step);
     step.acceptedUnoffered = this.unoffered.accepted(step, () => this.perception.meaningful(step).length > 0);

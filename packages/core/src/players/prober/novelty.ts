@@ -106,6 +106,11 @@ export class Novelty<State> {
       this.effects.add(hashText(signature));
       for (const rule of this.session.rules.appliedAt(step)) this.effects.add(hashText(rule));
     }
+    if (this.session.ranNewCode === step) {
+      this.effects.add(-this.effects.size);
+      // The game is somewhere new, even if its state does not show that.
+      this.played.get(situation.key)?.delete(choice);
+    }
     choice.surprise += (Number(this.effects.size > known) - choice.surprise) * SURPRISE_FADE;
     choice.endings += Number(step.over);
     if (step.rejected || (changes.length === 0 && !walked)) return;
