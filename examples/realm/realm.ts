@@ -22,7 +22,7 @@ const FELT: Record<string, (action: Action, after: Observation<RealmState>) => b
 class Frozen extends Error {}
 
 /** A game that shares its caller's process can neither spin nor exit for real. */
-const guest: Host = {
+export const guest: Host = {
   hang() {
     throw new Frozen();
   },

@@ -20,6 +20,8 @@ export interface Engine {
   reset(options: ResetOptions): Observation<RealmState>;
   act(action: Action): Observation<RealmState>;
   observe(): Observation<RealmState>;
+  /** The character's world itself, for a shard that moves things between characters. */
+  world(): World;
   save(): Json;
   load(saved: Json): Observation<RealmState>;
 }
@@ -61,6 +63,7 @@ export function createEngine(build: Build, host: Host, onBug?: (name: BugName) =
 
   return {
     observe,
+    world: () => scene().world,
     reset({ seed, setup }) {
       world = newWorld(content, seed, setup);
       connectionId = crypto.randomUUID();

@@ -100,7 +100,7 @@ export class SeatClient {
 
   async lateErrors(): Promise<string[]> {
     const errors = await this.call('lateErrors', () => this.game?.lateErrors?.());
-    return [...this.takeErrors(), ...(errors ?? []).map((line) => this.named(line))];
+    return [...this.takeErrors(), ...(errors ?? []).map((line) => this.signed(line))];
   }
 
   /** The fields of its state that have changed since this was last asked. */
@@ -113,11 +113,16 @@ export class SeatClient {
   }
 
   takeErrors(): string[] {
-    return this.errors.splice(0).map((line) => this.named(line));
+    return this.errors.splice(0).map((line) => this.signed(line));
   }
 
   private named(text: string): string {
     return `seat "${this.name}": ${text}`;
+  }
+
+  /** The name goes last, since `ignoreErrors` may match the start of a line. */
+  private signed(error: string): string {
+    return error.replace(/$/m, () => ` (seat "${this.name}")`);
   }
 
   private ask(method: string, request: (game: Game<unknown>) => unknown): Promise<Observation<unknown>> {

@@ -1,9 +1,9 @@
 import type { GameContext } from '@gametask/core/base';
-import { nextTurn, now, RESET, sleep, TaskError } from '@gametask/core/base';
+import { nextTurn, now, sleep, TaskError } from '@gametask/core/base';
 import type { SeatClient } from './client.ts';
 
 /** How long the views are watched after the first action of each kind, to see whether anything comes late. */
-const FIRST_WATCH_MS = 40;
+const FIRST_WATCH_MS = 60;
 /** How long an update is waited for while nothing is known, or where one has always come. */
 const PATIENCE_MS = 300;
 const PATIENT_STARTS = 2;
@@ -14,7 +14,9 @@ const MARGIN_MS = 3;
 const FADING = 0.998;
 /** A stall of this process says nothing about the server, so no look counts for more time than this. */
 const LONGEST_LOOK_MS = 10;
-const QUICK_LOOKS = 3;
+/** The first looks follow one another with no pause, which is enough for a server in this process. */
+const QUICK_LOOKS = 8;
+const QUICK_LOOK_MS = 0.125;
 /** A field that changes this often with nobody acting is a clock or the like, and is not waited for. */
 const RESTLESS = 3;
 const ENOUGH_TO_EXPECT = 3;
@@ -29,6 +31,8 @@ interface Delays {
 export interface SettleOptions {
   /** What was done, for learning how many views it usually reaches. */
   kind: string;
+  /** It may set off several rounds of updates, as a reset does, so a view that has changed may change again. */
+  inRounds: boolean;
   timeout: number;
   /** The user's test, which takes the place of all guessing. */
   settled?: () => boolean;
@@ -43,7 +47,7 @@ export class Pace {
   private readonly reach = new Map<string, { seen: number; views: number }>();
   private patientStarts = PATIENT_STARTS;
 
-  async settle(seats: readonly SeatClient[], { kind, timeout, settled, context }: SettleOptions): Promise<void> {
+  async settle(seats: readonly SeatClient[], { kind, inRounds, timeout, settled, context }: SettleOptions): Promise<void> {
     const deadline = now() + timeout;
     const lastChange = new Map<SeatClient, number>();
     const lateChanges = new Map<string, number>();
@@ -53,7 +57,7 @@ export class Pace {
       const began = now();
       await (looks < QUICK_LOOKS ? nextTurn() : rest(context));
       await Promise.all(seats.map((seat) => seat.look()));
-      if (looks > 0) waited += Math.min(now() - began, LONGEST_LOOK_MS);
+      if (looks > 0) waited += looks < QUICK_LOOKS ? QUICK_LOOK_MS : Math.min(now() - began, LONGEST_LOOK_MS);
       const late = new Set<string>();
       for (const seat of seats) {
         const fields = seat.takeChanged().filter((field) => !this.restless.has(field));
@@ -69,9 +73,11 @@ export class Pace {
         if (lateChanges.get(key) === RESTLESS) this.ignore(key.slice(key.indexOf('\n') + 1));
       }
       if (now() > deadline) break;
-      if (settled ? settled() : waited >= this.needed(seats, lastChange, signs, isNew)) break;
+      if (settled ? settled() : waited >= this.needed(seats, lastChange, signs, { isNew, inRounds })) break;
     }
     this.learn(signs, lastChange.size);
+    // Only a plain action shows how one seat's news reaches another.
+    if (!inRounds) this.patientStarts = lastChange.size > 1 ? 0 : this.patientStarts - 1;
   }
 
   /** How long after the action's answer the watch may end, if nothing more changes. */
@@ -79,20 +85,22 @@ export class Pace {
     seats: readonly SeatClient[],
     lastChange: Map<SeatClient, number>,
     signs: Set<string>,
-    isNew: boolean,
+    { isNew, inRounds }: { isNew: boolean; inRounds: boolean },
   ): number {
     const longest = { first: 0, gap: 0 };
     for (const { first, gap } of this.delays.values()) {
       longest.first = Math.max(longest.first, first);
       longest.gap = Math.max(longest.gap, gap);
     }
-    const stillFor = (delay: number): number => delay && Math.min(delay * DELAYS + MARGIN_MS, PATIENCE_MS * DELAYS);
+    const stillFor = (delay: number): number =>
+      Math.min(delay, PATIENCE_MS) * DELAYS + (delay * DELAYS < QUICK_LOOKS * QUICK_LOOK_MS ? 0 : MARGIN_MS);
     const ends = seats.map((seat) => {
       const changed = lastChange.get(seat);
       return changed === undefined ? stillFor(longest.first) : changed + stillFor(longest.gap);
     });
+    ends.push(inRounds ? stillFor(longest.first) : longest.first);
     if (isNew) ends.push(FIRST_WATCH_MS + stillFor(longest.first));
-    if (this.patientStarts > 0 && lastChange.size < 2) ends.push(PATIENCE_MS);
+    if (this.reach.size === 0 || (this.patientStarts > 0 && lastChange.size < 2 && !inRounds)) ends.push(PATIENCE_MS);
     for (const sign of signs) {
       const { seen = 0, views = 0 } = this.reach.get(sign) ?? {};
       if (seen >= ENOUGH_TO_EXPECT && views > lastChange.size)
@@ -123,8 +131,6 @@ export class Pace {
       delays.first *= FADING;
       delays.gap *= FADING;
     }
-    // A reset changes every view by its own answer, and so shows nothing of how updates travel.
-    if (!signs.has(`kind ${RESET.kind}`)) this.patientStarts = views > 1 ? 0 : this.patientStarts - 1;
   }
 }
 

@@ -68,7 +68,7 @@ function partyGame<Views>(
 
   const state = (): Views => Object.fromEntries(clients.map(({ name, state }) => [name, state])) as Views;
   const isSettled = settled && (() => askUser('party: settled', () => settled(state())));
-  const settle = (kind: string): Promise<void> => pace.settle(clients, { kind, timeout, settled: isSettled, context });
+  const settle = (kind: string, inRounds = true): Promise<void> => pace.settle(clients, { kind, inRounds, timeout, settled: isSettled, context });
 
   async function look(): Promise<void> {
     await Promise.all(clients.map((client) => client.look()));
@@ -107,7 +107,7 @@ function partyGame<Views>(
       throw new TaskError('settings', `party: "${TOGETHER}" needs "actions", each of another seat`);
     const refusals = await Promise.all(senders.map((client, index) => client.act(actions[index] as Action)));
     const refused = refusals.every(Boolean);
-    await (refused ? look() : settle(kind));
+    await (refused ? look() : settle(kind, actions.length > 1));
     return refused;
   }
 
@@ -155,7 +155,7 @@ function partyGame<Views>(
       latest = clientOf(action);
       if (action.kind === REJOIN) return dropAndRejoin(latest, partsOf(action));
       const parts = partsOf(action);
-      const refused = await send(parts, parts.map(({ kind }) => kind)[0] ?? '');
+      const refused = await send(parts, action.kind);
       return observation(isCompound(action) ? undefined : latest, refused);
     },
     async observe() {

@@ -24,6 +24,8 @@ export interface TraceStep {
   by: PlayerName;
   /** Which of a test's several players took it. */
   player?: string;
+  /** In a party, what each seat that took part did. */
+  lanes?: Record<string, string>;
   reason?: string;
   text?: string;
   rejected?: boolean;

@@ -3,8 +3,10 @@ import type { Action } from '../contract/game.ts';
 import { type Step, stepsTo } from '../contract/step.ts';
 import { now } from '../lib/clock.ts';
 import { isTaskError } from '../lib/errors.ts';
+import { isDisturbed, isRaced } from '../perception/seats.ts';
 import { type Recurrence, recurrence } from '../replay/recurrence.ts';
 import { shorten } from '../replay/shorten.ts';
+import { untangle } from '../replay/untangle.ts';
 import type { ObservedViolation } from '../session/oracle-runner.ts';
 import type { Session } from '../session/session.ts';
 import { violationAt } from './replay.ts';
@@ -22,6 +24,9 @@ export interface Proof<State> {
 const SUSPICION_SHARE = 0.25;
 const SHORTEST_HANG_MS = 100;
 const HANG_MARGIN = 10;
+/** Three replays would give no rate. */
+const REPLAYS_OF_A_RACE = 20;
+const SHRINKS_OF_A_RACE = 5;
 
 /** Shrinks a finding within `actions`, and counts how often it recurs in fresh games. Nothing starts after `end`. */
 export async function prove<State>(
@@ -64,14 +69,27 @@ export async function prove<State>(
   };
 
   let short = seen;
-  if (seen.number > 1 && actions > 0) {
-    const options = { shows, timeout, paths: violation.paths, exhaustive: true };
-    await guarded(async () => {
-      short = await shorten(session, seen, { ...options, limit: { ...limit(), actions } });
+  const shrink = (): Promise<void> =>
+    guarded(async () => {
+      const options = { shows, timeout, paths: violation.paths, exhaustive: true };
+      if (isDisturbed(short) && actions > 0)
+        short = await untangle(session, short, { ...options, limit: { ...limit(), actions } });
+      if (short.number > 1 && actions > 0)
+        short = await shorten(session, short, { ...options, limit: { ...limit(), actions } });
     });
+  const replaysOf = (step: Step<State>): number => (isRaced(step) ? Math.max(replays, REPLAYS_OF_A_RACE) : replays);
+  await shrink();
+  let proof = await replayed(short, replaysOf(short));
+  // A shorter line may have missed a race only by chance, so one that does not always recur is shrunk again.
+  if (isRaced(short) && proof.count && proof.count.recurred < proof.count.attempts) {
+    await guarded(() =>
+      session.budgets.within({ ...limit(), actions }, async () => {
+        for (let round = 0; round < SHRINKS_OF_A_RACE; round++) await shrink();
+      }),
+    );
+    if (short !== proof.step) proof = await replayed(short, replaysOf(short));
   }
-  const proof = await replayed(short, replays);
-  return short !== seen && proof.count?.recurred === 0 ? replayed(seen, replays) : proof;
+  return short !== seen && proof.count?.recurred === 0 ? replayed(seen, replaysOf(seen)) : proof;
 }
 
 /** Whether a step of another line of play shows the same finding. */

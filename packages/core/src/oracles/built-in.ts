@@ -14,6 +14,7 @@ import { costlyRefusal } from './inferred/refusal.ts';
 import { slow } from './inferred/slow.ts';
 import { staleNumber } from './inferred/stale-number.ts';
 import { statedAmount } from './inferred/stated-amount.ts';
+import { changedTotal } from './inferred/totals/totals.ts';
 import { lingeringBonus, lossySave, unfreshRestart } from './inferred/undo.ts';
 import { vanishedThing } from './inferred/vanished-thing.ts';
 import { always } from './stated/always.ts';
@@ -26,7 +27,7 @@ import { schema } from './stated/schema.ts';
 const STATED = [crash, hang, always, eventually, schema, mayChange];
 
 /** These draw no false report in `npm run bench -- suspicions`. One that is wrong more than once in ten is on request. */
-const BY_DEFAULT = [count, notANumber, slow, missingFile, staleNumber, pileUp, heavyFrames];
+const BY_DEFAULT = [changedTotal, count, notANumber, slow, missingFile, staleNumber, pileUp, heavyFrames];
 
 const ON_REQUEST = [
   range,

@@ -22,7 +22,7 @@ import {
   replayCommand,
   routeSentence,
 } from './phrases.ts';
-import { changeText, fold, netChanges, type Stretch, stepLabel } from './steps.ts';
+import { changeText, fold, laneLabels, netChanges, type Stretch, seatsIn, stepLabel } from './steps.ts';
 import { sweepBlocks } from './sweep.ts';
 
 /** Which test a Run belongs to. `file` is from the project's folder. */
@@ -191,11 +191,16 @@ function milestoneSection(result: MilestoneResult): string {
 }
 
 function stepTable(steps: TraceStep[], paths?: string[]): string {
+  const seats = seatsIn(steps);
   const row = ({ first, last, times, changes }: Stretch): string[] => [
     times > 1 ? `${first.number}-${last.number}` : String(first.number),
-    code(stepLabel(first), 100) +
-      (times > 1 ? ` x${times}` : '') +
-      (first.by === 'model' && first.reason ? `<br>${prose(first.reason, 160)}` : ''),
+    ...laneLabels(first, seats).map(
+      (label) =>
+        label &&
+        code(label, 100) +
+          (times > 1 ? ` x${times}` : '') +
+          (first.by === 'model' && first.reason ? `<br>${prose(first.reason, 160)}` : ''),
+    ),
     prose(last.text ?? '', 160),
     [
       ...byInterest(changes, paths)
@@ -204,8 +209,18 @@ function stepTable(steps: TraceStep[], paths?: string[]): string {
       ...(changes.length > 4 ? [`and ${changes.length - 4} more`] : []),
     ].join('<br>'),
   ];
+  const head = [
+    'Step',
+    ...(seats.length > 0 ? seats.map((seat) => prose(seat)) : ['Action']),
+    'The game said',
+    'What changed',
+  ];
   const rows = fold(steps).map(row);
   if (rows.length > FIRST_ROWS + LAST_ROWS)
-    rows.splice(FIRST_ROWS, rows.length - FIRST_ROWS - LAST_ROWS, ['...', '', '', '']);
-  return table(['Step', 'Action', 'The game said', 'What changed'], rows);
+    rows.splice(
+      FIRST_ROWS,
+      rows.length - FIRST_ROWS - LAST_ROWS,
+      head.map((_, column) => (column === 0 ? '...' : '')),
+    );
+  return table(head, rows);
 }

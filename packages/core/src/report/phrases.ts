@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Finding, KnownFinding } from '../contract/finding.ts';
+import { TOGETHER } from '../contract/party.ts';
 import type { MilestoneResult, RouteDiffLine, RouteFacts, RouteReport, Run } from '../contract/run.ts';
 import { confirmedIn, suspectedIn } from '../contract/run.ts';
 import { counted, duration, grouped, money, oneLine, printable, shellWord } from '../lib/text.ts';
@@ -35,7 +36,9 @@ export function findingTitle({ title, kind, steps, repro }: Finding): string {
 export function proofSentence({ proof, seenAt, repro }: Finding): string {
   if (!proof) return 'Seen once; not replayed.';
   const shrunk = repro.length < seenAt ? `; shrunk from ${counted(seenAt, 'step')} to ${repro.length}` : '';
-  return `Reproduced ${proof.recurred} of ${counted(proof.attempts, 'time')} from a fresh game${shrunk}.`;
+  const isRace = proof.recurred < proof.attempts && repro.some(({ kind }) => kind === TOGETHER);
+  const rate = isRace ? ` (a race that shows in ${Math.round((100 * proof.recurred) / proof.attempts)}% of tries)` : '';
+  return `Reproduced ${proof.recurred} of ${counted(proof.attempts, 'time')} from a fresh game${rate}${shrunk}.`;
 }
 
 /** Who chose the actions, leaving out our own returns and proofs. */

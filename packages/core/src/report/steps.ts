@@ -43,6 +43,18 @@ export function stepLabel({ player, label, rejected }: TraceStep): string {
   return `${player ? `${player}: ` : ''}${label}${rejected ? ' (refused)' : ''}`;
 }
 
+/** The seats that act in these steps, each of which has a column. None outside a party. */
+export function seatsIn(steps: TraceStep[]): string[] {
+  return [...new Set(steps.flatMap(({ lanes = {} }) => Object.keys(lanes)))].sort();
+}
+
+/** A step's words in each seat's column, or in the only column if there are no seats. */
+export function laneLabels(step: TraceStep, seats: string[]): string[] {
+  const { lanes, rejected } = step;
+  if (!lanes) return [stepLabel(step), ...seats.slice(1).map(() => '')];
+  return seats.map((seat) => (Object.hasOwn(lanes, seat) ? `${lanes[seat]}${rejected ? ' (refused)' : ''}` : ''));
+}
+
 export function valueText(value: Json | undefined, length = 60): string {
   if (value === undefined) return '(none)';
   const written = typeof value === 'string' && (isWhole(value) || /^(?:NaN|-?Infinity)$/.test(value));
@@ -77,6 +89,9 @@ export const HERE = '<- here';
 
 const FIRST_LINES = 3;
 const LAST_LINES = 8;
+const SHORTEST_LANE = 12;
+const LONGEST_LANE = 50;
+const ALL_LANES = 72;
 
 /**
  * Steps as a failure message lists them. Beside each stands what it did to `paths`, or else to some plain value,
@@ -89,21 +104,30 @@ export function stepLines(steps: TraceStep[], mark?: string, paths: string[] = [
   const watched = pathMatcher(paths);
   const matters = ({ path, before, after }: TraceChange): boolean =>
     paths.length > 0 ? watched(path) : !isWhole(before) && !isWhole(after);
+  const seats = seatsIn(shown.map(({ first }) => first));
+  const longest = Math.max(SHORTEST_LANE, Math.min(LONGEST_LANE, Math.floor(ALL_LANES / seats.length)));
   const rows = shown.map(({ first, times, changes }, index) => {
     const effects = byInterest(changes.filter(matters))
       .slice(0, paths.length > 0 ? 2 : 1)
       .map((change) => changeText({ ...change, path: shortPath(change) }, 20));
     return {
       number: String(first.number),
-      action: oneLine(stepLabel(first), 50) + (times > 1 ? `  x${times}` : ''),
+      lanes: laneLabels(first, seats).map(
+        (label) => label && oneLine(label, longest) + (times > 1 ? `  x${times}` : ''),
+      ),
       note: mark && index === shown.length - 1 ? mark : effects.join(', '),
     };
   });
   const numbers = Math.max(4, ...rows.map(({ number }) => number.length + 2));
-  const actions = Math.max(23, ...rows.map(({ action }) => action.length + 2));
-  const lines = rows.map(({ number, action, note }) =>
-    (number.padEnd(numbers) + action.padEnd(actions) + note).trimEnd(),
-  );
-  if (long) lines.splice(FIRST_LINES, 0, '...');
+  const head = seats.length > 0 ? [{ number: '', lanes: seats.map((seat) => oneLine(seat, longest)), note: '' }] : [];
+  const table = [...head, ...rows];
+  const widthOf = (lane: number): number =>
+    Math.max(seats.length > 0 ? 0 : 23, ...table.map(({ lanes }) => (lanes[lane]?.length ?? 0) + 2));
+  const bar = seats.length > 0 ? '| ' : '';
+  const lines = table.map(({ number, lanes, note }) => {
+    const cells = lanes.map((text, lane) => bar + text.padEnd(widthOf(lane)));
+    return (number.padEnd(numbers) + cells.join('') + bar + note).trimEnd();
+  });
+  if (long) lines.splice(head.length + FIRST_LINES, 0, '...');
   return lines;
 }

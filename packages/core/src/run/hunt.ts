@@ -53,12 +53,14 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     if (options.proposedRules)
       await (await import('../players/model/rule-writing/write.ts')).adoptEarlierProposals(session);
     const { roam } = await import('../players/roam.ts');
+    const { withPartyProbes } = await import('../players/prober/party/party-probes.ts');
     const triggers = new MissingTrigger(session);
     const effort = new Effort(session);
     const actions = Math.floor((settings.budget.actions + count - index) / count);
     const stop = await session.budgets.within({ ...settings.budget, actions, setting: 'budget' }, async () => {
       if (index === 1) await runStoredChecks(session, title);
-      const search = (): Promise<void> => roam(session, title, trial.probes);
+      const search = (): Promise<void> =>
+        withPartyProbes(session, session.current, trial.probes, () => roam(session, title, trial.probes));
       if (!settings.model.name) return search();
       const followRoutes = async (): Promise<void> => (await import('./rules.ts')).playRoutes(session);
       const { huntWithModel } = await import('../players/model/hunt.ts');

@@ -1,5 +1,6 @@
-import type { Json } from '../contract/game.ts';
-import { LOOK_AGAIN, OBSERVE, type Step, stepsTo } from '../contract/step.ts';
+import type { Action, Json } from '../contract/game.ts';
+import { partsOf, REJOIN, withoutSeat } from '../contract/party.ts';
+import { actionText, LOOK_AGAIN, OBSERVE, type Step, stepsTo } from '../contract/step.ts';
 import { TOPICS, type TraceStep } from '../contract/trace.ts';
 import { names } from '../perception/english/names.ts';
 import type { Session } from './session.ts';
@@ -8,12 +9,13 @@ export function traceOf<State>(session: Session<State>, last: Step<State>): Trac
   return stepsTo(last).map((step) => traceStep(session, step));
 }
 
-export function traceStep<State>({ perception }: Session<State>, step: Step<State>): TraceStep {
+export function traceStep<State>({ perception, party }: Session<State>, step: Step<State>): TraceStep {
   const [from, to] = [perception.place(step.before ?? step), perception.place(step)];
   return {
     number: step.number,
     action: step.action,
     label: step.action.kind === OBSERVE ? LOOK_AGAIN : perception.label(step.action, step.before ?? step),
+    lanes: party && lanesOf(perception.meaning(step.action, step.before ?? step)),
     by: step.by,
     reason: step.reason,
     text: step.text || undefined,
@@ -27,6 +29,12 @@ export function traceStep<State>({ perception }: Session<State>, step: Step<Stat
       ambient: perception.isAmbient(field) || (from !== to && perception.isScenery(field)) || undefined,
     })),
   };
+}
+
+function lanesOf(action: Action): TraceStep['lanes'] {
+  if (typeof action.seat !== 'string') return undefined;
+  const own = partsOf(action).map((part) => [String(part.seat), actionText(withoutSeat(part))]);
+  return Object.fromEntries(action.kind === REJOIN ? [[action.seat, '(drops and rejoins)'], ...own] : own);
 }
 
 /** JSON would turn NaN into null, and NaN is often the very evidence. */

@@ -22,11 +22,12 @@ export async function probe<State>(
   const surprises = session.model.surprises.splice(0) as Doubt<State>[];
   if (surprises.length > 0) await (await import('../model/review.ts')).reviewSteps(session, surprises);
   const { probeAround } = await import('./campaign.ts');
+  const { withPartyProbes } = await import('./party/party-probes.ts');
   const left = (session.budgets.msLeft / 1000) * TIME_SHARE;
   const seconds = explore === undefined ? Math.min(PROBE_SECONDS, left) : left;
   const spent = session.usage.actions;
   const stop = await session.budgets.within({ actions: explore ?? DEFAULT_ACTIONS, seconds, setting: 'explore' }, () =>
-    probeAround(session, goal, attempt, tally),
+    withPartyProbes(session, attempt.last, tally, () => probeAround(session, goal, attempt, tally)),
   );
   if (stop?.reason !== 'seconds') return;
   const remedy = explore === undefined ? 'Set "explore" to a number of actions' : "Raise the test's timeout";
