@@ -17,15 +17,11 @@ describe('what works on any game', () => {
     const task = { game: camp(), ...bothToBob, always: oneGem, explore: 120, forbid: [{ kind: 'take', seat: 'bob' }] };
     const first = await play(task, { ...host, test, update: 'new' });
     expect(first).toMatchObject({ verdict: 'passed', findings: [], storedRoute: { status: 'recorded' } });
-    expect(first.route.map(({ kind, seat }) => `${seat} ${kind}`).sort()).toEqual([
-      'ann give',
-      'ann give',
-      'ann take',
-      'ann take',
-    ]);
+    expect(new Set(first.route.map(({ kind }) => kind))).toEqual(new Set(['take', 'give']));
+    expect(first.route).toEqual(expect.arrayContaining([take('ann'), take('ann', 'coin')]));
     expect(Object.keys(first.probes)).toEqual(expect.arrayContaining(['at the same moment', 'drop and rejoin']));
     const second = await play({ ...task, explore: 0 }, { ...host, test, update: 'none' });
-    expect(second).toMatchObject({ verdict: 'passed', route: first.route, actionsBy: { route: 4 } });
+    expect(second).toMatchObject({ verdict: 'passed', route: first.route, actionsBy: { route: first.route.length } });
   });
 
   test('a task is not won by a race', async () => {

@@ -47,7 +47,10 @@ export class Pace {
   private readonly reach = new Map<string, { seen: number; views: number }>();
   private patientStarts = PATIENT_STARTS;
 
-  async settle(seats: readonly SeatClient[], { kind, inRounds, timeout, settled, context }: SettleOptions): Promise<void> {
+  async settle(
+    seats: readonly SeatClient[],
+    { kind, inRounds, timeout, settled, context }: SettleOptions,
+  ): Promise<void> {
     const deadline = now() + timeout;
     const lastChange = new Map<SeatClient, number>();
     const lateChanges = new Map<string, number>();

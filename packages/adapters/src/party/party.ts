@@ -68,7 +68,8 @@ function partyGame<Views>(
 
   const state = (): Views => Object.fromEntries(clients.map(({ name, state }) => [name, state])) as Views;
   const isSettled = settled && (() => askUser('party: settled', () => settled(state())));
-  const settle = (kind: string, inRounds = true): Promise<void> => pace.settle(clients, { kind, inRounds, timeout, settled: isSettled, context });
+  const settle = (kind: string, inRounds = true): Promise<void> =>
+    pace.settle(clients, { kind, inRounds, timeout, settled: isSettled, context });
 
   async function look(): Promise<void> {
     await Promise.all(clients.map((client) => client.look()));

@@ -63,6 +63,7 @@ export async function proveFindings<State>(
     const onTheWay = count?.recurred ? stepsTo(step).flatMap(causesAt) : [];
     if (onTheWay.some((cause) => causesAt(step).includes(cause) || leadsTo(cause, sighting.violation))) continue;
     if (sighting.mustRecur && (!count || count.recurred < count.attempts)) continue;
+    if (suspected && mayBeLateUpdate(session, sighting.violation, proof)) continue;
     cases.push(caseOf(session, sighting, proof));
     ends.push({ id: sighting.id, last: step, recurs: !!count && count.recurred === count.attempts });
   }
@@ -97,6 +98,16 @@ export async function proveOne<State>(session: Session<State>, sighting: Observe
   return caseOf(session, sighting, await prove(session, sighting, { actions, end: now() + seconds * 1000 }));
 }
 
+/** On a busy machine one seat's update can outlast the wait for it. A state that is wrong only once may be that. */
+function mayBeLateUpdate<State>(
+  { party, game }: Session<State>,
+  { kind }: Violation,
+  { count }: Proof<State>,
+): boolean {
+  const repeatable = party !== undefined && (game.reset ?? 'exact') === 'exact';
+  return repeatable && count?.recurred === 0 && ['rule', 'may-change', 'total', 'desync'].includes(kind);
+}
+
 function caseOf<State>(session: Session<State>, sighting: ObservedViolation<State>, proof: Proof<State>): Case {
   const { step, count, replays } = proof;
   const reread = sighting.like?.(step);
@@ -104,6 +115,7 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
     ...sighting.violation,
     ...(typeof reread === 'object' ? reread : violationAt(step, sighting.id)),
     ...(sighting.claim && { claim: sighting.claim }),
+    ...(mayBeLateUpdate(session, sighting.violation, proof) && { status: 'suspected' as const }),
     // A shrunk hang was given a shorter deadline than the one that its report should name.
     ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
   };

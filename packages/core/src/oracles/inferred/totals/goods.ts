@@ -1,7 +1,7 @@
 import type { Step } from '../../../contract/step.ts';
 import type { Flow } from '../../../perception/holdings.ts';
 import type { SeatNames } from '../../../perception/seats.ts';
-import { countedIn, isHandover, type FlowSample, SumFinder, sharingsOf } from './sum.ts';
+import { countedIn, type FlowSample, isHandover, SumFinder, sharingsOf } from './sum.ts';
 
 /** A step of ordinary play, with its flows by thing. */
 export interface Entry {

@@ -76,7 +76,10 @@ export class SumFinder {
     const { handovers } = this.tally(this.best);
     const fits = (sum: Sum): boolean =>
       netOf(countedIn(sum, flows)) === 0 && this.tally(sum).handovers > handovers - TINY;
-    const apart = [...this.best].map(([store, { per, once }]): [string, Term] => [store, { per, once: once && !this.sharings.isLocal(store) }]);
+    const apart = [...this.best].map(([store, { per, once }]): [string, Term] => [
+      store,
+      { per, once: once && !this.sharings.isLocal(store) },
+    ]);
     return netOf(countedIn(new Map(apart), flows)) === 0 || [...this.around(this.best, flows)].some(fits);
   }
 
@@ -97,7 +100,9 @@ export class SumFinder {
       ...[...readings.values()]
         .sort((a, b) => a.per.length - b.per.length)
         .slice(0, MOST_TERMS)
-        .flatMap(({ store, per }) => this.sharings.readings(store).map((once): [string, Term] => [store, { per, once }])),
+        .flatMap(({ store, per }) =>
+          this.sharings.readings(store).map((once): [string, Term] => [store, { per, once }]),
+        ),
     ];
     for (const [index, edit] of edits.entries())
       for (const other of edits.slice(index)) {

@@ -5,7 +5,7 @@ import { type Flow, flowsOf } from '../../../perception/holdings.ts';
 import { isRaced, SeatNames } from '../../../perception/seats.ts';
 import { suspicion } from '../common.ts';
 import { byThing, type Entry } from './goods.ts';
-import { type Imbalance, GoodsLedger } from './ledger.ts';
+import { GoodsLedger, type Imbalance } from './ledger.ts';
 
 const MOST_FLOWS_SHOWN = 4;
 

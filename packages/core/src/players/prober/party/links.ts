@@ -1,7 +1,7 @@
 import { isCompound, REJOIN } from '../../../contract/party.ts';
 import type { Step } from '../../../contract/step.ts';
 import { isDisturbed, type SeatNames, viewOf } from '../../../perception/seats.ts';
-import { type Cell, cellPath, cellText, cellsChanged } from './cells.ts';
+import { type Cell, cellPath, cellsChanged, cellText } from './cells.ts';
 
 /** A cell of one seat's view. */
 export interface End {

@@ -5,7 +5,7 @@ import { clip } from '../../../lib/text.ts';
 import { suspicion } from '../../../oracles/inferred/common.ts';
 import { isDisturbed, isRaced, type SeatNames } from '../../../perception/seats.ts';
 import type { Session } from '../../../session/session.ts';
-import { seatsAgree, type End, Links, endPath, type Split, splitOf, endText } from './links.ts';
+import { type End, endPath, endText, Links, type Split, seatsAgree, splitOf } from './links.ts';
 
 export const COMPARE_VIEWS = 'compare views';
 /** A view that catches up within this time was only late. */
