@@ -66,8 +66,10 @@ export default defineConfig({
         chunk(
           'base',
           'runner/(?:matchers declarer diagnoses project limits) lib/(?:suite-folder sources clock deadline user-code lock) session/console-errors contract/step runner',
-          3,
+          4,
         ),
+        // Adapters need these, and a game's own process loads the adapters at each start.
+        chunk('observation', 'lib/snapshot contract/observation', 3),
         chunk('schema', 'lib/schema', 2),
         chunk('engine', 'runner/game-test runner/agent contract/definition', 1),
       ],

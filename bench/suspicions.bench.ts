@@ -10,6 +10,7 @@ import { type Options, readOptions } from './yardstick/options.ts';
 import { OTHER_GAMES, type Subject } from './yardstick/other-games.ts';
 import { groupBy, isShort, shareOf, sum } from './yardstick/totals.ts';
 
+const HEALTHY_ONLY = process.env.BUGS === 'none';
 const HUNT_ACTIONS = 500;
 /** As by default, but a number that is given has no time limit. */
 const PROBE_ACTIONS = 1000;
@@ -47,7 +48,7 @@ export async function measure(name: string, options: Options): Promise<Row[]> {
     for (const seed of options.seeds) {
       const healthy = await runsOn(build, subject as Subject, { seed });
       rows.push({ ...labels, ...tally(healthy, () => false) });
-      if (!game) continue;
+      if (!game || HEALTHY_ONLY) continue;
       for (const bug of game.bugs) {
         const planted = { name: bug.name, length: bug.repro.length };
         rows.push({ ...labels, bug: planted, ...(await measureBug(build, game, bug, seed, healthy)) });
@@ -188,8 +189,8 @@ export default async function suspicions(): Promise<void> {
     console.log('Each planted bug on alone: its task, and a hunt.\n');
     if (isOpen) printBugs(buggy, ({ game, player }) => `${player}, ${game}`);
     printBugs(buggy, ({ player }) => player);
-    console.log('Reports with every kind asked for.\n');
-    printKinds(rows);
   }
+  console.log('Reports with every kind asked for.\n');
+  printKinds(rows);
   console.log(`${options.seeds.length} seed(s), ${cpuSeconds} s of processor time.`);
 }

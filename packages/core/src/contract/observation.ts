@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { TaskError } from '../lib/errors.ts';
 import { isRecord, type JsonRecord } from '../lib/paths.ts';
-import { probablyMeant } from '../lib/schema.ts';
+import { probablyMeant } from '../lib/spelling.ts';
 import type { Action, Observation } from './game.ts';
 import { isRendered } from './rendered.ts';
 

@@ -5,7 +5,6 @@ import { now } from '../lib/clock.ts';
 import { isTaskError } from '../lib/errors.ts';
 import { isDisturbed, isRaced } from '../perception/seats.ts';
 import { type Recurrence, recurrence } from '../replay/recurrence.ts';
-import { shorten } from '../replay/shorten.ts';
 import { untangle } from '../replay/untangle.ts';
 import type { ObservedViolation } from '../session/oracle-runner.ts';
 import type { Session } from '../session/session.ts';
@@ -75,7 +74,8 @@ export async function prove<State>(
       if (isDisturbed(short) && actions > 0)
         short = await untangle(session, short, { ...options, limit: { ...limit(), actions } });
       if (short.number > 1 && actions > 0)
-        short = await shorten(session, short, { ...options, limit: { ...limit(), actions } });
+        const { shorten } = await import('../replay/shorten.ts');
+      short = await shorten(session, short, { ...options, limit: { ...limit(), actions } });
     });
   const replaysOf = (step: Step<State>): number => (isRaced(step) ? Math.max(replays, REPLAYS_OF_A_RACE) : replays);
   await shrink();

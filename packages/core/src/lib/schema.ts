@@ -1,10 +1,5 @@
-import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod';
-
-export function probablyMeant(key: string, known: string[]): string | undefined {
-  const guess = known.length > 0 ? closest(key, known) : undefined;
-  return guess !== undefined && distance(key, guess) <= Math.max(2, key.length / 3) ? guess : undefined;
-}
+import { probablyMeant } from './spelling.ts';
 
 /** An object of settings that refuses unknown keys, suggesting the one that was probably meant. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

@@ -5,7 +5,7 @@ import { isCompound, partsOf, withoutSeat } from '../contract/party.ts';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { splitPath } from '../lib/paths.ts';
-import { probablyMeant } from '../lib/schema.ts';
+import { probablyMeant } from '../lib/spelling.ts';
 import { reaches } from '../lib/validate.ts';
 import { matches } from './forbid.ts';
 import type { Session } from './session.ts';

@@ -11,8 +11,8 @@ import { readDocs } from '../perception/docs.ts';
 import { readChecks, type StoredCheck } from '../rules/checks.ts';
 import { isDocumented, isSameStatement, statementsIn } from '../rules/documented.ts';
 import { readRules, ruleId, ruleName, type StoredRule, sentencesOf } from '../rules/file.ts';
-import { RuleGroup, type RuleListener, type WatchedRule } from '../rules/group.ts';
-import { openRuleLanguage, type RuleLanguage } from '../rules/language.ts';
+import type { RuleGroup, RuleListener, WatchedRule } from '../rules/group.ts';
+import type { RuleLanguage } from '../rules/language.ts';
 import type { ObservedViolation } from './oracle-runner.ts';
 import type { Session } from './session.ts';
 
@@ -65,6 +65,7 @@ export class RuleWatch<State> {
     if (this.opened) return this.opened;
     this.docs = await readDocs(session);
     this.isDocumented = isDocumented(this.docs);
+    const { openRuleLanguage } = await import('../rules/language.ts');
     this.opened = await openRuleLanguage({
       offered: (at) => session.offered(at),
       hidden: session.game.profile?.hide?.length ? session.perception.hidden : undefined,
@@ -95,6 +96,7 @@ export class RuleWatch<State> {
   async adopt(rules: readonly StoredRule[]): Promise<WatchedRule<State>[]> {
     await this.load();
     const language = await this.open();
+    const { RuleGroup } = await import('../rules/group.ts');
     const known = new Map(this.results().map((rule) => [rule.id, rule]));
     const fresh = new Map(rules.filter((rule) => !known.has(ruleId(rule))).map((rule) => [ruleId(rule), rule]));
     const group = new RuleGroup(language, [...fresh.values()], () => 'proposed');
@@ -189,8 +191,9 @@ export class RuleWatch<State> {
       if (problem) throw damaged(rulesFile, `has an ill-formed rule, "${ruleName(rule)}": ${problem}`);
     }
     const isCurrent = (rule: StoredRule): boolean => !rule.doc || sentencesOf(rule).every(this.isDocumented);
-    if (rules.length > 0)
-      this.groups.push(new RuleGroup(language, rules, (rule) => (isCurrent(rule) ? 'accepted' : 'outdated')));
+    if (rules.length === 0) return;
+    const { RuleGroup } = await import('../rules/group.ts');
+    this.groups.push(new RuleGroup(language, rules, (rule) => (isCurrent(rule) ? 'accepted' : 'outdated')));
   }
 }
 

@@ -5,7 +5,7 @@ import { Trail } from '../../contract/trail.ts';
 import { TaskError } from '../../lib/errors.ts';
 import { isRecord, valueAt } from '../../lib/paths.ts';
 import { shallowCopy } from '../../lib/read-only.ts';
-import { probablyMeant } from '../../lib/schema.ts';
+import { probablyMeant } from '../../lib/spelling.ts';
 import { checkRules } from '../../lib/validate.ts';
 import { changesText, shown } from '../evidence.ts';
 import { triggerOf } from './trigger.ts';
