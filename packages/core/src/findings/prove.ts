@@ -74,8 +74,7 @@ export async function prove<State>(
       if (isDisturbed(short) && actions > 0)
         short = await untangle(session, short, { ...options, limit: { ...limit(), actions } });
       if (short.number > 1 && actions > 0)
-        const { shorten } = await import('../replay/shorten.ts');
-      short = await shorten(session, short, { ...options, limit: { ...limit(), actions } });
+        short = await shorten(session, short, { ...options, limit: { ...limit(), actions } });
     });
   const replaysOf = (step: Step<State>): number => (isRaced(step) ? Math.max(replays, REPLAYS_OF_A_RACE) : replays);
   await shrink();
