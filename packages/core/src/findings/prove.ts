@@ -70,6 +70,7 @@ export async function prove<State>(
   let short = seen;
   const shrink = (): Promise<void> =>
     guarded(async () => {
+      const { shorten } = await import('../replay/shorten.ts');
       const options = { shows, timeout, paths: violation.paths, exhaustive: true };
       if (isDisturbed(short) && actions > 0)
         short = await untangle(session, short, { ...options, limit: { ...limit(), actions } });
