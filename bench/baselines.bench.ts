@@ -2,7 +2,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseline, type Run } from 'gametask';
+import { browserCosts } from './baselines/browser.ts';
 import { realmCosts } from './baselines/realm.ts';
+import { tasksOn } from './baselines/tasks.ts';
 import { inScratch } from './scratch.ts';
 import { median, printTable } from './table.ts';
 import type { Engine } from './yardstick/entry.ts';
@@ -15,7 +17,7 @@ import { mutantsOf } from './yardstick/mutants.ts';
 import { type Options, readOptions } from './yardstick/options.ts';
 import { groupBy, shareOf } from './yardstick/totals.ts';
 
-interface Row {
+export interface Row {
   game: string;
   sort: string;
   name: string;
@@ -26,7 +28,7 @@ interface Row {
   kilobytes: number;
 }
 
-const PARTS = ['bugs', 'mutants', 'harmless', 'unseeded', 'realm'];
+const PARTS = ['bugs', 'mutants', 'harmless', 'unseeded', 'tasks', 'realm', 'browser'];
 /** A mutant changes play if the reference explorer meets another answer within this many actions, or the baseline does. */
 const REFERENCE_ACTIONS = 10_000;
 const UNSEEDED_RUNS = 3;
@@ -34,9 +36,10 @@ const UNSEEDED_RUNS = 3;
 export default async function baselines(): Promise<void> {
   const options = await readOptions(PARTS);
   if (options.players.includes('realm')) printTable([await realmCosts()]);
-  if (options.players.every((part) => part === 'realm')) return;
+  if (options.players.includes('browser')) printTable(await browserCosts());
+  if (options.players.every((part) => part === 'realm' || part === 'browser')) return;
   const { rows, cpuSeconds } = await measureGames<Row>(import.meta.url, options);
-  const fails = ({ verdict }: Row): boolean => verdict === 'stale' || verdict === 'bug';
+  const fails = ({ verdict }: Row): boolean => ['stale', 'bug', 'gave-up'].includes(verdict);
   printTable(
     groupBy(rows, ({ sort }) => sort).map(([sort, builds]) => ({
       Builds: sort,
@@ -72,6 +75,8 @@ export async function measure(name: string, { half, players: parts }: Options): 
       });
     });
 
+  if (parts.includes('tasks')) rows.push(...(await tasksOn(game)).map((row) => ({ ...row, game: name })));
+  if (parts.every((part) => ['tasks', 'realm', 'browser'].includes(part))) return rows;
   await against(game.create, async (compare) => {
     rows.push(await compare('the same', 'the same', false, game.create));
     for (const bug of parts.includes('bugs') ? game.bugs : [])

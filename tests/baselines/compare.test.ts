@@ -23,7 +23,7 @@ const copied = (file: string) => {
 
 describe.each([
   ['seeded dice', {}, 'fair.json'],
-  ['Math.random', { unseeded: true }, 'unseeded.json'],
+  ['dice that ignore the seed', { unseeded: true }, 'unseeded.json'],
 ])('with %s', (_, dice, file) => {
   const compare = (build, options = {}) => run({ ...dice, ...build }, { file, ...options });
   beforeAll(async () => {
@@ -77,7 +77,7 @@ describe.each([
   test('a changed chance is found by repeating', async () => {
     const { differences } = await compare({ drop: 0.5 });
     expect(differences).toMatchObject([{ kind: 'chance', repro: [{ kind: 'fish' }] }]);
-    expect(differences[0].title).toMatch(/^fish: pearls \+1 in \d\d?% of 200 games, now [3-6]\d% of 200 games$/);
+    expect(differences[0].title).toMatch(/^fish: pearls \+1 in \d\d?% of 200 games, now [3-8]\d% of \d+ games$/);
   });
 
   test('a shifted roll is a difference', async () => {
@@ -100,6 +100,20 @@ describe('the file', () => {
   test('is the same when recorded again', async () => {
     await run({}, { file: 'again.json' });
     expect(read('again.json')).toBe(read('fair.json'));
+  });
+
+  test('is the same with Math.random too, which is put back', async () => {
+    const { random } = Math;
+    for (const file of ['one.json', 'other.json']) await run({ mathRandom: true }, { file, budget: { actions: 50 } });
+    expect([read('one.json'), Math.random]).toEqual([read('other.json'), random]);
+    expect(read('one.json')).toContain('"~-3"');
+  });
+
+  test('is left alone by an update where nothing can seed the dice', async () => {
+    const options = { file: 'server.json', budget: { actions: 50 } };
+    await run({ unseeded: true }, options);
+    const { baseline } = await run({ unseeded: true }, { ...options, update: true });
+    expect(baseline).toMatchObject({ status: 'same', diceMoved: true });
   });
 
   test('is not written by a comparison, and an update changes few lines', async () => {

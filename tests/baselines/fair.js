@@ -1,3 +1,6 @@
+// As in a server, where nothing can seed it.
+const outOfReach = Math.random;
+
 // A small game with prices, a roll of damage, a drop, new ids and a clock. `build` tunes it.
 export function fair(build = {}) {
   const {
@@ -65,7 +68,7 @@ export function fair(build = {}) {
           counter = (Math.imul(counter, 1664525) + 1013904223) | 0;
           return (Math.imul(counter ^ (counter >>> 15), 0x2c1b3c6d) >>> 0) / 2 ** 32;
         };
-        random = build.unseeded ? Math.random : seeded;
+        random = build.unseeded ? outOfReach : build.mathRandom ? Math.random : seeded;
         const rats = [{ id: `rat-${firstId}`, name: 'Rat', hp: 9 }];
         state = { coins: setup?.coins ?? coins, pearls: 0, bag: [], rats, left: false };
         return observe(build.greeting ?? 'Welcome to the fair.');

@@ -4,11 +4,12 @@ import { campProject, runVitest, validateJunit, xpath } from '../runner/support.
 
 const spec = (
   setup = '{ coins: 50, password: "unmarked" }',
+  { title = 'how the fair plays', parts = 1 } = {},
 ) => `import { gameBaseline, gameTask } from 'gametask/vitest';
 import { fair } from './fair.js';
 const game = fair(JSON.parse(process.env.BUILD ?? '{}'));
 gameTask('buy 12 apples', { game, setup: ${setup}, done: (s) => s.bag.length >= 12, explore: 0 });
-gameBaseline('how the fair plays', { game, budget: { actions: 100 } });
+gameBaseline('${title}', { game, parts: ${parts}, budget: { actions: 100 } });
 `;
 
 test('gameBaseline records, reports a difference everywhere, and accepts it with -u', {
@@ -36,6 +37,7 @@ test('gameBaseline records, reports a difference everywhere, and accepts it with
   const env = { BUILD: JSON.stringify({ prize: 100, thanks: '<b>Ta</b> ]]>' }) };
   const blobs = ['1/2', '2/2'].map((shard) => ['run', '--reporter=blob', `--shard=${shard}`]);
   project.write('other.test.js', `import { test, expect } from 'vitest'; test('sums', () => expect(1 + 1).toBe(2));`);
+  project.write('fair.test.js', spec(undefined, { parts: 2 }));
   for (const args of blobs) await project.vitest(args, { ...env, CI: 'true' });
   const merged = await project.vitest(['run', '--merge-reports'], { GITHUB_STEP_SUMMARY: project.path('summary.md') });
   expect(merged.exitCode).toBe(1);
@@ -49,6 +51,11 @@ test('gameBaseline records, reports a difference everywhere, and accepts it with
   expect(page).toContain('<del>was  coins +1</del><ins>now  coins +100</ins>');
   expect(page).not.toContain('<b>Ta</b>');
 
+  const sentences = project.read('summary.md').matchAll(/part \d of 2\\?\): (\d+) plays/g);
+  const compared = [...sentences].map(([, plays]) => Number(plays));
+  expect([compared.length, compared[0] + compared[1]]).toEqual([2, JSON.parse(text).plays.length]);
+
+  project.write('fair.test.js', spec());
   const local = await runVitest(project, only, env);
   const [run] = local.runs(title);
   expect(project.read(run.diagnosis)).toMatch(/\*\*Was:\*\* coins \\?\+1\n- \*\*Now:\*\* coins \\?\+100/);
@@ -61,4 +68,8 @@ test('gameBaseline records, reports a difference everywhere, and accepts it with
   project.write('fair.test.js', spec('{ coins: 60 }'));
   const { differences } = (await runVitest(project, only, { ...env, CI: 'true' })).runs(title)[0];
   expect(differences).toMatchObject([{ id: 'setup' }]);
+
+  project.write('fair.test.js', spec(undefined, { title: 'the fair', parts: 2 }));
+  expect((await runVitest(project)).output).toContain(`${file} (no test uses this baseline; -u removes it)`);
+  expect(readdirSync(project.path('__baselines__'))).toHaveLength(2);
 });

@@ -29,8 +29,9 @@ export class GameReporter implements Reporter {
 
   onTestModuleEnd(module: TestModule): void {
     if (!this.vitest.config.mergeReports) return;
-    // Every shard ran a file with a sweep in parts, and a merge keeps only the last one's results.
-    for (const test of recordsOf(module)) if (test.runs[0]?.sweep?.part) this.parts.set(keyOf(test), test);
+    // Every shard ran a file with a test in parts, and a merge keeps only the last one's results.
+    for (const test of recordsOf(module))
+      if ((test.runs[0]?.sweep ?? test.runs[0]?.baseline)?.part) this.parts.set(keyOf(test), test);
   }
 
   async onTestRunEnd(modules: readonly TestModule[], unhandled: readonly SerializedError[]): Promise<void> {
@@ -38,7 +39,9 @@ export class GameReporter implements Reporter {
     const { config, logger } = this.vitest;
     const { reportSuite } = await loadReports();
     const loose = config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled;
-    const records = modules.flatMap(recordsOf).map((test) => this.parts.get(keyOf(test)) ?? test);
+    const all = modules.flatMap(recordsOf).map((test): [string, TestRecord] => [keyOf(test), test]);
+    // A merge lists such a file once for each shard.
+    const records = (this.parts.size > 0 ? [...new Map([...all, ...this.parts])] : all).map(([, test]) => test);
     const tests = [...records, ...loose.map((error) => unhandledRecord(error, config.root))];
     const reporters = config.reporters.map((reporter) => (Array.isArray(reporter) ? reporter[0] : undefined));
     const places = [this.vitest.getRootProject(), ...this.vitest.projects].map(placeOf);
@@ -51,7 +54,7 @@ export class GameReporter implements Reporter {
         runnerAnnotates: reporters.includes('github-actions'),
       },
     );
-    if (failed) process.exitCode = 1;
+    if (failed || [...this.parts.values()].some(({ outcome }) => outcome === 'failed')) process.exitCode = 1;
     if (text) logger.log(`${text}\n`);
   }
 }

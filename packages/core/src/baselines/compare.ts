@@ -32,6 +32,8 @@ const GAMES_TO_CONFIRM = 24;
 const GAMES_TO_CHECK = 3;
 /** Behind another difference, one must show alike at so many different steps to count as a cause of its own. */
 const FEWEST_SIGHTINGS = 3;
+/** An amount that was the same at so many different steps is no throw of the dice. */
+const FEWEST_ALIKE = 12;
 
 /** Other words, and nothing else: no other numbers, and no change to the state or the offers. */
 export function isWording<State>({ keys, recorded, outcome }: Mismatch<State>): boolean {
@@ -59,10 +61,10 @@ export class Comparer<State> {
     this.wording = wording;
   }
 
-  async compare(): Promise<Comparison<State>> {
+  async compare(plays: StoredPlay[]): Promise<Comparison<State>> {
     const parted: { play: StoredPlay; performance: Performance<State>; opening: Mismatch<State>[] }[] = [];
     const unchanged = new Set<PlayStep>();
-    for (const play of this.baseline.plays) {
+    for (const play of plays) {
       const performance = await this.performer.again(play, { by: 'route' });
       const opening = this.untilStatesPart(play, performance.literal);
       if (opening.length > 0) parted.push({ play, performance, opening });
@@ -76,17 +78,20 @@ export class Comparer<State> {
 
     const mismatches: Mismatch<State>[] = [];
     const repeated: Mismatch<State>[] = [];
+    const thrown: Mismatch<State>[] = [];
     const behind: Mismatch<State>[] = [];
     parted.sort((a, b) => (a.opening[0]?.index ?? 0) - (b.opening[0]?.index ?? 0));
     for (const { play, performance, opening } of parted) {
       const found = diceMoved ? [] : await this.withSameDice(opening);
       const suspects = this.certainMismatches(play, performance.aligned);
       const isExact = found.length > 0;
+      if (!isExact) thrown.push(opening[0] as Mismatch<State>);
       if (!isExact) found.push(...(await this.firstConfirmed(suspects)));
       (isExact ? mismatches : repeated).push(...found);
       const last = found.at(-1);
       if (last) behind.push(...suspects.filter(({ index }) => index > last.index));
     }
+    mismatches.push(...this.besideThrows(thrown));
     // Where the dice hid a difference in one play, what follows from it may still have shown there.
     for (const mismatch of repeated.sort((a, b) => a.index - b.index)) {
       const causes = new Set(mismatches.filter((other) => !isWording(other)).map(({ recorded }) => recorded.label));
@@ -94,7 +99,18 @@ export class Comparer<State> {
       (follows && !causes.has(mismatch.recorded.label) ? behind : mismatches).push(mismatch);
     }
     mismatches.push(...(await this.independent(behind, mismatches, unchanged)));
-    return { mismatches, odds: await this.changedOdds(mismatches), added, diceMoved };
+    return { mismatches, odds: await this.changedOdds(mismatches, plays), added, diceMoved };
+  }
+
+  /** Whether the game follows its seed. If not, recording it again would only write other throws. */
+  async repeats(): Promise<boolean> {
+    for (const play of this.baseline.plays) {
+      const [one, other] = [await this.performer.again(play), await this.performer.again(play)];
+      const differs = ({ facts }: MoveOutcome<State>, at: number): boolean =>
+        differingKeys(facts, (other.literal[at] as MoveOutcome<State>).facts).length > 0;
+      if (one.literal.some(differs)) return false;
+    }
+    return true;
   }
 
   private mismatchAt(play: StoredPlay, index: number, outcome: MoveOutcome<State>): Mismatch<State> | undefined {
@@ -196,6 +212,34 @@ export class Comparer<State> {
     return found;
   }
 
+  /**
+   * A step that throws dice does other things too. Of plays that first differ at such a step, those with another
+   * amount where every recorded step of that verb had the same one, under every seed.
+   */
+  private besideThrows(thrown: Mismatch<State>[]): Mismatch<State>[] {
+    const steps = [...new Set(this.baseline.plays.flatMap((play) => play.steps))];
+    const groups = new Map<string, Mismatch<State>[]>();
+    for (const mismatch of oneForEachWay(thrown)) {
+      const { recorded, outcome, keys } = mismatch;
+      const moved = keys.filter((key) => isPath(key) && recorded.facts.has(key) && outcome.facts.has(key));
+      for (const [sort, key] of new Map(moved.map((key) => [sortOfKey(key), key]))) {
+        const name = `${verbOf(recorded)}\n${sort}`;
+        groups.set(name, [...(groups.get(name) ?? []), { ...mismatch, keys: [key] }]);
+      }
+    }
+    return [...groups.values()].flatMap((group) => {
+      const [first] = group as [Mismatch<State>];
+      if (group.length < FEWEST_SIGHTINGS || this.looksLikeChance(first)) return [];
+      const sort = sortOfKey(first.keys[0] as string);
+      const values = steps
+        .filter((step) => verbOf(step) === verbOf(first.recorded))
+        .flatMap(({ facts, varies }) =>
+          [...facts].flatMap(([key, value]) => (sortOfKey(key) !== sort ? [] : varies?.has(key) ? [value, ''] : value)),
+        );
+      return values.length >= FEWEST_ALIKE && new Set(values).size === 1 ? group : [];
+    });
+  }
+
   /** Of the mismatches behind a difference, those in an amount that had never depended on anything, and still does not. */
   private async independent(
     behind: Mismatch<State>[],
@@ -229,14 +273,14 @@ export class Comparer<State> {
   }
 
   /** Odds that lie behind a difference may merely follow from it, and those at it have been told. */
-  private async changedOdds(mismatches: Mismatch<State>[]): Promise<Comparison<State>['odds']> {
+  private async changedOdds(mismatches: Mismatch<State>[], plays: StoredPlay[]): Promise<Comparison<State>['odds']> {
     const { odds: all } = this.baseline;
     const changed = mismatches.filter((mismatch) => !isWording(mismatch));
     const touched = new Set(changed.map(({ recorded }) => recorded.label));
     const counts = (key: string): boolean =>
       !key.startsWith(SAYS) || (this.wording && changed.length === mismatches.length);
     const found: Comparison<State>['odds'] = [];
-    for (const odds of all.toSorted((a, b) => a.step - b.step)) {
+    for (const odds of all.filter(({ play }) => plays.includes(play)).sort((a, b) => a.step - b.step)) {
       const way = odds.play.steps.slice(0, odds.step + 1);
       if (way.some(({ label }) => touched.has(label))) continue;
       const shift = await changedOdds(this.performer, odds, { tests: all.length, counts });

@@ -239,7 +239,7 @@ function nameOfItem(item: Json | undefined): string | undefined {
 }
 
 /** In seconds or milliseconds since 1970, within a year of today. */
-function isTimestamp(value: Json): boolean {
+export function isTimestamp(value: unknown): boolean {
   if (typeof value !== 'number' || value < 1e9) return false;
   return [value, value * 1000].some((ms) => Math.abs(ms - Date.now()) < YEAR_MS);
 }

@@ -7,11 +7,10 @@ import { canonical } from '../lib/hash.ts';
 import { parseOrExplain } from '../lib/parse.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { damaged, lineByLine, readStored } from '../lib/stored-file.ts';
-import { digest } from '../session/test-files.ts';
+import { BASELINE_VERSION, digest, type RouteOwner } from '../session/test-files.ts';
 import type { Baseline, PlayMove, PlayStep, StoredPlay } from './baseline.ts';
 import { isPath, OFFERS, SAYS, type StepFacts, sentenceKey } from './facts.ts';
 
-const VERSION = 1;
 /** Before a value, a sentence or an offer that other seeds changed. */
 const BY_CHANCE = '~';
 /** A step reads better in full, so it refers to another only if it is then this many times shorter. */
@@ -107,7 +106,7 @@ function storedSetup(setup: Json | undefined, { own, given }: BaselineFile['setu
 export function baselineText(
   baseline: Baseline,
   { setups }: BaselineFile,
-  about: { game: string; title: string },
+  about: RouteOwner & { game: string; title: string },
 ): string {
   const { routes, ignored, clocks, scenery, dice, odds, plays } = baseline;
   const stored = new Map<string, StoredStep>();
@@ -134,7 +133,7 @@ export function baselineText(
     Number(labelInName(a) > labelInName(b)) - Number(labelInName(a) < labelInName(b));
   return lineByLine({
     ...redactJson({
-      version: VERSION,
+      version: BASELINE_VERSION,
       ...about,
       routes,
       ignored,
@@ -158,7 +157,7 @@ export function baselineText(
 export function loadBaseline(file: BaselineFile): Baseline | undefined {
   const { path, shownAs, accept } = file;
   try {
-    const data = readStored(path, shownAs, VERSION);
+    const data = readStored(path, shownAs, BASELINE_VERSION);
     return data && fromStored(parseOrExplain(fileSchema, data, shownAs, 'store'), file);
   } catch (error) {
     if (!isTaskError(error, 'store')) throw error;

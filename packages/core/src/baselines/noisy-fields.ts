@@ -4,6 +4,7 @@ import { parentOf } from '../lib/paths.ts';
 import { snapshot } from '../lib/snapshot.ts';
 import type { Session } from '../session/session.ts';
 import type { Baseline } from './baseline.ts';
+import { isTimestamp } from './fact-reader.ts';
 
 interface Behaviour {
   changes: number;
@@ -44,6 +45,10 @@ export class NoisyFields<State> {
 
   /** Takes a session's view, once it has explored. */
   consult({ perception, game, current }: Session<State>): void {
+    // Whether a timestamp moved between two steps depends on the machine, and the file must not.
+    for (const { field, value } of perception.literal.list(current.first))
+      if (isTimestamp(value) || (typeof value === 'string' && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)))
+        this.declared.add(field);
     const vitals = perception.vitals(current).map(({ path }) => path);
     for (const field of game.profile?.noise ?? []) this.declared.add(field);
     for (const field of [...this.fields.keys(), ...this.unrepeatable]) {

@@ -9,8 +9,13 @@ import type { MoveOutcome, Performer } from './perform.ts';
 /** At most this share of comparisons with unchanged odds reports a changed chance, over all the odds of a baseline. */
 export const ERROR_RATE = 1e-4;
 const OPENING_GAMES = 12;
-/** After this share of the games, the rest are played only if something is at least this unlikely. */
-const FIRST_LOOK = { share: 0.25, p: 0.02 };
+/** After each share of the games, more are played only if something is at least this unlikely. */
+const LOOKS = [
+  { share: 0.125, p: 0.05 },
+  { share: 0.25, p: 0.005 },
+  { share: 0.5, p: 0.0005 },
+  { share: 1, p: 0 },
+];
 /** A key with more values than this is a name or a position, and has no odds to speak of. */
 const MOST_OUTCOMES = 24;
 const MOST_KEYS = 24;
@@ -101,12 +106,16 @@ export async function changedOdds<State>(
   const sample = new Sample(performer, odds.play, odds.step);
   await sample.grow(Math.min(OPENING_GAMES, odds.games));
   if (sample.opening(odds.counts) === odds.opening) return undefined;
-  await sample.grow(odds.games * FIRST_LOOK.share);
-  if (!shifts(odds, sample, isCounted).some(({ p }) => p < FIRST_LOOK.p)) return undefined;
-  await sample.grow(odds.games);
-  const all = shifts(odds, sample, isCounted);
-  const sure = all.filter(({ p }) => p < ERROR_RATE / tests / all.length);
-  return sure.sort((a, b) => Number(isPath(b.key)) - Number(isPath(a.key)) || a.p - b.p)[0];
+  for (const look of LOOKS) {
+    await sample.grow(odds.games * look.share);
+    const all = shifts(odds, sample, isCounted);
+    const sure = all.filter(({ p }) => p < ERROR_RATE / LOOKS.length / tests / all.length);
+    const isLast = !all.some(({ p }) => p < look.p);
+    // The state says more than the text, and may need more games to show.
+    if (isLast || sure.some(({ key }) => isPath(key)))
+      return sure.sort((a, b) => Number(isPath(b.key)) - Number(isPath(a.key)) || a.p - b.p)[0];
+  }
+  return undefined;
 }
 
 /** One test for each value of each key, and for a number one for each threshold too. */

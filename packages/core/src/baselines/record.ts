@@ -41,6 +41,7 @@ const USUAL_BUDGET = 2000;
 /** An update may add this much for what is new. */
 const ROOM_TO_GROW = 1.1;
 const LEAST_WORTH = 0.002;
+const EXPLORING_ROUNDS = 6;
 const HANGS_TO_STOP = 3;
 const OPENINGS_SHARE = 0.01;
 const PILOT_STEPS = 30;
@@ -142,12 +143,9 @@ async function explore<State>(
   actions: number,
   lead: () => Promise<void>,
 ): Promise<Step<State>> {
-  const explorer = new Explorer(session, {
-    tally: new ProbeTally(),
-    floor: LEAST_WORTH,
-    interestIn: () => 1,
-    salt: 0,
-  });
+  const explorerFor = (salt: number): Explorer<State> =>
+    new Explorer(session, { tally: new ProbeTally(), floor: LEAST_WORTH, interestIn: () => 1, salt });
+  let explorer = explorerFor(0);
   let longest = await session.reset('route');
   let hangs = 0;
   const stop = session.onStep((step) => {
@@ -169,7 +167,14 @@ async function explore<State>(
       setting: 'budget',
     };
     const ended = await session.budgets.within(limit, async () => {
-      while (hangs < HANGS_TO_STOP && (await explorer.next()));
+      for (let round = 1; round <= EXPLORING_ROUNDS; round++) {
+        while (hangs < HANGS_TO_STOP && (await explorer.next()));
+        if (hangs >= HANGS_TO_STOP || round === EXPLORING_ROUNDS) return;
+        // One that has run out of ideas has met each condition once. Another meets them in other combinations.
+        explorer.stop();
+        explorer = explorerFor(round);
+        await lead();
+      }
     });
     if (ended?.reason === 'seconds')
       session.notes.add('Time cut the exploring short (budget.seconds), so another recording may keep other plays.');

@@ -114,14 +114,16 @@ export interface Difference {
 export interface BaselineReport {
   /** From the project's folder. */
   file: string;
-  /** `missing`: there is none, and this run did not write one. */
-  status: 'recorded' | 'missing' | 'same' | 'differs' | 'updated';
+  /** `missing`: there is none, and this run did not write one. `left`: the first part records or updates it. */
+  status: 'recorded' | 'missing' | 'same' | 'differs' | 'updated' | 'left';
   plays: number;
   steps: number;
   /** New fields, actions and scenery, which fail nothing. */
   added: string[];
   /** The dice fell differently, so only what holds under every seed was compared, and the odds. */
   diceMoved?: boolean;
+  /** The share of the plays that was compared. */
+  part?: { index: number; count: number };
   /** The titles of the differences that an update accepted. */
   accepted?: string[];
   /** How to accept the game as it is, such as `run with -u`. */

@@ -10,3 +10,20 @@ export function seededRandom(seed: number): Random {
     return scramble(counter) / 2 ** 32;
   };
 }
+
+const realRandom = Math.random;
+let callDice: Random | undefined;
+/** Always the same function, since a game may keep it. */
+const standIn: Random = () => (callDice ?? realRandom)();
+
+/** Makes `Math.random` repeat for the length of one call, unless the game or its test has replaced it. */
+export function withSeededRandom<Result>(seed: number, call: () => Result): Result {
+  if (Math.random === realRandom) Math.random = standIn;
+  callDice = seededRandom(seed);
+  try {
+    return call();
+  } finally {
+    callDice = undefined;
+    if (Math.random === standIn) Math.random = realRandom;
+  }
+}

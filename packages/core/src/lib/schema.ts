@@ -22,3 +22,8 @@ export const userFunction: z.ZodType<UserFunction, UserFunction> = z.custom<User
     error: 'expected a function',
   },
 );
+
+export const shardSchema = section({ index: z.int().positive(), count: z.int().positive() }).refine(
+  ({ index, count }) => index <= count,
+  'index must be from 1 to count',
+);

@@ -15,6 +15,7 @@ export function baselineHeadline({ baseline, differences = [] }: Run, goal: stri
     return `The game plays differently in ${goal}: ${oneLine(first.title)}${more}`;
   }
   if (baseline?.status === 'missing') return `No baseline for ${goal}, and this run may not record one`;
+  if (baseline?.status === 'left') return `The first part records how the game plays in ${goal}`;
   return baseline?.status === 'same' ? `The game plays as it did in ${goal}` : `Recorded how the game plays in ${goal}`;
 }
 
@@ -31,6 +32,7 @@ export function baselineSentence({ baseline, differences = [] }: Run): string | 
     recorded: 'recorded',
     updated: `updated, accepting ${counted(accepted.length, 'difference')}`,
     same: 'no difference',
+    left: 'left to the first part',
     differs: counted(differences.length, 'difference'),
   }[status];
   const dice = diceMoved && status === 'same' ? ' beyond chance (the dice fell otherwise)' : '';

@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import * as z from 'zod';
 import { isAction } from '../contract/observation.ts';
 import { canonical } from '../lib/hash.ts';
@@ -9,7 +9,7 @@ import { damaged, lineByLine, readStored, writeStored } from '../lib/stored-file
 import { pathFrom } from '../lib/text-file.ts';
 import { type Route, withoutGuesses } from '../replay/route.ts';
 import type { Session } from '../session/session.ts';
-import { digest, ROUTE_VERSION, type RouteOwner, stemFor } from '../session/test-files.ts';
+import { digest, ownerOf, ROUTE_VERSION, type RouteOwner, stemFor } from '../session/test-files.ts';
 
 export interface StoredRoute extends Route, RouteOwner {
   game?: string;
@@ -23,25 +23,16 @@ export interface StoredRoute extends Route, RouteOwner {
 export interface RouteFile {
   path: string;
   shownAs: string;
-  /** Whose it is, for people and for finding obsolete routes. */
-  owner?: { spec: string; project?: string; titles: string[]; repeat?: number; play?: number };
+  owner?: RouteOwner;
 }
 
 export function routeFileFor<State>(session: Session<State>, index: number): RouteFile | undefined {
   const { root, routes } = session.settings;
-  const { test } = session.host;
   if (!routes.enabled) return undefined;
   if (routes.file)
     return namedRouteFile(root, index > 0 ? routes.file.replace(/(\.json)?$/, `.${index}$1`) : routes.file);
-  if (!test) return undefined;
-  const owner = {
-    spec: basename(test.file),
-    project: test.project || undefined,
-    titles: test.titles,
-    repeat: test.repeat || undefined,
-    play: index || undefined,
-  };
-  return { ...namedRouteFile(root, `${stemFor(session, index)}.json`), owner };
+  const owner = ownerOf(session, index);
+  return owner && { ...namedRouteFile(root, `${stemFor(session, index)}.json`), owner };
 }
 
 export function namedRouteFile(root: string, file: string): RouteFile {

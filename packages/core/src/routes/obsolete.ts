@@ -2,11 +2,20 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { mayDeclare } from '../lib/spec-titles.ts';
+import { readStored } from '../lib/stored-file.ts';
 import { readText } from '../lib/text-file.ts';
-import { MILESTONES_SUFFIX, milestonesIn, prefixFor, ROUTES_FOLDER } from '../session/test-files.ts';
-import { readRoute, type StoredRoute } from './file.ts';
+import {
+  BASELINE_VERSION,
+  BASELINES_FOLDER,
+  MILESTONES_SUFFIX,
+  milestonesIn,
+  prefixFor,
+  ROUTES_FOLDER,
+  type RouteOwner,
+} from '../session/test-files.ts';
+import { readRoute } from './file.ts';
 
-interface Owned extends StoredRoute {
+interface Owned extends RouteOwner {
   path: string;
   spec: string;
   project: string;
@@ -20,7 +29,7 @@ export interface RanTest {
 }
 
 /**
- * The routes of a spec whose test is gone. Ask only about a spec whose tests all ran and passed. A test has a route for
+ * The routes and baselines of a spec whose test is gone. Ask only about a spec whose tests all ran and passed. A test has a route for
  * each seed and setup that it is ever run with, and this run knows of only one.
  */
 export function obsoleteRoutes(
@@ -55,15 +64,20 @@ export function orphanedRoutes(specFiles: readonly string[]): string[] {
 
 /** Only sound routes that we wrote, since obsolete ones get deleted: nothing damaged, edited, newer or foreign. */
 function routesIn(specFolder: string, wanted: (path: string) => boolean): Owned[] {
-  const folder = join(specFolder, ROUTES_FOLDER);
-  const paths = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const folders = [ROUTES_FOLDER, BASELINES_FOLDER].map((name) => join(specFolder, name)).filter(existsSync);
+  const paths = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
   return paths.sort().flatMap((path) => {
     if (!path.endsWith('.json') || !wanted(path)) return [];
     // The route is what says whose the milestones are.
     if (paths.includes(path.replace(/\.json$/, MILESTONES_SUFFIX))) return [];
     try {
-      const route = readRoute({ path, shownAs: path });
-      return route?.spec && !route.edited ? { ...route, path, spec: route.spec, project: route.project ?? '' } : [];
+      const route: (RouteOwner & { edited?: boolean }) | undefined =
+        basename(dirname(path)) === ROUTES_FOLDER
+          ? readRoute({ path, shownAs: path })
+          : readStored(path, path, BASELINE_VERSION);
+      return typeof route?.spec === 'string' && !route.edited
+        ? { ...route, path, spec: route.spec, project: route.project ?? '' }
+        : [];
     } catch {
       return [];
     }

@@ -11,13 +11,13 @@ import { isAction } from '../contract/observation.ts';
 import type { BaselineReport, Difference, Run } from '../contract/run.ts';
 import { settingsShape } from '../contract/settings/schema.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
-import { section } from '../lib/schema.ts';
+import { section, shardSchema } from '../lib/schema.ts';
 import { plain } from '../lib/secrets.ts';
 import { writeStored } from '../lib/stored-file.ts';
 import { pathFrom } from '../lib/text-file.ts';
 import { committedRoutes } from '../routes/committed.ts';
 import type { Session } from '../session/session.ts';
-import { BASELINES_FOLDER, stemFor } from '../session/test-files.ts';
+import { BASELINES_FOLDER, ownerOf, type RouteOwner, stemFor } from '../session/test-files.ts';
 import type { BaselineOptions } from './baseline.ts';
 import { Effort } from './effort.ts';
 import { slim } from './recording/slim.ts';
@@ -33,13 +33,17 @@ const baselineShape = {
   update: z.boolean().optional(),
   wording: z.boolean().optional(),
   pictures: z.boolean().optional(),
+  shard: shardSchema.optional(),
 };
 
 export async function runBaseline<State>(options: BaselineOptions<State>, host: Host): Promise<Run> {
   const group = new RunGroup('baseline', options?.title, options, host, baselineShape);
   let result: Result | undefined;
+  let owner: RouteOwner | undefined;
   await group.guard(async () => {
-    result = await compareOrRecord(group, await group.open(), options, host);
+    const session = await group.open();
+    owner = options.file ? undefined : { ...ownerOf(session), seed: session.settings.seed };
+    result = await compareOrRecord(group, session, options, host);
   });
   const run = await group.finish();
   if (!result) return run;
@@ -48,7 +52,7 @@ export async function runBaseline<State>(options: BaselineOptions<State>, host: 
   // A build with a bug in it is no standard for later ones.
   if (fresh && run.verdict === 'passed') {
     try {
-      writeStored(file.path, baselineText(fresh, file, { game: run.game, title: run.goal }));
+      writeStored(file.path, baselineText(fresh, file, { ...owner, game: run.game, title: run.goal }));
       report.status = report.status === 'missing' ? 'recorded' : 'updated';
       Object.assign(report, playCounts(fresh));
     } catch (error) {
@@ -80,7 +84,7 @@ interface Result {
 async function compareOrRecord<State>(
   group: RunGroup<State>,
   session: Session<State>,
-  { file: named, from = [], update, wording = true, pictures = true }: BaselineOptions<State>,
+  { file: named, from = [], update, wording = true, pictures = true, shard }: BaselineOptions<State>,
   host: Host,
 ): Promise<Result> {
   if (!session.canReset)
@@ -102,6 +106,7 @@ async function compareOrRecord<State>(
   };
   const old = loadBaseline(file);
   const updates = update ?? host.update === 'all';
+  const writes = updates || (!old && host.update !== 'none');
   const routes = (): MoveList[] => [
     { setup, seed, moves: [] },
     ...committedRoutes(session),
@@ -124,10 +129,12 @@ async function compareOrRecord<State>(
     status: 'missing',
     accept: file.accept,
     added: [],
+    part: shard,
     ...playCounts(old),
   };
+  if (writes && shard && shard.index > 1) return { file, report: { ...report, status: 'left' }, differences: [] };
   if (!old) {
-    if (host.update === 'none' && !updates) return { file, report, differences: [] };
+    if (!writes) return { file, report, differences: [] };
     const effort = new Effort(session);
     const fresh = await record();
     effort.judge(group.title, 0, undefined);
@@ -135,9 +142,10 @@ async function compareOrRecord<State>(
   }
   await group.replaySavedRepros();
   const comparer = new Comparer(group.sessionFor, old, { wording });
-  const comparison = await comparer.compare();
+  const plays = old.plays.filter((_, at) => !shard || updates || at % shard.count === shard.index - 1);
+  const comparison = await comparer.compare(plays);
   const differences = await differencesIn(comparison, old, comparer.performer);
-  if (sees && old.pictures?.length) {
+  if (sees && old.pictures?.length && (shard?.index ?? 1) === 1) {
     const { pictureDifferences } = await import('../baselines/pictures/compare.ts');
     differences.push(...(await pictureDifferences(comparer.performer, old.pictures)));
   }
@@ -145,17 +153,26 @@ async function compareOrRecord<State>(
   if (differences.length > 0 && session.settings.model.name && !updates && !session.game.profile?.hide)
     await (await import('../players/model/review.ts')).reviewDifferences(session, differences);
   const { added, diceMoved } = comparison;
-  const isOutdated = (): boolean =>
-    differences.length + added.length > 0 || old.routes !== routesDigest(routes()) || sees !== !!old.pictures?.length;
+  const isOutdated = async (): Promise<boolean> =>
+    differences.length + added.length > 0 ||
+    old.routes !== routesDigest(routes()) ||
+    sees !== !!old.pictures?.length ||
+    (diceMoved && (await comparer.repeats()));
   return {
     file,
-    report: { ...report, status: differences.length > 0 ? 'differs' : 'same', added, diceMoved },
+    report: {
+      ...report,
+      ...playCounts({ plays }),
+      status: differences.length > 0 ? 'differs' : 'same',
+      added,
+      diceMoved,
+    },
     differences,
-    fresh: updates && (diceMoved || isOutdated()) ? await record() : undefined,
+    fresh: updates && (await isOutdated()) ? await record() : undefined,
   };
 }
 
-function playCounts(baseline: Baseline | undefined): Pick<BaselineReport, 'plays' | 'steps'> {
+function playCounts(baseline: Pick<Baseline, 'plays'> | undefined): Pick<BaselineReport, 'plays' | 'steps'> {
   const plays = baseline?.plays ?? [];
   return { plays: plays.length, steps: plays.reduce((sum, { steps }) => sum + steps.length - 1, 0) };
 }

@@ -17,6 +17,8 @@ export interface BaselineOptions<State> extends SettingsInput<NoInfer<State>> {
   wording?: boolean;
   /** False keeps and compares no pictures of the screen. */
   pictures?: boolean;
+  /** Compares only this share of the plays. The first share records and updates for all. */
+  shard?: { index: number; count: number };
 }
 
 /** Records how the game plays if `file` is missing, and else compares with it. It resolves for every verdict. */

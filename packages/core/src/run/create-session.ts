@@ -16,11 +16,13 @@ export function createSession<State>(
   host: Host,
   title: string = game.name,
   triage: Triage = new Triage(settings, game.name),
+  seedsRandom = false,
 ): Session<State> {
   const variant = [game.name, settings.seed, settings.setup, ...(host.seat ? [host.seat] : [])];
   return new Session(game, settings, host, {
     oracles: (session) => [...builtInOracles, ruleOracle(session), checkOracle(session)],
     rulings: triage,
+    seedsRandom,
     model: new ModelRecord(),
     reportFolder: folderFor(settings, host.test, title, variant),
   });

@@ -4,7 +4,7 @@ import type { Host } from '../contract/host.ts';
 import type { Run } from '../contract/run.ts';
 import type { SettingsInput } from '../contract/settings/schema.ts';
 import { TaskError } from '../lib/errors.ts';
-import { section } from '../lib/schema.ts';
+import { shardSchema } from '../lib/schema.ts';
 import { readDocs } from '../perception/docs.ts';
 import { MissingTrigger } from '../players/prober/missing-trigger.ts';
 import { runStoredChecks } from '../players/stored-checks.ts';
@@ -31,9 +31,7 @@ const huntShape = {
   mode: z.enum(['player', 'qa']).optional(),
   sources: z.array(z.string()).optional(),
   proposedRules: z.boolean().optional(),
-  shard: section({ index: z.int().positive(), count: z.int().positive() })
-    .refine(({ index, count }) => index <= count, 'index must be from 1 to count')
-    .optional(),
+  shard: shardSchema.optional(),
 };
 
 /** Looks for bugs with no goal, until the budget is spent. It resolves for every verdict. */

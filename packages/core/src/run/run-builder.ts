@@ -54,6 +54,7 @@ export class RunBuilder<State> {
       host,
       title,
       this.triage,
+      this.kind === 'baseline',
     );
     this.recorder = startRecording(this.session);
     const { fault } = await this.session.reset();

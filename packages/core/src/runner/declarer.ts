@@ -53,7 +53,7 @@ export function testsFor(
   title: string,
   options: object,
 ): { name: string; part?: GameTest<unknown>['part'] }[] {
-  const names = kind === 'sweep' && 'parts' in options ? partTitles(title, options.parts) : [];
+  const names = (kind === 'sweep' || kind === 'baseline') && 'parts' in options ? partTitles(title, options.parts) : [];
   if (names.length === 0) return [{ name: title }];
   return names.map((name, index) => ({ name, part: { index: index + 1, count: names.length } }));
 }

@@ -4,7 +4,9 @@ import type { Run } from '../contract/run.ts';
 import { defaultsForModel } from '../contract/settings/model.ts';
 import { settingsShape } from '../contract/settings/schema.ts';
 import type { SweepReport } from '../contract/sweep.ts';
+import { MAX_PROCESSES } from '../contract/sweep.ts';
 import { now } from '../lib/clock.ts';
+import { TaskError } from '../lib/errors.ts';
 import { suiteFolder } from '../lib/suite-folder.ts';
 import { describeRun } from '../report/message.ts';
 import { type BaselineOptions, baseline } from '../run/baseline.ts';
@@ -31,8 +33,11 @@ export interface TaskOptions<State> extends Omit<Task<State>, 'goal'> {
 export interface HuntOptions<State> extends Omit<Hunt<State>, 'title'>, Pick<TaskOptions<State>, 'timeout'> {}
 
 export interface GameBaselineOptions<State>
-  extends Omit<BaselineOptions<State>, 'title'>,
-    Pick<TaskOptions<State>, 'timeout'> {}
+  extends Omit<BaselineOptions<State>, 'title' | 'shard'>,
+    Pick<TaskOptions<State>, 'timeout'> {
+  /** Declares this many tests, each with a share of the plays, for the runner's shards. */
+  parts?: number;
+}
 
 export interface GameSweepOptions<State, Measure extends string = string>
   extends SweepOptions<State, Measure>,
@@ -69,7 +74,7 @@ export async function runGameTest<State>(
   sharded = false,
 ): Promise<Outcome> {
   // Nothing else would ask the bound. A shard's reporter may be only the blob.
-  if (part && !sharded && !suiteFolder())
+  if (kind === 'sweep' && part && !sharded && !suiteFolder())
     throw new Error("A sweep in parts needs gametask's plugin or reporter, which joins them.");
   const began = now();
   const { timeout, ...task } = options ?? {};
@@ -101,10 +106,7 @@ export async function runGameTest<State>(
           ? await hunt({ title, ...task } as Hunt<State>, progress.host)
           : kind === 'sweep'
             ? await (await import('../run/sweep/sweep.ts')).runSweep(title, task as SweepOptions<State>, progress, part)
-            : await baseline({ title, ...task } as BaselineOptions<State>, {
-                ...progress.host,
-                setups: setupsOf(task.game),
-              });
+            : await baselinePart(title, task as GameBaselineOptions<State>, progress.host, part);
     const run = withDiagnosis(clock.explain(played), project, given);
     const fails = verifying
       ? noteForVerify(verifying, run, given, describeRun(run, project))
@@ -115,4 +117,17 @@ export async function runGameTest<State>(
     clock.stop();
     endTurn();
   }
+}
+
+/** All parts share the file that the whole baseline would have. */
+function baselinePart<State>(
+  title: string,
+  { parts, ...options }: GameBaselineOptions<State>,
+  host: Host,
+  shard: GameTest<State>['part'],
+): Promise<Run> {
+  if (parts !== undefined && parts !== 1 && !shard)
+    throw new TaskError('settings', `parts must be a whole number from 1 to ${MAX_PROCESSES}`);
+  const test = host.test && { ...host.test, titles: shard ? host.test.titles.with(-1, title) : host.test.titles };
+  return baseline({ title, ...options, shard }, { ...host, test, setups: setupsOf(options.game) });
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Host } from '../contract/host.ts';
 import type { Run } from '../contract/run.ts';
 import { pathFrom } from '../lib/text-file.ts';
@@ -7,12 +7,15 @@ import { removeReport } from '../report/files.ts';
 import { playsOf } from '../report/phrases.ts';
 import type { TestRecord } from '../report/suite.ts';
 
-/** Lines about routes that no test uses. As with snapshots, `-u` removes them. The tests' files are absolute. */
+/** Lines about routes and baselines that no test uses. As with snapshots, `-u` removes them. The tests' files are absolute. */
 export async function sweepRoutes(tests: TestRecord[], root: string, update: Host['update']): Promise<string[]> {
   const routes = tests.flatMap(({ runs }) => runs.flatMap(playsOf).flatMap(({ storedRoute }) => storedRoute ?? []));
-  const used = new Set(routes.map(({ file }) => resolve(root, file)));
+  const baselines = tests.flatMap(({ runs }) => runs.flatMap(({ baseline }) => baseline ?? []));
+  const used = new Set([...routes, ...baselines].map(({ file }) => resolve(root, file)));
   const specs = [...new Set(tests.map(({ file }) => file))];
-  const folders = [...new Set(specs.map((spec) => join(dirname(spec), '__routes__')))].filter(existsSync);
+  const folders = [
+    ...new Set(specs.flatMap((spec) => ['__routes__', '__baselines__'].map((name) => join(dirname(spec), name)))),
+  ].filter(existsSync);
   // Reading a route needs zod, which the runner's main process has no other cause to load.
   if (folders.every((folder) => readdirSync(folder).every((name) => used.has(join(folder, name))))) return [];
 
@@ -26,14 +29,15 @@ export async function sweepRoutes(tests: TestRecord[], root: string, update: Hos
       .map(({ titles, repeat, runs }) => ({
         titles,
         repeat,
-        seeds: runs.filter(hasRoutes).flatMap((run) => playsOf(run).map(() => run.seed)),
+        seeds: runs.filter((run) => hasRoutes(run) || run.baseline).flatMap((run) => playsOf(run).map(() => run.seed)),
       }));
     return obsoleteRoutes(file, [...used], project, ran);
   });
   const obsolete = [...new Set([...unused, ...orphanedRoutes(specs)])].filter((file) => !used.has(file)).sort();
   const removable = obsolete.map((file) => {
     if (update === 'all') removeReport(file);
-    return `${pathFrom(process.cwd(), file)} (${existsSync(file) ? 'no test uses this route; -u removes it' : 'removed'})`;
+    const what = basename(dirname(file)) === '__routes__' ? 'route' : 'baseline';
+    return `${pathFrom(process.cwd(), file)} (${existsSync(file) ? `no test uses this ${what}; -u removes it` : 'removed'})`;
   });
   const unchecked = orphanedMilestones(specs.filter(existsSync)).map(
     (file) => `${pathFrom(process.cwd(), file)} (the spec of these milestones is gone, so nothing checks them)`,

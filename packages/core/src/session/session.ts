@@ -10,6 +10,8 @@ import { actionText, isPassive, OBSERVE, type PlayerName, RELOAD, RESET, type St
 import { nextTurn, now, sleep } from '../lib/clock.ts';
 import { aborted } from '../lib/deadline.ts';
 import { isTaskError, messageOf, TaskError } from '../lib/errors.ts';
+import { scramble } from '../lib/hash.ts';
+import { withSeededRandom } from '../lib/random.ts';
 import { freeze, frozenCopy } from '../lib/read-only.ts';
 import { copyJson } from '../lib/snapshot.ts';
 import type { ModelRecord } from '../llm/model-record.ts';
@@ -42,6 +44,8 @@ export interface RunParts<State> {
   rulings: Rulings;
   model: ModelRecord;
   reportFolder: string;
+  /** `Math.random` follows the seed while a game in this process answers. */
+  seedsRandom?: boolean;
 }
 
 const UNOFFERED_REASON = 'not on offer: the game should refuse it';
@@ -159,7 +163,7 @@ export class Session<State> {
     const began = now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
     const start = (): Promise<GameAnswer<unknown>> =>
-      connection.start('reset', (game) => game.reset(options), startTimeout);
+      connection.start('reset', (game) => this.withDice(seed, 0, () => game.reset(options)), startTimeout);
     const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
     return this.record(undefined, RESET, { by, seed }, answer, began);
   }
@@ -289,11 +293,18 @@ export class Session<State> {
       return (await connection.optional('load', (game) => game.load(copySave(saved.value)), timeout)) ?? unchanged;
     }
     try {
-      return await connection.call((game) => game.act(copyJson(action, 'the action')), timeout);
+      const { seed, number } = this.current;
+      const own = copyJson(action, 'the action');
+      return await connection.call((game) => this.withDice(seed, number + 1, () => game.act(own)), timeout);
     } catch (error) {
       if (!isTaskError(error, 'no-such-action')) throw error;
       return { value: { state, actions, over, rejected: true, text: error.message } };
     }
+  }
+
+  /** The throws go by the step's number, so a game that was loaded goes on as one that was played there. */
+  private withDice<Result>(seed: number, number: number, call: () => Result): Result {
+    return this.parts.seedsRandom ? withSeededRandom(scramble(seed) + number, call) : call();
   }
 
   private async lateErrors(timeout: number): Promise<GameAnswer<Partial<Observation<State>>>> {

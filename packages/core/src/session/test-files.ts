@@ -10,8 +10,9 @@ export const ROUTES_FOLDER = '__routes__';
 export const BASELINES_FOLDER = '__baselines__';
 export const MILESTONES_SUFFIX = '.milestones.json';
 export const ROUTE_VERSION = 2;
+export const BASELINE_VERSION = 1;
 
-/** The play of a test that a route file says it belongs to. */
+/** The play of a test that a route's or a baseline's file says it belongs to. */
 export interface RouteOwner {
   spec?: string;
   project?: string;
@@ -19,6 +20,19 @@ export interface RouteOwner {
   repeat?: number;
   play?: number;
   seed?: number;
+}
+
+/** Whose a file is, for people and for finding obsolete ones. */
+export function ownerOf<State>({ host: { test } }: Session<State>, play = 0): RouteOwner | undefined {
+  if (!test) return undefined;
+  const { file, project, titles, repeat } = test;
+  return {
+    spec: basename(file),
+    project: project || undefined,
+    titles,
+    repeat: repeat || undefined,
+    play: play || undefined,
+  };
 }
 
 /** The path, but for its ending, of the files that belong to a play of the session's test. */
