@@ -16,7 +16,10 @@ export function browserCosts(): Promise<Record<string, string | number>[]> {
         state: ({ localStorage }) => {
           if (!localStorage.gameState) return document.querySelector('.game-over') ? null : undefined;
           const { grid, score } = JSON.parse(localStorage.gameState);
-          return { board: grid.cells.map((column: { value: number }[]) => column.map((tile) => tile?.value ?? 0)), score };
+          return {
+            board: grid.cells.map((column: { value: number }[]) => column.map((tile) => tile?.value ?? 0)),
+            score,
+          };
         },
         over: (state) => state === null,
         keys: ['ArrowUp', 'ArrowRight', 'ArrowDown', 'ArrowLeft'],
@@ -24,7 +27,12 @@ export function browserCosts(): Promise<Record<string, string | number>[]> {
       }),
     });
     const run = async (what: string): Promise<Record<string, string | number>> => {
-      const { verdict, ms, usage, differences = [] } = await baseline({ game, title: '2048', file: 'b.json' }, { root });
+      const {
+        verdict,
+        ms,
+        usage,
+        differences = [],
+      } = await baseline({ game, title: '2048', file: 'b.json' }, { root });
       return {
         '2048': what,
         Verdict: verdict,
