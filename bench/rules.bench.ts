@@ -90,7 +90,10 @@ async function cost(kilobytes: number): Promise<Record<string, string | number>>
     inScratch(async (root) => {
       writeFileSync(join(root, 'gametask.rules.json'), JSON.stringify({ version: 1, rules }));
       const agent = createAgent({ root });
-      const player = await agent.start({ name: 'town', connect: () => createTown(kilobytes * 1000) }, NO_PROOFS);
+      const player = await agent.start(
+        { name: 'town', connect: () => createTown(kilobytes * 1000) },
+        { proof: NO_PROOFS.proof },
+      );
       const began = process.cpuUsage();
       for (let step = 0; step < steps; step++) await player.act({ kind: 'work' });
       const { user, system } = process.cpuUsage(began);

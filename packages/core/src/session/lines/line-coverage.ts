@@ -3,7 +3,7 @@ import type { Profiler } from 'node:inspector';
 import { Session as InspectorSession } from 'node:inspector/promises';
 import type { Host } from '../../contract/host.ts';
 import { type FileLines, type Inspector, mergeLines } from '../../contract/lines.ts';
-import { TIMED_OUT, withDeadline } from '../../lib/deadline.ts';
+import { withDeadline } from '../../lib/deadline.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { hashText } from '../../lib/hash.ts';
 import { pathFrom } from '../../lib/text-file.ts';
@@ -117,7 +117,7 @@ export class LineCoverage {
     const earlier = this.reading;
     const count = async (): Promise<void> => {
       const [answer] = await Promise.all([withDeadline(taken, ANSWER_MS), earlier]);
-      for (const { scriptId, url, functions } of answer === TIMED_OUT ? [] : answer.result) {
+      for (const { scriptId, url, functions } of typeof answer === 'symbol' ? [] : answer.result) {
         if (NOT_THE_GAME.test(url)) continue;
         const statements = scripts.get(scriptId) ?? (await this.load(inspector, scriptId, url));
         scripts.set(scriptId, statements);
