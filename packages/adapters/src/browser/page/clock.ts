@@ -13,8 +13,8 @@ export interface Clock {
   tick(ms: number): number;
   /** Lets time follow the wall clock, or stops it again. */
   flow(on: boolean): void;
-  /** Moves CSS transitions and animations on to the present. True if one ended, whose events need a real frame. */
-  syncAnimations(): boolean;
+  /** Moves CSS transitions and animations on to the present. Returns those that ended, whose events need a real frame. */
+  syncAnimations(): Animation[];
 }
 
 /**
@@ -148,7 +148,7 @@ export function installClock(frames: Frames, startDate: number): Clock {
       flowing = on ? (flowing ?? real.now()) : undefined;
     },
     syncAnimations() {
-      let ended = false;
+      const ended: Animation[] = [];
       for (const animation of frames.all().flatMap(({ document }) => document.getAnimations())) {
         if (animation.playState !== 'running' || !String(animation.timeline).includes('DocumentTimeline')) continue;
         const last = animatedAt.get(animation);
@@ -160,7 +160,7 @@ export function installClock(frames: Frames, startDate: number): Clock {
           animatedAt.delete(animation);
           animation.playbackRate = rate;
           animation.finish();
-          ended = true;
+          ended.push(animation);
         } else if (Number.isFinite(time)) {
           // A rate of 0 holds it still without overriding the page's own play state.
           animatedAt.set(animation, { at: now, rate });

@@ -7,6 +7,7 @@ export interface Listeners {
   /** Gives the focus to a frame that listens for keys, if the page itself does not. */
   focusKeys(): void;
   takesDrops(element: Element): boolean;
+  hearsEnd(animation: Animation): boolean;
   /** From now on, the game hears nothing of being closed or hidden. */
   hideUnload(): void;
   /** Hears real input, before the game does. */
@@ -16,6 +17,7 @@ export interface Listeners {
 export function watchListeners(frames: Frames): Listeners {
   const INPUTS = ['pointerdown', 'pointermove', 'pointerup', 'dragover', 'drop', 'keydown', 'keyup', 'input'];
   const UNLOADS = ['beforeunload', 'pagehide', 'visibilitychange', 'unload', 'blur'];
+  let hearsEnds = false;
   let hidesUnload = false;
   const keyTypes = new WeakMap<Realm, Set<string>>();
   const dropTargets = new WeakSet<object>();
@@ -35,6 +37,12 @@ export function watchListeners(frames: Frames): Listeners {
       const realm = frames.all().find((one) => hears(one, 'keydown'));
       const frame = realm?.frameElement;
       if (frame && frame.ownerDocument.activeElement !== frame) realm.focus();
+    },
+    hearsEnd({ onfinish, effect }) {
+      const target = (effect as KeyframeEffect | null)?.target;
+      const owners = [target?.ownerDocument, target?.ownerDocument.defaultView] as (GlobalEventHandlers | undefined)[];
+      for (let at = target; at; at = at.parentElement) owners.push(at as HTMLElement);
+      return hearsEnds || !!onfinish || owners.some((owner) => owner?.ontransitionend ?? owner?.onanimationend);
     },
     takesDrops(element) {
       // React listens for everything at its root, and keeps the handlers among each element's props.
@@ -56,6 +64,7 @@ export function watchListeners(frames: Frames): Listeners {
     prototype.addEventListener = function (...args) {
       const [type] = args;
       if (type === 'keydown' || type === 'keyup') heard.add(type);
+      hearsEnds ||= /^finish$|(?:animation|transition)end$/i.test(type);
       if (type === 'drop' && this) dropTargets.add(this);
       add.apply(this, args);
     };

@@ -1,5 +1,6 @@
 import type { Clock } from './clock.ts';
 import type { Frames } from './frames.ts';
+import type { Listeners } from './listeners.ts';
 import type { Traffic } from './traffic.ts';
 
 /** The names under which some games already offer their state and a way to step them. */
@@ -33,12 +34,13 @@ export interface RunnerParts {
   /** Absent if the game keeps the wall clock. */
   clock?: Clock;
   traffic: Traffic;
+  listeners: Listeners;
   real: Pick<Window, 'setTimeout' | 'requestAnimationFrame'>;
   /** Someone is watching, so virtual time keeps pace with real time. */
   paced: boolean;
 }
 
-export function pageRunner({ frames, clock, traffic, real, paced }: RunnerParts): Runner {
+export function pageRunner({ frames, clock, traffic, listeners, real, paced }: RunnerParts): Runner {
   const FRAME_MS = 16;
   const channel = new MessageChannel();
   const waiting: (() => void)[] = [];
@@ -53,6 +55,11 @@ export function pageRunner({ frames, clock, traffic, real, paced }: RunnerParts)
     mutated = true;
   });
 
+  // A real frame costs more than the rest of a step, so it is waited for only if the game would hear of it.
+  function syncAnimations(): void {
+    if (clock?.syncAnimations().some(listeners.hearsEnd)) animationEnded = true;
+  }
+
   async function drain(calmTasks: number): Promise<void> {
     // The bound is for a page that redraws itself in an endless chain of messages.
     for (let calm = 0, tasks = 0; calm < calmTasks && tasks < 100; tasks++) {
@@ -66,7 +73,7 @@ export function pageRunner({ frames, clock, traffic, real, paced }: RunnerParts)
 
   async function runTimers(ms: number): Promise<void> {
     if (!clock) return void (await sleep(ms));
-    animationEnded = clock.syncAnimations() || animationEnded;
+    syncAnimations();
     for (let left = ms; left > 0 || clock.nextIn() <= 0; runner.ticks++) {
       const passed = clock.tick(left);
       left -= passed;
@@ -74,7 +81,7 @@ export function pageRunner({ frames, clock, traffic, real, paced }: RunnerParts)
       await nextTask();
       if (mutated || traffic.pending().length > 0) {
         await drain(1);
-        animationEnded = clock.syncAnimations() || animationEnded;
+        syncAnimations();
       }
     }
   }
@@ -112,7 +119,8 @@ export function pageRunner({ frames, clock, traffic, real, paced }: RunnerParts)
       else for (let left = FRAME_MS; left > 0; ) left -= clock.tick(left);
     },
     async animate() {
-      if (!(clock?.syncAnimations() || animationEnded)) return;
+      syncAnimations();
+      if (!animationEnded) return;
       animationEnded = false;
       await Promise.race([new Promise((resolve) => real.requestAnimationFrame(resolve)), sleep(100)]);
       await drain(2);

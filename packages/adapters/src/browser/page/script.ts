@@ -121,7 +121,7 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
   const drags = make.pageDrags(senses, settings.drag ?? (settings.controls === false ? false : undefined));
   const reader = make.pageReader({ ...senses, numbersIn: make.pageNumbers() }, numberTag);
   const rendering = make.watchRendering(senses, make.pageNumbers(), draws);
-  const runner = make.pageRunner({ frames, clock, traffic, real, paced });
+  const runner = make.pageRunner({ frames, clock, traffic, listeners, real, paced });
 
   async function readState(): Promise<string | undefined> {
     if (hooks.state) return reader.encode(await hooks.state(window, hooks.state.length > 1 ? scene.read() : undefined));
