@@ -17,6 +17,8 @@ export interface Listeners {
 export function watchListeners(frames: Frames): Listeners {
   const INPUTS = ['pointerdown', 'pointermove', 'pointerup', 'dragover', 'drop', 'keydown', 'keyup', 'input'];
   const UNLOADS = ['beforeunload', 'pagehide', 'visibilitychange', 'unload', 'blur'];
+  // Chromium files an `ontransitionend` attribute under the prefixed name.
+  const END_HANDLERS = ['ontransitionend', 'onanimationend', 'onwebkittransitionend', 'onwebkitanimationend'] as const;
   let hearsEnds = false;
   let hidesUnload = false;
   const keyTypes = new WeakMap<Realm, Set<string>>();
@@ -42,7 +44,7 @@ export function watchListeners(frames: Frames): Listeners {
       const target = (effect as KeyframeEffect | null)?.target;
       const owners = [target?.ownerDocument, target?.ownerDocument.defaultView] as (GlobalEventHandlers | undefined)[];
       for (let at = target; at; at = at.parentElement) owners.push(at as HTMLElement);
-      return hearsEnds || !!onfinish || owners.some((owner) => owner?.ontransitionend ?? owner?.onanimationend);
+      return hearsEnds || !!onfinish || owners.some((owner) => END_HANDLERS.some((name) => owner?.[name]));
     },
     takesDrops(element) {
       // React listens for everything at its root, and keeps the handlers among each element's props.

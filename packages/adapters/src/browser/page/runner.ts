@@ -42,6 +42,7 @@ export interface RunnerParts {
 
 export function pageRunner({ frames, clock, traffic, listeners, real, paced }: RunnerParts): Runner {
   const FRAME_MS = 16;
+  const LATE_FRAME_MS = 3000;
   const channel = new MessageChannel();
   const waiting: (() => void)[] = [];
   let mutated = false;
@@ -122,7 +123,9 @@ export function pageRunner({ frames, clock, traffic, listeners, real, paced }: R
       syncAnimations();
       if (!animationEnded) return;
       animationEnded = false;
-      await Promise.race([new Promise((resolve) => real.requestAnimationFrame(resolve)), sleep(100)]);
+      // A hidden page has no frames, and a busy machine is late with them.
+      const frame = new Promise((resolve) => real.requestAnimationFrame(resolve));
+      await Promise.race([frame, sleep(document.hidden ? FRAME_MS : LATE_FRAME_MS)]);
       await drain(2);
     },
   };
