@@ -86,7 +86,7 @@ function eventOf<State>({ field, before, after }: Change, run: Step<State>[]): F
     const name = nameIn(after ?? before);
     const is = typeof name === 'string' && PLAIN_WORDS.test(name) ? name : undefined;
     // A log gains a line whatever happens.
-    if (is === undefined && typeof (after ?? before) === 'string') return undefined;
+    if (is === undefined && (after !== undefined || typeof before === 'string')) return undefined;
     return counted({ field, is }, after === undefined ? 'left' : 'count');
   }
   if (typeof after === 'boolean' || (typeof after === 'string' && PLAIN_WORDS.test(after)))

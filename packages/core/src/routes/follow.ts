@@ -14,6 +14,7 @@ const MOST_GAMES = 16;
 export const MOST_SEEDS = 9;
 /** Games beyond the fewest are played while they are cheap, or once chance has shown itself. */
 const CHEAP = { actions: 150, ms: 3000 };
+const ACTIONS_FOR_CHANCE = 1500;
 
 /** Says, before each further game, whether it is worth playing to tell a change in the game from bad luck. */
 export function gameCounter<State>({ usage }: Session<State>, most = MOST_GAMES): (sawChance: boolean) => boolean {
@@ -21,7 +22,7 @@ export function gameCounter<State>({ usage }: Session<State>, most = MOST_GAMES)
   let games = 1;
   return (sawChance) => {
     const isCheap = usage.actions - actions < CHEAP.actions && now() - began < CHEAP.ms;
-    return games++ < (sawChance || isCheap ? most : FEWEST_GAMES);
+    return games++ < ((sawChance && usage.actions - actions < ACTIONS_FOR_CHANCE) || isCheap ? most : FEWEST_GAMES);
   };
 }
 
