@@ -137,12 +137,14 @@ test('no reload with nothing stored, no save outlasts a reset, and a title scree
   const { game, click } = await start(
     `<button onclick="localStorage.save = 1">Save</button><script>if (!localStorage.save) game = {};
      onpagehide = () => localStorage.save = 1</script>`,
-    { state },
+    { state, save: (w) => w.game, load: (w, saved) => Object.assign(w.game, saved) },
   );
   await game.reset({ seed: 1 });
   expect(await game.reload()).toMatchObject({ rejected: true, text: 'the page has stored nothing' });
+  const saved = await game.save();
   await click('Save');
   expect(await game.reload()).toMatchObject({ rejected: true, over: true });
+  expect((await game.load(saved)).state).toEqual({});
 });
 
 const SCENES = {

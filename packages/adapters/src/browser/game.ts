@@ -1,18 +1,18 @@
 import type { Action, Game, GameContext, Json, Observation, ResetOptions } from '@gametask/core/base';
 import { askUser, asStartCrash, isTaskError, messageOf, TaskError, TIMED_OUT, withDeadline } from '@gametask/core/base';
-import type { Response } from '@playwright/test';
 import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';
 import type { FreezeWatch } from './freeze.ts';
 import { Guard, type Refusal } from './guard.ts';
 import { keyOffers } from './keys.ts';
 import { MissingFiles } from './missing-files.ts';
+import { addressOf, open } from './navigation.ts';
 import type { BrowserOptions } from './options.ts';
 import type { Hooks, Sight } from './page/driver.ts';
-import type { PageSave } from './page/saves.ts';
 import { NUMBER_TAG } from './page/script.ts';
 import { PageLog } from './page-log.ts';
 import { Performer } from './performer.ts';
+import { loadInPage, saveInPage, throwIfFailed } from './saving.ts';
 import type { Seat } from './seat.ts';
 import { BLANK_PATH, restoreStorage } from './storage.ts';
 import { explained, Tab } from './tab.ts';
@@ -46,9 +46,11 @@ export class BrowserGame<State> implements Game<State> {
   private readonly stepMs: number;
   private guard: Guard | undefined;
   private origin: string | undefined;
-  /** The address of the last reset. */
-  private home: URL | undefined;
+  /** The last reset. */
+  private home: { url: URL; reset: ResetOptions } | undefined;
+  /** A reload has once left the page with no state, and `stranded` is the way out if it is there now. */
   private staysShut = false;
+  private stranded: ResetOptions | undefined;
   private background: string[] = [];
   private last: { json?: string; state: State } = { state: null as State };
 
@@ -65,7 +67,7 @@ export class BrowserGame<State> implements Game<State> {
       { ...options, stepMs: this.stepMs },
       around.context,
     );
-    if (options.save) [this.save, this.load] = [() => this.saveInPage(), (saved) => this.loadInPage(saved)];
+    if (options.save) [this.save, this.load] = [() => this.takeSave(), (saved) => this.loadSave(saved)];
     // What `prepare` does, such as to start a new game, may be wrong for a game that goes on.
     if (options.reload ?? !options.prepare) this.reload = () => this.step(() => this.reopen());
   }
@@ -74,9 +76,9 @@ export class BrowserGame<State> implements Game<State> {
     return this.tab.drive(async () => {
       const { seat } = this.around;
       const { prepare, forget = [] } = this.options;
-      const url = await this.address(reset);
+      const url = await addressOf(this.options, this.around, reset);
       const isFirst = !this.home;
-      this.home = url;
+      [this.home, this.stranded] = [{ url, reset }, undefined];
       await this.performer.keys.release();
       await this.install(url.origin, reset.seed);
       await restoreStorage(seat, url.origin, forget, async () => !isFirst && this.tab.retire()).catch(
@@ -88,7 +90,7 @@ export class BrowserGame<State> implements Game<State> {
       this.log.takeErrors();
       this.files.reset();
       this.guard?.takeRefusals();
-      await this.open(url);
+      await open(seat.page, url, this.guard);
       if (prepare) {
         await this.runOnPage('prepare', () => prepare(seat.page, reset)).catch((error: unknown) => {
           // The title screen that `prepare` looks for is missing if the page threw.
@@ -148,17 +150,6 @@ export class BrowserGame<State> implements Game<State> {
     }
   }
 
-  private async address(reset: ResetOptions): Promise<URL> {
-    const { url = '' } = this.options;
-    const { base, context } = this.around;
-    const given = typeof url === 'string' ? url : await awaitUser('browser: url', () => url(reset, context));
-    const address = URL.canParse(given, base) ? new URL(given, base) : undefined;
-    if (address && /^https?:$/.test(address.protocol)) return address;
-    const hint =
-      'give an http address or a "folder" to serve; a relative one needs baseURL or PLAYWRIGHT_TEST_BASE_URL';
-    throw new TaskError('settings', `browser: url: "${given}" cannot be opened; ${hint}`);
-  }
-
   private async install(origin: string, seed: number): Promise<void> {
     const { allow = [], clock, controls, grid, keys = [], texts = ['test'], drag, skipDrawing = true } = this.options;
     const { state, ready, settled, save, load } = this.options;
@@ -191,26 +182,6 @@ export class BrowserGame<State> implements Game<State> {
     );
   }
 
-  private async open(url: URL): Promise<void> {
-    const { page } = this.around.seat;
-    let problem: string | undefined;
-    // An error status with no body makes `goto` throw, without the status.
-    const onResponse = (response: Response): void => {
-      const isPage = response.request().isNavigationRequest() && response.frame() === page.mainFrame();
-      if (isPage && response.status() >= 400) problem = `it answered ${response.status()}`;
-    };
-    try {
-      await page.on('response', onResponse).goto(url.href, { timeout: 0 });
-    } catch (error) {
-      const redirect = this.guard?.takeRefusals().find(({ type }) => type === 'page');
-      problem ??= redirect
-        ? `it leads to ${redirect.origin}, which is not in "allow"`
-        : messageOf(error).split('\n')[0];
-    }
-    page.off('response', onResponse);
-    if (problem) throw new TaskError('adapter', `browser: cannot open ${url.origin}${url.pathname}: ${problem}`);
-  }
-
   private async reopen(): Promise<Observation<State>> {
     const { seat } = this.around;
     const { reload } = this.options;
@@ -220,8 +191,8 @@ export class BrowserGame<State> implements Game<State> {
     if (!home || this.staysShut) return refused('the game does not start by itself after a reload');
     if (reload === undefined && !(await tab.call('hasStored'))) return refused('the page has stored nothing');
     // The game may have moved to an address that only its own router knows.
-    await seat.page.goto(home.origin + BLANK_PATH);
-    await this.open(home);
+    await seat.page.goto(home.url.origin + BLANK_PATH);
+    await open(seat.page, home.url, this.guard);
     tab.doubtful = reload === undefined;
     try {
       if (typeof reload === 'function') await this.runOnPage('reload', () => reload(seat.page));
@@ -229,7 +200,7 @@ export class BrowserGame<State> implements Game<State> {
     } catch (error) {
       // A "Continue" screen with no state is no fault of the game's, and nobody asked for this reload.
       if (reload !== undefined || !isTaskError(error)) throw error;
-      this.staysShut = true;
+      [this.staysShut, this.stranded] = [true, home.reset];
       return { state: this.last.state, rejected: true, over: true, text: error.message };
     } finally {
       tab.doubtful = false;
@@ -243,22 +214,16 @@ export class BrowserGame<State> implements Game<State> {
     await awaitUser(`browser: ${name}`, work);
   }
 
-  private async saveInPage(): Promise<Json> {
-    const saved = await this.step(() => this.tab.call('save'));
-    if (typeof saved === 'string') throw hookFailure('save', saved);
-    return saved ? { ...saved, held: this.performer.keys.down[0] ?? null } : null;
+  private async loadSave(saved: Json): Promise<Observation<State>> {
+    if (this.stranded) await this.reset(this.stranded);
+    throwIfFailed('load', await this.step(() => loadInPage(this.tab.call, this.performer.keys, saved)));
+    return this.observe();
   }
 
-  private async loadInPage(saved: Json): Promise<Observation<State>> {
-    const { held, ...save } = saved as unknown as PageSave & { held: string | null };
-    const { keys } = this.performer;
-    const failure = await this.step(async () => {
-      await keys.release();
-      if (held) await keys.press({ kind: 'hold', key: held });
-      return this.tab.call('load', save);
-    });
-    if (failure) throw hookFailure('load', failure);
-    return this.observe();
+  private async takeSave(): Promise<Json> {
+    const saved = await this.step(() => saveInPage(this.tab.call, this.performer.keys));
+    throwIfFailed('save', saved);
+    return saved;
   }
 
   /** Only a dead renderer is the game's crash. Whatever else Playwright throws is the adapter's failure. */
@@ -320,13 +285,6 @@ export class BrowserGame<State> implements Game<State> {
 
 function loadCrash(error: string): Error {
   return asStartCrash(gameCrash(error.split('\n', 1)[0] as string, error));
-}
-
-/** A function that uses a variable of the test's file is the test's mistake. Any other throw is the game's. */
-function hookFailure(name: string, stack: string): Error {
-  const [message = ''] = stack.split('\n', 1);
-  if (!message.startsWith('ReferenceError')) return gameCrash(message, stack);
-  return new TaskError('predicate', `browser: ${name} threw: ${explained(message)}`);
 }
 
 function decode<State>(json: string): State {

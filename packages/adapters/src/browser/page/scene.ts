@@ -74,9 +74,18 @@ export function pageScene(frames: Frames, points: Points, engines: Engine[], key
     ),
   );
 
+  /** An engine's objects may be half made, destroyed or of a version that is not known here. That is no fault of the game's. */
+  function attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch {
+      return undefined;
+    }
+  }
+
   function view(): EngineView | undefined {
     for (const read of frames.all().flatMap((realm) => readers.get(realm) ?? [])) {
-      const found = read();
+      const found = attempt(read);
       if (found?.canvas?.isConnected) return found;
     }
     return undefined;
@@ -103,7 +112,7 @@ export function pageScene(frames: Frames, points: Points, engines: Engine[], key
       return {
         ...object,
         id,
-        point: () => (object.shown.visible ? points.uncovered(canvas, object.place()) : undefined),
+        point: () => (object.shown.visible ? attempt(() => points.uncovered(canvas, object.place())) : undefined),
       };
     });
   }

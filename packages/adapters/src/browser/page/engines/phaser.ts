@@ -9,10 +9,10 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
   // Phaser tells no one of its game, and a bundle has no global for it. But a game binds its `boot` as it is made.
   const { prototype } = realm.Function;
   const { bind } = prototype;
-  prototype.bind = function (this: unknown, ...args: [Foreign]) {
+  prototype.bind = function (this: Foreign, ...args: [Foreign]) {
     const [owner] = args;
-    if (owner && Object.hasOwn(owner, 'isBooted') && owner.boot === this && owner.loop) game = owner;
-    return bind.apply(this as () => unknown, args);
+    if (this?.name === 'boot' && owner?.boot === this && 'isBooted' in owner && owner.loop) game = owner;
+    return bind.apply(this, args);
   };
 
   /** The middle of its hit area, as the scene's main camera shows it. */
