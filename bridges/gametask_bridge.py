@@ -54,8 +54,8 @@ def answer_to(game, line):
         return json.dumps({"jsonrpc": "2.0", "id": None, **_error(-32700, f"not a request: {error}")})
     outcome = respond(game, request)
     try:
-        return json.dumps({**head, **outcome}, default=_as_json)
-    except (TypeError, ValueError) as error:
+        return json.dumps({**head, **_as_json(outcome)}, default=_as_json)
+    except (TypeError, ValueError, RecursionError) as error:
         return json.dumps({**head, **_error(-32000, f"the result is not JSON: {error}", {"adapterFault": True})})
 
 
@@ -79,15 +79,28 @@ def _error(code, message, data=None):
 
 
 def _as_json(value):
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, dict):
+        return {_as_key(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple, collections.deque)):
+        return [_as_json(item) for item in value]
+    if isinstance(value, (set, frozenset)):
+        return sorted(map(_as_json, value), key=repr)
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers
         return value.tolist()
     if isinstance(value, enum.Enum):
         return value.name
     if dataclasses.is_dataclass(value):
-        return dataclasses.asdict(value)
-    if isinstance(value, (set, frozenset)):
-        return sorted(value, key=repr)
+        return {field.name: _as_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
     raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def _as_key(key):
+    """A grid's (2, 3) becomes "2,3"."""
+    plain = _as_json(key)
+    parts = plain.values() if isinstance(plain, dict) else plain
+    return ",".join(str(_as_key(part)) for part in parts) if isinstance(plain, (dict, list)) else plain
 
 
 def _read_state(read, *args):

@@ -58,6 +58,15 @@ describe('the conformance suite', () => {
 
   test('Python passes', { tags: ['python'] }, () => expectConforms(join(REPO, 'examples/python/fishing.game.ts')));
 
+  test('a bridge that cannot reset is told that alone', async () => {
+    const { all } = await doctor(
+      inNode(`import { serve } from '${ADAPTERS}';
+        const fail = () => { throw new Error('no level'); };
+        await serve({ reset: fail, act: fail, observe: fail });`),
+    );
+    expect(all).toMatch(/FAIL +shapes .*no level.*1 check failed/s);
+  });
+
   test('a careless bridge is told each of its faults', async () => {
     const { exitCode, all } = await doctor(
       inNode(`import { createInterface } from 'node:readline';
@@ -166,6 +175,12 @@ describe('Python engines', { tags: ['pygame'] }, () => {
     const { state, actions } = await taxi.reset({ seed: 3 });
     expect(actions).toEqual(state.observation.flatMap((on, index) => (on ? { kind: String(index) } : [])));
     expect(theError(await playOnly('0', serving('Gym("Pendulum-v1")')))).toContain('must be Discrete');
+  });
+
+  test("a state's keys may be tuples, enums and NumPy's numbers", async () => {
+    const keys = '{(1, 2): 0, __import__("uuid").SafeUUID.safe: 1, __import__("numpy").int64(3): {(4, 5)}}';
+    const game = await open(serving(`Gym("FrozenLake-v1", state=lambda *_: ${keys})`));
+    expect((await game.reset({ seed: 1 })).state.observation).toEqual({ '1,2': 0, safe: 1, 3: [[4, 5]] });
   });
 
   test('a pygame script may wait for a key, keep state in its modules, fail and end', async () => {

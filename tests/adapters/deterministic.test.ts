@@ -37,6 +37,11 @@ test.each(Object.entries(WAYS))("a timer's throw is the crash of the action befo
   expect(theBug(await playOnly('shake', connect, { steps: 2 }), 'crash')).toMatch(/snap.*"seenAt":1/);
 });
 
+test('a misspelt option is refused', async () => {
+  const run = await playOnly('look', worker({ module: orchard, deterministic: { wiat: 5 } }));
+  expect(theError(run)).toContain('deterministic: unknown key "wiat"');
+});
+
 test('a program that is not Node is refused', async () => {
   const run = await playOnly('look', stdio({ command: 'npm', args: ['start'], deterministic: true }));
   expect(theError(run)).toBe('deterministic needs the command to be node itself, not "npm"');

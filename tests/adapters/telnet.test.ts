@@ -41,7 +41,7 @@ async function hall(prompt = '> ') {
       heard.push(...bytes);
       if (bytes.includes('leave')) socket.end('Farewell.\r\n');
       else if (bytes.includes('collapse')) server.close() && socket.destroy();
-      else if (bytes.includes('walk')) socket.write(`Steps: ${++steps}\r\n${prompt}`);
+      else if (bytes.includes('walk')) socket.write(`Steps: ${++steps}\r\n${prompt}\xff\xf9`, 'latin1');
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -59,6 +59,14 @@ test('plays a running server, connects anew for each game, and takes a hang-up f
   expect(await game.act({ kind: 'leave' })).toMatchObject({ text: 'Farewell.', over: true });
   await game.reset({ seed: 1 });
   expect((await game.act({ kind: 'walk' })).state).toEqual({ steps: 1 });
+});
+
+test("under tcp:// too, telnet's go-ahead does not hide the prompt", async () => {
+  const { heard, options } = await hall();
+  const game = await open(terminal({ ...options, url: options.url.replace('telnet', 'tcp') }));
+  await game.reset({ seed: 1 });
+  expect((await game.act({ kind: 'walk' })).text).toBe('Steps: 1');
+  expect(Buffer.from(heard).toString()).toMatch(/walk\n$/);
 });
 
 test('with no prompt, silence ends a reply', async () => {

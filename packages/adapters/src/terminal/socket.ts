@@ -31,8 +31,9 @@ export async function dial(options: SocketOptions, seed: number, context: GameCo
       throw error;
     });
   });
-  const isTelnet = server.url.protocol === 'telnet:';
-  const filter = isTelnet ? telnetFilter((bytes) => socket.write(bytes)) : (chunk: Buffer) => chunk;
+  const lineEnd = server.url.protocol === 'telnet:' ? '\r\n' : '\n';
+  // Under tcp:// too: no UTF-8 text holds a command's first byte, and one after a prompt would make the game seem to hang.
+  const filter = telnetFilter((bytes) => socket.write(bytes));
   const decoder = new StringDecoder('utf8');
   const replies = new Replies(options, { echoes: false });
   let ended: Line['ended'];
@@ -67,7 +68,7 @@ export async function dial(options: SocketOptions, seed: number, context: GameCo
     async exchange(line, isAction) {
       if (isAction && line === 'wait' && timing?.wait !== undefined) return pass(timing.wait);
       const coming = replies.next(line);
-      if (line !== undefined && !ended) socket.write(line + (isTelnet ? '\r\n' : '\n'));
+      if (line !== undefined && !ended) socket.write(line + lineEnd);
       const reply = await (clock?.until(coming, () => replies.isWhole) ?? coming);
       return isAction && timing && !ended ? `${reply}\n${await pass(timing.step)}`.trim() : reply;
     },

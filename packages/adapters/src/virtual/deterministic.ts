@@ -21,7 +21,10 @@ export interface DeterministicOptions {
 const START = Date.UTC(2025, 0, 1, 12);
 
 export function clockSettings({ deterministic }: DeterministicOptions): { step: number; wait?: number; now: number } {
-  const { step = 100, wait, start = new Date(START) } = typeof deterministic === 'object' ? deterministic : {};
+  const given = typeof deterministic === 'object' ? deterministic : {};
+  const { step = 100, wait, start = new Date(START), ...unknown } = given;
+  for (const key in unknown)
+    throw new TaskError('settings', `deterministic: unknown key "${key}"; the keys are step, wait, start`);
   if (![step, wait ?? 0].every((ms) => Number.isFinite(ms) && ms >= 0))
     throw new TaskError('settings', 'deterministic: step and wait must be milliseconds, from 0');
   if (!(start instanceof Date) || Number.isNaN(start.getTime()))

@@ -33,7 +33,9 @@ export async function examine(
   try {
     for (const [name, check] of Object.entries(gameChecks)) if ((await run(name, check)).fatal) break;
     const wire = wires.at(-1);
-    if (wire && !wire.isBroken()) await run('protocol', () => checkProtocol(session, wire));
+    // Its requests are about a game in progress, which a failed reset has not given.
+    if (wire && !wire.isBroken() && patient.played.length > 0)
+      await run('protocol', () => checkProtocol(session, wire));
   } finally {
     await session.close();
   }
