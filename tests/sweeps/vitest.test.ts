@@ -31,6 +31,8 @@ gameSweep("it's <far>", { ...task, seeds: [1, 7], setups: [{ far: 2 }, { far: 20
 gameSweep('crash', { ...task, seeds: 8, setup: { trap: true }, expect: () => true });
 gameSweep('no answer', { ...task, seeds: 1, expect: () => {} });
 gameSweep('no number', { ...task, seeds: 3, measures: { gold: ({ gold }) => (gold === 2 ? 'two' : gold) }, expect: () => true });
+gameSweep('no values', { ...task, seeds: 2, measures: { glod: (state) => state.glod } });
+gameSweep('won in part', { ...task, seeds: 2, parts: 2, done: ({ at, gold }) => gold === 1 || at > 0 });
 gameSweep('no seeds', task);
 gameSweep('too many', { ...task, seeds: 1e9 });
 gameSweep('won already', { ...task, seeds: 2, done: () => true });
@@ -43,6 +45,9 @@ gameSweep('cut short', { ...task, seeds: 100000, workers: 1, timeout: 3000, expe
   expect(failures).toMatchSnapshot();
   expect(cut).toMatch(/the bound was not checked|timed out/);
   expect(all).toContain('Swept "met": won 12 of 14, 85.7% (95% interval 60.1% to 96%)');
+  expect(all).toContain('measures.glod was undefined in every play');
+  expect(sweepsIn(all)).toContain('Swept "won in part": won 2 of 2');
+  expect(sweepsIn(all)).not.toContain('no seeds');
   expect(app.read('.gametask/junit-vitest.xml')).toContain('type="missed"');
   const page = app.read('.gametask/report-vitest.html');
   expect(page).toContain('title="4: 10 plays"');

@@ -26,6 +26,8 @@ export interface SweepReport {
   plays: SweepPlay[];
   /** How many plays the whole sweep has. */
   planned: number;
+  /** The names of the user's measures. */
+  measured?: string[];
   /** Set while this is one of several parts, whose bound is left to the reporter. */
   part?: { index: number; count: number };
   /** The spec, from the project's folder. */

@@ -79,7 +79,7 @@ export function summarise(suite: Suite, obsolete: string[] = [], root = '.'): Su
     { label: 'Spent', lines: [spent(tests.flatMap(allRuns))] },
     { label: 'Routes', lines: routeCounts(tests.flatMap(({ runs }) => runs)) },
     listed('Baselines', (run) => [baselineSentence(run) ?? [], addedSentence(run) ?? []].flat()),
-    { label: 'Sweeps', lines: tests.flatMap(({ runs }) => runs.flatMap((run) => sweepEntry(run, root))) },
+    { label: 'Sweeps', lines: [...new Set(tests.flatMap(({ runs }) => runs.flatMap((run) => sweepEntry(run, root))))] },
     listed('Differences', ({ differences = [] }) =>
       differences.map(({ title, was, now }) => `${oneLine(title)}\n  - ${oneLine(was)}\n  + ${oneLine(now)}`),
     ),
@@ -118,7 +118,7 @@ export function summarise(suite: Suite, obsolete: string[] = [], root = '.'): Su
 }
 
 function sweepEntry(run: Run, root: string): string[] {
-  return run.sweep ? [[headline(run), ...sweepBlocks(run, root).flat()].join('\n  ')] : [];
+  return run.sweep?.plays.length ? [[headline(run), ...sweepBlocks(run, root).flat()].join('\n  ')] : [];
 }
 
 function routeCounts(runs: Run[]): string[] {

@@ -75,7 +75,9 @@ export async function runGameTest<State>(
 ): Promise<Outcome> {
   // Nothing else would ask the bound. A shard's reporter may be only the blob.
   if (kind === 'sweep' && part && !sharded && !suiteFolder())
-    throw new Error("A sweep in parts needs gametask's plugin or reporter, which joins them.");
+    throw new Error(
+      "A sweep in parts needs gametask to join them: add gametask() to Vitest's plugins, or 'gametask/playwright' to Playwright's reporters, also where --reporter replaces those.",
+    );
   const began = now();
   const { timeout, ...task } = options ?? {};
   const project = await projectOf(given);

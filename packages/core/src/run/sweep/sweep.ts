@@ -45,11 +45,10 @@ export async function runSweep<State>(
     run = addUp({ ...run, seed, notes: [...notes, ...pool.notes] }, [...proofs, ...played].map(withSeed));
     report.plays = played.flatMap(({ play, error }) => (error ? [] : play));
     report.planned = cases.length;
+    report.measured = Object.keys(options.measures ?? {});
     report.file = host.test && pathFrom(root, host.test.file);
     if (host.signal?.aborted && report.plays.length < own.length)
       run.error = { kind: 'aborted', message: 'the sweep was stopped' };
-    else if (report.plays.length > 0 && run.usage.actions === 0 && report.plays.every(({ won }) => won))
-      throw new TaskError('predicate', 'done held before any action, so the sweep would test nothing');
   } catch (error) {
     run.error = errorOf(error);
   }

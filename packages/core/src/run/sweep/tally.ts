@@ -53,16 +53,20 @@ export async function concludeSweep(
   sweep: SweepReport,
   ask: (plays: SweepPlay[]) => Promise<SweepReport['bound']>,
 ): Promise<Run> {
-  const { plays, planned, part } = sweep;
+  const { plays, planned, part, measured = [] } = sweep;
   const notes = [...run.notes];
   let { error } = run;
   let bound: SweepReport['bound'];
   if (!part && !error && plays.length === planned) {
     try {
+      if (run.usage.actions === 0 && plays.every(({ won }) => won))
+        throw new TaskError('predicate', 'done held before any action, so the sweep would test nothing');
       bound = await ask(plays);
     } catch (problem) {
       error = errorOf(problem);
     }
+    for (const name of measured.filter((own) => plays.every(({ measures }) => measures[own] === undefined)))
+      notes.push(`measures.${name} was undefined in every play, so its figures are NaN.`);
     const late = plays.filter(({ stop }) => stop === 'seconds').length;
     if (late > 0) notes.push(`${counted(late, 'play')} ran out of time (budget.seconds), so the figures may vary.`);
   } else if (!part && plays.length < planned) {
