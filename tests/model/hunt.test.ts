@@ -53,6 +53,18 @@ describe('a hunt with a model', () => {
     expect(run).toMatchObject({ verdict: 'passed', actionsBy: { model: 7 }, usage: { actions: 150 } });
   });
 
+  test.each([50, 4])('sends back a rule that throws only in later play, with %i calls', async (modelCalls) => {
+    const late = {
+      sentences: [1],
+      remember: "memory.kinds = (memory.kinds ?? '') + action.kind + ' '",
+      when: "memory.kinds === 'go rest go hum buy go '",
+      expect: 'after.no.such',
+    };
+    const { requests } = await huntMine([DETOUR, ['go town']], {}, { budget: { actions: 150, modelCalls } }, [late]);
+    expect(requests.slice(-2).map(({ name }) => name)).toEqual(['rule_review', 'investigation']);
+    expect(requests.at(-2)?.user).toContain('it reads after.no, which the state does not have');
+  });
+
   test('reports a claim that code upholds as a shrunk suspicion, and keeps it as a rule', async () => {
     const { run, prompts, root } = await huntMine([DETOUR, reporting('buy', { when: WHEN_BOUGHT })], DEAR);
     expect(prompts[2]).toMatch(/Reported as design-.*Found already.*a pick costs too much/s);

@@ -10,7 +10,7 @@ import { Investigation } from './investigation.ts';
 import { NewGround } from './new-ground.ts';
 import { OPERATIONS, type OperationName } from './operations.ts';
 import { PromptDocs } from './prompt-docs.ts';
-import { writeRules } from './rule-writing/write.ts';
+import { hasRuleToMend, reviewRules, writeRules } from './rule-writing/write.ts';
 
 export interface ModelHunt {
   title: string;
@@ -78,7 +78,7 @@ class HuntTurns<State> {
     await this.search(actions * SEARCH_SHARE.first, SEARCH_TIME.spell);
     if (meter.callsLeft >= FEWEST_CALLS_FOR_RULES) await writeRules(session);
     let isEmpty = false;
-    for (let useless = 0; !isEmpty && meter.callsLeft > 1 && this.actionsLeft > 0; ) {
+    for (let useless = 0; !isEmpty && meter.callsLeft > 1 + Number(hasRuleToMend(session)) && this.actionsLeft > 0; ) {
       const round = await this.ask(this.actionsLeft);
       isEmpty = round.isEmpty;
       useless = round.moved ? 0 : useless + 1;
@@ -89,6 +89,7 @@ class HuntTurns<State> {
       return void session.notes.add('model: its experiments could not be run, and the hunt went on without it');
     }
     await this.search(this.actionsLeft, SEARCH_TIME.last);
+    if (meter.callsLeft > 1 && hasRuleToMend(session)) await reviewRules(session);
     // A report that code could not see may be put right, once.
     if ((await this.ask(0)).declined && meter.callsLeft > 0) await this.ask(0);
     for (const note of this.notes.slice(-1)) session.memory.notes.add(oneLine(note, 400));

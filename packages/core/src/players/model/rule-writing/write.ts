@@ -84,6 +84,13 @@ export async function adoptEarlierProposals<State>(session: Session<State>): Pro
   await session.rules.adopt(earlier.filter((rule) => isCurrent(rule) && !language.problemWith(rule)));
 }
 
+/** Whether a proposed rule has thrown since the model last saw it. It is dropped unless a review mends it. */
+export function hasRuleToMend<State>({ rules }: Session<State>): boolean {
+  return rules
+    .results()
+    .some(({ standing, reviewed, firstError }) => standing === 'proposed' && !reviewed && firstError);
+}
+
 /** Shows the model the proposed rules that have broken or thrown since it last saw them. It makes no call if none has. */
 export async function reviewRules<State>(session: Session<State>, rejects: readonly Reject[] = []): Promise<void> {
   const { rules } = session;
