@@ -50,7 +50,28 @@ describe('an accepted rule', () => {
     write('design.md', DESIGN.replace('3 coins', '30 coins'));
     const run = await hunt({ game: shopWith({ price: 4 }), budget }, host);
     expect(run).toMatchObject({ verdict: 'passed', findings: [{ status: 'suspected' }] });
-    expect(run.notes.join()).toContain('1 rule cannot fail a test, as the docs no longer have the sentence: price');
+    expect(run.notes.join()).toContain('1 rule cannot fail a test, as the docs do not have the sentence: price');
+  });
+
+  test('may quote its sentence as the page shows it', async () => {
+    const { shopWith, host, write } = await shopProject([{ ...price, sentence: "A 'long' rope costs 3 coins." }]);
+    write('design.md', DESIGN.replace('rope costs 3 coins', '‘long’ [rope](items.md) costs **3**\n`coins`'));
+    const run = await hunt({ game: shopWith({ price: 4 }), budget }, host);
+    expect([run.verdict, run.documentedRules[0].result]).toEqual(['bug', 'broken']);
+  });
+
+  test('that guards nothing, for a misspelt field or file, gets a note', async () => {
+    const { shopWith, host } = await shopProject([
+      { id: 'a', sentence: 'A', expect: 'after.ropse === before.ropse' },
+      { id: 'b', sentence: 'B', expect: '(after.debt ?? 0) === 0 && after.coins >= 0' },
+    ]);
+    const notesOf = async (more = {}) => (await hunt({ game: shopWith(), budget, ...more }, host)).notes;
+    expect(await notesOf()).toContain(
+      'gametask.rules.json: 1 rule held on a field that the state lacks: a "A" (after.ropse)',
+    );
+    expect(await notesOf({ rulesFile: 'r.json' })).toContain(
+      'rulesFile: there is no file r.json, so no rule was checked',
+    );
   });
 
   test('that reads a field which was renamed is a suspicion about the rule, and no bug', async () => {
@@ -71,6 +92,7 @@ describe('an accepted rule', () => {
       { ...price, when: 'action.kind ==' },
       /gametask.rules.json has an ill-formed rule, "A rope costs 3 coins.": when: /,
     ],
+    [{ sentence: 'x', expect: '(s) => s.coins >= 0' }, /it is a function; write only its body/],
     [{ sentence: 'x', expect: 'true', wen: 'false' }, /gametask.rules.json.*did you mean "when"/],
   ])('that is ill-formed is an error that names it', async (rule, message) => {
     const { shopWith, host } = await shopProject([rule]);

@@ -55,13 +55,13 @@ test('a broken condition shows what it read, but for what is hidden', () => {
 
 test.each([
   ['hp = maxHp', /'maxHp' is not defined.*write ===/],
-  ['after.player.hp = after.player.maxHp', /write ===/],
+  ['after.player.hp = after.player.maxHp', /the state is read-only.*write ===/],
   ['after.player.health <= after.player.maxHp', /reads after.player.health, which the state does not have/],
   ['after.hero.hp > 0', /reads after.hero, which/],
   ['after.player.gold - 25', /gave 0, not true or false/],
   ['process.exit() === 1', /not defined/],
   ['Date.now() > 0', /not defined/],
-  ['Math.random() < 2', /not a function/],
+  ['Math.random() < 2', /a rule has no random numbers/],
   ['(() => {}).constructor("return typeof process")() === "object" || fetch("x")', /'fetch' is not defined/],
   ['(globalThis.n = 1) === 1', /not extensible/],
   ['(Object.getPrototypeOf([].values()).n = 1) === 1', /not extensible/],
@@ -85,6 +85,15 @@ test('a rule about moves is idle at a reset, and one that never ends leaves the 
     { when: 'action.kind === "sell"', expect: 'false' },
   ]);
   expect([rules.outcomes(start), rules.outcomes(bought)]).toEqual(['--h-', 'heb-']);
+});
+
+test('a rule shows its memory even when that is empty, and cannot lose a Set in it', async () => {
+  const rules = (await openRuleLanguage()).compileRules([
+    { expect: 'memory.buys < 2', remember: 'memory.buys = 1' },
+    { expect: 'true', remember: 'memory.seen = new Set([1])' },
+  ]);
+  expect(rules.verdict(0, bought).observed).toBe('memory {}');
+  expect(rules.verdict(1, bought).problem).toContain('a Set or a Map is not JSON');
 });
 
 test('a verdict depends only on the line of play, in whatever order steps are judged', () => {

@@ -34,7 +34,7 @@ export function ruleReportText({ run, rules }: RuleReport): string {
       ruleLines(({ problem }) => problem),
     ),
     block(
-      'Rules that fail no test, as the docs no longer have their sentence',
+      'Rules that fail no test, as the docs do not have their sentence',
       ruleLines(({ standing }) => standing === 'outdated'),
     ),
     ...findings.map(({ status, title, id, expected, observed, reproFile }) =>

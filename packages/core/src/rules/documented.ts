@@ -11,19 +11,29 @@ export function isStatement({ kind, text }: Passage): boolean {
 
 /** Whether a passage is a stored sentence, a part of it, or holds it. `costs 3` is no part of `costs 30`. */
 export function isSameStatement(one: string, other: string): boolean {
-  const [short, long] = [one, other].sort((a, b) => a.length - b.length) as [string, string];
+  const [short, long] = [asRead(one), asRead(other)].sort((a, b) => a.length - b.length) as [string, string];
   // A stored sentence may begin with the marker of its list or quote.
   return long === short || (short.length * 2 > long.length && quotes(long, short));
 }
 
 /** Returns a test of whether the docs still have a sentence. With no docs at hand, it is taken on trust. */
 export function isDocumented(docs: readonly Doc[]): (sentence: string) => boolean {
-  const texts = docs.map(({ text }) => text.replace(/\s+/g, ' '));
+  const texts = docs.map(({ text }) => asRead(text));
   return (written) => {
-    const sentence = written.replace(/\s+/g, ' ');
+    const sentence = asRead(written);
     if (docs.length === 0 || texts.some((text) => quotes(text, sentence))) return true;
-    return docs.some(({ passages }) => passages.some(({ text }) => text === sentence));
+    return docs.some(({ passages }) => passages.some(({ text }) => asRead(text) === sentence));
   };
+}
+
+/** People copy a sentence from the rendered page, and making a word bold must not switch its rule off. */
+function asRead(markdown: string): string {
+  return markdown
+    .replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1')
+    .replace(/[*_`]/g, '')
+    .replace(/[‘’“”"]/g, "'")
+    .replace(/\s+/g, ' ')
+    .normalize();
 }
 
 function quotes(text: string, part: string): boolean {

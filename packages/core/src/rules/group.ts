@@ -22,6 +22,8 @@ export interface WatchedRule<State> {
   /** The nearest to a reset. */
   firstBreak?: RuleEvent<State>;
   firstError?: RuleEvent<State>;
+  /** A field that it read and the state lacked, on every step that was checked. False once one step had them all. */
+  absent?: string | false;
   /** Whether its author has seen it fail, and stood by it. */
   reviewed?: boolean;
   /** How often it seemed about to apply, and then did not. */
@@ -59,8 +61,10 @@ export class RuleGroup<State> {
     for (let index = 0; index < outcomes.length; index++) {
       const rule = this.rules[index] as WatchedRule<State>;
       if (outcomes[index] === '-' || rule.withdrawn) continue;
-      if (outcomes[index] === 'h') rule.applied += Number(counts);
-      else this.hearFailure(index, step, counts, listener);
+      if (outcomes[index] !== 'h') this.hearFailure(index, step, counts, listener);
+      // A verdict costs far more than an outcome, so it is asked for ever more seldom.
+      else if (counts && Number.isInteger(Math.log2(++rule.applied)) && rule.absent !== false)
+        rule.absent = this.set.verdict(index, step).absent ?? false;
     }
   }
 

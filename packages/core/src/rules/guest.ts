@@ -40,6 +40,7 @@ function functionOf(body, helpers) {
 }
 
 function testOf(code, helpers) {
+  if (/^\s*(?:\w+|\([^()]*\))\s*=>/.test(code)) throw new SyntaxError('it is a function; write only its body, as in after.gold >= 0');
   try {
     return functionOf('return (' + code.replace(/;\s*$/, '') + '\n)', helpers);
   } catch (error) {
@@ -113,7 +114,9 @@ function watched(value, keys, note, views) {
     note(path, own);
     return own;
   };
-  const set = () => false;
+  const set = () => {
+    throw new TypeError('the state is read-only');
+  };
   if (!views.has(value)) views.set(value, new Proxy(Array.isArray(value) ? [...value] : { ...value }, { get, set }));
   return views.get(value);
 }
@@ -219,7 +222,13 @@ for (const [name, copying] of [['sort', 'toSorted'], ['reverse', 'toReversed']])
 const hidden = [function* () {}, async () => {}, async function* () {}, [].values(), ''[Symbol.iterator]()];
 hidden.push(new Map().keys(), new Set().keys(), ''.matchAll(/x/g), [].values().map(Number), Iterator.from({ next() {} }));
 for (const name of ['Date', 'Promise', 'WeakRef', 'FinalizationRegistry', 'SharedArrayBuffer', 'eval']) delete globalThis[name];
-delete Math.random;
+Math.random = () => {
+  throw new TypeError('a rule has no random numbers');
+};
+// JSON would keep an empty object in its place.
+Set.prototype.toJSON = Map.prototype.toJSON = () => {
+  throw new TypeError('a Set or a Map is not JSON, so use a list or an object');
+};
 const reached = new Set([globalThis, ...hidden]);
 for (const value of reached) {
   if (!isObject(value) && typeof value !== 'function') continue;

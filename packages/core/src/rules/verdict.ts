@@ -10,6 +10,8 @@ export interface RuleVerdict {
   paths: string[];
   /** Of an error. */
   problem?: string;
+  /** Of one that held: a field that it read and the state lacks, which may be all that made it hold. */
+  absent?: string;
 }
 
 export const STOPPED_VERDICT: RuleVerdict = {
@@ -35,11 +37,18 @@ export function verdictOf(
   if (unlike && !hidden && outcome === 'b') {
     const [path, one, other] = unlike.map((part) => oneLine(part, 80));
     evidence.observed = `same() found ${one} against ${other}${path && ` at ${path.replace(/^\./, '')}`}`;
-  } else if (memory && !hidden) evidence.observed += `${evidence.observed && ', '}memory ${oneLine(memory, 120)}`;
-  if (outcome === 'h') return { outcome: 'held', ...evidence };
+  } else if (code.remember && !hidden)
+    evidence.observed += `${evidence.observed && ', '}memory ${oneLine(memory ?? '{}', 120)}`;
   const absent = reads.filter(([keys, value]) => value === 'undefined' && !found.includes(keys.at(-1) as string));
+  if (outcome === 'h') {
+    const [keys] = absent.find(([own]) => !isGuarded(code.expect, own)) ?? [];
+    return { outcome: 'held', ...evidence, ...(keys && { absent: pathOfRead(keys) }) };
+  }
   // A comparison with a field that is not there is false whatever the game does.
-  const misnamed = outcome === 'b' ? absent.find(([keys]) => isOperand(code.expect, keys)) : absent.at(-1);
+  const misnamed =
+    outcome === 'b'
+      ? absent.find(([keys]) => isOperand(code.expect, keys) && !isGuarded(code.expect, keys))
+      : absent.at(-1);
   if (outcome === 'b' && !misnamed) return { outcome: 'broken', ...evidence };
   const lacking = misnamed && `it reads ${pathOfRead(misnamed[0])}, which the state does not have`;
   const assigns = /[\w\])]\s*[-+]?=(?![=>])/.test(code.expect) && !/\breturn\b/.test(code.expect);
@@ -47,14 +56,23 @@ export function verdictOf(
   return { outcome: 'error', ...evidence, problem: oneLine(reasons.filter(Boolean).join('; '), 300) };
 }
 
-/** Whether the code computes or compares with this field, and nowhere allows for its absence. */
-function isOperand(code: string, keys: readonly string[]): boolean {
+/** The pattern of a read of this field, if code could name it after a dot. */
+function fieldPattern(keys: readonly string[]): string | undefined {
   const key = keys.at(-1) as string;
-  if (!/^[\p{L}_][\p{L}\d_]*$/u.test(key)) return false;
-  const field = String.raw`\.${key}(?![\p{L}\d_])`;
-  const guarded = new RegExp(String.raw`${field}\s*(?:\?|\|\|\s*\d|[!=]==?\s*(?:undefined|null|true|false))`, 'u');
-  const used = new RegExp(String.raw`${field}\s*${OPERATOR}|${OPERATOR}\s*[\p{L}\d_.]+${field}`, 'u');
-  return used.test(code) && !guarded.test(code);
+  return /^[\p{L}_][\p{L}\d_]*$/u.test(key) ? String.raw`\.${key}(?![\p{L}\d_])` : undefined;
+}
+
+/** Whether the code computes or compares with this field. */
+function isOperand(code: string, keys: readonly string[]): boolean {
+  const field = fieldPattern(keys);
+  return !!field && new RegExp(String.raw`${field}\s*${OPERATOR}|${OPERATOR}\s*[\p{L}\d_.]+${field}`, 'u').test(code);
+}
+
+/** Whether the code allows for this field's absence, or does not name it and so cannot have misspelt it. */
+function isGuarded(code: string, keys: readonly string[]): boolean {
+  const field = fieldPattern(keys);
+  if (!field || !new RegExp(field, 'u').test(code)) return true;
+  return new RegExp(String.raw`${field}\s*(?:\?|\|\|\s*\d|[!=]==?\s*(?:undefined|null|true|false))`, 'u').test(code);
 }
 
 function pathOfRead(keys: readonly string[]): string {

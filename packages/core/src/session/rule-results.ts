@@ -45,15 +45,15 @@ export function documentedResults<State>({ rules, model, goal }: Session<State>)
 export function concludeRules<State>(session: Session<State>, hunted: boolean): void {
   const { notes, settings } = session;
   const committed = session.rules.results().filter(({ standing }) => standing !== 'proposed');
-  const flag = (rules: WatchedRule<State>[], trouble: string): void => {
-    const names = rules.slice(0, MOST_NAMED_RULES).map(({ id, stored }) => `${id} "${ruleName(stored)}"`);
+  const flag = (rules: WatchedRule<State>[], trouble: string, detail = (_: WatchedRule<State>) => ''): void => {
+    const names = rules.slice(0, MOST_NAMED_RULES).map((own) => `${own.id} "${ruleName(own.stored)}"${detail(own)}`);
     if (rules.length > MOST_NAMED_RULES) names.push(`and ${rules.length - MOST_NAMED_RULES} more`);
     if (rules.length > 0)
       notes.add(`${settings.rulesFile}: ${counted(rules.length, 'rule')} ${trouble}: ${names.join(', ')}`);
   };
   flag(
     committed.filter(({ standing }) => standing === 'outdated'),
-    'cannot fail a test, as the docs no longer have the sentence',
+    'cannot fail a test, as the docs do not have the sentence',
   );
   flag(
     committed.filter(({ firstError }) => firstError),
@@ -62,6 +62,11 @@ export function concludeRules<State>(session: Session<State>, hunted: boolean): 
   flag(
     committed.filter(({ applied, firstError }) => hunted && applied === 0 && !firstError),
     'never applied',
+  );
+  flag(
+    committed.filter(({ absent, broken, firstError }) => hunted && absent && broken === 0 && !firstError),
+    'held on a field that the state lacks',
+    ({ absent }) => ` (${absent})`,
   );
   try {
     saveProposedRules(session);

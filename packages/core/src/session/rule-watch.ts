@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Doc } from '../contract/doc.ts';
 import type { Action } from '../contract/game.ts';
 import type { Violation } from '../contract/oracle.ts';
+import { RULES_FILE } from '../contract/settings/model.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { revealJson } from '../lib/secrets.ts';
@@ -178,6 +180,8 @@ export class RuleWatch<State> {
     const { game, settings } = this.session;
     const { root, rulesFile, checksFile } = settings;
     const all = readRules(resolve(root, rulesFile), rulesFile);
+    if (rulesFile !== RULES_FILE && !existsSync(resolve(root, rulesFile)))
+      this.session.notes.add(`rulesFile: there is no file ${rulesFile}, so no rule was checked`);
     const rules = all.filter((rule) => (rule.game ?? game.name) === game.name);
     // Renaming a game would otherwise switch its rules off unseen.
     if (all.length > 0 && rules.length === 0)

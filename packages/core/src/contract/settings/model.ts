@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { section } from '../../lib/schema.ts';
 
+export const RULES_FILE = 'gametask.rules.json';
+
 const price = z.number().nonnegative();
 
 export const modelSettings = {
@@ -37,7 +39,7 @@ export const modelSettings = {
     confidence: z.number().min(0).max(1).default(0.7),
   }).prefault({}),
   /** The committed file of accepted rules. */
-  rulesFile: z.string().min(1).default('gametask.rules.json'),
+  rulesFile: z.string().min(1).default(RULES_FILE),
   /** The committed file of checks, which the first release had in place of rules. */
   checksFile: z.string().min(1).default('gametask.checks.json'),
 };
