@@ -114,9 +114,15 @@ class FlowReader {
     return { place: `${place}.${isRow ? general : key}`, store: `${store}.${general}`, listed: listed || isRow };
   }
 
+  /** A sentence, as in a log, is no thing. */
   private thingOf(value: Json): string | undefined {
     if (typeof value === 'number') return '#';
-    const isName = typeof value === 'string' && value !== '' && value.length <= LONGEST_THING && !this.names.has(value);
+    const isName =
+      typeof value === 'string' &&
+      value !== '' &&
+      value.length <= LONGEST_THING &&
+      !/ .* .* /.test(value) &&
+      !this.names.has(value);
     return isName ? withoutDigits(value) : undefined;
   }
 

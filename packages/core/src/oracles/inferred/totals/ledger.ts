@@ -3,6 +3,7 @@ import { isCompound, partsOf, REJOIN } from '../../../contract/party.ts';
 import type { Step } from '../../../contract/step.ts';
 import type { Flow } from '../../../perception/holdings.ts';
 import type { SeatNames } from '../../../perception/seats.ts';
+import { Answers } from './answers.ts';
 import { type Entry, flowsOfGood, type Good, isAskedFor, learnGoods } from './goods.ts';
 import { countedIn, isHandover, netOf } from './sum.ts';
 
@@ -38,6 +39,7 @@ const NOW_AND_THEN = 0.7;
  */
 export class GoodsLedger {
   private readonly goods: Good[];
+  private readonly answers: Answers;
   private readonly names: SeatNames;
   private readonly verbs = new Map<string, string>();
   private readonly uses = new Map<string, number>();
@@ -52,6 +54,7 @@ export class GoodsLedger {
     this.goods = learnGoods(entries, names).sort((a, b) => b.thing.length - a.thing.length);
     for (const good of this.goods) this.dealings.set(good, new Map());
     for (const entry of entries) this.learn(entry);
+    this.answers = new Answers(entries, this.goods);
   }
 
   /** The goods that a step made or lost although it should only have moved them. */
@@ -110,6 +113,9 @@ export class GoodsLedger {
   private breaksHabit(good: Good, entry: Entry, { flows, net }: Imbalance): boolean {
     const verb = this.verbOf(entry.step.action);
     const { handovers, others, filled, drained } = this.dealingsOf(good, verb);
+    // A refusal that only brings a view up to date has moved nothing.
+    if (entry.step.rejected && flows.every(({ store }) => good.sums.best.get(store)?.once)) return false;
+    if (handovers === 0) return this.answers.breaks(entry.step, good, flows);
     if (handovers < ENOUGH_HANDOVERS || handovers * 3 < others || !this.passesBetweenSeats(good, drained)) return false;
     // Something else happened too, such as a quest's end, and may have paid or cost.
     if (!this.sideEffects(entry.step).every((field) => this.usualStores.get(verb)?.has(field))) return false;

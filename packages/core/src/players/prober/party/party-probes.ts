@@ -6,13 +6,15 @@ import { isDisturbed, SeatNames } from '../../../perception/seats.ts';
 import { isOffered } from '../../../session/offers.ts';
 import type { Session } from '../../../session/session.ts';
 import type { ProbeTally } from '../tally.ts';
-import { type Experiment, Experiments } from './experiments.ts';
+import { AT_ONCE, type Experiment, Experiments } from './experiments.ts';
 import { IN_TURN, Races } from './races.ts';
 import { COMPARE_VIEWS, ViewProbe } from './views.ts';
 
 /** Of the budget: what the other players have first, to open the game up, and then what these probes have of the rest. */
 const OTHERS_SHARE = 0.3;
 const EXPERIMENTS_SHARE = 0.8;
+/** Of the experiments' actions: the most for races between an action and one that it shut out. */
+const CONTESTS_SHARE = 0.3;
 const WORTH_AN_EXPERIMENT = 0.01;
 /** A visit to an earlier step is expected to pay for this many experiments. */
 const EXPERIMENTS_A_VISIT = 2;
@@ -91,13 +93,21 @@ class PartyProbes<State> {
   /** Acts where it stands, or goes back to where something less tried can be done, until little is left. */
   async experiment(): Promise<void> {
     const { session } = this;
-    for (let arrived = 0; this.hangs < MOST_PARTY_HANGS; ) {
+    const began = session.usage.actions;
+    for (let arrived = 0, contested = 0; this.hangs < MOST_PARTY_HANGS; ) {
       session.budgets.check();
+      const contest = contested <= (session.usage.actions - began) * CONTESTS_SHARE && this.races.nextContest();
+      if (contest) {
+        contested += contest.from.number + 1;
+        arrived = (await this.returnTo(contest.from)).number;
+        await this.make({ habit: AT_ONCE, action: contest.action });
+        continue;
+      }
       const { current } = session;
       const here = canGoOn(current) && current.number - arrived < LONGEST_PARTY_LINE ? this.best(current) : undefined;
       const site = this.bestSite(Math.max(here?.worth ?? 0, WORTH_AN_EXPERIMENT));
       if (site) {
-        const now = await this.tally.count('return', session.usage, () => session.checkpoints.returnTo(site.step));
+        const now = await this.returnTo(site.step);
         const there = canGoOn(now) ? this.best(now) : undefined;
         // A game that does not repeat itself may not lead there again.
         if (!session.perception.sameState(now, site.step)) site.step = now;
@@ -113,6 +123,10 @@ class PartyProbes<State> {
     for (const split of this.views.suspects(this.experiments.rejoins))
       if (this.hangs < MOST_PARTY_HANGS)
         await this.tally.count(COMPARE_VIEWS, this.session.usage, () => this.views.examine(split));
+  }
+
+  private returnTo(step: Step<State>): Promise<Step<State>> {
+    return this.tally.count('return', this.session.usage, () => this.session.checkpoints.returnTo(step));
   }
 
   private learn(step: Step<State>): void {
@@ -152,9 +166,15 @@ class PartyProbes<State> {
     return best;
   }
 
-  private async make({ habit, action, answer, sort, detail }: Experiment): Promise<void> {
+  private async make({
+    habit,
+    action,
+    answer,
+    sort,
+    detail,
+  }: Pick<Experiment, 'habit' | 'action'> & Partial<Experiment>): Promise<void> {
     const { session, tally } = this;
-    for (const key of [sort, detail]) this.tries.set(key, (this.tries.get(key) ?? 0) + 1);
+    for (const key of [sort, detail]) if (key) this.tries.set(key, (this.tries.get(key) ?? 0) + 1);
     const take = async (next: Action | undefined): Promise<Step<State> | undefined> => {
       const at = session.current;
       const possible = next && canGoOn(at) && session.allows(next) && isOffered(session, next, at);
