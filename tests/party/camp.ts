@@ -16,11 +16,11 @@ export function inProject() {
  * taking pauses between its check and its change.
  */
 export function camp({ race = () => false, ground = ['gem', 'coin'], rejoin, onAct, ...options } = {}) {
-  let world: { ground: string[]; bags: Record<string, string[]> };
+  let world: { ground: string[]; bags: Record<string, string[]>; ids: Record<string, string>; joined: string[] };
   const without = (list, item) => list.filter((other) => other !== item);
   const seat = (name, to) => () => {
     const observe = () => ({
-      state: { bag: world.bags[name], ground: world.ground },
+      state: { id: world.ids[name], bag: world.bags[name], ground: world.ground },
       actions: [
         ...world.ground.map((item) => ({ kind: 'take', item })),
         ...world.bags[name].map((item) => ({ kind: 'give', item })),
@@ -43,7 +43,7 @@ export function camp({ race = () => false, ground = ['gem', 'coin'], rejoin, onA
     return { reset, observe, act };
   };
   const reset = () => {
-    world = { ground: [...ground], bags: { ann: [], bob: [] }, joined: [] };
+    world = { ground: [...ground], bags: { ann: [], bob: [] }, joined: [], ids: { ann: 'a', bob: 'b' } };
   };
   return defineGame({
     name: 'camp',

@@ -92,8 +92,11 @@ describe('rejoins', () => {
     expect(findings).toMatchObject([{ kind: 'total', status: 'suspected', repro: [{}, {}, { kind: '$rejoin' }] }]);
   });
 
-  test('a game in which whoever connects starts afresh has lost nothing', async () => {
-    const rejoin = (world, name) => world.bags[name].splice(0);
+  test('a game in which whoever connects is a new player has lost nothing', async () => {
+    const rejoin = (world, name) => {
+ world.bags[name] = [];
+ world.ids[name] += 'x';
+};
     expect((await hunt({ game: camp({ rejoin }), budget }, inProject())).findings).toEqual([]);
   });
 });

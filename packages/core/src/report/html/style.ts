@@ -42,6 +42,7 @@ nav { display: flex; flex-wrap: wrap; gap: 8px; margin: 18px 0 } nav i { display
 .steps { width: 100%; table-layout: fixed; border-collapse: collapse; margin-top: 4px; font-size: 13px }
 .steps th { text-align: left; font-size: 12px; position: sticky; top: 0; background: var(--card) }
 .steps th:first-child { width: 58px } .steps th:nth-child(2) { width: 23% } .steps th:last-child { width: 38% }
+.lanes th:nth-child(2) { width: auto } .lanes th:last-child { width: 30% } .lanes td + td { border-left: 1px solid var(--line) } .seat { display: none }
 .steps td, .steps th { padding: 5px 8px; vertical-align: top; border-bottom: 1px solid var(--line) }
 .steps td:first-child { color: var(--dim) } .steps p { margin: 0 } .steps td:last-child { font: 12px/1.6 var(--mono) }
 .here { background: color-mix(in srgb, var(--tone) 10%, transparent) } .here code::after { content: " \\2190  here"; color: var(--tone); font-weight: 600; white-space: nowrap }
@@ -65,7 +66,7 @@ del { color: var(--dim); text-decoration: none } ins { color: var(--blue); text-
   body { padding: 14px 8px 48px } h1 { font-size: 22px } .totals { gap: 6px 22px }
   .entry { padding: 0 10px } .entry > summary { margin: 0 -10px; padding: 10px } .finding { padding: 10px 8px } .figures { margin-left: 0 }
   .facts { display: block } .facts dt { margin-top: 6px }
-  .steps, .steps tbody { display: block } .steps thead, .steps td:empty { display: none }
+  .steps, .steps tbody { display: block } .steps thead, .steps td:empty { display: none } .seat { display: inline }
   .steps tr { display: grid; grid-template-columns: 38px minmax(0, 1fr); padding: 5px 0; border-bottom: 1px solid var(--line) }
   .steps td { grid-column: 2; padding: 1px 4px; border: 0 } .steps td:first-child { grid-column: 1; white-space: nowrap } .steps .note td { grid-column: 1 / 3; white-space: normal }
 }

@@ -2,7 +2,7 @@ import type { Frame } from '../../contract/run.ts';
 import type { PlayerName } from '../../contract/step.ts';
 import { byInterest, crowdsIn, type TraceChange, type TraceStep } from '../../contract/trace.ts';
 import { counted, oneLine } from '../../lib/text.ts';
-import { cameOrWent, stepLabel, valueText } from '../steps.ts';
+import { cameOrWent, laneLabels, seatsIn, valueText } from '../steps.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
 export interface TimelineOptions {
@@ -30,14 +30,20 @@ const TAKEN: Record<PlayerName, string> = {
 
 export function timeline(steps: TraceStep[], { frames = [], isRepro = false, paths }: TimelineOptions = {}): Markup {
   const shots = new Map(frames.map((frame) => [frame.step, frame]));
-  const note = (text: string): Markup => html`<tr class="note"><td colspan="4">${text}</td></tr>`;
+  const seats = seatsIn(steps);
+  const lanes = seats.length > 0 ? seats : ['Action'];
+  const note = (text: string): Markup => html`<tr class="note"><td colspan="${lanes.length + 3}">${text}</td></tr>`;
   const isExplained = !isRepro && steps.some(({ by }) => by !== steps[0]?.by || by === 'probe' || by === 'return');
   const rows = steps.map((step, index) => {
     const skipped = step.number - (steps[index - 1]?.number ?? 0) - 1;
     const frame = step.player ? undefined : shots.get(step.number);
     const cells = [
       step.number,
-      html`<code>${oneLine(stepLabel(step), 120)}</code>${step.reason && html`<p class="reason">${oneLine(step.reason, 240)}</p>`}`,
+      ...laneLabels(step, seats).map(
+        (label, lane) =>
+          label &&
+          html`${step.lanes && html`<b class="seat">${seats[lane]} </b>`}<code>${oneLine(label, 120)}</code>${step.reason && html`<p class="reason">${oneLine(step.reason, 240)}</p>`}`,
+      ),
       [step.text && oneLine(step.text, 300), frame && picture(frame)],
       changeList(step, paths),
     ];
@@ -47,7 +53,7 @@ export function timeline(steps: TraceStep[], { frames = [], isRepro = false, pat
       html`<tr${isRepro && index === steps.length - 1 && html` class="here"`}>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
     ];
   });
-  return html`<div class="scroll${steps.length > ROWS_WITHOUT_SCROLLING && ' long'}" tabindex="0" data-pictures><table class="steps"><thead><tr><th>Step</th><th>Action</th><th>The game said</th><th>What changed</th></tr></thead><tbody>${rows}</tbody></table></div>`;
+  return html`<div class="scroll${steps.length > ROWS_WITHOUT_SCROLLING && ' long'}" tabindex="0" data-pictures><table class="steps${seats.length > 0 && ' lanes'}"><thead><tr><th>Step</th>${lanes.map((lane) => html`<th>${lane}</th>`)}<th>The game said</th><th>What changed</th></tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
 function changeLine(change: TraceChange): Markup {

@@ -138,6 +138,11 @@ export class GoodsLedger {
       [this.dealingsOf(good, verb), this.dealingsOf(ANY, verb)].some(({ handovers, others }) => handovers && !others);
     const isUsual = ({ store, amount }: Flow): boolean =>
       verbs.some((verb) => this.dealingsOf(ANY, verb)[amount > 0 ? 'filled' : 'drained'].has(this.general(store)));
+    const isBetweenSeats = (verb: string): boolean => {
+      const { drained } = this.dealingsOf(good, verb);
+      return drained.size > 0 ? this.passesBetweenSeats(good, drained) : this.refillers(verb) === 0;
+    };
+    if (!verbs.every(isBetweenSeats)) return false;
     if (!verbs.every(onlyHandsOver) || (step.action.kind !== REJOIN && !flows.every(isUsual))) return false;
     return verbs.every((verb) => this.refillers(verb) < ENOUGH_USES) && !good.sums.excuses(flowsOfGood(good, all));
   }

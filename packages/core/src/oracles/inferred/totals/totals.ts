@@ -1,3 +1,5 @@
+import type { Json } from '../../../contract/game.ts';
+import { holds, identityOf, isRecord } from '../../../lib/paths.ts';
 import type { Oracle, Violation } from '../../../contract/oracle.ts';
 import { isCompound, partsOf, REJOIN } from '../../../contract/party.ts';
 import type { Step } from '../../../contract/step.ts';
@@ -71,7 +73,7 @@ function plainness({ thing, flows }: Imbalance): number {
   );
 }
 
-/** In many games whoever connects is a new player. Every rejoin then leaves the seat with what it began with. */
+/** In many games whoever connects is a new player. Every rejoin then brings a new id, and what a player begins with. */
 function startsAfresh(
   rejoins: Step<unknown>[],
   flowsBetween: (from: unknown, to: Step<unknown>) => Flow[],
@@ -79,5 +81,10 @@ function startsAfresh(
 ): boolean {
   const isAsNew = (step: Step<unknown>): boolean =>
     !flowsBetween(step.first, step).some((flow) => flow.seat === step.action.seat && ledger.isOwn(flow));
-  return rejoins.length > 0 && rejoins.every(isAsNew);
+  const bringsNewId = ({ previous, changes }: Step<unknown>): boolean =>
+    changes.some(({ keys, after }) => {
+      const name = isRecord(after) ? (identityOf(after) ?? keys.at(-1)) : after;
+      return typeof name === 'string' && !/\s/.test(name) && !holds(previous as Json, name);
+    });
+  return rejoins.length > 0 && rejoins.every((step) => isAsNew(step) && bringsNewId(step));
 }

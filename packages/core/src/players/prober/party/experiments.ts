@@ -17,7 +17,7 @@ export interface Experiment {
   answer?: Action;
   /** What sort of experiment it is, and the same with the things that it names. */
   sort: string;
-  detail: string;
+  detail(): string;
   weight: number;
 }
 
@@ -41,7 +41,7 @@ interface OpenExchange {
 }
 
 const MOST_SHAPES = 14;
-const SEATS_A_SHAPE = 3;
+const SEATS_AT_A_TIME = 3;
 const MOST_ANSWERS = 4;
 
 /** What could be tried with two seats at a step. It reads exchanges from what comes on offer, and knows no words. */
@@ -87,18 +87,18 @@ export class Experiments<State> {
     const answers = offers.filter(({ answers }) => answers).slice(0, MOST_ANSWERS);
     const where = `${this.situation(step)} ${exchange ? this.shapeOf(exchange.opener) : this.shapeOf(last)}`;
     const lead = (exchange?.opener ?? last).seat;
-    const sortOf = ({ action, verb, meddles }: Offer): string => `${verb} ${action.seat === lead} ${meddles}`;
+    const sorts = new Map(offers.map((offer) => [offer, `${offer.verb} ${offer.action.seat === lead} ${offer.meddles}`]));
     const found: Experiment[] = [];
     const add = (habit: string, action: Action, parts: Offer[], weight: number, answer?: Offer, note = ''): void => {
       const all = answer ? [...parts, answer] : parts;
-      const sort = `${habit} ${note} ${parts.length} ${all.map(sortOf)}`;
+      const sort = `${habit} ${note} ${parts.length} ${all.map((offer) => sorts.get(offer))}`;
       found.push({
         habit,
         action,
         answer: answer?.action,
         weight,
         sort,
-        detail: `${sort} ${all.map(({ shape }) => shape)} ${where}`,
+        detail: () => `${sort} ${all.map(({ shape }) => shape)} ${where}`,
       });
     };
     for (const one of offers) {
@@ -140,7 +140,7 @@ export class Experiments<State> {
     const exchange = this.exchangeAt(step);
     const about = exchange?.subjects ?? [];
     const byShape = new Map<string, { offers: Offer[]; rank: number }>();
-    for (const action of this.session.offered(step)) {
+    for (const action of this.offersOfAFew(step, exchange)) {
       const subjects = this.names.subjects(action);
       // A game that always lists the same actions shows which are answers by mostly refusing them.
       const refused = (this.outcomes.get(this.verbOf(action)) ?? 0) < 0;
@@ -156,7 +156,18 @@ export class Experiments<State> {
     return [...byShape.values()]
       .sort((a, b) => b.rank - a.rank)
       .slice(0, MOST_SHAPES)
-      .flatMap(({ offers }) => offers.slice(0, SEATS_A_SHAPE));
+      .flatMap(({ offers }) => offers);
+  }
+
+  /** Pairs grow with the square of the seats, so only a few are looked at: those in the exchange, and others by lot. */
+  private offersOfAFew(step: Step<State>, exchange: OpenExchange | undefined): Action[] {
+    const offers = this.session.offered(step);
+    const involved = exchange ? offers.filter((offer) => exchange.answers.has(actionText(offer))) : [];
+    const drawn = [...new Set(offers.map(({ seat }) => seat))]
+      .map((seat) => ({ seat, lot: this.random() + Number(involved.some((offer) => offer.seat === seat)) }))
+      .sort((a, b) => b.lot - a.lot)
+      .slice(0, SEATS_AT_A_TIME);
+    return offers.filter((offer) => drawn.some(({ seat }) => seat === offer.seat));
   }
 
   /** An exchange begins when one seat's action offers another an unusual one, and lasts while any of those is on offer. */

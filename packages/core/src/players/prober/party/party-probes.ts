@@ -146,8 +146,8 @@ class PartyProbes<State> {
   private best(step: Step<State>): { experiment: Experiment; worth: number } | undefined {
     let best: ReturnType<typeof this.best>;
     for (const experiment of this.experiments.at(step)) {
-      const [sort, detail] = [experiment.sort, experiment.detail].map((key) => 1 + (this.tries.get(key) ?? 0));
-      const worth = (experiment.weight / (sort as number) ** 1.5 / (detail as number) ** 2) * (1 + this.random() / 4);
+      const most = (experiment.weight / (1 + (this.tries.get(experiment.sort) ?? 0)) ** 1.5) * (1 + this.random() / 4);
+      const worth = most > (best?.worth ?? 0) ? most / (1 + (this.tries.get(experiment.detail()) ?? 0)) ** 2 : 0;
       if (worth > (best?.worth ?? 0) && this.session.allows(experiment.action, step)) best = { experiment, worth };
     }
     return best;
@@ -174,7 +174,7 @@ class PartyProbes<State> {
     detail,
   }: Pick<Experiment, 'habit' | 'action'> & Partial<Experiment>): Promise<void> {
     const { session, tally } = this;
-    for (const key of [sort, detail]) if (key) this.tries.set(key, (this.tries.get(key) ?? 0) + 1);
+    for (const key of [sort, detail?.()]) if (key) this.tries.set(key, (this.tries.get(key) ?? 0) + 1);
     const take = async (next: Action | undefined): Promise<Step<State> | undefined> => {
       const at = session.current;
       const possible = next && canGoOn(at) && session.allows(next) && isOffered(session, next, at);

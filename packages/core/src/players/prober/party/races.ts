@@ -116,7 +116,8 @@ export class Races<State> {
       for (const report of heldReports.at(step) ?? []) report();
     // What the action names reads better than a bare `count`.
     const subjects = parts.flatMap((part) => this.names.subjects(session.perception.meaning(part, before)));
-    const things = this.doubled(step).sort((a, b) => Number(subjects.includes(b)) - Number(subjects.includes(a)));
+    const plainness = (thing: string): number => Number(subjects.includes(thing)) - Number(thing.includes('#'));
+    const things = this.doubled(step).sort((a, b) => plainness(b) - plainness(a));
     const thing = things.find((candidate) => this.isExclusive(step, candidate, lines));
     if (thing) this.reportDoubling(step, thing);
   }
