@@ -130,6 +130,20 @@ describe('a step', () => {
   });
 });
 
+test("a full ledger's step shows its new line, and a log that repeats the text shows nothing", async () => {
+  const game = toyGame(
+    { ledger: [1, 2, 3, 4].map((paid) => ({ paid })), log: ['a', 'b'] },
+    () => [{ kind: 'pay' }],
+    (state) => {
+      Object.assign(state, { ledger: [...state.ledger.slice(1), { paid: 9 }], log: ['Paid.', state.log[0]] });
+      return 'Paid.';
+    },
+  );
+  const task = { game, goal: 'pay', done: () => false, budget: { actions: 3 } };
+  const { requests } = await playScripted(task, () => ({ plan: ['pay'] }));
+  expect(requests[1]?.user).toContain('pay: "Paid."; ledger +{paid:9} last (the oldest 1 gone)\n');
+});
+
 describe('an action', () => {
   const at = { state: { units: ['u1', 'u2'].map((id) => ({ id, name: 'Red Pawn' })) } } as never;
   const catalog = new ActionCatalog({} as never);
@@ -168,6 +182,8 @@ describe('an action', () => {
     { kind: 'send', unit: 'u2', from: 2, to: 1 },
     { kind: 'turnIn', quest: 'tusks' },
     { kind: 'turnIn', quest: 'post' },
+    { kind: 'takeFuse' },
+    { kind: 'command', line: 'go north' },
   ];
   test.each([
     ['send to=1 from=2 unit=u2', [1]],
@@ -179,6 +195,11 @@ describe('an action', () => {
     ['turnIn lights', []],
     ['turnIn *', [2, 3]],
     ['* post', [3]],
+    ['take', [4]],
+    ['* fuse', [4]],
+    ['take key', []],
+    ['go north', [5]],
+    ['post', []],
   ])('may be worded as %s', (written, indexes) => {
     expect(meant(offers, written)).toEqual(indexes.map((index) => offers[index]));
   });

@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
+import { canonical } from '../../lib/hash.ts';
 import { itemKey } from '../../lib/list-pairing.ts';
 import { fieldKey, isRecord, splitPath, valueAt } from '../../lib/paths.ts';
 import { redactJson } from '../../lib/secrets.ts';
@@ -16,6 +17,8 @@ const BACKGROUND = { share: 0.85, kinds: 3 };
 const MOST_COUNTED_FIELDS = 5000;
 const CHANGED_VALUE_TOKENS = 70;
 const MOST_SAMPLES = 6;
+const SHORTEST_LOG = 3;
+const LONGEST_LOG = 200;
 const SHORT_LIST = 160;
 
 /** Writes states and their changes for a model: exactly, but with crowds, chat and the like folded away. */
@@ -67,7 +70,13 @@ export class StateWriter<State> {
 
   /** What a step changed. Where that is too much, the rarest changes are kept and the rest are counted by list. */
   changes(step: Step<State>, tokens: number): string {
-    const all = step.changes.filter((change) => !this.session.perception.hidden(change.path) && !isEcho(change, step));
+    const visible = step.changes.filter(({ path }) => !this.session.perception.hidden(path));
+    const logs = new Map<string, string | undefined>();
+    const all = visible.filter(({ path, keys }) => {
+      const list = path.split('[')[0] as string;
+      if (list !== path && !logs.has(list)) logs.set(list, this.logText(list, keys, step));
+      return logs.get(list) === undefined;
+    });
     const shown = all.filter(({ field }) => {
       const folds = all.length > FEW_CHANGES && this.isBackground(field);
       if (folds) this.folded.add(field);
@@ -82,6 +91,7 @@ export class StateWriter<State> {
     const rest = tally(shown.filter((change) => !kept.has(texts.get(change) as string)).map(listOf));
     return [
       ...new Set([...texts.values()].filter((text) => kept.has(text))),
+      ...fitting([...logs.values()].filter(Boolean), tokens / 2),
       ...[...rest].slice(0, FEW_CHANGES).map(([list, count]) => `${count} more in ${list}`),
     ].join(', ');
   }
@@ -128,6 +138,29 @@ export class StateWriter<State> {
     return items.length > 1 && cuts?.(items, field) ? [items[0] as Json, `and ${items.length - 1} more`] : items;
   }
 
+  /** For a full log, whose old lines leave as new ones come: the new ones, unless they only repeat the step's text. */
+  private logText(path: string, keys: Change['keys'], step: Step<State>): string | undefined {
+    const place = keys.slice(
+      0,
+      keys.findIndex((key) => typeof key === 'number'),
+    );
+    const [old, list] = [step.previous, step.state].map((state) => valueAt(state, place));
+    if (!Array.isArray(old) || !Array.isArray(list) || list.length < old.length || list.length > LONGEST_LOG)
+      return undefined;
+    const [was, is] = [old, list].map((lines) => lines.map((line) => canonical(line))) as [string[], string[]];
+    for (let count = 1; count <= Math.max(1, list.length / 2); count++) {
+      const kept = list.length - count;
+      const isAppended = `${is.slice(0, kept)}` === `${was.slice(was.length - kept)}`;
+      if (kept > old.length || (!isAppended && `${is.slice(count)}` !== `${was.slice(0, kept)}`)) continue;
+      const added = isAppended ? list.slice(kept) : list.slice(0, count);
+      if (added.every((line) => line === step.text)) return '';
+      if (kept < SHORTEST_LOG || kept === old.length || typeof list[0] !== 'object') return undefined;
+      const lines = added.map((line) => clipTokens(literalOf(this.visible(line, `${path}[]`)), CHANGED_VALUE_TOKENS));
+      return `${path} +${lines.join(' +')} ${isAppended ? 'last' : 'first'} (the oldest ${old.length - kept} gone)`;
+    }
+    return undefined;
+  }
+
   private changeText({ path, keys, before, after }: Change, step: Step<State>): string {
     const text = (value: Json, at = path): string =>
       clipTokens(literalOf(this.visible(value, at)), CHANGED_VALUE_TOKENS);
@@ -161,14 +194,6 @@ export function literalOf(value: Json | undefined): string {
   if (!isRecord(value)) return String(JSON.stringify(redactJson(value)));
   const keyText = (key: string): string => (/^\w+$/.test(key) ? key : JSON.stringify(key));
   return `{${Object.entries(value).map(([key, item]) => `${keyText(key)}:${literalOf(item)}`)}}`;
-}
-
-/** Whether it is part of a log that has taken in the step's text, at either end, and otherwise only shifted. */
-function isEcho({ keys }: Change, { previous, state, text }: Step<unknown>): boolean {
-  const [old, list] = [previous, state].map((own) => valueAt(own, keys.slice(0, -1)));
-  if (!Array.isArray(old) || !Array.isArray(list) || list.length < old.length) return false;
-  const shifted = list[0] === text ? [text, ...old].slice(0, list.length) : [...old, text].slice(-list.length);
-  return shifted.every((line, index) => line === list[index]);
 }
 
 const listOf = ({ field }: Change): string => /^.*?(?=\[\]|\.\*)/.exec(field)?.[0] ?? field;

@@ -44,7 +44,13 @@ export function offersMeant<State>(
     .filter((own) => !text.startsWith('*') && kindOf(own).length > 0)
     .filter((own) => kindOf(own).every((word, index) => word === words[index]))
     .sort((a, b) => kindOf(b).length - kindOf(a).length);
-  if (kind === undefined && !text.startsWith('*')) return [];
+  if (kind === undefined && !text.startsWith('*')) {
+    // A parser's one kind is easily left out, as is the second word of a kind such as `takeFuse`.
+    const isMeant = ({ kind: own, ...params }: Action): boolean =>
+      `${kindOf(own)},`.startsWith(`${words},`) ||
+      (words.length > 1 && `${Object.values(params).map(paramText).flatMap(signedWords)}` === `${words}`);
+    return named.length === 0 ? offers.filter(isMeant) : [];
+  }
   const loose = words.slice(kindOf(kind ?? '').length);
   const values = [...(catalog.kinds.get(kind ?? '')?.values() ?? [])].flatMap((own) => [...own.keys()]);
   const ofOthers = new Set(values.flatMap(signedWords));
@@ -63,7 +69,10 @@ export function offersMeant<State>(
     );
     if (contradicts) return -1;
     const free = params.filter(({ param }) => !named.some((given) => given.param === param));
-    const known = new Set(params.flatMap((own) => [...own.words.flat(), ...signedWords(own.param)]));
+    const known = new Set([
+      ...kindOf(offer.kind),
+      ...params.flatMap((own) => [...own.words.flat(), ...signedWords(own.param)]),
+    ]);
     const extra = loose.filter((word) => !known.has(word) && !FILLERS.has(word));
     const covered = free.filter((own) => own.words.some((form) => form.every((word) => loose.includes(word))));
     // "accept Tusk Trouble" is `accept tusks`, but "buy great potion" is not `buy potion` where both are sold.
