@@ -10,8 +10,8 @@ import { firstDifference } from '../yardstick/answers.ts';
 import type { YardstickGame } from '../yardstick/load.ts';
 
 export interface Attribution {
-  /** Absent for a false report: one that the healthy build shows too, or that no one bug accounts for. */
-  bug?: string;
+  /** Several if its last step takes them all. None for a false report: the healthy build shows it, or no one bug accounts for it. */
+ bugs: string[];
   /** Whether its repro shows it in a build with that bug alone. */
   showsAlone: boolean;
 }
@@ -25,10 +25,10 @@ export async function attribute(game: YardstickGame, finding: Finding, root: str
       const session = createSession(definition, await resolveSettings(definition, { seed: repro.seed }, host), host);
       return (await replayRepro(session, repro).finally(() => session.close())) !== undefined;
     });
-  if (await shows([])) return { showsAlone: false };
+  if (await shows([])) return { bugs: [], showsAlone: false };
   const all = game.bugs.map(({ name }) => name);
   const line = { seed: repro.seed, actions: finding.repro };
-  const causes: (Attribution & { bug: string; at: number })[] = [];
+  const causes: { bug: string; at: number; showsAlone: boolean }[] = [];
   for (const bug of all) {
     const others = all.filter((other) => other !== bug);
     const at = firstDifference(game.create(new Set(all)), game.create(new Set(others)), line);
@@ -36,5 +36,16 @@ export async function attribute(game: YardstickGame, finding: Finding, root: str
   }
   // A bug early in the repro may only have opened the way to the one at its end.
   const [cause] = causes.sort((a, b) => Number(b.showsAlone) - Number(a.showsAlone) || b.at - a.at);
-  return cause ?? { showsAlone: false };
+  const equals = causes.filter(({ at, showsAlone }) => at === cause?.at && showsAlone === cause.showsAlone);
+  return { bugs: equals.map(({ bug }) => bug), showsAlone: cause?.showsAlone ?? false };
+}
+
+/** Each report counts for one bug. */
+export function bugsFoundBy(reports: Attribution[]): Set<string> {
+  const found = new Set<string>();
+  for (const { bugs } of reports.toSorted((a, b) => a.bugs.length - b.bugs.length)) {
+    const bug = bugs.find((own) => !found.has(own));
+    if (bug) found.add(bug);
+  }
+  return found;
 }

@@ -9,7 +9,7 @@ import { inScratch } from '../scratch.ts';
 import { definitionOf, NO_PROOFS } from '../yardstick/builds.ts';
 import { loadGame, type YardstickGame } from '../yardstick/load.ts';
 import type { Options } from '../yardstick/options.ts';
-import { type Attribution, attribute } from './attribute.ts';
+import { type Attribution, attribute, bugsFoundBy } from './attribute.ts';
 
 export const PLAYERS = {
   tasks: 'tasks',
@@ -95,7 +95,7 @@ async function huntAll(
   for (const finding of run.findings) {
     reports.push(await attribute(game, finding, root));
     if (half === 'open')
-      console.log(`${game.name}: ${reports.at(-1)?.bug ?? 'FALSE'}: ${finding.claim ?? finding.title}`);
+      console.log(`${game.name}: ${reports.at(-1)?.bugs.join(' and ') || 'FALSE'}: ${finding.claim ?? finding.title}`);
   }
 
   await execa(process.execPath, [CLI, 'rules', 'accept', '--all'], { cwd: root });
@@ -121,14 +121,13 @@ async function huntAll(
   for (const bug of all) {
     for await (const id of failuresOf([bug])) if (!healthy.has(id) && again.add(bug)) break;
   }
-  const bugsOf = (some: Attribution[]): string[] => some.flatMap(({ bug }) => bug ?? []);
   const bugs = {
     planted: all.length,
-    found: new Set(bugsOf(reports)).size,
+    found: bugsFoundBy(reports).size,
     reports: reports.length,
-    falseReports: reports.filter(({ bug }) => !bug).length,
+    falseReports: reports.filter((report) => report.bugs.length === 0).length,
     again: again.size,
-    againWithRepros: new Set([...again, ...bugsOf(reports.filter(({ showsAlone }) => showsAlone))]).size,
+    againWithRepros: new Set([...again, ...bugsFoundBy(reports.filter(({ showsAlone }) => showsAlone))]).size,
     falseFailures: healthy.size,
   };
   return { player: PLAYERS.hunts, ...cost, bugs };

@@ -77,8 +77,11 @@ export class StateWriter<State> {
       if (list !== path && !logs.has(list)) logs.set(list, this.logText(list, keys, step));
       return logs.get(list) === undefined;
     });
-    const shown = all.filter(({ field }) => {
-      const folds = all.length > FEW_CHANGES && this.isBackground(field);
+    // A list that has only grown, as a ledger does, is no crowd.
+    const moving = new Set(all.filter(({ before }) => before !== undefined).map(listOf));
+    const shown = all.filter((change) => {
+      const { field } = change;
+      const folds = all.length > FEW_CHANGES && moving.has(listOf(change)) && this.isBackground(field);
       if (folds) this.folded.add(field);
       return !folds;
     });
@@ -96,16 +99,17 @@ export class StateWriter<State> {
     ].join(', ');
   }
 
-  /** Whole and exact if it fits, and otherwise the parts that bear most on the goal. */
-  state(step: Step<State>, tokens: number): string {
+  /** Whole and exact if it fits, or else with its crowds cut, or else the parts that bear most on the goal. */
+ state(step: Step<State>, tokens: number, cutsCrowds = false): string {
     const { perception, settings } = this.session;
     const whole = literalOf(
       this.visible(step.state as Json, '', '', (list, field) => {
         const isCrowd = this.isBackground(`${field}[]`) || perception.noise.covers(`${field}[]`);
-        return settings.agent.perception && isCrowd && JSON.stringify(list).length > SHORT_LIST;
+        return cutsCrowds && settings.agent.perception && isCrowd && JSON.stringify(list).length > SHORT_LIST;
       }),
     );
-    return estimateTokens(whole) <= tokens ? whole : describeState(this.session, step, tokens);
+    if (estimateTokens(whole) <= tokens) return whole;
+return cutsCrowds ? describeState(this.session, step, tokens) : this.state(step, tokens, true);
   }
 
   /** Values that fields take later, so that a plan can wait for them. `shown` is the state as it was written. */

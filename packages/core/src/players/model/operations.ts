@@ -39,7 +39,7 @@ export const OPERATIONS = {
   reload: {
     fields: z.object({}),
     example: {},
-    help: 'save and load, which should change nothing',
+    help: 'save and load, which should change nothing then or later: play the same steps with it and without',
   },
   inspect: {
     fields: z.object({ path: shortText.optional(), step: stepNumber.optional() }),

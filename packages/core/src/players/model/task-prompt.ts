@@ -48,7 +48,7 @@ export function taskPrompt<State>(
   const says = gameSays(step, share('says'));
   const lines = agent.runMemory ? transcript.lines : transcript.lines.slice(-1);
   const hasPlayed = transcript.lines.length > 0;
-  const state = writer.state(step, share('state'));
+  const state = writer.state(step, share('state'), !reflecting);
   const untried = offers.filter((action) => catalog.triesOf(action, step) === 0).slice(0, agent.shortlistSize);
   const game = sections({
     'From the docs': whole === undefined && docs.search(`${goal.text} ${says}`, share('passages')),
