@@ -11,7 +11,7 @@ import type { YardstickGame } from '../yardstick/load.ts';
 
 export interface Attribution {
   /** Several if its last step takes them all. None for a false report: the healthy build shows it, or no one bug accounts for it. */
- bugs: string[];
+  bugs: string[];
   /** Whether its repro shows it in a build with that bug alone. */
   showsAlone: boolean;
 }

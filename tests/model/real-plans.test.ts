@@ -10,6 +10,9 @@ test.each(plans)("a real model's plans finish a task of $game", async ({ game: n
   const { goal, done } = game.tasks[task];
   // Without the planner's help, which each plan ends by asking for.
   const script = (_, index) => ({ plan: answers[index]?.plan.filter((item) => typeof item === 'string') });
-  const { run } = await playScripted({ game: definitionOf(game, () => game.create()), goal, done, routes: { shortenActions: 0 } }, script);
+  const { run } = await playScripted(
+    { game: definitionOf(game, () => game.create()), goal, done, routes: { shortenActions: 0 } },
+    script,
+  );
   expect([run.verdict, run.usage.modelCalls, run.actionsBy.planner]).toEqual(['passed', answers.length, undefined]);
 });

@@ -100,7 +100,7 @@ export class StateWriter<State> {
   }
 
   /** Whole and exact if it fits, or else with its crowds cut, or else the parts that bear most on the goal. */
- state(step: Step<State>, tokens: number, cutsCrowds = false): string {
+  state(step: Step<State>, tokens: number, cutsCrowds = false): string {
     const { perception, settings } = this.session;
     const whole = literalOf(
       this.visible(step.state as Json, '', '', (list, field) => {
@@ -109,7 +109,7 @@ export class StateWriter<State> {
       }),
     );
     if (estimateTokens(whole) <= tokens) return whole;
-return cutsCrowds ? describeState(this.session, step, tokens) : this.state(step, tokens, true);
+    return cutsCrowds ? describeState(this.session, step, tokens) : this.state(step, tokens, true);
   }
 
   /** Values that fields take later, so that a plan can wait for them. `shown` is the state as it was written. */
