@@ -28,7 +28,7 @@ function build(source: ScreenGame['folder'], folder: string, edits: Edit[]): voi
 }
 
 function reportsOf({ findings, differences = [], error }: Run): string[] {
-  if (error) throw new Error(error.message);
+  if (error) console.log(`A run ended early: ${error.message}\n`);
   return [...findings, ...differences].map(({ kind, title }) => `${kind}: ${title}`);
 }
 
@@ -37,6 +37,7 @@ export default async function (): Promise<void> {
   const totals = { bugs: 0, reported: 0, healthy: 0, accused: 0 };
   for (const module of process.env.SCREEN_GAMES?.split(',') ?? OWN) {
     const subject: ScreenGame = (await import(pathToFileURL(resolve(module)).href)).default;
+    const { actions = 300 } = subject;
     const page = await shared.newPage();
     await inScratch(async (root) => {
       const folder = join(root, 'build');
@@ -44,14 +45,18 @@ export default async function (): Promise<void> {
       const game = defineGame({ name, connect: browser({ ...subject.options, folder }), ...subject.definition });
       const host = { root, fixtures: { page } };
       const compare = (): Promise<Run> =>
-        baseline({ ...SETTINGS, game, title: name, file: 'baseline.json', budget: { actions: 600 } }, host);
+        baseline({ ...SETTINGS, game, title: name, file: 'baseline.json', budget: { actions } }, host);
       const judge = async (edits: Edit[], seed: number): Promise<{ Hunt: string; Baseline: string }> => {
         build(subject.folder, folder, edits);
         rmSync(join(root, '.gametask'), { recursive: true, force: true });
         const Baseline = reportsOf(await compare()).join('; ');
         rmSync(join(root, '.gametask'), { recursive: true, force: true });
-        const hunted = await hunt({ ...SETTINGS, game, seed, budget: { actions: 100 } }, host);
-        return { Hunt: reportsOf(hunted).join('; '), Baseline };
+        const hunted = await hunt({ ...SETTINGS, game, seed, budget: { actions: Math.ceil(actions / 4) } }, host);
+        const row = { Hunt: reportsOf(hunted).join('; '), Baseline };
+        console.error(
+          `${name}, seed ${seed}, ${edits[0]?.join(' ').slice(0, 60) ?? 'unchanged'}: ${JSON.stringify(row)}`,
+        );
+        return row;
       };
       build(subject.folder, folder, []);
       const recorded = reportsOf(await compare());

@@ -10,6 +10,8 @@ export interface ScreenGame {
   folder: string | URL;
   options: Parameters<typeof browser>[0];
   definition?: Partial<GameDefinition<unknown>>;
+  /** The baseline's `budget.actions`, of which a hunt gets a quarter. The default is 300. */
+  actions?: number;
   /** By name, edits that change what is seen and leave the state alone. */
   bugs: Record<string, Edit[]>;
   /** By name, edits that nobody should be told of. */

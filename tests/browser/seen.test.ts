@@ -54,9 +54,9 @@ test('a crash names the file that was missing before it', async () => {
   });
 });
 
-const SHOP = `<p>Gold: <b id=a></b></p><p id=b></p><p id=c></p><p id=d></p><span class=energy>3/3</span><p>Sword: 10 gold</p><canvas></canvas>
-  <button onclick="s.gold += 2; s.ore++; s.kills++; show()">Dig</button><button onclick="s.gold--; s.ore--; s.energy--; bought()">Buy</button><script>
-  window.s = { gold: 10, ore: 0, kills: 0, energy: 3 };
+const SHOP = `<p>Gold: <b id=a></b></p><p id=b></p><p id=c></p><p id=d></p><span class=EnergyBadge>3/3</span><p>Sword: 10 gold</p><canvas></canvas>
+  <button onclick="s.gold += 2; s.ore++; s.kills++; show()">Dig</button><button onclick="s.gold--; s.ore--; s.currentEnergy--; bought()">Buy</button><script>
+  window.s = { gold: 10, ore: 0, kills: 0, currentEnergy: 3, maxEnergy: 3 };
   let best = 0;
   const pen = document.querySelector('canvas').getContext('2d');
   function show() {
@@ -69,13 +69,13 @@ const SHOP = `<p>Gold: <b id=a></b></p><p id=b></p><p id=c></p><p id=d></p><span
 test('a number that stops following the state is suspected, in the page or on a canvas', async () => {
   const run = await clicking(`${SHOP} const bought = () => s.gold > 14 && show()</script>`, 'Dig Dig Dig Buy Buy');
   expect(titles(run)).toEqual(
-    ['energy', 'gold', 'ore'].map((key) => `suspected: the screen does not keep up with ${key}`),
+    ['currentEnergy', 'gold', 'ore'].map((key) => `suspected: the screen does not keep up with ${key}`),
   );
   expect(run.findings.map(({ observed }) => observed)).toContain('"Gold: 15" while gold is 14');
 });
 
 test('a record, a capped count and a price are not', async () => {
-  const bought = `const bought = () => { show(); document.querySelector('span').textContent = s.energy + '/3' }`;
+  const bought = `const bought = () => { show(); document.querySelector('span').textContent = s.currentEnergy + '/3' }`;
   expect(titles(await clicking(`${SHOP} ${bought}</script>`, 'Dig Dig Dig Dig Buy Buy'))).toEqual([]);
 });
 

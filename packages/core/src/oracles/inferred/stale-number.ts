@@ -40,12 +40,15 @@ export const staleNumber: Oracle = {
   review(steps, { perception }) {
     const found = slotsIn(steps).map((slot) => linksOf(slot));
     const links = found.flatMap((candidates) => {
-      const [link] = candidates;
+      const link = candidates.find(isEverBehind);
       if (!link || perception.isNoise(pathOf(link))) return [];
       if (link.followed > 0) return candidates.every(isEverBehind) && !catchesUpLate(link) ? [link] : [];
       // A number that never moved may be a price or a record, if another one does show the value.
       const isShownElsewhere = found.flat().some((other) => other.followed > 0 && pathOf(other) === pathOf(link));
-      return !isShownElsewhere && candidates.every(isEverBehind) ? [link] : [];
+      // In `3/3`, a value that stays at 3 accounts for the second number.
+      const isPair = (textAt(link.slot, link.slot.steps[0])?.values.length ?? 0) > 1;
+      const isExplained = (other: ShownLink): boolean => !isPair && !isEverBehind(other);
+      return isShownElsewhere || candidates.some(isExplained) ? [] : [link];
     });
     if (links.length === 0) return undefined;
     return (step, report) => {
@@ -144,12 +147,15 @@ function numberKeysIn(state: Json): Key[][] {
   return found;
 }
 
-/** The text's first number, under the value's own key and no other word, or in markup that has that key. */
+/** The text's first number, under words of the value's own path and no other, or in markup that is named as its key is. */
 function isNamedAlike({ slot, keys }: ShownLink): boolean {
-  const { text = '', names = '' } = textAt(slot, slot.steps[0]) ?? {};
+  const { text = '', names = '', values = [] } = textAt(slot, slot.steps[0]) ?? {};
   const [label, key] = [lettersOf(text).join(' '), String(keys.at(-1) ?? '')];
-  if (slot.index > 0) return false;
-  return wordsOf(label).length > 0 ? mentions(label, key) && mentions(keys.join(' '), label) : mentions(names, key);
+  const isLabelled = wordsOf(label).length > 0;
+  if (slot.index > 0 || (isLabelled && !mentions(keys.join(' '), label))) return false;
+  const name = isLabelled ? label : names;
+  // Part of a key will do, as for `currentEnergy`, but too many values start at 0.
+  return mentions(name, key) || (values[0] !== 0 && wordsOf(key).some((word) => wordsOf(name).includes(word)));
 }
 
 /** The value has changed, and the screen has not. */
