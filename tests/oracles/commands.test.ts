@@ -127,5 +127,6 @@ describe('from a failure to its fix', { timeout: 120_000 }, () => {
     expect(exitCode).toBe(0);
     expect(run.known).toContainEqual(expect.objectContaining({ id: count.id, recurred: false }));
     expect(all).toMatch(/no longer happens/);
+    expect(all).toContain(`triage reopen ${count.id}`);
   });
 });

@@ -46,7 +46,8 @@ export async function pictureDifferences<State>(
     let retakes: typeof takes | undefined;
     for (const picture of own) {
       const take = takes.get(picture.step);
-      if (!take || !playedAlike(picture, take)) continue;
+      // Where the state, the text or the offers differ, the screen will too, and that is told already or fails nothing.
+      if (!take || !departures(picture, take).every(({ key, isNew }) => isNew && isPath(key))) continue;
       const before = await decodePixels(Buffer.from(picture.webp, 'base64')).catch((cause: unknown) => {
         throw new TaskError('store', `a picture in the baseline cannot be read: ${messageOf(cause)}`, { cause });
       });
@@ -87,12 +88,13 @@ export async function pictureDifferences<State>(
   return differences;
 }
 
-/** Where the state, the text or the offers differ, the screen will too, and that is told already or fails nothing. */
-function playedAlike<State>({ play, step }: Picture, { outcomes }: Take<State>): boolean {
-  return play.steps.slice(0, step + 1).every(({ facts }, index) => {
-    const now = outcomes[index]?.facts;
-    return now && differingKeys(facts, now).every((key) => isPath(key) && !facts.has(key));
-  });
+/** The keys of all that the steps up to a picture did otherwise, each with whether it was recorded at all. */
+function departures<State>({ play, step }: Picture, { outcomes }: Take<State>): { key: string; isNew: boolean }[] {
+  return play.steps
+    .slice(0, step + 1)
+    .flatMap(({ facts }, index) =>
+      differingKeys(facts, outcomes[index]?.facts ?? new Map()).map((key) => ({ key, isNew: !facts.has(key) })),
+    );
 }
 
 function screenChange<State>(
@@ -107,10 +109,9 @@ function screenChange<State>(
   const unsteady = widened(changedCells(take.picture, retake.picture).keys(), before);
   const byChance = diceMoved ? cellsIn(picture.byChance ?? '') : [];
   for (const cell of [...cellsIn(picture.unsteady), ...unsteady, ...byChance]) cells.delete(cell);
-  // Other dice scatter things anywhere, so then only what has gone from a steady place counts.
-  const regions = regionsOf(cells, before).filter(
-    (region) => byChance.length === 0 || hasGone(before, take.picture, region),
-  );
+  // Other dice scatter things anywhere, and a new part of the state may be drawn. Then only what has gone counts.
+  const expectsNew = byChance.length > 0 || departures(picture, take).length > 0;
+  const regions = regionsOf(cells, before).filter((region) => !expectsNew || hasGone(before, take.picture, region));
   if (regions.length > 0) return { ...describeRegions(before, take.picture, regions), regions };
   const shownAt = ({ step }: Take<State>, place: string): string | undefined =>
     step.rendered?.numbers.find((numbers) => numbers.place === place)?.text;

@@ -38,7 +38,11 @@ const MOST_LABEL_WORDS = 4;
 export const staleNumber: Oracle = {
   name: 'stale number',
   review(steps, { perception }) {
-    const found = slotsIn(steps).map((slot) => linksOf(slot));
+    // The ways back to earlier states are not among the steps, and a number may have changed on one.
+    const all = new Set<AnyStep>();
+    for (const last of steps.filter(({ rendered }) => rendered))
+      for (let step: AnyStep | undefined = last; step && !all.has(step); step = step.before) all.add(step);
+    const found = slotsIn([...all]).map((slot) => linksOf(slot));
     const links = found.flatMap((candidates) => {
       const link = candidates.find(isEverBehind);
       if (!link || perception.isNoise(pathOf(link))) return [];
