@@ -4,7 +4,7 @@ import { valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
 import { suggestsSuccess } from '../../perception/english/field-hints.ts';
 import { changesText } from '../evidence.ts';
-import { isAccepted, ownChanges, Seen, suspicion } from './common.ts';
+import { isAccepted, mentions, ownChanges, Seen, suspicion } from './common.ts';
 import { type CounterRead, completionRule } from './count-rule.ts';
 import { type Counter, counterIn, FRACTION, recordsUnder } from './counters.ts';
 
@@ -24,7 +24,7 @@ export const count: Oracle = {
       const switches =
         isAccepted(step) && step.changes.some(isSwitch) ? ownChanges(context, step).filter(isSwitch) : [];
       if (switches.length === 0) return;
-      const { verb, quantities } = context.effects(step);
+      const { verb, targets, quantities } = context.effects(step);
       const gains = quantities.filter(({ amount }) => amount > 0);
       const won = context.reached(step) && !context.reached(step.before as Step<unknown>);
       for (const change of switches) {
@@ -43,12 +43,19 @@ export const count: Oracle = {
         const goal = won ? context.goal() : undefined;
         const counters = records.flatMap(([keys]) => counterIn(step, keys, paid, goal) ?? []);
         for (const counter of counters.filter(({ value, required }) => value < required && value * 2 >= required)) {
-          const { keys, key, required, isCorroborated } = counter;
+          const { keys, key, value, required, isCorroborated } = counter;
+          // With nothing to say that the number is a requirement, only a plain slip by one is worth a look.
+          const isAimedAt = step.over || won || targets.some((target) => mentions(change.path, target));
+          if (!isCorroborated && (value !== required - 1 || !isAimedAt)) continue;
           const isSuccess = won || isSuccessNamed(change) || listsAny(records, paid);
           report(shortCount(context, step, change, counter), {
             needsGoal: !isEnding || (goal !== undefined && counter.sentence === goal),
             onRequest: !isCorroborated || !isSuccess || counters.length > 1,
-            unless: () => endedAt.some(`${ending} ${keys} ${key}`, (value) => value * 2 < required),
+            unless: () =>
+              endedAt.some(
+                `${ending} ${keys} ${key}`,
+                (other) => other * 2 < required || (!isCorroborated && other < value),
+              ),
           });
         }
       }

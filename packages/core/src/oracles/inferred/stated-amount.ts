@@ -88,6 +88,8 @@ class Matches {
   private readonly instead = new Seen<number>();
   /** By verb and field, whether it has risen and whether it has fallen. */
   private readonly directions = new Seen<boolean>();
+  /** By slot, the verbs for which its claims have matched. */
+  private readonly verbsOfSlots = new Seen();
   private readonly missingLabels = new Set<string>();
   /** By field and value, the values from which a change has ended there. */
   private readonly endedFrom = new Seen<number>();
@@ -108,6 +110,7 @@ class Matches {
       for (const quantity of quantities.filter((one) => isAmountOf(claim, one, step))) {
         const pairing = pairingOf(verb, claim, quantity);
         this.matched.add(pairing, claim.amount);
+        this.verbsOfSlots.add(claim.slot, verb);
         this.borneOut.add(`${claim.source} ${claim.amount}`);
         if (step.number < (this.witnesses.get(pairing)?.number ?? Number.POSITIVE_INFINITY))
           this.witnesses.set(pairing, step);
@@ -167,6 +170,8 @@ class Matches {
     const { verb, label } = this.context.effects(step);
     // Something else moves it too, as when a new level uses up experience.
     if (this.directions.count(`${verb} ${field}`) > 1) return true;
+    // A reward that is listed for finishing a job says nothing of taking it or giving it up.
+    if (this.verbsOfSlots.count(claim.slot) > 0 && !this.verbsOfSlots.has(claim.slot, verb)) return true;
     const keys = step.changes.find((change) => change.path === path)?.keys ?? [];
     if (valueAt(step.first, keys) === claim.amount) return true;
     const holder = valueAt(step.previous, keys.slice(0, -1));
