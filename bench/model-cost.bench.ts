@@ -15,7 +15,6 @@ import { react } from './model/react.ts';
 import { babbling, guessing, knowing, type Position } from './model/scripted.ts';
 import { ACTIONS } from './players.ts';
 import { printTable } from './table.ts';
-import { zoo } from './zoo/index.ts';
 
 const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 1) }, (_, index) => index + 1);
 const WITH_DOCS = 'ReAct';
@@ -51,11 +50,6 @@ export default async function modelCost(): Promise<void> {
     });
     await compare(game.name, trials, { ...SKILLED, ...UNSKILLED });
   }
-  await compare(
-    'zoo',
-    zoo.map((task) => ({ task })),
-    UNSKILLED,
-  );
 }
 
 async function compare(title: string, trials: Trial[], entries: Record<string, Entry>): Promise<void> {

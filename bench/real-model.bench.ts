@@ -13,19 +13,15 @@ import {
 import { react } from './model/react.ts';
 import { ACTIONS } from './players.ts';
 import { printTable } from './table.ts';
-import { zoo } from './zoo/index.ts';
 
 const { BENCH_MODEL, BENCH_CALLS = '50', BENCH_REACT_CALLS = '300', BENCH_OUTPUT_TOKENS = '4096' } = process.env;
 
-const TASKS: [name: string, task: Task<unknown>][] = [
-  ...zoo.map((task): [string, Task<unknown>] => [task.game.name, task]),
-  ...games.flatMap((game) =>
-    game.tasks.map(({ name, goal, done, setup }): [string, Task<unknown>] => [
-      name,
-      { game: game.define(), goal, done, setup },
-    ]),
-  ),
-];
+const TASKS: [name: string, task: Task<unknown>][] = games.flatMap((game) =>
+  game.tasks.map(({ name, goal, done, setup }): [string, Task<unknown>] => [
+    name,
+    { game: game.define(), goal, done, setup },
+  ]),
+);
 
 const PLAYERS: Record<string, [Contestant, Task<unknown>['budget']?]> = {
   gametask: [gametask, { modelCalls: Number(BENCH_CALLS) }],

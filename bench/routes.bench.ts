@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Action, play } from 'gametask';
+import { type Action, play, type Task } from 'gametask';
 import { type Build, type ExampleGame, type ExampleTask, solve, taskOf, type Update } from '../examples/catalogue.ts';
+import { genres } from '../tests/agent/genres/index.ts';
 import { games } from './games.ts';
 import { storeScript } from './routes/store-script.ts';
 import { inScratch } from './scratch.ts';
 import { printTable } from './table.ts';
-import { zoo } from './zoo/index.ts';
 
 type Game = ExampleGame<unknown>;
 type Row = Record<string, string | number>;
@@ -64,10 +64,10 @@ function scriptPasses(game: Game, build: Build, task: ExampleTask<unknown>, scri
   });
 }
 
-/** The planner records a route in each of the zoo's games, and a second run replays it as CI would. */
+/** The planner records a route in each of several small games, and a second run replays it as CI would. */
 async function lengths(root: string): Promise<void> {
   const rows: Row[] = [];
-  for (const task of zoo) {
+  for (const task of genres as Task<unknown>[]) {
     const file = `${task.game.name}.json`;
     const routed = { ...task, explore: 0, routes: { file } };
     const { route, shortenedFrom, storedRoute, verdict } = await play(routed, { root, update: 'new' });

@@ -59,7 +59,7 @@ export function shareOfTokens(own: Result[], baseline: Result[] = []): string {
   return baseline.length > 0 ? (total(own, 'inputTokens') / total(baseline, 'inputTokens')).toFixed(3) : '';
 }
 
-/** Whether a list in the environment, such as `BENCH_GAMES=realm;zoo`, names it. No list names everything. */
+/** Whether a list in the environment, such as `BENCH_GAMES=realm;station`, names it. No list names everything. */
 export function isChosen(variable: string, name: string): boolean {
   return process.env[variable]?.split(';').includes(name) ?? true;
 }

@@ -1,8 +1,8 @@
 import { createAgent, defineGame } from 'gametask';
 import { expect, test } from 'vitest';
 import { games } from '../../bench/games.ts';
-import { zoo } from '../../bench/zoo/index.ts';
 import { no, toy } from '../oracles/toy.ts';
+import { genres } from './genres/index.ts';
 import { styles } from './styles.ts';
 import { reach, scratch } from './support.ts';
 
@@ -12,12 +12,9 @@ const example = (name, build) => {
   return { game: game.define(build), goal, done, setup };
 };
 
-test.each([...styles, ...zoo.filter(({ game }) => /craft|duel|escape|farm|idle|maze|river/.test(game.name))])(
-  'the planner wins $game.name with no help',
-  async (task) => {
-    expect(await reach(task)).toMatchObject({ verdict: 'passed', completed: true, usage: { modelCalls: 0 } });
-  },
-);
+test.each([...styles, ...genres])('the planner wins $game.name with no help', async (task) => {
+  expect(await reach(task)).toMatchObject({ verdict: 'passed', completed: true, usage: { modelCalls: 0 } });
+});
 
 test.each([
   ['chief', true],

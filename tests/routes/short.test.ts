@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { task as crafting } from '../../bench/zoo/crafting.ts';
-import { task as escapeRoom } from '../../bench/zoo/escape.ts';
 import { actionsTo } from '../../packages/core/src/contract/step.ts';
 import { shortenRoute } from '../../packages/core/src/replay/shorten.ts';
 import { RunBuilder } from '../../packages/core/src/run/run-builder.ts';
+import { task as crafting } from '../agent/genres/crafting.ts';
+import { task as escapeRoom } from '../agent/genres/escape.ts';
 import { tiny } from './fixtures/shapes.js';
 import { quest, tempFolder, words } from './support.ts';
 

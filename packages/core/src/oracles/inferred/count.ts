@@ -1,6 +1,6 @@
 import type { Oracle, OracleContext, Violation } from '../../contract/oracle.ts';
 import type { Step } from '../../contract/step.ts';
-import { valueAt } from '../../lib/paths.ts';
+import { holds, valueAt } from '../../lib/paths.ts';
 import type { Change } from '../../lib/snapshot.ts';
 import { suggestsSuccess } from '../../perception/english/field-hints.ts';
 import { changesText } from '../evidence.ts';
@@ -45,7 +45,8 @@ export const count: Oracle = {
         for (const counter of counters.filter(({ value, required }) => value < required && value * 2 >= required)) {
           const { keys, key, value, required, isCorroborated } = counter;
           // With nothing to say that the number is a requirement, only a plain slip by one is worth a look.
-          const isAimedAt = step.over || won || targets.some((target) => mentions(change.path, target));
+          const isAimedAt =
+            step.over || won || targets.some((name) => mentions(change.path, name) || holds(records[0]?.[1], name));
           if (!isCorroborated && (value !== required - 1 || !isAimedAt)) continue;
           const isSuccess = won || isSuccessNamed(change) || listsAny(records, paid);
           report(shortCount(context, step, change, counter), {
