@@ -84,7 +84,7 @@ For each finding, decide from the docs who is wrong.
 
 | Wrong | Do |
 |---|---|
-| Your rule | Remove it with \`rules\`, and propose a mended one |
+| Your rule | Remove it with \`rules\`, and propose a mended one. \`triage\` withdraw takes back its finding |
 | The game | Accept the rule by its id, so that it fails the tests, and patch the game. Or leave it to a person: \`triage\` accept, with a reason |
 | Neither | \`triage\` dismiss, with a reason |
 

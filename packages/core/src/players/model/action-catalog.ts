@@ -119,8 +119,8 @@ export class ActionCatalog<State> {
       });
       return absent.length > 0 || !here.has(`${kind} kind ${kind}`) ? oneLine([kind, ...absent].join(' '), 400) : [];
     });
-    const templates = (this.session.game.actions ?? []).map((template) => {
-      if (typeof template === 'string') return template;
+    const templates = (this.session.game.actions ?? []).flatMap((template) => {
+      if (typeof template === 'string') return here.has(`${template} kind ${template}`) ? [] : template;
       const { kind, params = {}, description } = template;
       return [
         kind,

@@ -240,8 +240,15 @@ export class Investigation<State> {
     const { session } = this;
     const from = session.current;
     const condition = until ? this.condition(until) : undefined;
-    const done = (_: State, step: Step<State>): boolean => !!condition?.holds(step) || !!this.goal?.reached(step);
-    const goal = condition ? new Goal({ goal: until, done }, from) : this.goal;
+    const paths = condition?.judge(from).paths ?? [];
+    const done = (state: State, step: Step<State>): boolean => {
+      // The planner steers by what a goal reads and by its source, neither of which it can see in the sandbox.
+      for (const path of paths) valueNamed(state, path);
+      return !!condition?.holds(step) || !!this.goal?.reached(step);
+    };
+    const goal = condition
+      ? new Goal({ goal: until, done: Object.assign(done, { toString: () => until }) }, from)
+      : this.goal;
     if (!goal || goal.reached(from))
       return this.say(goal ? `"${oneLine(until)}" holds already.` : '"reach" needs a condition.');
     // Some must be left for the way back.
