@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseline, createAgent, describeRun, diagnose, hunt, play } from 'gametask';
 import { describe, expect, test } from 'vitest';
+import { timeline } from '../../packages/core/src/report/html/timeline.ts';
 import { playScripted } from '../model/support.ts';
 import { camp, gems, inProject } from './camp.ts';
 
@@ -61,6 +62,7 @@ describe('races', () => {
     expect(readFileSync(join(host.root, reproFile), 'utf8')).toContain('$together');
     expect(describeRun(run)).toMatch(/\| ann +\| bob +\|\n +1 +\| take gem +\| take gem +\| <- here/);
     expect(diagnose(run)).toContain('| Step | ann | bob |');
+    expect(timeline(run.findings[0].steps).source).toContain('<th>ann</th><th>bob</th>');
     const agent = createAgent(host);
     const player = await agent.start(game);
     await player.act(repro[0]);
@@ -94,9 +96,9 @@ describe('rejoins', () => {
 
   test('a game in which whoever connects is a new player has lost nothing', async () => {
     const rejoin = (world, name) => {
- world.bags[name] = [];
- world.ids[name] += 'x';
-};
+      world.bags[name] = [];
+      world.ids[name] += 'x';
+    };
     expect((await hunt({ game: camp({ rejoin }), budget }, inProject())).findings).toEqual([]);
   });
 });

@@ -21,13 +21,15 @@ export interface FlowSample {
 interface Sharings {
   /** Whether a change that several seats see may count once, the likelier answer first. */
   readings(store: string): boolean[];
-  /** Whether a seat has seen it change on its own, as with a floor in another room. */
+  /** Whether seats often see it change on their own, as with a floor in another room. */
   isLocal(store: string): boolean;
 }
 
 const MOST_TERMS = 24;
 /** Two seats' own purses change alike now and then too. */
 const SHARED_SHARE = 0.1;
+/** An update that is late now and then makes no store local. */
+const LATE_SHARE = 0.03;
 const TINY = 1e-6;
 
 export function countedIn(sum: Sum, flows: readonly Flow[]): Flow[] {
@@ -116,7 +118,7 @@ export class SumFinder {
 /** It is learned from all things together, since a floor is shared whatever lies on it. */
 export function sharingsOf(steps: readonly Flow[][]): Sharings {
   const counts = new Map<string, { lone: number; alike: number }>();
-  const [drainedAlike, local] = [new Set<string>(), new Set<string>()];
+  const drainedAlike = new Set<string>();
   // Counts by name are a store each, and have their table in common.
   const tableOf = (store: string): string => (store.endsWith('[]') ? store : parentOf(store) || store);
   for (const flows of steps) {
@@ -130,8 +132,7 @@ export function sharingsOf(steps: readonly Flow[][]): Sharings {
       const count = counts.get(store) ?? { lone: 0, alike: 0 };
       counts.set(store, count);
       count[again ? 'alike' : 'lone']++;
-      if (!again) local.add(tableOf(store));
-      else if (amount < 0) drainedAlike.add(tableOf(store));
+      if (again && amount < 0) drainedAlike.add(tableOf(store));
     }
   }
   return {
@@ -140,6 +141,9 @@ export function sharingsOf(steps: readonly Flow[][]): Sharings {
       if (!drainedAlike.has(tableOf(store)) && alike <= lone * SHARED_SHARE) return [false];
       return alike > lone ? [true, false] : [false, true];
     },
-    isLocal: (store) => local.has(tableOf(store)),
+    isLocal(store) {
+      const table = [...counts].flatMap(([other, count]) => (tableOf(other) === tableOf(store) ? [count] : []));
+      return table.reduce((sum, { lone, alike }) => sum + lone - alike * LATE_SHARE, 0) > 0;
+    },
   };
 }

@@ -1,8 +1,8 @@
 import type { Json } from '../../../contract/game.ts';
-import { holds, identityOf, isRecord } from '../../../lib/paths.ts';
 import type { Oracle, Violation } from '../../../contract/oracle.ts';
 import { isCompound, partsOf, REJOIN } from '../../../contract/party.ts';
 import type { Step } from '../../../contract/step.ts';
+import { holds, identityOf, isRecord } from '../../../lib/paths.ts';
 import { type Flow, flowsOf } from '../../../perception/holdings.ts';
 import { isRaced, SeatNames } from '../../../perception/seats.ts';
 import { suspicion } from '../common.ts';

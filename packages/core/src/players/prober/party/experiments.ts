@@ -87,7 +87,9 @@ export class Experiments<State> {
     const answers = offers.filter(({ answers }) => answers).slice(0, MOST_ANSWERS);
     const where = `${this.situation(step)} ${exchange ? this.shapeOf(exchange.opener) : this.shapeOf(last)}`;
     const lead = (exchange?.opener ?? last).seat;
-    const sorts = new Map(offers.map((offer) => [offer, `${offer.verb} ${offer.action.seat === lead} ${offer.meddles}`]));
+    const sorts = new Map(
+      offers.map((offer) => [offer, `${offer.verb} ${offer.action.seat === lead} ${offer.meddles}`]),
+    );
     const found: Experiment[] = [];
     const add = (habit: string, action: Action, parts: Offer[], weight: number, answer?: Offer, note = ''): void => {
       const all = answer ? [...parts, answer] : parts;
