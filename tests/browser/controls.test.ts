@@ -9,6 +9,7 @@ test('a page with no hooks offers its usable controls and is read as a state', a
     <button aria-label="지도 열기"><svg></svg></button>
     <button aria-labelledby=tip>Sleep</button><div role=tooltip id=tip>Ends the day</div>
     <div style="cursor: pointer"><span>Chest</span></div>
+    <span id=door>Door</span><script>door.addEventListener('click', () => {})</script>
     <label><input type=checkbox> Sound</label>
     <label>Hero <input></label><input type=password aria-label=Secret value=hunter2>
     <select aria-label=Class><option>Mage<option>Thief</select>
@@ -21,6 +22,7 @@ test('a page with no hooks offers its usable controls and is read as a state', a
     'click 지도 열기',
     'click Sleep',
     'click Chest',
+    'click Door',
     'click Sound',
     'fill Hero test',
     'fill Secret test',

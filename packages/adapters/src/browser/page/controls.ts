@@ -1,5 +1,6 @@
 import type { Action } from '@gametask/core/base';
 import type { Frames } from './frames.ts';
+import type { Listeners } from './listeners.ts';
 import type { Names } from './names.ts';
 import type { Point, Points } from './points.ts';
 import type { SceneReader } from './scene.ts';
@@ -28,13 +29,14 @@ export interface Controls {
 
 export interface ControlParts {
   frames: Frames;
+  listeners: Listeners;
   names: Names;
   points: Points;
   scene: SceneReader;
 }
 
 export function pageControls(
-  { frames, names, points, scene }: ControlParts,
+  { frames, listeners, names, points, scene }: ControlParts,
   options: ControlOptions,
   leavesGame: (url: string) => boolean,
 ): Controls {
@@ -68,8 +70,17 @@ export function pageControls(
     return element.localName === 'textarea' ? 'fill' : 'click';
   }
 
-  // Many games make a plain element clickable, and the pointer is then the only sign of it.
+  /** A large element that listens for clicks is a backdrop, or listens for what it holds. */
+  function handlesClicks(element: Element): boolean {
+    if (!listeners.takesClicks(element) || element.closest(`${SELECTOR}, canvas`)) return false;
+    const { width, height } = element.getBoundingClientRect();
+    if (width * height * 4 > innerWidth * innerHeight || element.querySelector(`${SELECTOR}, canvas`)) return false;
+    return ![...element.querySelectorAll('*')].some(looksClickable);
+  }
+
+  // Many games make a plain element clickable, and a listener or the pointer is then the only sign of it.
   function looksClickable(element: Element): boolean {
+    if (handlesClicks(element)) return true;
     const parent = names.parentOf(element);
     if (getComputedStyle(element).cursor !== 'pointer' || !parent || element.localName === 'canvas') return false;
     return (

@@ -6,6 +6,7 @@ export interface Listeners {
   hearsRelease(): boolean;
   /** Gives the focus to a frame that listens for keys, if the page itself does not. */
   focusKeys(): void;
+  takesClicks(element: Element): boolean;
   takesDrops(element: Element): boolean;
   hearsEnd(animation: Animation): boolean;
   /** From now on, the game hears nothing of being closed or hidden. */
@@ -22,6 +23,7 @@ export function watchListeners(frames: Frames): Listeners {
   let hearsEnds = false;
   let hidesUnload = false;
   const keyTypes = new WeakMap<Realm, Set<string>>();
+  const clickTargets = new WeakSet<object>();
   const dropTargets = new WeakSet<object>();
 
   function hears(realm: Realm, type: 'keydown' | 'keyup'): boolean {
@@ -46,6 +48,8 @@ export function watchListeners(frames: Frames): Listeners {
       for (let at = target; at; at = at.parentElement) owners.push(at as HTMLElement);
       return hearsEnds || !!onfinish || owners.some((owner) => END_HANDLERS.some((name) => owner?.[name]));
     },
+    // React gives an empty `onclick` to each element with a handler.
+    takesClicks: (element) => clickTargets.has(element) || !!(element as HTMLElement).onclick,
     takesDrops(element) {
       // React listens for everything at its root, and keeps the handlers among each element's props.
       const own = (prefix: string) => Object.entries(element).find(([key]) => key.startsWith(prefix))?.[1];
@@ -67,6 +71,7 @@ export function watchListeners(frames: Frames): Listeners {
       const [type] = args;
       if (type === 'keydown' || type === 'keyup') heard.add(type);
       hearsEnds ||= /^finish$|(?:animation|transition)end$/i.test(type);
+      if (type === 'click' && this) clickTargets.add(this);
       if (type === 'drop' && this) dropTargets.add(this);
       add.apply(this, args);
     };
