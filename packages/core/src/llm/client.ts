@@ -179,8 +179,8 @@ export class ModelClient {
     return Math.min(this.settings.contextTokens, this.dialect.window);
   }
 
-  private outputTokens({ name, outputTokens = this.settings.outputTokens }: Question<unknown>): number {
-    const wanted = Math.max(outputTokens, this.dialect.outputTokens.get(name) ?? 0);
+  private outputTokens({ name }: Question<unknown>): number {
+    const wanted = Math.max(this.settings.outputTokens, this.dialect.outputTokens.get(name) ?? 0);
     return Math.min(wanted, this.dialect.longestAnswer, Math.floor(this.window / (this.window > 8192 ? 2 : 4)));
   }
 

@@ -102,11 +102,7 @@ export class Endpoint {
           return { kind: 'lasting', message: 'the response is over the limit of 100 MB' };
         chunks.push(chunk);
       }
-      const completion = readCompletion(
-        Buffer.concat(chunks)
-          .toString()
-          .replace(/^\ufeff/, ''),
-      );
+      const completion = readCompletion(new TextDecoder().decode(Buffer.concat(chunks)));
       if (typeof completion !== 'string') return completion;
       return { kind: TOO_LONG.test(completion) ? 'request' : 'passing', message: this.quote(completion) };
     } catch (error) {

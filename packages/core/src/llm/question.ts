@@ -23,8 +23,6 @@ export interface Question<Value> {
   /** The prompt itself shows the answer's shape, so the schema need not be spelt out beside it. */
   isShownInPrompt?: boolean;
   needsImages?: boolean;
-  /** In place of `model.outputTokens`. */
-  outputTokens?: number;
   /** How often to ask again after an invalid answer. The default is once. */
   repairs?: number;
   /** A time on the real clock after which the answer is no longer wanted. */

@@ -2,11 +2,7 @@ import type { Doc, Passage } from '../contract/doc.ts';
 
 /** The sentences and table rows of the docs, each of which may state a rule. */
 export function statementsIn(docs: readonly Doc[]): Passage[] {
-  return docs.flatMap(({ passages }) => passages.filter(isStatement));
-}
-
-export function isStatement({ kind, text }: Passage): boolean {
-  return kind !== 'heading' && /\p{L}/u.test(text);
+  return docs.flatMap(({ passages }) => passages.filter(({ kind, text }) => kind !== 'heading' && /\p{L}/u.test(text)));
 }
 
 /** Whether a passage is a stored sentence, a part of it, or holds it. `costs 3` is no part of `costs 30`. */

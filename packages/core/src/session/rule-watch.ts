@@ -76,6 +76,11 @@ export class RuleWatch<State> {
     return this.opened;
   }
 
+  /** Whether the docs have its sentences, if it is from them. */
+  isCurrent(rule: StoredRule): boolean {
+    return !rule.doc || sentencesOf(rule).every(this.isDocumented);
+  }
+
   /** Each rule that has not been withdrawn. */
   results(): WatchedRule<State>[] {
     return this.groups.flatMap(({ rules }) => rules.filter(({ withdrawn }) => !withdrawn));
@@ -194,10 +199,9 @@ export class RuleWatch<State> {
       const problem = language.problemWith(rule);
       if (problem) throw damaged(rulesFile, `has an ill-formed rule, "${ruleName(rule)}": ${problem}`);
     }
-    const isCurrent = (rule: StoredRule): boolean => !rule.doc || sentencesOf(rule).every(this.isDocumented);
     if (rules.length === 0) return;
     const { RuleGroup } = await import('../rules/group.ts');
-    this.groups.push(new RuleGroup(language, rules, (rule) => (isCurrent(rule) ? 'accepted' : 'outdated')));
+    this.groups.push(new RuleGroup(language, rules, (rule) => (this.isCurrent(rule) ? 'accepted' : 'outdated')));
   }
 }
 

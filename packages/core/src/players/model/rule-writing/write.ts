@@ -79,9 +79,8 @@ export async function writeRules<State>(session: Session<State>): Promise<void> 
 /** The rules that earlier runs proposed, as far as the docs still have their sentences. */
 export async function adoptEarlierProposals<State>(session: Session<State>): Promise<void> {
   const language = await session.rules.open();
-  const isCurrent = (rule: StoredRule): boolean => !rule.doc || sentencesOf(rule).every(session.rules.isDocumented);
   const earlier = earlierProposals(session).map(({ result, ...rule }) => rule);
-  await session.rules.adopt(earlier.filter((rule) => isCurrent(rule) && !language.problemWith(rule)));
+  await session.rules.adopt(earlier.filter((rule) => session.rules.isCurrent(rule) && !language.problemWith(rule)));
 }
 
 /** Whether a proposed rule has thrown since the model last saw it. It is dropped unless a review mends it. */
