@@ -29,6 +29,10 @@ gameSweep('no bound', { ...task, seeds: [7] });
 gameSweep('missed', { ...task, seeds: 50, expect: ({ rate }) => rate > 0.9 });
 gameSweep("it's <far>", { ...task, seeds: [1, 7], setups: [{ far: 2 }, { far: 20 }], expect: ({ setups }) => setups.every(({ rate }) => rate > 0) });
 gameSweep('crash', { ...task, seeds: 8, setup: { trap: true }, expect: () => true });
+gameSweep('no level', { ...task, seeds: 4, setup: { noLevel: 3 } });
+const stuck = (context) => { const game = walk.connect(context); return { ...game, reset: (options) => (options.seed === 2 ? new Promise(() => {}) : game.reset(options)) }; };
+gameSweep('endless level', { ...task, game: { ...walk, connect: stuck }, seeds: 2, startTimeout: 500, proof: { replays: 0 } });
+gameSweep('no start', { ...task, seeds: 4, setup: { noLevel: 1 } });
 gameSweep('no answer', { ...task, seeds: 1, expect: () => {} });
 gameSweep('no number', { ...task, seeds: 3, measures: { gold: ({ gold }) => (gold === 2 ? 'two' : gold) }, expect: () => true });
 gameSweep('no values', { ...task, seeds: 2, measures: { glod: (state) => state.glod } });
@@ -55,11 +59,10 @@ gameSweep('cut short', { ...task, seeds: 100000, workers: 1, timeout: 3000, expe
 
   const command = ['play', 'walk.test.js', '--test', "it's <far>", '--seed', '7', '--setup', '{"far":20}'];
   expect((await app.gametask(command, {}, ':state\n:drop\n')).all).toMatch(/end\W+20\b.*gold\W+2\b/s);
-  const [, repro = ''] = failures.crash?.match(/gametask replay (\S+)/) ?? [];
-  expect(await app.gametask(['replay', repro])).toMatchObject({
-    exitCode: 1,
-    all: expect.stringContaining('gave way'),
-  });
+  for (const [title, cause] of Object.entries({ crash: 'gave way', 'no level': 'no room' })) {
+    const [, repro = ''] = failures[title]?.match(/gametask replay (\S+)/) ?? [];
+    expect(await app.gametask(['replay', repro])).toMatchObject({ exitCode: 1, all: expect.stringContaining(cause) });
+  }
 });
 
 // The test's own process waits at its second seed until another has taken a share, or has come and gone.

@@ -37,7 +37,7 @@ export function replay(): Command {
 export async function openReplay(repro: Repro, file: string, options: Options = {}): Promise<Session<unknown>> {
   const root = projectOf(repro, file);
   const { game, settings } = await findGame(repro, root, options.game);
-  const host: Host = { root, fixtures: { headed: options.headed === true } };
+  const host: Host = { root, fixtures: { headed: options.headed === true }, knownToStart: repro.moves.length === 0 };
   const task = { ...settings, seed: repro.seed, setup: revealJson(repro.setup) };
   return createSession(game, await resolveSettings(game, task, host), host);
 }

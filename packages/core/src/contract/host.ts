@@ -18,6 +18,8 @@ export interface Host {
   countsLines?: boolean;
   /** No matcher will see the Run, so only the settings and the triage file can ask for a kind of suspicion. */
   noMatchers?: boolean;
+  /** The game has started with another seed, so a reset that throws or hangs is its bug, and no fault of the set-up. */
+  knownToStart?: boolean;
   /** In a scripted test, how many players it started before this one. */
   seat?: number;
   /** The titles of each test in the same spec, skipped ones too. Unless `whole`, they are only some, with no `describe`. */

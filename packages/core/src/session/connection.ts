@@ -98,7 +98,11 @@ export class Connection<State> {
     return this.pausesTaken - before;
   }
 
-  async call<T>(call: (game: Game<State>) => Awaitable<T>, timeout: number): Promise<GameAnswer<T>> {
+  async call<T>(
+    call: (game: Game<State>) => Awaitable<T>,
+    timeout: number,
+    setting = 'actionTimeout',
+  ): Promise<GameAnswer<T>> {
     try {
       this.watch.lines?.takeTurn();
       const began = now();
@@ -106,7 +110,7 @@ export class Connection<State> {
       // Nothing can stop a loop in our own thread, but one that ran past the deadline was still a hang.
       const blocked = now() - began > timeout;
       const value = await this.watch.pauses.deadline(pending, blocked ? 0 : timeout, this.watch.signal);
-      return value === TIMED_OUT || blocked ? { fault: await this.hang(timeout) } : { value };
+      return value === TIMED_OUT || blocked ? { fault: await this.hang(timeout, setting) } : { value };
     } catch (error) {
       if (isTaskError(error)) throw error;
       return { fault: crashOf(error) };
@@ -140,9 +144,9 @@ export class Connection<State> {
     this.watch.ended.abort();
   }
 
-  private async hang(timeout: number): Promise<Fault> {
+  private async hang(timeout: number, setting: string): Promise<Fault> {
     const stack = await quietly(() => this.game.explainHang?.());
-    return { kind: 'hang', message: `no answer within ${timeout} ms (actionTimeout)`, stack };
+    return { kind: 'hang', message: `no answer within ${timeout} ms (${setting})`, stack };
   }
 }
 

@@ -74,9 +74,9 @@ export class OracleRunner<State> {
 
   judge(step: Step<State>): void {
     const report: Report<State> = (violation, grounds) => void this.keep(violation, grounds?.at ?? step, true, grounds);
-    // A game that crashed as it started has no state to judge.
+    // A game that crashed or hung as it started has no state to judge.
     if (step.fault && !step.before) {
-      this.oracles.find(({ name }) => name === 'crash')?.watch?.(this.context())?.(step, report);
+      this.oracles.find(({ name }) => name === step.fault?.kind)?.watch?.(this.context())?.(step, report);
       return;
     }
     for (const check of this.started()) check(step, report);

@@ -1,5 +1,5 @@
 import type { GameDefinition } from '../contract/definition.ts';
-import type { Action, Json, Observation } from '../contract/game.ts';
+import type { Action, Game, Json, Observation } from '../contract/game.ts';
 import type { Host } from '../contract/host.ts';
 import { checkObservation, isAction } from '../contract/observation.ts';
 import type { Oracle } from '../contract/oracle.ts';
@@ -162,8 +162,11 @@ export class Session<State> {
     this.party = connection.party;
     const began = now();
     const options = setup === undefined ? { seed } : { seed, setup: structuredClone(setup) };
+    const reset = (game: Game<State>) => this.withDice(seed, 0, () => game.reset(options));
     const start = (): Promise<GameAnswer<unknown>> =>
-      connection.start('reset', (game) => this.withDice(seed, 0, () => game.reset(options)), startTimeout);
+      this.host.knownToStart
+        ? connection.call(reset, startTimeout, 'startTimeout')
+        : connection.start('reset', reset, startTimeout);
     const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
     return this.record(undefined, RESET, { by, seed }, answer, began);
   }

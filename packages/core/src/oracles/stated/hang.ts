@@ -11,7 +11,7 @@ export const hang: Oracle = {
       report({
         kind: 'hang',
         status: 'confirmed',
-        title: `the game hung on "${perception.label(step.action, step)}"`,
+        title: `the game hung ${step.before ? `on "${perception.label(step.action, step)}"` : 'as it started'}`,
         cause: step.action.kind,
         trigger: triggerOf(perception, step),
         observed: [step.fault.message, step.fault.stack?.split('\n', 1)[0]].filter(Boolean).join('; '),

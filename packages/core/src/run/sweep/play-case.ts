@@ -33,7 +33,7 @@ export async function playCase<State>(sweep: Sweep<State>, one: SweepCase, host:
     report: { ...rest.report, ...(!prove && { screenshots: 'off' as const }) },
   };
   const trial = new RunBuilder('task', text, game);
-  const play: SweepPlay = { ...one, won: false, measures: {} };
+  const play: SweepPlay = { ...one, won: false, stop: 'fault', measures: {} };
   await trial.guard(async () => {
     const session = await trial.open(settings, host);
     const goal = new Goal({ goal: text, done, progress }, session.current);

@@ -45,7 +45,7 @@ export class SweepPool<State> {
     try {
       while (!this.stopped && !signal?.aborted && this.queue.length + this.lent.size > 0) {
         const one = this.queue.pop();
-        if (one) this.keep(await playCase(this.sweep, one, this.host));
+        if (one) this.keep(await playCase(this.sweep, one, { ...this.host, knownToStart: this.played.length > 0 }));
         else await Promise.race(this.lent);
         if (this.helping.length === 0) await this.share(now() - began);
         await nextTurn();

@@ -62,7 +62,7 @@ async function proveBugs<State>(sweep: Sweep<State>, played: Played[], host: Hos
   for (const { play, findings } of played) {
     if (proofs.length >= MAX_PROVED || findings.every(({ id }) => tried.has(id))) continue;
     const { index, seed, setup } = play;
-    const proof = await playCase(sweep, { index, seed, setup }, host, true);
+    const proof = await playCase(sweep, { index, seed, setup }, { ...host, knownToStart: true }, true);
     for (const { id } of [...findings, ...proof.findings]) tried.add(id);
     proofs.push(proof);
   }
