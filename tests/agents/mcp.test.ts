@@ -46,9 +46,10 @@ test('a client takes a noisy game from a route to a report, a rule and a verifie
     `import { gameBaseline, gameTask } from 'gametask/vitest';
 import { stall } from './stall.game.js';
 gameTask('buy a lamp', { game: stall, done: (s) => s.bag.includes('lamp'), routes: { file: 'lamp.route.json' } });
-gameBaseline('how it plays', { game: stall });`,
+gameBaseline('how it plays', { game: stall, pictures: false, budget: { actions: 40 } });`,
   );
-  expect((await project.vitest()).exitCode).toBe(0);
+  const recorded = await project.vitest();
+  expect(recorded.exitCode, recorded.all).toBe(0);
 
   project.write('stall.js', stallCode({ lamp: 2, rope: 5 }));
   expect(await call('verify', { finding })).toMatch(
