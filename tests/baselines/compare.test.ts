@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { baseline, describeRun, secret } from 'gametask';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { fisherExact } from '../../packages/core/src/baselines/fisher.ts';
+import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import { fair } from './fair.js';
 
 vi.setConfig({ testTimeout: 120_000, hookTimeout: 120_000 });
@@ -176,6 +177,36 @@ describe('the file', () => {
     expect(read('secret.json')).not.toMatch(/hunter2|unmarked/);
     expect((await run(build, options)).verdict).toBe('passed');
   });
+});
+
+/** Each draw deals a card, pays for the one before it, and burns a candle. No two seeds ever stand alike. */
+const dealer = ({ pays = 1, burns = 1, skips = 0 }) => ({
+  name: 'dealer',
+  connect() {
+    let [random, state] = [Math.random, {}];
+    const deal = () => Math.floor(random() * 1000);
+    return {
+      reset({ seed }) {
+        random = seededRandom(seed);
+        for (let skip = 0; skip < skips; skip++) random();
+        state = { card: deal(), score: 0, candles: 900 };
+        return { state, actions: [{ kind: 'draw' }] };
+      },
+      act() {
+        const score = state.score + pays * (1 + (state.card % 50));
+        state = { card: deal(), score, candles: state.candles - burns };
+        return { state, actions: [{ kind: 'draw' }] };
+      },
+    };
+  },
+});
+
+test('an amount that follows from the dice is told when it shifts, and not when they move', async () => {
+  const compare = (build) => run({}, { game: dealer(build), file: 'dealer.json', budget: { actions: 60 } });
+  await compare({});
+  expect(titles(await compare({ pays: 2 }))).toEqual([expect.stringMatching(/^draw: score \+\d+, now \+\d+$/)]);
+  expect(titles(await compare({ burns: 2, skips: 1 }))).toEqual(['draw: candles -1, now -2']);
+  expect(titles(await compare({ skips: 1 }))).toEqual([]);
 });
 
 test('a difference or a bug in a play from another setup names that setup', async () => {

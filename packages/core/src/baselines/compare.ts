@@ -3,6 +3,7 @@
 // - However they fall, a fact that every seed gave when recording, and that no seed gives any more, is one.
 // - So is an outcome whose share of many games has moved by more than luck (odds.ts).
 import type { Baseline, PlayStep, SessionFor, StoredPlay } from './baseline.ts';
+import { changedConstants, isThrown, steadyShifts } from './beside-dice.ts';
 import { isCertain, seedFor, verbOf } from './chance.ts';
 import { answeredAlike, differingKeys, isAnswer, isPath, numeralsIn, SAYS, sortOfKey, tellingSorts } from './facts.ts';
 import { type ChangedOdds, changedOdds } from './odds.ts';
@@ -32,8 +33,6 @@ const GAMES_TO_CONFIRM = 24;
 const GAMES_TO_CHECK = 3;
 /** Behind another difference, one must show alike at so many different steps to count as a cause of its own. */
 const FEWEST_SIGHTINGS = 3;
-/** An amount that was the same at so many different steps is no throw of the dice. */
-const FEWEST_ALIKE = 12;
 
 /** Other words, and nothing else: no other numbers, and no change to the state or the offers. */
 export function isWording<State>({ keys, recorded, outcome }: Mismatch<State>): boolean {
@@ -78,20 +77,21 @@ export class Comparer<State> {
 
     const mismatches: Mismatch<State>[] = [];
     const repeated: Mismatch<State>[] = [];
-    const thrown: Mismatch<State>[] = [];
+    const thrown: { first: Mismatch<State>; outcomes: MoveOutcome<State>[] }[] = [];
     const behind: Mismatch<State>[] = [];
     parted.sort((a, b) => (a.opening[0]?.index ?? 0) - (b.opening[0]?.index ?? 0));
     for (const { play, performance, opening } of parted) {
       const found = diceMoved ? [] : await this.withSameDice(opening);
       const suspects = this.certainMismatches(play, performance.aligned);
       const isExact = found.length > 0;
-      if (!isExact) thrown.push(opening[0] as Mismatch<State>);
+      if (!isExact) thrown.push({ first: opening.at(-1) as Mismatch<State>, outcomes: performance.literal });
       if (!isExact) found.push(...(await this.firstConfirmed(suspects)));
       (isExact ? mismatches : repeated).push(...found);
       const last = found.at(-1);
       if (last) behind.push(...suspects.filter(({ index }) => index > last.index));
     }
-    mismatches.push(...this.besideThrows(thrown));
+    const constants = changedConstants(this.baseline, oneForEachWay(thrown.map(({ first }) => first)));
+    mismatches.push(...constants, ...steadyShifts(this.baseline, thrown));
     // Where the dice hid a difference in one play, what follows from it may still have shown there.
     for (const mismatch of repeated.sort((a, b) => a.index - b.index)) {
       const causes = new Set(mismatches.filter((other) => !isWording(other)).map(({ recorded }) => recorded.label));
@@ -136,9 +136,8 @@ export class Comparer<State> {
   }
 
   private looksLikeChance({ recorded, outcome, keys }: Mismatch<State>): boolean {
-    const verb = verbOf(recorded);
-    const rolled = Object.hasOwn(this.baseline.dice, verb) ? this.baseline.dice[verb] : undefined;
-    return tellingSorts(keys, recorded.facts, outcome.facts).some((sort) => rolled?.includes(sort));
+    const sorts = tellingSorts(keys, recorded.facts, outcome.facts);
+    return sorts.some((sort) => isThrown(this.baseline.dice, verbOf(recorded), sort));
   }
 
   /** Those of a play's first mismatches that are no luck, given that other plays' dice fell as they did. */
@@ -210,34 +209,6 @@ export class Comparer<State> {
       suspects = suspects.filter(({ mismatch }) => mismatch.keys.length > 0);
     }
     return found;
-  }
-
-  /**
-   * A step that throws dice does other things too. Of plays that first differ at such a step, those with another
-   * amount where every recorded step of that verb had the same one, under every seed.
-   */
-  private besideThrows(thrown: Mismatch<State>[]): Mismatch<State>[] {
-    const steps = [...new Set(this.baseline.plays.flatMap((play) => play.steps))];
-    const groups = new Map<string, Mismatch<State>[]>();
-    for (const mismatch of oneForEachWay(thrown)) {
-      const { recorded, outcome, keys } = mismatch;
-      const moved = keys.filter((key) => isPath(key) && recorded.facts.has(key) && outcome.facts.has(key));
-      for (const [sort, key] of new Map(moved.map((key) => [sortOfKey(key), key]))) {
-        const name = `${verbOf(recorded)}\n${sort}`;
-        groups.set(name, [...(groups.get(name) ?? []), { ...mismatch, keys: [key] }]);
-      }
-    }
-    return [...groups.values()].flatMap((group) => {
-      const [first] = group as [Mismatch<State>];
-      if (group.length < FEWEST_SIGHTINGS || this.looksLikeChance(first)) return [];
-      const sort = sortOfKey(first.keys[0] as string);
-      const values = steps
-        .filter((step) => verbOf(step) === verbOf(first.recorded))
-        .flatMap(({ facts, varies }) =>
-          [...facts].flatMap(([key, value]) => (sortOfKey(key) !== sort ? [] : varies?.has(key) ? [value, ''] : value)),
-        );
-      return values.length >= FEWEST_ALIKE && new Set(values).size === 1 ? group : [];
-    });
   }
 
   /** Of the mismatches behind a difference, those in an amount that had never depended on anything, and still does not. */
