@@ -177,6 +177,11 @@ describe('an action', () => {
     );
   });
 
+  test('may be a bare label where there is only one kind', () => {
+    const buttons = ['Dig', 'Sell ore'].map((name) => ({ kind: 'click', name }));
+    expect(meant(buttons, 'dig')).toEqual([buttons[0]]);
+  });
+
   const offers = [
     { kind: 'send', unit: 'u2', from: 1, to: 2 },
     { kind: 'send', unit: 'u2', from: 2, to: 1 },

@@ -48,7 +48,8 @@ export function offersMeant<State>(
     // A parser's one kind is easily left out, as is the second word of a kind such as `takeFuse`.
     const isMeant = ({ kind: own, ...params }: Action): boolean =>
       `${kindOf(own)},`.startsWith(`${words},`) ||
-      (words.length > 1 && `${Object.values(params).map(paramText).flatMap(signedWords)}` === `${words}`);
+      ((words.length > 1 || offers.every((offer) => offer.kind === own)) &&
+        `${Object.values(params).map(paramText).flatMap(signedWords)}` === `${words}`);
     return named.length === 0 ? offers.filter(isMeant) : [];
   }
   const loose = words.slice(kindOf(kind ?? '').length);
