@@ -68,10 +68,12 @@ export function watchListeners(frames: Frames): Listeners {
     const { prototype } = realm.EventTarget;
     const add = prototype.addEventListener;
     prototype.addEventListener = function (...args) {
-      const [type] = args;
+      const [type, , options] = args;
       if (type === 'keydown' || type === 'keyup') heard.add(type);
       hearsEnds ||= /^finish$|(?:animation|transition)end$/i.test(type);
-      if (type === 'click' && this) clickTargets.add(this);
+      // Drag libraries capture clicks only to swallow the one that ends a drag.
+      const captures = typeof options === 'object' ? options?.capture : options;
+      if (type === 'click' && this && !captures) clickTargets.add(this);
       if (type === 'drop' && this) dropTargets.add(this);
       add.apply(this, args);
     };
