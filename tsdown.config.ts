@@ -69,7 +69,7 @@ export default defineConfig({
           4,
         ),
         // Adapters need these, and a game's own process loads the adapters at each start.
-        chunk('observation', 'lib/snapshot contract/observation', 3),
+        chunk('observation', 'lib/(?:snapshot random) contract/observation', 3),
         chunk('schema', 'lib/schema', 2),
         chunk('engine', 'runner/game-test runner/agent contract/definition', 1),
       ],
