@@ -193,7 +193,7 @@ const dealer = ({ pays = 1, burns = 1, skips = 0 }) => ({
         return { state, actions: [{ kind: 'draw' }] };
       },
       act() {
-        const score = state.score + pays * (1 + (state.card % 50));
+        const score = state.score + pays * (state.card % 3 === 0 ? 0 : state.card);
         state = { card: deal(), score, candles: state.candles - burns };
         return { state, actions: [{ kind: 'draw' }] };
       },
