@@ -1,5 +1,5 @@
 /** @module-tag chromium */
-import { createAgent, defineGame, type Run } from 'gametask';
+import { createAgent, defineGame, hunt, type Run } from 'gametask';
 import { browser } from 'gametask/adapters';
 import { expect, test } from 'vitest';
 import { campProject } from '../runner/support.ts';
@@ -52,6 +52,13 @@ test('a crash names the file that was missing before it', async () => {
     kind: 'crash',
     observed: 'before this, /level2.json answered 404',
   });
+});
+
+test('so does a crash as the page loads', async () => {
+  const { url } = await site(`<img src=map.png onerror="window.s = null; tiles.draw()">`);
+  const game = defineGame({ name: 'page', connect: browser({ url, state: (w) => w.s }) });
+  const run = await hunt({ game, proof: { replays: 0 } }, { root, fixtures: { page: await newPage() } });
+  expect(run.findings[0].stack).toContain('Before this, /map.png answered 404');
 });
 
 const SHOP = `<p>Gold: <b id=a></b></p><p id=b></p><p id=c></p><p id=d></p><span class=EnergyBadge>3/3</span><p>Sword: 10 gold</p><canvas></canvas>

@@ -99,7 +99,12 @@ export class BrowserGame<State> implements Game<State> {
         });
       }
       this.last = { state: null as State };
-      return this.observation(await this.tab.look(prepare ? this.stepMs : 0), 'first');
+      const sight = await this.tab.look(prepare ? this.stepMs : 0).catch((error: unknown) => {
+        // A loader may wait for ever for a file that is not there.
+        if (isTaskError(error, 'adapter')) error.message += this.files.evidence();
+        throw error;
+      });
+      return this.observation(sight, 'first');
     });
   }
 

@@ -45,7 +45,10 @@ export const staleNumber: Oracle = {
     const found = slotsIn([...all]).map((slot) => linksOf(slot));
     const links = found.flatMap((candidates) => {
       const link = candidates.find(isEverBehind);
-      if (!link || perception.isNoise(pathOf(link))) return [];
+      if (!link) return [];
+      // A clock may run on behind a pause or an end screen.
+      const isClock = perception.isNoise(pathOf(link)) && !link.slot.steps.every(({ rendered }) => rendered?.still);
+      if (isClock && link.followed > 0) return [];
       if (link.followed > 0) return candidates.every(isEverBehind) && !catchesUpLate(link) ? [link] : [];
       // A number that never moved may be a price or a record, if another one does show the value.
       const isShownElsewhere = found.flat().some((other) => other.followed > 0 && pathOf(other) === pathOf(link));

@@ -13,6 +13,8 @@ export interface Region {
 const CELL = 8;
 /** Of one channel's 255. */
 const TOLERANCE = 32;
+/** A thin line's colour changes much with how it falls on the pixels. */
+const STROKE_TOLERANCE = 64;
 const BLUR = 2;
 /** How far a shape may have moved. Lines of text grow longer and shorter, and keep their height. */
 const REACH = { x: 6, y: 3 };
@@ -119,15 +121,15 @@ function someNear({ width, height }: Pixels, x: number, y: number, test: (at: nu
   return false;
 }
 
-function isNewShape(one: Pixels, other: Pixels, x: number, y: number): boolean {
+function isNewShape(one: Pixels, other: Pixels, x: number, y: number, tolerance = TOLERANCE): boolean {
   const at = (y * one.width + x) * 4;
-  const isAlike = (near: number): boolean => gap(one.pixels, at, other.pixels, near) <= TOLERANCE;
+  const isAlike = (near: number): boolean => gap(one.pixels, at, other.pixels, near) <= tolerance;
   return !isAlike(at) && !someNear(other, x, y, isAlike);
 }
 
 /** Smoothing mixes the ink and the paper, so its colours lie on the line between the darkest and the lightest. */
 function isNewStroke(one: Pixels, other: Pixels, x: number, y: number): boolean {
-  if (!isNewShape(one, other, x, y)) return false;
+  if (!isNewShape(one, other, x, y, STROKE_TOLERANCE)) return false;
   const colourAt = ({ pixels }: Pixels, at: number): number[] => [...pixels.subarray(at, at + 3)];
   const light = (at: number): number => colourAt(other, at).reduce((sum, value) => sum + value);
   const at = (y * one.width + x) * 4;
@@ -142,7 +144,7 @@ function isNewStroke(one: Pixels, other: Pixels, x: number, y: number): boolean 
   const own = colourAt(one, at).map((value, channel) => value - (ink[channel] as number));
   const dot = (a: number[]): number => a.reduce((sum, value, channel) => sum + value * (span[channel] as number), 0);
   const mix = Math.min(1 + OVERSHOOT, Math.max(-OVERSHOOT, dot(own) / (dot(span) || 1)));
-  return own.some((value, channel) => Math.abs(value - mix * (span[channel] as number)) > TOLERANCE * 1.5);
+  return own.some((value, channel) => Math.abs(value - mix * (span[channel] as number)) > STROKE_TOLERANCE);
 }
 
 function blurred(picture: Pixels): Pixels {
