@@ -142,7 +142,9 @@ export class GoodsLedger {
       const { drained } = this.dealingsOf(good, verb);
       return drained.size > 0 ? this.passesBetweenSeats(good, drained) : this.refillers(verb) === 0;
     };
-    if (!verbs.every(isBetweenSeats)) return false;
+    // What a race doubles has left somewhere once. A gain from nowhere may be a source that grew back just then.
+    const fromNowhere = step.action.kind !== REJOIN && flows.every(({ amount }) => amount > 0);
+    if (fromNowhere || !verbs.every(isBetweenSeats)) return false;
     if (!verbs.every(onlyHandsOver) || (step.action.kind !== REJOIN && !flows.every(isUsual))) return false;
     return verbs.every((verb) => this.refillers(verb) < ENOUGH_USES) && !good.sums.excuses(flowsOfGood(good, all));
   }
