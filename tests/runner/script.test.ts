@@ -123,15 +123,23 @@ describe('matchers', () => {
   });
   const byKind = Object.keys(matchers).filter((name) => !/CompleteTask|NoBugs|NoFindings|Milestones/.test(name));
 
-  test('each kind of oracle has exactly one, which also fails on a suspicion', () => {
+  test('each answers to one kind, which no other does, and also fails on a suspicion', () => {
+    const used = [];
     for (const kind of FINDING_KINDS) {
       const run = { ...passed, findings: [finding(kind, 'suspected')] };
+      const message = `Suspicion in "script": odd (${kind}, step 0)`;
       const failing = byKind.filter((name) => !matchers[name].call({}, run).pass);
-      expect(failing, kind).toHaveLength(1);
-      expect(() => expect(run)[failing[0]]()).toThrow(`Suspicion in "script": odd (${kind}, step 0)`);
-      expect(run).not[failing[0]]();
+      // Later kinds have no matcher of their own.
+      expect(failing, kind).toHaveLength(['desync', 'total'].includes(kind) ? 0 : 1);
+      for (const name of failing) {
+        expect(() => expect(run)[name]()).toThrow(message);
+        expect(run).not[name]();
+      }
+      expect(() => expect(run).toHaveNoFindings(kind)).toThrow(message);
       expect(run).toHaveNoBugs();
+      used.push(...failing);
     }
+    expect(used.sort()).toEqual(byKind.toSorted());
   });
 
   test('.not fails where the matcher passes', () => {
