@@ -98,9 +98,12 @@ describe.each([
 describe('the file', () => {
   beforeAll(() => run());
 
-  test('is the same when recorded again', async () => {
-    await run({}, { file: 'again.json' });
-    expect(read('again.json')).toBe(read('fair.json'));
+  test.each([0, 0.3])('is the same when recorded again, if the time moves on %d of the steps', async (share) => {
+    const random = seededRandom(1);
+    let time = Date.now();
+    const file = `again-${share}.json`;
+    await run({ now: () => (time += Number(random() < share)) }, { file });
+    expect(read(file)).toBe(read('fair.json'));
   });
 
   test('is the same with Math.random too, which is put back', async () => {

@@ -12,6 +12,7 @@ export function fair(build = {}) {
     coins = 10,
     firstId = 1,
     thanks = 'Thank you.',
+    now = Date.now,
   } = build;
   let state;
   let random;
@@ -24,7 +25,7 @@ export function fair(build = {}) {
       rat ? { kind: 'attack', target: rat.id } : { kind: build.locked ? 'knock' : 'leave' },
       ...(build.extras ? [{ kind: 'whistle' }] : []),
     ];
-    const shown = { ...state, savedAt: Date.now(), ...(build.extras && { mood: state.coins % 2 }) };
+    const shown = { ...state, savedAt: now(), ...(build.extras && { mood: state.coins % 2 }) };
     if (!build.reversed) return { state: shown, actions, text, rejected, over: state.left };
     const reversed = Object.fromEntries(Object.entries(shown).reverse());
     return { state: reversed, actions: actions.reverse(), text, rejected, over: state.left };
