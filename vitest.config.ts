@@ -13,6 +13,9 @@ const SHARING = [
   'tests/docs/*.test.ts',
 ];
 
+// It takes minutes, so `npm test` leaves its project out. The option --exclude does not reach projects.
+const REAL_MODEL = 'tests/model/real-model.test.ts';
+
 const common = {
   tags,
   testTimeout: 120_000,
@@ -44,10 +47,11 @@ export default defineConfig({
           ...common,
           name: 'apart',
           include: ['tests/**/*.test.ts'],
-          exclude: ['**/node_modules/**', '**/fixtures/**', ...SHARING],
+          exclude: ['**/node_modules/**', '**/fixtures/**', REAL_MODEL, ...SHARING],
         },
       },
       { test: { ...common, name: 'sharing', include: SHARING, isolate: false } },
+      { test: { ...common, name: 'model', include: [REAL_MODEL] } },
     ],
   },
 });
