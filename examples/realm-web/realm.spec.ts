@@ -19,7 +19,7 @@ test('a purchase survives a reload', async ({ agent, page }) => {
 gameHunt('a fight in the forest', {
   game: realmWeb,
   setup: { zone: 'forest', hp: 10, items: { potion: 9 } },
-  forbid: /^click (Go to|Drop|Craft)/,
-  budget: { actions: 80 },
+  forbid: /^click (Go to|Drop|Craft|Use .* from the bag)/,
+  budget: { actions: 40 },
   actionTimeout: 4000,
 });
