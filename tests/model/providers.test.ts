@@ -1,7 +1,10 @@
 // Each server here behaves as its provider's docs, or its users' reports, say. None is the provider itself.
-import type { ServerResponse } from 'node:http';
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import { type AddressInfo, connect as dial } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { getGlobalDispatcher, ProxyAgent, setGlobalDispatcher } from 'undici';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { modelSettings } from '../../packages/core/src/contract/settings/model.ts';
 import { clipTokens } from '../../packages/core/src/lib/tokens.ts';
@@ -79,6 +82,30 @@ describe('a reasoning model', () => {
     const { client } = await connect(() => failure, { retries: 0, ...(/timeout/.test(message) && { timeout: 200 }) });
     await expect(client.ask(question)).rejects.toThrow(message);
   });
+});
+
+test('a proxy that is set for the global fetch is used', async () => {
+  const tunnels: string[] = [];
+  const proxy = createServer().on('connect', ({ url = '' }, socket) => {
+    tunnels.push(url);
+    const onward = dial(Number(url.split(':')[1]), '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
+    for (const end of [socket, onward]) end.on('error', () => {});
+    socket.pipe(onward).pipe(socket);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const [usual, agent] = [
+    getGlobalDispatcher(),
+    new ProxyAgent(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}`),
+  ];
+  setGlobalDispatcher(agent);
+  onTestFinished(async () => {
+    setGlobalDispatcher(usual);
+    await agent.destroy();
+    proxy.close();
+  });
+  const { client } = await connect(() => north);
+  expect(await client.ask(question)).toEqual({ value: north });
+  expect(tunnels).toHaveLength(1);
 });
 
 test('the globals of jsdom or happy-dom change nothing', async () => {

@@ -164,11 +164,13 @@ function rootCause(error: Error): string {
 
 /**
  * Not the global `fetch`, which a test environment may have replaced, and which gives up on a server that thinks for five
- * minutes before it sends its headers.
+ * minutes before it sends its headers. It does use the global dispatcher, which is where a proxy is set.
  */
 async function patientFetch(): Promise<typeof fetch> {
-  const { Agent, fetch: send, Response } = await import('undici');
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const { fetch: send, getGlobalDispatcher, Response } = await import('undici');
+  const dispatcher = getGlobalDispatcher().compose(
+    (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+  );
   const patient = async (url: string, { method, headers, body, signal }: RequestInit): Promise<unknown> => {
     const sent = { method, headers: [...(headers as Headers)], body: body as string, signal };
     // A redirect would carry the prompt, and Azure's key, to a host that nobody named.
