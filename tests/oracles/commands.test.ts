@@ -98,7 +98,7 @@ describe('from a failure to its fix', { timeout: 120_000 }, () => {
     expect(all).toContain(`${greeting.id}  suspected`);
     expect((await gametask('triage', 'accept', 'count-nothing', '-r', 'x')).all).toContain('there is no finding');
     expect((await gametask('triage', 'accept')).exitCode).toBe(2);
-    expect((await gametask('triage', 'accept', count.id, '-r', ' ')).all).toContain('--reason must not be empty');
+    expect((await gametask('triage', 'accept', count.id, '-r', ' ')).all).toContain('give a reason');
     expect(project.has('gametask.findings.json')).toBe(false);
   });
 

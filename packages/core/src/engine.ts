@@ -6,7 +6,14 @@ export const loadModelClient = (): Promise<typeof import('./llm/client.ts')> => 
 export const loadWorkbench = (): Promise<typeof import('./run/workbench.ts')> => import('./run/workbench.ts');
 
 export { replayRepro } from './findings/replay.ts';
-export { mayHaveLostOracle, REPRO_SUFFIX, type Repro, readRepro, reproText } from './findings/repro-file.ts';
+export {
+  mayHaveLostOracle,
+  REPRO_SUFFIX,
+  type Repro,
+  readRepro,
+  reproText,
+  savedRepros,
+} from './findings/repro-file.ts';
 export { type Ruling, readRulings, rulingsText, triagePath } from './findings/rulings.ts';
 /** What `gametask` exports, for a spec that is loaded outside its runner. */
 export * as publicApi from './index.ts';

@@ -1,5 +1,6 @@
 import { counted, oneLine } from '@gametask/core/base';
 import { hunt } from '@gametask/core/engine';
+import { loadCases, openCases } from '../commands/triage.ts';
 import { chosenGame } from '../definitions.ts';
 import { findingText } from './finding-text.ts';
 import type { Answer, HuntRequest } from './requests.ts';
@@ -13,11 +14,16 @@ export async function huntOnce({ file, title, actions, ...choice }: HuntRequest)
   const run = await hunt({ ...settings, game, title, budget, proposedRules: true });
   const { findings, usage, coverage, documentedRules: sentences, error } = run;
   const untested = sentences?.filter(({ result }) => result === 'untested').length;
+  // A search may not come again on what play or an earlier one found.
+  const earlier = openCases(await loadCases())
+    .filter(({ id, game: name }) => name === run.game && !findings.some((own) => own.id === id))
+    .map(({ id }) => id);
   const lines = [
     ...findings.slice(0, MOST_FINDINGS).map(findingText),
     ...run.notes.slice(0, MOST_NOTES).map((note) => `Note: ${oneLine(note, 300)}`),
     `${counted(findings.length, 'finding')} in ${counted(usage.actions, 'action')} and ${counted(coverage.states, 'state')}.`,
     findings.length > MOST_FINDINGS && '"triage" lists them all.',
+    earlier.length > 0 && `Not met this time, and still open in "triage": ${oneLine(earlier.join(', '), 300)}`,
     untested &&
       `${untested} of ${counted(sentences?.length ?? 0, 'sentence')} of the docs are not tested; "rules" names them.`,
     error && `Error: ${oneLine(error.message, 600)}`,

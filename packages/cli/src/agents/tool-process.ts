@@ -57,7 +57,8 @@ export class ToolProcess {
   }
 
   private start(): ChildProcess {
-    const child = fork(ENTRY, { stdio: ['ignore', 'pipe', 'pipe', 'ipc'], serialization: 'advanced' });
+    const env = { ...process.env, FORCE_COLOR: '0' };
+    const child = fork(ENTRY, { env, stdio: ['ignore', 'pipe', 'pipe', 'ipc'], serialization: 'advanced' });
     this.lastWords = '';
     for (const stream of [child.stdout, child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {

@@ -16,7 +16,14 @@ import {
   writeStored,
 } from '@gametask/core/base';
 import type { Repro, VerifiedTest } from '@gametask/core/engine';
-import { mayHaveLostOracle, REPRO_SUFFIX, readRepro, reproText, resolveSettings } from '@gametask/core/engine';
+import {
+  mayHaveLostOracle,
+  REPRO_SUFFIX,
+  readRepro,
+  reproText,
+  resolveSettings,
+  savedRepros,
+} from '@gametask/core/engine';
 import * as z from 'zod';
 import { openReplay, replayOutcome } from '../commands/replay.ts';
 import { loadCases } from '../commands/triage.ts';
@@ -103,7 +110,10 @@ export async function verifyPatch({
       ),
     ),
     `\n${doubts.length > 0 ? `Not verified: ${doubts.join('; ')}.` : 'Verified.'}`,
-    differences.length > 0 && 'If each difference is meant, run the tests with -u and commit the baseline.',
+    // With a failure left, -u would only store a wrong patch as the standard.
+    differences.length > 0 &&
+      doubts.length === Number(elsewhere.length > 0) &&
+      `Read each difference: a side effect may also be at the repro's action. If all are meant, run the tests with -u${elsewhere.length > 0 ? ', verify again,' : ''} and commit the baseline.`,
   ];
   return { text: lines.filter(Boolean).join('\n'), exitCode: Number(doubts.length > 0) };
 }
@@ -119,8 +129,8 @@ async function reproOf(finding: string): Promise<{ repro: Repro; file: string; o
       (existsSync(copyOf(finding)) ? readRepro(copyOf(finding)) : undefined));
   if (!repro) throw new TaskError('settings', `there is no finding "${finding}"; "gametask triage" lists them`);
   writeStored(copyOf(repro.finding.id), reproText(repro));
-  const originals = cases.flatMap(({ id, game, file }) =>
-    id === repro.finding.id && game === repro.game.name ? file : [],
+  const originals = savedRepros(outputDir).flatMap(({ repro: { finding, game }, file }) =>
+    finding.id === repro.finding.id && game.name === repro.game.name ? file : [],
   );
   return { repro, file: copyOf(repro.finding.id), originals };
 }

@@ -1,19 +1,18 @@
 import { relative } from 'node:path';
 import { messageOf, oneLine, shellWord, TaskError, writeStored } from '@gametask/core/base';
 import {
-  REPRO_SUFFIX,
   type Repro,
   type Ruling,
-  readRepro,
   readRulings,
   resolveSettings,
   rulingsText,
+  savedRepros,
   triagePath,
 } from '@gametask/core/engine';
 import { Command } from 'commander';
 
 interface Options {
-  reason: string;
+  reason?: string;
   fail?: boolean;
   game?: string;
 }
@@ -27,42 +26,44 @@ interface Case {
 
 export function triage(): Command {
   const command = new Command('triage').description('list the findings of the latest runs, and accept or dismiss them');
+  const decide = (decision?: Ruling['decision']) => async (id: string, options: Options) =>
+    console.log(await ruleOn(id, decision, options));
   const ruling = (name: string, description: string): Command =>
     command
       .command(name)
       .description(description)
       .argument('<id>', "the finding's id")
       .option('--game <name>', 'which game, if several have a finding with this id');
-  command.command('list', { isDefault: true }).description('list open findings and rulings').action(list);
+  command
+    .command('list', { isDefault: true })
+    .description('list open findings and rulings')
+    .action(async () => console.log(await listFindings()));
   ruling('accept', 'a real bug that is known: it fails no test, and a run says when it is gone')
     .requiredOption('-r, --reason <text>', 'why, or its ticket')
     .option('--fail', 'make it fail its test until it is fixed, even if it was only suspected')
-    .action((id: string, options: Options) => rule(id, 'accepted', options));
+    .action(decide('accepted'));
   ruling('dismiss', 'not a bug: it is not reported again')
     .requiredOption('-r, --reason <text>', 'why the game is right')
-    .action((id: string, options: Options) => rule(id, 'dismissed', options));
-  ruling('reopen', 'take a ruling back').action((id: string, options: Options) => rule(id, undefined, options));
+    .action(decide('dismissed'));
+  ruling('reopen', 'take a ruling back').action(decide());
   return command;
 }
 
-export async function loadCases(): Promise<{ file: string; rulings: Ruling[]; cases: Case[] }> {
+export async function loadCases(): Promise<{ file: string; rulings: Ruling[]; cases: Case[]; damaged: string[] }> {
   const settings = await resolveSettings(undefined, {}, {});
-  const { glob } = await import('tinyglobby');
-  const files = await glob(`reports/*/*${REPRO_SUFFIX}`, { cwd: settings.outputDir, absolute: true });
-  const cases = files.flatMap((file): Case[] => {
-    try {
-      const repro = readRepro(file);
-      return [{ game: repro.game.name, id: repro.finding.id, repro, file }];
-    } catch (error) {
-      console.error(`Left out: ${oneLine(messageOf(error), 400)}`);
-      return [];
-    }
-  });
-  // Several tests may meet one cause. The shortest repro stands for it.
-  cases.sort((a, b) => a.repro.moves.length - b.repro.moves.length || (a.file < b.file ? -1 : 1));
+  const damaged: string[] = [];
+  const cases = savedRepros(settings.outputDir, (problem) => damaged.push(problem)).map(
+    (saved): Case => ({ ...saved, game: saved.repro.game.name, id: saved.repro.finding.id }),
+  );
+  // Several tests may meet one cause. The shortest repro stands for it, of those that confirm it if any does.
+  const doubt = ({ repro }: Case): number => Number(repro.finding.status !== 'confirmed');
+  cases.sort(
+    (a, b) => doubt(a) - doubt(b) || a.repro.moves.length - b.repro.moves.length || (a.file < b.file ? -1 : 1),
+  );
   const file = triagePath(settings);
   return {
     file,
+    damaged,
     rulings: readRulings(file),
     cases: cases.filter((one) => cases.find((other) => same(one, other)) === one),
   };
@@ -72,31 +73,36 @@ function same(one: Pick<Case, 'game' | 'id'>, other: Pick<Case, 'game' | 'id'>):
   return one.game === other.game && one.id === other.id;
 }
 
-async function list(): Promise<void> {
-  const { rulings, cases } = await loadCases();
-  const open = cases.filter((one) => !rulings.some((ruling) => same(one, ruling)));
-  const entry = (id: string, status: string, game: string, title: string, detail: string): void =>
-    console.log(`${oneLine(id)}  ${status}  ${oneLine(game)}: ${oneLine(title)}\n    ${oneLine(detail, 400)}`);
-  for (const status of ['confirmed', 'suspected']) {
-    for (const { id, game, repro, file } of open.filter(({ repro }) => repro.finding.status === status)) {
-      entry(id, status, game, repro.finding.title, `npx gametask replay ${shellWord(relative('.', file))}`);
-    }
-  }
-  for (const { id, decision, fail, game, title, reason } of rulings)
-    entry(id, fail ? 'accepted, failing' : decision, game, title, reason);
-  console.log(
+/** The findings that have no ruling, the confirmed ones first. */
+export function openCases({ cases, rulings }: { cases: Case[]; rulings: Ruling[] }): Case[] {
+  return cases.filter((one) => !rulings.some((ruling) => same(one, ruling)));
+}
+
+export async function listFindings(): Promise<string> {
+  const all = await loadCases();
+  const open = openCases(all);
+  const entry = (id: string, status: string, game: string, title: string, detail: string): string =>
+    `${oneLine(id)}  ${status}  ${oneLine(game)}: ${oneLine(title)}\n    ${oneLine(detail, 400)}`;
+  return [
+    ...all.damaged.map((problem) => `Left out: ${oneLine(problem, 400)}`),
+    ...open.map(({ id, game, repro: { finding }, file }) =>
+      entry(id, finding.status, game, finding.title, `npx gametask replay ${shellWord(relative('.', file))}`),
+    ),
+    ...all.rulings.map(({ id, decision, fail, game, title, reason }) =>
+      entry(id, fail ? 'accepted, failing' : decision, game, title, reason),
+    ),
     open.length > 0
       ? '\nRule on one with: npx gametask triage accept|dismiss <id> --reason "..."'
       : 'No open findings.',
-  );
+  ].join('\n');
 }
 
-async function rule(
+export async function ruleOn(
   id: string,
   decision: Ruling['decision'] | undefined,
-  { reason, fail, game }: Options,
-): Promise<void> {
-  if (decision && reason.trim() === '') throw new TaskError('settings', '--reason must not be empty');
+  { reason = '', fail, game }: Options,
+): Promise<string> {
+  if (decision && reason.trim() === '') throw new TaskError('settings', 'to accept or dismiss, give a reason');
   const { file, rulings, cases } = await loadCases();
   const wanted = (one: { id: string; game: string }): boolean => one.id === id && (game ?? one.game) === one.game;
   const candidates = [
@@ -123,5 +129,5 @@ async function rule(
   } catch (cause) {
     throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });
   }
-  console.log(`${id} is ${decision ?? 'open again'}. Commit ${relative('.', file)}.`);
+  return `${id} is ${decision ?? 'open again'}. Commit ${relative('.', file)}.`;
 }

@@ -12,6 +12,7 @@ const INDENT = ' '.repeat(20);
 export async function examine(
   open: (onWire: (wire: Wire) => void) => Promise<Session<unknown>>,
   actions: number,
+  print: (line: string) => void,
 ): Promise<boolean> {
   const wires: Wire[] = [];
   const session = await open((wire) => wires.push(wire));
@@ -23,13 +24,13 @@ export async function examine(
       return { mark: 'fail', text: error.message, fatal: true };
     });
     if (result.mark === 'fail') failures++;
-    console.log(
+    print(
       `  ${MARKS[result.mark]}  ${name.padEnd(12)}${printable(redact(result.text)).replaceAll('\n', `\n${INDENT}`)}`,
     );
     return result;
   };
 
-  console.log(`${chalk.bold(oneLine(session.game.name))}, seed ${session.settings.seed}\n`);
+  print(`${chalk.bold(oneLine(session.game.name))}, seed ${session.settings.seed}\n`);
   try {
     for (const [name, check] of Object.entries(gameChecks)) if ((await run(name, check)).fatal) break;
     const wire = wires.at(-1);
@@ -41,6 +42,6 @@ export async function examine(
   }
   await run('model', checkModel);
   for (const note of session.notes) await run('', async () => ({ mark: 'note', text: note }));
-  console.log(`\n${failures > 0 ? `${counted(failures, 'check')} failed.` : 'Ready for tasks.'}`);
+  print(`\n${failures > 0 ? `${counted(failures, 'check')} failed.` : 'Ready for tasks.'}`);
   return failures === 0;
 }

@@ -8,11 +8,12 @@ description: Test a game with gametask. Use it to give a game its first tests, t
 You do the thinking once, and leave routes and rules in the repository. CI replays them with no model.
 
 The tools below are those of the \`gametask\` MCP server. Without it, \`doctor\`, \`hunt\`, \`rules\`, \`triage\` and \`verify\` are
-\`npx gametask <tool>\`, and the others are \`npx gametask investigate <tool>\`. The manual is in \`node_modules/gametask/docs/\`.
+\`npx gametask <tool>\`, and the others are \`npx gametask investigate <tool>\`. There, \`investigate rule\` proposes a rule and
+\`investigate amend --id <id> --withdraw\` withdraws a finding. The manual is in \`node_modules/gametask/docs/\`.
 
 ## 1. Define the game
 
-If there is no \`*.game.ts\`, run \`npx gametask init\`, and replace its sample game and spec with your own.
+If there is no \`*.game.ts\`, run \`npx gametask init\`, which sets up the runner. Then delete its sample, \`tests/mine.*\`, and write your own.
 
 \`\`\`ts
 // tests/shop.game.ts
@@ -41,6 +42,7 @@ export const shop = defineGame({
 \`\`\`
 
 - One seed must give one game. Put actions that delete data or reach a real service in \`forbid\`.
+- If the game can save, add \`save()\` and \`load(saved)\`: they get tested, and going back is quicker.
 - For a program, a server or a page, \`connect\` comes from \`gametask/adapters\`: read \`adapters.md\` or \`browser.md\`.
 - Run \`doctor\` until it passes.
 
@@ -57,11 +59,13 @@ gameHunt('the whole game', { game: shop });
 \`\`\`
 
 Write a task for each thing that a player must be able to do, and run the tests. The built-in planner plays them, and
-leaves \`__routes__/\` and \`__baselines__/\`.
+leaves \`__routes__/\` and \`__baselines__/\`. The first run can take minutes, and later ones only replay.
 
 If a task gives up, play it yourself: \`start\`, then \`play\` with long plans, such as
 \`["go cave", "heal if state.hp < 9 | attack troll until state.kills > 0"]\`. Go \`back\` to any numbered step after a mistake.
-At the goal, call \`route\`, and paste the settings that it prints into the task.
+At the goal, call \`route\` with a name that ends in \`.route.json\`, and paste the settings that it prints into the task.
+Then run the tests with \`-u\`, so that the baseline covers the new ground. Do it before you accept a rule that the game
+breaks: no baseline is recorded while a bug is confirmed.
 
 ## 3. Turn the docs into rules
 
@@ -78,14 +82,16 @@ Read the design docs, and propose a rule for every sentence that can be checked,
 ## 4. Hunt
 
 \`hunt\` tries to break the rules and to crash the game. \`rules\` with no input names what is still untested: \`play\` your way to
-those cases, and read each step's changes against the docs. \`report\` what is wrong.
+those cases, and read each step's changes against the docs. \`report\` what is wrong. Keep such a line with \`route\`: \`hunt\`,
+\`rules\` and the baseline follow routes, but not your other play.
 
 For each finding, decide from the docs who is wrong.
 
 | Wrong | Do |
 |---|---|
-| Your rule | Remove it with \`rules\`, and propose a mended one. \`triage\` withdraw takes back its finding |
+| Your rule | Remove it with \`rules\`, which takes back its finding too, and propose a mended one |
 | The game | Accept the rule by its id, so that it fails the tests, and patch the game. Or leave it to a person: \`triage\` accept, with a reason |
+| Your report | \`triage\` withdraw |
 | Neither | \`triage\` dismiss, with a reason |
 
 Then accept the rest with \`rules\` and \`accept: ["held"]\`.
@@ -93,8 +99,8 @@ Then accept the rest with \`rules\` and \`accept: ["held"]\`.
 ## 5. Patch and verify
 
 Record the baseline before you patch: it is what shows side effects. Patch the game, and call \`verify\` with the finding's id. It
-says whether the repro is gone, whether the tests still pass, and what else plays differently. Read each difference. Only if
-all are meant, run the tests with \`-u\`. Never weaken a rule, a task or a baseline to make a patch pass.
+says whether the repro is gone, whether the tests still pass, and what else plays differently. Read each difference, even after
+"Verified": a side effect at the repro's own action passes. Only if all are meant, run the tests with \`-u\`. Never weaken a rule, a task or a baseline to make a patch pass.
 
 Commit the definition, the specs, \`__routes__/\`, \`__baselines__/\`, any route files, \`gametask.rules.json\` and
 \`gametask.findings.json\`. Do not commit \`.gametask/\`.

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { actionText, aligned, counted, oneLine, TaskError } from '@gametask/core/base';
 import {
@@ -12,6 +12,7 @@ import {
   ruleId,
   type StoredCheck,
   type StoredRule,
+  savedRepros,
   sentencesOf,
   writeChecks,
   writeRulesFile,
@@ -59,31 +60,36 @@ export async function listRules(): Promise<void> {
     console.log('Keep some with: npx gametask rules accept <id>..., or --held');
 }
 
-export async function acceptRules(ids: string[], { held, all }: { held?: boolean; all?: boolean }): Promise<void> {
+export async function acceptRules(ids: string[], { held, all }: { held?: boolean; all?: boolean }): Promise<string> {
   if (ids.length === 0 && !held && !all) throw new TaskError('settings', 'name the rules to accept, or pass --held');
   const isChosen = ({ id, status }: Entry): boolean => all || ids.includes(id) || (!!held && status === 'held');
   const stores = (await loadStores(ids)).filter(({ entries }) =>
     entries.some((one) => !isAccepted(one) && isChosen(one)),
   );
-  for (const { noun, file, entries, commit } of stores) {
+  const lines = stores.map(({ noun, file, entries, commit }) => {
     const chosen = entries.filter((entry) => !isAccepted(entry) && isChosen(entry));
     commit([...entries.filter(isAccepted), ...chosen]);
     for (const entry of chosen) entry.discard?.();
-    console.log(`Accepted ${counted(chosen.length, noun)}. Commit ${file}.`);
-  }
-  if (stores.length === 0) console.log('There is nothing new to accept.');
+    return `Accepted ${counted(chosen.length, noun)}. Commit ${file}.`;
+  });
+  return lines.join('\n') || 'There is nothing new to accept.';
 }
 
-export async function removeRules(ids: string[]): Promise<void> {
+export async function removeRules(ids: string[]): Promise<string> {
+  const lines: string[] = [];
   for (const { noun, file, entries, commit } of await loadStores(ids)) {
     const chosen = entries.filter(({ id }) => ids.includes(id));
     const [accepted, proposed] = [chosen.filter(isAccepted), chosen.filter(({ discard }) => discard)];
     for (const entry of proposed) entry.discard?.();
-    if (proposed.length > 0) console.log(`Removed ${counted(proposed.length, `proposed ${noun}`)}.`);
+    if (proposed.length > 0) lines.push(`Removed ${counted(proposed.length, `proposed ${noun}`)}.`);
     if (accepted.length === 0) continue;
     commit(entries.filter((entry) => isAccepted(entry) && !accepted.includes(entry)));
-    console.log(`Removed ${counted(accepted.length, noun)} from ${file}.`);
+    lines.push(`Removed ${counted(accepted.length, noun)} from ${file}.`);
   }
+  // A suspicion that only a proposed rule raised goes with it.
+  for (const { repro, file } of savedRepros((await resolveSettings(undefined, {}, {})).outputDir))
+    if (repro.rule && ids.includes(ruleId(repro.rule))) rmSync(file);
+  return lines.join('\n');
 }
 
 function isAccepted({ status }: Entry): boolean {

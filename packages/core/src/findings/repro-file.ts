@@ -1,8 +1,9 @@
+import { globSync } from 'tinyglobby';
 import * as z from 'zod';
 import type { Action, Json } from '../contract/game.ts';
 import { isAction } from '../contract/observation.ts';
 import { FINDING_KINDS } from '../contract/oracle.ts';
-import { TaskError } from '../lib/errors.ts';
+import { messageOf, TaskError } from '../lib/errors.ts';
 import { parseStored } from '../lib/stored-file.ts';
 import { storedRuleSchema } from '../rules/file.ts';
 import type { Move } from '../session/move.ts';
@@ -78,4 +79,16 @@ export function readRepro(file: string): Repro {
   const repro = parseStored(file, reproSchema);
   if (!repro) throw new TaskError('store', `there is no file "${file}"`);
   return repro;
+}
+
+/** What the latest run of each test, hunt and investigation has left. One finding may have a file from each. */
+export function savedRepros(outputDir: string, onDamaged = (_problem: string) => {}): { repro: Repro; file: string }[] {
+  return globSync(`reports/*/*${REPRO_SUFFIX}`, { cwd: outputDir, absolute: true }).flatMap((file) => {
+    try {
+      return { repro: readRepro(file), file };
+    } catch (error) {
+      onDamaged(messageOf(error));
+      return [];
+    }
+  });
 }

@@ -72,7 +72,7 @@ export function caveat({ verdict, baseline, error, coverage, usage, actionsBy, s
     return "A lost seed may be the agent's fault, and not the game's.";
   if (verdict === 'gave-up') {
     const effort = `${counted(coverage.states, 'state')} in ${counted(usage.actions - (actionsBy.proof ?? 0), 'action')}`;
-    return `Saw ${effort}. This does not show that the game is broken.`;
+    return `Saw ${effort}${actionsBy.probe ? ', probes included' : ''}. This does not show that the game is broken.`;
   }
   if (verdict === 'stale' && !baseline) return 'No bug was confirmed, but this run may not change the route.';
   return verdict === 'error' && error
@@ -101,7 +101,7 @@ export function nextStep(run: Run): string | undefined {
   if (verdict !== 'gave-up') return undefined;
   if (coverage.states === 1 && coverage.transitions > 0) return 'no action changed the state: run npx gametask doctor';
   const limited = stop && ['actions', 'seconds', 'modelCalls', 'tokens'].includes(stop.reason);
-  return `check done, ${limited ? 'raise the limit, ' : ''}${model ? 'or add docs or progress' : 'add progress, or name a model'}`;
+  return `check done, ${limited ? 'raise the limit, ' : ''}${model ? 'add docs or progress' : 'add progress, name a model'}, or play it into a route`;
 }
 
 /** To paste in the current folder, where the tests were run. `file` is from `root`. */

@@ -21,7 +21,7 @@ export function committedRoutes<State>(
   { anywhere = false } = {},
 ): CommittedRoute[] {
   if (!host.test && !anywhere) return [];
-  const paths = globSync(`**/${ROUTES_FOLDER}/*.json`, {
+  const paths = globSync([`**/${ROUTES_FOLDER}/*.json`, '**/*.route.json'], {
     cwd: settings.root,
     ignore: ['**/node_modules/**', `**/*${MILESTONES_SUFFIX}`],
   });
@@ -33,8 +33,9 @@ export function committedRoutes<State>(
       // A route's file holds only a hash of its setup, in its name.
       const setups = [undefined, settings.setup, game.setup, ...(host.setups ?? [])];
       const index = setups.findIndex((setup) => path.endsWith(`.${keyOf(route, setup)}.json`));
-      if (index < 0 && anywhere) return [];
-      unknown += Number(index < 0 && route.spec !== undefined);
+      const isUnknown = index < 0 && route.spec !== undefined;
+      if (isUnknown && anywhere) return [];
+      unknown += Number(isUnknown);
       const moves = route.steps.flatMap(({ do: action, means, nth, unlisted, times = 1 }) =>
         Array.from({ length: times }, () => ({ do: action, means, nth, unlisted })),
       );

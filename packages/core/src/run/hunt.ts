@@ -19,7 +19,7 @@ export interface Hunt<State> extends SettingsInput<NoInfer<State>> {
   mode?: 'player' | 'qa';
   /** Source files or globs for QA mode. */
   sources?: string[];
-  /** Also watch the rules that earlier runs have proposed. What breaks one is a suspicion. */
+  /** Also watch the rules that earlier runs have proposed, along the project's routes too. What breaks one is a suspicion. */
   proposedRules?: boolean;
   /** This machine's part of the hunt, counted from 1. Each part has a seed of its own and a share of the budget. */
   shard?: { index: number; count: number };
@@ -59,7 +59,10 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
       if (index === 1) await runStoredChecks(session, title);
       const search = (): Promise<void> =>
         withPartyProbes(session, session.current, trial.probes, () => roam(session, title, trial.probes));
-      if (!settings.model.name) return search();
+      if (!settings.model.name) {
+        if (options.proposedRules) await (await import('./rules.ts')).openWithRoutes(session);
+        return search();
+      }
       const followRoutes = async (): Promise<void> => (await import('./rules.ts')).playRoutes(session);
       const { huntWithModel } = await import('../players/model/hunt.ts');
       await huntWithModel(session, { title, docs, sources: code, search, followRoutes });

@@ -49,16 +49,14 @@ export async function testRules<State>(
     const search = async (share = 1): Promise<void> => {
       // Each has a seed of its own, so that it does not repeat the last.
       const restore = session.amend({ seed: settings.seed + searches });
-      if ((searches++ > 0 || session.current.number > 0) && session.canReset) await session.reset();
+      if (searches++ > 0 && session.canReset) await session.reset();
       const limit = { actions: Math.floor(budgets.actionsLeft * share), seconds: (budgets.msLeft * share) / 2000 };
       await budgets
         .within({ ...(share < 1 && limit), setting: 'budget' }, () => roam(session, '', builder.probes))
         .finally(restore);
     };
     await budgets.within({ ...settings.budget, setting: 'budget' }, async () => {
-      await budgets.within({ actions: Math.floor(budgets.actionsLeft * SHARE_FOR_ROUTES), setting: 'budget' }, () =>
-        playRoutes(session),
-      );
+      await openWithRoutes(session);
       for (const [index, think] of settings.model.name ? [writeRules, reviewRules].entries() : []) {
         await search(RULE_SEARCH_SHARES[index]);
         const stop = await budgets.within({ setting: 'budget' }, () => think(session));
@@ -74,6 +72,14 @@ export async function testRules<State>(
     return { id, name: ruleName(stored), standing, applied, broken, problem: firstError?.verdict.problem };
   });
   return { run, rules };
+}
+
+/** Plays the routes within a share of the budget, and leaves a fresh game. */
+export async function openWithRoutes<State>(session: Session<State>): Promise<void> {
+  const { budgets, resets } = session;
+  const actions = Math.floor(budgets.actionsLeft * SHARE_FOR_ROUTES);
+  await budgets.within({ actions, setting: 'budget' }, () => playRoutes(session));
+  if (session.resets > resets) await session.reset();
 }
 
 /** The project's routes lead further into the game than a short search does. */

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../contract/finding.ts';
 import { proveOne } from '../findings/conclude.ts';
-import { REPRO_SUFFIX, reproText } from '../findings/repro-file.ts';
+import { REPRO_SUFFIX, reproText, savedRepros } from '../findings/repro-file.ts';
 import { Triage } from '../findings/triage.ts';
 import { TaskError } from '../lib/errors.ts';
 import { redactJson } from '../lib/secrets.ts';
@@ -17,6 +17,7 @@ import { PromptDocs } from '../players/model/prompt-docs.ts';
 import { adoptEarlierProposals } from '../players/model/rule-writing/write.ts';
 import { scout } from '../players/model/scout.ts';
 import { gameSays, type NumberedStep } from '../players/model/transcript.ts';
+import { ruleId } from '../rules/file.ts';
 import { saveProposedRules } from '../session/rule-results.ts';
 import type { Session } from '../session/session.ts';
 
@@ -105,15 +106,22 @@ export class Workbench<State> {
     return { text, images: investigation.images.splice(0), findings };
   }
 
-  /** Takes back the repro of a withdrawn finding. True if an earlier process reported it, so that nothing is left to do. */
+  /** Takes back the repros of an amended suspicion. True if only an earlier process saw it, so that nothing is left to do. */
   private withdrawsSaved(operation: Operation): boolean {
     if (typeof operation === 'string' || operation.op !== 'amend') return false;
     const { id, withdraw } = operation;
-    const seen = this.session.referee.standing().find((own) => own.id === id);
-    if (!existsSync(this.fileOf(id)) || seen?.violation.status === 'confirmed' || (!seen && !withdraw)) return false;
-    rmSync(this.fileOf(id));
-    if (!seen) this.investigation.say(`${id} is withdrawn.`);
-    return !seen;
+    const { referee, rules, settings, game } = this.session;
+    const seen = referee.standing().find((own) => own.id === id);
+    if (seen?.violation.status === 'confirmed' || (!seen && !withdraw)) return false;
+    const saved = savedRepros(settings.outputDir).filter(
+      ({ repro }) => repro.finding.id === id && repro.game.name === game.name,
+    );
+    const isConfirmed = saved.some(({ repro }) => repro.finding.status === 'confirmed');
+    for (const { file } of isConfirmed ? [] : saved) rmSync(file);
+    if (seen || saved.length === 0) return false;
+    for (const { repro } of isConfirmed ? [] : saved) if (repro.rule) rules.withdraw(ruleId(repro.rule));
+    this.investigation.say(`${id} is ${isConfirmed ? 'confirmed, and stays' : 'withdrawn'}.`);
+    return true;
   }
 
   private async saveFindings(): Promise<Finding[]> {

@@ -51,7 +51,7 @@ export async function requestPlan<State>(
 }
 
 /** Reads the shapes that models give when no schema holds them: other names, step objects, action objects, prose. */
-export function tidyPlan(answer: unknown, operations: readonly OperationName[], problems: Set<string>): unknown {
+function tidyPlan(answer: unknown, operations: readonly OperationName[], problems: Set<string>): unknown {
   const fields = isRecord(answer) ? answer : {};
   const listed = firstOf(fields, PLAN_KEYS);
   const items = [listed ?? (typeof answer === 'string' ? actionLines(answer) : (answer as Json))].flat();

@@ -1,6 +1,5 @@
 import { idOf, type Violation } from '../../contract/oracle.ts';
 import { type Step, stepsTo } from '../../contract/step.ts';
-import { canonical } from '../../lib/hash.ts';
 import { oneLine } from '../../lib/text.ts';
 import { ruleName } from '../../rules/file.ts';
 import { documentedResults } from '../../session/rule-results.ts';
@@ -155,8 +154,9 @@ export class Claims<State> {
           ({ field, before, after }) =>
             `${field} ${typeof after === 'number' ? Math.sign(after - Number(before)) : typeof after}`,
         );
-    if (effectOf(seen).length === 0) return perception.sameState(other, seen);
-    return canonical([...new Set(effectOf(other))].sort()) === canonical([...new Set(effectOf(seen))].sort());
+    const [wanted, found] = [new Set(effectOf(seen)), new Set(effectOf(other))];
+    if (wanted.size === 0) return perception.sameState(other, seen);
+    return wanted.size === found.size && [...wanted].every((effect) => found.has(effect));
   }
 
   /** Only reported while the goal stays unreached, since reaching it refutes the suspicion. */

@@ -132,7 +132,8 @@ class HuntTurns<State> {
     transcript.lines = [...answer.problems];
     investigation.images.length = 0;
     if (answer.notes) notes.push(oneLine(answer.notes, 2000));
-    const [before, declined] = [(session.actionsBy.model ?? 0) + (session.actionsBy.planner ?? 0), claims.declined];
+    const taken = (): number => (session.actionsBy.model ?? 0) + (session.actionsBy.planner ?? 0);
+    const [before, declined] = [taken(), claims.declined];
     const first = answer.plan.find((item) => typeof item === 'string' || !STATIONARY.includes(item.op));
     const resumes = first && session.canReset && (typeof first === 'string' || !['back', 'restart'].includes(first.op));
     const back = { op: 'back', step: transcript.numberOf(this.position) } as const;
@@ -140,11 +141,7 @@ class HuntTurns<State> {
     if (first && actionsLeft > 0) this.position = session.current;
     const asksNothing = answer.plan.every((item) => typeof item !== 'string' && ['report', 'amend'].includes(item.op));
     const isValid = answer.problems.length === 0;
-    const [moved, wasDeclined] = [
-      (session.actionsBy.model ?? 0) + (session.actionsBy.planner ?? 0) > before,
-      claims.declined > declined,
-    ];
-    return { moved, isValid, isEmpty: asksNothing && isValid, declined: wasDeclined };
+    return { moved: taken() > before, isValid, isEmpty: asksNothing && isValid, declined: claims.declined > declined };
   }
 
   private async followRoutes(actions: number): Promise<void> {

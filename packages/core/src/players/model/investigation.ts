@@ -300,6 +300,7 @@ export class Investigation<State> {
   }
 
   private async screenshot(): Promise<void> {
+    if (!this.session.supports('screenshot')) return this.say('This game has no screenshots.');
     const png = this.images.length < MOST_SCREENSHOTS ? await this.session.screenshot() : undefined;
     const at = this.transcript.numberOf(this.session.current);
     this.say(png ? `Picture ${this.images.push(png)} shows #${at}.` : 'No screenshot could be taken.');

@@ -8,7 +8,7 @@ const stepNumber = z.int().nonnegative();
 /** A sentence of the docs, by its number or its words. */
 const sentence = z.union([z.int(), shortText]);
 
-export const planStep = shortText.min(1);
+const planStep = shortText.min(1);
 
 export const STEP_HELP = `"take key": an action that is on offer by then. Things go by id or name, and a parameter left out may be anything: "buy", "move to=3"
 "dig x3", "dig until state.ore>=5", "dig until gone" (while it works)
