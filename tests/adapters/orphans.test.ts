@@ -13,6 +13,7 @@ test.each([
   ['forks', 'Ctrl-C'],
   ['threads', 'Ctrl-C'],
   ['forks', 'SIGKILL'],
+  ['forks', 'forgotten'],
   ['threads', 'forgotten'],
 ])('no process outlives vitest run: %s, %s', async (pool, ENDING) => {
   const [PID_FILE, READY_FILE] = ['pids', 'ready'].map((name) => join(tempFolder(), name));
