@@ -86,6 +86,19 @@ test('a record, a capped count and a price are not', async () => {
   expect(titles(await clicking(`${SHOP} ${bought}</script>`, 'Dig Dig Dig Dig Buy Buy'))).toEqual([]);
 });
 
+test('nor are tiles that trade places, or a purse that coins take long to fly to', async () => {
+  const page = `<ul></ul><p id=purse>Gold: 0</p><button onclick="s.tiles[0] *= 2; s.gold++; show()">Merge</button>
+    <button onclick="s.tiles.reverse(); s.gold += 5; setTimeout(show, 450)">Flip</button><button>Look</button><script>
+    window.s = { tiles: [2, 3], gold: 0 };
+    setInterval(() => {}, 50);
+    function show() {
+      purse.textContent = 'Gold: ' + s.gold;
+      document.querySelector('ul').innerHTML = s.tiles.toSorted((a, b) => a % 2 - b % 2).map((tile) => '<li>' + tile).join('');
+    }
+    show()</script>`;
+  expect(titles(await clicking(page, 'Merge Merge Merge Flip Look Look Look Look Look'))).toEqual([]);
+});
+
 const ARENA = `<canvas></canvas><ul></ul><button onclick="s.score++; s.lives--">Fight</button><button onclick="start()">Again</button><button onclick="sparks = 6000">Boom</button><script>
   const pen = document.querySelector('canvas').getContext('2d');
   let sparks = 2, loop;

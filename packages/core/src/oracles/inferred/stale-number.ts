@@ -1,7 +1,7 @@
 import type { Json } from '../../contract/game.ts';
 import type { Oracle } from '../../contract/oracle.ts';
 import type { ShownNumbers } from '../../contract/rendered.ts';
-import type { Step } from '../../contract/step.ts';
+import { actionText, type Step } from '../../contract/step.ts';
 import { type Key, valueAt } from '../../lib/paths.ts';
 import { shown } from '../evidence.ts';
 import { mentions, suspicion, wordsOf } from './common.ts';
@@ -93,10 +93,11 @@ function stateValue({ keys }: Pick<ShownLink, 'keys'>, step: AnyStep): number | 
 }
 
 /** A fraction may be rounded either way. */
-function agrees(link: Pick<ShownLink, 'slot' | 'keys'>, step: AnyStep): boolean {
-  const [seen, value] = [shownValue(link.slot, step) ?? Number.NaN, stateValue(link, step) ?? Number.NaN];
-  return Number.isInteger(value) ? seen === value : Math.abs(seen - value) < 1;
-}
+const standsFor = (seen = Number.NaN, value = Number.NaN): boolean =>
+  Number.isInteger(value) ? seen === value : Math.abs(seen - value) < 1;
+
+const agrees = (link: Pick<ShownLink, 'slot' | 'keys'>, step: AnyStep): boolean =>
+  standsFor(shownValue(link.slot, step), stateValue(link, step));
 
 function slotsIn(steps: readonly AnyStep[]): Slot[] {
   const places = new Map<string, { steps: AnyStep[]; wordings: Set<string>; count: number }>();
@@ -168,23 +169,31 @@ function isNamedAlike({ slot, keys }: ShownLink): boolean {
 /** The value has changed, and the screen has not. */
 function isBehind(link: ShownLink, step: AnyStep): boolean {
   const [seen, value] = [shownValue(link.slot, step), stateValue(link, step)];
-  return (
-    seen !== undefined && value !== undefined && !agrees(link, step) && seen === shownValue(link.slot, step.before)
+  if (seen === undefined || value === undefined || agrees(link, step)) return false;
+  return seen === shownValue(link.slot, step.before) && !isShownBeside(link, step);
+}
+
+/** Tiles, cards and rows trade places, so one of them followed the value only by chance if another now shows it. */
+function isShownBeside(link: ShownLink, step: AnyStep): boolean {
+  const sortOf = ({ place, text }: ShownNumbers): string => `${lettersOf(place)} ${lettersOf(text)}`;
+  const [sort, value] = [sortOf(textAt(link.slot, step) as ShownNumbers), stateValue(link, step)];
+  return !!step.rendered?.numbers.some(
+    (other) => standsFor(other.values[link.slot.index], value) && sortOf(other) === sort,
   );
 }
 
 const isEverBehind = (link: ShownLink): boolean => link.slot.steps.some((step) => isBehind(link, step));
 
-/** Mere waiting has brought it up to date, so it is only slow. */
+/** Time has brought it up to date, so it is only slow: in a wait, as the last timer ran, or in a move that at other times does not. */
 function catchesUpLate(link: ShownLink): boolean {
-  return link.slot.steps.some(
-    (step) =>
-      step.before &&
-      (step.passive || step.action.kind === 'wait') &&
-      isBehind(link, step.before) &&
-      agrees(link, step) &&
-      stateValue(link, step) === stateValue(link, step.before),
+  const late = link.slot.steps.filter(
+    (step) => step.before && isBehind(link, step.before) && stateValue(link, step) === stateValue(link, step.before),
   );
+  const idle = new Set(late.filter((step) => !agrees(link, step)).map(({ action }) => actionText(action)));
+  return late.some((step) => {
+    const byTimer = !step.before?.rendered?.still && (step.rendered?.still || idle.has(actionText(step.action)));
+    return agrees(link, step) && (step.passive || step.action.kind === 'wait' || byTimer);
+  });
 }
 
 function isStale(link: ShownLink, step: AnyStep): boolean {
