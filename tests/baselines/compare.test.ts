@@ -182,6 +182,9 @@ describe('the file', () => {
   });
 });
 
+/** Like the wall's clock, no reset puts it back. */
+const wall = seededRandom(7);
+
 /** Each draw deals a card, pays for the one before it, and burns a candle. No two seeds ever stand alike. */
 const dealer = ({ pays = 1, burns = 1, skips = 0 }) => ({
   name: 'dealer',
@@ -192,12 +195,12 @@ const dealer = ({ pays = 1, burns = 1, skips = 0 }) => ({
       reset({ seed }) {
         random = seededRandom(seed);
         for (let skip = 0; skip < skips; skip++) random();
-        state = { card: deal(), score: 0, candles: 900 };
+        state = { card: deal(), score: 0, candles: 900, spent: 0 };
         return { state, actions: [{ kind: 'draw' }] };
       },
       act() {
-        const score = state.score + pays * (state.card % 3 === 0 ? 0 : state.card);
-        state = { card: deal(), score, candles: state.candles - burns };
+        const score = state.score + pays * (1 + (state.card % 50));
+        state = { card: deal(), score, candles: state.candles - burns, spent: state.spent + 1 + wall() };
         return { state, actions: [{ kind: 'draw' }] };
       },
     };

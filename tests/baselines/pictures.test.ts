@@ -8,7 +8,7 @@ const project = campProject({});
 const [WIDTH, HEIGHT] = [240, 120];
 let blinks = 0;
 
-/** A hero walks under a line of thin letters, beside a lamp that blinks by no clock of the game's. */
+/** A hero walks under a line of thin letters, to a fence, beside a lamp that blinks by no clock of the game's. */
 function corridor({ hero = true, blank = false, ink = 0, shift = 0, stride = 1 } = {}) {
   const connect = () => {
     let x = 0;
@@ -22,6 +22,7 @@ function corridor({ hero = true, blank = false, ink = 0, shift = 0, stride = 1 }
       if (!blank) {
         box([90, 70, 50], 0, 90, WIDTH, 30);
         for (let letter = 0; letter < 30; letter++) box([ink, ink, ink], 10 + letter * 5 + shift, 10, 1, 6);
+        for (let plank = 0; plank < 5; plank++) box([40, 90, 40], 124 + plank * 8, 50, 4, 40);
         if (hero) box([255, 100, 0], 20 + x * 60, 66, 8, 12);
         box([0, 0, (blinks++ * 97) % 256], 215, 10, 10, 10);
       }

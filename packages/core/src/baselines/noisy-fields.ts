@@ -1,5 +1,5 @@
 import type { Json } from '../contract/game.ts';
-import type { Step } from '../contract/step.ts';
+import { actionText, type Step } from '../contract/step.ts';
 import { parentOf } from '../lib/paths.ts';
 import { snapshot } from '../lib/snapshot.ts';
 import type { Session } from '../session/session.ts';
@@ -9,18 +9,25 @@ import { isTimestamp } from './fact-reader.ts';
 interface Behaviour {
   changes: number;
   rising: boolean;
+  /** By action, its first rise, and how many rises were far from that. */
+  rises: Map<string, number>;
+  uneven: number;
   /** The kinds of action on which it moved by a fraction. */
   drifts: Set<string>;
 }
 
 /** A clock moves on at least this share of the accepted steps. */
 const CLOCK_SHARE = 0.5;
+/** An action takes about the same time whenever it is taken, so a number that rises less evenly is no game's clock. */
+const UNEVEN = { by: 0.1, share: 1 / 3 };
 const DRIFTING_KINDS = 5;
 
 /** Decides which of the fields that perception takes for noise a baseline leaves out. */
 export class NoisyFields<State> {
   private readonly fields = new Map<string, Behaviour>();
   private readonly unrepeatable = new Set<string>();
+  /** What differs even under one seed, as the wall's clock does. */
+  private readonly unseeded = new Set<string>();
   private readonly noise = new Set<string>();
   private readonly scenery = new Set<string>();
   private readonly declared = new Set<string>();
@@ -30,17 +37,37 @@ export class NoisyFields<State> {
     if (step.passive || step.by === 'return') return;
     this.accepted += Number(!step.rejected);
     for (const { field, before, after } of step.changes) {
-      const behaviour = this.fields.get(field) ?? { changes: 0, rising: true, drifts: new Set<string>() };
+      const behaviour = this.fields.get(field) ?? {
+        changes: 0,
+        rising: true,
+        rises: new Map(),
+        uneven: 0,
+        drifts: new Set<string>(),
+      };
       this.fields.set(field, behaviour);
       behaviour.changes++;
       if (typeof after === 'number' && !Number.isInteger(after)) behaviour.drifts.add(step.action.kind);
       behaviour.rising &&= typeof before === 'number' && typeof after === 'number' && after > before;
+      if (!behaviour.rising) continue;
+      const [action, rise] = [actionText(step.action), Number(after) - Number(before)];
+      const usual = behaviour.rises.get(action) ?? rise;
+      behaviour.rises.set(action, usual);
+      behaviour.uneven += Number(Math.abs(rise - usual) > usual * UNEVEN.by);
     }
   }
 
   /** Takes two games that were given the same actions. */
   compare(one: Step<State>, other: Step<State>): void {
-    for (const { field } of snapshot(one.state, other.state as Json).changes) this.unrepeatable.add(field);
+    const differing = one.seed === other.seed ? this.unseeded : this.unrepeatable;
+    for (const { field } of snapshot(one.state, other.state as Json).changes) differing.add(field);
+  }
+
+  /** The fields that keep rising by uneven amounts, and that no two games of one seed have disagreed on. */
+  scores(): string[] {
+    return [...this.fields]
+      .filter(([field, { changes, uneven }]) => this.keepsRising(field) && uneven > changes * UNEVEN.share)
+      .map(([field]) => field)
+      .filter((field) => !field.includes('[]') && !this.unseeded.has(field));
   }
 
   /** Takes a session's view, once it has explored. */
@@ -61,10 +88,11 @@ export class NoisyFields<State> {
   result(): Pick<Baseline, 'ignored' | 'clocks' | 'scenery'> {
     const ignored = new Set(this.declared);
     const clocks: string[] = [];
+    const scores = this.scores();
     for (const field of this.noise) {
-      const { changes = 0, rising = false } = this.fields.get(field) ?? {};
+      if (scores.includes(field)) continue;
       if (field.includes('[]') || this.unrepeatable.has(field)) ignored.add(field);
-      else if (rising && changes >= this.accepted * CLOCK_SHARE) clocks.push(field);
+      else if (this.keepsRising(field)) clocks.push(field);
     }
     // Such as where each monster wanders, which perception misses if some places have no monsters.
     for (const [field, { drifts }] of this.fields)
@@ -81,5 +109,10 @@ export class NoisyFields<State> {
       clocks: clocks.sort(),
       scenery: [...this.scenery].sort(),
     };
+  }
+
+  private keepsRising(field: string): boolean {
+    const { changes = 0, rising = false } = this.fields.get(field) ?? {};
+    return rising && changes >= this.accepted * CLOCK_SHARE;
   }
 }

@@ -197,10 +197,13 @@ async function pilot<State>(
     .map((step) => ({ ...playMoveOf(session, step), last: undefined }));
   const { setup } = session.settings;
   const one = await scout.perform({ setup, seed: last.seed }, moves, 'proof');
-  const other = await scout.perform({ setup, seed: last.seed + 1 }, moves, 'proof');
-  for (const [index, { step, taken }] of other.literal.entries()) {
-    const twin = one.literal[index] as MoveOutcome<State>;
-    if (!taken || !twin.taken || step.rejected !== twin.step.rejected) return;
-    fields.compare(step, twin.step);
+  // Only the same seed tells a score that is thrown for from the wall's clock.
+  for (const seed of fields.scores().length > 0 ? [last.seed + 1, last.seed] : [last.seed + 1]) {
+    const other = await scout.perform({ setup, seed }, moves, 'proof');
+    for (const [index, { step, taken }] of other.literal.entries()) {
+      const twin = one.literal[index] as MoveOutcome<State>;
+      if (!taken || !twin.taken || step.rejected !== twin.step.rejected) break;
+      fields.compare(step, twin.step);
+    }
   }
 }

@@ -64,10 +64,11 @@ export async function pictureDifferences<State>(
     }
   }
   found.sort((a, b) => a.picture.step - b.picture.step);
+  const changes = found.map(({ change }) => change);
   const differences: Difference[] = [];
   for (const { picture, before, take, change } of found) {
-    const alike = found.filter((other) => other.change.sort === change.sort);
-    if (alike[0]?.picture !== picture) continue;
+    const alike = found.filter((other) => causeOf(other.change, changes) === change.sort);
+    if (alike.find((other) => other.change.sort === change.sort)?.picture !== picture) continue;
     const { sort, regions, title, ...words } = change;
     const { setup, seed, steps } = picture.play;
     const session = await performer.sessionFor(setup);
@@ -86,6 +87,14 @@ export async function pictureDifferences<State>(
     });
   }
   return differences;
+}
+
+/** A thing that has come or gone only looks different where the backdrop is busy, and is known there by its size. */
+function causeOf({ sort, regions: [region] }: ScreenChange, all: ScreenChange[]): string {
+  if (sort !== 'changed' || !region) return sort;
+  const isAsLarge = (other: Region): boolean =>
+    [other.width / region.width, other.height / region.height].every((ratio) => ratio >= 0.5 && ratio <= 2);
+  return all.find((other) => other.sort !== sort && other.regions.some(isAsLarge))?.sort ?? sort;
 }
 
 /** The keys of all that the steps up to a picture did otherwise, each with whether it was recorded at all. */
