@@ -28,6 +28,20 @@ const crashing = (when) => (s) => {
 };
 
 describe('probes around a route', () => {
+  test('go back less often in a game that says its reset is slow', async () => {
+    const resetsAt = async (resetCost: number) => {
+      let resets = 0;
+      const plain = tomb();
+      const connect = async (context) => {
+        const { reset, act } = await plain.connect(context);
+        return { reset: (options) => ++resets && reset(options), act, resetCost };
+      };
+      await task({ ...plain, connect }, { explore: 200 });
+      return resets;
+    };
+    expect(await resetsAt(40)).toBeLessThan(await resetsAt(0));
+  });
+
   test('leave a healthy task passed, and say what they tried', async () => {
     const run = await task(tomb());
     expect(run).toMatchObject({ verdict: 'passed', findings: [] });

@@ -49,6 +49,8 @@ export interface Game<State> {
   lateErrors?(): Awaitable<string[]>;
   /** Also called while an `act` still hangs, so it must not wait for one. */
   close?(): Awaitable<void>;
+  /** How many actions take as long as a reset, so that the agent goes back less often. A figure that is timed would change seeded runs. */
+  readonly resetCost?: number;
   /** Set by the `party` adapter. */
   readonly party?: Party;
 }

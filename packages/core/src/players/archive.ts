@@ -49,7 +49,9 @@ export class Archive<State> {
       const rate = best?.rate ?? toBeat;
       if (line.worth / options.visitActions <= rate) break;
       const effort = this.effortOf(line);
-      if (line.worth / effort <= rate || effort - options.visitActions >= session.budgets.actionsLeft) continue;
+      if (line.worth / effort <= rate) continue;
+      const way = session.checkpoints.actionsTo(line.step) + line.step.number * COST_OF_LENGTH;
+      if (way >= session.budgets.actionsLeft) continue;
       line.worth = options.worthOf(line.step);
       if (line.worth / effort > rate) best = { line, rate: line.worth / effort };
     }

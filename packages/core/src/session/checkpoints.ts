@@ -30,8 +30,14 @@ export class Checkpoints<State> {
   }
 
   /** How many actions `returnTo` would spend. */
-  cost(target: Step<State>): number {
+  actionsTo(target: Step<State>): number {
     return target.number - (this.startFor(target)?.number ?? 0);
+  }
+
+  /** How long `returnTo` would take, in actions. That counts a reset, which no budget of actions does. */
+  cost(target: Step<State>): number {
+    const start = this.startFor(target);
+    return start ? target.number - start.number : target.number + this.session.resetCost;
   }
 
   /** Resolves with where the game then is. A game that does not repeat itself may end up elsewhere. */

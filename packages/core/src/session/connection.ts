@@ -91,6 +91,12 @@ export class Connection<State> {
     }
   }
 
+  get resetCost(): number {
+    const { resetCost = 0 } = this.game;
+    if (Number.isFinite(resetCost) && resetCost >= 0) return resetCost;
+    throw new TaskError('adapter', `resetCost must be a number of actions, 0 or more, but is ${resetCost}`);
+  }
+
   /** How many milliseconds the adapter has paused since this was last asked. */
   takePauses(): number {
     const before = this.pausesTaken;

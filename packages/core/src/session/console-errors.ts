@@ -89,6 +89,9 @@ export class ConsoleErrors {
       screenshot: game.screenshot?.bind(game),
       explainHang: game.explainHang?.bind(game),
       close: game.close?.bind(game),
+      get resetCost() {
+        return game.resetCost;
+      },
       lateErrors: async () => [...((await game.lateErrors?.()) ?? []), ...this.take()],
     };
   }

@@ -79,6 +79,8 @@ export class Session<State> {
   /** Known from the first reset, if the game is several clients of one world. */
   party: Party | undefined;
   resets = 0;
+  /** In actions, as the game said at its last reset. */
+  resetCost = 0;
   /** With the setting `lines`. */
   lines: LineCoverage | undefined;
   /** The latest probe that ran code which nothing had run before. */
@@ -168,6 +170,7 @@ export class Session<State> {
         ? connection.call(reset, startTimeout, 'startTimeout')
         : connection.start('reset', reset, startTimeout);
     const answer = await (this.host.aroundStep?.(RESET, by, start) ?? start());
+    this.resetCost = connection.resetCost;
     return this.record(undefined, RESET, { by, seed }, answer, began);
   }
 

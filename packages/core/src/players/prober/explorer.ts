@@ -29,7 +29,7 @@ const LONGEST_EXPLORED_LINE = 400;
 const MOST_EXPLORED_PLACES = 12;
 /** A visit is expected to pay for this many tries. */
 const VISIT = 5;
-/** As if going back took this many more actions, since a reset is slower than a step. */
+/** As if going back took this many more actions, besides what the game says that a reset costs. */
 const RETURN_COST = 2;
 /** The most that each of these habits may have of the actions spent so far. */
 const EXPLORER_SHARES = { series: 0.2, unoffered: 0.04 };
@@ -60,6 +60,7 @@ export class Explorer<State> {
   /** What the best other place promised when last looked for. Anything worth more is tried at once. */
   private bar = 0;
   private heading: string | undefined;
+  private hasReloaded = false;
 
   constructor(session: Session<State>, settings: ExplorerOptions) {
     this.session = session;
@@ -102,7 +103,8 @@ export class Explorer<State> {
     session.budgets.check();
     const step = session.current;
     const canGoOn = this.canGoOn(step);
-    if (canGoOn && ((await this.repeat(step)) || (await this.stray(step)))) return true;
+    if (canGoOn && ((await this.reloadOnce(step)) || (await this.repeat(step)) || (await this.stray(step))))
+      return true;
     const [here] = canGoOn ? this.options(step) : [];
     const worth = here?.worth ?? 0;
     if (here && worth > Math.max(this.bar, settings.floor) && this.heading === undefined) return this.take(here);
@@ -156,6 +158,17 @@ export class Explorer<State> {
     if (choice.action.kind === RELOAD.kind) return 'save and load';
     if (choice.tries === 0) return 'something new';
     return choice === this.novelty.lastChoice(this.session.current) ? 'do it again' : 'in other circumstances';
+  }
+
+  /** As soon as there is progress to lose, since a series may take all of a small budget. */
+  private async reloadOnce(step: Step<State>): Promise<boolean> {
+    const { session } = this;
+    if (this.hasReloaded || !session.supports('reload') || !step.before) return false;
+    if (session.perception.effects(step).changes.length === 0) return false;
+    const reload = this.options(step).find(({ action }) => action.kind === RELOAD.kind);
+    if (!reload) return false;
+    this.hasReloaded = true;
+    return this.take(reload);
   }
 
   private async repeat(step: Step<State>): Promise<boolean> {
