@@ -21,12 +21,12 @@ const RUNNER = `<script>game = { x: 0, jumps: 0, starts: 0, roll: 0 }; down = {}
 test('a real-time game is offered runs and chords, and a held key stays down across steps and a load', async () => {
   const { game, first, hits } = await start(RUNNER, {
     state,
-    keys: ['ArrowRight', 'Space'],
+    keys: ['ArrowRight', 'Space', 'r'],
     save: (w) => w.game,
     load: (w, saved) => Object.assign(w.game, saved),
   });
   expect(words(first).join()).toBe(
-    'press ArrowRight,press Space,hold ArrowRight,hold ArrowRight+Space,press ArrowRight 64,wait',
+    'press ArrowRight,press Space,press r,hold ArrowRight,hold ArrowRight+Space,press ArrowRight 64,wait',
   );
   expect((await game.act({ kind: 'press', key: 'ArrowRight' })).state.x).toBe(16);
   const jump = () => game.act({ kind: 'hold', key: 'ArrowRight+Space' });
@@ -122,7 +122,7 @@ test('a control keeps its name under a tooltip and a cooldown, which one step wa
 });
 
 test('a probe reloads a game that stores itself, and finds the save that cannot be read', async () => {
-  const { url } = await site(`<button onclick="game.gold = 1; localStorage.save = '{gold:1}'">Dig</button>
+  const { url } = await site(`<button onclick="game.gold++; localStorage.save = '{gold:1}'">Dig</button>
     <script>game = { gold: 0 }; game = JSON.parse(localStorage.save ?? '{"gold":0}')</script>`);
   const game = { name: 'page', connect: browser({ url, state }) };
   const task = { game, title: 'mine', budget: { actions: 12 }, proof: { actions: 6, replays: 1 } };

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { defineGame, play } from 'gametask';
+import { defineGame, hunt, play } from 'gametask';
 import { browser, serveFolder } from 'gametask/adapters';
 import { describe, expect, test } from 'vitest';
 import { Guard } from '../../packages/adapters/src/browser/guard.ts';
@@ -71,20 +71,43 @@ describe('findings', () => {
 describe('the origin guard', () => {
   const exits = (other) => ({
     '/': `<button onclick="location = '${other}/a'">Script</button><button onclick="window.open('${other}/b')">Popup</button>
-      <form action="${other}/c"><button>Form</button></form><a href=/away>Redirect</a><a href="${other}/d">Link</a>`,
+      <form action="${other}/c"><button>Form</button></form><form method=post action="${other}/f"><button>Post</button></form><form method=post action=/resend><button>Resend</button></form>
+      <a href=/away>Redirect</a><a href="${other}/d">Link</a>`,
+    '/resend': (_, response) => response.writeHead(307, { location: `${other}/g` }).end(),
     '/away': (_, response) => response.writeHead(302, { location: `${other}/e` }).end(),
   });
 
   test('no way out reaches another origin', async () => {
     const other = await site({});
     const { click, page, url } = await start(exits(other.url));
-    for (const name of ['Popup', 'Script', 'Form', 'Redirect', 'Link']) {
+    for (const name of ['Popup', 'Script', 'Form', 'Post', 'Resend', 'Redirect', 'Link']) {
       const seen = await click(name);
       expect(seen).toMatchObject({ errors: [], state: { lines: expect.arrayContaining(['Form']) } });
       if (name !== 'Popup')
         expect(seen).toMatchObject({ rejected: true, text: `leaving for ${other.url} was blocked` });
     }
     expect([other.hits, page.url()]).toEqual([[], `${url}/`]);
+  });
+
+  test('a page with no game on it ends a line of play, and not a hunt', async () => {
+    const { url } = await site({
+      '/': `<a href=/scores>Scores</a><button onclick="location = 'about:blank'">Quit</button><a href=/manual>Manual</a><script>s = {}</script>`,
+      '/manual': 'How to play',
+    });
+    const game = { name: 'page', connect: browser({ url, state: (w) => w.s, reload: false }) };
+    const ends = new Set();
+    const run = await hunt(
+      { game, budget: { actions: 3 } },
+      {
+        root: mkdtempSync(join(tmpdir(), 'gametask-')),
+        fixtures: { page: await newPage() },
+        onStep: ({ over, text }) => void (over && ends.add(text)),
+      },
+    );
+    expect(run).toMatchObject({ verdict: 'passed', findings: [] });
+    expect(ends).toEqual(
+      new Set(['/scores', 'about:blank', '/manual'].map((to) => `the page left the game for ${to}`)),
+    );
   });
 
   test('an allowed origin can be entered', async () => {

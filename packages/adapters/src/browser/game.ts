@@ -15,11 +15,13 @@ import { Performer } from './performer.ts';
 import { loadInPage, saveInPage, throwIfFailed } from './saving.ts';
 import type { Seat } from './seat.ts';
 import { BLANK_PATH, restoreStorage } from './storage.ts';
-import { explained, Tab } from './tab.ts';
+import { explained, NoGameError, Tab } from './tab.ts';
 
 const STEP_MS = 500;
 // Fixed, so that one commit gives one verdict on any day. In the past, so that a login's token has not expired.
 const START_DATE = Date.UTC(2025, 2, 3, 12);
+/** About how many actions take as long as a page's load. An engine also decodes its assets and compiles its shaders. */
+const RESET_COST = { page: 10, scene: 40 };
 const ANSWER_MS = 300;
 const FAILED_REQUEST = /Failed to fetch|Network ?Error|Load failed|xhr poll error|websocket error/i;
 
@@ -37,6 +39,7 @@ export class BrowserGame<State> implements Game<State> {
   readonly save: Game<State>['save'];
   readonly load: Game<State>['load'];
   readonly reload: Game<State>['reload'];
+  resetCost = RESET_COST.page;
   private readonly performer: Performer;
   private readonly options: BrowserOptions<State>;
   private readonly around: Surroundings;
@@ -48,9 +51,10 @@ export class BrowserGame<State> implements Game<State> {
   private origin: string | undefined;
   /** The last reset. */
   private home: { url: URL; reset: ResetOptions } | undefined;
-  /** A reload has once left the page with no state, and `stranded` is the way out if it is there now. */
+  /** A reload has once left the page with no state. */
   private staysShut = false;
-  private stranded: ResetOptions | undefined;
+  /** Why the page now holds no game, from which only a reset leads back. */
+  private stranded: string | undefined;
   private background: string[] = [];
   private last: { json?: string; state: State } = { state: null as State };
 
@@ -69,7 +73,7 @@ export class BrowserGame<State> implements Game<State> {
     );
     if (options.save) [this.save, this.load] = [() => this.takeSave(), (saved) => this.loadSave(saved)];
     // What `prepare` does, such as to start a new game, may be wrong for a game that goes on.
-    if (options.reload ?? !options.prepare) this.reload = () => this.step(() => this.reopen());
+    if (options.reload ?? !options.prepare) this.reload = () => this.unlessStranded(() => this.reopen());
   }
 
   reset(reset: ResetOptions): Promise<Observation<State>> {
@@ -104,20 +108,32 @@ export class BrowserGame<State> implements Game<State> {
         if (isTaskError(error, 'adapter')) error.message += this.files.evidence();
         throw error;
       });
+      if (sight.hasScene) this.resetCost = RESET_COST.scene;
       return this.observation(sight, 'first');
     });
   }
 
   act(action: Action): Promise<Observation<State>> {
-    return this.step(async () => {
-      const outcome = await this.performer.perform(action);
-      if (typeof outcome === 'number') return this.observation(await this.tab.look(outcome));
-      return { ...this.observation(await this.tab.look(0)), rejected: true, text: outcome };
+    const { tab } = this;
+    return this.unlessStranded(async () => {
+      tab.pause = this.around.context.pause;
+      try {
+        const outcome = await this.performer.perform(action);
+        if (typeof outcome === 'number') return this.observation(await tab.look(outcome));
+        return { ...this.observation(await tab.look(0)), rejected: true, text: outcome };
+      } catch (error) {
+        // A link to a manual is no fault, but a script that reloads expects its game back.
+        if (!(error instanceof NoGameError) || action.kind === 'reload') throw error;
+        const url = this.around.seat.page.url();
+        return this.strand(`the page left the game for ${url.startsWith('about:') ? url : tab.path}`);
+      } finally {
+        tab.pause = undefined;
+      }
     });
   }
 
   observe(): Promise<Observation<State>> {
-    return this.step(async () => this.observation(await this.tab.look(0)));
+    return this.unlessStranded(async () => this.observation(await this.tab.look(0)));
   }
 
   lateErrors(): string[] {
@@ -205,11 +221,21 @@ export class BrowserGame<State> implements Game<State> {
     } catch (error) {
       // A "Continue" screen with no state is no fault of the game's, and nobody asked for this reload.
       if (reload !== undefined || !isTaskError(error)) throw error;
-      [this.staysShut, this.stranded] = [true, home.reset];
-      return { state: this.last.state, rejected: true, over: true, text: error.message };
+      this.staysShut = true;
+      return this.strand(error.message);
     } finally {
       tab.doubtful = false;
     }
+  }
+
+  /** Ends this line of play, with the last state that the game had. */
+  private strand(text: string): Observation<State> {
+    this.stranded = text;
+    return { state: this.last.state, rejected: true, over: true, text, errors: this.lateErrors() };
+  }
+
+  private async unlessStranded(work: () => Promise<Observation<State>>): Promise<Observation<State>> {
+    return this.stranded ? this.strand(this.stranded) : this.step(work);
   }
 
   /** Lets the user's code at a page that has just loaded, with the clock running. */
@@ -220,12 +246,13 @@ export class BrowserGame<State> implements Game<State> {
   }
 
   private async loadSave(saved: Json): Promise<Observation<State>> {
-    if (this.stranded) await this.reset(this.stranded);
+    if (this.stranded && this.home) await this.reset(this.home.reset);
     throwIfFailed('load', await this.step(() => loadInPage(this.tab.call, this.performer.keys, saved)));
     return this.observe();
   }
 
   private async takeSave(): Promise<Json> {
+    if (this.stranded) return null;
     const saved = await this.step(() => saveInPage(this.tab.call, this.performer.keys));
     throwIfFailed('save', saved);
     return saved;

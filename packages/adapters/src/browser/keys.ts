@@ -7,6 +7,9 @@ const SIDEWAYS = /^(?:ArrowLeft|ArrowRight|(?:Key)?[ad])$/i;
 const UP = /^(?:ArrowUp|(?:Key)?w)$/i;
 const DOWN = /^(?:ArrowDown|(?:Key)?s)$/i;
 
+/** By custom these restart, pause, mute or open a menu, which nobody does on the run. */
+const MENU = /^(?:(?:Key)?[rpm]|Escape|Enter|Backspace|Tab|F\d+)$/i;
+
 const keysIn = (chord: unknown): string[] => String(chord).split(/(?<=.)\+/);
 
 /**
@@ -18,7 +21,7 @@ export function keyOffers(keys: string[], realTime: boolean): Action[] {
   if (!realTime) return presses;
   const directions = keys.filter((key) => [SIDEWAYS, UP, DOWN].some((side) => side.test(key)));
   const listed = keys.filter((key) => keysIn(key).length > 1);
-  const struck = keys.filter((key) => !SIDEWAYS.test(key) && !DOWN.test(key));
+  const struck = keys.filter((key) => ![SIDEWAYS, DOWN, MENU].some((sort) => sort.test(key)));
   const chords = keys.filter((key) => SIDEWAYS.test(key)).flatMap((run) => struck.map((key) => `${run}+${key}`));
   return [
     ...presses,

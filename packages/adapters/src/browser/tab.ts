@@ -1,5 +1,5 @@
-import { messageOf, now, sleep, TaskError } from '@gametask/core/base';
-import type { Frame, Page } from '@playwright/test';
+import { type GameContext, messageOf, now, sleep, TaskError } from '@gametask/core/base';
+import type { Frame, Page, Request } from '@playwright/test';
 import type { CallDriver } from './input.ts';
 import type { Hooks, Sight } from './page/driver.ts';
 import { DRIVER, type PageSettings, pageScript } from './page/script.ts';
@@ -15,12 +15,25 @@ const POLL_MS = 5;
 const START_SLICE_MS = 100;
 const NOT_STARTED = 'not started';
 
+/** The tab holds a page that cannot be played, such as a manual or the browser's own error page. */
+export class NoGameError extends TaskError {
+  constructor(why: string) {
+    super('adapter', `browser: ${why}`);
+  }
+}
+
 /** The game's page and the driver in it, across the loads that replace both. */
 export class Tab {
   /** A reset or step is under way. */
   busy = false;
   /** The page may never be ready, so it gets little more time than it took before. */
   doubtful = false;
+  /** Set while an action is under way, since to wait on a page that it leads to is no hang. */
+  pause: GameContext['pause'];
+  /** The last page that was asked for, which the address of an error page does not tell. */
+  path = '';
+  /** The pages that never became ready. */
+  private readonly shut = new Set<string>();
   private tookMs = 0;
   private readonly page: Page;
   private readonly log: PageLog;
@@ -31,7 +44,7 @@ export class Tab {
     this.page = page;
     this.log = log;
     this.stepMs = stepMs;
-    page.on('framenavigated', this.onNavigated);
+    page.on('framenavigated', this.onNavigated).on('request', this.onRequest);
   }
 
   /** Takes effect from the next load. */
@@ -44,7 +57,7 @@ export class Tab {
   }
 
   async uninstall(): Promise<void> {
-    this.page.off('framenavigated', this.onNavigated);
+    this.page.off('framenavigated', this.onNavigated).off('request', this.onRequest);
     await this.script?.dispose();
     await this.release();
   }
@@ -98,7 +111,7 @@ export class Tab {
       if (/context was destroyed|because of a navigation/.test(messageOf(error))) return undefined;
       throw error;
     }
-    if (answer === undefined) throw new Error(`the page left the game for ${this.page.url()}`);
+    if (answer === undefined) throw new NoGameError(`the page left the game for ${this.page.url()}`);
     return JSON.parse(answer) || undefined;
   }
 
@@ -117,11 +130,17 @@ export class Tab {
       // A game that threw as it loaded is reported for that, and need not be waited for as long.
       if (this.log.hasErrors && waited > READY_AFTER_ERROR_MS) {
         if (await this.send('[driver.started = true]')) return;
-      } else if (waited > (this.doubtful ? 2 * this.tookMs + DOUBTFUL_MS : READY_MS)) {
-        throw new TaskError('adapter', `browser: the game did not become ready: ${explained(String(unready))}`);
+      } else if (waited > this.patience()) {
+        this.shut.add(this.path);
+        throw new NoGameError(`the game did not become ready: ${explained(String(unready))}`);
       }
-      await sleep(POLL_MS);
+      await (this.pause?.(() => sleep(POLL_MS)) ?? sleep(POLL_MS));
     }
+  }
+
+  private patience(): number {
+    const isDoubtful = this.doubtful || (this.pause && this.shut.has(this.path));
+    return isDoubtful ? 2 * this.tookMs + DOUBTFUL_MS : READY_MS;
   }
 
   /** False if nothing was loading. */
@@ -137,6 +156,12 @@ export class Tab {
   private async release(): Promise<void> {
     await this.page.evaluate(`${DRIVER}?.release()`).catch(() => {});
   }
+
+  private readonly onRequest = (request: Request): void => {
+    if (!request.isNavigationRequest() || request.frame() !== this.page.mainFrame()) return;
+    const { pathname, search } = new URL(request.url());
+    this.path = pathname + search;
+  };
 
   private readonly onNavigated = (frame: Frame): void => {
     // A new document only: the game's own change of route within one must not start the clock.

@@ -40,6 +40,8 @@ export interface Sight {
   hearsRelease: boolean;
   /** It also moves on many times a second. */
   realTime: boolean;
+  /** An engine draws it. Only the first look at a page tells. */
+  hasScene: boolean;
   background: string[];
   rendered: PageRendered;
 }
@@ -160,6 +162,7 @@ export function pageDriver(parts: DriverParts): Driver {
       coolingDown: !!mayCount && (disabled || clock.slowest() > PAUSE_MS || frames.find('canvas').length === 0),
       hearsRelease,
       realTime,
+      hasScene: lastState === undefined && scene.read() !== undefined,
       background: parts.background,
       rendered: parts.rendering(!!(hooks.state ?? runner.owner('render_game_to_text'))),
     };
