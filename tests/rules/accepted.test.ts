@@ -13,7 +13,7 @@ describe('an accepted rule', () => {
     const runsOf = async (game) => [
       await play({ game, goal: 'buy a rope', done: (state) => state.ropes > 0, explore: 0 }, host),
       await hunt({ game, budget }, host),
-      await baseline({ game, title: 'the shop', file: 'baseline.json' }, host),
+      await baseline({ game, title: 'the shop', file: 'baseline.json', budget }, host),
     ];
     for (const { verdict, findings } of await runsOf(shopWith({ price: 4 }))) {
       expect([verdict, findings.length]).toEqual(['bug', 1]);

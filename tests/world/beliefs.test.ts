@@ -116,7 +116,7 @@ test('beliefs are saved and loaded with the game', async () => {
 });
 
 test('a model player is shown the believed things and exits', async () => {
-  const server = await scripted(() => 'no plan');
+  const server = await scripted(() => ({ notes: '', plan: ['go north'] }));
   const rooms = ['Hall.\n\nThere is a rope here.', 'Attic.'];
   const connect = () => {
     let at = 0;
@@ -135,12 +135,13 @@ test('a model player is shown the believed things and exits', async () => {
     goal: 'fly',
     done: () => false,
     model: server.model,
-    budget: { actions: 60, modelCalls: 12 },
+    budget: { actions: 60, modelCalls: 3 },
     explore: 0,
     outputDir: folder(),
   });
   expect(server.requests[0].text).toContain('rope');
-  expect(server.requests.some(({ text }) => text.includes('leads to: '))).toBe(true);
+  expect(server.requests[0].text).not.toContain('attic');
+  expect(server.requests.at(-1).text).toContain('hall:{name:"Hall.",exits:{north:"attic"}}');
 });
 
 test('the planner gets into Colossal Cave on beliefs alone', { tags: ['advent'] }, async () => {
