@@ -12,7 +12,9 @@ export interface Flow {
   store: string;
   /** The number beside the thing's name that was taken for its count. Empty if each mention counts as one. */
   per: string;
+  /** Ids that differ only in their digits are one thing. `name` is one of them as the state has it. */
   thing: string;
+  name: string;
   amount: number;
   /** A number under its own name, a name in a list or a table, or a name in a field of its own. */
   form: 'number' | 'listed' | 'slot';
@@ -48,7 +50,14 @@ class FlowReader {
 
   read(before: Json | undefined, after: Json | undefined): Flow[] {
     this.compare(before, after, { place: '', store: '', listed: false });
-    return [...this.flows.values()].filter(({ amount }) => Math.abs(amount) > 1e-9);
+    const things = new Map<string, Flow>();
+    const moved = (flows: Map<string, Flow>): Flow[] =>
+      [...flows.values()].filter(({ amount }) => Math.abs(amount) > 1e-9);
+    for (const flow of moved(this.flows)) {
+      const key = `${flow.place}\n${flow.per}\n${flow.thing}`;
+      things.set(key, { ...flow, amount: flow.amount + (things.get(key)?.amount ?? 0) });
+    }
+    return moved(things);
   }
 
   private compare(before: Json | undefined, after: Json | undefined, spot: Spot): void {
@@ -70,7 +79,7 @@ class FlowReader {
     const rows = new Map<unknown, [Json | undefined, Json | undefined]>();
     for (const [side, list] of [before, after].entries()) {
       for (const item of list) {
-        if (typeof item !== 'object') this.add(row, '', this.thingOf(item), side ? 1 : -1, 'listed');
+        if (typeof item !== 'object') this.add(row, '', this.nameOf(item), side ? 1 : -1, 'listed');
         else {
           // Rows are paired by their first field, so that a count that changes is seen to change in place.
           const name = isRecord(item) ? Object.values(item)[0] : undefined;
@@ -97,14 +106,14 @@ class FlowReader {
     for (const [key, value] of numbers) {
       // In `gold: { ann: 5, bob: 3 }` the thing is named one level up.
       const name = this.names.has(key) ? (spot.place.split('.').at(-1) as string) : key;
-      const flow = this.add(at(key), '', withoutDigits(name), sign * value, 'number');
+      const flow = this.add(at(key), '', name, sign * value, 'number');
       if (flow) flow.inPlace ||= !spot.listed || (typeof other[key] === 'number' && other[key] !== value);
     }
     for (const [key, value] of fields) {
       if (typeof value !== 'string') continue;
-      const [thing, form] = [this.thingOf(value), spot.listed ? ('listed' as const) : ('slot' as const)];
-      this.add(at(key), '', thing, sign, form);
-      for (const [per, count] of spot.place ? numbers : []) this.add(at(key), per, thing, sign * count, form);
+      const [name, form] = [this.nameOf(value), spot.listed ? ('listed' as const) : ('slot' as const)];
+      this.add(at(key), '', name, sign, form);
+      for (const [per, count] of spot.place ? numbers : []) this.add(at(key), per, name, sign * count, form);
     }
   }
 
@@ -115,7 +124,7 @@ class FlowReader {
   }
 
   /** A sentence, as in a log, is no thing. */
-  private thingOf(value: Json): string | undefined {
+  private nameOf(value: Json): string | undefined {
     if (typeof value === 'number') return '#';
     const isName =
       typeof value === 'string' &&
@@ -123,19 +132,30 @@ class FlowReader {
       value.length <= LONGEST_THING &&
       !/ .* .* /.test(value) &&
       !this.names.has(value);
-    return isName ? withoutDigits(value) : undefined;
+    return isName ? value : undefined;
   }
 
   private add(
     { place, store }: Spot,
     per: string,
-    thing: string | undefined,
+    name: string | undefined,
     amount: number,
     form: Flow['form'],
   ): Flow | undefined {
-    if (thing === undefined) return undefined;
-    const key = `${place}\n${per}\n${thing}`;
-    const flow = this.flows.get(key) ?? { seat: this.seat, place, store, per, thing, amount: 0, form, inPlace: false };
+    if (name === undefined) return undefined;
+    const thing = withoutDigits(name);
+    const key = `${place}\n${per}\n${name}`;
+    const flow = this.flows.get(key) ?? {
+      seat: this.seat,
+      place,
+      store,
+      per,
+      thing,
+      name,
+      amount: 0,
+      form,
+      inPlace: false,
+    };
     flow.amount += amount;
     this.flows.set(key, flow);
     return flow;

@@ -1,5 +1,5 @@
 import type { Action } from '../../../contract/game.ts';
-import { isCompound, partsOf, REJOIN } from '../../../contract/party.ts';
+import { partsOf, REJOIN } from '../../../contract/party.ts';
 import type { Step } from '../../../contract/step.ts';
 import type { Flow } from '../../../perception/holdings.ts';
 import type { SeatNames } from '../../../perception/seats.ts';
@@ -18,12 +18,8 @@ interface Dealings {
   /** The stores in which it made some, and those in which it lost some. */
   made: Set<string>;
   lost: Set<string>;
-}
-
-export interface Imbalance {
-  thing: string;
-  flows: Flow[];
-  net: number;
+  /** The shapes of its handovers. */
+  whole: Set<string>;
 }
 
 /** Stands for all goods together. */
@@ -58,20 +54,17 @@ export class GoodsLedger {
   }
 
   /** The goods that a step made or lost although it should only have moved them. */
-  imbalances(entry: Entry): Imbalance[] {
+  imbalances(entry: Entry): Flow[][] {
     const all = this.goods.flatMap((good) => {
       const flows = countedIn(good.sums.best, flowsOfGood(good, entry.flows));
-      return netOf(flows) === 0 ? [] : [{ good, thing: good.thing, flows, net: netOf(flows) }];
+      return netOf(flows) === 0 ? [] : [{ good, flows, net: netOf(flows) }];
     });
     // One thing for another is a purchase or a craft.
     if (all.some(({ net }) => net > 0) && all.some(({ net }) => net < 0)) return [];
-    return all.filter(
-      ({ good, ...imbalance }) =>
-        !this.movesByItself(good, imbalance.net) &&
-        (isCompound(entry.step.action)
-          ? this.breaksProbe(good, entry, imbalance)
-          : this.breaksHabit(good, entry, imbalance)),
-    );
+    const breaks = entry.step.action.kind === REJOIN ? this.breaksRejoin : this.breaksHabit;
+    return all
+      .filter(({ good, flows, net }) => !this.movesByItself(good, net) && breaks.call(this, good, entry, flows))
+      .map(({ flows }) => flows);
   }
 
   /** Whether a flow is of a good, in a store that is its seat's own. */
@@ -97,6 +90,7 @@ export class GoodsLedger {
         const dealings = this.dealingsOf(subject, verb);
         this.dealings.get(subject)?.set(verb, dealings);
         dealings[handover ? 'handovers' : 'others']++;
+        if (handover) dealings.whole.add(shapeOf(flows));
         for (const { store, amount } of flows) {
           const way = handover ? (amount > 0 ? 'filled' : 'drained') : amount > 0 ? 'made' : 'lost';
           dealings[way].add(subject === ANY ? this.general(store) : store);
@@ -110,17 +104,21 @@ export class GoodsLedger {
   }
 
   /** A single action that mostly hands this good over. */
-  private breaksHabit(good: Good, entry: Entry, { flows, net }: Imbalance): boolean {
+  private breaksHabit(good: Good, entry: Entry, flows: Flow[]): boolean {
     const verb = this.verbOf(entry.step.action);
-    const { handovers, others, filled, drained } = this.dealingsOf(good, verb);
+    const { handovers, others, filled, drained, whole } = this.dealingsOf(good, verb);
     // A refusal that only brings a view up to date has moved nothing.
     if (entry.step.rejected && flows.every(({ store }) => good.sums.best.get(store)?.once)) return false;
-    if (handovers === 0) return this.answers.breaks(entry.step, good, flows);
+    if (handovers === 0) return this.answers.breaks(entry.step, good, flows) || this.paysTwice(good, flows);
     if (handovers < ENOUGH_HANDOVERS || handovers * 3 < others || !this.passesBetweenSeats(good, drained)) return false;
     // Something else happened too, such as a quest's end, and may have paid or cost.
     if (!this.sideEffects(entry.step).every((field) => this.usualStores.get(verb)?.has(field))) return false;
-    // A part that does not arrive may be a fee.
-    if (net < 0) return flows.every(({ amount, store }) => amount < 0 && drained.has(store));
+    // A part that does not arrive may be a fee, unless the same amount has arrived whole at another time.
+    const taken = flows.filter(({ amount }) => amount < 0);
+    if (netOf(flows) < 0)
+      return (
+        taken.every(({ store }) => drained.has(store)) && (taken.length === flows.length || whole.has(shapeOf(flows)))
+      );
     // A pile may be filled up as it is taken from.
     if (flows.some(({ amount, store }) => amount > 0 && !filled.has(store))) return false;
     if (this.refillers(verb) >= (flows.some(({ amount }) => amount < 0) ? ENOUGH_USES : 2)) return false;
@@ -131,22 +129,26 @@ export class GoodsLedger {
     return leftSomewhere || forAnother || isAskedFor(good.thing, entry, this.names) || others * 2 < handovers;
   }
 
-  /** Actions that only hand things over on their own, sent at once or around a rejoin. */
-  private breaksProbe(good: Good, { step, flows: all }: Entry, { flows }: Imbalance): boolean {
-    const verbs = partsOf(step.action).map((part) => this.verbOf(part));
-    const onlyHandsOver = (verb: string): boolean =>
-      [this.dealingsOf(good, verb), this.dealingsOf(ANY, verb)].some(({ handovers, others }) => handovers && !others);
-    const isUsual = ({ store, amount }: Flow): boolean =>
-      verbs.some((verb) => this.dealingsOf(ANY, verb)[amount > 0 ? 'filled' : 'drained'].has(this.general(store)));
-    const isBetweenSeats = (verb: string): boolean => {
-      const { drained } = this.dealingsOf(good, verb);
-      return drained.size > 0 ? this.passesBetweenSeats(good, drained) : this.refillers(verb) === 0;
+  /** What a player put down went whole to each of two seats. */
+  private paysTwice(good: Good, flows: Flow[]): boolean {
+    const [source, ...gains] = flows.toSorted((a, b) => a.amount - b.amount) as [Flow, ...Flow[]];
+    const isTable = [...(this.dealings.get(good)?.values() ?? [])].some(({ filled }) => filled.has(source.store));
+    const isCopy = ({ amount, store }: Flow): boolean => amount === -source.amount && store !== source.store;
+    return isTable && gains.length === 2 && gains.every(isCopy) && gains[0]?.store === gains[1]?.store;
+  }
+
+  /** A rejoin, with at most such actions meanwhile as only hand things over. */
+  private breaksRejoin(good: Good, { step, flows }: Entry): boolean {
+    const onlyHandsOver = (verb: string): boolean => {
+      const own = this.dealingsOf(good, verb);
+      return (
+        [own, this.dealingsOf(ANY, verb)].some(({ handovers, others }) => handovers && !others) &&
+        (own.drained.size > 0 ? this.passesBetweenSeats(good, own.drained) : this.refillers(verb) === 0) &&
+        this.refillers(verb) < ENOUGH_USES
+      );
     };
-    // What a race doubles has left somewhere once. A gain from nowhere may be a source that grew back just then.
-    const fromNowhere = step.action.kind !== REJOIN && flows.every(({ amount }) => amount > 0);
-    if (fromNowhere || !verbs.every(isBetweenSeats)) return false;
-    if (!verbs.every(onlyHandsOver) || (step.action.kind !== REJOIN && !flows.every(isUsual))) return false;
-    return verbs.every((verb) => this.refillers(verb) < ENOUGH_USES) && !good.sums.excuses(flowsOfGood(good, all));
+    const verbs = partsOf(step.action).map((part) => this.verbOf(part));
+    return verbs.every(onlyHandsOver) && !good.sums.excuses(flowsOfGood(good, flows));
   }
 
   /** How many sorts of action have been seen to add to a source that this one takes from, and that nobody can fill. */
@@ -192,7 +194,9 @@ export class GoodsLedger {
 
   private dealingsOf(good: Good | typeof ANY, verb: string): Dealings {
     const [filled, drained, made, lost] = [new Set<string>(), new Set<string>(), new Set<string>(), new Set<string>()];
-    return this.dealings.get(good)?.get(verb) ?? { handovers: 0, others: 0, filled, drained, made, lost };
+    return (
+      this.dealings.get(good)?.get(verb) ?? { handovers: 0, others: 0, filled, drained, made, lost, whole: new Set() }
+    );
   }
 
   /** `take % from chest`: an action without which good, player or id it names. */
@@ -207,4 +211,9 @@ export class GoodsLedger {
     }
     return this.verbs.get(text) as string;
   }
+}
+
+/** How much was taken, and which stores gained. */
+function shapeOf(flows: readonly Flow[]): string {
+  return `${flows.map(({ store, amount }) => `${store} ${Math.min(amount, 0)}`).sort()}`;
 }

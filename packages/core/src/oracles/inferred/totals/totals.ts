@@ -1,13 +1,17 @@
 import type { Json } from '../../../contract/game.ts';
 import type { Oracle, Violation } from '../../../contract/oracle.ts';
-import { isCompound, partsOf, REJOIN } from '../../../contract/party.ts';
+import { isCompound, partsOf, REJOIN, TOGETHER } from '../../../contract/party.ts';
 import type { Step } from '../../../contract/step.ts';
+import { memoize } from '../../../lib/memoize.ts';
 import { holds, identityOf, isRecord } from '../../../lib/paths.ts';
 import { type Flow, flowsOf } from '../../../perception/holdings.ts';
 import { isRaced, SeatNames } from '../../../perception/seats.ts';
 import { suspicion } from '../common.ts';
+import { HiddenEscrow } from './escrow.ts';
 import { byThing, type Entry } from './goods.ts';
-import { GoodsLedger, type Imbalance } from './ledger.ts';
+import { GoodsLedger } from './ledger.ts';
+import { progressLost } from './progress.ts';
+import { netOf } from './sum.ts';
 
 const MOST_FLOWS_SHOWN = 4;
 
@@ -19,30 +23,39 @@ export const changedTotal: Oracle = {
     const [first] = steps;
     if (!first || seats.length < 2 || blind.length > 0) return undefined;
     const names = new SeatNames(seats, first.first);
-    const entries = new WeakMap<Step<unknown>, Entry>();
-    const entryOf = (step: Step<unknown>): Entry => {
-      if (!entries.has(step)) entries.set(step, { step, flows: byThing(flowsOf(step, seats, names)) });
-      return entries.get(step) as Entry;
-    };
+    const visible = memoize((step: Step<unknown>) => flowsOf(step, seats, names));
+    const between = (from: unknown, to: Step<unknown>): Flow[] =>
+      from === to.previous ? visible(to) : flowsOf({ ...to, previous: from }, seats, names);
     const isMove = (step: Step<unknown>): boolean => !step.passive && !step.fault && !step.followsUnoffered;
-    const moves = steps.filter(isMove);
-    const ledger = new GoodsLedger(moves.filter(({ action }) => !isCompound(action)).map(entryOf), names);
-    const rejoins = moves.filter(({ action, rejected }) => action.kind === REJOIN && !action.actions && !rejected);
-    const forgetful = startsAfresh(rejoins, (from, to) => flowsOf({ ...to, previous: from }, seats, names), ledger);
+    const isBareRejoin = ({ action, rejected }: Step<unknown>): boolean =>
+      action.kind === REJOIN && partsOf(action).length === 0 && !rejected;
+    const plain = steps.filter((step) => isMove(step) && !isCompound(step.action));
+    const rejoins = steps.filter((step) => isMove(step) && isBareRejoin(step));
+    const escrow = new HiddenEscrow(plain, visible);
+    const entryOf = (step: Step<unknown>): Entry => ({
+      step,
+      flows: byThing([...visible(step), ...escrow.flowsAt(step)]),
+    });
+    const ledger = new GoodsLedger(plain.map(entryOf), names);
+    const forgetful = startsAfresh(rejoins, between, ledger);
+    const lostAt = progressLost(plain, rejoins, between);
     return (step, report) => {
-      // The end of a game may clear the table.
-      if (!isMove(step) || step.over || (step.action.kind === REJOIN && (forgetful || step.rejected))) return;
-      const [imbalance] = ledger.imbalances(entryOf(step)).sort((a, b) => plainness(b) - plainness(a));
-      if (!imbalance) return;
-      const { thing, flows, net } = imbalance;
-      const violation = totalSuspicion(step, thing, flows, net > 0);
+      // The end of a game may clear the table. A race is judged by the probe that made it.
+      if (!isMove(step) || step.over || step.action.kind === TOGETHER || escrow.isUnsure(step)) return;
+      if (step.action.kind === REJOIN && (forgetful || step.rejected)) return;
+      const lost = isBareRejoin(step) ? [...byThing(lostAt(step).filter(({ per }) => per === '')).values()] : [];
+      const rank = (flows: Flow[]): number => Math.max(...flows.map(plainness));
+      const [flows] = [...ledger.imbalances(entryOf(step)), ...lost].sort((a, b) => rank(b) - rank(a));
       // An update that came late once shows as a loss in one step and a gain in the next.
-      report(violation, { mustRecur: !isRaced(step) });
+      if (flows)
+        report(totalSuspicion(step, flows, netOf(flows) > 0 ? 'made more' : 'lost some'), {
+          mustRecur: !isRaced(step),
+        });
     };
   },
 };
 
-export function totalSuspicion(step: Step<unknown>, thing: string, flows: Flow[], grew: boolean): Violation {
+export function totalSuspicion(step: Step<unknown>, flows: Flow[], did: string): Violation {
   const kinds = partsOf(step.action).map(({ kind }) => kind);
   const named = kinds.toSorted().map((kind) => `"${kind}"`);
   const what =
@@ -52,25 +65,29 @@ export function totalSuspicion(step: Step<unknown>, thing: string, flows: Flow[]
         ? `${named.join(' and ')} at the same moment`
         : named[0];
   const shown = flows.slice(0, MOST_FLOWS_SHOWN);
+  const [{ name }] = flows.toSorted((a, b) => plainness(b) - plainness(a)) as [Flow];
   const pathOf = ({ seat, place }: Flow): string => seat + place.replace(/(?:\[\]|\.[^.]*#| of ).*/, '');
+  const change = ({ place, amount }: Flow): string =>
+    `${place.match(/ of .*/)?.[0] ?? ''} ${amount < 0 ? '' : '+'}${amount}`;
   return suspicion('total', {
-    title: `${what} ${grew ? 'made more' : 'lost some'} ${thing.includes('#') ? 'things' : thing}`,
-    cause: `${what} ${grew}`,
+    title: `${what} ${did} ${name === '#' ? 'things' : name}`,
+    cause: `${what} ${what === 'a rejoin' || named.length === 1 ? did === 'made more' : true}`,
     expected: 'the same total when things only change hands',
-    observed: shown
-      .map(
-        (flow) => `${pathOf(flow)}${flow.place.match(/ of .*/)?.[0] ?? ''} ${flow.amount > 0 ? '+' : ''}${flow.amount}`,
-      )
-      .join(', '),
-    paths: [...new Set(shown.map(pathOf))],
+    observed: shown.map((flow) => pathOf(flow) + change(flow)).join(', '),
+    paths: [...new Set(shown.filter(({ seat }) => seat).map(pathOf))],
   });
 }
 
-/** A name reads better than an id or a bare `count`. */
-function plainness({ thing, flows }: Imbalance): number {
-  return (
-    Number(!thing.includes('#')) + Number(flows.some(({ form, store }) => form !== 'number' || !store.includes('[]')))
-  );
+/** A name reads better than an id, a letter or a bare `count`. */
+export function plainness({ thing, form, store, per }: Flow): number {
+  const signs = [
+    thing !== '#',
+    thing.length > 1,
+    per === '',
+    form !== 'slot',
+    form !== 'number' || !store.includes('[]'),
+  ];
+  return signs.filter(Boolean).length;
 }
 
 /** In many games whoever connects is a new player. Every rejoin then brings a new id, and what a player begins with. */

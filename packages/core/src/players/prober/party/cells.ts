@@ -4,7 +4,7 @@ import { identityOf, isRecord, type JsonRecord } from '../../../lib/paths.ts';
 
 /**
  * A cell is a value that two views can be compared on: a plain one, or a list whose items have no names. Its keys are
- * property names, and `[id]` for an item of any other list.
+ * property names, `[id]` for an item of any other list, and `length`, which is all that others see of a hidden hand.
  */
 export type Cell = readonly string[];
 
@@ -27,7 +27,8 @@ function plainText(value: Json | undefined): string {
 export function cellText(view: Json | undefined, cell: Cell): string {
   let value = view;
   for (const key of cell) {
-    if (Array.isArray(value)) value = value.find((item) => `[${identityOf(item)}]` === key);
+    if (Array.isArray(value))
+      value = key === 'length' ? value.length : value.find((item) => `[${identityOf(item)}]` === key);
     else value = isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
   }
   return plainText(value);
@@ -41,6 +42,7 @@ export function cellsChanged(
 ): Cell[] {
   if (before === after || found.length >= MOST_CELLS) return found;
   if (plainText(before) !== plainText(after)) found.push(at);
+  if (Array.isArray(before) && Array.isArray(after) && before.length !== after.length) found.push([...at, 'length']);
   const [old = {}, now = {}] = [childrenOf(before), childrenOf(after)];
   for (const key of new Set([...Object.keys(old), ...Object.keys(now)]))
     cellsChanged(old[key], now[key], [...at, key], found);

@@ -27,6 +27,8 @@ export class CellLink<State> {
   readonly splits = new Map<string, Split<State>>();
   /** The kinds of action on which the end that was behind took the other's value. */
   readonly caughtUp = new Set<string>();
+  /** The numbers to which both jumped from different ones, on a kind of action that moves them together. */
+  readonly met = new Set<string>();
   /** How often one changed, and how often both did, and they then differed. */
   alone = 0;
   apart = 0;
@@ -97,7 +99,7 @@ export class Links<State> {
       const theirs = changed(seat);
       if (learning) this.findMirrors(step, own, theirs);
       for (const end of [...own, ...theirs]) {
-        add({ seat: actor, cell: end.cell }, { seat, cell: end.cell });
+        if (!isLength(end)) add({ seat: actor, cell: end.cell }, { seat, cell: end.cell });
         for (const mirror of this.mirrors.get(endPath(end))?.values() ?? []) {
           if (end.seat === actor && mirror.seat === seat) add(end, mirror);
           else if (end.seat === seat && mirror.seat === actor) add(mirror, end);
@@ -125,12 +127,15 @@ export class Links<State> {
       link.mended ||= kind === REJOIN && was !== wasOther && now === wasOther && nowOther === wasOther;
       if (disturbed) continue;
       const both = was !== now && wasOther !== nowOther;
-      if (now !== nowOther) link[both ? 'apart' : 'alone']++;
+      // A seat that walks away loses sight of the thing, just as the other may be told of it at last.
+      if (now !== nowOther) link[both && (was === wasOther || (now && nowOther)) ? 'apart' : 'alone']++;
       else if (was === wasOther) {
         link.together.set(kind, (link.together.get(kind) ?? 0) + 1);
         link.shrinks ||= now.length < was.length || Number(now) < Number(was);
         link.context = (link.context ?? plainCells(step, ends[0].seat)).filter((cell) => seatsAgree(step, ends, cell));
       } else if (!both && movedLast(step, ends) === ends[was === now ? 0 : 1]) link.caughtUp.add(kind);
+      else if (both && was && wasOther && !Number.isNaN(Number(now || undefined)) && link.together.has(kind))
+        link.met.add(now);
     }
   }
 
@@ -145,7 +150,7 @@ export class Links<State> {
     const others = unmatched(theirs, own);
     for (const [mine, move] of unmatched(own, theirs))
       for (const [other, otherMove] of others) {
-        if (move !== otherMove) continue;
+        if (move !== otherMove || (isLength(mine) && isLength(other))) continue;
         for (const [from, to] of [
           [mine, other],
           [other, mine],
@@ -155,6 +160,11 @@ export class Links<State> {
         }
       }
   }
+}
+
+/** It stands for its list only against a count. Two lists are compared by their items. */
+function isLength({ cell }: End): boolean {
+  return cell.at(-1) === 'length';
 }
 
 export function endPath({ seat, cell }: End): string {

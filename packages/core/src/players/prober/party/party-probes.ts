@@ -15,6 +15,8 @@ const OTHERS_SHARE = 0.3;
 const EXPERIMENTS_SHARE = 0.8;
 /** Of the experiments' actions: the most for races between an action and one that it shut out. */
 const CONTESTS_SHARE = 0.3;
+/** And the most for playing other races in turn, where their outcome is new. */
+const IN_TURN_SHARE = 0.3;
 const WORTH_AN_EXPERIMENT = 0.01;
 /** A visit to an earlier step is expected to pay for this many experiments. */
 const EXPERIMENTS_A_VISIT = 2;
@@ -70,6 +72,8 @@ class PartyProbes<State> {
   private readonly sites = new Map<string, TestSite<State>>();
   private readonly tries = new Map<string, number>();
   private hangs = 0;
+  /** The actions that may still be spent on playing races in turn. */
+  private credit = 0;
 
   constructor(session: Session<State>, last: Step<State>, tally: ProbeTally) {
     const line = stepsTo(last);
@@ -84,6 +88,7 @@ class PartyProbes<State> {
     for (const step of [start, ...line]) this.learn(step);
     this.stop = session.onStep((step) => {
       this.hangs += Number(step.fault?.kind === 'hang');
+      this.credit += IN_TURN_SHARE;
       if (step.by !== 'return') this.learn(step);
     });
     for (const seat of session.party?.blind ?? [])
@@ -191,7 +196,11 @@ class PartyProbes<State> {
     if (action.kind === REJOIN && step.rejected) {
       this.experiments.rejoins = false;
       session.notes.add(`No more seats were dropped, since one could not rejoin: ${step.text}`);
-    } else if (this.races.isInDoubt(step)) await tally.count(IN_TURN, session.usage, () => this.races.examine(step));
+    } else if (this.races.isInDoubt(step, !sort || this.credit > 0)) {
+      const began = session.usage.actions;
+      await tally.count(IN_TURN, session.usage, () => this.races.examine(step));
+      this.credit -= session.usage.actions - began;
+    }
   }
 }
 

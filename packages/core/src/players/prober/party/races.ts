@@ -2,14 +2,17 @@ import type { Action } from '../../../contract/game.ts';
 import type { Violation } from '../../../contract/oracle.ts';
 import { heldReports, isCompound, partsOf, TOGETHER, withoutSeat } from '../../../contract/party.ts';
 import { actionText, type Step } from '../../../contract/step.ts';
-import { totalSuspicion } from '../../../oracles/inferred/totals/totals.ts';
-import { type Flow, flowsOf } from '../../../perception/holdings.ts';
+import { plainness, totalSuspicion } from '../../../oracles/inferred/totals/totals.ts';
+import type { Flow } from '../../../perception/holdings.ts';
 import { isDisturbed, type SeatNames } from '../../../perception/seats.ts';
 import { isOffered, sameAction } from '../../../session/offers.ts';
 import type { Session } from '../../../session/session.ts';
+import { amountIn, misfits, type Outcome, Outcomes } from './outcomes.ts';
 
 export const IN_TURN = 'one after the other';
-const CHECKS_OF_A_PAIR = 2;
+const CHECKS_OF_AN_OUTCOME = 2;
+const REPEATS = 2;
+const TRIES_TO_RECUR = 5;
 /** Two actions that name nothing in common are raced as if they lay this many steps further on. */
 const UNRELATED_RANK = 20;
 
@@ -20,19 +23,20 @@ export interface Contest<State> {
   tried: boolean;
 }
 
-/** Judges what two actions did at once by what they do one after the other. */
+/** Judges what actions did at once, or while a seat was away, by what they do one after the other. */
 export class Races<State> {
   private readonly session: Session<State>;
   private readonly names: SeatNames;
   private readonly checks = new Map<string, number>();
   private readonly contests = new Map<string, Contest<State>>();
-  private readonly rivals = new Set<string>();
-  /** By kind of action and place in a view, the seats whose action has put something there. */
-  private readonly fillers = new Map<string, Set<unknown>>();
+  private readonly outcomes: Outcomes;
+  /** The same moves have led to different states, so a race may differ from them by chance. */
+  private isRandom = false;
 
   constructor(session: Session<State>, names: SeatNames) {
     this.session = session;
     this.names = names;
+    this.outcomes = new Outcomes(session.party?.seats ?? [], names);
   }
 
   /** Notes an action that takes one away from another seat, as picking something up does. */
@@ -43,15 +47,10 @@ export class Races<State> {
     const withdrawn = this.session
       .offered(before)
       .filter((offer) => offer.seat !== action.seat && !left.has(actionText(offer)));
-    const cameSecond = step.rejected && isTwin(action, before.action);
-    if (cameSecond || withdrawn.some((offer) => isTwin(offer, action))) this.rivals.add(action.kind);
-    if (cameSecond) this.noteContest(before, action);
+    if (!step.rejected) this.outcomes.learn(step);
+    else if (isTwin(action, before.action)) this.noteContest(before, action);
     // The end of a game takes every action away.
     for (const offer of withdrawn) if (!step.over || isTwin(offer, action)) this.noteContest(step, offer);
-    for (const { seat, place } of this.rivals.has(action.kind) ? this.gains(step) : []) {
-      const key = `${action.kind} ${seat}${place}`;
-      this.fillers.set(key, (this.fillers.get(key) ?? new Set()).add(action.seat));
-    }
   }
 
   /** A race that has not been tried between an action and one that it shut out, and the step to try it from. */
@@ -85,93 +84,147 @@ export class Races<State> {
   }
 
   /** Whether a compound step leaves a question that only playing its parts in turn can answer. */
-  isInDoubt(step: Step<State>): boolean {
+  isInDoubt(step: Step<State>, affordable: boolean): boolean {
+    const kinds = partsOf(step.action).map(({ kind }) => kind);
+    const isContest = this.contests.has(`${kinds} true`) || this.contests.has(`${kinds} false`);
     const held = heldReports.at(step) !== undefined;
-    const [one, other] = partsOf(step.action);
-    const alike = one && other && this.rivals.has(one.kind) && isTwin(one, other);
-    const doubled = alike ? this.doubled(step) : [];
-    if (!held && doubled.length === 0) return false;
-    const about = held ? [...new Set(step.changes.map(({ field }) => field))] : doubled;
-    const key = `${step.action.kind} ${kindsOf(step)} ${about}`;
-    this.checks.set(key, (this.checks.get(key) ?? 0) + 1);
-    return (this.checks.get(key) as number) <= CHECKS_OF_A_PAIR;
+    if (!held && (kinds.length === 0 || step.rejected || this.outcomes.isFamiliar(step, !isContest))) return false;
+    const pair = `${step.action.kind} ${kindsOf(step)} ${held}`;
+    const outcome = `${pair} ${[...new Set(step.changes.map(({ field }) => this.names.general(field)))].sort()}`;
+    const [ofPair = 0, ofOutcome = 0] = [this.checks.get(pair), this.checks.get(outcome)];
+    // Actions that compete, or are of one kind, are the likeliest to meet in the same code.
+    const isLikely = isContest || new Set(kinds).size === 1;
+    const isDue = isLikely ? affordable || ofPair === 0 : affordable && ofPair === 0;
+    if (ofOutcome >= CHECKS_OF_AN_OUTCOME || !(held || isDue)) return false;
+    this.checks.set(pair, ofPair + 1).set(outcome, ofOutcome + 1);
+    return true;
   }
 
   async examine(step: Step<State>): Promise<void> {
-    const { session } = this;
+    const { session, outcomes } = this;
     const before = step.before as Step<State>;
     const parts = partsOf(step.action);
+    const outcomeOf = (at: Step<State> | undefined): Outcome => outcomes.between(before, at ?? before);
     const lines: Step<State>[][] = [];
-    for (const order of step.action.kind === TOGETHER ? [parts, parts.toReversed()] : [parts]) {
-      const start = await session.checkpoints.returnTo(before);
-      if (start.fault || !session.perception.sameState(start, before)) return;
-      const line: Step<State>[] = [];
-      for (const action of order) {
-        if (session.current.fault || session.current.over || !isOffered(session, action, session.current)) break;
-        line.push(await session.step(action, { by: 'probe', reason: IN_TURN }));
-      }
+    const orders = step.action.kind === TOGETHER ? [parts, parts.toReversed()] : [parts];
+    for (const order of orders) {
+      const line = await this.play(before, order);
+      if (!line || [before, ...line].some((other) => session.perception.sameState(other, step))) return;
       lines.push(line);
+      if (!heldReports.at(step) && line.some((at) => misfits(outcomeOf(step), outcomeOf(at)).length === 0)) return;
     }
-    if (![before, ...lines.flat()].some((other) => session.perception.sameState(other, step)))
-      for (const report of heldReports.at(step) ?? []) report();
-    // What the action names reads better than a bare `count`.
-    const subjects = parts.flatMap((part) => this.names.subjects(session.perception.meaning(part, before)));
-    const plainness = (thing: string): number => Number(subjects.includes(thing)) - Number(thing.includes('#'));
-    const things = this.doubled(step).sort((a, b) => plainness(b) - plainness(a));
-    const thing = things.find((candidate) => this.isExclusive(step, candidate, lines));
-    if (thing) this.reportDoubling(step, thing);
-  }
-
-  /** Each seat alone gets something and shuts the other out, and at once both got it. */
-  private isExclusive(step: Step<State>, thing: string, lines: Step<State>[][]): boolean {
-    if (!lines.every((line) => line.length > 0 && (line[1]?.rejected ?? true))) return false;
-    const placesOf = (at: Step<State>): string[] =>
-      this.gains(at).flatMap((flow) => (flow.thing === thing ? [`${flow.seat}${flow.place}`] : []));
-    const [one = [], other = []] = lines.map(([first]) => placesOf(first as Step<State>));
-    const both = placesOf(step);
-    if (one.length === 0 || other.length === 0) return false;
-    if (one.some((place) => other.includes(place)))
-      return lines.every(([first]) => this.listed(step, thing) === 2 * this.listed(first as Step<State>, thing));
-    return [...one, ...other].every((place) => both.includes(place));
-  }
-
-  private reportDoubling(step: Step<State>, thing: string): void {
-    const describe = (at: Step<State>): Violation => {
-      const flows = this.gains(at).filter((flow) => flow.thing === thing);
-      const expected = 'no more than when the seats act one after the other';
-      return { ...totalSuspicion(at, thing, flows, true), expected };
+    for (const report of heldReports.at(step) ?? []) report();
+    const [one, other] = lines.map(([first]) => outcomeOf(first)) as [Outcome, Outcome?];
+    if (!other) return this.judgeAbsence(step, one, lines[0]?.[0]);
+    const raced = outcomeOf(step);
+    const isCutShort = (line: Step<State>[]): boolean => line[1]?.rejected ?? true;
+    const gainsOf = (solo: Outcome, rival: Outcome): Flow[] =>
+      [...solo].flatMap(([key, flow]) =>
+        flow.amount > 0 && !rival.has(key) && amountIn(raced, key) > 0 ? [flow] : [],
+      );
+    const twice = gainsOf(one, other).filter(({ thing }) => gainsOf(other, one).some((flow) => flow.thing === thing));
+    // Each seat alone gets something and shuts the other out, and at once both got it.
+    if (lines.every(isCutShort) && twice.length > 0) return this.report(step, twice, 'made more');
+    // An action that is no longer on offer may still be fair.
+    if (lines.some(isCutShort) && !isTwin(...(parts as [Action, Action])) && misfits(raced, one, other).length === 0)
+      return;
+    const fair = [before, ...lines.flat()].map(outcomeOf).reverse();
+    // A refusal may leave a trace of its own, and two moves may take only one tick of the world.
+    const flowOf = (key: string): Flow[] => {
+      const flow =
+        one.get(key) ?? other.get(key) ?? (fair.some((outcome) => outcome.has(key)) ? raced.get(key) : undefined);
+      return flow && flow.form !== 'slot' ? [flow] : [];
     };
-    this.session.referee.report(describe(step), step, {
-      like: (at) => kindsOf(at) === kindsOf(step) && this.doubled(at).includes(thing) && describe(at),
+    const [nearest = []] = fair
+      .map((outcome) => misfits(raced, outcome).flatMap(flowOf))
+      .sort((a, b) => placesIn(a) - placesIn(b));
+    if (nearest.length === 0 || !(await this.repeats(step, orders, lines))) return;
+    this.report(step, nearest, 'left the wrong amount of', () => this.isRandom);
+  }
+
+  /** A seat paid as it does when the other is there, and what it paid reached nobody. */
+  private judgeAbsence(step: Step<State>, present: Outcome, plain: Step<State> | undefined): void {
+    const absent = this.outcomes.between(step.before, step);
+    const missed = misfits(absent, present).map((key) =>
+      amountIn(absent, key) > 0 ? undefined : (present.get(key) ?? null),
+    );
+    const offers = new Set(plain && this.session.offered(plain).map(({ kind, seat }) => `${kind} ${seat}`));
+    // It may be waiting to be collected.
+    if (
+      missed.includes(undefined) ||
+      this.session.offered(step).some(({ kind, seat }) => !offers.has(`${kind} ${seat}`))
+    )
+      return;
+    const paid = [...absent.values()].filter(
+      ({ seat, thing, amount, form }) =>
+        seat !== step.action.seat &&
+        amount < 0 &&
+        form !== 'slot' &&
+        missed.some((flow) => flow?.thing === thing && flow.seat === step.action.seat && flow.amount > 0),
+    );
+    if (paid.length > 0) this.report(step, paid, 'lost some', () => this.isRandom);
+  }
+
+  /** Undefined if the game does not lead back to `from`. An action that is no longer on offer ends the line. */
+  private async play(from: Step<State>, actions: Action[]): Promise<Step<State>[] | undefined> {
+    const { session } = this;
+    const start = await session.checkpoints.returnTo(from);
+    if (start.fault || !session.perception.sameState(start, from)) {
+      this.isRandom ||= !isDisturbed(from);
+      return undefined;
+    }
+    const line: Step<State>[] = [];
+    for (const action of actions) {
+      if (session.current.fault || session.current.over || !isOffered(session, action, session.current)) break;
+      line.push(await session.step(action, { by: 'probe', reason: IN_TURN }));
+    }
+    return line;
+  }
+
+  /** Whether the plain orders always end as they did, and the race does so again. */
+  private async repeats(step: Step<State>, orders: Action[][], lines: Step<State>[][]): Promise<boolean> {
+    const before = step.before as Step<State>;
+    const endsAs = async (actions: Action[], end = before): Promise<boolean> => {
+      const line = await this.play(before, actions);
+      return !!line && misfits(this.outcomes.between(end, line.at(-1) ?? before)).length === 0;
+    };
+    for (let round = 0; round < REPEATS && !this.isRandom; round++)
+      for (const [index, order] of orders.entries()) this.isRandom ||= !(await endsAs(order, lines[index]?.at(-1)));
+    for (let tries = 0; tries < TRIES_TO_RECUR && !this.isRandom; tries++)
+      if (await endsAs([step.action], step)) return true;
+    return false;
+  }
+
+  private report(step: Step<State>, about: Flow[], did: string, unless?: () => boolean): void {
+    const { perception, referee } = this.session;
+    const named = partsOf(step.action).flatMap((part) =>
+      this.names.subjects(perception.meaning(part, step.before ?? step)),
+    );
+    const rank = (flow: Flow): number => plainness(flow) + Number(named.includes(flow.name));
+    const [{ thing, per }] = about.toSorted((a, b) => rank(b) - rank(a)) as [Flow];
+    const flowsAt = (at: Step<State>): Flow[] =>
+      [...this.outcomes.between(at.before, at).values()].filter((flow) => flow.thing === thing && flow.per === per);
+    const shape = (at: Step<State>): string =>
+      `${at.action.kind} ${kindsOf(at)} ${flowsAt(at)
+        .map(({ store, amount }) => `${store} ${amount}`)
+        .sort()}`;
+    const describe = (at: Step<State>): Violation => ({
+      ...totalSuspicion(
+        at,
+        flowsAt(at).length > 0 ? flowsAt(at) : about.slice(0, 1).map((flow) => ({ ...flow, amount: 0 })),
+        did,
+      ),
+      expected: `the same as when ${step.action.kind === TOGETHER ? 'the seats act one after the other' : 'the seat stays'}`,
     });
+    // With nothing of its own to go by, a shorter line must end in the very same state.
+    const isAlike = (at: Step<State>): boolean =>
+      shape(at) === shape(step) && (!unless || flowsAt(step).length > 0 || perception.sameState(at, step));
+    referee.report(describe(step), step, { unless, like: (at) => isAlike(at) && describe(at) });
   }
+}
 
-  /** The things that both seats of a race gained, each in a place of its own, or that came twice to one list. */
-  private doubled(step: Step<State>): string[] {
-    if (step.action.kind !== TOGETHER || step.rejected || step.fault) return [];
-    const gains = this.gains(step);
-    const gainsOf = ({ seat, kind }: Action): string[] =>
-      gains.flatMap(({ thing, ...at }) => (at.seat === seat && this.isOwn(kind, at) ? [thing] : []));
-    const [one = [], other = []] = partsOf(step.action).map(gainsOf);
-    const twice = gains.flatMap(({ thing, form, amount }) => (form === 'listed' && amount === 2 ? [thing] : []));
-    return [...new Set([...one.filter((thing) => other.includes(thing)), ...twice])];
-  }
-
-  /** How many of a thing a step added to lists. NaN for none, since a number such as a clock may count refusals too. */
-  private listed(step: Step<State>, thing: string): number {
-    const flows = this.gains(step).filter((flow) => flow.thing === thing && flow.form === 'listed');
-    return flows.reduce((sum, { amount }) => sum + amount, 0) || Number.NaN;
-  }
-
-  private isOwn(kind: string, { seat, place }: Pick<Flow, 'seat' | 'place'>): boolean {
-    const fillers = this.fillers.get(`${kind} ${seat}${place}`);
-    return !fillers || [...fillers].every((filler) => filler === seat);
-  }
-
-  private gains(step: Step<State>): Flow[] {
-    const flows = flowsOf(step, this.session.party?.seats ?? [], this.names);
-    return flows.filter(({ amount, per, form }) => amount > 0 && per === '' && form !== 'slot');
-  }
+function placesIn(flows: Flow[]): number {
+  return new Set(flows.map(({ place }) => place)).size;
 }
 
 function kindsOf({ action }: Step<unknown>): string {

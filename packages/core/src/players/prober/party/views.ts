@@ -12,6 +12,9 @@ export const COMPARE_VIEWS = 'compare views';
 const STAYS_MS = 500;
 const ENOUGH_TOGETHER = 4;
 const KINDS_TO_CATCH_UP = 2;
+/** Two seats' own values are set to one number too, as by a new round, but it is always the same. */
+const ENOUGH_MEETINGS = 2;
+const MOST_ALONE = 5;
 const TRIES_OF_A_RACE = 5;
 
 /**
@@ -40,12 +43,15 @@ export class ViewProbe<State> {
       const { link, step, ahead, behind, disturbed } = split;
       if (link.isProse || blind.includes(ahead.seat) || blind.includes(behind.seat)) continue;
       const isMirror = ahead.cell !== behind.cell;
+      // Two cells at different paths move alike by chance now and then.
+      if (isMirror && link.alone > link.timesTogether * MOST_ALONE) continue;
       const testable =
         rejoins && step.action.kind !== REJOIN && link.timesTogether >= (isMirror ? 2 : Number(disturbed));
       const key = `${this.causeOf(step)} ${this.links.fieldOf(behind.cell)} ${odds >= 1}`;
       if (!(odds >= 1 || testable) || this.examined.has(key) || this.reported.has(this.causeOf(step))) continue;
       // A view that is wrong anyway goes wrong after a probe as well.
-      if (disturbed && this.reported.has(step.action.kind)) continue;
+      const alone = (kind: string): boolean => this.reported.has(kind) || link.splits.has(`${kind} false true`);
+      if (disturbed && partsOf(step.action).some(({ kind }) => alone(kind))) continue;
       this.examined.add(key);
       yield split;
     }
@@ -91,6 +97,7 @@ export class ViewProbe<State> {
     if (catchUps.length >= KINDS_TO_CATCH_UP) return true;
     if (this.isSharedBySome(step, ahead, behind)) return false;
     const shown = ends.every((end) => endText(step.state, end) !== '');
+    if (shown && link.shrinks && link.met.size >= ENOUGH_MEETINGS) return true;
     const aboutAPlayer = ends.some(({ cell }) => cell.some((key) => this.names.has(key.replace(/^\[|\]$/g, ''))));
     if (aboutAPlayer && shown && link.alone < link.timesTogether) return true;
     // The same action has reached both far more often.
