@@ -20,7 +20,7 @@ test('a kill halfway through any write leaves each file whole or absent, and the
     counts.push(filesIn(root).length);
     for (const file of filesIn(root)) {
       const text = readFileSync(join(root, file), 'utf8');
-      if (file.endsWith('.json')) expect(JSON.parse(text).version).toBe(1);
+      if (file.endsWith('.json')) expect(JSON.parse(text).version).toBe(file === 'route.json' ? 2 : 1);
       else expect(text).toContain('## What was tried');
     }
     expect(outcome(await playEverything(root))).toEqual([['passed'], ['bug']]);
@@ -32,7 +32,7 @@ const DAMAGE = {
   'cut short': (text) => text.slice(0, text.length >> 1),
   'full of zeros': (text) => '\0'.repeat(text.length),
   'of another shape': () => '{ "version": 1 }',
-  'from a newer gametask': (text) => text.replace(/"version": ?1/, '"version": 99'),
+  'from a newer gametask': (text) => text.replace(/"version": ?\d+/, '"version": 99'),
 };
 
 test.each(Object.entries(DAMAGE))('memory, timings and repros that are %s change no verdict', async (_, damage) => {

@@ -1,12 +1,36 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Files that mostly wait for installs, browsers and servers. */
-const LONG = /tests\/packaging\/|examples\.test|fixture\.test/;
+/** The longest files, roughly in order. */
+const LONG = [
+  'packaging/install',
+  'browser/fixture',
+  'browser/examples',
+  'studio/games',
+  'report/whole-run',
+  'adapters/examples',
+  'runner/kept',
+  'browser/safety',
+  'routes/vitest',
+  'baselines/playwright',
+  'browser/headed',
+  'browser/load',
+  'games/outside',
+  'baselines/vitest',
+  'baselines/compare',
+  'released/routes',
+  'released/findings',
+  'agents/mcp',
+  'games/reworded',
+  'oracles/headline',
+  'docs/samples',
+  'docs/tutorial',
+];
 
 /** Starts the longest files first, which Vitest can only do once it has timed them on this machine. */
 export class LongFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const rank = ({ moduleId }: TestSpecification) => Number(!LONG.test(moduleId));
-    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+    const sorted = await super.sort(files);
+    const long = LONG.flatMap((name) => sorted.filter(({ moduleId }) => moduleId.endsWith(`/tests/${name}.test.ts`)));
+    return [...new Set([...long, ...sorted])];
   }
 }
