@@ -89,7 +89,7 @@ test('a record, a capped count and a price are not', async () => {
 test('nor are tiles that trade places, or a purse that coins take long to fly to', async () => {
   const page = `<ul></ul><p id=purse>Gold: 0</p><button onclick="s.tiles[0] *= 2; s.gold++; show()">Merge</button>
     <button onclick="s.tiles.reverse(); s.gold += 5; setTimeout(show, 450)">Flip</button><button>Look</button><script>
-    window.s = { tiles: [2, 3], gold: 0 };
+    window.s = { tiles: [2, 101], gold: 0 };
     setInterval(() => {}, 50);
     function show() {
       purse.textContent = 'Gold: ' + s.gold;
