@@ -9,3 +9,9 @@ export type Decision<State> =
 export interface Policy<State> {
   next(step: Step<State>): Promise<Decision<State>>;
 }
+
+/** Why play cannot go on from a step at which nothing is on offer. */
+export function stopAt<State>({ fault, over }: Step<State>): Decision<State> {
+  if (fault) return { stop: { reason: 'fault', message: `the game could not go on after a ${fault.kind}` } };
+  return { stop: { reason: 'over', message: over ? 'the game ended' : 'no action is on offer' } };
+}

@@ -2,7 +2,6 @@ import type { Stop } from '../contract/run.ts';
 import type { Attempt } from '../session/attempt.ts';
 import type { Goal } from '../session/goal.ts';
 import type { Session } from '../session/session.ts';
-import type { Policy } from './player.ts';
 
 export interface LiveOptions {
   forwardOnly: boolean;
@@ -23,20 +22,11 @@ export async function reachGoal<State>(
 ): Promise<Attempt<State>> {
   if (useModel && session.settings.model.name !== undefined)
     return (await import('./model/task.ts')).playWithModel(session, goal, forwardOnly);
-  const { Planner } = await import('./planner/planner.ts');
-  const seed = session.settings.seed + session.usage.actions;
-  const planners: InstanceType<typeof Planner<State>>[] = [];
-  const newPlanner = (): (typeof planners)[number] => {
-    const made = new Planner(session, goal, forwardOnly, undefined, seed);
-    planners.push(made);
-    return made;
-  };
-  const planner = newPlanner();
+  const { Alternation } = await import('./alternation.ts');
+  const player = new Alternation(session, goal, forwardOnly);
   let completed = false;
   let gaveUp: Stop | undefined;
   try {
-    await planner.ready;
-    const player: Policy<State> = planner;
     const faults = { crash: 0, hang: 0 };
     let lastAction = Number.POSITIVE_INFINITY;
     let idleReturns = 0;
@@ -69,10 +59,11 @@ export async function reachGoal<State>(
     if (completed) return { completed, last: session.current };
     const absent = (step: typeof goal.start): string[] =>
       goal.hints.read(step).flatMap(({ path, value }) => (value === undefined ? [path] : []));
-    for (const path of absent(goal.start).filter((path) => absent(planner.furthest).includes(path)))
+    for (const path of absent(goal.start).filter((path) => absent(player.furthest).includes(path)))
       session.notes.add(`done reads ${path}, which the state had neither at the start nor at the furthest point.`);
-    return { completed, last: forwardOnly ? session.current : planner.furthest, stop: spent ?? gaveUp };
+    for (const lesson of player.lessons()) session.notes.add(lesson);
+    return { completed, last: forwardOnly ? session.current : player.furthest, stop: spent ?? gaveUp };
   } finally {
-    for (const { stop } of planners) stop();
+    player.stop();
   }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Step } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
 import { userFunction } from '../lib/schema.ts';
-import { askGoal } from '../lib/user-code.ts';
+import { askGoal, callUser } from '../lib/user-code.ts';
 import { Hints } from './goal-hints.ts';
 
 export interface GoalInput<State> {
@@ -33,6 +33,14 @@ export class Goal<State> {
   reached(step: Step<State>): boolean {
     if (step.fault || step.number < this.start.number) return false;
     return askGoal('done', this.done, step.state, this.asSeen(step));
+  }
+
+  /** The user's own measure, if there is one. */
+  progressAt({ state, number }: Step<State>): number | undefined {
+    if (!this.progress || number < this.start.number) return undefined;
+    const score = callUser('progress', this.progress, state);
+    if (Number.isFinite(score)) return score;
+    throw new TaskError('predicate', `progress must return a number, but returned ${score}`);
   }
 
   /** For `done`, the first state is the one in which this goal was set. */

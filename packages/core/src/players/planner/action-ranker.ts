@@ -1,8 +1,8 @@
 import type { Vital } from '../../contract/state-reader.ts';
 import type { Session } from '../../session/session.ts';
+import { leaningFor } from '../advice.ts';
 import { ActionScorer } from './action-scorer.ts';
 import type { KnownPlace, PlacedAction } from './action-stats.ts';
-import { leaningFor } from './advice.ts';
 import { GoalRegression } from './goal-regression.ts';
 import { GridNavigator } from './grid-navigator.ts';
 import { type OptionPath, sameTarget } from './option-map.ts';

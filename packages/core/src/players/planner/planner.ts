@@ -4,7 +4,7 @@ import { type Random, seededRandom } from '../../lib/random.ts';
 import { readDocs } from '../../perception/docs.ts';
 import type { Goal } from '../../session/goal.ts';
 import type { Session } from '../../session/session.ts';
-import type { Decision, Policy } from '../player.ts';
+import { type Decision, type Policy, stopAt } from '../player.ts';
 import { ActionRanker, type RankedAction } from './action-ranker.ts';
 import { Pursuit } from './pursuit.ts';
 import { REASONS } from './score.ts';
@@ -23,6 +23,8 @@ export class Planner<State> implements Policy<State> {
   readonly ready: Promise<void>;
   /** Stops learning from the session. */
   readonly stop: () => void;
+  /** It learns nothing while another player has the game. */
+  isPaused = false;
   private readonly session: Session<State>;
   private readonly start: Step<State>;
   private readonly forwardOnly: boolean;
@@ -44,12 +46,11 @@ export class Planner<State> implements Policy<State> {
     goal: Goal<State> | undefined,
     forwardOnly: boolean,
     remembers = session.memory.steers,
-    seed = session.settings.seed + session.usage.actions,
   ) {
     this.session = session;
     this.start = session.current;
     this.forwardOnly = forwardOnly || !session.canReset;
-    this.random = seededRandom(seed);
+    this.random = seededRandom(session.settings.seed + session.usage.actions);
     this.world = new WorldModel(session, goal);
     this.ranker = new ActionRanker(session, this.world, remembers);
     this.graph = new StateSearch(session, this.world);
@@ -71,11 +72,6 @@ export class Planner<State> implements Policy<State> {
   /** The step that came nearest to the goal. */
   get furthest(): Step<State> {
     return this.graph.furthest();
-  }
-
-  /** Sentences, such as a model draws from the docs, whose words make actions more relevant. */
-  recommend(texts: readonly string[]): void {
-    for (const text of texts) this.world.relevance.advise(text);
   }
 
   /** The actions on offer, best first. Its head is the shortlist. */
@@ -173,15 +169,8 @@ export class Planner<State> implements Policy<State> {
 
   private startOver(): Decision<State> {
     const { session, world } = this;
-    const { fault, over } = session.current;
-    if (this.forwardOnly || this.start.over || (this.graph.current.step === this.start && world.offered.length === 0)) {
-      const message = fault
-        ? `the game could not go on after a ${fault.kind}`
-        : over
-          ? 'the game ended'
-          : 'no action is on offer';
-      return { stop: { reason: fault ? 'fault' : 'over', message } };
-    }
+    if (this.forwardOnly || this.start.over || (this.graph.current.step === this.start && world.offered.length === 0))
+      return stopAt(session.current);
     this.lastRestart = world.now;
     const node = this.graph.fallback(
       Math.max(this.start.number, Math.min(150, session.budgets.actionsLeft / 6)),
@@ -198,7 +187,7 @@ export class Planner<State> implements Policy<State> {
   }
 
   private learn(step: Step<State>): void {
-    if (step.by === 'proof') return;
+    if (step.by === 'proof' || this.isPaused) return;
     this.catchUp(step.before ?? step);
     if (!step.before) return;
     this.graph.record(step, this.world.learn(step));

@@ -1,7 +1,5 @@
 import type { Step } from '../../contract/step.ts';
-import { TaskError } from '../../lib/errors.ts';
 import { parentOf, splitPath } from '../../lib/paths.ts';
-import { callUser } from '../../lib/user-code.ts';
 import { ID_KEYS, STAGE_KEY } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import type { Perception } from '../../perception/perception.ts';
@@ -31,13 +29,8 @@ export class Progress<State> {
   score(step: Step<State>, resources: Resources<State>): number {
     const { goal } = this;
     if (!goal) return 0;
-    const { progress } = goal;
-    if (progress) {
-      const score = callUser('progress', progress, step.state);
-      if (!Number.isFinite(score))
-        throw new TaskError('predicate', `progress must return a number, but returned ${score}`);
-      return score;
-    }
+    const stated = goal.progressAt(step);
+    if (stated !== undefined) return stated;
     const reads = goal.hints.read(step);
     // `a && b` reads b only once a holds. A search through a list counts once, however long it is.
     let score = new Set(reads.map(({ path, field }) => (field.includes('[]') ? field : path))).size;

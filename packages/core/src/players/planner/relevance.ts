@@ -10,7 +10,6 @@ import type { Fact } from '../../perception/facts.ts';
 const WEIGHTS = {
   goal: 1,
   done: 0.8,
-  advised: 0.8,
   linked: 0.65,
   objective: 0.2,
   docs: 0.45,
@@ -57,10 +56,6 @@ export class Relevance {
       for (const further of docs.search(text, 3))
         addWords(this.lasting, further.text, WEIGHTS.furtherDocs / (1 + rank / 4));
     });
-  }
-
-  advise(text: string): void {
-    addWords(this.lasting, text, WEIGHTS.advised);
   }
 
   /** Something new that the game said, which matters less as play moves on. */

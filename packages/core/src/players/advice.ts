@@ -1,7 +1,7 @@
-import type { Advice } from '../../contract/definition.ts';
-import type { Action } from '../../contract/game.ts';
-import { askUser } from '../../lib/user-code.ts';
-import { matches } from '../../session/forbid.ts';
+import type { Advice } from '../contract/definition.ts';
+import type { Action } from '../contract/game.ts';
+import { askUser } from '../lib/user-code.ts';
+import { matches } from '../session/forbid.ts';
 
 export function leaningFor<State>(
   rules: readonly Advice<State>[],
