@@ -103,6 +103,25 @@ test.each([
   expect(await suspicionsIn(guild(bug))).toEqual(titles);
 });
 
+test('a race is suspected when it doubles what comes only after both actions', async () => {
+  const pact = {
+    start: () => ({ signed: { ann: false, bob: false }, gold: 0 }),
+    view: (world) => world,
+    moves: (world, seat) => ({
+      sign:
+        !world.signed[seat] &&
+        (async () => {
+          const signed = Object.assign(world.signed, { [seat]: true });
+          await Promise.resolve();
+          if (signed.ann && signed.bob)
+            Object.assign(world, { signed: { ann: false, bob: false }, gold: world.gold + 5 });
+        }),
+    }),
+    actions: 150,
+  };
+  expect(await suspicionsIn(pact)).toEqual(['"sign" and "sign" at the same moment left the wrong amount of gold']);
+});
+
 test('dice that no seed fixes are not blamed on a race', async () => {
   let rolls = 0;
   expect(await suspicionsIn(guild(undefined, () => rolls++ % 7))).toEqual([]);

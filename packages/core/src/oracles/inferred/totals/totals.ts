@@ -1,7 +1,7 @@
 import type { Json } from '../../../contract/game.ts';
 import type { Oracle, Violation } from '../../../contract/oracle.ts';
 import { isCompound, partsOf, REJOIN, TOGETHER } from '../../../contract/party.ts';
-import type { Step } from '../../../contract/step.ts';
+import { type Step, stepsTo } from '../../../contract/step.ts';
 import { memoize } from '../../../lib/memoize.ts';
 import { holds, identityOf, isRecord } from '../../../lib/paths.ts';
 import { type Flow, flowsOf } from '../../../perception/holdings.ts';
@@ -58,8 +58,10 @@ export const changedTotal: Oracle = {
 export function totalSuspicion(step: Step<unknown>, flows: Flow[], did: string): Violation {
   const kinds = partsOf(step.action).map(({ kind }) => kind);
   const named = kinds.toSorted().map((kind) => `"${kind}"`);
+  // A loss out of sight shows only once nothing is left to collect.
+  const isUnseen = flows.every(({ seat }) => !seat);
   const what =
-    step.action.kind === REJOIN
+    step.action.kind === REJOIN || (isUnseen && stepsTo(step).some(({ action }) => action.kind === REJOIN))
       ? 'a rejoin'
       : named.length > 1
         ? `${named.join(' and ')} at the same moment`
@@ -78,7 +80,7 @@ export function totalSuspicion(step: Step<unknown>, flows: Flow[], did: string):
   });
 }
 
-/** A name reads better than an id, a letter or a bare `count`. */
+/** A name reads better than an id, a letter or a bare `count`. The later signs weigh more. */
 export function plainness({ thing, form, store, per }: Flow): number {
   const signs = [
     thing !== '#',
@@ -87,7 +89,7 @@ export function plainness({ thing, form, store, per }: Flow): number {
     form !== 'slot',
     form !== 'number' || !store.includes('[]'),
   ];
-  return signs.filter(Boolean).length;
+  return signs.reduce((sum, sign, index) => sum + (sign ? 1 + index / signs.length : 0), 0);
 }
 
 /** In many games whoever connects is a new player. Every rejoin then brings a new id, and what a player begins with. */

@@ -14,7 +14,7 @@ import { COMPARE_VIEWS, ViewProbe } from './views.ts';
 const OTHERS_SHARE = 0.3;
 const EXPERIMENTS_SHARE = 0.8;
 /** Of the experiments' actions: the most for races between an action and one that it shut out. */
-const CONTESTS_SHARE = 0.3;
+const CONTESTS_SHARE = 0.4;
 /** And the most for playing other races in turn, where their outcome is new. */
 const IN_TURN_SHARE = 0.3;
 const WORTH_AN_EXPERIMENT = 0.01;
@@ -103,9 +103,12 @@ class PartyProbes<State> {
       session.budgets.check();
       const contest = contested <= (session.usage.actions - began) * CONTESTS_SHARE && this.races.nextContest();
       if (contest) {
-        contested += contest.from.number + 1;
-        arrived = (await this.returnTo(contest.from)).number;
+        contested -= session.usage.actions;
+        await this.returnTo(contest.from);
+        // Nothing more is tried from far down a line, where playing it in turn would cost too much.
+        arrived = 0;
         await this.make({ habit: AT_ONCE, action: contest.action });
+        contested += session.usage.actions;
         continue;
       }
       const { current } = session;
@@ -196,7 +199,7 @@ class PartyProbes<State> {
     if (action.kind === REJOIN && step.rejected) {
       this.experiments.rejoins = false;
       session.notes.add(`No more seats were dropped, since one could not rejoin: ${step.text}`);
-    } else if (this.races.isInDoubt(step, !sort || this.credit > 0)) {
+    } else if (this.races.isInDoubt(step, !sort || this.credit > 2 * step.number)) {
       const began = session.usage.actions;
       await tally.count(IN_TURN, session.usage, () => this.races.examine(step));
       this.credit -= session.usage.actions - began;

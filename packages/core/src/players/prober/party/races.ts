@@ -7,10 +7,12 @@ import type { Flow } from '../../../perception/holdings.ts';
 import { isDisturbed, type SeatNames } from '../../../perception/seats.ts';
 import { isOffered, sameAction } from '../../../session/offers.ts';
 import type { Session } from '../../../session/session.ts';
-import { amountIn, misfits, type Outcome, Outcomes } from './outcomes.ts';
+import { amountIn, misfits, nearestMisfits, type Outcome, Outcomes, unpaid } from './outcomes.ts';
 
 export const IN_TURN = 'one after the other';
 const CHECKS_OF_AN_OUTCOME = 2;
+/** Further on, going back twice costs too much for a race that is unlikely to matter. */
+const NEAR = 10;
 const REPEATS = 2;
 const TRIES_TO_RECUR = 5;
 /** Two actions that name nothing in common are raced as if they lay this many steps further on. */
@@ -94,7 +96,9 @@ export class Races<State> {
     const [ofPair = 0, ofOutcome = 0] = [this.checks.get(pair), this.checks.get(outcome)];
     // Actions that compete, or are of one kind, are the likeliest to meet in the same code.
     const isLikely = isContest || new Set(kinds).size === 1;
-    const isDue = isLikely ? affordable || ofPair === 0 : affordable && ofPair === 0;
+    const isDue = isLikely
+      ? affordable || (ofPair === 0 && step.number <= 3 * NEAR)
+      : affordable && ofPair === 0 && step.number <= NEAR;
     if (ofOutcome >= CHECKS_OF_AN_OUTCOME || !(held || isDue)) return false;
     this.checks.set(pair, ofPair + 1).set(outcome, ofOutcome + 1);
     return true;
@@ -128,40 +132,20 @@ export class Races<State> {
     // An action that is no longer on offer may still be fair.
     if (lines.some(isCutShort) && !isTwin(...(parts as [Action, Action])) && misfits(raced, one, other).length === 0)
       return;
-    const fair = [before, ...lines.flat()].map(outcomeOf).reverse();
-    // A refusal may leave a trace of its own, and two moves may take only one tick of the world.
-    const flowOf = (key: string): Flow[] => {
-      const flow =
-        one.get(key) ?? other.get(key) ?? (fair.some((outcome) => outcome.has(key)) ? raced.get(key) : undefined);
-      return flow && flow.form !== 'slot' ? [flow] : [];
-    };
-    const [nearest = []] = fair
-      .map((outcome) => misfits(raced, outcome).flatMap(flowOf))
-      .sort((a, b) => placesIn(a) - placesIn(b));
+    const nearest = nearestMisfits(
+      raced,
+      lines.map((line) => line.map(outcomeOf)),
+    );
     if (nearest.length === 0 || !(await this.repeats(step, orders, lines))) return;
     this.report(step, nearest, 'left the wrong amount of', () => this.isRandom);
   }
 
   /** A seat paid as it does when the other is there, and what it paid reached nobody. */
   private judgeAbsence(step: Step<State>, present: Outcome, plain: Step<State> | undefined): void {
-    const absent = this.outcomes.between(step.before, step);
-    const missed = misfits(absent, present).map((key) =>
-      amountIn(absent, key) > 0 ? undefined : (present.get(key) ?? null),
-    );
     const offers = new Set(plain && this.session.offered(plain).map(({ kind, seat }) => `${kind} ${seat}`));
     // It may be waiting to be collected.
-    if (
-      missed.includes(undefined) ||
-      this.session.offered(step).some(({ kind, seat }) => !offers.has(`${kind} ${seat}`))
-    )
-      return;
-    const paid = [...absent.values()].filter(
-      ({ seat, thing, amount, form }) =>
-        seat !== step.action.seat &&
-        amount < 0 &&
-        form !== 'slot' &&
-        missed.some((flow) => flow?.thing === thing && flow.seat === step.action.seat && flow.amount > 0),
-    );
+    if (this.session.offered(step).some(({ kind, seat }) => !offers.has(`${kind} ${seat}`))) return;
+    const paid = unpaid(step.action.seat, this.outcomes.between(step.before, step), present);
     if (paid.length > 0) this.report(step, paid, 'lost some', () => this.isRandom);
   }
 
@@ -221,10 +205,6 @@ export class Races<State> {
       shape(at) === shape(step) && (!unless || flowsAt(step).length > 0 || perception.sameState(at, step));
     referee.report(describe(step), step, { unless, like: (at) => isAlike(at) && describe(at) });
   }
-}
-
-function placesIn(flows: Flow[]): number {
-  return new Set(flows.map(({ place }) => place)).size;
 }
 
 function kindsOf({ action }: Step<unknown>): string {
