@@ -1,7 +1,7 @@
 import type { Step } from '../../../contract/step.ts';
 import type { Flow } from '../../../perception/holdings.ts';
 
-const ENOUGH_KEPT = 3;
+const ENOUGH_REJOINS = 3;
 
 /**
  * Finds what a seat loses by a bare rejoin although it never changes hands, such as experience. A place, a streak or a
@@ -44,7 +44,7 @@ export function progressLost(
     return own(step.previous, step).filter((flow) =>
       isEarned(flow)
         ? flow.amount < 0 && !wentElsewhere(flow)
-        : isAllLoss && (kept.get(flow.store) ?? 0) >= ENOUGH_KEPT,
+        : isAllLoss && (kept.get(flow.store) ?? 0) >= ENOUGH_REJOINS,
     );
   };
 }

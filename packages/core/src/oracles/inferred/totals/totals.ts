@@ -100,10 +100,12 @@ function startsAfresh(
 ): boolean {
   const isAsNew = (step: Step<unknown>): boolean =>
     !flowsBetween(step.first, step).some((flow) => flow.seat === step.action.seat && ledger.isOwn(flow));
-  const bringsNewId = ({ previous, changes }: Step<unknown>): boolean =>
-    changes.some(({ keys, after }) => {
-      const name = isRecord(after) ? (identityOf(after) ?? keys.at(-1)) : after;
-      return typeof name === 'string' && !/\s/.test(name) && !holds(previous as Json, name);
-    });
   return rejoins.length > 0 && rejoins.every((step) => isAsNew(step) && bringsNewId(step));
+}
+
+export function bringsNewId({ previous, changes }: Step<unknown>): boolean {
+  return changes.some(({ keys, after }) => {
+    const name = isRecord(after) ? (identityOf(after) ?? keys.at(-1)) : after;
+    return typeof name === 'string' && !/\s/.test(name) && !holds(previous as Json, name);
+  });
 }

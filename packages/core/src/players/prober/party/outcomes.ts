@@ -5,18 +5,18 @@ import { type Flow, flowsOf } from '../../../perception/holdings.ts';
 import type { SeatNames } from '../../../perception/seats.ts';
 
 /** What some steps came to: each reading of a thing that came or went. The order of lists is not part of it. */
-export type Outcome = ReadonlyMap<string, Flow>;
+export type NetFlows = ReadonlyMap<string, Flow>;
 
-const MOST_OUTCOMES = 20;
+const OUTCOMES_OF_AN_ACTION = 20;
 const TALLY_SHARE = 0.8;
 const TALLY_KINDS = 3;
 
-export function amountIn(outcome: Outcome | undefined, key: string): number {
+export function amountIn(outcome: NetFlows | undefined, key: string): number {
   return Math.round((outcome?.get(key)?.amount ?? 0) * 1e6) / 1e6;
 }
 
 /** The readings in which an outcome is not the sum of some others. */
-export function misfits(outcome: Outcome, ...parts: Outcome[]): string[] {
+export function misfits(outcome: NetFlows, ...parts: NetFlows[]): string[] {
   const keys = new Set([outcome, ...parts].flatMap((some) => [...some.keys()]));
   const rest = (key: string): number =>
     parts.reduce((left, part) => left - amountIn(part, key), amountIn(outcome, key));
@@ -24,10 +24,10 @@ export function misfits(outcome: Outcome, ...parts: Outcome[]): string[] {
 }
 
 /** Where a race differs from the plain play that is most like it. Each line has the outcome after each of its steps. */
-export function nearestMisfits(raced: Outcome, lines: Outcome[][]): Flow[] {
+export function nearestMisfits(raced: NetFlows, lines: NetFlows[][]): Flow[] {
   const solos = lines.flatMap((line) => line.slice(0, 1));
   const wholes = lines.flatMap((line) => line.slice(1));
-  const inAny = (outcomes: Outcome[], key: string): Flow[] => outcomes.flatMap((outcome) => outcome.get(key) ?? []);
+  const inAny = (outcomes: NetFlows[], key: string): Flow[] => outcomes.flatMap((outcome) => outcome.get(key) ?? []);
   // Two moves may take only one tick of the world, so what comes only after both need not come.
   const beside = (key: string): Flow | undefined => inAny(raced.has(key) ? [...solos, ...wholes] : solos, key)[0];
   // A refusal may leave a trace of its own, so only the other action's effects count against one that won.
@@ -42,7 +42,7 @@ export function nearestMisfits(raced: Outcome, lines: Outcome[][]): Flow[] {
 }
 
 /** What other seats paid while one was away, of things that reach it when it is there and now reached nobody. */
-export function unpaid(away: unknown, absent: Outcome, present: Outcome): Flow[] {
+export function unpaid(away: unknown, absent: NetFlows, present: NetFlows): Flow[] {
   const keys = misfits(absent, present);
   const missed = keys.flatMap((key) => (amountIn(present, key) > 0 && present.get(key)) || []);
   const isMissed = ({ thing }: Flow): boolean =>
@@ -57,7 +57,7 @@ export function unpaid(away: unknown, absent: Outcome, present: Outcome): Flow[]
 export class Outcomes {
   private readonly seats: readonly string[];
   private readonly names: SeatNames;
-  private readonly seen = new Map<string, Outcome[]>();
+  private readonly seen = new Map<string, NetFlows[]>();
   private readonly stores = new Map<string, { steps: number; kinds: Set<string>; signs: Set<number> }>();
   private readonly things = new Set<string>();
   private steps = 0;
@@ -80,10 +80,10 @@ export class Outcomes {
     }
     const [outcome, seen] = [gistOf(this.outcomeOf(flows)), this.seen.get(this.sortOf(step.action)) ?? []];
     if (seen.every((other) => misfits(outcome, other).length > 0))
-      this.seen.set(this.sortOf(step.action), [outcome, ...seen].slice(0, MOST_OUTCOMES));
+      this.seen.set(this.sortOf(step.action), [outcome, ...seen].slice(0, OUTCOMES_OF_AN_ACTION));
   }
 
-  between(from: Step<unknown> | undefined, to: Step<unknown>): Outcome {
+  between(from: Step<unknown> | undefined, to: Step<unknown>): NetFlows {
     return this.outcomeOf(flowsOf({ ...to, previous: from?.state }, this.seats, this.names));
   }
 
@@ -109,7 +109,7 @@ export class Outcomes {
     return `${action.seat} ${this.names.general(actionText(withoutSeat(action)))}`;
   }
 
-  private outcomeOf(flows: Flow[]): Outcome {
+  private outcomeOf(flows: Flow[]): NetFlows {
     const kept = flows.filter(({ store }) => !this.isTally(store));
     return new Map(kept.map((flow) => [`${flow.seat}${flow.place}\n${flow.per}\n${flow.thing}`, flow]));
   }
@@ -123,6 +123,6 @@ export class Outcomes {
 }
 
 /** Without the numbers that come and go with a row, since one of them is often a new id. */
-function gistOf(outcome: Outcome): Outcome {
+function gistOf(outcome: NetFlows): NetFlows {
   return new Map([...outcome].filter(([, { per, form, inPlace }]) => per === '' && (form === 'listed' || inPlace)));
 }

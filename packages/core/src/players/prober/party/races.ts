@@ -2,17 +2,17 @@ import type { Action } from '../../../contract/game.ts';
 import type { Violation } from '../../../contract/oracle.ts';
 import { heldReports, isCompound, partsOf, TOGETHER, withoutSeat } from '../../../contract/party.ts';
 import { actionText, type Step } from '../../../contract/step.ts';
-import { plainness, totalSuspicion } from '../../../oracles/inferred/totals/totals.ts';
+import { bringsNewId, plainness, totalSuspicion } from '../../../oracles/inferred/totals/totals.ts';
 import type { Flow } from '../../../perception/holdings.ts';
 import { isDisturbed, type SeatNames } from '../../../perception/seats.ts';
 import { isOffered, sameAction } from '../../../session/offers.ts';
 import type { Session } from '../../../session/session.ts';
-import { amountIn, misfits, nearestMisfits, type Outcome, Outcomes, unpaid } from './outcomes.ts';
+import { amountIn, misfits, type NetFlows, nearestMisfits, Outcomes, unpaid } from './outcomes.ts';
 
 export const IN_TURN = 'one after the other';
 const CHECKS_OF_AN_OUTCOME = 2;
 /** Further on, going back twice costs too much for a race that is unlikely to matter. */
-const NEAR = 10;
+const SHORT_LINE = 10;
 const REPEATS = 2;
 const TRIES_TO_RECUR = 5;
 /** Two actions that name nothing in common are raced as if they lay this many steps further on. */
@@ -97,8 +97,8 @@ export class Races<State> {
     // Actions that compete, or are of one kind, are the likeliest to meet in the same code.
     const isLikely = isContest || new Set(kinds).size === 1;
     const isDue = isLikely
-      ? affordable || (ofPair === 0 && step.number <= 3 * NEAR)
-      : affordable && ofPair === 0 && step.number <= NEAR;
+      ? affordable || (ofPair === 0 && step.number <= 3 * SHORT_LINE)
+      : affordable && ofPair === 0 && step.number <= SHORT_LINE;
     if (ofOutcome >= CHECKS_OF_AN_OUTCOME || !(held || isDue)) return false;
     this.checks.set(pair, ofPair + 1).set(outcome, ofOutcome + 1);
     return true;
@@ -108,7 +108,7 @@ export class Races<State> {
     const { session, outcomes } = this;
     const before = step.before as Step<State>;
     const parts = partsOf(step.action);
-    const outcomeOf = (at: Step<State> | undefined): Outcome => outcomes.between(before, at ?? before);
+    const outcomeOf = (at: Step<State> | undefined): NetFlows => outcomes.between(before, at ?? before);
     const lines: Step<State>[][] = [];
     const orders = step.action.kind === TOGETHER ? [parts, parts.toReversed()] : [parts];
     for (const order of orders) {
@@ -118,11 +118,11 @@ export class Races<State> {
       if (!heldReports.at(step) && line.some((at) => misfits(outcomeOf(step), outcomeOf(at)).length === 0)) return;
     }
     for (const report of heldReports.at(step) ?? []) report();
-    const [one, other] = lines.map(([first]) => outcomeOf(first)) as [Outcome, Outcome?];
+    const [one, other] = lines.map(([first]) => outcomeOf(first)) as [NetFlows, NetFlows?];
     if (!other) return this.judgeAbsence(step, one, lines[0]?.[0]);
     const raced = outcomeOf(step);
     const isCutShort = (line: Step<State>[]): boolean => line[1]?.rejected ?? true;
-    const gainsOf = (solo: Outcome, rival: Outcome): Flow[] =>
+    const gainsOf = (solo: NetFlows, rival: NetFlows): Flow[] =>
       [...solo].flatMap(([key, flow]) =>
         flow.amount > 0 && !rival.has(key) && amountIn(raced, key) > 0 ? [flow] : [],
       );
@@ -141,7 +141,9 @@ export class Races<State> {
   }
 
   /** A seat paid as it does when the other is there, and what it paid reached nobody. */
-  private judgeAbsence(step: Step<State>, present: Outcome, plain: Step<State> | undefined): void {
+  private judgeAbsence(step: Step<State>, present: NetFlows, plain: Step<State> | undefined): void {
+    // Whoever came back may be a new player.
+    if (bringsNewId(step) && !(plain && bringsNewId(plain))) return;
     const offers = new Set(plain && this.session.offered(plain).map(({ kind, seat }) => `${kind} ${seat}`));
     // It may be waiting to be collected.
     if (this.session.offered(step).some(({ kind, seat }) => !offers.has(`${kind} ${seat}`))) return;
