@@ -13,8 +13,8 @@ const LARGE_GAIN = 2;
 /** Follows a plan for as long as it comes true, and remembers which plans disappointed. */
 export class Execution<State> {
   plan: SearchPlan | undefined;
-  /** By a plan's key, one of its facts or the thing that drew it. Each makes the next plan like it worth less. */
-  readonly failures = new Map<string | number, number>();
+  /** By a plan's key, one of its facts or the thing that drew it. */
+  private readonly failures = new Map<string, number>();
   private readonly model: LearntModel<State>;
   private readonly roles: Roles<State>;
   private tries = 0;
@@ -41,6 +41,11 @@ export class Execution<State> {
     if (outcome && !works && !places.approaches.has(operator.verb)) this.plan = undefined;
     else if (!current.menu.has(operator)) this.end(0.25);
     return this.plan && step;
+  }
+
+  /** Each failure makes the next plan like it worth less. */
+  trustIn(key: string): number {
+    return 1 / (1 + (this.failures.get(key) ?? 0)) ** 2;
   }
 
   /** A new line of play deserves a new chance. */
@@ -96,7 +101,7 @@ export class Execution<State> {
     if (plan && this.gained < plan.gain * 0.4) this.blame([plan.key, ...plan.facts], blame);
   }
 
-  private blame(keys: readonly (string | number)[], amount: number): void {
+  private blame(keys: readonly string[], amount: number): void {
     for (const key of keys) this.failures.set(key, (this.failures.get(key) ?? 0) + amount);
   }
 }

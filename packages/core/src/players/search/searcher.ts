@@ -183,8 +183,18 @@ export class Searcher<State> implements Policy<State> {
       (this.leaning(model.current.menu.get(operator) as Action) === 'avoid' ? AVOIDED : 0) +
       this.random() * (0.3 + 0.5 * (edges.get(operator)?.uses ?? 0));
     const fullNearness = goal.isWhole && goal.unmet(model.current).length > 0 ? goal.conditions.length : Infinity;
-    const outlook = { model, appraiser, curiosity, line, fullNearness, reluctance, failures: execution.failures };
-    const lookahead = new Lookahead(outlook, this.considered());
+    const trustIn = (key: string): number => execution.trustIn(key);
+    const operators = this.considered();
+    const lookahead = new Lookahead({
+      model,
+      appraiser,
+      curiosity,
+      line,
+      operators,
+      fullNearness,
+      reluctance,
+      trustIn,
+    });
     execution.begin(lookahead.search(Math.max(12, Math.min(MOST_EXPANSIONS, this.credit / 2))));
     // A state of many variables takes longer to expand.
     this.credit -= lookahead.expansions * Math.max(1, model.variables.active.length / 80);

@@ -4,6 +4,7 @@ import type { LearntModel } from '../world/learnt-model.ts';
 import type { Operator } from '../world/operator.ts';
 import { distanceBetween, type PlacedThing } from '../world/places.ts';
 import type { StepSample } from '../world/sample.ts';
+import type { KnownMove } from '../world/state-graph.ts';
 import { LOCATION, type Values, type Variable, type VariableChange } from '../world/variables.ts';
 
 /** The values with which zones were left, the latest first. */
@@ -59,16 +60,24 @@ export class Simulator<State> {
     return this.visits.has(cell);
   }
 
-  menuAt(cell: number): StepSample['menu'] | undefined {
-    return (this.visits.get(cell) ?? this.model.firstVisits.get(cell))?.menu;
+  /** The actions that it may take until an action is on offer. Where no rule explains that, the place is remembered. */
+  waitFor(operator: Operator, values: Values): number {
+    const { offered, uses } = operator;
+    const isRuled = uses > 0 && meetsAll(offered.conditions, values);
+    if (uses > 0 && offered.chance > 0.85) return isRuled ? 0 : Infinity;
+    const cell = values[LOCATION] as number;
+    if ((this.visits.get(cell) ?? this.model.firstVisits.get(cell))?.menu.has(operator)) return 0.5;
+    return isRuled && offered.conditions.every(({ index }) => index !== LOCATION) ? 2 / offered.chance : Infinity;
   }
 
-  /** The actions that it may take until an action is on offer. Where no rule explains that, the place is remembered. */
-  waitFor({ offered, uses }: Operator, values: Values, wasOffered: boolean): number {
-    if (uses > 0 && offered.chance > 0.85) return meetsAll(offered.conditions, values) ? 0 : Infinity;
-    if (wasOffered) return 0.5;
-    const isLocal = offered.conditions.some(({ index }) => index === LOCATION);
-    return uses > 0 && !isLocal && meetsAll(offered.conditions, values) ? 2 / offered.chance : Infinity;
+  /** What an action did in this very state, unless it did nothing and may only need more tries. */
+  remembered({ doubt }: Operator, cell: number, move: KnownMove | undefined): Prediction | undefined {
+    if (!move?.result) return undefined;
+    const { changes: all, values, step } = move.result;
+    const changes = all.filter(([{ isIgnored, index }]) => !isIgnored && index !== LOCATION);
+    if (values[LOCATION] !== cell) changes.push([this.cell, values[LOCATION] as number]);
+    const isSettled = changes.length > 0 || move.uses > 2 || step.rejected || doubt < 0.3;
+    return isSettled ? { changes, cost: 1, awaits: undefined } : undefined;
   }
 
   landmarksAt(values: Values): PlacedThing[] {

@@ -1,7 +1,8 @@
-import { type Candidate, type Guard, learnGuard, meetsAll } from './conditions.ts';
-import { canPay, type Effect, type Example, learnEffects, resultOf } from './effects.ts';
+import { type Guard, meetsAll } from './conditions.ts';
+import { canPay, type Effect, type Example, resultOf } from './effects.ts';
+import { Fitting } from './fitting.ts';
 import type { Places } from './places.ts';
-import { bitOf, ENDED, LOCATION, stemsIn, type Values, type Variable, type Variables } from './variables.ts';
+import { bitOf, LOCATION, stemsIn, type Values, type Variable, type Variables } from './variables.ts';
 
 /** A sample, whose values grow as variables are found. */
 interface Holder {
@@ -24,9 +25,6 @@ export interface Obstacle {
 const MOST_EXAMPLES = 90;
 const MOST_MENUS = 60;
 const NEVER: Guard = { conditions: [], chance: 0 };
-/** A refusal is seldom a matter of dice, so less evidence settles its cause. */
-const REFUSAL_DOUBT = 0.25;
-const TRUSTED = 3.9;
 
 /** What is known of one action: where it is on offer, when it works, and what it then does. */
 export class Operator {
@@ -56,7 +54,6 @@ export class Operator {
 
   private readonly tries: Try[] = [];
   private readonly menus: { with: Holder[]; without: Holder[] } = { with: [], without: [] };
-  private candidates: Candidate[] = [];
   private fitted = { uses: 0, menus: 0 };
   private surprises = 0;
   private menuSurprises = 0;
@@ -115,20 +112,31 @@ export class Operator {
   /** Learns again if enough has gone against it. */
   refit(variables: Variables, places: Places): void {
     const isStale = this.uses >= this.fitted.uses * (this.surprises > 0 ? 1.08 : 1.5) && this.uses > this.fitted.uses;
-    if (isStale) this.fitEffects(variables, places);
-    if (this.uses > 0 && (this.menuSurprises > this.fitted.menus * 1.08 || (isStale && this.uses < 4))) {
-      const [offers, others] = [this.menus.with, this.menus.without].map((menus) =>
-        menus.map((sample) => variables.pad(sample)),
-      ) as [Values[], Values[]];
-      const candidates = this.candidatesFor(variables, places, REFUSAL_DOUBT * 2);
-      this.offered = learnGuard(
-        offers,
-        others.filter((values) => this.canAfford(values)),
-        candidates,
-        TRUSTED * REFUSAL_DOUBT * 2,
+    const isMenuStale = this.uses > 0 && (this.menuSurprises > this.fitted.menus * 1.08 || (isStale && this.uses < 4));
+    if (!isStale && !isMenuStale) return;
+    for (const each of this.tries) [each.before, each.after] = [variables.pad(each.from), variables.pad(each.to)];
+    const didWork = ({ isRefused, before, after }: Try): boolean =>
+      !isRefused && variables.active.some(({ index }) => before[index] !== after[index]);
+    const worked = this.tries.filter(didWork);
+    const fitting = new Fitting(this, worked, variables.active, places);
+    if (isStale) {
+      [this.fitted.uses, this.surprises] = [this.uses, 0];
+      this.effects = fitting.effects();
+      this.payments = fitting.payments();
+      // Doing again what is done already changes nothing, but is no failure.
+      const failed = this.tries.filter(
+        (each) => !didWork(each) && (each.isRefused || worked.length === 0 || this.wouldChange(each.before)),
       );
-      this.fitted.menus = this.menuSurprises;
+      this.works = fitting.guard(
+        'refusal',
+        worked.map(({ before }) => before),
+        failed.map(({ before }) => before),
+      );
     }
+    if (!isMenuStale) return;
+    const padded = (samples: Holder[]): Values[] => samples.map((sample) => variables.pad(sample));
+    this.offered = fitting.guard('offer', padded(this.menus.with), padded(this.menus.without));
+    this.fitted.menus = this.menuSurprises;
   }
 
   /** Calls `change` for each variable that it most likely changes. */
@@ -150,88 +158,10 @@ export class Operator {
     }
   }
 
-  private fitEffects(variables: Variables, places: Places): void {
-    [this.fitted.uses, this.surprises] = [this.uses, 0];
-    const changed = new Set<Variable>();
+  private wouldChange(values: Values): boolean {
     let changes = 0;
-    const [worked, failed]: [Try[], Try[]] = [[], []];
-    for (const each of this.tries) {
-      [each.before, each.after] = [variables.pad(each.from), variables.pad(each.to)];
-      const own = variables.active.filter(({ index }) => each.before[index] !== each.after[index]);
-      (each.isRefused || own.length === 0 ? failed : worked).push(each);
-      changes += each.isRefused ? 0 : own.length;
-      for (const variable of each.isRefused ? [] : own) changed.add(variable);
-    }
-    const stayed = worked.filter((each) => !places.isTravel(each));
-    const states = (examples: readonly Example[]): Values[] => examples.map(({ before }) => before);
-    // Among many changes, any one is less likely to be what the action needs.
-    const upheaval = Math.max(0, Math.log2(changes / Math.max(1, worked.length) / 6)) * 1.5;
-    this.candidates = variables.active.map((variable) =>
-      candidateOf(variable, changed.has(variable) ? worked : [], upheaval),
-    );
-    const candidates = this.candidatesFor(variables, places, 1);
-    const sources = [...candidates].sort((a, b) => a.doubt - b.doubt).map(({ variable }) => variable);
-    // Variables that change together share a guard.
-    const guards = new Map<string, Guard>();
-    const keyOf = (examples: Example[]): string => examples.map((each) => worked.indexOf(each as Try)).join();
-    const travelCandidates = this.candidatesFor(variables, places, 1, true);
-    const guardFor =
-      (isTravel: boolean, isEnding: boolean) =>
-      (positives: Example[], negatives: Example[]): Guard => {
-        const key = `${isTravel} ${isEnding} ${keyOf(positives)}/${keyOf(negatives)}`;
-        if (!guards.has(key))
-          guards.set(
-            key,
-            learnGuard(
-              states(positives),
-              states(negatives),
-              isTravel ? travelCandidates : candidates,
-              isEnding && positives.length < 6 ? Infinity : 0,
-            ),
-          );
-        return guards.get(key) as Guard;
-      };
-    this.effects = [...changed]
-      .filter(({ index, leaf }) => index !== LOCATION && !(leaf && places.isSight(leaf, this.verb)))
-      .map((variable) => {
-        // A step that ends play may stop short of the action's usual effects.
-        const isTelling = ({ before, after }: Example): boolean =>
-          !after[ENDED] || before[variable.index] !== after[variable.index];
-        return learnEffects(
-          variable,
-          (variable.isView ? stayed : worked).filter(isTelling),
-          sources,
-          guardFor(variable === places.zone || places.axes.includes(variable), variable.index === ENDED),
-          this.words,
-        );
-      })
-      .filter((effects) => effects.length > 0)
-      .map((effects) => effects.sort((a, b) => b.chance - a.chance));
-    const isPayment = ({ variable: { index, leaf, isSymbol }, keeps, support }: Effect): boolean =>
-      !isSymbol &&
-      keeps === 1 &&
-      (support === worked.length || leaf?.isListed === true) &&
-      !(leaf?.parent?.isListed && leaf.parent.key === this.target) &&
-      leaf?.key !== 'length' &&
-      worked.every(
-        ({ before, after }) => (after[index] as number) >= 0 && (after[index] as number) < (before[index] as number),
-      );
-    const isPlain = stayed.length === worked.length && upheaval < 1;
-    this.payments = isPlain
-      ? this.effects.flat().filter((effect) => isPayment(effect) && !places.axes.includes(effect.variable))
-      : [];
-    // Doing again what is done already changes nothing, but is no failure.
-    const isFailure = ({ isRefused, before }: Try): boolean => {
-      let isDue = isRefused || worked.length === 0;
-      this.predict(before, () => (isDue = true));
-      return isDue && this.canAfford(before);
-    };
-    this.works = learnGuard(
-      states(worked),
-      states(failed.filter(isFailure)),
-      this.candidatesFor(variables, places, REFUSAL_DOUBT),
-      TRUSTED * REFUSAL_DOUBT,
-    );
+    this.predict(values, () => changes++);
+    return changes > 0;
   }
 
   canAfford(values: Values): boolean {
@@ -239,41 +169,7 @@ export class Operator {
     return true;
   }
 
-  /** A condition is likeliest on what the action changes, on where it is done, and on what it or its refusal names. */
-  private candidatesFor(variables: Variables, places: Places, scale: number, isLocal = scale < 1): Candidate[] {
-    const own = new Map(this.candidates.map((candidate) => [candidate.variable, candidate]));
-    const proven = new Set(
-      this.effects
-        .flat()
-        .flatMap(({ conditions, support, chance }) =>
-          support > 3 && chance > 0.9 ? conditions.slice(0, 1).map(({ index }) => index) : [],
-        ),
-    );
-    const unrelated = Math.log2(variables.active.length) + 1;
-    return variables.active.map((variable) => {
-      const { doubt: ownDoubt, spent } = own.get(variable) ?? candidateOf(variable, []);
-      const doubt = Math.min(ownDoubt, scale === 1 && proven.has(variable.index) ? 2.5 : Math.max(5, unrelated));
-      const isNamed = this.names(variable);
-      const prior = places.isWhereabouts(variable)
-        ? isLocal
-          ? 1.2
-          : 2.8
-        : places.axes.includes(variable) || variable.index === LOCATION
-          ? 12
-          : doubt;
-      const { predictions, exact } = variable.field;
-      const noise =
-        Math.log2(1 + variable.seen.size) / 6 +
-        variable.field.ubiquity +
-        (4 * (predictions - exact)) / (predictions + 3);
-      return {
-        variable,
-        spent,
-        doubt: scale * (places.isWhereabouts(variable) ? prior : prior * (isNamed ? 0.45 : 1) + noise),
-      };
-    });
-  }
-
+  /** Whether its label or its refusal shares a word with a variable's path. */
   names({ words }: Variable): boolean {
     for (const word of words) if ((this.words.has(word) || this.excuse.has(word)) && !/^\d/.test(word)) return true;
     return false;
@@ -283,13 +179,4 @@ export class Operator {
 /** A variable that was found after the last try had its initial value then. */
 export function bitsTried({ triedWith }: { triedWith: number[] }, variable: Variable): number {
   return triedWith[variable.index] ?? (triedWith.length > 0 ? bitOf(variable, variable.initial) : 0);
-}
-
-function candidateOf(variable: Variable, examples: readonly Example[], upheaval = 0): Candidate {
-  const drops = examples.map(
-    ({ before, after }) => (before[variable.index] as number) - (after[variable.index] as number),
-  );
-  const share = drops.filter((drop) => drop !== 0).length / Math.max(1, drops.length);
-  const spent = variable.isSymbol || share === 0 ? 0 : Math.max(0, Math.min(...drops.filter((drop) => drop !== 0)));
-  return { variable, spent, doubt: share === 0 ? 9 : Math.min(7, (spent > 0 ? 2 : 3) + 2 * (1 - share) + upheaval) };
 }
