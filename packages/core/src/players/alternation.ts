@@ -5,9 +5,8 @@ import { Planner } from './planner/planner.ts';
 import type { Decision, Policy } from './player.ts';
 import type { Searcher } from './search/searcher.ts';
 
-/** A turn lasts at least `least` actions, and then until its player has stalled, but never more than `most`. */
-const TURNS = { planner: { least: 150, most: 900 }, searcher: { least: 700, most: 2500 } };
-const STALLED = 25;
+/** In actions: a turn lasts at least `least`, and then until its player has made no progress for `stall`, up to `most`. */
+const TURNS = { planner: { least: 150, stall: 110, most: 1000 }, searcher: { least: 900, stall: 25, most: 2500 } };
 /** The searcher's model grows with play, so a very long task starts it afresh. */
 const SEARCHER_LIFE = 6000;
 const MOST_RECALLED = 1000;
@@ -66,7 +65,8 @@ export class Alternation<State> implements Policy<State> {
     const { session, planner, turn } = this;
     const player = turn.player === 'searcher' ? (this.searcher as Searcher<State>) : planner;
     const spent = session.usage.actions - turn.began;
-    const isOver = spent >= TURNS[turn.player].least && (player.sinceProgress >= STALLED || spent >= turn.most);
+    const { least, stall } = TURNS[turn.player];
+    const isOver = spent >= least && (player.sinceProgress >= stall || spent >= turn.most);
     if (!isOver || !session.settings.agent.reflection || step.fault) return player.next(step);
 
     const next = player === planner ? 'searcher' : 'planner';
@@ -76,7 +76,7 @@ export class Alternation<State> implements Policy<State> {
       this.left = step;
       return (await this.readySearcher()).next(step);
     }
-    const isNear = session.checkpoints.cost(this.left) < session.budgets.actionsLeft / 4;
+    const isNear = session.checkpoints.actionsTo(this.left) < session.budgets.actionsLeft / 4;
     return this.forwardOnly ? planner.next(step) : { returnTo: isNear ? this.left : this.start };
   }
 

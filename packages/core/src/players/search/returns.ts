@@ -47,10 +47,10 @@ export class Returns<State> {
   }
 
   /** A good state that has seldom been gone back to, or some way before one, since the mistake may lie earlier. */
-  choose(isViable: (sample: StepSample<State>) => boolean, mostCost: number): StepSample<State> | undefined {
+  choose(isViable: (sample: StepSample<State>) => boolean, mostActions: number): StepSample<State> | undefined {
     const visit = this.top(({ sample, returns }) => {
       const cost = this.checkpoints.cost(sample.step);
-      if (cost > mostCost || !isViable(sample)) return -Infinity;
+      if (this.checkpoints.actionsTo(sample.step) > mostActions || !isViable(sample)) return -Infinity;
       return (
         this.score(sample) -
         0.006 * cost -
