@@ -5,7 +5,7 @@ import { LOCATION, type Variable, type VariableChange } from '../world/variables
 import type { SearchPlan, SearchStep } from './lookahead.ts';
 import type { Roles } from './roles.ts';
 
-const MOST_REPEATS = 14;
+const MOST_ATTEMPTS_AT_A_STEP = 14;
 const LOW_HEALTH = 0.4;
 /** A plan that promises this much is not dropped for something new on the way. */
 const LARGE_GAIN = 2;
@@ -69,7 +69,7 @@ export class Execution<State> {
     if (awaited && !cameTrue(sample, awaited)) {
       const isCircling = (this.model.graph.nodeOf(sample).edges.get(operator)?.uses ?? 0) > 2;
       const isFutile = sample.step.rejected || sample.changes.length === 0 || isCircling;
-      if (++this.tries > Math.min(MOST_REPEATS, outcome.cost * 2 + 1) || isFutile || isHurt) this.end(0.5);
+      if (++this.tries > Math.min(MOST_ATTEMPTS_AT_A_STEP, outcome.cost * 2 + 1) || isFutile || isHurt) this.end(0.5);
       return;
     }
     plan.steps.shift();

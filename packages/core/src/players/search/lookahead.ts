@@ -3,7 +3,7 @@ import type { KnownState } from '../world/state-graph.ts';
 import { LOCATION, type Values, type VariableChange } from '../world/variables.ts';
 import type { Curiosity } from './curiosity.ts';
 import { Heap } from './heap.ts';
-import { Ratings, type Situation } from './ratings.ts';
+import { type RatingInput, Ratings } from './ratings.ts';
 import { type Departure, type Prediction, Simulator } from './simulator.ts';
 
 export interface SearchStep {
@@ -23,7 +23,7 @@ export interface SearchPlan {
   beacon: string | undefined;
 }
 
-export interface LookaheadInput<State> extends Situation<State> {
+export interface LookaheadInput<State> extends RatingInput<State> {
   curiosity: Curiosity<State>;
   operators: readonly Operator[];
   /** The nearness at which the goal is met. */

@@ -18,7 +18,7 @@ export interface RatedValue {
   bucket: { promise: number; key: string };
 }
 
-export interface Situation<State> {
+export interface RatingInput<State> {
   model: LearntModel<State>;
   appraiser: Appraiser<State>;
   line: CurrentLine<State>;
@@ -35,14 +35,14 @@ export class Ratings<State> {
   readonly landmarks = new Map<number, string>();
   /** The nearest thing that this line has not been to. Every stride towards it is a small gain. */
   readonly beacon: PlacedThing | undefined;
-  private readonly situation: Situation<State>;
+  private readonly input: RatingInput<State>;
   private readonly start: Values;
   private readonly rated: Map<number, RatedValue>[] = [];
   private readonly buckets: Map<number, RatedValue['bucket']>[] = [];
 
-  constructor(situation: Situation<State>, simulator: Simulator<State>, start: Values) {
-    const { places, tried } = situation.model;
-    this.situation = situation;
+  constructor(input: RatingInput<State>, simulator: Simulator<State>, start: Values) {
+    const { places, tried } = input.model;
+    this.input = input;
     this.start = start;
     let least = Infinity;
     for (const landmark of simulator.landmarksAt(start)) {
@@ -51,7 +51,7 @@ export class Ratings<State> {
       const isDue = !simulator.hasVisited(cell) || tried.some(({ target }) => target === landmark.name);
       if (!isDue || cell === start[LOCATION] || places.approaches.size > 0) continue;
       const distance = distanceBetween(places.positionOf(start), landmark.at) + places.stride;
-      const effort = distance / Math.sqrt(situation.trustIn(landmark.name));
+      const effort = distance / Math.sqrt(input.trustIn(landmark.name));
       if (effort < least) [this.beacon, least] = [landmark, effort];
     }
   }
@@ -61,7 +61,7 @@ export class Ratings<State> {
     this.rated[index] ??= new Map();
     const known = this.rated[index].get(value);
     if (known) return known;
-    const { appraiser } = this.situation;
+    const { appraiser } = this.input;
     const isCurrent = value === this.start[index];
     const id = bucketOf(variable, value);
     this.buckets[index] ??= new Map();
@@ -71,7 +71,7 @@ export class Ratings<State> {
       hash: variable.isIgnored ? 0 : keyPart(variable, value),
       gain: isCurrent
         ? 0
-        : this.pullOf(variable, value) + this.gainOf(variable, value) * this.situation.trustIn(bucket.key),
+        : this.pullOf(variable, value) + this.gainOf(variable, value) * this.input.trustIn(bucket.key),
       worth: appraiser.worthOf(variable, value),
       nearness: appraiser.nearness(variable, value),
       isFatal: index === ENDED ? value === 1 : value <= 0 && appraiser.roles.vitals.has(variable),
@@ -82,7 +82,7 @@ export class Ratings<State> {
   }
 
   private gainOf(variable: Variable, value: number): number {
-    const { appraiser, line } = this.situation;
+    const { appraiser, line } = this.input;
     const regained = appraiser.regainOf(variable, value, this.start[variable.index] as number, line.bitsOf(variable));
     if (variable.seen.has(bucketOf(variable, value))) return regained;
     const isLandmark = variable.index === LOCATION && this.landmarks.has(value);
@@ -91,10 +91,10 @@ export class Ratings<State> {
   }
 
   private pullOf(variable: Variable, value: number): number {
-    const { axes, stride } = this.situation.model.places;
+    const { axes, stride } = this.input.model.places;
     const aim = this.beacon?.at[axes.indexOf(variable)];
     if (!this.beacon || aim === undefined) return 0;
     const nearer = Math.abs((this.start[variable.index] as number) - aim) - Math.abs(value - aim);
-    return ((GAIN_A_STRIDE * nearer) / stride) * this.situation.trustIn(this.beacon.name);
+    return ((GAIN_A_STRIDE * nearer) / stride) * this.input.trustIn(this.beacon.name);
   }
 }
