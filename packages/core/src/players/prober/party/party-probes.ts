@@ -83,8 +83,8 @@ class PartyProbes<State> {
     this.tally = tally;
     this.random = seededRandom(session.settings.seed);
     this.experiments = new Experiments(session, start, names, this.random);
-    this.races = new Races(session, names);
     this.views = new ViewProbe(session, names);
+    this.races = new Races(session, names, this.views.untold);
     for (const step of [start, ...line]) this.learn(step);
     this.stop = session.onStep((step) => {
       this.hangs += Number(step.fault?.kind === 'hang');

@@ -29,13 +29,15 @@ export interface Contest<State> {
 export class Races<State> {
   private readonly session: Session<State>;
   private readonly names: SeatNames;
+  private readonly untold: ReadonlySet<string>;
   private readonly checks = new Map<string, number>();
   private readonly contests = new Map<string, Contest<State>>();
   private readonly outcomes: Outcomes;
   /** The same moves have led to different states, so a race may differ from them by chance. */
   private isRandom = false;
 
-  constructor(session: Session<State>, names: SeatNames) {
+  constructor(session: Session<State>, names: SeatNames, untold: ReadonlySet<string>) {
+    this.untold = untold;
     this.session = session;
     this.names = names;
     this.outcomes = new Outcomes(session.party?.seats ?? [], names);
@@ -137,7 +139,9 @@ export class Races<State> {
       lines.map((line) => line.map(outcomeOf)),
     );
     if (nearest.length === 0 || !(await this.repeats(step, orders, lines))) return;
-    this.report(step, nearest, 'left the wrong amount of', () => this.isRandom);
+    // A plain order that leaves a view behind is no measure for the race, and has a report of its own.
+    const isUnfair = (): boolean => this.isRandom || parts.some(({ kind }) => this.untold.has(kind));
+    this.report(step, nearest, 'left the wrong amount of', isUnfair);
   }
 
   /** A seat paid as it does when the other is there, and what it paid reached nobody. */

@@ -23,6 +23,8 @@ const TRIES_OF_A_RACE = 5;
  */
 export class ViewProbe<State> {
   readonly links: Links<State>;
+  /** The kinds of action after which a view was reported to stay behind. */
+  readonly untold = new Set<string>();
   private readonly session: Session<State>;
   private readonly names: SeatNames;
   private readonly examined = new Set<string>();
@@ -68,6 +70,7 @@ export class ViewProbe<State> {
     if (later.fault || !stood) return;
     const cause = this.causeOf(step);
     this.reported.add(cause);
+    this.untold.add(step.action.kind);
     const like = (other: Step<State>): Violation | false => {
       const pairs = this.causeOf(other) === cause ? this.links.pairsAt(other) : [];
       const [again] = pairs.flatMap((pair) => (pair.link === link && splitOf(other, pair.ends)) || []);
