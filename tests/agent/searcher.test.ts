@@ -107,6 +107,29 @@ test('a task that gives up says how near it came, and which action never did any
   expect(run.notes.join('\n')).toMatch(/never did anything: "pray"/);
 });
 
+const road = (length, others) =>
+  toy(
+    { metres: 0, won: false },
+    {
+      walk: (s) => void Object.assign(s, { metres: s.metres + 1, won: s.metres + 1 >= length }),
+      ...Object.fromEntries(others.map((kind) => [kind, () => {}])),
+    },
+  );
+
+test.each([
+  ['that `done` counts', 1500, ['rest', 'sing'], (s) => s.metres >= 1500],
+  ['that only the game counts', 400, ['rest', 'sing'], (s) => s.won],
+  ['with no choice on it', 1500, [], (s) => s.won],
+])('a long way %s is not left half walked', async (_, length, others, done) => {
+  const run = await reach({ game: road(length, others), goal: 'arrive', done, budget: { actions: 2000 } });
+  expect(run.verdict).toBe('passed');
+});
+
+test('a way that is longer than the budget came nearest at its end', async () => {
+  const task = { game: road(900, ['rest']), goal: 'arrive', done: (s) => s.metres >= 900, budget: { actions: 400 } };
+  expect((await reach(task)).notes.join('\n')).toMatch(/metres was (39\d|400), and done wants at least 900/);
+});
+
 test('a `done` that remembers does not pass on a state that was made up', async () => {
   const LIMIT = -5000;
   let wasLow = false;

@@ -36,10 +36,11 @@ export class Alternation<State> implements Policy<State> {
     this.forwardOnly = forwardOnly || !session.canReset;
     [this.start, this.left] = [current, current];
     this.planner = new Planner(session, goal, forwardOnly);
-    // However well the planner thinks it is doing, the searcher gets some of the budget.
+    // The planner may think that it is doing well when it is not, so the searcher gets some of the budget.
     const half = Math.min(budgets.actionsLeft, settings.budget.actions) / 2;
     this.turn = { player: 'planner', began: usage.actions, most: Math.min(TURNS.planner.most, half) };
-    this.unread = this.forwardOnly ? stepsTo(current, Math.max(0, current.number - MOST_RECALLED)) : [];
+    const earlier = this.forwardOnly ? stepsTo(current, Math.max(0, current.number - MOST_RECALLED)) : [];
+    this.unread = earlier.filter(({ passive }) => !passive);
     this.stopListening = session.onStep((step) => {
       if (step.by === 'proof' || step.by === 'return' || step.passive) return;
       if (this.turn.player === 'searcher') this.searcher?.learn(step);
@@ -53,6 +54,7 @@ export class Alternation<State> implements Policy<State> {
   }
 
   lessons(): string[] {
+    this.searcher?.takeOver(this.unread);
     return this.searcher?.lessons() ?? [];
   }
 
@@ -64,10 +66,8 @@ export class Alternation<State> implements Policy<State> {
   async next(step: Step<State>): Promise<Decision<State>> {
     const { session, planner, turn } = this;
     const player = turn.player === 'searcher' ? (this.searcher as Searcher<State>) : planner;
-    const spent = session.usage.actions - turn.began;
-    const { least, stall } = TURNS[turn.player];
-    const isOver = spent >= least && (player.sinceProgress >= stall || spent >= turn.most);
-    if (!isOver || !session.settings.agent.reflection || step.fault) return player.next(step);
+    const keepsTurn = !session.settings.agent.reflection || step.fault;
+    if (keepsTurn || !(await this.isTurnOver(step, player.sinceProgress))) return player.next(step);
 
     const next = player === planner ? 'searcher' : 'planner';
     this.turn = { player: next, began: session.usage.actions, most: TURNS[next].most };
@@ -78,6 +78,21 @@ export class Alternation<State> implements Policy<State> {
     }
     const isNear = session.checkpoints.actionsTo(this.left) < session.budgets.actionsLeft / 4;
     return this.forwardOnly ? planner.next(step) : { returnTo: isNear ? this.left : this.start };
+  }
+
+  private async isTurnOver(step: Step<State>, sinceProgress: number): Promise<boolean> {
+    const { session, turn } = this;
+    const spent = session.usage.actions - turn.began;
+    const { least, stall } = TURNS[turn.player];
+    const isSpent = spent >= turn.most;
+    if (spent < least || !(isSpent || sinceProgress >= stall)) return false;
+    const isUnbroken = turn.player === 'planner' && !this.forwardOnly && step.number - this.start.number >= spent;
+    if (!isUnbroken) return true;
+    // The searcher would leave this line, which is too long to play again, so it is kept while it may lead somewhere.
+    if (session.offered(step).length === 1 || (!isSpent && this.planner.isInCorridor)) return false;
+    if (!isSpent || !(await this.readySearcher()).hasLatelyNeared()) return true;
+    turn.most = spent + least;
+    return false;
   }
 
   private async readySearcher(): Promise<Searcher<State>> {
@@ -94,7 +109,7 @@ export class Alternation<State> implements Policy<State> {
       );
       await this.searcher.readDocs(goal.text);
     }
-    this.searcher.takeOver(this.unread.filter(({ passive }) => !passive));
+    this.searcher.takeOver(this.unread);
     this.unread = [];
     return this.searcher;
   }

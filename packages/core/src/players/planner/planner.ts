@@ -69,6 +69,11 @@ export class Planner<State> implements Policy<State> {
     return this.world.sinceProgress;
   }
 
+  /** There are few things to do, and nearly every step leads to a new state, as on the way to a quota that is not shown. */
+  get isInCorridor(): boolean {
+    return this.newStates > 0.9 && this.compactness > 4;
+  }
+
   /** The step that came nearest to the goal. */
   get furthest(): Step<State> {
     return this.graph.furthest();

@@ -28,6 +28,7 @@ const MOST_CONSIDERED = 150;
 const IDLE_LIMIT = 30;
 const FRESH_START_SHARE = 0.25;
 const AVOIDED = 1000;
+const LATELY = 25;
 
 /** Plays towards a goal by what play has shown: it learns what each action does, and looks ahead in that. */
 export class Searcher<State> implements Policy<State> {
@@ -85,7 +86,16 @@ export class Searcher<State> implements Policy<State> {
 
   /** What it has learnt that may explain why the goal was not reached. */
   lessons(): string[] {
-    return lessonsOf(this.model, this.goal, this.returns.best() ?? this.start);
+    const samples = [this.returns.best() ?? this.start, ...this.model.samples];
+    const nearest = samples.reduce((best, each) => (this.nearnessOf(each) > this.nearnessOf(best) ? each : best));
+    return lessonsOf(this.model, this.goal, nearest);
+  }
+
+  /** Whether the last steps that it learnt from brought play nearer to what `done` wants. */
+  hasLatelyNeared(): boolean {
+    this.refresh();
+    const { current, samples } = this.model;
+    return this.nearnessOf(current) > this.nearnessOf(samples.at(-LATELY) ?? this.start);
   }
 
   isNearerThan(other: Step<State>): boolean {
@@ -153,6 +163,10 @@ export class Searcher<State> implements Policy<State> {
     this.credit = Math.min(this.credit + EXPANSIONS_A_STEP, MOST_EXPANSIONS * 3);
     this.hasJustReturned = false;
     execution.follow(sample, found + regained, news.isFirstEffect || news.offers > 0.3);
+  }
+
+  private nearnessOf({ values }: StepSample<State>): number {
+    return this.appraiser.total(values, (variable, value) => this.appraiser.nearness(variable, value));
   }
 
   private worthOf({ facts, offers, isFirstEffect }: News): number {
