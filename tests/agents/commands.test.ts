@@ -8,8 +8,19 @@ test('an investigation goes on from one command to the next', async () => {
   const { stdout } = await gametask('investigate', 'report', ...claim);
   const [, id = ''] = /Suspicion (\S+): the model suspects: too dear\n.*\n.*gold 10 -> 6/.exec(stdout) ?? [];
   const last = await gametask('investigate', 'play', `{"op":"amend","id":"${id}","withdraw":true}`, '{"op":"inspect"}');
-  expect(last.stdout).toContain(`${id} is withdrawn.\nAt #3: {room:"stall",gold:9,bag:["rope"]}`);
+  expect(last.stdout).toContain(`${id} is withdrawn.\nAt #3: {room:"stall",gold:9,bag:["rope"],debt:0}`);
   expect(await gametask('verify', id)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no finding') });
+});
+
+test("a report's rule is not flagged as a finding by the next command", async () => {
+  const { gametask } = stallProject({ lamp: 4 });
+  await gametask('investigate', 'play', 'go stall', 'buy lamp');
+  const claim = ['--when', "action.item === 'lamp' && !refused", '--expect', 'delta(s => s.gold) === -3'];
+  const reported = await gametask('investigate', 'report', '--step', '2', '--title', 'too dear', ...claim);
+  const [, id] = /Reported as (\S+):/.exec(reported.stdout) ?? [];
+  const { stdout } = await gametask('investigate', 'play', '{"op":"back","step":1}', 'buy lamp');
+  expect(stdout).toContain(`known ${id}`);
+  expect(stdout).not.toMatch(/FINDING|Suspicion/);
 });
 
 test("init --agents keeps the user's entries and edits", async () => {

@@ -29,7 +29,11 @@ test('a client takes a noisy game from a route to a report, a rule and a verifie
   expect(JSON.stringify(tools.find(({ name }) => name === 'start'))).toContain("passed to the game's reset");
 
   expect(await call('start')).toMatch(/State at #0: \{room:"road".*Offered elsewhere: .*buy item=lamp\/rope/s);
-  expect(await call('play', { plan: ['go stall', 'buy rope', 'buy lamp'] })).toContain('#3 buy lamp: gold 9→5');
+  expect(await call('play', { plan: ['go stall', 'buy rope', 'buy lamp'] })).toMatch(
+    /now offered \[buy: lamp, rope.*#3 buy lamp: gold 9→5[^\n]*$/s,
+  );
+  expect(await call('play', { plan: [{ op: 'back', step: 0 }] })).toBe('On offer at #0: go stall');
+  await call('play', { plan: [{ op: 'back', step: 3 }] });
   expect(await call('route', { out: 'lamp.route.json' })).toContain('routes: { file: "lamp.route.json" }');
   expect(await result('route', { out: 'lamp.route.json' })).toMatchObject({ isError: true });
   expect((await result('screenshot')).content[1]).toMatchObject({ type: 'image', data: 'iVBORw==' });
@@ -44,7 +48,7 @@ test('a client takes a noisy game from a route to a report, a rule and a verifie
     expect: 'delta(s => s.gold) === -1',
   };
   expect(await call('rules', { propose: [rope], accept: ['held'] })).toContain('Accepted 1 rule.');
-  expect(await call('hunt')).toMatch(/Suspicion design-\w+: the game breaks "A lamp costs 3 gold."/);
+  expect(await call('hunt')).toMatch(new RegExp(`^(?!.*Suspicion).*Reported already, and seen again: ${finding}`, 's'));
 
   project.write(
     'stall.test.js',
@@ -59,6 +63,10 @@ gameBaseline('how it plays', { game: stall, pictures: false, budget: { actions: 
   project.write('stall.js', stallCode({ lamp: 2, rope: 5 }));
   expect(await call('verify', { finding })).toMatch(
     /STILL THERE: gold 10 -> 8.*FAILED.*A rope costs 1 gold.*ELSEWHERE: buy rope.*Not verified[^\n]*$/s,
+  );
+  project.write('stall.js', stallCode({ tax: 1 }));
+  expect(await call('verify', { finding })).toMatch(
+    /Repro +gone.*\n +SIDE EFFECT: debt unchanged, now \+1\n\nNot verified: the repro's action also changes/s,
   );
   project.write('stall.js', stallCode());
   // A second test that met the same cause.
@@ -109,7 +117,6 @@ export const vault = defineGame({
     ],
   });
   const [prize = '', scarce = ''] = ids(proposed);
-  expect(await call('hunt')).toContain(`still open in "triage": ${[prize, scarce].sort().join(', ')}`);
   await call('route', { out: 'routes/vault.route.json' });
   expect(await call('hunt')).toContain(`Suspicion ${prize}`);
   write(

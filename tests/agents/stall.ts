@@ -6,7 +6,7 @@ import { makeProject, pluginConfig, userEnv } from '../support/project.ts';
 export const CLI = resolve('dist/cli.js');
 
 /** A noisy game, in which a lamp should cost 3 and a rope 1. */
-export const stallCode = ({ lamp = 3, rope = 1 } = {}) => `
+export const stallCode = ({ lamp = 3, rope = 1, tax = 0 } = {}) => `
 console.log('loading the stall');
 const PRICES = { lamp: ${lamp}, rope: ${rope} };
 export function connect() {
@@ -19,7 +19,7 @@ export function connect() {
   });
   return {
     reset() {
-      state = { room: 'road', gold: 10, bag: [] };
+      state = { room: 'road', gold: 10, bag: [], debt: 0 };
       return see('A stall stands by the road.');
     },
     act({ kind, item, to }) {
@@ -29,6 +29,7 @@ export function connect() {
       else if (state.room !== 'stall' || state.bag.includes(item)) return see('No.', true);
       else {
         state.gold -= PRICES[item];
+        state.debt += item === 'lamp' ? ${tax} : 0;
         state.bag.push(item);
       }
       return see();

@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { baseline, hunt, play, type Run } from 'gametask';
 import { describe, expect, test } from 'vitest';
 import { httpError } from '../support/model-server.ts';
@@ -31,6 +32,12 @@ async function huntMine(answers: Answer[], quirks: Quirks = {}, options = {}, ru
   return { run, prompts, requests, root };
 }
 
+/** Accepts every proposed rule, and returns the committed ones. */
+function accept(root: string): object[] {
+  execFileSync(process.execPath, [resolve('dist/cli.js'), 'rules', 'accept', '--all'], { cwd: root });
+  return JSON.parse(readFileSync(join(root, 'gametask.rules.json'), 'utf8')).rules;
+}
+
 const stepOf = (prompt: string, action: string) =>
   Number(new RegExp(`#(\\d+) (?:\\(.*\\) )?${action}`).exec(prompt)?.[1]);
 const reporting =
@@ -43,13 +50,12 @@ describe('a hunt with a model', () => {
   test('takes turns with the search, and is told exact changes, new ground, and what is left and untested', async () => {
     const idle = { sentences: [4], title: 'rest heals', when: "action.kind === 'nap'", expect: 'false' };
     const { run, prompts, requests } = await huntMine([DETOUR], {}, {}, [idle]);
-    expect(requests.map(({ name }) => name)).toEqual(['rules', 'investigation', 'investigation', 'investigation']);
+    expect(requests.map(({ name }) => name)).toEqual(['rules', 'investigation', 'investigation']);
     expect(requests[1]?.text).toContain('[1] A pick costs as much gold as a square has sides.');
     expect(prompts[0]).toMatch(
       /did something new:\n.*never applied: \w+ rest heals.*no rule has tested: 1 2 3 4.*Left: 49 calls/s,
     );
     expect(prompts[1]).toMatch(/So far so good.*dig: player\.hp 20→17, player\.ore 0→1/s);
-    expect(prompts[2]).toContain('only report and amend');
     expect(run).toMatchObject({ verdict: 'passed', actionsBy: { model: 7 }, usage: { actions: 150 } });
   });
 
@@ -61,12 +67,16 @@ describe('a hunt with a model', () => {
       expect: 'after.no.such',
     };
     const { requests } = await huntMine([DETOUR, ['go town']], {}, { budget: { actions: 150, modelCalls } }, [late]);
-    expect(requests.slice(-2).map(({ name }) => name)).toEqual(['rule_review', 'investigation']);
-    expect(requests.at(-2)?.user).toContain('it reads after.no, which the state does not have');
+    expect(requests.find(({ name }) => name === 'rule_review')?.user).toContain(
+      'it reads after.no, which the state does not have',
+    );
   });
 
   test('reports a claim that code upholds as a shrunk suspicion, and keeps it as a rule', async () => {
-    const { run, prompts, root } = await huntMine([DETOUR, reporting('buy', { when: WHEN_BOUGHT })], DEAR);
+    const { run, prompts, root } = await huntMine(
+      [DETOUR, (prompt) => [...reporting('buy', { when: WHEN_BOUGHT })(prompt), 'rest']],
+      DEAR,
+    );
     expect(prompts[2]).toMatch(/Reported as design-.*Found already.*a pick costs too much/s);
     expect(run.verdict).toBe('passed');
     expect(claimsIn(run)).toMatchObject([
@@ -110,6 +120,83 @@ describe('a hunt with a model', () => {
     ];
     const { run } = await huntMine([[rule, 'buy pick'], judge], DEAR);
     expect(claimsIn(run)).toMatchObject(findings);
+  });
+
+  describe('with two rules that one bug breaks', () => {
+    const price = { op: 'rule', sentence: 1, when: WHEN_BOUGHT, expect: OVERPRICED.expect };
+    const rest = { op: 'rule', sentence: 2, when: WHEN_BOUGHT, expect: 'after.player.gold === 6' };
+    const idsIn = (prompt: string) => [...prompt.matchAll(/^(?:.*false\): )?(design-\w+) at/gm)].map(([, id]) => id);
+
+    test.each([false, true])('a duplicate is reported once, and its rule is kept (withdraw: %s)', async (withdraw) => {
+      const judge = (prompt: string) => {
+        const [one, other] = idsIn(prompt);
+        return [
+          { op: 'amend', id: other, sameAs: one, withdraw },
+          { op: 'amend', id: one, sameAs: other, withdraw },
+        ];
+      };
+      const { run, root } = await huntMine([[price, rest, 'buy pick'], judge], DEAR);
+      expect([claimsIn(run).length, accept(root).length]).toEqual([1, 2]);
+    });
+
+    test('a report stands for the suspicion of its own sentence, which is not flagged again', async () => {
+      const report = (prompt: string) => [
+        ...reporting('buy', { when: "action.item === 'pick' && !refused" })(prompt),
+        { op: 'restart' },
+        'buy pick',
+      ];
+      const { run, prompts, root } = await huntMine([[price, 'buy pick'], report], DEAR);
+      const [{ id }] = claimsIn(run);
+      expect([claimsIn(run).length, accept(root).length]).toEqual([1, 2]);
+      expect(prompts[2]).toContain(`known ${id}`);
+      expect(prompts[2]).not.toMatch(/FINDING|to judge/);
+    });
+  });
+
+  test.each([
+    ['a report', { when: WHEN_BOUGHT }, 2],
+    ['a report that gives no rule', {}, 3],
+  ])('that ends with %s makes a closing call only if it has something to judge', async (_, claim, calls) => {
+    const sound = { sentences: [4], title: 'health is capped', expect: 'after.player.hp <= 20' };
+    const { prompts } = await huntMine([['buy pick'], reporting('buy', claim)], DEAR, {}, [sound]);
+    expect(prompts).toHaveLength(calls);
+  });
+
+  test.each([
+    ['a wrong prize', 'design'],
+    ['a crash', 'crash'],
+  ])('leaves what finds %s again, where no search comes', async (_, kind) => {
+    const code = [...'3141592653589793'];
+    const safe = (isMended: boolean) =>
+      toyGame(
+        { typed: 0, gold: 0, box: null as { coins: number } | null },
+        () => [...'0123456789'].map((key) => ({ kind: 'press', key })),
+        (state, { key }) => {
+          const progress = (hidden.get(state) ?? '') + key;
+          hidden.set(state, progress);
+          state.typed++;
+          if (progress !== code.join('')) return;
+          if (kind === 'crash' && !isMended) throw new Error('the hinge is undefined');
+          state.box = { coins: isMended ? 5 : 50 };
+        },
+      );
+    const hidden = new WeakMap<object, string>();
+    // It has no sentence, and it throws wherever the box is shut.
+    const claim = { op: 'report', title: 'too rich', when: 'after.typed === 16', expect: 'after.box.coins === 5' };
+    const { model } = await serve(({ user }, index) => ({
+      plan:
+        [
+          [{ op: 'restart', seed: 4 }, ...code.map((key) => `press ${key}`)],
+          kind === 'crash' ? [] : [{ ...claim, step: Number(/#(\d+) press 3: .*box/.exec(user)?.[1]) }],
+        ][index] ?? [],
+    }));
+    const { root } = mine();
+    const budget = { actions: 200 };
+    await hunt({ game: safe(false), model, budget }, { root });
+    expect(accept(root)).toMatchObject([{ sentence: expect.stringContaining('Never again: '), plays: [{ seed: 4 }] }]);
+    const again = (isMended: boolean) => hunt({ game: safe(isMended), budget, outputDir: `.${isMended}` }, { root });
+    expect((await again(false)).findings).toContainEqual(expect.objectContaining({ kind, status: 'confirmed' }));
+    expect((await again(true)).verdict).toBe('passed');
   });
 
   test('chooses a seed, sends a withdrawn action, and searches the sources, but nothing forbidden', async () => {
@@ -194,6 +281,15 @@ test.each([
   );
   expect(requests.map(({ name }) => name)).toEqual(questions);
   expect([run.verdict, claimsIn(run).length]).toEqual(['passed', suspicions]);
+});
+
+test('a task that needs another plan has its surprise judged in that call', async () => {
+  const { model, requests } = await serve(({ user }, index) => ({
+    plan: index ? [...reporting('buy', {})(user), 'go mine'] : [`buy pick expect ${OVERPRICED.expect}`],
+  }));
+  const { game, root } = mine(DEAR);
+  const run = await play({ game, goal: 'go in', done: (s) => s.place === 'mine', model, explore: 20 }, { root });
+  expect([requests.map(({ name }) => name), claimsIn(run).length]).toEqual([['plan', 'plan'], 1]);
 });
 
 test("a baseline's differences get the model's opinion, which changes no verdict", async () => {

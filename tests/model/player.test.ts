@@ -77,6 +77,8 @@ describe('a plan', () => {
     [['buy pick expect delta(s => s.player.gold) === -1'], 'and saw player.gold 10 -> 6'],
     [['buy pick', 'hum until player.ore > 0'], 'ended early: nothing changes (player.ore 0)'],
     [['buy pick', { op: 'inspect', path: 'state.player.bag' }], 'At #1, player.bag: ["pick"]'],
+    [['buy pick', { op: 'inspect', path: 'player.glod' }], 'there is no player.glod. Nearest: player.gold,'],
+    [['buy pick', { op: 'inspect', path: 'pebbles' }], 'Nearest: player.pebbles,'],
     [['buy pick', { op: 'search', query: 'health' }], 'Resting restores all health.'],
     [[...toTheMine, 'hit x2', { op: 'back', step: 1 }], 'Calls left: 49.'],
   ])('%j is answered with %s', async (first, told) => {

@@ -144,6 +144,39 @@ test("a full ledger's step shows its new line, and a log that repeats the text s
   expect(requests[1]?.user).toContain('pay: "Paid."; ledger +{paid:9} last (the oldest 1 gone)\n');
 });
 
+test('a loop waits for a text that the state does not hold, and not for an earlier one', async () => {
+  const casts = new WeakMap<object, number>();
+  const game = toyGame(
+    { fish: 0 },
+    () => [{ kind: 'cast' }, { kind: 'reel' }],
+    (state, { kind }) => {
+      const count = casts.get(state) ?? 0;
+      casts.set(state, kind === 'cast' ? count + 1 : 0);
+      if (kind === 'reel' && count === 12) state.fish++;
+      return kind === 'cast' && count < 11 ? 'Nothing.' : 'A bite!';
+    },
+  );
+  const once = ["cast until text.includes('bite')", 'reel'];
+  const task = { game, goal: 'fish', done: ({ fish }: { fish: number }) => fish === 2 };
+  const { run } = await playScripted(task, () => ({ plan: [...once, ...once] }));
+  expect(run).toMatchObject({ completed: true, usage: { modelCalls: 1 }, actionsBy: { model: 26 } });
+});
+
+test('a list of offers names every kind, and the rare among the like', () => {
+  const range = (length: number) => [...Array(length).keys()];
+  const foes = range(200).map((index) => ({ id: `f${index}`, name: index === 150 ? 'Ogre' : 'Rat' }));
+  const rare = range(30).map((index) => `ritual${index}`);
+  const offers = [
+    ...range(81).map((cell) => ({ kind: 'mark', row: Math.floor(cell / 9), column: cell % 9 })),
+    ...foes.map(({ id }) => ({ kind: 'hit', target: id })),
+    ...[...range(99).map((index) => `take coin ${index}`), 'pray'].map((line) => ({ kind: 'type', line })),
+    ...rare.map((kind) => ({ kind })),
+  ];
+  const text = new ActionCatalog({} as never).list(offers, { state: { foes } } as never, 200);
+  for (const part of ['mark row=0..8 column=0..8;', 'f150 (Ogre)', 'pray', ...rare]) expect(text).toContain(part);
+  expect(text.length).toBeLessThan(700);
+});
+
 describe('an action', () => {
   const at = { state: { units: ['u1', 'u2'].map((id) => ({ id, name: 'Red Pawn' })) } } as never;
   const catalog = new ActionCatalog({} as never);
@@ -189,6 +222,13 @@ describe('an action', () => {
     { kind: 'turnIn', quest: 'post' },
     { kind: 'takeFuse' },
     { kind: 'command', line: 'go north' },
+    ...['old key ring', 'old key'].map((item) => ({ kind: 'give', item, to: 'Bo' })),
+    ...[
+      [1, 2, 3],
+      [3, 1],
+      [1, 3],
+      [2, 4],
+    ].map((cards) => ({ kind: 'discard', cards })),
   ];
   test.each([
     ['send to=1 from=2 unit=u2', [1]],
@@ -205,6 +245,12 @@ describe('an action', () => {
     ['take key', []],
     ['go north', [5]],
     ['post', []],
+    ['give to=Bo item="old key"', [7]],
+    ["give item='old key'", [7]],
+    ['give item=old key to=Bo', [7]],
+    ['discard cards=[1, 3]', [10]],
+    ['discard cards=[4,2]', [11]],
+    ['discard cards=[1,2]', []],
   ])('may be worded as %s', (written, indexes) => {
     expect(meant(offers, written)).toEqual(indexes.map((index) => offers[index]));
   });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parseStored, redactJson, revealJson, TaskError, writeStored } from '@gametask/core/base';
+import { isTaskError, parseStored, redactJson, revealJson, TaskError, writeStored } from '@gametask/core/base';
 import type { Operation, Workbench, WorkbenchPosition } from '@gametask/core/engine';
 import { loadWorkbench, resolveSettings, savePlayAsRoute } from '@gametask/core/engine';
 import * as z from 'zod';
@@ -20,7 +20,7 @@ export class Investigator {
 
   async start(start: GameStart): Promise<Answer> {
     await this.close();
-    await this.open(start);
+    await this.open(start, { steps: [], at: 0, duplicates: [...(await knownDuplicates())] });
     return this.run([]);
   }
 
@@ -70,6 +70,17 @@ export class Investigator {
       await session.close();
       throw error;
     }
+  }
+}
+
+/** By suspicion, the finding whose bug it was judged to show again. */
+export async function knownDuplicates(): Promise<Map<string, string>> {
+  try {
+    return new Map(parseStored(await journalFile(), journalSchema)?.position.duplicates);
+  } catch (error) {
+    // A damaged journal must not keep anyone from starting afresh.
+    if (isTaskError(error, 'store')) return new Map();
+    throw error;
   }
 }
 

@@ -111,15 +111,17 @@ export const TOOLS: Record<string, Tool> = {
     true,
   ),
   triage: tool(
-    'With no id, list the findings. "accept" is a known bug, "dismiss" no bug, "reopen" undoes either, and "withdraw" takes back a suspicion, with the proposed rule behind it.',
+    'With no id, list the findings. "accept" is a known bug, "dismiss" no bug, "reopen" undoes either, and "withdraw" takes back a suspicion, with the proposed rule behind it. For a duplicate, give "sameAs" instead, which keeps its rule.',
     {
       id: z.string().optional(),
       decision: z.enum(['accept', 'dismiss', 'reopen', 'withdraw']).optional(),
+      sameAs: z.string().optional().describe('the finding whose bug this one shows again'),
       reason: z.string().optional().describe('needed to accept or dismiss'),
       fail: z.boolean().optional().describe('an accepted bug fails its test until it is fixed'),
       game: z.string().optional(),
     },
-    async ({ id, decision, ...options }, investigator) => {
+    async ({ id, decision, sameAs, ...options }, investigator) => {
+      if (id && sameAs) return investigator.run([{ op: 'amend', id, sameAs }]);
       if (!id && !decision) return { text: await listFindings() };
       if (!id || !decision) return { text: 'A ruling needs both an id and a decision.', exitCode: 2 };
       if (decision === 'withdraw') return investigator.run([{ op: 'amend', id, withdraw: true }]);

@@ -12,6 +12,7 @@ import {
   readText,
   redact,
   slug,
+  splitPath,
   TaskError,
   writeStored,
 } from '@gametask/core/base';
@@ -37,7 +38,7 @@ export const verifyShape = {
   runner: z.enum(['vitest', 'playwright']).optional().describe('(default: the one that the project has)'),
 };
 
-const MOST_LISTED = 8;
+const MOST_LISTED = 12;
 const OUTPUT_TAIL = 1500;
 
 /** From a report to a verified patch: is the repro gone, do the tests still pass, and what else plays differently? */
@@ -58,6 +59,13 @@ export async function verifyPatch({
   const last = repro.moves.at(-1);
   const action = actionText(last?.meaning ?? last?.action ?? RESET);
   const elsewhere = differences.filter(({ actions }) => actions.some((own) => own !== action));
+  const subjects = repro.finding.paths ?? Object.keys(repro.outcome ?? {}).filter((key) => !key.startsWith('$'));
+  const sideEffectsOf = ({ fields = [] }: (typeof differences)[number]): string[] =>
+    fields
+      .filter(({ path }) => !subjects.some((subject) => overlaps(subject, path)))
+      .map(({ was, now }) => oneLine(`${was}, now ${now}`, 300));
+  const hasSideEffect = differences.some((own) => !elsewhere.includes(own) && sideEffectsOf(own).length > 0);
+  const surprises = Number(elsewhere.length > 0) + Number(hasSideEffect);
   const played = tests.filter(({ kind }) => kind !== 'baseline');
   const failed = tests.filter(({ failure }) => failure);
   const listed = (lines: string[]): string[] =>
@@ -67,6 +75,7 @@ export async function verifyPatch({
     !isJudged && 'nothing can judge the repro',
     !passed && 'a test fails',
     passed && played.length === 0 && 'no task was played',
+    hasSideEffect && "the repro's action also changes what the finding is not about",
     elsewhere.length > 0 && 'the game also plays differently elsewhere',
   ].filter(Boolean);
   // Otherwise `triage` would go on listing it.
@@ -105,17 +114,28 @@ export async function verifyPatch({
     !passed && failed.length === 0 && printable(redact(output)).slice(-OUTPUT_TAIL).trim(),
     ofBaseline,
     ...listed(
-      differences.map(
-        (own) => `${elsewhere.includes(own) ? 'ELSEWHERE' : "at the repro's action"}: ${oneLine(own.title, 300)}`,
-      ),
+      differences.flatMap((own) => {
+        if (elsewhere.includes(own)) return `ELSEWHERE: ${oneLine(own.title, 300)}`;
+        // Its title tells only the first thing that differs.
+        const whole = `${action}: was ${oneLine(own.was, 300)}; now ${oneLine(own.now, 300)}`;
+        return [`at the repro's action: ${whole}`, ...sideEffectsOf(own).map((text) => `  SIDE EFFECT: ${text}`)];
+      }),
     ),
     `\n${doubts.length > 0 ? `Not verified: ${doubts.join('; ')}.` : 'Verified.'}`,
     // With a failure left, -u would only store a wrong patch as the standard.
     differences.length > 0 &&
-      doubts.length === Number(elsewhere.length > 0) &&
-      `Read each difference: a side effect may also be at the repro's action. If all are meant, run the tests with -u${elsewhere.length > 0 ? ', verify again,' : ''} and commit the baseline.`,
+      doubts.length === surprises &&
+      `If each difference is meant, run the tests with -u${surprises > 0 ? ', verify again,' : ''} and commit the baseline.`,
   ];
   return { text: lines.filter(Boolean).join('\n'), exitCode: Number(doubts.length > 0) };
+}
+
+/** Whether one path is the other or lies in it. A list's items go by ids in one and by names in the other, so any two match. */
+function overlaps(one: string, other: string): boolean {
+  const [short = [], long = []] = [one, other]
+    .map((path) => splitPath(path.replace(/\.length$/, '').replace(/\[[^\]]*\]/g, '[]')))
+    .sort((a, b) => a.length - b.length);
+  return short.every((key, index) => key === long[index] || key === '*' || long[index] === '*');
 }
 
 /** Keeps a copy, since a test that passes again deletes its repros. */

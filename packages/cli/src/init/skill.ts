@@ -82,8 +82,8 @@ Read the design docs, and propose a rule for every sentence that can be checked,
 ## 4. Hunt
 
 \`hunt\` tries to break the rules and to crash the game. \`rules\` with no input names what is still untested: \`play\` your way to
-those cases, and read each step's changes against the docs. \`report\` what is wrong. Keep such a line with \`route\`: \`hunt\`,
-\`rules\` and the baseline follow routes, but not your other play.
+those cases, and read each step's changes against the docs. \`report\` what is wrong, with a \`when\`. Keep such a line with \`route\`: \`hunt\`,
+\`rules\` and the baseline follow routes. A rule keeps the play that broke it by itself.
 
 For each finding, decide from the docs who is wrong.
 
@@ -92,6 +92,7 @@ For each finding, decide from the docs who is wrong.
 | Your rule | Remove it with \`rules\`, which takes back its finding too, and propose a mended one |
 | The game | Accept the rule by its id, so that it fails the tests, and patch the game. Or leave it to a person: \`triage\` accept, with a reason |
 | Your report | \`triage\` withdraw |
+| Nothing new: it is another finding's bug | \`triage\` with \`sameAs\`, which keeps its rule |
 | Neither | \`triage\` dismiss, with a reason |
 
 Then accept the rest with \`rules\` and \`accept: ["held"]\`.
@@ -100,7 +101,7 @@ Then accept the rest with \`rules\` and \`accept: ["held"]\`.
 
 Record the baseline before you patch: it is what shows side effects. Patch the game, and call \`verify\` with the finding's id. It
 says whether the repro is gone, whether the tests still pass, and what else plays differently. Read each difference, even after
-"Verified": a side effect at the repro's own action passes. Only if all are meant, run the tests with \`-u\`. Never weaken a rule, a task or a baseline to make a patch pass.
+"Verified", since other texts and offers at the repro's own action pass. Only if all are meant, run the tests with \`-u\`. Never weaken a rule, a task or a baseline to make a patch pass.
 
 Commit the definition, the specs, \`__routes__/\`, \`__baselines__/\`, any route files, \`gametask.rules.json\` and
 \`gametask.findings.json\`. Do not commit \`.gametask/\`.

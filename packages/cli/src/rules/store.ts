@@ -158,7 +158,7 @@ function proposedEntries(file: string): Entry[] {
 }
 
 function ruleEntry(rule: StoredRule, status: Entry['status']): Entry {
-  const { game, title, doc, helpers = {}, when, expect, remember } = rule;
+  const { game, title, doc, helpers = {}, when, expect, remember, plays } = rule;
   const rows: Entry['rows'] = [
     ['title', title],
     ['sentence', sentencesOf(rule).join(' ') + (doc ? ` (${doc})` : '')],
@@ -166,6 +166,7 @@ function ruleEntry(rule: StoredRule, status: Entry['status']): Entry {
     ['when', when],
     ['expect', expect],
     ['remember', remember],
+    ['plays', plays?.map(({ moves }) => counted(moves.length, 'action')).join(', ')],
   ];
   return { id: ruleId(rule), status, value: rule, game, rows };
 }

@@ -64,6 +64,7 @@ export async function differencesIn<State>(
           : differenceTitle(first, keys),
       was,
       now,
+      ...fieldsOf(group),
       plays: new Set(group.map((other) => other.play)).size,
       ...(others.length > 0 && { alsoAt: others }),
       ...(await way(play, last)),
@@ -97,6 +98,18 @@ export async function differencesIn<State>(
     });
   }
   return differences;
+}
+
+/** One example of each sort of path. Where an action was taken in one build alone, all that it changes follows from that. */
+function fieldsOf<State>(group: Mismatch<State>[]): Pick<Difference, 'fields'> {
+  const bySort = new Map<string, NonNullable<Difference['fields']>[number]>();
+  for (const mismatch of group.filter(({ keys }) => !keys.some((key) => isAnswer(key) || key === FAULT))) {
+    for (const path of mismatch.keys.filter((key) => isPath(key) && !bySort.has(sortOfKey(key)))) {
+      const [was, now] = sides([path], mismatch);
+      bySort.set(sortOfKey(path), { path, was, now: withoutStart(now, was) });
+    }
+  }
+  return bySort.size > 0 ? { fields: [...bySort.values()] } : {};
 }
 
 const differenceId = ({ label }: PlayStep, key: string): string =>

@@ -95,6 +95,8 @@ export interface Difference {
   title: string;
   was: string;
   now: string;
+  /** Each field of the state that changes in another way than it did, in any of its plays. */
+  fields?: { path: string; was: string; now: string }[];
   /** What a model made of it against the docs, which is only its claim. */
   claim?: string;
   /** How many of the baseline's plays it touched. */

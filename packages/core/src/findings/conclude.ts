@@ -119,6 +119,7 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
     // A shrunk hang was given a shorter deadline than the one that its report should name.
     ...(step.fault?.kind === 'hang' && { observed: sighting.violation.observed }),
   };
+  session.rules.keepWayTo(violation, [step, sighting.step]);
   const seen = { seenAt: sighting.step.number, foundAfter: sighting.spent };
   const finding = { ...describeFinding(session, violation, step), ...seen, proof: count };
   const needsMorePlay = session.referee.isReviewed(sighting.violation) && !sighting.witness;
@@ -129,7 +130,7 @@ function caseOf<State>(session: Session<State>, sighting: ObservedViolation<Stat
   return {
     finding,
     repro: {
-      ...describeRepro(session, finding, { step, witness: sighting.witness, outcome }),
+      ...describeRepro(session, finding, { step, witness: sighting.witness, outcome, paths: violation.paths }),
       expect: sighting.expect,
     },
   };

@@ -2,11 +2,11 @@ import type { Finding } from '../contract/finding.ts';
 import { idOf, type Violation } from '../contract/oracle.ts';
 import { actionsTo, type Step } from '../contract/step.ts';
 import { pathFrom } from '../lib/text-file.ts';
-import { movesTo } from '../session/move.ts';
+import { movesTo, storedMoves } from '../session/move.ts';
 import type { Session } from '../session/session.ts';
 import { traceOf } from '../session/trace.ts';
 import type { StepOutcome } from './outcome.ts';
-import { ORACLE_SET, type Repro, storedMoves } from './repro-file.ts';
+import { ORACLE_SET, type Repro } from './repro-file.ts';
 
 export function describeFinding<State>(session: Session<State>, violation: Violation, step: Step<State>): Finding {
   return {
@@ -22,7 +22,12 @@ export function describeFinding<State>(session: Session<State>, violation: Viola
 export function describeRepro<State>(
   session: Session<State>,
   finding: Finding,
-  { step, witness, outcome }: { step: Step<State>; witness?: Step<State>; outcome?: StepOutcome },
+  {
+    step,
+    witness,
+    outcome,
+    paths,
+  }: { step: Step<State>; witness?: Step<State>; outcome?: StepOutcome; paths?: string[] },
 ): Repro {
   const { game, goal, host, settings } = session;
   const { id, kind, status, title, trigger, expected, observed } = finding;
@@ -33,7 +38,7 @@ export function describeRepro<State>(
     goal: goal?.text,
     seed: step.seed,
     setup: settings.setup,
-    finding: { id, kind, status, title, trigger, expected, observed },
+    finding: { id, kind, status, title, trigger, expected, observed, paths: paths?.length ? paths : undefined },
     judged: true,
     oracleSet: status === 'suspected' ? ORACLE_SET : undefined,
     outcome,

@@ -6,7 +6,6 @@ import { FINDING_KINDS } from '../contract/oracle.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
 import { parseStored } from '../lib/stored-file.ts';
 import { storedRuleSchema } from '../rules/file.ts';
-import type { Move } from '../session/move.ts';
 
 export const REPRO_SUFFIX = '.repro.json';
 
@@ -31,6 +30,8 @@ export const reproSchema = z.object({
     trigger: z.string().optional(),
     expected: z.string().optional(),
     observed: z.string().optional(),
+    /** The parts of the state that it is about. */
+    paths: z.array(z.string()).optional(),
   }),
   /** False in some files of the first release, for which a replay cannot tell whether the finding is still there. */
   judged: z.boolean(),
@@ -57,14 +58,6 @@ export const ORACLE_SET = 2;
 export function mayHaveLostOracle({ finding: { kind, status }, oracleSet, outcome }: Repro): boolean {
   const isInferred = status === 'suspected' && (FINDING_KINDS as readonly string[]).includes(kind);
   return (isInferred || kind === 'count') && !outcome && oracleSet !== ORACLE_SET;
-}
-
-export function storedMoves(taken: readonly Move[]): Repro['moves'] {
-  return taken.map(({ action, meaning, forced }) => ({
-    action,
-    meaning: meaning === action ? undefined : meaning,
-    forced: forced || undefined,
-  }));
 }
 
 /** One move a line, so that the file reads and diffs well. */

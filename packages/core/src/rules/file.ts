@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { Action } from '../contract/game.ts';
+import { isAction } from '../contract/observation.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
 import { canonical, hashText } from '../lib/hash.ts';
 import { section } from '../lib/schema.ts';
@@ -8,6 +10,13 @@ import { parseStored, writeStored } from '../lib/stored-file.ts';
 import { oneLine, slug } from '../lib/text.ts';
 
 const ruleText = z.string().trim().min(1);
+
+const playedAction = z.custom<Action>(isAction, 'expected an action, with a string "kind"');
+
+const rulePlaySchema = section({
+  seed: z.int(),
+  moves: z.array(section({ action: playedAction, meaning: playedAction.optional(), forced: z.boolean().optional() })),
+});
 
 const ruleShape = {
   /** Findings are named after it. The default is a hash of the code. */
@@ -23,6 +32,8 @@ const ruleShape = {
   when: ruleText.optional(),
   expect: ruleText,
   remember: ruleText.optional(),
+  /** Lines of play that once broke it. Hunts replay them. */
+  plays: z.array(rulePlaySchema).optional(),
 };
 
 export const storedRuleSchema = section(ruleShape);
@@ -33,6 +44,7 @@ const proposedRuleSchema = section({
   result: z.enum(['untested', 'held', 'broken']),
 });
 
+export type RulePlay = z.output<typeof rulePlaySchema>;
 export type StoredRule = z.output<typeof storedRuleSchema>;
 export type ProposedRule = z.output<typeof proposedRuleSchema>;
 
@@ -52,6 +64,11 @@ export function ruleName(rule: StoredRule): string {
   return oneLine(rule.title ?? (sentencesOf(rule)[0] as string), 120);
 }
 
+/** The sentence of a rule that stands for a bug, where the docs have none. */
+export function sentenceAgainst(bug: string): string {
+  return `Never again: ${oneLine(bug, 300)}`;
+}
+
 export function readRules(file: string, shownAs = file): StoredRule[] {
   return (
     parseStored(file, section({ version: z.literal(1), rules: z.array(storedRuleSchema) }), { shownAs })?.rules ?? []
@@ -62,7 +79,11 @@ export function writeRulesFile(file: string, rules: readonly (StoredRule | Propo
   const keys = Object.keys(proposedRuleSchema.shape) as (keyof ProposedRule)[];
   const ordered = rules.map((rule) => Object.fromEntries(keys.map((key) => [key, (rule as ProposedRule)[key]])));
   try {
-    const text = JSON.stringify({ version: 1, rules: redactJson(ordered) }, null, 2);
+    // A play takes one line, so that the rules stay readable. No line break is inside a string of JSON.
+    const text = JSON.stringify({ version: 1, rules: redactJson(ordered) }, null, 2).replace(
+      /\n {8}\{\n.*?\n {8}\}/gs,
+      (play) => `\n        ${JSON.stringify(JSON.parse(play))}`,
+    );
     writeStored(file, `${text}\n`);
   } catch (cause) {
     throw new TaskError('store', `${file} could not be written: ${messageOf(cause)}`, { cause });

@@ -22,6 +22,8 @@ export interface WatchedRule<State> {
   /** The nearest to a reset. */
   firstBreak?: RuleEvent<State>;
   firstError?: RuleEvent<State>;
+  /** The same among all steps, so also those of the shrinking of findings. */
+  shortestBreak?: Step<State>;
   /** A field that it read and the state lacked, on every step that was checked. False once one step had them all. */
   absent?: string | false;
   /** Whether its author has seen it fail, and stood by it. */
@@ -110,12 +112,19 @@ export class RuleGroup<State> {
     // A rule need not make sense of what follows an action that the game should have refused.
     if (!isBreak && step.followsUnoffered) return;
     const first = isBreak ? 'firstBreak' : 'firstError';
-    const distance = ({ step: own }: RuleEvent<State>): number => own.number + (own.followsUnoffered ? 2 ** 32 : 0);
-    if (counts && (!rule[first] || distance(event) < distance(rule[first]))) rule[first] = event;
+    const isNearer = (other: Step<State> | undefined): boolean =>
+      !other || depthOfBreak(event.step) < depthOfBreak(other);
+    if (counts && isNearer(rule[first]?.step)) rule[first] = event;
+    if (isBreak && isNearer(rule.shortestBreak)) rule.shortestBreak = event.step;
     if (counts && isBreak && !step.followsUnoffered) {
       rule.applied++;
       rule.broken++;
     }
     listener(rule, step, event);
   }
+}
+
+/** What follows an action that was not on offer fails no test, so any other line is better. */
+function depthOfBreak({ number, followsUnoffered }: Step<unknown>): number {
+  return number + (followsUnoffered ? 2 ** 32 : 0);
 }

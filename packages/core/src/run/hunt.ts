@@ -7,6 +7,7 @@ import { TaskError } from '../lib/errors.ts';
 import { shardSchema } from '../lib/schema.ts';
 import { readDocs } from '../perception/docs.ts';
 import { MissingTrigger } from '../players/prober/missing-trigger.ts';
+import { replayRulePlays } from '../players/rule-plays.ts';
 import { runStoredChecks } from '../players/stored-checks.ts';
 import { Effort } from './effort.ts';
 import { RunBuilder } from './run-builder.ts';
@@ -50,6 +51,7 @@ export async function hunt<State>(options: Hunt<State>, host: Host = {}): Promis
     await trial.replaySavedRepros();
     if (options.proposedRules)
       await (await import('../players/model/rule-writing/write.ts')).adoptEarlierProposals(session);
+    if (index === 1) await replayRulePlays(session);
     const { roam } = await import('../players/roam.ts');
     const { withPartyProbes } = await import('../players/prober/party/party-probes.ts');
     const triggers = new MissingTrigger(session);

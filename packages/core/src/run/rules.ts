@@ -6,6 +6,7 @@ import type { SettingsInput } from '../contract/settings/schema.ts';
 import { canonical } from '../lib/hash.ts';
 import { revealJson } from '../lib/secrets.ts';
 import { readDocs } from '../perception/docs.ts';
+import { replayRulePlays } from '../players/rule-plays.ts';
 import { replay } from '../replay/replay.ts';
 import { meaningOfStep } from '../replay/route.ts';
 import { committedRoutes } from '../routes/committed.ts';
@@ -45,6 +46,7 @@ export async function testRules<State>(
     if (session.referee.docs.length === 0)
       session.notes.add('The game has no "docs", so there is nothing to write rules from.');
     await adoptEarlierProposals(session);
+    await replayRulePlays(session);
     let searches = 0;
     const search = async (share = 1): Promise<void> => {
       // Each has a seed of its own, so that it does not repeat the last.

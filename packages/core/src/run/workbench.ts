@@ -1,14 +1,17 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../contract/finding.ts';
+import type { Step } from '../contract/step.ts';
 import { proveOne } from '../findings/conclude.ts';
 import { REPRO_SUFFIX, reproText, savedRepros } from '../findings/repro-file.ts';
 import { Triage } from '../findings/triage.ts';
 import { TaskError } from '../lib/errors.ts';
+import { canonical } from '../lib/hash.ts';
 import { redactJson } from '../lib/secrets.ts';
 import { writeStored } from '../lib/stored-file.ts';
 import { slug } from '../lib/text.ts';
 import { pathFrom } from '../lib/text-file.ts';
+import { estimateTokens } from '../lib/tokens.ts';
 import { readDocs } from '../perception/docs.ts';
 import { sections } from '../players/model/briefing.ts';
 import { Investigation } from '../players/model/investigation.ts';
@@ -25,6 +28,8 @@ import type { Session } from '../session/session.ts';
 export interface WorkbenchPosition {
   steps: NumberedStep[];
   at: number;
+  /** Suspicions that only show another finding's bug again, each with that finding. */
+  duplicates?: [string, string][];
 }
 
 export interface WorkbenchAnswer {
@@ -66,18 +71,26 @@ export class Workbench<State> {
       if (!step || step.fault) investigation.say(`The game no longer plays as far as #${position.at}.`);
       if (session.current.fault && session.current.before) await investigation.returnTo(session.current);
     }
-    return new Workbench(investigation);
+    return new Workbench(investigation, position?.duplicates);
   }
 
-  private constructor(investigation: Investigation<State>) {
+  private constructor(investigation: Investigation<State>, duplicates: [string, string][] = []) {
     this.investigation = investigation;
     this.session = investigation.session;
     this.triage = new Triage(this.session.settings, this.session.game.name);
+    const { claims } = investigation;
+    claims.earlier = (id) => this.session.referee.isRuledOn(id) || this.savedAs(id).length > 0;
+    // Once a finding is mended, its duplicate stands for itself again.
+    for (const [duplicate, original] of duplicates) if (claims.earlier(original)) claims.fold(duplicate, original);
   }
 
   get position(): WorkbenchPosition {
-    const { transcript } = this.investigation;
-    return { at: transcript.numberOf(this.session.current), steps: transcript.records };
+    const { transcript, claims } = this.investigation;
+    return {
+      at: transcript.numberOf(this.session.current),
+      steps: transcript.records,
+      duplicates: [...claims.duplicates],
+    };
   }
 
   /** With no operations, it describes the game as it stands. */
@@ -93,41 +106,78 @@ export class Workbench<State> {
     saveProposedRules(session);
     const step = session.current;
     const describes = operations.length === 0;
-    const showsPlace = describes || transcript.numberOf(step) !== transcript.numberOf(from);
+    const steps = transcript.text(ANSWER_TOKENS.steps);
+    const showsOffers = describes || !this.tellsOffers(from, steps);
     const place = sections({
       [`State at #${transcript.numberOf(step)}`]: describes && writer.state(step, ANSWER_TOKENS.state),
       'Game says': describes && gameSays(step, ANSWER_TOKENS.offers),
       [`On offer at #${transcript.numberOf(step)}`]:
-        showsPlace && (catalog.list(session.offered(), step, ANSWER_TOKENS.offers) || 'nothing'),
+        showsOffers && (catalog.list(session.offered(), step, ANSWER_TOKENS.offers) || 'nothing'),
       'Offered elsewhere': describes && catalog.elsewhere(step, ANSWER_TOKENS.offers),
     });
-    const text = [transcript.text(ANSWER_TOKENS.steps), place].filter(Boolean).join('\n');
+    const text = [steps, place].filter(Boolean).join('\n');
     transcript.lines = [];
+    investigation.claims.markTold();
     return { text, images: investigation.images.splice(0), findings };
+  }
+
+  /** Whether the offers are as they were, or the steps that are shown lead here and say how each changed them. */
+  private tellsOffers(from: Step<State>, shown: string): boolean {
+    const { session } = this;
+    const { transcript } = this.investigation;
+    if (canonical(session.offered(from)) === canonical(session.offered())) return true;
+    let at: number | undefined = transcript.numberOf(from);
+    for (const line of transcript.lines)
+      if (typeof line !== 'string')
+        at =
+          line.actions && line.before && transcript.numberOf(line.before) === at
+            ? transcript.numberOf(line)
+            : undefined;
+    // The early steps of a longer answer may be in brief.
+    return at === transcript.numberOf(session.current) && estimateTokens(shown) < ANSWER_TOKENS.steps / 2;
   }
 
   /** Takes back the repros of an amended suspicion. True if only an earlier process saw it, so that nothing is left to do. */
   private withdrawsSaved(operation: Operation): boolean {
     if (typeof operation === 'string' || operation.op !== 'amend') return false;
-    const { id, withdraw } = operation;
-    const { referee, rules, settings, game } = this.session;
+    const { id, withdraw, sameAs } = operation;
+    const { investigation } = this;
+    const { claims } = investigation;
+    const { referee, rules } = this.session;
     const seen = referee.standing().find((own) => own.id === id);
-    if (seen?.violation.status === 'confirmed' || (!seen && !withdraw)) return false;
-    const saved = savedRepros(settings.outputDir).filter(
+    if (seen?.violation.status === 'confirmed' || (!seen && !withdraw && !sameAs)) return false;
+    const saved = this.savedAs(id);
+    const isConfirmed = saved.some(({ repro }) => repro.finding.status === 'confirmed');
+    const stays = isConfirmed || (!!sameAs && (sameAs === id || !claims.earlier(sameAs)));
+    for (const { file } of stays ? [] : saved) rmSync(file);
+    if (seen || saved.length === 0) return false;
+    if (stays)
+      investigation.say(
+        isConfirmed ? `${id} is confirmed, and stays.` : `${id} stays, since ${sameAs} is no other finding.`,
+      );
+    else if (sameAs) {
+      claims.fold(id, sameAs);
+      investigation.say(`${id} counts as ${sameAs}, and any rule behind it is kept.`);
+    } else {
+      for (const { repro } of saved) if (repro.rule) rules.withdraw(ruleId(repro.rule));
+      claims.release(id);
+      investigation.say(`${id} is withdrawn.`);
+    }
+    return true;
+  }
+
+  private savedAs(id: string): ReturnType<typeof savedRepros> {
+    const { settings, game } = this.session;
+    return savedRepros(settings.outputDir).filter(
       ({ repro }) => repro.finding.id === id && repro.game.name === game.name,
     );
-    const isConfirmed = saved.some(({ repro }) => repro.finding.status === 'confirmed');
-    for (const { file } of isConfirmed ? [] : saved) rmSync(file);
-    if (seen || saved.length === 0) return false;
-    for (const { repro } of isConfirmed ? [] : saved) if (repro.rule) rules.withdraw(ruleId(repro.rule));
-    this.investigation.say(`${id} is ${isConfirmed ? 'confirmed, and stays' : 'withdrawn'}.`);
-    return true;
   }
 
   private async saveFindings(): Promise<Finding[]> {
     const { session, triage } = this;
     const left = session.current;
     const findings: Finding[] = [];
+    for (const id of this.investigation.claims.duplicates.keys()) rmSync(this.fileOf(id), { force: true });
     for (const sighting of session.referee.standing()) {
       const file = this.fileOf(sighting.id);
       if (triage.settles(sighting.id) || existsSync(file)) continue;

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import type { Host } from '../contract/host.ts';
-import type { Run } from '../contract/run.ts';
+import type { Difference, Run } from '../contract/run.ts';
 import { RESET } from '../contract/step.ts';
 
 /** What `gametask verify` is told of one test. */
@@ -13,7 +13,7 @@ export interface VerifiedTest {
   /** Whether there was a baseline to compare with. */
   compared: boolean;
   /** Each with the actions at which it shows. */
-  differences: { title: string; actions: string[] }[];
+  differences: (Pick<Difference, 'title' | 'was' | 'now' | 'fields'> & { actions: string[] })[];
 }
 
 /** Tells `gametask verify` of a run, and says whether its test fails. A baseline's differences are for it to judge. */
@@ -24,8 +24,11 @@ export function noteForVerify(file: string, run: Run, { test }: Host, message: s
     kind: run.kind,
     failure: fails ? message.split('\n')[0] : undefined,
     compared: run.baseline !== undefined && run.baseline.status !== 'missing',
-    differences: (run.differences ?? []).map(({ title, steps, alsoAt = [] }) => ({
+    differences: (run.differences ?? []).map(({ title, was, now, fields, steps, alsoAt = [] }) => ({
       title,
+      was,
+      now,
+      fields,
       actions: [steps.at(-1)?.label ?? RESET.kind, ...alsoAt],
     })),
   };

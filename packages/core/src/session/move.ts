@@ -43,6 +43,15 @@ export function movesTo<State>(session: Session<State>, last: Step<State>, since
   return stepsTo(last, since).map((step) => moveOf(session, step));
 }
 
+/** As files hold them. */
+export function storedMoves(taken: readonly Move[]): { action: Action; meaning?: Action; forced?: boolean }[] {
+  return taken.map(({ action, meaning, forced }) => ({
+    action,
+    meaning: meaning === action ? undefined : meaning,
+    forced: forced || undefined,
+  }));
+}
+
 /**
  * Takes a move again, with today's ids. It sends nothing, and resolves with undefined, if the move is forbidden or no
  * longer on offer: a game owes no sensible answer to an action that it did not offer.

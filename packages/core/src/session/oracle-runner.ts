@@ -134,6 +134,16 @@ export class OracleRunner<State> {
     this.amended.set(id, claim);
   }
 
+  /** Takes back what `amend` did. */
+  reinstate(id: string): void {
+    this.amended.delete(id);
+  }
+
+  /** Whether a person has ruled on it. */
+  isRuledOn(id: string): boolean {
+    return this.rulings.rulingOn(id) !== undefined;
+  }
+
   /** For play that the test did not ask for and cannot be failed by, such as under other seeds. */
   async unrecorded<Result>(work: () => Promise<Result>): Promise<Result> {
     const { recording } = this;

@@ -1,10 +1,12 @@
 import type { DocumentedRule } from '../contract/run.ts';
+import type { Step } from '../contract/step.ts';
 import { isTaskError } from '../lib/errors.ts';
 import { counted } from '../lib/text.ts';
 import { isSameStatement, statementsIn } from '../rules/documented.ts';
 import {
   type ProposedRule,
   proposedRulesFile,
+  type RulePlay,
   readProposedRules,
   ruleId,
   ruleName,
@@ -12,11 +14,13 @@ import {
   writeRulesFile,
 } from '../rules/file.ts';
 import type { WatchedRule } from '../rules/group.ts';
+import { movesTo, storedMoves } from './move.ts';
 import type { Session } from './session.ts';
 
 const WORSE_RESULTS: DocumentedRule['result'][] = ['untested', 'held', 'suspected', 'broken'];
 const MOST_PROPOSED_RULES = 1_000;
 const MOST_NAMED_RULES = 3;
+const LONGEST_PLAY = 500;
 
 /** Each sentence and table row of the docs, with the worst result of what tested it. Undefined if nothing could have. */
 export function documentedResults<State>({ rules, model, goal }: Session<State>): DocumentedRule[] | undefined {
@@ -91,18 +95,36 @@ export function earlierProposals<State>({ game, settings, notes }: Session<State
 export function saveProposedRules<State>(session: Session<State>): void {
   const { game, settings, notes } = session;
   const watched = session.rules.groups.flatMap(({ rules }) => rules);
-  if (!watched.some(({ standing }) => standing === 'proposed')) return;
+  if (session.rules.reached.size === 0 && !watched.some(({ standing }) => standing === 'proposed')) return;
   const kept = new Map(earlierProposals(session).map((rule) => [ruleId(rule), rule]));
   for (const rule of watched) {
-    const { id, stored, standing, withdrawn, applied, firstError } = rule;
+    const { id, stored, standing, withdrawn, applied, firstError, firstBreak, shortestBreak } = rule;
+    const plays = playsTo(session, [shortestBreak, firstBreak?.step]) ?? kept.get(id)?.plays;
     const result = session.rules.isBroken(rule)
       ? 'broken'
       : applied > 0
         ? 'held'
         : (kept.get(id)?.result ?? 'untested');
-    if (standing !== 'proposed' || withdrawn || (firstError && result !== 'broken')) kept.delete(id);
-    else kept.set(id, { ...stored, id, result });
+    if (standing !== 'proposed' || withdrawn || (firstError && result !== 'broken' && !plays)) kept.delete(id);
+    else kept.set(id, { ...stored, id, plays, result });
+  }
+  for (const [id, { rule, ends }] of session.rules.reached) {
+    const plays = playsTo(session, ends);
+    const isAccepted = watched.some((own) => own.id === id && own.standing !== 'proposed');
+    if (plays && !isAccepted) kept.set(id, { ...rule, plays, result: 'broken' });
   }
   writeRulesFile(proposedRulesFile(settings.outputDir, game.name), [...kept.values()].slice(-MOST_PROPOSED_RULES));
   if (kept.size > 0) notes.add('Rules were proposed, and fail no test until accepted: see "npx gametask rules list"');
+}
+
+/** Give both the shrunk line and the one that was played: shrinking may find a short cut through another bug. */
+function playsTo<State>(session: Session<State>, ends: (Step<State> | undefined)[]): RulePlay[] | undefined {
+  const usable = ends.filter((end): end is Step<State> => !!end && end.number > 0 && end.number <= LONGEST_PLAY);
+  const plays = usable
+    .filter((end, index) => usable.findIndex(({ number }) => number === end.number) === index)
+    .map((end) => ({
+      seed: end.seed,
+      moves: storedMoves(movesTo(session, end)),
+    }));
+  return plays.length > 0 ? plays : undefined;
 }

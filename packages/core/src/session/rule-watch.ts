@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Doc } from '../contract/doc.ts';
 import type { Action } from '../contract/game.ts';
-import type { Violation } from '../contract/oracle.ts';
+import { idOf, type Violation } from '../contract/oracle.ts';
 import { RULES_FILE } from '../contract/settings/model.ts';
 import { actionText, type Step, stepsTo } from '../contract/step.ts';
 import { TaskError } from '../lib/errors.ts';
@@ -12,7 +12,7 @@ import { counted, oneLine } from '../lib/text.ts';
 import { readDocs } from '../perception/docs.ts';
 import { readChecks, type StoredCheck } from '../rules/checks.ts';
 import { isDocumented, isSameStatement, statementsIn } from '../rules/documented.ts';
-import { readRules, ruleId, ruleName, type StoredRule, sentencesOf } from '../rules/file.ts';
+import { readRules, ruleId, ruleName, type StoredRule, sentenceAgainst, sentencesOf } from '../rules/file.ts';
 import type { RuleGroup, RuleListener, WatchedRule } from '../rules/group.ts';
 import type { RuleLanguage } from '../rules/language.ts';
 import type { ObservedViolation } from './oracle-runner.ts';
@@ -37,6 +37,8 @@ export class RuleWatch<State> {
   /** The accepted checks of the first release, each with its worst result. */
   readonly checks = new Map<StoredCheck, 'untested' | 'held' | 'broken'>();
   readonly groups: RuleGroup<State>[] = [];
+  /** Confirmed bugs that need no rule to be seen, such as crashes, each with the lines of play that led to it. */
+  readonly reached = new Map<string, { rule: StoredRule; ends: Step<State>[] }>();
   /** The game's design documents, once there is a rule. They are read in player mode too, where no player sees them. */
   docs: readonly Doc[] = [];
   isDocumented: (sentence: string) => boolean = () => true;
@@ -131,9 +133,11 @@ export class RuleWatch<State> {
     const stored = { game: this.session.game.name, doc: source?.file, sentence: source?.text ?? sentence, ...code };
     const [rule] = (await this.adopt([stored])) as [WatchedRule<State>];
     const { id, applied, broken, firstBreak, firstError } = rule;
-    if (firstError && rule.standing === 'proposed') {
+    const error = firstError && `after "${oneLine(actionText(firstError.step.action))}", ${firstError.verdict.problem}`;
+    // One that sees a bug is worth keeping, even if there are steps that it cannot judge.
+    if (error && rule.standing === 'proposed' && !this.isBroken(rule)) {
       this.withdraw(id);
-      return refusal(`after "${oneLine(actionText(firstError.step.action))}", ${firstError.verdict.problem}`);
+      return refusal(error);
     }
     const evidence =
       firstBreak && `, first after "${oneLine(actionText(firstBreak.step.action))}": ${firstBreak.verdict.observed}`;
@@ -143,8 +147,16 @@ export class RuleWatch<State> {
       id,
       applied,
       broken,
-      summary: `Rule ${id} ${fate}.${source ? '' : ' Its sentence is not one of the docs.'}`,
+      summary: `Rule ${id} ${fate}.${error ? ` It gives no answer ${error}.` : ''}${source ? '' : ' Its sentence is not one of the docs.'}`,
     };
+  }
+
+  /** Proposes the way to a confirmed bug of a hunt that a model led, as a rule that asks nothing but has plays. */
+  keepWayTo(bug: Violation, ends: Step<State>[]): void {
+    const { goal, actionsBy, game } = this.session;
+    if (goal || !actionsBy.model || bug.status !== 'confirmed' || bug.kind === 'design') return;
+    const id = `reach-${idOf(bug)}`;
+    this.reached.set(id, { rule: { id, game: game.name, sentence: sentenceAgainst(bug.title), expect: 'true' }, ends });
   }
 
   /** Takes back a proposed rule, and with it its suspicion. */
@@ -156,6 +168,11 @@ export class RuleWatch<State> {
     return true;
   }
 
+  /** Takes back a proposed rule's suspicion, and keeps the rule. */
+  silence(id: string): void {
+    for (const sighting of this.sightingsOf(id)) this.session.referee.amend(sighting.id, undefined);
+  }
+
   /** Whether it was broken. After an action that was not on offer, that counts only in a game that refuses most such. */
   isBroken({ id, broken }: WatchedRule<State>): boolean {
     return broken > 0 || this.sightingsOf(id).some(({ unless }) => !unless?.());
@@ -163,7 +180,8 @@ export class RuleWatch<State> {
 
   /** The rule that a finding's repro must carry, since no committed file has it. */
   proposalBehind(finding: Violation): StoredRule | undefined {
-    return this.results().find(({ id, standing }) => standing === 'proposed' && isCausedBy(finding, id))?.stored;
+    const rule = this.results().find(({ id, standing }) => standing === 'proposed' && isCausedBy(finding, id));
+    return rule && { ...rule.stored, plays: undefined };
   }
 
   /** The ids of the rules that applied at a step. To a search, one that has not applied before is news. */

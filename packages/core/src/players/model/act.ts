@@ -13,6 +13,9 @@ export type StepResult = 'taken' | 'refused' | 'absent' | 'skipped';
 const MOST_ROUNDS = 300;
 /** An open-ended loop ends after this many rounds in a row that change nothing. */
 const IDLE_ROUNDS = 5;
+/** The same for one that waits for a text, which may come by chance or by a count that the state does not show. */
+const IDLE_ROUNDS_FOR_TEXT = 50;
+const READS_TEXT = /(?<![\w$.])text\b/;
 /** An `until` may read what only appears later, so it may throw for this many rounds. */
 const ROUNDS_IN_ERROR = 20;
 const MOST_REFUSED_CANDIDATES = 8;
@@ -39,12 +42,18 @@ export class StepTaker<State> {
       if (text) this.conditions.set(text, investigation.condition(text));
     const from = session.current;
     const result = await this.repeat(planned, from);
-    const verdict = session.current !== from && this.conditions.get(planned.expect ?? '')?.judge(session.current, from);
+    // What is expected of a whole step says nothing about one that the goal cut short.
+    const isCutShort = investigation.isDone && (planned.rounds > 1 || planned.choices.length > 1);
+    const verdict =
+      session.current !== from &&
+      !isCutShort &&
+      this.conditions.get(planned.expect ?? '')?.judge(session.current, from);
     if (verdict && verdict.outcome === 'error')
       investigation.say(`"${planned.expect}" is no test: ${verdict.problem}.`);
     if (verdict && verdict.outcome === 'broken') {
       const remark = `You expected ${oneLine(planned.expect ?? '')}, and saw ${verdict.observed || 'otherwise'}.`;
-      session.model.surprises.push({ step: session.current, remark });
+      // With a finding at that step, a call to judge it would have nothing to add.
+      if (session.current.violations.length === 0) session.model.surprises.push({ step: session.current, remark });
       investigation.say(remark);
     }
     return result;
@@ -54,16 +63,21 @@ export class StepTaker<State> {
     const { investigation } = this;
     const { session } = investigation;
     const until = this.conditions.get(written);
+    const awaitsText = READS_TEXT.test(written);
+    // The text before the first action is an earlier step's.
+    const hasEnded = (): boolean => !(awaitsText && session.current === from) && !!until?.holds(session.current, from);
     const fallShort = (why: string): void => {
+      if (hasEnded()) return;
       const verdict = until?.judge(session.current, from);
       const reading = verdict?.problem ?? verdict?.observed;
       investigation.say(`"${oneLine(this.line, 60)}" ended early: ${why}${reading ? ` (${reading})` : ''}.`);
     };
+    const heard = new Set<string>();
     let idle = 0;
     for (let round = 0; round < rounds; round++) {
       const before = session.current;
       for (const choice of choices) {
-        if (investigation.isHalted || until?.holds(session.current, from)) return 'taken';
+        if (investigation.isHalted || hasEnded()) return 'taken';
         const result = await this.choose(choice);
         if (result === 'taken' || result === 'skipped' || choice.optional) continue;
         if (session.current === from) return result;
@@ -71,9 +85,10 @@ export class StepTaker<State> {
         return round > 0 ? 'taken' : result;
       }
       if (session.current === before) return round > 0 ? 'taken' : 'skipped';
-      idle = session.current.state === before.state && !Number.isFinite(rounds) ? idle + 1 : 0;
+      const isNews = heard.size < heard.add(session.current.text).size || session.current.state !== before.state;
+      idle = isNews || Number.isFinite(rounds) ? 0 : idle + 1;
       const isInError = round === ROUNDS_IN_ERROR && until?.judge(session.current, from).outcome === 'error';
-      if (idle < IDLE_ROUNDS && round + 1 < MOST_ROUNDS && !isInError) continue;
+      if (idle < (awaitsText ? IDLE_ROUNDS_FOR_TEXT : IDLE_ROUNDS) && round + 1 < MOST_ROUNDS && !isInError) continue;
       fallShort(
         isInError ? 'its condition is no test' : idle > 0 ? 'nothing changes' : `${MOST_ROUNDS} rounds are the most`,
       );

@@ -3,9 +3,10 @@ import type { Step } from '../../contract/step.ts';
 import { canonical } from '../../lib/hash.ts';
 import { isRecord, valueAt } from '../../lib/paths.ts';
 import { oneLine } from '../../lib/text.ts';
+import { estimateTokens } from '../../lib/tokens.ts';
 import { entityIn, nameOf, pointsAtEntity } from '../../perception/meaning.ts';
 import type { Session } from '../../session/session.ts';
-import { fitting } from './briefing.ts';
+import { inTurn, kindText, shareOut, valuesText } from './offer-list.ts';
 import { isPlainAction } from './step-syntax.ts';
 
 const VALUES_A_PARAM = 24;
@@ -52,6 +53,12 @@ export class ActionCatalog<State> {
     return this.tries.get(this.session.perception.label(action, at)) ?? 0;
   }
 
+  /** The first `agent.shortlistSize` offers that were never taken, each kind in turn. */
+  untried(at: Step<State>): Action[] {
+    const fresh = this.session.offered(at).filter((action) => this.triesOf(action, at) === 0);
+    return inTurn(fresh, ({ kind }) => kind).slice(0, this.session.settings.agent.shortlistSize);
+  }
+
   /** The name of the thing that a parameter points at, by its id or by its place in a list. */
   nameAt(action: Action, param: string, { state }: Step<State>): string | undefined {
     const value = action[param];
@@ -79,56 +86,56 @@ export class ActionCatalog<State> {
     return oneLine(text, LONGEST_LABEL);
   }
 
-  /** `go: north, south; dig`. A list that must be cut keeps some of every kind, and first those that `wanted` names. */
+  /** `go: north, south; dig`. Every kind is named, and one that must be cut keeps first what `wanted` names. */
   list(actions: readonly Action[], at: Step<State>, tokens: number, wanted = ''): string {
     const told = new Set<string>();
-    const kinds = new Map<string, string[]>();
-    for (const action of actions) {
-      const params = this.wording(action, at, told).slice(action.kind.length + 1);
-      if (!kinds.get(action.kind)?.push(params)) kinds.set(action.kind, [params]);
-    }
     const lower = wanted.toLowerCase();
-    const isWanted = (params: string): boolean => lower.includes(/\((.+)\)/.exec(params)?.[1]?.toLowerCase() ?? '\n');
-    const inTurn = [...kinds.values()]
-      .flatMap((own) => own.map((params, index) => ({ params, rank: isWanted(params) ? -1 : index })))
-      .sort((a, b) => a.rank - b.rank);
-    const kept = new Set(fitting(inTurn, tokens, ({ params }) => params).map(({ params }) => params));
-    const lines = [...kinds].map(([kind, own]) => {
-      const shown = own.filter((params) => kept.has(params));
-      const parts = [...shown, ...(shown.length < own.length ? [`and ${own.length - shown.length} more`] : [])];
-      return `${oneLine(kind)}${own.length > 1 ? ':' : ''} ${parts.map((part) => part || '(alone)').join(', ')}`;
+    const kinds = new Map<string, Action[]>();
+    for (const action of actions) if (!kinds.get(action.kind)?.push(action)) kinds.set(action.kind, [action]);
+    const writers = [...kinds].map(([kind, own]) => {
+      const offers = own.map(({ kind: _, ...params }, index) => {
+        const action = own[index] as Action;
+        const names = Object.keys(params).map((param) => this.nameAt(action, param, at));
+        const values = Object.entries(params).map(([param, value], place): [string, string] => [
+          param,
+          namedValue(valueWording(value, true), names[place]),
+        ]);
+        const isWanted = names.some((name) => name && lower.includes(name.toLowerCase()));
+        return { words: this.wording(action, at, told).slice(kind.length + 1), values, isWanted };
+      });
+      return (room: number) => kindText(oneLine(kind), offers, room);
     });
-    return fitting(lines, tokens * 2)
-      .join('; ')
-      .replaceAll(/(?<![:,]) \(alone\)/g, '');
+    return shareOut(writers, tokens);
   }
 
   /** The kinds and values that are not on offer here, so that a plan can word them rightly. */
   elsewhere(at: Step<State>, tokens: number): string {
-    const offered = this.session.offered(at);
     const here = new Set(
-      offered.flatMap((action) => Object.entries(action).map(([param, value]) => `${action.kind} ${param} ${value}`)),
+      this.session
+        .offered(at)
+        .flatMap((action) =>
+          Object.entries(action).map(([param, value]) => `${action.kind} ${param} ${paramText(value)}`),
+        ),
     );
-    const lines = [...this.kinds].flatMap(([kind, params]) => {
-      if (!this.session.allows({ kind }, at)) return [];
-      const absent = [...params].flatMap(([param, values]) => {
-        const own = [...values].flatMap(([value, name]) =>
-          here.has(`${kind} ${param} ${value}`) ? [] : name ? `${value} (${name})` : value,
+    const isAbsent = (kind: string): boolean => !here.has(`${kind} kind ${kind}`);
+    const seen = [...this.kinds].flatMap(([kind, params]) => {
+      const absent = [...params].flatMap(([param, values]): [string, string[]][] => {
+        const own = [...values].filter(([value]) => !here.has(`${kind} ${param} ${value}`));
+        const texts = own.map(([value, name]) =>
+          namedValue(/^[[{]/.test(value) ? value : valueWording(value, true), name),
         );
-        return own.length > 0 ? `${param}=${own.join('/')}` : [];
+        return own.length > 0 ? [[param, texts]] : [];
       });
-      return absent.length > 0 || !here.has(`${kind} kind ${kind}`) ? oneLine([kind, ...absent].join(' '), 400) : [];
+      if (!this.session.allows({ kind }, at) || (absent.length === 0 && !isAbsent(kind))) return [];
+      return (room: number) => oneLine(`${kind} ${valuesText(absent, room)}`, 400);
     });
     const templates = (this.session.game.actions ?? []).flatMap((template) => {
-      if (typeof template === 'string') return here.has(`${template} kind ${template}`) ? [] : template;
+      if (typeof template === 'string') return isAbsent(template) && !this.kinds.has(template) ? () => template : [];
       const { kind, params = {}, description } = template;
-      return [
-        kind,
-        ...Object.keys(params).map((name) => `${name}=...`),
-        ...(description ? [`(${description})`] : []),
-      ].join(' ');
+      const head = [kind, ...Object.keys(params).map((name) => `${name}=...`)].join(' ');
+      return (room: number) => (description && estimateTokens(description) < room ? `${head} (${description})` : head);
     });
-    return fitting([...new Set([...templates, ...lines])], tokens).join('; ');
+    return shareOut([...templates, ...seen], tokens);
   }
 
   /** A list gets a whole vote where the item at that index alone has changed or gone. */
@@ -165,10 +172,21 @@ export class ActionCatalog<State> {
 export function wordingOf({ kind, ...params }: Action, after: (param: string) => string = () => ''): string {
   const entries = Object.entries(params);
   const words = entries.map(([param, value]) => {
-    const text = typeof value === 'string' && isPlainAction(`_ ${value}`) ? value : JSON.stringify(value);
-    return `${entries.length === 1 && typeof value === 'string' ? '' : `${param}=`}${text}${after(param)}`;
+    const isNamed = entries.length > 1 || typeof value !== 'string';
+    return `${isNamed ? `${param}=` : ''}${valueWording(value, isNamed)}${after(param)}`;
   });
   return [kind, ...words].join(' ');
+}
+
+/** In quotes wherever a reader could not tell where it ends. */
+function valueWording(value: Json | undefined, isNamed: boolean): string {
+  const isBare =
+    typeof value === 'string' && isPlainAction(`_ ${value}`) && !(isNamed ? /[\s,;/]/ : /[,;]/).test(value);
+  return isBare ? value : JSON.stringify(value);
+}
+
+function namedValue(value: string, name: string | undefined): string {
+  return oneLine(name && name.toLowerCase() !== value.toLowerCase() ? `${value} (${name})` : value, LONGEST_LABEL);
 }
 
 export function paramText(value: Json | undefined): string {

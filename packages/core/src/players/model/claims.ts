@@ -1,20 +1,33 @@
 import { idOf, type Violation } from '../../contract/oracle.ts';
 import { type Step, stepsTo } from '../../contract/step.ts';
 import { oneLine } from '../../lib/text.ts';
-import { ruleName } from '../../rules/file.ts';
+import { ruleName, sentenceAgainst, sentencesOf } from '../../rules/file.ts';
+import type { ObservedViolation } from '../../session/oracle-runner.ts';
 import { documentedResults } from '../../session/rule-results.ts';
 import type { Investigation } from './investigation.ts';
 import type { OperationOf } from './operations.ts';
 
 const STEPS_OF_EVIDENCE = 3;
 
+/** A report that was upheld. */
+interface Reported<State> {
+  expect: string;
+  rule?: string;
+  /** Whether a suspicion is this same bug. */
+  covers(other: ObservedViolation<State>): boolean;
+}
+
 /** What a model says is wrong with a game. Code checks each claim, and answers with what became of it. */
 export class Claims<State> {
-  /** How many reports could not be upheld. */
+  /** How many reports and rules were sent back. */
   declined = 0;
+  /** By suspicion, the finding whose bug it shows again. It is not reported, and its rule stays. */
+  readonly duplicates = new Map<string, string>();
+  /** Whether an earlier process has saved this finding. */
+  earlier: (id: string) => boolean = () => false;
   private readonly investigation: Investigation<State>;
-  /** By finding, the expectation that it was reported with, and the rule that was made of it. */
-  private readonly reported = new Map<string, { expect: string; rule?: string }>();
+  private readonly reported = new Map<string, Reported<State>>();
+  private readonly told = new Set<string>();
 
   constructor(investigation: Investigation<State>) {
     this.investigation = investigation;
@@ -68,58 +81,126 @@ export class Claims<State> {
     });
     if (!session.referee.standing().some((seen) => seen.id === id))
       return decline('the project has muted its kind, or has too many of it');
-    const trial = sentence && when ? await session.rules.propose({ sentence: sentence.text, when, expect }) : undefined;
-    // The rule's own suspicion would be the same bug again.
-    if (trial?.id) session.referee.amend(idOf({ ...violationAt(step, trial.id), kind: 'design' }), undefined);
+    // A rule is asked about a step that is no move only if it names its kind.
+    const scope = step.passive && when ? `action.kind === '${step.action.kind}' && (${when})` : when;
+    const draft = { sentence: sentence?.text ?? sentenceAgainst(title), when: scope, expect };
+    const trial = when ? await session.rules.propose(draft) : undefined;
+    if (trial?.id) this.fold(idOf({ ...violationAt(step, trial.id), kind: 'design' }), id);
+    else this.declined++;
     if (sentence)
       session.model.documentedRules.push({ file: sentence.file, sentence: sentence.text, result: 'suspected' });
-    this.reported.set(id, { expect, rule: trial?.id });
-    investigation.say(`Reported as ${id}: "${oneLine(title, 80)}". ${trial?.summary ?? ''}`.trim());
+    const covers = ({ step: at, violation }: ObservedViolation<State>): boolean => {
+      const isHere = investigation.transcript.numberOf(at) === claim.step;
+      if (!isHere && !(when && applies.holds(at) && expected.judge(at).outcome === 'broken')) return false;
+      const rule = session.rules.proposalBehind(violation);
+      // Two bugs may show at one step, so both must be about the same things, and by the same sentence.
+      if (rule?.doc && !(sentence && sentencesOf(rule).includes(sentence.text))) return false;
+      return expected.judge(at).paths.some((path) => violation.paths?.includes(path));
+    };
+    this.reported.set(id, { expect, rule: trial?.id, covers });
+    const kept = trial?.summary ?? 'No rule will catch it in later builds: send it again with "when".';
+    investigation.say(`Reported as ${id}: "${oneLine(title, 80)}". ${kept}`);
   }
 
   async rule({ sentence, when, expect, remember }: OperationOf<'rule'>): Promise<void> {
     const { session, docs } = this.investigation;
     const text = docs.sentence(sentence)?.text ?? (typeof sentence === 'string' ? sentence : '');
-    const { summary } = await session.rules.propose({ sentence: text, when, expect, remember });
+    const { summary, problem } = await session.rules.propose({ sentence: text, when, expect, remember });
+    if (problem) this.declined++;
     this.investigation.say(`"${oneLine(text, 60)}": ${summary}`);
   }
 
-  async amend({ id, withdraw, title }: OperationOf<'amend'>): Promise<void> {
+  async amend({ id, withdraw, sameAs, title }: OperationOf<'amend'>): Promise<void> {
     const { investigation } = this;
     const { referee, rules, notes } = investigation.session;
-    if (withdraw && rules.withdraw(id)) return investigation.say(`Rule ${id} is withdrawn.`);
-    const found = referee.standing().find((seen) => seen.id === id)?.violation;
-    if (!found) return investigation.say(`There is no finding ${oneLine(id)}.`);
-    if (withdraw && found.status === 'confirmed') return investigation.say(`${id} is confirmed, and stays.`);
+    if (withdraw && !sameAs && rules.withdraw(id)) return investigation.say(`Rule ${id} is withdrawn.`);
+    const standing = referee.standing();
+    const found = standing.find((seen) => seen.id === id)?.violation;
+    const original = this.duplicates.get(id);
+    if (!found)
+      return investigation.say(original ? `${id} counts as ${original}.` : `There is no finding ${oneLine(id)}.`);
+    if ((withdraw || sameAs) && found.status === 'confirmed')
+      return investigation.say(`${id} is confirmed, and stays.`);
+    if (sameAs) {
+      // Otherwise two findings that name each other would both be lost.
+      const named = standing.find((seen) => seen.violation.cause === sameAs)?.id ?? sameAs;
+      const other = this.duplicates.get(named) ?? named;
+      if (other === id || !(standing.some((seen) => seen.id === other) || this.earlier(other)))
+        return investigation.say(`${id} stays, since ${oneLine(sameAs)} is no other finding.`);
+      this.fold(id, other);
+      return investigation.say(`${id} counts as ${oneLine(other)}, and any rule behind it is kept.`);
+    }
     referee.amend(id, withdraw ? undefined : oneLine(title || found.title));
-    const isOwn =
-      withdraw && (rules.withdraw(this.reported.get(id)?.rule ?? found.cause ?? '') || this.reported.has(id));
-    if (withdraw && !isOwn)
-      notes.add(`model: withdrew the suspicion "${oneLine(found.title, 120)}"${title ? `: ${oneLine(title)}` : ''}`);
     investigation.say(`${id} is ${withdraw ? 'withdrawn' : 'amended'}.`);
+    if (!withdraw) return;
+    const isOwn = rules.withdraw(this.reported.get(id)?.rule ?? found.cause ?? '');
+    if (!this.reported.delete(id) && !isOwn)
+      notes.add(`model: withdrew the suspicion "${oneLine(found.title, 120)}"${title ? `: ${oneLine(title)}` : ''}`);
+    this.release(id);
+  }
+
+  /** Lets the duplicates of a withdrawn finding stand for themselves. */
+  release(original: string): void {
+    for (const [duplicate, of] of this.duplicates)
+      if (of === original && this.duplicates.delete(duplicate)) this.investigation.session.referee.reinstate(duplicate);
+  }
+
+  fold(duplicate: string, original: string): void {
+    this.duplicates.set(duplicate, original);
+    for (const [other, of] of this.duplicates) if (of === duplicate) this.duplicates.set(other, original);
+    this.investigation.session.referee.amend(duplicate, undefined);
+  }
+
+  /** Folds each suspicion that only shows a reported bug again. */
+  foldRepeats(): void {
+    for (const seen of this.reported.size > 0 ? this.investigation.session.referee.standing() : []) {
+      const [original] = (!this.isSettled(seen) && [...this.reported].find(([, own]) => own.covers(seen))) || [];
+      if (original) this.fold(seen.id, original);
+    }
+  }
+
+  /** How a step names a finding that shows at it. One that was withdrawn is not named. */
+  markOf(id: string): string | undefined {
+    const original = this.duplicates.get(id);
+    if (original) return `known ${original}`;
+    const seen = this.investigation.session.referee.standing().find((own) => own.id === id);
+    if (!seen) return undefined;
+    return this.told.has(id) || this.isJudged(seen) ? `known ${id}` : `FINDING ${id}`;
+  }
+
+  /** Notes that the confirmed findings so far have been shown. */
+  markTold(): void {
+    for (const { id, violation } of this.investigation.session.referee.standing())
+      if (violation.status === 'confirmed') this.told.add(id);
   }
 
   /** The findings that stand, and of those the suspicions that the model has not yet judged. */
   findings(): { settled: string[]; unjudged: string[] } {
     const { session, transcript } = this.investigation;
     const lists = { settled: [] as string[], unjudged: [] as string[] };
-    for (const { id, step, claim: added, violation } of session.referee.standing()) {
+    for (const seen of session.referee.standing()) {
+      const { id, step, claim: added, violation } = seen;
       if (!this.mayShow(violation)) continue;
-      const { status, title, cause, expected = '', claim = added } = violation;
+      const { title, expected = '', claim = added } = violation;
       // With no paths named, it may tell of any change.
       const observed = session.game.profile?.hide && !violation.paths?.length ? '' : (violation.observed ?? '');
-      const isReviewed = session.rules.results().some((rule) => rule.id === cause && rule.reviewed);
       const head = `${id} at #${transcript.numberOf(step)}: ${oneLine(claim ?? title, 160)}`;
-      if (status === 'confirmed' || claim || isReviewed) lists.settled.push(head);
+      if (this.isSettled(seen)) lists.settled.push(head);
       else {
         const way = stepsTo(step, Math.max(-1, step.number - STEPS_OF_EVIDENCE));
         const steps = way.map((own, index) => `  ${transcript.stepText(own, way[index - 1], true)}`);
+        const advice = session.rules.proposalBehind(violation) ? '' : ' (no rule sees it, so if it is true, report it)';
         lists.unjudged.push(
-          [head, `  expected ${oneLine(expected, 600)}; saw ${oneLine(observed)}`, ...steps].join('\n'),
+          [head + advice, `  expected ${oneLine(expected, 600)}; saw ${oneLine(observed)}`, ...steps].join('\n'),
         );
       }
     }
     return lists;
+  }
+
+  unjudged(): ObservedViolation<State>[] {
+    const { referee } = this.investigation.session;
+    return referee.standing().filter((seen) => this.mayShow(seen.violation) && !this.isSettled(seen));
   }
 
   mayShow({ paths = [] }: Violation): boolean {
@@ -138,6 +219,16 @@ export class Claims<State> {
       rules,
       sentences: new Set(results.flatMap(({ result, sentence }) => (result === 'untested' ? sentence : []))),
     };
+  }
+
+  private isSettled(seen: ObservedViolation<State>): boolean {
+    return seen.violation.status === 'confirmed' || this.isJudged(seen);
+  }
+
+  private isJudged({ id, claim, violation }: ObservedViolation<State>): boolean {
+    const { referee, rules } = this.investigation.session;
+    if (claim || violation.claim || referee.isRuledOn(id)) return true;
+    return rules.results().some((rule) => rule.id === violation.cause && rule.reviewed);
   }
 
   /** A claim was made of one situation, so a shorter line of play must end in a step that does just the same. */

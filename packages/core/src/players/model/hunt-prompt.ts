@@ -3,6 +3,7 @@ import { oneLine } from '../../lib/text.ts';
 import { estimateTokens } from '../../lib/tokens.ts';
 import type { Prompt } from '../../llm/question.ts';
 import { RULE_LANGUAGE_HELP } from '../../rules/language.ts';
+import type { ObservedViolation } from '../../session/oracle-runner.ts';
 import { DATA_WARNING, fitting, quoted, sections } from './briefing.ts';
 import type { Investigation } from './investigation.ts';
 import { type OperationName, operationsHelp, STEP_HELP } from './operations.ts';
@@ -15,6 +16,7 @@ export interface HuntRound<State> {
   notes: readonly string[];
   /** From the search. */
   newGround: readonly Step<State>[];
+  hints: readonly ObservedViolation<State>[];
   routeEnds: readonly Step<State>[];
   callsLeft: number;
   actionsLeft: number;
@@ -27,7 +29,7 @@ Each call, answer {"notes":"...","plan":[...]}. You will see your notes again, b
 
 1. Judge. Check every step that you are shown against the docs: each number, each text, each change that is missing or extra, what is offered and what is refused, and not only what you were testing. Report each bug once, at the step where it first shows. What merely follows from a bug is no new one. Withdraw any suspicion that the docs do not bear out.
 2. Test. Calls are few, so plan many experiments at once, 100 actions or more, aimed at what no step has yet put to the test: rules that have never applied, and sentences with no rule. Bugs hide at the edges: at and past a limit, the second time, undoing (sell, drop, abandon), the wrong target, two effects at once, another way to the same end, what must reset or carry over, and late in the game. Play to a good position once, and go back to it for each experiment.
-A plan with nothing but reports and amendments ends your part.
+A step marked "known" shows that finding again: report it only if its cause is another. A plan with nothing but reports, rules and amendments ends your part, and you may not be asked again.
 
 A plan's items run in order. One that fails is passed over; after three in a row that are not on offer, so is all up to the next back or restart. A crash is reported for you, and play goes on from just before it.
 ${STEP_HELP}
@@ -39,22 +41,17 @@ ${DATA_WARNING}`;
 /** Of the room, the most that each part may take. */
 const HUNT_SHARES = { docs: 0.28, steps: 0.33, ground: 0.1, state: 0.06, offers: 0.03, findings: 0.08, notes: 0.05 };
 const MOST_STATE_TOKENS = 2500;
-const MOST_HINTS = 6;
 
 export function huntPrompt<State>(investigation: Investigation<State>, round: HuntRound<State>, room: number): Prompt {
   const { session, docs, transcript, catalog, writer, claims, images } = investigation;
-  const { title, notes, newGround, callsLeft, actionsLeft } = round;
+  const { title, notes, newGround, hints, callsLeft, actionsLeft } = round;
   const { agent } = session.settings;
   const instructions = huntInstructions(round.operations);
   const free = Math.max(400, room - estimateTokens(instructions) - 200);
   const share = (part: keyof typeof HUNT_SHARES): number => Math.floor(free * HUNT_SHARES[part]);
   const { step } = round;
   const offers = session.offered(step);
-  const untried = offers.filter((action) => catalog.triesOf(action, step) === 0).slice(0, agent.shortlistSize);
-  const hints = session.referee
-    .standingUnasked()
-    .filter(({ step: at, violation }) => at.violations.length === 0 && claims.mayShow(violation))
-    .slice(-MOST_HINTS);
+  const untried = catalog.untried(step);
   const steps = transcript.text(share('steps'));
   const ground = fitting(
     newGround.map((found) => transcript.stepText(found, undefined, true)),
@@ -73,9 +70,8 @@ export function huntPrompt<State>(investigation: Investigation<State>, round: Hu
     ).join('\n'),
     'Left out of steps, as they always move': oneLine([...writer.folded].join(', '), 400),
     'Found already, so not to be reported again': fitting(settled, share('findings') / 3).join('\n'),
-    'Suspicions to judge (amend each: withdraw it, or give it a title)': fitting(unjudged, share('findings')).join(
-      '\n',
-    ),
+    'Suspicions to judge (amend each: a title if it is true, sameAs if it repeats a finding, withdraw only if it is false)':
+      fitting(unjudged, share('findings')).join('\n'),
     'Rules that have never applied': fitting(untested.rules, share('findings') / 2).join('\n'),
     'Sentences that no rule has tested': oneLine(
       [...untested.sentences].flatMap((text) => docs.numberOf(text) ?? []).join(' '),

@@ -26,9 +26,11 @@ export interface ModelHunt {
 const SEARCH_SHARE = { routes: 0.15, first: 0.12, between: 0.03 };
 /** Of the time that is left, the most for one spell of search, and what is kept from the model. */
 const SEARCH_TIME = { spell: 0.1, last: 0.5, kept: 0.1 };
+const JUDGING: readonly OperationName[] = ['rule', 'report', 'amend'];
 /** These do not depend on where the game is. */
-const STATIONARY: readonly OperationName[] = ['search', 'rule', 'report', 'amend'];
+const STATIONARY: readonly OperationName[] = ['search', ...JUDGING];
 const NEW_STEPS_SHOWN = 40;
+const MOST_HINTS = 6;
 /** Answers in a row that took no action. */
 const USELESS_ROUNDS = 3;
 /** With fewer, they are better spent on experiments. */
@@ -56,6 +58,12 @@ class HuntTurns<State> {
   private readonly notes: string[] = [];
   private readonly deadline: number;
   private readonly routeEnds = new Set<Step<State>>();
+  /** The suspicions and hints that the model has been shown. */
+  private readonly shown = new Set<string>();
+  private hasAsked = false;
+  private wasDeclined = false;
+  /** Whether its last plan played or looked at something. */
+  private awaitsResults = false;
   private spells = 0;
   /** Where the model's last plan ended. The game is taken back there only if its next one needs that. */
   private position: Step<State>;
@@ -90,9 +98,19 @@ class HuntTurns<State> {
     }
     await this.search(this.actionsLeft, SEARCH_TIME.last);
     if (meter.callsLeft > 1 && hasRuleToMend(session)) await reviewRules(session);
-    // A report that code could not see may be put right, once.
-    if ((await this.ask(0)).declined && meter.callsLeft > 0) await this.ask(0);
+    if (this.hasNews()) await this.ask(0);
+    // A report that was sent back may be put right, once.
+    if (this.wasDeclined && meter.callsLeft > 0) await this.ask(0);
     for (const note of this.notes.slice(-1)) session.memory.notes.add(oneLine(note, 400));
+  }
+
+  /** Whether a closing call would have anything to judge. Where there are rules, they have judged the search's steps. */
+  private hasNews(): boolean {
+    const { claims } = this.investigation;
+    claims.foldRepeats();
+    if (!this.hasAsked || this.wasDeclined || this.awaitsResults) return true;
+    if (claims.unjudged().some(({ id }) => !this.shown.has(id))) return true;
+    return this.session.rules.results().length === 0 && this.ground.hasNews;
   }
 
   /** The hunt's own limit must not be met, or it would end the hunt before the model's last word. */
@@ -100,9 +118,7 @@ class HuntTurns<State> {
     return Math.max(0, Math.floor(this.session.budgets.actionsLeft) - 1);
   }
 
-  private async ask(
-    actionsLeft: number,
-  ): Promise<{ moved: boolean; isValid: boolean; isEmpty: boolean; declined: boolean }> {
+  private async ask(actionsLeft: number): Promise<{ moved: boolean; isValid: boolean; isEmpty: boolean }> {
     const { session, investigation, notes, deadline } = this;
     const { transcript, claims } = investigation;
     const client = modelOf(session);
@@ -117,7 +133,14 @@ class HuntTurns<State> {
     const operations = (Object.keys(OPERATIONS) as OperationName[]).filter((name) => !lacking[name]);
     const seen = transcript.lines.filter((line): line is Step<State> => typeof line !== 'string');
     const newGround = this.ground.take(NEW_STEPS_SHOWN, seen);
+    claims.foldRepeats();
+    const hints = session.referee
+      .standingUnasked()
+      .filter(({ id, step, violation }) => !this.shown.has(id) && !step.violations.length && claims.mayShow(violation))
+      .slice(-MOST_HINTS);
+    for (const { id } of [...hints, ...claims.unjudged()]) this.shown.add(id);
     const round = {
+      hints,
       title: this.hunt.title,
       step: this.position,
       routeEnds: [...this.routeEnds],
@@ -130,6 +153,7 @@ class HuntTurns<State> {
     const prompt = (room: number) => huntPrompt(investigation, round, room);
     const answer = await requestPlan(session, { name: 'investigation', operations, prompt, deadline });
     transcript.lines = [...answer.problems];
+    claims.markTold();
     investigation.images.length = 0;
     if (answer.notes) notes.push(oneLine(answer.notes, 2000));
     const taken = (): number => (session.actionsBy.model ?? 0) + (session.actionsBy.planner ?? 0);
@@ -139,9 +163,11 @@ class HuntTurns<State> {
     const back = { op: 'back', step: transcript.numberOf(this.position) } as const;
     await investigation.run(resumes ? [back, ...answer.plan] : answer.plan, actionsLeft);
     if (first && actionsLeft > 0) this.position = session.current;
-    const asksNothing = answer.plan.every((item) => typeof item !== 'string' && ['report', 'amend'].includes(item.op));
     const isValid = answer.problems.length === 0;
-    return { moved: taken() > before, isValid, isEmpty: asksNothing && isValid, declined: claims.declined > declined };
+    this.hasAsked = true;
+    this.wasDeclined = claims.declined > declined || !isValid;
+    this.awaitsResults = answer.plan.some((item) => typeof item === 'string' || !JUDGING.includes(item.op));
+    return { moved: taken() > before, isValid, isEmpty: !this.awaitsResults && isValid };
   }
 
   private async followRoutes(actions: number): Promise<void> {

@@ -16,7 +16,7 @@ import { StepTaker } from './act.ts';
 import { ActionCatalog } from './action-catalog.ts';
 import { literalOf, StateWriter } from './changes.ts';
 import { Claims } from './claims.ts';
-import { valueNamed } from './lookup.ts';
+import { pathsLike, valueNamed } from './lookup.ts';
 import type { Operation, OperationName, OperationOf } from './operations.ts';
 import type { PromptDocs } from './prompt-docs.ts';
 import { Transcript } from './transcript.ts';
@@ -74,6 +74,7 @@ export class Investigation<State> {
     this.writer = new StateWriter(session);
     this.transcript = new Transcript(session, this.catalog, this.writer);
     this.claims = new Claims(this);
+    this.transcript.markOf = (id) => this.claims.markOf(id);
     const learn = (step: Step<State>): void => {
       this.catalog.learn(step);
       this.writer.learn(step);
@@ -113,6 +114,7 @@ export class Investigation<State> {
           this.carryOut(operation),
         )) ?? spent;
     }
+    this.claims.foldRepeats();
   }
 
   say(remark: string): void {
@@ -194,6 +196,9 @@ export class Investigation<State> {
   private async carryOut(operation: Operation): Promise<void> {
     try {
       if (typeof operation === 'string') await this.act(operation);
+      else if (operation.op === 'rule') await this.claims.rule(operation);
+      else if (operation.op === 'report') await this.claims.report(operation);
+      else if (operation.op === 'amend') await this.claims.amend(operation);
       else await (this[operation.op] as (given: Operation) => Promise<void>).call(this, operation);
     } catch (error) {
       if (!(error instanceof IllFormedRule) && !isTaskError(error, 'forbidden')) throw error;
@@ -280,7 +285,10 @@ export class Investigation<State> {
     if (!step) return;
     const at = `At #${this.transcript.numberOf(step)}`;
     const own = path.replace(/^(?:state|after)\b\.?/, '');
-    const value = valueNamed(writer.visible(step.state as Json), own);
+    const state = writer.visible(step.state as Json);
+    const value = valueNamed(state, own);
+    if (own && value === undefined)
+      return this.say(`${at}, there is no ${oneLine(own)}. Nearest: ${oneLine(pathsLike(state, own).join(', '), 400)}`);
     if (own) return this.say(`${at}, ${oneLine(own)}: ${clipTokens(literalOf(value), SHOWN_TOKENS.inspect)}`);
     const offers = catalog.list(session.offered(step), step, SHOWN_TOKENS.inspect / 3);
     this.say(`${at}: ${writer.state(step, SHOWN_TOKENS.inspect)}\nOn offer there: ${offers || 'nothing'}`);
@@ -304,18 +312,6 @@ export class Investigation<State> {
     const png = this.images.length < MOST_SCREENSHOTS ? await this.session.screenshot() : undefined;
     const at = this.transcript.numberOf(this.session.current);
     this.say(png ? `Picture ${this.images.push(png)} shows #${at}.` : 'No screenshot could be taken.');
-  }
-
-  private rule(operation: OperationOf<'rule'>): Promise<void> {
-    return this.claims.rule(operation);
-  }
-
-  private report(operation: OperationOf<'report'>): Promise<void> {
-    return this.claims.report(operation);
-  }
-
-  private amend(operation: OperationOf<'amend'>): Promise<void> {
-    return this.claims.amend(operation);
   }
 }
 

@@ -8,7 +8,7 @@ import { type ActionCatalog, paramText, wordingOf } from './action-catalog.ts';
 /** Offered on a grid by the browser adapter, which takes any point of the screenshot. */
 export const CLICK_AT = 'clickAt';
 
-const NAMED_PARAM = /(\w+) ?= ?("[^"]*"|[^\s,)]+)/g;
+const NAMED_PARAM = /(\w+) ?= ?("(?:[^"\\]|\\.)*"|'[^']*'|\[(?:[^[\]]|\[[^\]]*\])*\]|\{[^}]*\}|[^\s,)]+)/g;
 const POINT = /^clickat\D+(\d{1,5})\D+(\d{1,5})\D*$/i;
 
 /**
@@ -36,6 +36,7 @@ export function offersMeant<State>(
   const named = [...text.matchAll(NAMED_PARAM)].map(([, param = '', value = '']) => ({
     param,
     words: signedWords(value),
+    isList: value.startsWith('['),
   }));
   const words = signedWords(text.replace(NAMED_PARAM, ' '));
   const kindOf = (kind: string): string[] => signedWords(kind);
@@ -65,10 +66,15 @@ export function offersMeant<State>(
         const forms = [paramText(offer[param]), catalog.nameAt(offer, param, at) ?? []].flat();
         return { param, forms, words: forms.map(signedWords) };
       });
-    const contradicts = named.some((given) =>
-      params.some((own) => own.param === given.param && !given.words.every((word) => own.words.flat().includes(word))),
-    );
-    if (contradicts) return -1;
+    let exact = 0;
+    for (const given of named) {
+      const own = params.find(({ param }) => param === given.param);
+      if (!own) continue;
+      // A list may be written in another order, but a longer one is another action.
+      const isLonger = given.isList && own.words[0]?.length !== given.words.length;
+      if (isLonger || !given.words.every((word) => own.words.flat().includes(word))) return -1;
+      exact += Number(own.words.some((form) => `${form}` === `${given.words}`));
+    }
     const free = params.filter(({ param }) => !named.some((given) => given.param === param));
     const known = new Set([
       ...kindOf(offer.kind),
@@ -83,7 +89,7 @@ export function offersMeant<State>(
     const inOrder = loose.filter((word) => numbers.includes(word)).join(' ');
     if (inOrder && numbers.length > 1 && !` ${numbers.join(' ')} `.includes(` ${inOrder} `)) return -1;
     const whole = params.filter(({ forms }) => forms.some((form) => spaced.includes(` ${form.toLowerCase()} `)));
-    return (loose.length - extra.length) * 100 + (loose.length > 0 ? covered.length + whole.length : 0);
+    return (loose.length - extra.length) * 100 + exact + (loose.length > 0 ? covered.length + whole.length : 0);
   };
   const fits = offers.map(fitOf);
   const best = fits.reduce((most, fit) => Math.max(most, fit), 0);

@@ -26,6 +26,10 @@ export class NewGround<State> {
     }
   }
 
+  get hasNews(): boolean {
+    return this.found.size > 0;
+  }
+
   /** At most `count` steps that show most of what is new, apart from what the `seen` ones do. */
   take(count: number, seen: readonly Step<State>[]): Step<State>[] {
     const note = (step: Step<State>): void => {

@@ -13,7 +13,9 @@ const planStep = shortText.min(1);
 export const STEP_HELP = `"take key": an action that is on offer by then. Things go by id or name, and a parameter left out may be anything: "buy", "move to=3"
 "dig x3", "dig until state.ore>=5", "dig until gone" (while it works)
 "heal if state.hp<9 | hit orc | approach orc until state.xp>0": each round, the first that the game takes. In "if", action is the candidate
-"buy ore then ? haggle then sell ore x3": a sequence; "?" marks an optional step`;
+"buy ore then ? haggle then sell ore x3": a sequence; "?" marks an optional step
+"talk until text.includes('key')", "say if text.includes(action.word)": text is what the game said last
+'give item="old key" to=Bo', "discard cards=[1,3]": quote a value of several words, and write a list as JSON`;
 
 export const OPERATIONS = {
   back: {
@@ -83,16 +85,17 @@ export const OPERATIONS = {
       expect: 'delta(s=>s.coins)===-3',
       confidence: 0.9,
     },
-    help: 'a bug at a step that you were shown. "expect" must be false at that step, and true in a correct game wherever "when" is. With a sentence and a "when", it is also kept as a rule',
+    help: 'a bug at a step that you were shown. "expect" must be false at that step, and true in a correct game wherever "when" is, on any line of play. Always give "when" ("true" for every step): the two are kept as the rule that catches this bug in later builds',
   },
   amend: {
     fields: z.object({
       id: z.string().min(1),
       withdraw: z.boolean().optional(),
+      sameAs: z.string().optional(),
       title: z.string().max(400).optional(),
     }),
     example: { id: 'design-0a1b2c', withdraw: true, title: 'the rule forgot the discount' },
-    help: 'withdraw a suspicion or a rule that is wrong. Without "withdraw", it gives a true finding a title that says what is wrong',
+    help: 'withdraw a suspicion that is wrong, which deletes its rule, or a rule. For one that is true but shows the bug of another finding, give "sameAs", that finding\'s id, instead: its rule is kept. With neither, it gives a true finding a title that says what is wrong',
   },
 } as const;
 

@@ -11,21 +11,25 @@ const TASK_INSTRUCTIONS = `Play a game to its goal. Answer {"notes":"all that yo
 ${STEP_HELP}
 "buy pie expect delta(s=>s.gold)===-3": a check for bugs
 {"op":"reach","until":""}: a search plays 200 actions for a condition, or the goal. It is good at the last few moves, so end with it
-Conditions are JavaScript.`;
+Conditions are JavaScript, on state, text and offers.`;
 
 const REFLECTION = `Play has stalled. In "notes", work out why, then plan another way. If the game itself makes the goal impossible, add {"op":"report","step":0,"title":"why","confidence":0.9}.`;
+
+const JUDGEMENT = `If what you did not expect is the game's fault, begin with {"op":"report","step":0,"title":"what is wrong","sentence":"the docs' words","when":"action.kind==='buy' && !refused","expect":"delta(s=>s.gold)===-3"}.`;
 
 /** What each part may take when there is room. They shrink together when there is not. */
 const TASK_SHARES = { state: 1900, actions: 600, steps: 600, says: 800, notes: 700, elsewhere: 500, passages: 1500 };
 const ALL_TASK_SHARES = Object.values(TASK_SHARES).reduce((sum, share) => sum + share);
 // So that big docs cannot use up the task's tokens in a few calls.
 const CALLS_TO_AFFORD = 10;
-const TASK_FIXED_TOKENS = estimateTokens(TASK_INSTRUCTIONS + REFLECTION) + 250;
+const TASK_FIXED_TOKENS = estimateTokens(TASK_INSTRUCTIONS + REFLECTION + JUDGEMENT) + 250;
 
 export interface TaskSituation<State> {
   goal: Goal<State>;
   notes: readonly string[];
   reflecting: boolean;
+  /** Whether a step of its last plan did not go as it expected. */
+  isJudging: boolean;
   callsLeft: number;
   actionsLeft: number;
 }
@@ -37,7 +41,7 @@ export function taskPrompt<State>(
   room: number,
 ): Prompt {
   const { session, docs, catalog, writer, transcript, images } = investigation;
-  const { goal, notes, reflecting, callsLeft, actionsLeft } = situation;
+  const { goal, notes, reflecting, isJudging, callsLeft, actionsLeft } = situation;
   const { agent, budget } = session.settings;
   const step = session.current;
   const free = room - TASK_FIXED_TOKENS - estimateTokens(goal.text);
@@ -49,7 +53,7 @@ export function taskPrompt<State>(
   const lines = agent.runMemory ? transcript.lines : transcript.lines.slice(-1);
   const hasPlayed = transcript.lines.length > 0;
   const state = writer.state(step, share('state'), !reflecting);
-  const untried = offers.filter((action) => catalog.triesOf(action, step) === 0).slice(0, agent.shortlistSize);
+  const untried = catalog.untried(step);
   const game = sections({
     'From the docs': whole === undefined && docs.search(`${goal.text} ${says}`, share('passages')),
     'From earlier runs': fitting(session.memory.briefing(), share('notes') / 3).join('\n'),
@@ -78,6 +82,7 @@ export function taskPrompt<State>(
       points && `"${CLICK_AT} x y" takes any point of the screenshot, in pixels from its top left corner.`,
       !investigation.canGoBack && 'No move can be taken back, so the plan stops at a step that fails.',
       reflecting && REFLECTION,
+      isJudging && JUDGEMENT,
       `Calls left: ${callsLeft}. Actions left: ${actionsLeft}.`,
       `Goal: ${goal.text}`,
     ]

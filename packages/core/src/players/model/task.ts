@@ -113,7 +113,10 @@ class ModelTask<State> {
       const needsSight = reflecting || session.offered().some(({ kind }) => kind === CLICK_AT);
       const png = needsSight && client.takesImages ? await session.screenshot() : undefined;
       if (png) investigation.images.push(png);
+      // A call that is made anyway judges them, so that none is needed for that after play.
+      const isJudging = session.settings.explore !== 0 && session.model.surprises.length > 0;
       const situation = {
+        isJudging,
         goal,
         notes,
         reflecting,
@@ -122,10 +125,11 @@ class ModelTask<State> {
       };
       const answer = await requestPlan(session, {
         name: reflecting ? 'reflection' : 'plan',
-        operations: reflecting ? [...TASK_OPERATIONS, 'report'] : TASK_OPERATIONS,
+        operations: reflecting || isJudging ? [...TASK_OPERATIONS, 'report'] : TASK_OPERATIONS,
         prompt: (room) => taskPrompt(investigation, situation, room),
       });
       investigation.images.length = 0;
+      if (isJudging) session.model.surprises.length = 0;
       if (answer.notes) notes.push(oneLine(answer.notes, 2000));
       if (reflecting) session.model.analysis = answer.notes || undefined;
       // Of steps that it has seen, it needs only where they ended, and what they said that the state does not hold.

@@ -8,7 +8,6 @@ import { clipTokens, estimateTokens } from '../../lib/tokens.ts';
 import { type Move, moveOf } from '../../session/move.ts';
 import type { Session } from '../../session/session.ts';
 import type { ActionCatalog } from './action-catalog.ts';
-import { fitting } from './briefing.ts';
 import type { StateWriter } from './changes.ts';
 
 /** A numbered step as data: a reset with a seed, or a move from an earlier step. */
@@ -27,6 +26,8 @@ export class Transcript<State> {
   lines: (Step<State> | string)[] = [];
   /** Whether a step also says which actions came and went. */
   showsOffers = true;
+  /** How a finding is named at a step that shows it, if at all. */
+  markOf: (id: string) => string | undefined = () => undefined;
   private readonly steps = new Map<number, Step<State>>();
   private readonly numbers = new WeakMap<Step<State>, number>();
   private readonly byOrigin = new Map<string, number>();
@@ -116,9 +117,9 @@ export class Transcript<State> {
       inFull && step.text && saidAt(step),
       inFull && !fault && (this.writer.changes(step, STEP_TOKENS.changes) || (!step.rejected && 'no change')),
       inFull && this.showsOffers && this.offerChanges(before, step),
-      ...step.violations
-        .map(idOf)
-        .flatMap((id) => (before.violations.some((old) => idOf(old) === id) ? [] : `FINDING ${id}`)),
+      ...new Set(
+        step.violations.map(idOf).map((id) => !before.violations.some((old) => idOf(old) === id) && this.markOf(id)),
+      ),
     ].filter(Boolean);
     return `#${number}${jump} ${this.catalog.wording(step.action, before)}${facts.length > 0 ? ': ' : ''}${facts.join('; ')}`;
   }
@@ -130,10 +131,7 @@ export class Transcript<State> {
       const own = this.session.offered(at).filter((action: Action) => !shared.has(canonical(action)));
       return own.length > 0 ? [`${title} [${this.catalog.list(own, at, STEP_TOKENS.offers / 2)}]`] : [];
     };
-    return fitting(
-      [...side('now offered', step, before), ...side('withdrawn', before, step)],
-      STEP_TOKENS.offers * 2,
-    ).join(' ');
+    return [...side('now offered', step, before), ...side('withdrawn', before, step)].join(' ');
   }
 }
 

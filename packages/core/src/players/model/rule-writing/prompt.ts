@@ -20,6 +20,7 @@ export const ruleAnswerSchema = z.object({
   helpers: z.array(z.object({ name: z.string(), code: z.string() })),
   rules: z.array(draftSchema),
   withdraw: z.array(z.string()),
+  duplicates: z.array(z.string()),
 });
 
 export type RuleDraft = z.output<typeof draftSchema>;
@@ -28,7 +29,7 @@ export type RuleAnswer = z.output<typeof ruleAnswerSchema>;
 /** Lets a model leave out what is empty. */
 export function tidyRuleAnswer(answer: unknown): unknown {
   const given = Array.isArray(answer) && answer.every(isRecord) && answer.length > 0 ? { rules: answer } : answer;
-  if (!isRecord(given) || !('rules' in given || 'withdraw' in given)) return answer;
+  if (!isRecord(given) || !('rules' in given || 'withdraw' in given || 'duplicates' in given)) return answer;
   const textOf = (value: unknown): string => String(value ?? '').trim();
   const rules = [given.rules ?? []].flat().filter(isRecord);
   const helpers = isRecord(given.helpers)
@@ -47,6 +48,7 @@ export function tidyRuleAnswer(answer: unknown): unknown {
       remember: textOf(remember),
     })),
     withdraw: [given.withdraw ?? []].flat().map(textOf),
+    duplicates: [given.duplicates ?? []].flat().map(textOf),
   };
 }
 
@@ -102,8 +104,8 @@ What makes a good set of rules:
 - A rule that reads only the state or the offers is also checked at the reset. One that reads before, action, text, refused, delta or memory is checked after real actions only, unless it names one of these kinds: '$reset', '$reload' (a save and load, which should change nothing), '$observe' (time passing).
 - The samples do not reach the whole game. Write rules for the later parts too, inferring names from those that you see; put a guessed name in "when", so that a wrong guess leaves the rule idle. Crashes and hangs are caught without rules.
 
-Answer with JSON only. "withdraw" lists ids of rules to take back, and is empty unless you are shown some. For another game:
-${JSON.stringify({ helpers: EXAMPLE_HELPERS, rules: EXAMPLE_RULES, withdraw: [] })}
+Answer with JSON only. "withdraw" and "duplicates" list ids of rules, and are empty unless you are shown some. For another game:
+${JSON.stringify({ helpers: EXAMPLE_HELPERS, rules: EXAMPLE_RULES, withdraw: [], duplicates: [] })}
 ${DATA_WARNING}`;
 
 export const RULE_INSTRUCTION_TOKENS = estimateTokens(RULE_INSTRUCTIONS) + 400;

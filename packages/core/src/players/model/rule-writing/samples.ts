@@ -6,6 +6,7 @@ import { redactJson } from '../../../lib/secrets.ts';
 import { clipTokens, estimateTokens } from '../../../lib/tokens.ts';
 import type { Session } from '../../../session/session.ts';
 import { fitting, sections } from '../briefing.ts';
+import { shareOut } from '../offer-list.ts';
 
 const ITEMS_TO_SHOW = [200, 40, 12, 4, 2, 1];
 const MOST_SAMPLE_CHANGES = 16;
@@ -35,10 +36,11 @@ export function samplesOfPlay<State>(session: Session<State>, tokens: number): s
     'Text at the reset': start.text && jsonText(start.text, SAID_TOKENS * 2),
     [`State after ${deepest.number} actions`]:
       deepest === start ? '' : stateText(session, deepest.state, tokens * 0.12),
-    'Actions seen on offer, with the values of their parameters': fitting(
+    'Actions seen on offer, with the values of their parameters': shareOut(
       offerLines(session, steps),
       tokens * 0.1,
-    ).join('\n'),
+      '\n',
+    ),
     'Fields that change by themselves': fitting(restless, tokens * 0.01).join(', '),
     Refusals: refuses ? '' : 'none was seen, so this game may turn an action down without setting `refused`',
     'Steps, each chosen for showing something new (from several games, not in a row)': sampleLines(
@@ -79,7 +81,7 @@ function jsonText(value: unknown, tokens: number): string {
   return clipTokens(JSON.stringify(redactJson(value)), Math.floor(tokens));
 }
 
-function offerLines<State>(session: Session<State>, steps: readonly Step<State>[]): string[] {
+function offerLines<State>(session: Session<State>, steps: readonly Step<State>[]): ((tokens: number) => string)[] {
   const kinds = new Map<string, Map<string, Set<string>>>();
   const seen = new Set<Action>();
   for (const action of steps.flatMap((step) => session.offered(step))) {
@@ -92,10 +94,13 @@ function offerLines<State>(session: Session<State>, steps: readonly Step<State>[
       if (values.size <= MOST_SEEN_VALUES) params.set(name, values.add(jsonText(value, 30)));
     }
   }
-  const valuesText = (values: Set<string>): string =>
-    [...values].slice(0, MOST_SEEN_VALUES).join('|') + (values.size > MOST_SEEN_VALUES ? '|...' : '');
+  const some = (values: Set<string>, tokens: number): string => {
+    const shown = [...values].slice(0, Math.min(MOST_SEEN_VALUES, fitting(values, tokens).length || 1));
+    return shown.join('|') + (shown.length < values.size ? '|...' : '');
+  };
   return [...kinds.values()].map(
-    (params) => `{${[...params].map(([name, values]) => `${name}: ${valuesText(values)}`).join(', ')}}`,
+    (params) => (tokens) =>
+      `{${[...params].map(([name, values]) => `${name}: ${some(values, tokens / params.size)}`).join(', ')}}`,
   );
 }
 

@@ -112,6 +112,7 @@ export async function reviewRules<State>(session: Session<State>, rejects: reado
   for (const rule of due.slice(0, shown)) {
     rule.reviewed = true;
     if (answer.withdraw.includes(rule.id) || !rules.isBroken(rule)) rules.withdraw(rule.id);
+    else if (answer.duplicates.includes(rule.id)) rules.silence(rule.id);
   }
   const shownRules = [...rejects.map(({ rule }) => rule), ...due.map(({ stored }) => stored)];
   const lost = await adoptDrafts(session, answer, shownRules);
@@ -121,7 +122,8 @@ export async function reviewRules<State>(session: Session<State>, rejects: reado
 
 const REVIEW_TASK = `These rules were broken, or could not be judged. For each, decide from the docs which is wrong: the game, or the rule.
 - If the game is wrong, leave the rule out of your answer. It is then reported as a bug. Do not bend a rule to fit what the game did.
-- If the rule is wrong, put its id in "withdraw", and a mended rule in "rules" if there is one. Withdraw also a rule that only shows a bug that another of these shows more directly, and send it again with a "when" that keeps that case out.
+- If the rule is wrong, put its id in "withdraw", and a mended rule in "rules" if there is one.
+- If the rule is right, but only shows a bug that another of these shows more directly, put its id in "duplicates". It is kept, and the bug is reported once.
 - A rule with an error that was never broken is dropped, unless you send a mended one. If the error comes of a bug, mend it so that it gives false.
 The helpers shown may be used again, or sent anew under the same name.`;
 
@@ -143,7 +145,7 @@ async function askForRules<State>(
     },
   });
   if (problem) session.notes.add(`model: its answer about rules could not be used: ${problem}`);
-  return value ?? { helpers: [], rules: [], withdraw: [] };
+  return value ?? { helpers: [], rules: [], withdraw: [], duplicates: [] };
 }
 
 /** Saves them at once, as they were paid for and the run may yet be cut short. They may use the helpers of `earlier` rules. */
