@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { stallProject } from './stall.ts';
 
 test('an investigation goes on from one command to the next', async () => {
@@ -12,15 +12,34 @@ test('an investigation goes on from one command to the next', async () => {
   expect(await gametask('verify', id)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no finding') });
 });
 
-test("a report's rule is not flagged as a finding by the next command", async () => {
-  const { gametask } = stallProject({ lamp: 4 });
-  await gametask('investigate', 'play', 'go stall', 'buy lamp');
-  const claim = ['--when', "action.item === 'lamp' && !refused", '--expect', 'delta(s => s.gold) === -3'];
-  const reported = await gametask('investigate', 'report', '--step', '2', '--title', 'too dear', ...claim);
-  const [, id] = /Reported as (\S+):/.exec(reported.stdout) ?? [];
-  const { stdout } = await gametask('investigate', 'play', '{"op":"back","step":1}', 'buy lamp');
-  expect(stdout).toContain(`known ${id}`);
-  expect(stdout).not.toMatch(/FINDING|Suspicion/);
+describe("a report's rule, in the next commands,", () => {
+  const BUY_AGAIN = ['investigate', 'play', '{"op":"back","step":1}', 'buy lamp'];
+
+  async function reported() {
+    const { gametask } = stallProject({ lamp: 4 });
+    await gametask('investigate', 'play', 'go stall', 'buy lamp');
+    const body = 'const paid = before.gold - after.gold; return paid === 3; // by the docs';
+    const claim = ['--when', "action.item === 'lamp' && !refused", '--expect', body];
+    const { stdout } = await gametask('investigate', 'report', '--step', '2', '--title', 'too dear', ...claim);
+    return { gametask, id: /Reported as (\S+):/.exec(stdout)?.[1], file: /\S+\.repro\.json/.exec(stdout)?.[0] ?? '' };
+  }
+
+  test('is no finding until it is accepted, and is then told once', async () => {
+    const { gametask, id } = await reported();
+    const { stdout } = await gametask(...BUY_AGAIN);
+    expect(stdout).toContain(`known ${id}`);
+    expect(stdout).not.toMatch(/FINDING|Suspicion/);
+    await gametask('rules', 'accept', '--all');
+    expect((await gametask(...BUY_AGAIN)).stdout).toContain('the game breaks "Never again: too dear"');
+    expect((await gametask(...BUY_AGAIN)).stdout).not.toContain('the game breaks');
+  });
+
+  test('is withdrawn with the report, whose repro replays until then', async () => {
+    const { gametask, id, file } = await reported();
+    expect(await gametask('replay', file)).toMatchObject({ exitCode: 1, stderr: '' });
+    await gametask('investigate', 'play', `{"op":"amend","id":"${id}","withdraw":true}`);
+    expect((await gametask('rules', 'accept', '--all')).stdout).toBe('There is nothing new to accept.');
+  });
 });
 
 test("init --agents keeps the user's entries and edits", async () => {

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -68,7 +70,11 @@ gameBaseline('how it plays', { game: stall, pictures: false, budget: { actions: 
   expect(await call('verify', { finding })).toMatch(
     /Repro +gone.*\n +SIDE EFFECT: debt unchanged, now \+1\n\nNot verified: the repro's action also changes/s,
   );
+  const bare = JSON.parse(project.read(`.gametask/verified/${finding}.repro.json`));
+  const unnamed = { ...bare, finding: { ...bare.finding, id: 'bare', paths: undefined }, outcome: undefined };
+  project.write('bare.repro.json', JSON.stringify(unnamed));
   project.write('stall.js', stallCode());
+  expect(await call('verify', { finding: 'bare.repro.json' })).toMatch(/names no field.*\n\nVerified/);
   // A second test that met the same cause.
   project.write('.gametask/reports/other/copy.repro.json', project.read(`.gametask/verified/${finding}.repro.json`));
   expect(await call('inspect', { path: 'gold' })).toContain('At #3, gold: 6');
@@ -117,6 +123,10 @@ export const vault = defineGame({
     ],
   });
   const [prize = '', scarce = ''] = ids(proposed);
+  // Without their plays, only a route leads there.
+  const [proposals] = readdirSync(join(root, '.gametask/rules')).map((name) => `.gametask/rules/${name}`) as [string];
+  write(proposals, JSON.stringify(JSON.parse(read(proposals), (key, value) => (key === 'plays' ? undefined : value))));
+  expect(await call('hunt')).toContain(`still open in "triage": ${[prize, scarce].sort().join(', ')}`);
   await call('route', { out: 'routes/vault.route.json' });
   expect(await call('hunt')).toContain(`Suspicion ${prize}`);
   write(

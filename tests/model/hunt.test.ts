@@ -139,6 +139,18 @@ describe('a hunt with a model', () => {
       expect([claimsIn(run).length, accept(root).length]).toEqual([1, 2]);
     });
 
+    test('one is reported even if a review calls both duplicates', async () => {
+      const rules = [price, rest].map(({ sentence, when, expect }) => ({ sentences: [sentence], when, expect }));
+      const { model, requests } = await serve(({ name, user }) => {
+        if (name === 'investigation') return { plan: [] };
+        return name === 'rules' ? { rules } : { duplicates: [...user.matchAll(/Rule (\w+),/g)].map(([, id]) => id) };
+      });
+      const { game, root } = mine(DEAR);
+      const run = await hunt({ game, model, budget: { actions: 400 } }, { root });
+      expect(requests.map(({ name }) => name)).toContain('rule_review');
+      expect([claimsIn(run).length, accept(root).length]).toEqual([1, 2]);
+    });
+
     test('a report stands for the suspicion of its own sentence, which is not flagged again', async () => {
       const report = (prompt: string) => [
         ...reporting('buy', { when: "action.item === 'pick' && !refused" })(prompt),

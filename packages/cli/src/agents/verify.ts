@@ -59,10 +59,10 @@ export async function verifyPatch({
   const last = repro.moves.at(-1);
   const action = actionText(last?.meaning ?? last?.action ?? RESET);
   const elsewhere = differences.filter(({ actions }) => actions.some((own) => own !== action));
-  const subjects = repro.finding.paths ?? Object.keys(repro.outcome ?? {}).filter((key) => !key.startsWith('$'));
+  const subjects = subjectsOf(repro);
   const sideEffectsOf = ({ fields = [] }: (typeof differences)[number]): string[] =>
     fields
-      .filter(({ path }) => !subjects.some((subject) => overlaps(subject, path)))
+      .filter(({ path }) => subjects && !subjects.some((subject) => overlaps(subject, path)))
       .map(({ was, now }) => oneLine(`${was}, now ${now}`, 300));
   const hasSideEffect = differences.some((own) => !elsewhere.includes(own) && sideEffectsOf(own).length > 0);
   const surprises = Number(elsewhere.length > 0) + Number(hasSideEffect);
@@ -121,6 +121,9 @@ export async function verifyPatch({
         return [`at the repro's action: ${whole}`, ...sideEffectsOf(own).map((text) => `  SIDE EFFECT: ${text}`)];
       }),
     ),
+    !subjects &&
+      differences.some((own) => !elsewhere.includes(own) && own.fields) &&
+      '  The finding names no field, so a side effect at its action cannot be told from the fix.',
     `\n${doubts.length > 0 ? `Not verified: ${doubts.join('; ')}.` : 'Verified.'}`,
     // With a failure left, -u would only store a wrong patch as the standard.
     differences.length > 0 &&
@@ -128,6 +131,14 @@ export async function verifyPatch({
       `If each difference is meant, run the tests with -u${surprises > 0 ? ', verify again,' : ''} and commit the baseline.`,
   ];
   return { text: lines.filter(Boolean).join('\n'), exitCode: Number(doubts.length > 0) };
+}
+
+/** The fields that a finding is about. Undefined if its repro does not say, when any change may be the fix. */
+function subjectsOf({ finding: { kind, paths }, outcome = {} }: Repro): string[] | undefined {
+  if (kind === 'crash' || kind === 'hang') return [];
+  const named = paths?.length ? paths : Object.keys(outcome).filter((key) => !key.startsWith('$'));
+  // An `always` rule names no field where the bug is that none changed.
+  return named.length > 0 || (paths && kind !== 'rule') ? named : undefined;
 }
 
 /** Whether one path is the other or lies in it. A list's items go by ids in one and by names in the other, so any two match. */

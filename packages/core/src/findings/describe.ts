@@ -38,7 +38,7 @@ export function describeRepro<State>(
     goal: goal?.text,
     seed: step.seed,
     setup: settings.setup,
-    finding: { id, kind, status, title, trigger, expected, observed, paths: paths?.length ? paths : undefined },
+    finding: { id, kind, status, title, trigger, expected, observed, paths },
     judged: true,
     oracleSet: status === 'suspected' ? ORACLE_SET : undefined,
     outcome,

@@ -30,7 +30,7 @@ export const reproSchema = z.object({
     trigger: z.string().optional(),
     expected: z.string().optional(),
     observed: z.string().optional(),
-    /** The parts of the state that it is about. */
+    /** The parts of the state that it is about, if its oracle says. */
     paths: z.array(z.string()).optional(),
   }),
   /** False in some files of the first release, for which a replay cannot tell whether the finding is still there. */

@@ -93,6 +93,12 @@ export class RuleLanguage<State> {
     return new RuleSet(this, rules);
   }
 
+  /** A condition, which may be a body that returns, in a form that can stand inside another. */
+  asOperand(code: string): string {
+    const bare = code.trim().replace(/;$/, '') + (code.includes('//') ? '\n' : '');
+    return this.problemWith({ expect: `(${bare})` }) ? `(() => {${bare}})()` : `(${bare})`;
+  }
+
   /** Why it cannot be compiled, if so. */
   problemWith(code: RuleCode): string | undefined {
     try {

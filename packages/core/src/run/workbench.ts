@@ -159,7 +159,11 @@ export class Workbench<State> {
       claims.fold(id, sameAs);
       investigation.say(`${id} counts as ${sameAs}, and any rule behind it is kept.`);
     } else {
-      for (const { repro } of saved) if (repro.rule) rules.withdraw(ruleId(repro.rule));
+      for (const { repro } of saved) {
+        const behind =
+          repro.rule ?? rules.results().find(({ stored }) => claims.conditionOf(stored) === repro.expect)?.stored;
+        if (behind) rules.withdraw(ruleId(behind));
+      }
       claims.release(id);
       investigation.say(`${id} is withdrawn.`);
     }
@@ -177,7 +181,10 @@ export class Workbench<State> {
     const { session, triage } = this;
     const left = session.current;
     const findings: Finding[] = [];
-    for (const id of this.investigation.claims.duplicates.keys()) rmSync(this.fileOf(id), { force: true });
+    // Once its rule is accepted, a duplicate is a confirmed finding of its own.
+    for (const id of this.investigation.claims.duplicates.keys())
+      for (const { file, repro } of existsSync(this.fileOf(id)) ? this.savedAs(id) : [])
+        if (repro.finding.status === 'suspected') rmSync(file);
     for (const sighting of session.referee.standing()) {
       const file = this.fileOf(sighting.id);
       if (triage.settles(sighting.id) || existsSync(file)) continue;

@@ -1,4 +1,5 @@
 import type { Action } from '../../contract/game.ts';
+import { idOf } from '../../contract/oracle.ts';
 import type { Step } from '../../contract/step.ts';
 import { oneLine } from '../../lib/text.ts';
 import type { CompiledCondition } from '../../rules/language.ts';
@@ -15,7 +16,7 @@ const MOST_ROUNDS = 300;
 const IDLE_ROUNDS = 5;
 /** The same for one that waits for a text, which may come by chance or by a count that the state does not show. */
 const IDLE_ROUNDS_FOR_TEXT = 50;
-const READS_TEXT = /(?<![\w$.])text\b/;
+const READS_TEXT = /(?<![\w$.'"])text\b/;
 /** An `until` may read what only appears later, so it may throw for this many rounds. */
 const ROUNDS_IN_ERROR = 20;
 const MOST_REFUSED_CANDIDATES = 8;
@@ -52,8 +53,10 @@ export class StepTaker<State> {
       investigation.say(`"${planned.expect}" is no test: ${verdict.problem}.`);
     if (verdict && verdict.outcome === 'broken') {
       const remark = `You expected ${oneLine(planned.expect ?? '')}, and saw ${verdict.observed || 'otherwise'}.`;
-      // With a finding at that step, a call to judge it would have nothing to add.
-      if (session.current.violations.length === 0) session.model.surprises.push({ step: session.current, remark });
+      // With a new finding at that step, a call to judge it would have nothing to add.
+      const earlier = from.violations.map(idOf);
+      if (session.current.violations.every((own) => earlier.includes(idOf(own))))
+        session.model.surprises.push({ step: session.current, remark });
       investigation.say(remark);
     }
     return result;

@@ -75,15 +75,14 @@ export class Claims<State> {
       applies.holds(other) &&
       expected.judge(other).outcome === 'broken' &&
       violationAt(other, cause);
-    session.referee.report(violationAt(step, cause), step, {
-      like,
-      expect: when ? `!(${when}) || (${expect})` : expect,
-    });
+    // A rule is asked about a step that is no move only if it names its kind.
+    const scope = step.passive && when && `action.kind === '${step.action.kind}' && ${language.asOperand(when)}`;
+    const code = { when: scope || when, expect };
+    this.duplicates.delete(id);
+    session.referee.report(violationAt(step, cause), step, { like, expect: this.conditionOf(code) });
     if (!session.referee.standing().some((seen) => seen.id === id))
       return decline('the project has muted its kind, or has too many of it');
-    // A rule is asked about a step that is no move only if it names its kind.
-    const scope = step.passive && when ? `action.kind === '${step.action.kind}' && (${when})` : when;
-    const draft = { sentence: sentence?.text ?? sentenceAgainst(title), when: scope, expect };
+    const draft = { sentence: sentence?.text ?? sentenceAgainst(title), ...code };
     const trial = when ? await session.rules.propose(draft) : undefined;
     if (trial?.id) this.fold(idOf({ ...violationAt(step, trial.id), kind: 'design' }), id);
     else this.declined++;
@@ -139,6 +138,12 @@ export class Claims<State> {
     this.release(id);
   }
 
+  /** A report as one condition, which its repro holds. The rule that was made of the report gives the same. */
+  conditionOf({ when, expect }: { when?: string; expect: string }): string {
+    const { language } = this.investigation;
+    return when ? `!${language.asOperand(when)} || ${language.asOperand(expect)}` : expect;
+  }
+
   /** Lets the duplicates of a withdrawn finding stand for themselves. */
   release(original: string): void {
     for (const [duplicate, of] of this.duplicates)
@@ -161,10 +166,8 @@ export class Claims<State> {
 
   /** How a step names a finding that shows at it. One that was withdrawn is not named. */
   markOf(id: string): string | undefined {
-    const original = this.duplicates.get(id);
-    if (original) return `known ${original}`;
     const seen = this.investigation.session.referee.standing().find((own) => own.id === id);
-    if (!seen) return undefined;
+    if (!seen) return this.duplicates.has(id) ? `known ${this.duplicates.get(id)}` : undefined;
     return this.told.has(id) || this.isJudged(seen) ? `known ${id}` : `FINDING ${id}`;
   }
 

@@ -104,13 +104,13 @@ class HuntTurns<State> {
     for (const note of this.notes.slice(-1)) session.memory.notes.add(oneLine(note, 400));
   }
 
-  /** Whether a closing call would have anything to judge. Where there are rules, they have judged the search's steps. */
+  /** Whether a closing call would have anything to judge. Rules from the docs have judged the search's steps. */
   private hasNews(): boolean {
     const { claims } = this.investigation;
     claims.foldRepeats();
     if (!this.hasAsked || this.wasDeclined || this.awaitsResults) return true;
     if (claims.unjudged().some(({ id }) => !this.shown.has(id))) return true;
-    return this.session.rules.results().length === 0 && this.ground.hasNews;
+    return !this.session.rules.results().some(({ stored }) => stored.doc) && this.ground.hasNews;
   }
 
   /** The hunt's own limit must not be met, or it would end the hunt before the model's last word. */

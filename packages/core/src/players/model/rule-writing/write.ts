@@ -112,8 +112,11 @@ export async function reviewRules<State>(session: Session<State>, rejects: reado
   for (const rule of due.slice(0, shown)) {
     rule.reviewed = true;
     if (answer.withdraw.includes(rule.id) || !rules.isBroken(rule)) rules.withdraw(rule.id);
-    else if (answer.duplicates.includes(rule.id)) rules.silence(rule.id);
   }
+  // One must be left to report the bug.
+  const broken = due.slice(0, shown).filter(({ withdrawn }) => !withdrawn);
+  const repeats = broken.filter(({ id }) => answer.duplicates.includes(id));
+  for (const { id } of repeats.slice(Number(repeats.length === broken.length))) rules.silence(id);
   const shownRules = [...rejects.map(({ rule }) => rule), ...due.map(({ stored }) => stored)];
   const lost = await adoptDrafts(session, answer, shownRules);
   if (lost.length > 0)
