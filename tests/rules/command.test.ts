@@ -44,6 +44,7 @@ test('rules are written, mended, tried, accepted, and then fail a build with no 
   expect(JSON.parse(read('gametask.rules.json')).rules[0]).toEqual({
     id: broken,
     game: 'shop',
+    plays: [{ seed: 2, moves: [{ action: { kind: 'buy', item: 'rope' } }] }],
     doc: 'design.md',
     sentence: 'A rope costs 3 coins.',
     ...PRICE,

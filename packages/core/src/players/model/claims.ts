@@ -9,8 +9,7 @@ import type { OperationOf } from './operations.ts';
 
 const STEPS_OF_EVIDENCE = 3;
 
-/** A report that was upheld. */
-interface Reported<State> {
+interface UpheldReport<State> {
   expect: string;
   rule?: string;
   /** Whether a suspicion is this same bug. */
@@ -26,7 +25,7 @@ export class Claims<State> {
   /** Whether an earlier process has saved this finding. */
   earlier: (id: string) => boolean = () => false;
   private readonly investigation: Investigation<State>;
-  private readonly reported = new Map<string, Reported<State>>();
+  private readonly reported = new Map<string, UpheldReport<State>>();
   private readonly told = new Set<string>();
 
   constructor(investigation: Investigation<State>) {
