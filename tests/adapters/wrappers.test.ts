@@ -36,6 +36,23 @@ test('inProcess passes on refusals and text, and disposes of each object', async
   expect(disposed).toEqual([0, 5]);
 });
 
+test.each([
+  ['restarting', restarting],
+  ['withWaiting', (connect) => withWaiting(connect, { wait: 1 })],
+])('%s passes on a reload, and a cost that the game learns at its reset', async (_, wrap) => {
+  const page = {
+    resetCost: 1,
+    reset: () => ({ state: { resetCost: Object.assign(page, { resetCost: 9 }).resetCost } }),
+    act: () => ({ state: {} }),
+    observe: () => ({ state: {} }),
+    reload: () => ({ state: { reloaded: true } }),
+  };
+  const game = await open(wrap(() => page));
+  await game.reset({ seed: 1 });
+  expect(game.resetCost).toBe(9);
+  expect((await game.reload()).state).toEqual({ reloaded: true });
+});
+
 /** A crop ripens over three looks, in one state object that is changed in place. */
 function farm() {
   const state = { growth: 0, planted: false };

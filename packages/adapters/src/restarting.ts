@@ -6,8 +6,7 @@ export function restarting<State>(connect: Connect<State>): Connect<State> {
   return async (context) => {
     let game = await connect(context);
     let used = false;
-    return {
-      ...forward(() => game),
+    return forward(() => game, {
       async reset(options) {
         if (used) {
           await game.close?.();
@@ -16,6 +15,6 @@ export function restarting<State>(connect: Connect<State>): Connect<State> {
         used = true;
         return game.reset(options);
       },
-    };
+    });
   };
 }

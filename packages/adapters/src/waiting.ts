@@ -44,14 +44,14 @@ export function withWaiting<State>(connect: Connect<State>, options: WaitingOpti
 
     const offered = (seen: Observation<State>): Observation<State> => (wait === undefined ? seen : offerWait(seen));
 
-    return {
-      ...forward(() => game),
+    return forward(() => game, {
       reset: async (resetOptions) => settle(await game.reset(resetOptions)),
       act: async (action) =>
         settle(await (action.kind === 'wait' && wait !== undefined ? lookAfter(wait) : game.act(action))),
       ...(game.observe && { observe: async () => offered(await lookAfter(0)) }),
+      ...(game.reload && { reload: async () => settle((await game.reload?.()) as Observation<State>) }),
       ...(game.load && { load: async (saved) => settle((await game.load?.(saved)) as Observation<State>) }),
-    };
+    });
   };
 }
 

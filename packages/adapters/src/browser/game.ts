@@ -4,7 +4,7 @@ import { gameCrash } from '../crash.ts';
 import { awaitUser } from '../user-code.ts';
 import type { FreezeWatch } from './freeze.ts';
 import { Guard, type Refusal } from './guard.ts';
-import { keyOffers } from './keys.ts';
+import { keyOffers, walkOffers } from './keys.ts';
 import { MissingFiles } from './missing-files.ts';
 import { addressOf, open } from './navigation.ts';
 import type { BrowserOptions } from './options.ts';
@@ -297,7 +297,11 @@ export class BrowserGame<State> implements Game<State> {
     const { checked, ...shown } = sight.rendered;
     const left = refusals.find(({ type }) => type === 'page');
     this.performer.hearsRelease = sight.hearsRelease;
-    const actions = [...sight.actions, ...keyOffers(keys, sight.realTime && holdMs === undefined)];
+    const moves =
+      holdMs === undefined
+        ? [...keyOffers(keys, sight.realTime), ...walkOffers(keys, sight.destinations)]
+        : keyOffers(keys, false);
+    const actions = [...sight.actions, ...moves];
     if (sight.running || actions.length === 0) actions.push({ kind: 'wait' });
     if (sight.coolingDown) actions.push({ kind: 'wait', until: 'ready' });
     return {

@@ -1,7 +1,7 @@
 import type { Action, Json } from '@gametask/core/base';
 import { TaskError } from '@gametask/core/base';
 import type { Page } from '@playwright/test';
-import type { Keys } from './keys.ts';
+import type { Keys, Steering } from './keys.ts';
 import type { Driver } from './page/driver.ts';
 import type { Point } from './page/points.ts';
 
@@ -14,6 +14,7 @@ export interface Hands {
   page: Page;
   call: CallDriver;
   keys: Keys;
+  steering: Steering;
   /** Makes sure that the page takes the input that follows for the agent's. */
   take(): Promise<void>;
   /** Runs a wait that the agent chose, so that it counts as no hang. */
@@ -80,6 +81,16 @@ export const inputs: Record<string, (hands: Hands, action: Action) => Promise<Ou
     await call('run', Math.max(FRAME_MS, ms - FRAME_MS));
     await keys.release(action);
     return FRAME_MS;
+  },
+
+  async walk({ call, keys, steering, patiently, stepMs }, { name, key }) {
+    const refusal = await call('setOut', String(name), steering, key === undefined ? '' : String(key));
+    if (refusal) return refusal;
+    async function steer(): Promise<void> {
+      for (let down = await call('stride'); down; down = await call('stride')) await keys.set(down);
+    }
+    await patiently(steer().finally(() => keys.release()));
+    return stepMs;
   },
 
   async clickAt(hands, action) {

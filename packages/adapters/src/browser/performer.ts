@@ -3,13 +3,13 @@ import { TaskError, withDeadline } from '@gametask/core/base';
 import type { Page } from '@playwright/test';
 import { awaitUser } from '../user-code.ts';
 import { type CallDriver, inputs, type Outcome } from './input.ts';
-import { Keys } from './keys.ts';
+import { Keys, steeringOf } from './keys.ts';
 import type { BrowserOptions } from './options.ts';
 
 // After this, a long wait is timed like any other action, since the page may have frozen in it.
 const PATIENCE_MS = 30_000;
 
-type Options = Pick<BrowserOptions<unknown>, 'perform' | 'holdMs'> & { stepMs: number };
+type Options = Pick<BrowserOptions<unknown>, 'perform' | 'holdMs' | 'keys'> & { stepMs: number };
 
 /** Carries out actions: the user's own kinds, and those that every page has. */
 export class Performer {
@@ -39,7 +39,8 @@ export class Performer {
       const done = await this.withFrames(() => awaitUser(`browser: perform.${action.kind}`, () => own(page, action)));
       return done === false ? `"${action.kind}" was refused` : stepMs;
     }
-    if (input) return input({ page, call, keys, take, patiently, hearsRelease, stepMs, holdMs }, action);
+    const steering = steeringOf(this.options.keys ?? []);
+    if (input) return input({ page, call, keys, steering, take, patiently, hearsRelease, stepMs, holdMs }, action);
     const kinds = [...Object.keys(inputs), ...Object.keys(perform)].join(', ');
     throw new TaskError('no-such-action', `a page has no action "${action.kind}"; the kinds are ${kinds}`);
   }

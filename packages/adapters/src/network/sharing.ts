@@ -73,9 +73,8 @@ function takingTurns<State>(connect: Connect<State>, address: string, launched: 
       return seen;
     }
 
-    const { observe, save, load, lateErrors } = game;
-    return {
-      ...forward(() => game),
+    const { observe, save, load, reload, lateErrors } = game;
+    return forward(() => game, {
       async reset(options) {
         if (!launched) {
           leave();
@@ -87,9 +86,10 @@ function takingTurns<State>(connect: Connect<State>, address: string, launched: 
       observe: observe && (() => resume(observe).then(noted)),
       save: save && (() => resume(save)),
       load: load && ((saved) => resume(() => load(saved)).then(noted)),
+      reload: reload && (() => resume(reload).then(noted)),
       // After a lost turn, they may be another test's.
       lateErrors: lateErrors && (() => (losses === turn.losses || launched ? turn.use(lateErrors) : [])),
       close: closeOnAbort(context.signal, () => Promise.resolve(game.close?.()).finally(leave)),
-    };
+    });
   };
 }

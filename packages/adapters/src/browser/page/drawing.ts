@@ -17,9 +17,10 @@ export function deferDrawing(frames: Frames, paints: Paints, time: () => number)
   const MOST_CALLS = 50_000;
   // A compiled game passes its whole heap, with an offset.
   const MOST_BYTES = 1 << 20;
+  // Some engines ask for a program's locations in each frame. Those change only as it is linked, which never waits.
   const NEEDS_NO_QUEUE =
-    /^(?:create|isContextLost|getError|get(?:Supported)?Extension|getContextAttributes|getShaderPrecision)/;
-  const ANSWERS = /^(?:get|is|check|read|client|fence|finish|make|lose|restore|drawingBuffer)/;
+    /^(?:create|isContextLost|get(?:Error|(?:Supported)?Extension|ContextAttributes|ShaderPrecision|\w+Location))/;
+  const ANSWERS = /^(?:get|is|check|read|client|fence|finish|link|make|lose|restore|drawingBuffer)/;
 
   // biome-ignore lint/suspicious/noExplicitAny: it wraps methods of many types
   type Any = any;

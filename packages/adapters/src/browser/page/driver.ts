@@ -12,6 +12,7 @@ import type { Saves } from './saves.ts';
 import type { Scene, SceneReader } from './scene.ts';
 import type { Traffic } from './traffic.ts';
 import type { Waits } from './waits.ts';
+import type { Walks } from './walks.ts';
 
 /** The user's functions that run in the page. */
 export interface Hooks {
@@ -40,6 +41,8 @@ export interface Sight {
   hearsRelease: boolean;
   /** It also moves on many times a second. */
   realTime: boolean;
+  /** What the hero of such a game may walk to. */
+  destinations: string[];
   /** An engine draws it. Only the first look at a page tells. */
   hasScene: boolean;
   background: string[];
@@ -47,7 +50,11 @@ export interface Sight {
 }
 
 /** What the adapter calls. A step is one or two of these, since each call is a round trip. */
-export interface Driver extends Pick<Controls, 'aim' | 'fill' | 'select'>, Pick<Traffic, 'pending'>, Saves {
+export interface Driver
+  extends Pick<Controls, 'aim' | 'fill' | 'select'>,
+    Pick<Traffic, 'pending'>,
+    Pick<Walks, 'setOut' | 'stride'>,
+    Saves {
   /** False until `start` has succeeded in this document. */
   started: boolean;
   /** Stops the clock and marks the input that follows as the agent's own. */
@@ -88,6 +95,7 @@ export interface DriverParts {
   reader: Reader;
   runner: Runner;
   waits: Waits;
+  walks: Walks;
   saves: Saves;
   readState(): Promise<string | undefined>;
   rendering(hasOwnState: boolean): PageRendered;
@@ -162,6 +170,7 @@ export function pageDriver(parts: DriverParts): Driver {
       coolingDown: !!mayCount && (disabled || clock.slowest() > PAUSE_MS || frames.find('canvas').length === 0),
       hearsRelease,
       realTime,
+      destinations: realTime ? parts.walks.destinations() : [],
       hasScene: lastState === undefined && scene.read() !== undefined,
       background: parts.background,
       rendered: parts.rendering(!!(hooks.state ?? runner.owner('render_game_to_text'))),
@@ -192,6 +201,8 @@ export function pageDriver(parts: DriverParts): Driver {
     aimDrag: drags.ends,
     fill: controls.fill,
     select: controls.select,
+    setOut: parts.walks.setOut,
+    stride: parts.walks.stride,
     waitOut: waits.untilNews,
     draw: () => drawing?.flush(),
     async hasStored() {

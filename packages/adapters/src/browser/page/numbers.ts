@@ -21,7 +21,7 @@ export function pageNumbers(): NumberReader {
   const DIGITS = String.raw`${SPACED}|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+`;
   const SCALE = String.raw`e[+-]?\d+|(?:[kKMBT]|bn)(?![\p{LC}\d])|[千万萬億亿兆천만억]`;
   const NUMBER = new RegExp(
-    String.raw`(?<![\p{LC}\d])NaN(?![\p{L}\d])|(?:(${MINUS})${CURRENCY}?|(?<![\p{LC}\d])${CURRENCY}?)(${DIGITS})(${SCALE})?`,
+    String.raw`(?<![\p{LC}\d])NaN(?![\p{L}\d])|(?:(${MINUS})${CURRENCY}?|(?<![\p{LC}\d])(?:${CURRENCY}|x)?)(${DIGITS})(${SCALE})?`,
     'gu',
   );
 

@@ -121,8 +121,9 @@ export function watchRendering(
 
   function readElement(element: Element): ShownNumbers[] {
     if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return [];
-    const ownText = (of: Element): string => [...of.childNodes].map((node) => (node as Text).data ?? ' ').join('');
-    const text = ownText(element).trim();
+    // A hot key's letter is an element of its own.
+    const partOf = (node: Node): string => (node as Text).data ?? node.textContent?.match(/^\p{L}$/u)?.[0] ?? ' ';
+    const text = [...element.childNodes].map(partOf).join('').trim();
     // A bare number has its label just before it.
     const beside = element.previousSibling?.textContent?.trim() || element.previousElementSibling?.textContent || '';
     const label = /\p{L}/u.test(text) || /\p{Nd}/u.test(beside) || beside.length > MAX_LENGTH ? '' : beside;

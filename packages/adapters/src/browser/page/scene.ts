@@ -29,6 +29,25 @@ export interface Scene {
   readonly root: Foreign;
 }
 
+/** In the game's own units. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** What the hero walks in. */
+export interface Terrain {
+  /** Undefined once it is gone. */
+  hero(): Box | undefined;
+  /** It is seen from the side, and has gravity. */
+  falls: boolean;
+  isWall(box: Box): boolean;
+  /** A body that never moves is there. It may or may not be in the way. */
+  isFixture(box: Box): boolean;
+}
+
 export interface EngineObject {
   source: object;
   /** The name that the game gave it. */
@@ -40,12 +59,15 @@ export interface EngineObject {
   takesDrops?: boolean;
   /** Where it is drawn, as shares of the canvas's width and height. */
   place(): Point;
+  /** Where it is now, if it is something that the hero can meet. */
+  body?(): Box | undefined;
 }
 
 export interface EngineView extends Partial<Pick<Scene, 'active' | 'data'>> {
   root: unknown;
   canvas: HTMLCanvasElement;
   objects: EngineObject[];
+  terrain?(): Terrain | undefined;
 }
 
 /** Starts to look out for one engine in a window. The reader that it returns answers once a game has started there. */
@@ -61,6 +83,7 @@ export interface Sprite extends EngineObject {
 export interface SceneReader {
   read(): Scene | undefined;
   sprites(): Sprite[];
+  terrain(): Terrain | undefined;
 }
 
 export function pageScene(frames: Frames, points: Points, engines: Engine[], keyed: boolean): SceneReader {
@@ -113,11 +136,13 @@ export function pageScene(frames: Frames, points: Points, engines: Engine[], key
         ...object,
         id,
         point: () => (object.shown.visible ? attempt(() => points.uncovered(canvas, object.place())) : undefined),
+        body: () => attempt(() => object.body?.()),
       };
     });
   }
 
   return {
+    terrain: () => attempt(() => view()?.terrain?.()),
     sprites() {
       const found = view();
       return found ? identify(found) : [];

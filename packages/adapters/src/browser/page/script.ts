@@ -14,6 +14,7 @@ import { watchListeners } from './listeners.ts';
 import { pageNames } from './names.ts';
 import { pageNumbers } from './numbers.ts';
 import { pagePaints } from './paints.ts';
+import { pagePaths } from './paths.ts';
 import { pagePoints } from './points.ts';
 import { pageReader } from './reader.ts';
 import { watchRendering } from './rendered.ts';
@@ -22,6 +23,7 @@ import { pageSaves } from './saves.ts';
 import { pageScene } from './scene.ts';
 import { watchTraffic } from './traffic.ts';
 import { pageWaits } from './waits.ts';
+import { pageWalks } from './walks.ts';
 
 export const NUMBER_TAG = 'gametask:number:';
 export const DRIVER = 'window[Symbol.for("gametask")]';
@@ -47,11 +49,13 @@ const parts = {
   pageDrags,
   pageFrames,
   pagePaints,
+  pagePaths,
   pagePoints,
   pageRunner,
   pageSaves,
   pageScene,
   pageWaits,
+  pageWalks,
   phaserEngine,
   pixiEngine,
   threeEngine,
@@ -134,8 +138,9 @@ function install(settings: PageSettings, hooks: Hooks, make: typeof parts, numbe
   const holds = (): boolean => (keyed && listeners.hearsRelease()) || frames.find('canvas').length > 0;
   const waits = make.pageWaits({ clock, runner, controls, drags, state, holds });
   const saves = make.pageSaves({ clock, runner, waits, hooks, random });
-  const doers = { clock, drawing, traffic, controls, drags, reader, rendering, runner, waits, saves, readState, hooks };
-  Object.defineProperty(window, KEY, { value: make.pageDriver({ ...settings, ...senses, ...doers }) });
+  const walks = make.pageWalks(scene, runner, make.pagePaths());
+  const doers = { clock, drawing, traffic, controls, drags, reader, rendering, runner, waits, walks, saves, readState };
+  Object.defineProperty(window, KEY, { value: make.pageDriver({ ...settings, ...senses, ...doers, hooks }) });
 
   function adoptFrame(realm: Realm): void {
     // A frame keeps its window when its first, blank document gives way to another.

@@ -43,7 +43,9 @@ export class Claims<State> {
     const step = await investigation.look(claim.step);
     if (!step) return;
     if (step.fault) return decline(`the ${step.fault.kind} is a finding already`);
-    if (confidence < session.settings.model.confidence) return decline('you are not sure enough: test it further');
+    const least = session.settings.model.confidence;
+    if (confidence < least)
+      return decline(`you are not sure enough: test it further, until your confidence is ${least}`);
     if (!expect) return session.goal ? this.suspectStuck(title, step) : decline('it has no "expect"');
     const applies = language.compile(when || 'true');
     const expected = language.compile(expect);

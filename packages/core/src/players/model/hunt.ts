@@ -125,7 +125,7 @@ class HuntTurns<State> {
     const lacking: Partial<Record<OperationName, boolean>> = {
       back: !session.canReset,
       restart: !session.canReset,
-      reload: !session.supports('load'),
+      reload: !session.canReload,
       screenshot: !session.supports('screenshot') || !client.takesImages,
       search: investigation.docs.isEmpty,
       rule: investigation.docs.sentences.length === 0,

@@ -275,7 +275,7 @@ export class Investigation<State> {
   }
 
   private async reload(): Promise<void> {
-    if (this.session.supports('load')) await this.send(RELOAD);
+    if (this.session.canReload) await this.send(RELOAD);
     else this.say('This game has no save and load.');
   }
 

@@ -1,10 +1,11 @@
 import type { Realm } from '../frames.ts';
 import type { Point } from '../points.ts';
-import type { EngineObject, EngineView, Foreign } from '../scene.ts';
+import type { Box, EngineObject, EngineView, Foreign, Terrain } from '../scene.ts';
 
 export function phaserEngine(realm: Realm): () => EngineView | undefined {
-  const SCENERY = /^(?:TilemapLayer|ParticleEmitter|Graphics|TileSprite|Layer)/;
+  const SCENERY = /Layer$|^(?:ParticleEmitter|Graphics|TileSprite)/;
   let game: Foreign;
+  let hero: Foreign;
 
   // Phaser tells no one of its game, and a bundle has no global for it. But a game binds its `boot` as it is made.
   const { prototype } = realm.Function;
@@ -37,12 +38,55 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
     const { input, text, texture, list = [], type } = object;
     const written = input && (text || list.find((child: Foreign) => child.text)?.text);
     const key = typeof text === 'string' ? undefined : texture?.key;
-    return written || (key && !key.startsWith('__') ? key : list[0] ? kindOf(list[0]) : String(type).toLowerCase());
+    return (
+      written ||
+      (key && !key.startsWith('__') ? key : list[0] ? kindOf(list[0]) : String(type || 'object').toLowerCase())
+    );
   }
 
   function frameOf({ anims, frame }: Foreign): string | undefined {
     if (anims?.isPlaying) return anims.currentAnim.key;
     return frame && frame.name !== '__BASE' ? String(frame.name) : undefined;
+  }
+
+  /** An Arcade body has its sides, and a Matter body its bounds. */
+  function boxOf({ left, top, right, bottom, bounds }: Foreign): Box {
+    return bounds
+      ? { left: bounds.min.x, top: bounds.min.y, right: bounds.max.x, bottom: bounds.max.y }
+      : { left, top, right, bottom };
+  }
+
+  function bodyOf(object: Foreign): Box | undefined {
+    const { scene, active, body } = object;
+    return scene?.sys.isActive() && active && body && body.enable !== false ? boxOf(body) : undefined;
+  }
+
+  function collides({ x, y, scaleX, scaleY, layer }: Foreign, box: Box): boolean {
+    const [width, height] = [layer.tileWidth * scaleX, layer.tileHeight * scaleY];
+    for (let row = Math.floor((box.top - y) / height); row * height < box.bottom - y; row++)
+      for (let column = Math.floor((box.left - x) / width); column * width < box.right - x; column++)
+        if (layer.data[row]?.[column]?.collides) return true;
+    return false;
+  }
+
+  function terrainOf(hero: Foreign): Terrain {
+    const { sys, physics, matter } = hero.scene;
+    const layers = sys.displayList.list.filter(({ layer }: Foreign) => layer?.data);
+    const { gravity, allowGravity } = hero.body;
+    const pull = matter?.world
+      ? !hero.body.ignoreGravity && matter.world.engine.world.gravity.y
+      : allowGravity && physics.world.gravity.y + gravity.y;
+    const bodies: Foreign[] =
+      matter?.world?.localWorld.bodies.filter(({ isStatic }: Foreign) => isStatic) ??
+      physics.world.staticBodies.entries;
+    const fixtures = bodies.filter(({ enable, isSensor }) => enable !== false && !isSensor).map(boxOf);
+    return {
+      hero: () => bodyOf(hero),
+      falls: pull > 0,
+      isWall: (box) => layers.some((layer: Foreign) => collides(layer, box)),
+      isFixture: ({ left, top, right, bottom }) =>
+        fixtures.some((box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top),
+    };
   }
 
   function collect(object: Foreign, names: Map<unknown, string>, inView: boolean, objects: EngineObject[]): void {
@@ -63,12 +107,13 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
           y: Math.round(ty),
           visible,
           text,
-          frame: frameOf(object),
+          frame: text === undefined ? frameOf(object) : undefined,
           clickable: clicks || undefined,
         },
         draggable: input?.draggable,
         takesDrops: input?.dropZone,
         place: () => placeOf(object),
+        body: () => (object === hero || object.scene !== hero?.scene ? undefined : bodyOf(object)),
       });
     }
     for (const child of Array.isArray(object.list) ? object.list : []) collect(child, names, visible, objects);
@@ -88,6 +133,9 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
       for (const object of scene.sys.displayList.list) collect(object, names, scene.sys.settings.visible, objects);
       values.push(...fields, ...Object.entries(scene.sys.data?.list ?? {}));
     }
+    const followed = scenes.map(({ cameras }) => cameras.main?._follow);
+    const named = objects.filter(({ name, kind }) => /^(?:player|hero)$/i.test(name ?? kind));
+    hero = [...followed, ...named.map(({ source }) => source)].find((object) => object?.body);
     const plain = values.filter(([, value]) => /^(?:string|number|boolean)$/.test(typeof value));
     return {
       root: game,
@@ -95,6 +143,7 @@ export function phaserEngine(realm: Realm): () => EngineView | undefined {
       active: scenes.map(({ sys }) => sys.settings.key),
       data: Object.fromEntries(plain) as EngineView['data'],
       objects,
+      terrain: () => hero && terrainOf(hero),
     };
   };
 }

@@ -130,7 +130,9 @@ function sampleLines<State>(session: Session<State>, steps: readonly Step<State>
 
 /** `{"kind":"buy","item":"rope"} text "Sold."; gold 9 -> 5` */
 export function stepLine<State>({ perception }: Session<State>, step: Step<State>): string {
-  const changes = perception.meaningful(step).filter(({ path }) => !perception.hidden(path));
+  const meaningful = perception.meaningful(step);
+  // What seems to change by itself may be the action's cost, and "no change" would mislead a rule.
+  const changes = (meaningful.length > 0 ? meaningful : step.changes).filter(({ path }) => !perception.hidden(path));
   const rarestFirst = changes.toSorted(
     (a, b) => Number(perception.isAmbient(a.field)) - Number(perception.isAmbient(b.field)),
   );
