@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 
 import { BodyReader } from '../../packages/core/src/perception/body.ts';
 import { Landmarks } from '../../packages/core/src/perception/landmarks.ts';
+import { toy } from '../oracles/toy.ts';
 import { reach, scratch } from './support.ts';
 
 const bodyOf = (state, profile = {}) => new BodyReader(profile, () => false).read(state);
@@ -13,6 +14,22 @@ test.each([
   [{ stats: { health: { current: 2, max: 8 } }, enemy: { health: 4 } }, ['stats.health']],
 ])("only the player's own vitals are read from %j", (state, paths) => {
   expect(bodyOf(state).vitals.map(({ path }) => path)).toEqual(paths);
+});
+
+test('the player is the object with a vital and an inventory, whatever it is called', () => {
+  const state = { diver: { cove: 'a', air: { level: 5 }, bag: {} }, coves: { hold: {}, hull: { deep: true } } };
+  expect(bodyOf(state).owner).toBe('diver');
+});
+
+test('what the player piles up is no progress towards a place, whatever the keys are called', async () => {
+  const ways = { ka: ['kb'], kb: ['ka', 'kc', 'kd'], kc: ['kb'], kd: ['kb', 'ke'], ke: ['kd', 'kf'], kf: [] };
+  const commands = { zuk: (s) => void s.ul.mur++ };
+  for (const op of Object.keys(ways)) commands[`vor ${op}`] = (s) => void Object.assign(s.ul, { op });
+  const offers = ({ ul }, command) => (command === 'zuk' ? ul.op === 'kc' : ways[ul.op].includes(command.slice(4)));
+  const game = toy({ ul: { op: 'ka', mur: 0 } }, commands, { offers });
+  const run = await reach({ game, goal: 'xy', done: (s) => s.ul.op === 'kf' });
+  expect(run.completed).toBe(true);
+  expect(run.usage.actions).toBeLessThan(15);
 });
 
 test('a profile replaces what is inferred', () => {

@@ -122,8 +122,8 @@ export class BodyReader<State> {
     const hazard = isNamed('hazard', key);
     if (!hazard && !isNamed('vital', key) && !this.fatal.has(path)) return undefined;
     const raw = holder[key];
-    const value = isRecord(raw) ? (raw.current ?? raw.cur ?? raw.value ?? raw.now ?? raw.level) : raw;
-    if (typeof value !== 'number') return undefined;
+    const value = levelOf(raw);
+    if (value === undefined) return undefined;
     const limitKey = Object.keys(holder).find(
       (other) => names('limit', other) && other.toLowerCase().includes(key.toLowerCase()),
     );
@@ -134,15 +134,24 @@ export class BodyReader<State> {
   }
 }
 
-/** By its name, or else as the only object that has both a place and a vital. */
+/** A gauge is a number, or an object such as `{ current, max }`. */
+function levelOf(raw: Json | undefined): number | undefined {
+  const value = isRecord(raw) ? (raw.current ?? raw.cur ?? raw.value ?? raw.now ?? raw.level) : raw;
+  return typeof value === 'number' ? value : undefined;
+}
+
+/** By its name, or else as the only object that has a vital, and a place or an inventory. */
 function ownerIn(state: JsonRecord): string | undefined {
   const keys = Object.keys(state).slice(0, MAX_KEYS);
   const named = keys.find((key) => isNamed('self', key));
   if (named) return named;
   const bodies = keys.filter((key) => {
     const thing = state[key];
-    const inside = isRecord(thing) && !names('rival', key) ? Object.keys(thing).slice(0, MAX_KEYS) : [];
-    return inside.some((part) => isNamed('place', part)) && inside.some((part) => isNamed('vital', part));
+    const inside = isRecord(thing) && !names('rival', key) ? Object.entries(thing).slice(0, MAX_KEYS) : [];
+    return (
+      inside.some(([part]) => isNamed('place', part) || isNamed('inventory', part)) &&
+      inside.some(([part, value]) => isNamed('vital', part) && levelOf(value) !== undefined)
+    );
   });
   return bodies.length === 1 ? bodies[0] : undefined;
 }

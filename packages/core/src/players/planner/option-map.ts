@@ -51,7 +51,7 @@ export class OptionMap<State> {
   /** Coordinates tell places apart once walking is seen to change them within one area. */
   private walksByCoordinates = false;
   /** The inferred path of the player's place, where no key is named like one. */
-  private placeKeys: Change['keys'] | undefined;
+  placeKeys: Change['keys'] | undefined;
 
   constructor(session: Session<State>) {
     this.session = session;

@@ -1,5 +1,6 @@
 import type { Step } from '../../contract/step.ts';
 import { parentOf, splitPath } from '../../lib/paths.ts';
+import type { Change } from '../../lib/snapshot.ts';
 import { ID_KEYS, STAGE_KEY } from '../../perception/english/keys.ts';
 import { names } from '../../perception/english/names.ts';
 import type { Perception } from '../../perception/perception.ts';
@@ -26,7 +27,8 @@ export class Progress<State> {
     this.quota = Math.max(0, ...(goal?.text.match(/\d+/g) ?? []).map(Number)) || USUAL_QUOTA;
   }
 
-  score(step: Step<State>, resources: Resources<State>): number {
+  /** `placeKeys` is where play has shown the player's place to be, and whatever holds that is the player. */
+  score(step: Step<State>, resources: Resources<State>, placeKeys: Change['keys'] = []): number {
     const { goal } = this;
     if (!goal) return 0;
     const stated = goal.progressAt(step);
@@ -45,6 +47,7 @@ export class Progress<State> {
       const isPlayer = names('self', owner) || splitPath(owner)[0] === this.perception.body(step).owner;
       if (small && !isPlayer && !names('inventory', owner)) this.owners.add(owner);
     }
+    this.owners.delete(placeKeys.slice(0, -1).join('.'));
     for (const owner of this.owners) {
       const numbers = resources.numbersUnder(owner);
       // Past its quota, a counter brings the goal no nearer.

@@ -264,7 +264,7 @@ export class WorldModel<State> {
     this.offered = step.over || step.fault ? [] : this.map.survey(step, this.place, this.now, after);
     if (!this.recalling) {
       for (const path of this.goal?.hints.pathsRead(step) ?? []) this.relevance.noteRead(path);
-      this.score = this.progress.score(step, this.resources) + this.itinerary.at(step);
+      this.score = this.progress.score(step, this.resources, this.map.placeKeys) + this.itinerary.at(step);
     }
     if (this.place.options.size === known) return;
     for (const { stats } of this.offered) {
