@@ -66,6 +66,19 @@ export function steadyShifts<State>(
   );
 }
 
+/** The key that most plays part by, always gained or always lost. Dice that merely moved would do both. */
+export function oneSidedKey<State>(firsts: Mismatch<State>[]): string | undefined {
+  const sides = new Map<string, number[]>();
+  for (const { recorded, outcome, keys } of firsts) {
+    for (const key of keys.filter(isPath))
+      sides.set(key, [...(sides.get(key) ?? []), Number(outcome.facts.has(key)) - Number(recorded.facts.has(key))]);
+  }
+  const [best] = [...sides]
+    .filter(([, all]) => all.length * 2 > firsts.length && all.every((side) => side !== 0 && side === all[0]))
+    .sort((a, b) => b[1].length - a[1].length);
+  return best?.[0];
+}
+
 export function isThrown(dice: Baseline['dice'], verb: string, sort: string): boolean {
   return Object.hasOwn(dice, verb) && (dice[verb] as string[]).includes(sort);
 }

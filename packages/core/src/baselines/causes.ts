@@ -55,6 +55,12 @@ export async function differencesIn<State>(
     const [was, now] = sides(keys, first);
     const others = [...new Set(group.map((other) => other.recorded.label))].filter((label) => label !== recorded.label);
     const last = differences.length < MOST_SHORTENED ? await shortest(first, key, baseline, performer) : outcome.step;
+    const shown = await way(play, last);
+    // The game never got this action, and yet it is the one to point at.
+    if (!outcome.taken) {
+      const label = `${recorded.label} (${last.over ? 'the game is over' : 'not on offer'})`;
+      shown.steps.push({ number: last.number + 1, action: recorded.move.do, label, by: 'route', changes: [] });
+    }
     differences.push({
       id: kind === 'wording' ? kind : differenceId(recorded, key),
       kind,
@@ -67,10 +73,15 @@ export async function differencesIn<State>(
       ...fieldsOf(group),
       plays: new Set(group.map((other) => other.play)).size,
       ...(others.length > 0 && { alsoAt: others }),
-      ...(await way(play, last)),
+      ...shown,
     });
   }
-  for (const { play, recorded, key, was, now, example, reworded } of odds) {
+  for (const shift of odds) {
+    const { play, recorded, key, was, now, example, reworded } = shift;
+    // One drop from two monsters is one difference.
+    const alike = odds.filter((other) => other.key === key && verbOf(other.recorded) === verbOf(recorded));
+    if (alike[0] !== shift) continue;
+    const labels = alike.map((other) => other.recorded.label);
     if (reworded && differences.some(({ kind }) => kind === 'wording')) continue;
     differences.push({
       id: reworded ? 'wording' : differenceId(recorded, key),
@@ -78,7 +89,8 @@ export async function differencesIn<State>(
       title: `${reworded ? 'wording: ' : ''}${recorded.label}: ${was}, now ${withoutStart(now, was)}`,
       was,
       now,
-      plays: baseline.plays.filter(({ steps }) => steps.some(({ label }) => label === recorded.label)).length,
+      plays: baseline.plays.filter(({ steps }) => steps.some(({ label }) => labels.includes(label))).length,
+      ...(labels.length > 1 && { alsoAt: labels.slice(1) }),
       ...(await way(play, example.step)),
     });
   }

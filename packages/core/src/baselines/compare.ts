@@ -1,13 +1,15 @@
-// Three tests find differences, each safe from chance in its own way:
+// Four tests find differences, each safe from chance in its own way:
 // - While the dice fall as they did, the first step of a play that differs at all is a difference.
 // - However they fall, a fact that every seed gave when recording, and that no seed gives any more, is one.
 // - So is an outcome whose share of many games has moved by more than luck (odds.ts).
+// - So is a roll that no longer reaches its recorded amounts in games that stand alike (ranges.ts).
 import type { Baseline, PlayStep, SessionFor, StoredPlay } from './baseline.ts';
-import { changedConstants, isThrown, steadyShifts } from './beside-dice.ts';
+import { changedConstants, isThrown, oneSidedKey, steadyShifts } from './beside-dice.ts';
 import { isCertain, seedFor, verbOf } from './chance.ts';
 import { answeredAlike, differingKeys, isAnswer, isPath, numeralsIn, SAYS, sortOfKey, tellingSorts } from './facts.ts';
-import { type ChangedOdds, changedOdds } from './odds.ts';
+import { changedOdds, type ToldOdds } from './odds.ts';
 import { type MoveOutcome, type Performance, Performer } from './perform.ts';
+import { RangeTest } from './ranges.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** A step that did not go as recorded. */
@@ -21,7 +23,7 @@ export interface Mismatch<State> {
 
 export interface Comparison<State> {
   mismatches: Mismatch<State>[];
-  odds: (ChangedOdds<State> & { play: StoredPlay; recorded: PlayStep })[];
+  odds: ToldOdds<State>[];
   /** New fields, actions and scenery. */
   added: string[];
   diceMoved: boolean;
@@ -63,8 +65,10 @@ export class Comparer<State> {
   async compare(plays: StoredPlay[]): Promise<Comparison<State>> {
     const parted: { play: StoredPlay; performance: Performance<State>; opening: Mismatch<State>[] }[] = [];
     const unchanged = new Set<PlayStep>();
+    const performances = new Map<StoredPlay, Performance<State>>();
     for (const play of plays) {
       const performance = await this.performer.again(play, { by: 'route' });
+      performances.set(play, performance);
       const opening = this.untilStatesPart(play, performance.literal);
       if (opening.length > 0) parted.push({ play, performance, opening });
       for (const step of play.steps.slice(0, opening[0]?.index)) unchanged.add(step);
@@ -99,7 +103,23 @@ export class Comparer<State> {
       (follows && !causes.has(mismatch.recorded.label) ? behind : mismatches).push(mismatch);
     }
     mismatches.push(...(await this.independent(behind, mismatches, unchanged)));
-    return { mismatches, odds: await this.changedOdds(mismatches, plays), added, diceMoved };
+
+    // What shows only after a throw that fell otherwise may be what a changed throw leads to.
+    const throws = thrown.map(({ first }) => first);
+    const late = mismatches.filter(
+      (mismatch) =>
+        throws.some(({ play, index }) => play === mismatch.play && index < mismatch.index) &&
+        !isWording(mismatch) &&
+        !this.isInConstant(mismatch),
+    );
+    const firm = mismatches.filter((mismatch) => !late.includes(mismatch));
+    const suspect = oneSidedKey(oneForEachWay(throws));
+    const odds = await this.changedOdds(performances, { firm, late, suspect });
+    if (throws.length > 0) odds.push(...(await this.changedRanges(performances, mismatches, odds)));
+    const verbs = new Set(odds.filter(({ reworded }) => !reworded).map(({ recorded }) => verbOf(recorded)));
+    const follows = (mismatch: Mismatch<State>): boolean =>
+      late.includes(mismatch) && mismatch.play.steps.slice(0, mismatch.index).some((step) => verbs.has(verbOf(step)));
+    return { mismatches: mismatches.filter((mismatch) => !follows(mismatch)), odds, added, diceMoved };
   }
 
   /** Whether the game follows its seed. If not, recording it again would only write other throws. */
@@ -243,24 +263,60 @@ export class Comparer<State> {
     return found;
   }
 
+  /** Whether it is in an amount that the action always had alike, and so depends on no earlier throw. */
+  private isInConstant({ recorded, outcome, keys }: Mismatch<State>): boolean {
+    const alike = this.baseline.plays.flatMap(({ steps }) => steps.filter(({ label }) => label === recorded.label));
+    return keys.some((key) => {
+      const was = recorded.facts.get(key);
+      return (
+        isPath(key) && was && outcome.facts.has(key) && alike.every(({ facts }) => (facts.get(key) ?? was) === was)
+      );
+    });
+  }
+
   /** Odds that lie behind a difference may merely follow from it, and those at it have been told. */
-  private async changedOdds(mismatches: Mismatch<State>[], plays: StoredPlay[]): Promise<Comparison<State>['odds']> {
+  private async changedOdds(
+    performances: Map<StoredPlay, Performance<State>>,
+    { firm, late, suspect }: { firm: Mismatch<State>[]; late: Mismatch<State>[]; suspect: string | undefined },
+  ): Promise<ToldOdds<State>[]> {
     const { odds: all } = this.baseline;
-    const changed = mismatches.filter((mismatch) => !isWording(mismatch));
+    const changed = firm.filter((mismatch) => !isWording(mismatch));
     const touched = new Set(changed.map(({ recorded }) => recorded.label));
-    const counts = (key: string): boolean =>
-      !key.startsWith(SAYS) || (this.wording && changed.length === mismatches.length);
-    const found: Comparison<State>['odds'] = [];
-    for (const odds of all.filter(({ play }) => plays.includes(play)).sort((a, b) => a.step - b.step)) {
+    const counts = (key: string): boolean => !key.startsWith(SAYS) || (this.wording && changed.length === firm.length);
+    const seeksCause = late.length > 0 && changed.length === 0;
+    const found: ToldOdds<State>[] = [];
+    for (const odds of all.filter(({ play }) => performances.has(play)).sort((a, b) => a.step - b.step)) {
       const way = odds.play.steps.slice(0, odds.step + 1);
-      if (way.some(({ label }) => touched.has(label))) continue;
-      const shift = await changedOdds(this.performer, odds, { tests: all.length, counts });
+      const { aligned } = performances.get(odds.play) as Performance<State>;
+      // A late difference stands in the way only where it shows.
+      const showsLate = ({ label, facts }: PlayStep, index: number): boolean =>
+        late
+          .flatMap(({ recorded, keys }) => (recorded.label === label ? keys : []))
+          .some((key) =>
+            index === odds.step ? Object.hasOwn(odds.counts, key) : facts.get(key) !== aligned[index]?.facts.get(key),
+          );
+      if (way.some((step, index) => touched.has(step.label) || showsLate(step, index))) continue;
+      const shift = await changedOdds(this.performer, odds, { tests: all.length, counts, suspect, seeksCause });
       if (!shift) continue;
       const recorded = way.at(-1) as PlayStep;
       found.push({ ...shift, play: odds.play, recorded });
       touched.add(recorded.label);
     }
     return found;
+  }
+
+  private changedRanges(
+    performances: Map<StoredPlay, Performance<State>>,
+    mismatches: Mismatch<State>[],
+    odds: ToldOdds<State>[],
+  ): Promise<ToldOdds<State>[]> {
+    const test = new RangeTest(this.performer, this.baseline, [...performances.keys()]);
+    for (const [play, { all }] of performances) test.add(play, play.seed, all);
+    const nameOf = (step: PlayStep, key: string): string => `${verbOf(step)}\n${sortOfKey(key)}`;
+    const told = new Set(mismatches.flatMap(({ recorded, keys }) => keys.map((key) => nameOf(recorded, key))));
+    // Odds tell only the surest of what has moved at a step.
+    const verbs = new Set(odds.filter(({ reworded }) => !reworded).map(({ recorded }) => verbOf(recorded)));
+    return test.changed((step, key) => told.has(nameOf(step, key)) || verbs.has(verbOf(step)));
   }
 
   private isConfirmed(mismatch: Mismatch<State>): boolean {

@@ -8,6 +8,7 @@ import type { MoveOutcome, Performer } from './perform.ts';
 
 /** At most this share of comparisons with unchanged odds reports a changed chance, over all the odds of a baseline. */
 export const ERROR_RATE = 1e-4;
+const CAUSE_ERROR_RATE = 5e-3;
 const OPENING_GAMES = 12;
 /** After each share of the games, more are played only if something is at least this unlikely. */
 const LOOKS = [
@@ -31,6 +32,9 @@ export interface ChangedOdds<State> {
   /** A game that shows the new outcome. */
   example: MoveOutcome<State>;
 }
+
+/** With a play that leads there, and the recorded step that it is about. */
+export type ToldOdds<State> = ChangedOdds<State> & { play: StoredPlay; recorded: PlayStep };
 
 /** Counts the outcomes of the throws that are quickest to get to, in `games` games each. */
 export async function recordOdds<State>(
@@ -97,20 +101,34 @@ async function countOdds<State>(
   return { play, step, games, reached: sample.outcomes.length, opening: sample.opening(counts), counts };
 }
 
-/** The outcome whose share has moved the most surely, if any has by more than luck. `tests` is the number of odds. */
+interface Search {
+  /** The number of odds. */
+  tests: number;
+  counts: (key: string) => boolean;
+  /** A key that other games point to. It gets all the games, and does not share its risk with the other keys. */
+  suspect: string | undefined;
+  /** The comparison fails in any case, and this may be why. So all the games are played, and less is proof enough. */
+  seeksCause: boolean;
+}
+
+/** The outcome whose share has moved the most surely, if any has by more than luck. */
 export async function changedOdds<State>(
   performer: Performer<State>,
   odds: Odds,
-  { tests, counts: isCounted }: { tests: number; counts: (key: string) => boolean },
+  { tests, counts: isCounted, suspect, seeksCause }: Search,
 ): Promise<ChangedOdds<State> | undefined> {
   const sample = new Sample(performer, odds.play, odds.step);
   await sample.grow(Math.min(OPENING_GAMES, odds.games));
-  if (sample.opening(odds.counts) === odds.opening) return undefined;
+  const isSuspected = seeksCause || (suspect !== undefined && Object.hasOwn(odds.counts, suspect));
+  if (!isSuspected && sample.opening(odds.counts) === odds.opening) return undefined;
+  // The suspect's test counts as one more look.
+  const risk = (seeksCause ? CAUSE_ERROR_RATE : ERROR_RATE) / (LOOKS.length + Number(isSuspected)) / tests;
   for (const look of LOOKS) {
     await sample.grow(odds.games * look.share);
     const all = shifts(odds, sample, isCounted);
-    const sure = all.filter(({ p }) => p < ERROR_RATE / LOOKS.length / tests / all.length);
-    const isLast = !all.some(({ p }) => p < look.p);
+    const suspects = look.share === 1 ? all.filter(({ key }) => key === suspect) : [];
+    const sure = all.filter((shift) => shift.p < risk / (suspects.includes(shift) ? suspects : all).length);
+    const isLast = isSuspected ? look.share === 1 : !all.some(({ p }) => p < look.p);
     // The state says more than the text, and may need more games to show.
     if (isLast || sure.some(({ key }) => isPath(key)))
       return sure.sort((a, b) => Number(isPath(b.key)) - Number(isPath(a.key)) || a.p - b.p)[0];
@@ -152,7 +170,7 @@ function shifts<State>(
   });
 }
 
-const amountOf = (value: string): number => Number(value.replace(/^= /, ''));
+export const amountOf = (value: string): number => Number(value.replace(/^= /, ''));
 
 const share = (count: number, games: number): string => `${Math.round((100 * count) / games)}% of ${games} games`;
 

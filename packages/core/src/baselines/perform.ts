@@ -29,12 +29,14 @@ export class MoveOutcome<State> {
   }
 }
 
-/** Both lists have an outcome for each move, and the reset's comes first. */
+/** `literal` and `aligned` have an outcome for each move, and the reset's comes first. */
 export interface Performance<State> {
   session: Session<State>;
   literal: MoveOutcome<State>[];
   /** Where a fight was shorter or longer than it had been, its last blow stands at the recorded one's place. */
   aligned: MoveOutcome<State>[];
+  /** Each step that was taken, with the extra blows. */
+  all: MoveOutcome<State>[];
 }
 
 const MOST_EXTRA = 12;
@@ -69,11 +71,15 @@ export class Performer<State> {
     const reader = this.readerFor(session);
     const literal = [new MoveOutcome(await session.reset(by, seed), reader)];
     const aligned = [...literal];
+    const all = [...literal];
     const replayer = new Replayer(session, { by });
     const bindings = new Bindings(session);
     const take = async (action: Action, { unlisted }: PlayMove): Promise<MoveOutcome<State>> => {
       const step = await replayer.take({ action, meaning: action, offered: !unlisted, forced: unlisted });
-      return step ? new MoveOutcome(step, reader) : new MoveOutcome(session.current);
+      if (!step) return new MoveOutcome(session.current);
+      const outcome = new MoveOutcome(step, reader);
+      all.push(outcome);
+      return outcome;
     };
     for (const [index, move] of moves.entries()) {
       const action = asOffered(session, bindings.actionFor(move, session.current), session.current);
@@ -88,7 +94,7 @@ export class Performer<State> {
       }
       aligned.push(outcome);
     }
-    return { session, literal, aligned };
+    return { session, literal, aligned, all };
   }
 }
 
