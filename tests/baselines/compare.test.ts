@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { fisherExact } from '../../packages/core/src/baselines/fisher.ts';
 import { seededRandom } from '../../packages/core/src/lib/random.ts';
 import { fair } from './fair.js';
+import { unpacked } from './unpack.js';
 
 vi.setConfig({ testTimeout: 120_000, hookTimeout: 120_000 });
 
@@ -110,7 +111,7 @@ describe('the file', () => {
     const { random } = Math;
     for (const file of ['one.json', 'other.json']) await run({ mathRandom: true }, { file, budget: { actions: 50 } });
     expect([read('one.json'), Math.random]).toEqual([read('other.json'), random]);
-    expect(read('one.json')).toContain('"~-3"');
+    expect(read('one.json')).toContain('"fact": "rats[Rat].hp", "is": [ "-2", "-3", "-4" ]');
   });
 
   test('is left alone by an update where nothing can seed the dice', async () => {
@@ -139,7 +140,6 @@ describe('the file', () => {
   });
 
   test('is read back exactly, and left alone by an update with nothing to accept', async () => {
-    expect(read('fair.json')).toContain('"like"');
     expect(await run({}, { ...copied('same.json'), update: true })).toMatchObject({
       baseline: { status: 'same', diceMoved: false },
     });
@@ -149,7 +149,7 @@ describe('the file', () => {
   test('gains what is new on an update', async () => {
     const options = copied('new.json');
     await run({ extras: true }, { ...options, update: true });
-    expect(read('new.json')).toContain('"name": "whistle #1"');
+    expect(read('new.json')).toContain('"on": "whistle"');
     expect((await run({}, options)).verdict).toBe('stale');
   });
 
@@ -177,7 +177,7 @@ describe('the file', () => {
     const options = { file: 'secret.json', setup: { password: 'unmarked' } };
     await run(build, options);
     expect(read('secret.json')).toContain('Your ticket is');
-    expect(read('secret.json')).not.toMatch(/hunter2|unmarked/);
+    expect(read('secret.json') + unpacked(read('secret.json'))).not.toMatch(/hunter2|unmarked/);
     expect((await run(build, options)).verdict).toBe('passed');
   });
 });

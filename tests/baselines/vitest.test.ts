@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { campProject, runVitest, validateJunit, xpath } from '../runner/support.ts';
+import { unpacked } from './unpack.js';
 
 const spec = (
   setup = '{ coins: 50, password: "unmarked" }',
@@ -31,8 +32,11 @@ test('gameBaseline records, reports a difference everywhere, and accepts it with
   const file = `__baselines__/${readdirSync(project.path('__baselines__'))[0]}`;
   const text = project.read(file);
   // The committed route is a play, under its task's setup.
-  expect(text).toMatch(/"setupHash": "\w+", "steps": \[ "start #\d"(, "buy apple #\d"){12}/);
-  expect(text).not.toContain('unmarked');
+  const { plays, steps } = JSON.parse(unpacked(text));
+  const underSetup = plays.filter(({ start }) => JSON.parse(text).starts[start].setupHash);
+  const labels = underSetup.map((play) => play.steps.map((index) => steps[index].label).join());
+  expect(labels).toContainEqual(expect.stringMatching(/^start(,buy apple){12}/));
+  expect(text + unpacked(text)).not.toContain('unmarked');
 
   const env = { BUILD: JSON.stringify({ prize: 100, thanks: '<b>Ta</b> ]]>' }) };
   const blobs = ['1/2', '2/2'].map((shard) => ['run', '--reporter=blob', `--shard=${shard}`]);
@@ -53,7 +57,7 @@ test('gameBaseline records, reports a difference everywhere, and accepts it with
 
   const sentences = project.read('summary.md').matchAll(/part \d of 2\\?\): (\d+) plays/g);
   const compared = [...sentences].map(([, plays]) => Number(plays));
-  expect([compared.length, compared[0] + compared[1]]).toEqual([2, JSON.parse(text).plays.length]);
+  expect([compared.length, compared[0] + compared[1]]).toEqual([2, plays.length]);
 
   project.write('fair.test.js', spec());
   const local = await runVitest(project, only, env);

@@ -9,6 +9,7 @@ import { clip } from '../lib/text.ts';
 import { ID_KEYS, ID_SUFFIX } from '../perception/english/keys.ts';
 import { entityIn, isGeneratedId, nameOf, pointsAtEntity } from '../perception/meaning.ts';
 import type { Perception } from '../perception/perception.ts';
+import { isRandomId, type RandomIdList } from '../perception/random-ids.ts';
 import { nameBehind } from '../replay/identity.ts';
 import { digest } from '../session/test-files.ts';
 import { FAULT, OFFERS, OVER, REFUSED, type StepFacts, sentenceKey, splitSentences } from './facts.ts';
@@ -20,11 +21,14 @@ export interface Noisy {
   clocks: string[];
   /** Lists whose items come and go as the player walks. Of an item that comes, only the name counts. */
   scenery: string[];
+  /** Absent while they are still being learned. */
+  randomIds?: RandomIdList[];
 }
 
 const LONGEST_VALUE = 160;
 const TIME = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?|\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\b/g;
 const WORD_WITH_DIGIT = /#\d+|[\w-]*\d[\w-]*/g;
+const LONG_WORD = /[\w-]{6,}/g;
 const YEAR_MS = 365 * 86_400_000;
 
 /** Reads steps into facts. `perception.effects` will not do alone, since what it leaves out depends on earlier play. */
@@ -34,7 +38,8 @@ export class FactReader<State> {
   private readonly clocks: string[];
   private readonly scenery: Set<string>;
 
-  constructor(perception: Perception<State>, { ignored, clocks, scenery }: Noisy) {
+  constructor(perception: Perception<State>, { ignored, clocks, scenery, randomIds }: Noisy) {
+    perception.randomIds.assume(randomIds);
     this.perception = perception;
     this.isIgnored = memoize(pathMatcher([...ignored, ...clocks]));
     this.clocks = clocks;
@@ -87,7 +92,7 @@ export function labelAt(action: Action, { state }: Step<unknown>): string {
   for (const param of Object.keys(action).sort()) {
     if (param === 'kind') continue;
     const value = action[param] as Json;
-    const name = pointsAtEntity(param, value) ? nameBehind(value, state) : undefined;
+    const name = pointsAtEntity(param, value, state) ? nameBehind(value, state) : undefined;
     label += ` ${name ?? (typeof value === 'string' ? value : canonical(value))}`;
   }
   return clippedWithHash(redact(label));
@@ -173,7 +178,7 @@ class Sheet {
 
   /** With no secrets, times of day or ids. */
   masked(text: string): string {
-    const safe = redact(text);
+    const safe = redact(text).replace(LONG_WORD, (word) => (isRandomId(word, this.step.state) ? '<id>' : word));
     if (!/\d/.test(safe)) return safe;
     return safe.replace(TIME, '<time>').replace(WORD_WITH_DIGIT, (word) => {
       if (/^\d+$/.test(word)) return isTimestamp(Number(word)) ? '<time>' : word;
@@ -189,23 +194,24 @@ class Sheet {
     const path = this.itemPath(list, item);
     this.count(path, 1);
     if (typeof item !== 'object' || item === null) return;
-    const name = isRecord(item) ? nameOfItem(item) : undefined;
+    const name = isRecord(item) ? nameOfItem(item, this.step.state) : undefined;
     // The path already says what it is called.
     const rest = name ? Object.fromEntries(Object.entries(item).filter(([, value]) => value !== name)) : item;
     this.addWhole(path, field, rest, 0);
   }
 
   private itemPath(list: string, item: Json): string {
-    const name = typeof item === 'object' && item !== null ? (nameOfItem(item) ?? '') : String(rounded(item));
+    const name =
+      typeof item === 'object' && item !== null ? (nameOfItem(item, this.step.state) ?? '') : String(rounded(item));
     return `${list}[${this.inBrackets(name)}]`;
   }
 
   private pathTo(path: string, key: Key, value: Json | undefined): string {
     if (typeof key === 'number') {
-      const name = nameOfItem(value) ?? (identityOf(value) === undefined ? undefined : '');
+      const name = nameOfItem(value, this.step.state) ?? (identityOf(value) === undefined ? undefined : '');
       return `${path}[${name === undefined ? key : this.inBrackets(name)}]`;
     }
-    if (isRecord(value) && isGeneratedId(key) && (fieldKey(key) === '*' || identityOf(value) === key))
+    if (isRecord(value) && isGeneratedId(key, this.step.state) && (fieldKey(key) === '*' || identityOf(value) === key))
       return `${path}[${this.inBrackets(nameOf(value) ?? '')}]`;
     const name = this.masked(key);
     // A path must not start like one of the other facts' keys.
@@ -217,12 +223,14 @@ class Sheet {
   }
 
   private isId(key: Key, value: Json | undefined): boolean {
-    return typeof key === 'string' && (ID_KEYS.includes(key) || ID_SUFFIX.test(key)) && isGeneratedId(value);
+    return (
+      typeof key === 'string' && (ID_KEYS.includes(key) || ID_SUFFIX.test(key)) && isGeneratedId(value, this.step.state)
+    );
   }
 
   /** The name of the thing that a value is the id of. */
   private pointee(key: Key | undefined, value: Json): string | undefined {
-    if (typeof key !== 'string' || !pointsAtEntity(key, value)) return undefined;
+    if (typeof key !== 'string' || !pointsAtEntity(key, value, this.step.state)) return undefined;
     const entity = entityIn(this.step.state, value);
     return entity && nameOf(entity);
   }
@@ -232,10 +240,10 @@ class Sheet {
   }
 }
 
-function nameOfItem(item: Json | undefined): string | undefined {
+function nameOfItem(item: Json | undefined, state: unknown): string | undefined {
   if (!isRecord(item)) return undefined;
   const identity = identityOf(item) ?? item.item;
-  return typeof identity === 'string' && !isGeneratedId(identity) ? identity : nameOf(item);
+  return typeof identity === 'string' && !isGeneratedId(identity, state) ? identity : nameOf(item);
 }
 
 /** In seconds or milliseconds since 1970, within a year of today. */

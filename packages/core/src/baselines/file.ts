@@ -1,43 +1,15 @@
-// The file lists each distinct step once, and plays name them. So a changed price changes the line of that purchase.
 import * as z from 'zod';
 import type { Json } from '../contract/game.ts';
-import { isAction } from '../contract/observation.ts';
 import { isTaskError, TaskError } from '../lib/errors.ts';
-import { canonical } from '../lib/hash.ts';
 import { parseOrExplain } from '../lib/parse.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { damaged, lineByLine, readStored } from '../lib/stored-file.ts';
 import { BASELINE_VERSION, digest, type RouteOwner } from '../session/test-files.ts';
-import type { Baseline, PlayMove, PlayStep, StoredPlay } from './baseline.ts';
-import { isPath, OFFERS, SAYS, type StepFacts, sentenceKey } from './facts.ts';
-
-/** Before a value, a sentence or an offer that other seeds changed. */
-const BY_CHANCE = '~';
-/** A step reads better in full, so it refers to another only if it is then this many times shorter. */
-const WORTH_A_REFERENCE = 1.3;
+import type { Baseline, StoredPlay } from './baseline.ts';
+import { factLineSchema, packPlays, unpackPlays } from './packed-plays.ts';
 
 const texts = z.array(z.string());
 const textsByKey = z.record(z.string(), z.string());
-
-const stepSchema = z.object({
-  name: z.string(),
-  do: z.custom<PlayMove['do']>(isAction, 'expected an action, with a string "kind"'),
-  means: textsByKey.optional(),
-  mayMean: textsByKey.optional(),
-  nth: z.int().nonnegative().optional(),
-  unlisted: z.boolean().optional(),
-  last: z.boolean().optional(),
-  /** An earlier step of the same name, whose facts this one has too, but for those in `not`. */
-  like: z.string().optional(),
-  not: texts.optional(),
-  did: textsByKey.optional(),
-  says: texts.optional(),
-  offers: texts.optional(),
-  /** What else other seeds changed. */
-  may: texts.optional(),
-  /** Too few other seeds got here to tell. */
-  rare: z.boolean().optional(),
-});
 
 const natural = z.int().nonnegative();
 
@@ -46,28 +18,18 @@ const fileSchema = z.object({
   ignored: texts,
   clocks: texts,
   scenery: texts,
+  randomIds: z.array(z.object({ list: z.string(), except: texts })),
   dice: z.array(z.object({ verb: z.string(), moves: texts })),
   odds: z.array(
     z.object({
-      play: natural,
-      step: natural,
       games: natural,
       reached: natural,
-      opening: z.string(),
       counts: z.record(z.string(), z.record(z.string(), natural)),
     }),
   ),
-  steps: z.array(stepSchema),
-  plays: z
-    .array(
-      z.object({
-        seed: z.int(),
-        setup: z.custom<Json>().optional(),
-        setupHash: z.string().optional(),
-        steps: texts.min(1),
-      }),
-    )
-    .min(1),
+  facts: z.array(factLineSchema),
+  starts: z.array(z.object({ seed: z.int(), setup: z.custom<Json>().optional(), setupHash: z.string().optional() })),
+  plays: z.base64(),
   pictures: z
     .array(
       z.object({
@@ -83,8 +45,6 @@ const fileSchema = z.object({
     )
     .optional(),
 });
-
-type StoredStep = z.output<typeof stepSchema>;
 
 export interface BaselineFile {
   path: string;
@@ -103,48 +63,42 @@ function storedSetup(setup: Json | undefined, { own, given }: BaselineFile['setu
   return given.some((other) => hashOf(other) === hash) ? { setup } : { setupHash: hash };
 }
 
+/** `accepted` are the titles of the differences that led to this recording. Only a reviewer reads them. */
 export function baselineText(
   baseline: Baseline,
   { setups }: BaselineFile,
   about: RouteOwner & { game: string; title: string },
+  accepted: string[] = [],
 ): string {
-  const { routes, ignored, clocks, scenery, dice, odds, plays } = baseline;
-  const stored = new Map<string, StoredStep>();
-  const variants = new Map<string, number>();
-  const whole: NamedStep[] = [];
-  const nameOf = (step: PlayStep): string => {
-    const key = canonical(storedStep(step));
-    if (!stored.has(key)) {
-      const variant = (variants.get(step.label) ?? 0) + 1;
-      variants.set(step.label, variant);
-      const name = `${step.label} #${variant}`;
-      const entry = shortestEntry(step, whole);
-      if (!entry.like) whole.push({ name, step });
-      stored.set(key, { ...entry, name });
-    }
-    return (stored.get(key) as StoredStep).name;
-  };
-  const named = plays.map(({ seed, setup, steps }) => ({
-    seed,
-    ...storedSetup(setup, setups),
-    steps: steps.map(nameOf),
-  }));
-  const byLabel = (a: StoredStep, b: StoredStep): number =>
-    Number(labelInName(a) > labelInName(b)) - Number(labelInName(a) < labelInName(b));
+  const { routes, ignored, clocks, scenery, randomIds = [], dice, odds, plays } = baseline;
+  const startOf = ({ seed, setup }: StoredPlay): string => JSON.stringify({ seed, ...storedSetup(setup, setups) });
+  const starts = [...new Set(plays.map(startOf))];
+  const packed = packPlays({
+    plays: plays.map((play) => ({ start: starts.indexOf(startOf(play)), steps: play.steps })),
+    odds: odds.map(({ play, step, opening }) => ({ play: plays.indexOf(play), step, opening })),
+  });
   return lineByLine({
     ...redactJson({
       version: BASELINE_VERSION,
       ...about,
+      lastUpdate: accepted.length > 0 ? accepted.map((title) => ({ accepted: title })) : undefined,
       routes,
+      starts: starts.map((start) => JSON.parse(start)),
       ignored,
       clocks,
       scenery,
+      randomIds,
       dice: Object.entries(dice).map(([verb, moves]) => ({ verb, moves })),
-      odds: odds.map(({ play, ...rest }) => ({ of: play.steps[rest.step]?.label, play: plays.indexOf(play), ...rest })),
-      steps: [...stored.values()].sort(byLabel),
-      plays: named,
+      facts: packed.facts,
+      odds: odds.map(({ play, step, games, reached, counts }) => ({
+        of: play.steps[step]?.label,
+        games,
+        reached,
+        counts,
+      })),
     }),
-    // A picture's bytes could by chance read as an encoded secret.
+    // Packed bytes, and a picture's, could by chance read as an encoded secret.
+    plays: packed.plays,
     pictures: baseline.pictures?.map(({ play, webp, ...rest }) => ({
       play: plays.indexOf(play),
       ...redactJson(rest),
@@ -166,23 +120,21 @@ export function loadBaseline(file: BaselineFile): Baseline | undefined {
 }
 
 function fromStored(
-  { steps, plays: stored, dice, odds, pictures = [], ...rest }: z.output<typeof fileSchema>,
+  { facts, starts, plays: packed, dice, odds: counted, pictures = [], ...rest }: z.output<typeof fileSchema>,
   { shownAs, setups }: BaselineFile,
 ): Baseline {
   const found = <Item>(item: Item | undefined, what: string): Item => {
     if (item === undefined) throw damaged(shownAs, `names ${what}, which it does not hold`);
     return item;
   };
-  const byName = new Map<string, PlayStep>();
-  for (const step of steps) {
-    const like = step.like === undefined ? undefined : found(byName.get(step.like), `the step "${step.like}"`);
-    byName.set(step.name, recordedStep(step, like));
-  }
+  const unpacked = unpackPlays(facts, packed, shownAs);
+  const stored = unpacked.plays.map(({ start, steps }) => ({ ...found(starts[start], `start ${start}`), steps }));
+  const odds = unpacked.odds.map((place, index) => ({ ...place, ...found(counted[index], `odds ${index}`) }));
   const plays = stored.map(
     ({ seed, setup, setupHash, steps }): StoredPlay => ({
       seed,
       setup: setupHash ? setups.declared.find((one) => hashOf(one) === setupHash) : (revealJson(setup) ?? setups.own),
-      steps: steps.map((name) => found(byName.get(name), `the step "${name}"`)),
+      steps,
     }),
   );
   for (const { play, step } of [...odds, ...pictures]) found(plays[play]?.steps[step], `step ${step} of play ${play}`);
@@ -199,69 +151,4 @@ function fromStored(
     plays: playable,
     lost: plays.length - playable.length,
   };
-}
-
-const labelInName = ({ name }: StoredStep): string => name.replace(/ #\d+$/, '');
-
-interface NamedStep {
-  name: string;
-  step: PlayStep;
-}
-
-/** A step in full, or by how it differs from one of the same action, if that is much shorter. */
-function shortestEntry(step: PlayStep, whole: NamedStep[]): StoredStep {
-  const lengthOf = (entry: StoredStep): number => JSON.stringify(entry).length * (entry.like ? WORTH_A_REFERENCE : 1);
-  const entries = whole.filter((other) => other.step.label === step.label).map((like) => storedStep(step, like));
-  return entries.reduce((best, entry) => (lengthOf(entry) < lengthOf(best) ? entry : best), storedStep(step));
-}
-
-function storedStep(step: PlayStep, like?: NamedStep): StoredStep {
-  const { move, varies } = step;
-  const base = like?.step;
-  const isOwn = (key: string): boolean =>
-    step.facts.get(key) !== base?.facts.get(key) || !varies?.has(key) !== !base?.varies?.has(key);
-  const facts = new Map([...step.facts].filter(([key]) => isOwn(key)));
-  const inherited = new Set([...(base?.facts.keys() ?? []), ...(base?.varies ?? [])]);
-  const not = [...inherited].filter((key) => isOwn(key) && !facts.has(key)).sort();
-  const marked = (key: string, text: string): string =>
-    varies?.has(key) ? BY_CHANCE + text : text.replace(/^[~\\]/, '\\$&');
-  const entries = [...facts].sort(([a], [b]) => (a < b ? -1 : 1));
-  const did = entries.filter(([key]) => isPath(key) || !key.includes(' '));
-  const says = [...facts].filter(([key]) => key.startsWith(SAYS));
-  const offers = entries.filter(([key]) => key.startsWith(OFFERS));
-  const may = [...(varies ?? [])].filter((key) => isOwn(key) && !facts.has(key)).sort();
-  const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-  const { kind, ...params } = move.do;
-  return JSON.parse(
-    JSON.stringify({
-      name: '',
-      ...move,
-      do: { kind, ...JSON.parse(canonical(params)) },
-      like: like?.name,
-      not: orNone(not),
-      did: orNone(did) && Object.fromEntries(did.map(([key, value]) => [key, marked(key, value)])),
-      says: orNone(says.map(([key, value]) => marked(key, value))),
-      offers: orNone(offers.map(([key, value]) => marked(key, `${value} ${key.slice(OFFERS.length)}`))),
-      may: orNone(may),
-      rare: varies ? undefined : true,
-    }),
-  );
-}
-
-function recordedStep(stored: StoredStep, like: PlayStep | undefined): PlayStep {
-  const { name: _name, like: _like, not = [], did = {}, says = [], offers = [], may = [], rare, ...move } = stored;
-  const facts: StepFacts = new Map([...(like?.facts ?? [])].filter(([key]) => !not.includes(key)));
-  const varies = new Set([...[...(like?.varies ?? [])].filter((key) => !not.includes(key)), ...may]);
-  const add = (marked: string, entryOf: (text: string) => [key: string, value: string]): void => {
-    const [key, value] = entryOf(marked.replace(/^[~\\]/, ''));
-    facts.set(key, value);
-    if (marked.startsWith(BY_CHANCE)) varies.add(key);
-    else varies.delete(key);
-  };
-  for (const [key, marked] of Object.entries(did)) add(marked, (value) => [key, value]);
-  for (const marked of says) add(marked, (text) => [sentenceKey(text.split('\n')[0] as string), text]);
-  for (const marked of offers) {
-    add(marked, (text) => [OFFERS + text.slice(text.indexOf(' ') + 1), text.slice(0, text.indexOf(' '))]);
-  }
-  return { move: revealJson(move), label: labelInName(stored), facts, varies: rare ? undefined : varies };
 }

@@ -3,8 +3,7 @@ import { actionText, type Step } from '../contract/step.ts';
 import { parentOf } from '../lib/paths.ts';
 import { snapshot } from '../lib/snapshot.ts';
 import type { Session } from '../session/session.ts';
-import type { Baseline } from './baseline.ts';
-import { isTimestamp } from './fact-reader.ts';
+import { isTimestamp, type Noisy } from './fact-reader.ts';
 
 interface Behaviour {
   changes: number;
@@ -31,6 +30,8 @@ export class NoisyFields<State> {
   private readonly noise = new Set<string>();
   private readonly scenery = new Set<string>();
   private readonly declared = new Set<string>();
+  /** By list, the ids in it that are not random. */
+  private readonly randomIds = new Map<string, string[]>();
   private accepted = 0;
 
   learn(step: Step<State>): void {
@@ -76,6 +77,8 @@ export class NoisyFields<State> {
     for (const { field, value } of perception.literal.list(current.first))
       if (isTimestamp(value) || (typeof value === 'string' && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)))
         this.declared.add(field);
+    for (const { list, except } of perception.randomIds.learned())
+      this.randomIds.set(list, [...new Set([...(this.randomIds.get(list) ?? []), ...except])].sort());
     const vitals = perception.vitals(current).map(({ path }) => path);
     for (const field of game.profile?.noise ?? []) this.declared.add(field);
     for (const field of [...this.fields.keys(), ...this.unrepeatable]) {
@@ -85,7 +88,7 @@ export class NoisyFields<State> {
   }
 
   /** Being taken for noise is only a guess, so a field is still compared if it is the same in every game. */
-  result(): Pick<Baseline, 'ignored' | 'clocks' | 'scenery'> {
+  result(): Noisy {
     const ignored = new Set(this.declared);
     const clocks: string[] = [];
     const scores = this.scores();
@@ -108,6 +111,7 @@ export class NoisyFields<State> {
       ignored: [...ignored].filter(isOutermost).sort(),
       clocks: clocks.sort(),
       scenery: [...this.scenery].sort(),
+      randomIds: [...this.randomIds.keys()].sort().map((list) => ({ list, except: this.randomIds.get(list) ?? [] })),
     };
   }
 

@@ -1,6 +1,7 @@
 import type { Action } from '../contract/game.ts';
 import { type PlayerName, RESET, type Step } from '../contract/step.ts';
 import { memoize } from '../lib/memoize.ts';
+import { isGeneratedId } from '../perception/meaning.ts';
 import { Bindings } from '../replay/bindings.ts';
 import { identify } from '../replay/identity.ts';
 import { Replayer } from '../replay/replay.ts';
@@ -104,11 +105,13 @@ export function playMoveOf<State>(session: Session<State>, step: Step<State>): P
   if (!before) return { do: RESET };
   // Plain words are chosen by the game's author, and are the same in every game.
   const { kind: _, ...params } = action;
-  const mayHoldId = Object.values(params).some((value) => !/^[\p{L} ]*$/u.test(String(value)));
+  const mayHoldId = Object.values(params).some(
+    (value) => !/^[\p{L} ]*$/u.test(String(value)) || isGeneratedId(value, before.state),
+  );
   const last = !unoffered && !session.perception.effects(step).moved && !isStillOffered(session, step);
   return {
     do: action,
-    ...(mayHoldId && identify(session, action, before)),
+    ...(mayHoldId && identify(session, action, before, unoffered)),
     unlisted: unoffered || undefined,
     last: last || undefined,
   };

@@ -82,9 +82,10 @@ export async function recordBaseline<State>(
     await pilot(scout, session, last, fields);
     fields.consult(session);
   }
-  if (old)
-    tree.cover(kept.reduce((sum, { moves }) => sum + moves.length, 0) / ROOM_TO_GROW, TRAIT_WEIGHTS.circumstance);
-  else tree.cover(scale.plays, TRAIT_WEIGHTS.circumstance);
+  const oldActions = kept.reduce((sum, { moves }) => sum + moves.length, 0);
+  // An old play that takes another course loses steps. Their room goes first to the effects that no play shows any more.
+  tree.cover(oldActions, TRAIT_WEIGHTS.effect);
+  tree.cover(old ? oldActions / ROOM_TO_GROW : scale.plays, TRAIT_WEIGHTS.circumstance);
   tree.cover(Math.max(scale.plays, tree.actions) * ROOM_TO_GROW, TRAIT_WEIGHTS.word);
 
   const noisy = fields.result();

@@ -6,7 +6,7 @@ import { sentenceKey, splitSentences } from './facts.ts';
 
 /** What it is worth that some play shows a trait. */
 export const TRAIT_WEIGHTS = {
-  /** An action or a field at all. An update adds plays only for these. */
+  /** An action or a field at all. An update grows the file only for these. */
   word: 4,
   effect: 1,
   /** A known effect in other circumstances, where a later build may go wrong although this one does nothing special. */

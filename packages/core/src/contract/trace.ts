@@ -9,6 +9,8 @@ export interface TraceChange {
   path: string;
   before?: Json;
   after?: Json;
+  /** The name of the thing that holds the value, where the path has only a random id for it. */
+  owner?: string;
   /** Set if the path seems to be about one of these, which reports then show first. */
   topic?: (typeof TOPICS)[number];
   /** It changes whatever is done, or is part of the surroundings. */

@@ -151,7 +151,9 @@ class LazyEffects<State> implements StepEffects {
 
   #parsed(): ReturnType<typeof parseAction> {
     const { action } = this.#step;
-    this.#action ??= parseAction(action, namesEntity(action) ? meaningOf(action, this.#step.previous) : action);
+    if (this.#action) return this.#action;
+    const { previous } = this.#step;
+    this.#action = parseAction(action, namesEntity(action, previous) ? meaningOf(action, previous) : action);
     return this.#action;
   }
 

@@ -183,7 +183,7 @@ export class Facts {
       const child = value[key] as Json;
       if (child === twin?.(key)) continue;
       const generic = fieldKey(key);
-      if (ID_KEYS.includes(key) && isGeneratedId(child) && nameOf(value) !== undefined) continue;
+      if (ID_KEYS.includes(key) && isGeneratedId(child, value) && nameOf(value) !== undefined) continue;
       if (!this.noise.covers(field + dot + generic))
         visit(child, path + dot + keyName(child, key), field + dot + generic, key);
     }
@@ -206,7 +206,7 @@ function isTable(value: Json | undefined, key: string): value is Json[] | JsonRe
 export function itemName(item: unknown, index: Key): Key {
   if (typeof item === 'string') return item.length > 2 ? item : index;
   const id = identityOf(item);
-  return (isRecord(item) && (id === undefined || isGeneratedId(id)) ? (nameOf(item) ?? id) : id) ?? index;
+  return (isRecord(item) && (id === undefined || isGeneratedId(id, item)) ? (nameOf(item) ?? id) : id) ?? index;
 }
 
 export function keyName(child: unknown, key: string): string {

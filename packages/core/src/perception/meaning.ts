@@ -4,10 +4,14 @@ import type { Step } from '../contract/step.ts';
 import { canonical } from '../lib/hash.ts';
 import { holds, isRecord, type JsonRecord, type Key } from '../lib/paths.ts';
 import { ENTITY_PARAM, NAME_KEYS } from './english/keys.ts';
+import { isRandomId } from './random-ids.ts';
 
-/** Ids that a person chose (`captain`) outlast names; ids with digits in them are usually handed out anew. */
-export function isGeneratedId(value: Json | undefined): boolean {
-  return typeof value === 'number' || (typeof value === 'string' && /\d/.test(value));
+/**
+ * Ids that a person chose (`captain`) outlast names; ids with digits in them are usually handed out anew. So are some
+ * without, which takes the state or the thing that they are `within` to tell.
+ */
+export function isGeneratedId(value: Json | undefined, within?: unknown): boolean {
+  return typeof value === 'number' || (typeof value === 'string' && (/\d/.test(value) || isRandomId(value, within)));
 }
 
 export function nameOf(entity: JsonRecord): string | undefined {
@@ -49,18 +53,18 @@ export function entityIn(state: unknown, id: Key): JsonRecord | undefined {
   return entity;
 }
 
-export function pointsAtEntity(param: string, value: Json | undefined): value is Key {
+export function pointsAtEntity(param: string, value: Json | undefined, state?: unknown): value is Key {
   return (
     param !== 'kind' &&
     param !== 'seat' &&
-    isGeneratedId(value) &&
+    isGeneratedId(value, state) &&
     (typeof value === 'string' || ENTITY_PARAM.test(param))
   );
 }
 
-/** False for most actions, which then need no state to be read. */
-export function namesEntity(action: Action): boolean {
-  for (const param in action) if (pointsAtEntity(param, action[param])) return true;
+/** False for most actions, for which the state then need not be searched. */
+export function namesEntity(action: Action, state: unknown): boolean {
+  for (const param in action) if (pointsAtEntity(param, action[param], state)) return true;
   return false;
 }
 
@@ -69,7 +73,7 @@ export function meaningOf(action: Action, state: unknown): Action {
   let meaning = action;
   for (const param in action) {
     const value = action[param];
-    const entity = pointsAtEntity(param, value) ? entityIn(state, value) : undefined;
+    const entity = pointsAtEntity(param, value, state) ? entityIn(state, value) : undefined;
     if (entity) meaning = { ...meaning, [param]: nameOf(entity) as string };
   }
   return meaning;

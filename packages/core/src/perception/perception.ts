@@ -13,6 +13,7 @@ import { type Fact, Facts, type Part } from './facts.ts';
 import { meaningOf, namesEntity, rebind } from './meaning.ts';
 import { Noise } from './noise.ts';
 import { PlaceGraph, placeOfBody } from './place-graph.ts';
+import { RandomIds } from './random-ids.ts';
 
 const NOUNS_A_PLACE = 30;
 const STEPS_BEFORE_DEATH = 200;
@@ -20,6 +21,7 @@ const STEPS_BEFORE_DEATH = 200;
 /** What a state amounts to, once the noise is left out. It learns from every step of a session. */
 export class Perception<State> implements StateReader<State> {
   readonly noise: Noise;
+  readonly randomIds = new RandomIds();
   /** Whether the profile keeps a path from the players. */
   readonly hidden: (path: string) => boolean;
   /** Leaves out only what the profile names, since inferred noise is a guess. */
@@ -45,6 +47,7 @@ export class Perception<State> implements StateReader<State> {
   }
 
   learn(step: Step<State>): void {
+    this.randomIds.learn(step);
     this.noise.learn(step);
     if (step.changes.length >= MANY_CHANGES) this.meaningful(step);
     this.effectReader.learn(step);
@@ -156,7 +159,7 @@ export class Perception<State> implements StateReader<State> {
 
   /** The action with each id replaced by the name or type of what it points to. */
   meaning(action: Action, at: Step<State>): Action {
-    return namesEntity(action) ? meaningOf(action, at.state) : action;
+    return namesEntity(action, at.state) ? meaningOf(action, at.state) : action;
   }
 
   label(action: Action, at: Step<State>): string {

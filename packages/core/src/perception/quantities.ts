@@ -148,7 +148,7 @@ function sameItem({ before, after }: ChangedList, index: number): Json | undefin
 export function thingName(item: Json | undefined): string | undefined {
   if (!isRecord(item)) return typeof item === 'string' || typeof item === 'number' ? String(item) : undefined;
   const id: Key | undefined = identityOf(item);
-  const name = id === undefined || isGeneratedId(id) ? (nameOf(item) ?? firstText(item) ?? id) : id;
+  const name = id === undefined || isGeneratedId(id, item) ? (nameOf(item) ?? firstText(item) ?? id) : id;
   return name === undefined ? undefined : String(name);
 }
 

@@ -2,7 +2,7 @@ import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
 import { holds, isRecord, type Key } from '../lib/paths.ts';
 import { ID_KEYS } from '../perception/english/keys.ts';
-import { entityIn, nameOf, pointsAtEntity } from '../perception/meaning.ts';
+import { entityIn, isGeneratedId, nameOf, pointsAtEntity } from '../perception/meaning.ts';
 import { offersAt, sameAction } from '../session/offers.ts';
 import type { Session } from '../session/session.ts';
 import { aimOf, type RouteStep } from './route.ts';
@@ -42,7 +42,7 @@ function thingNamed(id: Json | undefined, state: unknown): string | undefined {
 export function nameBehind(value: Json | undefined, state: unknown): string | undefined {
   const name = thingNamed(value, state);
   if (name !== undefined || typeof value !== 'string') return name;
-  return idPrefixOf(value) ?? (/^(?=.*\d)[\w-]{6,}$/.test(value) ? 'id' : undefined);
+  return idPrefixOf(value) ?? (/^[\w-]{6,}$/.test(value) && isGeneratedId(value, state) ? 'id' : undefined);
 }
 
 /** What an action's ids point to, and which of several such things it picked. */
@@ -50,16 +50,20 @@ export function identify<State>(
   session: Session<State>,
   action: Action,
   at: Step<State>,
+  unlisted = false,
 ): Pick<RouteStep, 'means' | 'mayMean' | 'nth'> {
   const found: Pick<RouteStep, 'means' | 'mayMean'> = {};
   for (const [param, value] of Object.entries(action)) {
     const name = param === 'kind' ? undefined : nameBehind(value, at.state);
     if (name === undefined || name === value) continue;
-    const how = pointsAtEntity(param, value) && thingNamed(value, at.state) !== undefined ? 'means' : 'mayMean';
+    const how =
+      pointsAtEntity(param, value, at.state) && thingNamed(value, at.state) !== undefined ? 'means' : 'mayMean';
     found[how] = { ...found[how], [param]: name };
   }
   if (!found.means && !found.mayMean) return {};
-  const nth = actionsMeant(session, { do: action, ...found }, at).findIndex((other) => sameAction(other, action));
+  const nth = actionsMeant(session, { do: action, ...found, unlisted }, at).findIndex((other) =>
+    sameAction(other, action),
+  );
   return { ...found, nth: nth > 0 ? nth : undefined };
 }
 

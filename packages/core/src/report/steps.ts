@@ -79,8 +79,9 @@ export function changeText(change: TraceChange, length?: number): string {
 }
 
 /** `kills` for `quests.cull.kills`. A list's item is named, as in `ore.count`, and so is the owner of a status. */
-function shortPath({ path, after }: TraceChange): string {
+function shortPath({ path, after, owner }: TraceChange): string {
   const keys = splitPath(path);
+  if (owner) return `${owner}.${keys.at(-1)}`;
   const needsOwner = /\]\.[^.]*$|[.[]\d+\]?$/.test(path) || typeof after === 'string';
   return keys.slice(needsOwner ? -2 : -1).join('.') || 'state';
 }

@@ -52,7 +52,8 @@ export async function runBaseline<State>(options: BaselineOptions<State>, host: 
   // A build with a bug in it is no standard for later ones.
   if (fresh && run.verdict === 'passed') {
     try {
-      writeStored(file.path, baselineText(fresh, file, { ...owner, game: run.game, title: run.goal }));
+      const accepted = differences.map(({ title }) => title);
+      writeStored(file.path, baselineText(fresh, file, { ...owner, game: run.game, title: run.goal }, accepted));
       report.status = report.status === 'missing' ? 'recorded' : 'updated';
       Object.assign(report, playCounts(fresh));
     } catch (error) {

@@ -2,7 +2,9 @@ import type { Action, Json } from '../contract/game.ts';
 import { partsOf, REJOIN, withoutSeat } from '../contract/party.ts';
 import { actionText, LOOK_AGAIN, OBSERVE, type Step, stepsTo } from '../contract/step.ts';
 import { TOPICS, type TraceStep } from '../contract/trace.ts';
+import { isRecord, type Key, valueAt } from '../lib/paths.ts';
 import { names } from '../perception/english/names.ts';
+import { nameOf } from '../perception/meaning.ts';
 import type { Session } from './session.ts';
 
 export function traceOf<State>(session: Session<State>, last: Step<State>): TraceStep[] {
@@ -11,6 +13,10 @@ export function traceOf<State>(session: Session<State>, last: Step<State>): Trac
 
 export function traceStep<State>({ perception, party }: Session<State>, step: Step<State>): TraceStep {
   const [from, to] = [perception.place(step.before ?? step), perception.place(step)];
+  const ownerAt = (keys: Key[]): string | undefined => {
+    const thing = valueAt(step.state, keys);
+    return isRecord(thing) && perception.randomIds.covers(thing, keys) ? nameOf(thing) : undefined;
+  };
   return {
     number: step.number,
     action: step.action,
@@ -21,10 +27,11 @@ export function traceStep<State>({ perception, party }: Session<State>, step: St
     text: step.text || undefined,
     rejected: step.rejected || undefined,
     travel: from === to ? undefined : { from, to },
-    changes: perception.meaningful(step).map(({ path, field, before, after }) => ({
+    changes: perception.meaningful(step).map(({ path, field, keys, before, after }) => ({
       path,
       before: spelt(before),
       after: spelt(after),
+      owner: ownerAt(keys.slice(0, -1)),
       topic: TOPICS.find((topic) => names(topic, path)),
       ambient: perception.isAmbient(field) || (from !== to && perception.isScenery(field)) || undefined,
     })),
