@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Action, baseline, createAgent, type Json } from 'gametask';
 import { realmCatalogue } from '../../examples/realm/catalogue.ts';
+import { unpackPlays } from '../../packages/core/src/baselines/packed-plays.ts';
 import { inScratch } from '../scratch.ts';
 
 type Play = { seed: number; setup?: Json; actions: Action[] };
@@ -48,12 +49,10 @@ async function timed<Result>(work: () => Promise<Result>): Promise<[Result, numb
 }
 
 function playsIn(file: string): Play[] {
-  const data: { steps: { name: string; do: Action }[]; plays: (Omit<Play, 'actions'> & { steps: string[] })[] } =
-    JSON.parse(readFileSync(file, 'utf8'));
-  const actions = new Map(data.steps.map((step) => [step.name, step.do]));
-  return data.plays.map((play) => ({
-    ...play,
-    actions: play.steps.slice(1).map((name) => actions.get(name) as Action),
+  const { facts, starts, plays } = JSON.parse(readFileSync(file, 'utf8'));
+  return unpackPlays(facts, plays, file).plays.map(({ start, steps }) => ({
+    ...starts[start],
+    actions: steps.slice(1).map(({ move }) => move.do),
   }));
 }
 
