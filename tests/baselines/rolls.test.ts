@@ -11,7 +11,15 @@ const root = mkdtempSync(join(tmpdir(), 'gametask-rolls-'));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 /** A pick adds to each roll of ore, and takes too long to earn for odds to be counted with it. */
-const mine = ({ bonus = 3, luck = 0.12, wage = 2, vein = 0, price = 60, draws = (_kind, _state) => false }) => ({
+const mine = ({
+  bonus = 3,
+  luck = 0.12,
+  wage = 2,
+  cap = Infinity,
+  vein = 0,
+  price = 60,
+  draws = (_kind, _state) => false,
+}) => ({
   name: 'mine',
   connect() {
     let [random, state, richness] = [Math.random, {}, 0];
@@ -28,7 +36,8 @@ const mine = ({ bonus = 3, luck = 0.12, wage = 2, vein = 0, price = 60, draws = 
       rejected,
     });
     const acts = {
-      dig: () => (state.ore += 1 + richness + Math.floor(random() * 4) + (state.tools.length > 0 ? bonus : 0)),
+      dig: () =>
+        (state.ore += Math.min(cap, 1 + richness + Math.floor(random() * 4) + (state.tools.length > 0 ? bonus : 0))),
       pan: () => (state.nuggets += Number(random() < luck)),
       forge: () => state.tools.push('pick'),
       work: () => (state.coins += wage),
@@ -102,6 +111,10 @@ test('a roll that depends on a hidden throw is no difference when that falls oth
   const options = { file: 'vein.json', from: [{ route: times(40, 'dig') }], budget: { actions: 20 } };
   await run({ vein: 1000 }, options);
   expect(await run({ vein: 1000, draws: (kind) => kind === 'reset' }, options)).toMatchObject({ verdict: 'passed' });
+});
+
+test('a range that keeps one end is told in full', async () => {
+  expect(await titles({ cap: 5 })).toEqual(['dig: with tools[pick], ore +4 to +7, now +4 to +5']);
 });
 
 test('a fixed amount behind a changed roll is told too', async () => {

@@ -214,7 +214,9 @@ function differenceTitle<State>(mismatch: Mismatch<State>, keys: string[]): stri
 /** `+100` for `coins +100`, after `coins +1`. */
 function withoutStart(text: string, earlier: string): string {
   if (/ and /.test(text + earlier)) return text;
-  const [words, others] = [text.split(' '), earlier.split(' ')];
+  // A range such as `-1 to -4` stays whole.
+  const space = /(?<!\d to) (?!to [+-]?\d)/;
+  const [words, others] = [text.split(space), earlier.split(space)];
   return words
     .slice(
       Math.max(

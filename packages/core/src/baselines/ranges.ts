@@ -104,7 +104,15 @@ export class RangeTest<State> {
         const first = best.suspect.beyond[0] as OldRoll;
         const within = varianceWithin(twins, ({ cell, seed }) => `${seed} ${cell}`);
         if (within >= LEAST_SPREAD_WITHIN * varianceWithin(twins, ({ cell }) => cell))
-          found.push(this.told(best.suspect, best.p));
+          found.push(
+            this.told(
+              closestTo(
+                best.suspect,
+                suspects.filter(({ beyond }) => this.twinsOf(beyond).length > 0),
+              ),
+              best.p,
+            ),
+          );
         rolls = rolls.filter((roll) => throwOf(roll) !== throwOf(first));
         continue;
       }
@@ -229,6 +237,13 @@ const kindOf = ({ label, key }: Roll): string => `${label}\n${key}`;
 const throwOf = ({ recorded, key }: OldRoll): string => `${verbOf(recorded)}\n\n${sortOfKey(key)}`;
 
 const isMany = (beyond: number, all: number): boolean => beyond >= FEWEST_BEYOND && beyond >= all * LEAST_SHARE_BEYOND;
+
+/** The surest suspect may only be the largest. This is the circumstance that best sets its rolls apart from the rest. */
+function closestTo(surest: Suspect, suspects: Suspect[]): Suspect {
+  const beyond = new Set(surest.beyond);
+  const fit = ({ rolls }: Suspect): number => rolls.filter((roll) => beyond.has(roll)).length ** 2 / rolls.length;
+  return suspects.reduce((best, other) => (fit(other) > fit(best) ? other : best), surest);
+}
 
 /** How likely so many rolls are to lie beyond their twins by luck, counting only those with enough twins. */
 function luckOf({ rolls, beyond }: Suspect, support: Map<OldRoll, number>): number {
