@@ -85,8 +85,10 @@ function totals(tests: TestRecord[]): Markup {
         findings.filter((finding) => finding.status === status).map(({ id }) => `${game} ${id}`),
       ),
     ).size;
+  const differences = last.flatMap((run) => run.differences ?? []).length;
   const figures = {
     Bugs: grouped(distinct('confirmed')),
+    Differences: differences > 0 && grouped(differences),
     Suspicions: grouped(distinct('suspected')),
     Repairs: grouped(last.flatMap(repairsIn).length),
     Actions: grouped(actions),
