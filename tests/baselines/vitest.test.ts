@@ -54,6 +54,7 @@ test('gameBaseline records, reports a difference everywhere, and accepts it with
   const page = project.read('.gametask/report-vitest.html');
   expect(page).toContain('<del>was  coins +1</del><ins>now  coins +100</ins>');
   expect(page).not.toContain('<b>Ta</b>');
+  expect(page).toContain('<dt>Differences</dt>');
 
   const sentences = project.read('summary.md').matchAll(/part \d of 2\\?\): (\d+) plays/g);
   const compared = [...sentences].map(([, plays]) => Number(plays));
