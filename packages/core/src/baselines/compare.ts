@@ -116,7 +116,7 @@ export class Comparer<State> {
     const suspect = oneSidedKey(oneForEachWay(throws));
     const odds = await this.changedOdds(performances, { firm, late, suspect });
     if (throws.length > 0) odds.push(...(await this.changedRanges(performances, mismatches, odds)));
-    const verbs = new Set(odds.filter(({ reworded }) => !reworded).map(({ recorded }) => verbOf(recorded)));
+    const verbs = verbsWithChangedOdds(odds);
     const follows = (mismatch: Mismatch<State>): boolean =>
       late.includes(mismatch) && mismatch.play.steps.slice(0, mismatch.index).some((step) => verbs.has(verbOf(step)));
     return { mismatches: mismatches.filter((mismatch) => !follows(mismatch)), odds, added, diceMoved };
@@ -315,7 +315,7 @@ export class Comparer<State> {
     const nameOf = (step: PlayStep, key: string): string => `${verbOf(step)}\n${sortOfKey(key)}`;
     const told = new Set(mismatches.flatMap(({ recorded, keys }) => keys.map((key) => nameOf(recorded, key))));
     // Odds tell only the surest of what has moved at a step.
-    const verbs = new Set(odds.filter(({ reworded }) => !reworded).map(({ recorded }) => verbOf(recorded)));
+    const verbs = verbsWithChangedOdds(odds);
     return test.changed((step, key) => told.has(nameOf(step, key)) || verbs.has(verbOf(step)));
   }
 
@@ -339,4 +339,8 @@ function oneForEachWay<State>(mismatches: Mismatch<State>[]): Mismatch<State>[] 
   const wayTo = ({ play, index }: Mismatch<State>): string =>
     `${play.seed} ${play.steps.slice(0, index + 1).map(({ label }) => label)}`;
   return [...new Map(mismatches.map((mismatch) => [wayTo(mismatch), mismatch])).values()];
+}
+
+function verbsWithChangedOdds<State>(odds: ToldOdds<State>[]): Set<string> {
+  return new Set(odds.filter(({ reworded }) => !reworded).map(({ recorded }) => verbOf(recorded)));
 }

@@ -1,5 +1,6 @@
 import type { Action, Json } from '../contract/game.ts';
 import type { Step } from '../contract/step.ts';
+import { append } from '../lib/groups.ts';
 import { canonical } from '../lib/hash.ts';
 import { memoize } from '../lib/memoize.ts';
 import { fieldKey, identityOf, isRecord, type Key, pathMatcher, valueAt } from '../lib/paths.ts';
@@ -111,7 +112,7 @@ class Sheet {
   }
 
   add(key: string, value: string): void {
-    if (!this.values.get(key)?.push(value)) this.values.set(key, [value]);
+    append(this.values, key, value);
   }
 
   count(key: string, amount: number): void {

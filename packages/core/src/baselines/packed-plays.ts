@@ -2,13 +2,13 @@
 // what a reviewer reads is a list of what each action was seen to do, in which neither order nor count plays a part.
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import * as z from 'zod';
-import { isAction } from '../contract/observation.ts';
+import { actionSchema } from '../contract/action-schema.ts';
 import { canonical } from '../lib/hash.ts';
 import { parseOrExplain } from '../lib/parse.ts';
 import { redactJson, revealJson } from '../lib/secrets.ts';
 import { damaged } from '../lib/stored-file.ts';
 import { digest } from '../session/test-files.ts';
-import type { PlayMove, PlayStep } from './baseline.ts';
+import type { PlayStep } from './baseline.ts';
 import { OFFERS, SAYS, sentenceKey } from './facts.ts';
 
 /** A fact with more values is a score or a position. Its list would differ after every update, and tell nothing. */
@@ -37,7 +37,7 @@ const packedSchema = z.object({
     z.object({
       label: z.string(),
       move: z.object({
-        do: z.custom<PlayMove['do']>(isAction, 'expected an action, with a string "kind"'),
+        do: actionSchema,
         means: namesByParam.optional(),
         mayMean: namesByParam.optional(),
         nth: position.optional(),

@@ -1,5 +1,6 @@
 // Finds a roll whose range has moved, such as a weapon's bonus that is lost, however deep in a play and however the dice fall.
 // Each recorded roll is set against its twins: this build's rolls for the same action, in games that stood alike.
+import { append } from '../lib/groups.ts';
 import type { Baseline, PlayStep, StoredPlay } from './baseline.ts';
 import { isThrown } from './beside-dice.ts';
 import { seedFor, verbOf } from './chance.ts';
@@ -83,7 +84,7 @@ export class RangeTest<State> {
     const labelOf = ({ step }: MoveOutcome<State>): string => (step.before ? labelAt(step.action, step.before) : '');
     for (const [roll, outcome] of this.rollsIn(play, `new ${seed}`, outcomes, labelOf)) {
       const twin = { ...roll, play, seed, outcome };
-      for (const name of [roll.cell, kindOf(roll)]) fileUnder(this.twins, name, twin);
+      for (const name of [roll.cell, kindOf(roll)]) append(this.twins, name, twin);
     }
   }
 
@@ -173,7 +174,7 @@ export class RangeTest<State> {
     const doubted = new Set(rolls.filter((roll) => sides.get(roll) !== 0).map(throwOf));
     for (const roll of rolls.filter((one) => doubted.has(throwOf(one)))) {
       for (const circumstance of ['', ...roll.circumstances])
-        for (const name of [kindOf(roll), throwOf(roll)]) fileUnder(groups, `${circumstance}\n${name}`, roll);
+        for (const name of [kindOf(roll), throwOf(roll)]) append(groups, `${circumstance}\n${name}`, roll);
     }
     // Circumstances that always come together are one test.
     const places = new Map(rolls.map((roll, index) => [roll, index]));
@@ -259,7 +260,7 @@ function luckOf({ rolls, beyond }: Suspect, support: Map<OldRoll, number>): numb
 /** Pooled over the groups that `nameOf` makes. */
 function varianceWithin<Item extends Roll>(rolls: Item[], nameOf: (roll: Item) => string): number {
   const groups = new Map<string, number[]>();
-  for (const roll of rolls) fileUnder(groups, nameOf(roll), roll.amount);
+  for (const roll of rolls) append(groups, nameOf(roll), roll.amount);
   let squares = 0;
   for (const amounts of groups.values()) {
     const mean = amounts.reduce((sum, amount) => sum + amount, 0) / amounts.length;
@@ -297,10 +298,6 @@ function advance(standing: FieldValues, facts: StepFacts): void {
     for (const inner of standing.keys())
       if (inner === key || inner.startsWith(`${key}.`) || inner.startsWith(`${key}[`)) standing.delete(inner);
   }
-}
-
-function fileUnder<Item>(lists: Map<string, Item[]>, name: string, item: Item): void {
-  if (!lists.get(name)?.push(item)) lists.set(name, [item]);
 }
 
 function commonestFirst<Item>(items: Item[]): Item[] {

@@ -1,3 +1,4 @@
+import { groupBy } from '../lib/groups.ts';
 import { canonical } from '../lib/hash.ts';
 import { type Distribution, distributionOf, type Interval, wilsonInterval } from '../lib/statistics.ts';
 import type { Json } from './game.ts';
@@ -56,11 +57,7 @@ export interface SweepResult<Measure extends string = string> extends SweepFigur
 
 export function sweepResult(plays: SweepPlay[], measured: string[] = []): SweepResult {
   const names = [...new Set([...measured, ...plays.flatMap(({ measures }) => Object.keys(measures))])];
-  const bySetup = new Map<string, SweepPlay[]>();
-  for (const play of plays) {
-    const key = canonical(play.setup);
-    if (!bySetup.get(key)?.push(play)) bySetup.set(key, [play]);
-  }
+  const bySetup = groupBy(plays, ({ setup }) => canonical(setup));
   const setups = [...bySetup.values()].map((group) => ({ ...figuresOf(group, names), setup: group[0]?.setup }));
   return { ...figuresOf(plays, names), setups };
 }

@@ -1,3 +1,4 @@
+import { append } from './groups.ts';
 import type { Json } from './json.ts';
 import { identityOf, type Key } from './paths.ts';
 
@@ -19,7 +20,7 @@ export function pairByName(list: readonly unknown[], old: readonly Json[]): Part
   for (let index = old.length - 1; index >= 0; index--) {
     const name = itemKey(old[index]);
     if (name === undefined) return undefined;
-    if (!places.get(name)?.push(index)) places.set(name, [index]);
+    append(places, name, index);
   }
   const partners: Partners = [];
   for (const item of list) {

@@ -1,4 +1,5 @@
 import type { Step } from '../contract/step.ts';
+import { append } from '../lib/groups.ts';
 import { canonical } from '../lib/hash.ts';
 import { shortestPath } from '../lib/shortest-paths.ts';
 import type { Perception } from '../perception/perception.ts';
@@ -44,7 +45,7 @@ function shortestLine<State>(steps: readonly Step<State>[], keyOf: (step: Step<S
   for (const step of steps.slice(0, -1)) {
     if (step.passive) waits++;
     const exit = { step, to: `${waits} ${keyOf(step)}` };
-    if (!exits.get(at)?.push(exit)) exits.set(at, [exit]);
+    append(exits, at, exit);
     at = exit.to;
   }
   const way = shortestPath(start, at, (key) => exits.get(key) ?? []) ?? [];

@@ -1,5 +1,6 @@
 import type { QuantityChange } from '../contract/effects.ts';
 import type { Step } from '../contract/step.ts';
+import { append } from '../lib/groups.ts';
 import { parentOf } from '../lib/paths.ts';
 import type { Change } from '../lib/snapshot.ts';
 import type { Perception } from '../perception/perception.ts';
@@ -171,8 +172,4 @@ function suppliesIn<State>(
 
 function isCount({ before, after }: Change): boolean {
   return typeof after === 'number' && after <= Number(before ?? 0) + 1;
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

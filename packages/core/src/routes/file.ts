@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { isAction } from '../contract/observation.ts';
+import { actionSchema } from '../contract/action-schema.ts';
 import { canonical } from '../lib/hash.ts';
 import { parseOrExplain } from '../lib/parse.ts';
 import { section } from '../lib/schema.ts';
@@ -98,7 +98,7 @@ function routeSchema(): z.ZodType {
     left: z.int().nonnegative().optional(),
   });
   const step = section({
-    do: z.custom(isAction, 'expected an action, with a string "kind"'),
+    do: actionSchema,
     means: z.record(z.string(), z.string()).optional(),
     nth: z.int().nonnegative().optional(),
     times: z.int().positive().optional(),

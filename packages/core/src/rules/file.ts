@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Action } from '../contract/game.ts';
-import { isAction } from '../contract/observation.ts';
+import { actionSchema } from '../contract/action-schema.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
 import { canonical, hashText } from '../lib/hash.ts';
 import { section } from '../lib/schema.ts';
@@ -11,11 +10,9 @@ import { oneLine, slug } from '../lib/text.ts';
 
 const ruleText = z.string().trim().min(1);
 
-const playedAction = z.custom<Action>(isAction, 'expected an action, with a string "kind"');
-
 const rulePlaySchema = section({
   seed: z.int(),
-  moves: z.array(section({ action: playedAction, meaning: playedAction.optional(), forced: z.boolean().optional() })),
+  moves: z.array(section({ action: actionSchema, meaning: actionSchema.optional(), forced: z.boolean().optional() })),
 });
 
 const ruleShape = {

@@ -6,8 +6,8 @@ import { Comparer } from '../baselines/compare.ts';
 import { type BaselineFile, baselineText, loadBaseline } from '../baselines/file.ts';
 import { Performer } from '../baselines/perform.ts';
 import { type MoveList, recordBaseline, routesDigest } from '../baselines/record.ts';
+import { actionSchema } from '../contract/action-schema.ts';
 import type { Host } from '../contract/host.ts';
-import { isAction } from '../contract/observation.ts';
 import type { BaselineReport, Difference, Run } from '../contract/run.ts';
 import { settingsShape } from '../contract/settings/schema.ts';
 import { messageOf, TaskError } from '../lib/errors.ts';
@@ -23,13 +23,13 @@ import { Effort } from './effort.ts';
 import { slim } from './recording/slim.ts';
 import { RunGroup } from './run-group.ts';
 
-const action = z.custom(isAction, 'expected an action, with a string "kind"');
-
 const baselineShape = {
   game: z.unknown(),
   title: z.string().min(1),
   file: z.string().min(1).optional(),
-  from: z.array(section({ setup: settingsShape.setup, seed: z.int().optional(), route: z.array(action) })).optional(),
+  from: z
+    .array(section({ setup: settingsShape.setup, seed: z.int().optional(), route: z.array(actionSchema) }))
+    .optional(),
   update: z.boolean().optional(),
   wording: z.boolean().optional(),
   pictures: z.boolean().optional(),

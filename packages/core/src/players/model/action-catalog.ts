@@ -1,5 +1,6 @@
 import type { Action, Json } from '../../contract/game.ts';
 import type { Step } from '../../contract/step.ts';
+import { groupBy } from '../../lib/groups.ts';
 import { canonical } from '../../lib/hash.ts';
 import { isRecord, valueAt } from '../../lib/paths.ts';
 import { oneLine } from '../../lib/text.ts';
@@ -90,8 +91,7 @@ export class ActionCatalog<State> {
   list(actions: readonly Action[], at: Step<State>, tokens: number, wanted = ''): string {
     const told = new Set<string>();
     const lower = wanted.toLowerCase();
-    const kinds = new Map<string, Action[]>();
-    for (const action of actions) if (!kinds.get(action.kind)?.push(action)) kinds.set(action.kind, [action]);
+    const kinds = groupBy(actions, ({ kind }) => kind);
     const writers = [...kinds].map(([kind, own]) => {
       const offers = own.map(({ kind: _, ...params }, index) => {
         const action = own[index] as Action;

@@ -1,4 +1,5 @@
 import type { Step } from '../../contract/step.ts';
+import { append } from '../../lib/groups.ts';
 import { parentOf, splitPath } from '../../lib/paths.ts';
 import { GENERIC_KEY, POSE_PATH } from '../../perception/english/keys.ts';
 import { isNamed, names } from '../../perception/english/names.ts';
@@ -191,7 +192,7 @@ export class Resources<State> {
     this.byKey.set(key, resource);
     if (resource.held) this.holdings.push(resource);
     for (let owner = parentOf(path); numeric && owner !== ''; owner = parentOf(owner)) {
-      if (!this.byOwner.get(owner)?.push(resource)) this.byOwner.set(owner, [resource]);
+      append(this.byOwner, owner, resource);
     }
     return resource;
   }

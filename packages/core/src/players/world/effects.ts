@@ -1,3 +1,4 @@
+import { groupBy } from '../../lib/groups.ts';
 import type { Guard } from './conditions.ts';
 import type { Values, Variable } from './variables.ts';
 
@@ -158,14 +159,4 @@ function linearFormulas(index: number, changed: readonly Example[], sources: rea
       formulas.push({ keeps: 1, amount: now - was - sign * value, source, factor: sign });
     return formulas;
   });
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => number): Map<number, Item[]> {
-  const groups = new Map<number, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

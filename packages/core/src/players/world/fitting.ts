@@ -1,3 +1,4 @@
+import { append } from '../../lib/groups.ts';
 import { type Candidate, type Guard, learnGuard } from './conditions.ts';
 import { type Effect, type Example, learnEffects } from './effects.ts';
 import type { Operator } from './operator.ts';
@@ -35,7 +36,7 @@ export class Fitting {
       for (const variable of variables) {
         const drop = (before[variable.index] as number) - (after[variable.index] as number);
         if (drop === 0) continue;
-        if (!this.drops.get(variable)?.push(drop)) this.drops.set(variable, [drop]);
+        append(this.drops, variable, drop);
         changes++;
       }
     }
